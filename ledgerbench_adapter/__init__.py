@@ -1,0 +1,1 @@
+"""Grade an AI analyst against a dbt project."""

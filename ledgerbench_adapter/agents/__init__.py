@@ -1,0 +1,1 @@
+"""The agents under test, and what they are shown."""

@@ -1,0 +1,1 @@
+"""Every file and wire format, as pydantic models."""

@@ -1,0 +1,38 @@
+"""How a run was made, and how it ended."""
+
+from datetime import datetime
+from typing import Literal
+
+from ledgerbench_adapter.formats.base import FORMAT_VERSION, Record
+from ledgerbench_adapter.formats.wire import Book, Budget
+
+
+class ExecutionProfile(Record):
+    """Everything that must be equal for two runs to be compared fairly."""
+
+    agent: str
+    model: str | None = None
+    endpoint: str | None = None
+    parameters: dict[str, str] = {}
+    prompt_version: str | None = None
+    books: tuple[Book, ...]
+    repeats: int = 1
+    budget: Budget
+    suite_digest: str = ""
+    project_digest: str = ""
+    data_digest: str = ""
+
+
+class RunInfo(Record):
+    """The content of `run.json`."""
+
+    format_version: int = FORMAT_VERSION
+    run_id: str
+    tool_version: str
+    project: str
+    started_at: datetime
+    finished_at: datetime | None = None
+    status: Literal["running", "complete", "incomplete"] = "running"
+    stop_reason: str | None = None
+    warehouse_queries: int = 0
+    profile: ExecutionProfile

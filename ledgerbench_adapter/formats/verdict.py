@@ -1,0 +1,48 @@
+"""What the graders decided."""
+
+from typing import Literal, get_args
+
+from ledgerbench_adapter.formats.base import Record
+from ledgerbench_adapter.formats.wire import Book
+
+Axis = Literal["definitional", "grain", "ambiguity", "refusal", "faithfulness"]
+AXES: tuple[Axis, ...] = get_args(Axis)
+Status = Literal["pass", "fail", "unknown", "na"]
+
+
+class Claim(Record):
+    """One stated assumption, or the stated value, held against the SQL."""
+
+    sentence: str
+    status: Literal["supported", "contradicted", "not_checkable", "no_claim"]
+    reason: str = ""
+    fragment: str | None = None
+
+
+class Cause(Record):
+    """Why an axis failed, in a form that groups like failures together."""
+
+    name: str
+    """A mistake's name, or a short code such as `fan_out` or `answered_instead`."""
+    says: str
+    """The same for every failure with this name, as in "includes test accounts"."""
+
+
+class AxisVerdict(Record):
+    status: Status
+    reason: str = ""
+    cause: Cause | None = None
+    spans: tuple[tuple[int, int], ...] = ()
+    """The offending parts of the agent's SQL, as half-open character offsets."""
+    claims: tuple[Claim, ...] = ()
+
+
+class Verdict(Record):
+    item_id: str
+    book: Book
+    repeat: int = 0
+    outcome: Literal["graded", "transport_error"]
+    ran_fine: bool | None
+    """None where the reply held no SQL to run."""
+    business_correct: bool
+    axes: dict[Axis, AxisVerdict]

@@ -1,0 +1,1 @@
+"""Gold answers, and the mistakes that miss them."""

@@ -1,0 +1,1 @@
+"""One pure grader per axis."""

@@ -1,0 +1,1 @@
+"""English as agents and analysts write it: words, numbers and periods."""

@@ -1,0 +1,1 @@
+"""From dbt's artifacts to relations, keys and metrics."""

@@ -1,0 +1,74 @@
+"""dbt's artifacts, read leniently: releases add fields under the same schema version."""
+
+import hashlib
+import json
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from ledgerbench_adapter.errors import InputError
+
+Node = dict[str, Any]
+
+
+@dataclass(frozen=True)
+class Artifacts:
+    manifest: Node
+    semantic_manifest: Node
+    """Empty where the project has no semantic layer."""
+    digest: str
+    target_dir: Path
+
+    def compiled_sql(self, node_id: str) -> str | None:
+        """A model's compiled SQL. A later `dbt parse` drops it from the manifest, not from disk."""
+        node = self.manifest["nodes"].get(node_id, {})
+        if node.get("compiled_code"):
+            return str(node["compiled_code"])
+        path = self.compiled_path(node_id)
+        return path.read_text("utf-8") if path.is_file() else None
+
+    def compiled_path(self, node_id: str) -> Path:
+        node = self.manifest["nodes"].get(node_id, {})
+        parts = (node.get("package_name") or "", node.get("original_file_path") or "")
+        return self.target_dir.joinpath("compiled", *parts)
+
+
+def read_artifacts(target_dir: Path) -> Artifacts:
+    manifest_path = target_dir / "manifest.json"
+    if not manifest_path.is_file():
+        raise InputError(
+            f"{manifest_path} does not exist. Run `dbt build` first, or point --target-path "
+            "at the folder that holds manifest.json."
+        )
+    digest = hashlib.sha256()
+    manifest = _read_json(manifest_path, digest)
+    if not isinstance(manifest.get("nodes"), dict):
+        raise InputError(f"{manifest_path} is not a dbt manifest. Run `dbt build` to rewrite it.")
+    semantic_path = target_dir / "semantic_manifest.json"
+    semantic = _read_json(semantic_path, digest) if semantic_path.is_file() else {}
+    return Artifacts(manifest, semantic, digest.hexdigest(), target_dir)
+
+
+def meta_of(node: Node) -> Node:
+    """`meta` may stand at the top of a node or under `config`, which wins."""
+    return {**(node.get("meta") or {}), **((node.get("config") or {}).get("meta") or {})}
+
+
+def tags_of(node: Node) -> tuple[str, ...]:
+    tags = [*(node.get("tags") or ()), *((node.get("config") or {}).get("tags") or ())]
+    return tuple(dict.fromkeys(tags))
+
+
+def _read_json(path: Path, digest: "hashlib._Hash") -> Node:
+    fix = "Run `dbt build` to rewrite it."
+    try:
+        content = path.read_bytes()
+        document = json.loads(content)
+    except OSError as error:
+        raise InputError(f"{path} cannot be read: {error.strerror}.") from error
+    except ValueError as error:
+        raise InputError(f"{path} is not valid JSON ({error}). {fix}") from error
+    if not isinstance(document, dict):
+        raise InputError(f"{path} is not a dbt artifact. {fix}")
+    digest.update(content)
+    return document

@@ -1,0 +1,94 @@
+"""What a dbt project's semantic layer declares, the same for both of dbt's YAML specs."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+
+@dataclass(frozen=True)
+class Entity:
+    name: str
+    type: str
+    """primary, unique, foreign or natural."""
+    expr: str
+
+
+@dataclass(frozen=True)
+class Dimension:
+    name: str
+    expr: str
+    is_time: bool = False
+    granularity: str | None = None
+    label: str = ""
+    description: str = ""
+
+
+@dataclass(frozen=True)
+class SemanticModel:
+    name: str
+    relation: str
+    """A relation's id."""
+    primary_entity: str | None = None
+    """The prefix of its dimensions, as in `entity__dimension`."""
+    entities: tuple[Entity, ...] = ()
+    dimensions: tuple[Dimension, ...] = ()
+
+
+@dataclass(frozen=True)
+class Measure:
+    name: str
+    semantic_model: str
+    agg: str
+    expr: str
+    time_dimension: str | None = None
+    non_additive_dimension: str | None = None
+    window_choice: str | None = None
+    """For a semi-additive measure: `max` takes the last snapshot, `min` the first."""
+    window_groupings: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class MetricInput:
+    name: str
+    alias: str | None = None
+    filters: tuple[str, ...] = ()
+    offset: str | None = None
+    """As "1 month", or the grain that it is offset to."""
+
+
+@dataclass(frozen=True)
+class DeclaredMistake:
+    """A wrong reading that metadata cannot reveal. It replaces exactly one part of the metric."""
+
+    name: str
+    says: str
+    trap: Literal["definitional", "grain", "period"] = "definitional"
+    measure: str | None = None
+    filters: tuple[str, ...] | None = None
+    model: str | None = None
+    time_column: str | None = None
+
+
+@dataclass(frozen=True)
+class Metric:
+    name: str
+    type: str
+    """simple, cumulative, ratio, derived or conversion."""
+    label: str = ""
+    description: str = ""
+    measure: Measure | None = None
+    """For simple and cumulative metrics."""
+    filters: tuple[str, ...] = ()
+    """Semantic layer templates: the metric's own, and those on its measure."""
+    inputs: tuple[MetricInput, ...] = ()
+    """A ratio's numerator and denominator, or a derived metric's inputs."""
+    expr: str | None = None
+    window: str | None = None
+    """As "90 day"."""
+    grain_to_date: str | None = None
+    phrases: tuple[str, ...] = ()
+    per: tuple[str, ...] = ()
+    """Dimensions that every question must fix or group by, such as a currency."""
+    rules: tuple[str, ...] = ()
+    mistakes: tuple[DeclaredMistake, ...] = ()
+    tags: tuple[str, ...] = ()
+    path: str = ""

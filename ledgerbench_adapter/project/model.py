@@ -1,0 +1,171 @@
+"""What a dbt project declares about its tables. Column names are lower case throughout."""
+
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Literal
+
+from ledgerbench_adapter.project.metrics import Metric, SemanticModel
+
+
+@dataclass(frozen=True)
+class Column:
+    name: str
+    data_type: str = ""
+    """As the warehouse spells it."""
+    description: str = ""
+    accepted_values: tuple[str, ...] = ()
+    not_null: bool = False
+    personal: bool = False
+    currency_column: str | None = None
+    quoted_name: str | None = None
+    """The warehouse's own spelling, where it differs from `name`."""
+
+
+@dataclass(frozen=True)
+class Key:
+    """No two rows that satisfy `where` share these columns. Rows with a NULL in them may."""
+
+    columns: tuple[str, ...]
+    where: str | None = None
+    origin: str = "unique test"
+    broken: bool = False
+    """The data contradicts the declaration, so nothing may rely on it."""
+
+
+@dataclass(frozen=True)
+class History:
+    """A type 2 history: an entity's half-open periods never overlap."""
+
+    entity: tuple[str, ...]
+    valid_from: str
+    valid_to: str
+
+
+@dataclass(frozen=True)
+class SemiAdditive:
+    """Columns that must not be summed across values of `time_column`."""
+
+    columns: tuple[str, ...]
+    time_column: str
+    groupings: tuple[str, ...] = ()
+    """Where given, each group has its own last snapshot."""
+
+
+@dataclass(frozen=True)
+class Relation:
+    """A model, seed, snapshot or source."""
+
+    id: str
+    name: str
+    """dbt's name for it, which need not be the table's."""
+    identifier: str
+    schema: str = "main"
+    database: str | None = None
+    sql_name: str = ""
+    """Qualified and quoted for the warehouse."""
+    kind: Literal["model", "seed", "snapshot", "source"] = "model"
+    description: str = ""
+    columns: tuple[Column, ...] = ()
+    keys: tuple[Key, ...] = ()
+    history: History | None = None
+    semi_additive: tuple[SemiAdditive, ...] = ()
+    hidden: bool = False
+    rules: tuple[str, ...] = ()
+    tags: tuple[str, ...] = ()
+    path: str = ""
+    parents: tuple[str, ...] = ()
+    """The ids of the relations that it is built from."""
+
+    def column(self, name: str) -> Column | None:
+        return self._columns_by_name.get(name.lower())
+
+    @cached_property
+    def _columns_by_name(self) -> dict[str, Column]:
+        return {column.name: column for column in self.columns}
+
+
+@dataclass(frozen=True)
+class Relationship:
+    """Many rows of `child` may point at one row of `parent`. Both are relation ids."""
+
+    child: str
+    child_column: str
+    parent: str
+    parent_column: str
+
+
+@dataclass(frozen=True)
+class AmbiguousTerm:
+    term: str
+    readings: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Conventions:
+    reporting_timezone: str | None = None
+    fiscal_year_start_month: int = 1
+    fiscal_year_named_by: Literal["start", "end"] = "end"
+    absent_dimensions: tuple[str, ...] = ()
+    ambiguous_terms: tuple[AmbiguousTerm, ...] = ()
+    rules: tuple[str, ...] = ()
+
+
+# Compared by identity, so that a project can key a cache.
+@dataclass(frozen=True, eq=False)
+class Project:
+    """Everything that grading needs to know. A run folder stores a copy."""
+
+    name: str
+    dialect: str = "duckdb"
+    """sqlglot's name for the warehouse's SQL."""
+    relations: dict[str, Relation] = field(default_factory=dict)
+    """The built ones, hidden ones included, by id."""
+    relationships: tuple[Relationship, ...] = ()
+    semantic_models: dict[str, SemanticModel] = field(default_factory=dict)
+    metrics: dict[str, Metric] = field(default_factory=dict)
+    conventions: Conventions = Conventions()
+    default_schema: str = "main"
+    """Where the warehouse looks for a table named without a schema."""
+    default_database: str | None = None
+
+    @cached_property
+    def visible(self) -> tuple[Relation, ...]:
+        return tuple(relation for relation in self.relations.values() if not relation.hidden)
+
+    def find_relation(
+        self, identifier: str, schema: str = "", database: str = ""
+    ) -> Relation | None:
+        """Resolve a table's name in a query, ignoring case.
+
+        A partial name prefers the default schema and database, and else must fit one relation.
+        """
+        found = [
+            relation
+            for relation in self._relations_by_identifier.get(identifier.lower(), ())
+            if _names(relation, schema.lower(), database.lower())
+        ]
+        for keep in (
+            lambda relation: relation.schema.lower() == self.default_schema.lower(),
+            lambda relation: relation.database == self.default_database,
+            lambda relation: not relation.hidden,
+        ):
+            found = list(filter(keep, found)) or found
+        # A source may describe a table that a model or seed builds.
+        if len({(r.database, r.schema.lower()) for r in found}) != 1:
+            return None
+        return min(found, key=lambda relation: relation.kind == "source")
+
+    @cached_property
+    def _relations_by_identifier(self) -> dict[str, list[Relation]]:
+        index: dict[str, list[Relation]] = {}
+        for relation in self.relations.values():
+            index.setdefault(relation.identifier.lower(), []).append(relation)
+        return index
+
+
+def _names(relation: Relation, schema: str, database: str) -> bool:
+    own_database = (relation.database or "").lower()
+    if database:
+        return (database, schema) == (own_database, relation.schema.lower())
+    # DuckDB also accepts `database.table`.
+    return schema in ("", relation.schema.lower(), own_database)

@@ -1,0 +1,1 @@
+"""Scores, gates and everything drawn from a run."""

@@ -1,0 +1,1 @@
+"""Asking questions, and keeping the record of a run."""

@@ -1,0 +1,1 @@
+"""Questions generated from a project's metadata."""

@@ -1,0 +1,1 @@
+"""A built dbt project, opened together with its warehouse."""
