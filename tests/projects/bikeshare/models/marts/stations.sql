@@ -1,0 +1,2 @@
+select station_id, station_name, district, dock_capacity
+from {{ ref('station_list') }}

@@ -1,0 +1,11 @@
+version: 2
+
+models:
+  - name: time_spine
+    description: The days of 2024 to 2026.
+    time_spine:
+      standard_granularity_column: date_day
+    columns:
+      - name: date_day
+        granularity: day
+        data_tests: [unique]
