@@ -1,0 +1,63 @@
+"""Words reduced to the form in which two wordings of one idea compare equal."""
+
+from functools import lru_cache
+
+from ledgerbench_adapter.language.words import stem, words
+
+Phrase = tuple[str, ...]
+"""The roots of consecutive words."""
+
+_IRREGULAR = dict(
+    pair.split(":")
+    for pair in """
+    bought:buy brought:bring came:come gave:give given:give grew:grow grown:grow held:hold
+    kept:keep lent:lend lost:lose made:make paid:pay repaid:repay sent:send sold:sell spent:spend
+    taken:take took:take went:go won:win written:write wrote:write children:child women:woman
+    men:man diagnoses:diagnosis criteria:criterion heaviest:heavy heavier:heavy biggest:big
+    bigger:big largest:large larger:large smallest:small smaller:small fastest:fast faster:fast
+    highest:high higher:high lowest:low lower:low longest:long longer:long busiest:busy
+    slowest:slow slower:slow riskiest:risky oldest:old older:old younger:young youngest:young
+    jan:january feb:february aug:august sep:september sept:september oct:october
+    nov:november dec:december thirty:30 sixty:60 ninety:90 seven:7 twelve:12 fourteen:14
+    """.split()
+)
+# The stemmer would merge each of these with a word that means something else.
+_KEPT_APART = {
+    word: word.removesuffix("s") + "_"
+    for word in """
+    rating ratings marketing customs accounting activity activation activations production
+    productivity organic university universities operator operators operation operations
+    utility goods earnings takings provider providers responsible experiment experiments
+    policy police generation international internal principal principle animal aging ageing
+    engine engines competition timely lately useful securities likes positive
+    """.split()
+} | {"activities": "activity_", "utilities": "utility_", "policies": "policy_"}
+
+
+@lru_cache(maxsize=65_536)
+def root(word: str) -> str:
+    """A lower-case word's stem, minding irregular forms, British spelling and false friends.
+
+    >>> root("spent") == root("spending"), root("rating") == root("rate")
+    (True, False)
+    """
+    word = word.removesuffix("'s")
+    if word in _KEPT_APART:
+        return _KEPT_APART[word]
+    for british, american in (("isation", "ization"), ("ised", "ized"), ("ising", "izing")):
+        if len(word) > len(british) + 4:
+            word = word.replace(british, american)
+    return stem(_IRREGULAR.get(word, word))
+
+
+def roots(text: str) -> Phrase:
+    return tuple(root(word) for word in words(text))
+
+
+def phrases_in(phrase: Phrase, longest: int = 4) -> set[Phrase]:
+    """Every run of up to `longest` consecutive roots."""
+    return {
+        phrase[start : start + length]
+        for length in range(1, longest + 1)
+        for start in range(len(phrase) - length + 1)
+    }

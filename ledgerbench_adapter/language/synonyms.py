@@ -1,0 +1,56 @@
+"""A thesaurus of general business English, kept in `data/`."""
+
+from collections.abc import Iterator
+from functools import cache
+from importlib.resources import files
+
+from ledgerbench_adapter.language.roots import Phrase, roots
+
+
+def synonyms_of(phrase: str) -> frozenset[str]:
+    """Other ways to say a whole phrase, in any of its senses. Case and inflection are ignored.
+
+    >>> "vendor" in synonyms_of("Suppliers")
+    True
+    """
+    key = roots(phrase)
+    return frozenset(text for text, other in _synonyms().get(key, {}).items() if other != key)
+
+
+def synonym_roots(phrase: Phrase) -> frozenset[Phrase]:
+    """The phrase and its synonyms, as roots."""
+    return frozenset((phrase, *_synonyms().get(phrase, {}).values()))
+
+
+def related_roots(phrase: Phrase) -> frozenset[Phrase]:
+    """Phrases that point to the same subject without being synonyms, as "rain" does to weather."""
+    return frozenset(_related().get(phrase, ()))
+
+
+def is_listed(phrase: Phrase) -> bool:
+    return phrase in _synonyms() or phrase in _related()
+
+
+@cache
+def _synonyms() -> dict[Phrase, dict[str, Phrase]]:
+    index: dict[Phrase, dict[str, Phrase]] = {}
+    for line in _lines("synonyms.txt"):
+        group = {text: roots(text) for text in line.split(", ")}
+        for key in group.values():
+            index.setdefault(key, {}).update(group)
+    return index
+
+
+@cache
+def _related() -> dict[Phrase, set[Phrase]]:
+    index: dict[Phrase, set[Phrase]] = {}
+    for line in _lines("related.txt"):
+        subjects, others = ({roots(text) for text in part.split(", ")} for part in line.split(": "))
+        for subject in subjects:
+            index.setdefault(subject, set()).update(subjects | others)
+    return index
+
+
+def _lines(name: str) -> Iterator[str]:
+    text = (files("ledgerbench_adapter.language") / "data" / name).read_text(encoding="utf-8")
+    return (line for line in text.splitlines() if line and not line.startswith("#"))
