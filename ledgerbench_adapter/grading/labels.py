@@ -1,0 +1,127 @@
+"""When two spellings are the same group key or name."""
+
+import re
+from collections.abc import Callable, Hashable, Iterator, Sequence
+from datetime import date, datetime, time, timedelta
+
+from ledgerbench_adapter.grading.tolerance import to_decimal
+
+Cells = Sequence[str | None]
+Labels = list[Hashable]
+
+_NO_VALUE = frozenset({"null", "none", "(none)", "(null)", "n/a", "unknown", "(unknown)", "nil"})
+_TRUTH = {"true": "1", "yes": "1", "false": "0", "no": "0"}
+_ISO_DATE = re.compile(r"\d{4}-\d\d-\d\d")
+_MONTHS = "january february march april may june july august september october november december"
+_DAY_FORMS = ("{d} {month} {y}", "{d} {mon} {y}", "{month} {d}, {y}", "{mon} {d}, {y}")
+_MONTH_FORMS = ("{y}-{m:02}", "{y}/{m:02}", "{y}{m:02}", "{month} {y}", "{mon} {y}", "{mon}-{y}")
+_QUARTER_FORMS = ("{y}-q{q}", "{y} q{q}", "{y}q{q}", "q{q} {y}", "q{q}-{y}")
+
+
+def comparable_labels(gold: Cells, answer: Cells) -> Iterator[tuple[Labels, Labels]]:
+    """Both columns in each common spelling that keeps distinct keys distinct, strictest first.
+
+    | gold       | also spelt                                      |
+    | ---------- | ----------------------------------------------- |
+    | North      | north                                           |
+    | 7          | 7.0                                             |
+    | 2024-03-01 | midnight of that day; 2024-03 if all are firsts |
+    """
+    yield list(gold), list(answer)
+    for spell in (_folded, _canonical, _null_if_blank):
+        if len(set(spelt := [spell(cell) for cell in gold])) == len(set(gold)):
+            yield spelt, [spell(cell) for cell in answer]
+    for periods in _period_spellings(gold):
+        yield periods, [_folded(cell) for cell in answer]
+    for periods in _period_spellings(answer):
+        yield [_folded(cell) for cell in gold], periods
+
+
+def same_label(gold: str | None, answer: str | None) -> bool:
+    return any(one == other for one, other in comparable_labels([gold], [answer]))
+
+
+def mentions(text: str, label: str) -> bool:
+    """Whether `text` holds `label` as whole words, in any spelling of a date."""
+    spellings = {_folded(label), *(str(each[0]) for each in _period_spellings([label]))}
+    if day := _day(label):
+        spellings.add(day.isoformat())
+    text = _folded(text) or ""
+    return any(
+        re.search(rf"(?<![\w-]){re.escape(each)}(?![\w-])", text) for each in spellings if each
+    )
+
+
+def means_null(text: str) -> bool:
+    return (_folded(text) or "").rstrip(".") in _NO_VALUE - {"unknown", "(unknown)"}
+
+
+def _folded(cell: str | None) -> str | None:
+    return None if cell is None else " ".join(cell.replace("_", " ").casefold().split())
+
+
+def _canonical(cell: str | None) -> Hashable:
+    text = _folded(cell)
+    if text is None:
+        return None
+    if (number := to_decimal(_TRUTH.get(text, text))) is not None:
+        return number
+    return _day(cell) or _moment(cell) or text
+
+
+def _null_if_blank(cell: str | None) -> Hashable:
+    return None if _folded(cell) in _NO_VALUE else _canonical(cell)
+
+
+def _moment(cell: str | None) -> datetime | None:
+    if not cell or not _ISO_DATE.match(cell):
+        return None
+    try:
+        return datetime.fromisoformat(cell)
+    except ValueError:
+        return None
+
+
+def _day(cell: str | None) -> date | None:
+    moment = _moment(cell)
+    return moment.date() if moment and moment.time() == time() else None
+
+
+def _period_spellings(cells: Cells) -> Iterator[Labels]:
+    """Other ways to write a column of dates, such as the months that they begin."""
+    days = {cell: day for cell in set(cells) if (day := _day(cell))}
+    if not days or len(days) != len(set(cells) - {None}):
+        return
+    forms = list(_DAY_FORMS)
+    # A bare month or quarter number is too little to know one date by.
+    several = len(days) > 1
+
+    def every(holds: Callable[[date], bool]) -> bool:
+        return all(map(holds, days.values()))
+
+    if every(lambda day: day.day == 1):
+        forms += [*_MONTH_FORMS, *(("{m}", "{m:02}", "{month}", "{mon}") if several else ())]
+        forms += ["{y}-{m:02}-{last}"] if several else []
+    if every(lambda day: day.day == 1 and day.month % 3 == 1):
+        forms += [*_QUARTER_FORMS, *(("q{q}", "{q}") if several else ())]
+    if every(lambda day: day.day == day.month == 1):
+        forms.append("{y}")
+    parts = {cell: _parts(day) for cell, day in days.items()}
+    for form in forms:
+        spelt = {cell: form.format_map(each) for cell, each in parts.items()}
+        if len(set(spelt.values())) == len(spelt):
+            yield [spelt.get(cell) for cell in cells]
+
+
+def _parts(day: date) -> dict[str, object]:
+    month = _MONTHS.split()[day.month - 1]
+    next_month = date(day.year, day.month % 12 + 1, 1)
+    return {
+        "y": day.year,
+        "q": (day.month + 2) // 3,
+        "m": day.month,
+        "d": day.day,
+        "month": month,
+        "mon": month[:3],
+        "last": 31 if day.month == 12 else (next_month - timedelta(days=1)).day,
+    }

@@ -1,0 +1,46 @@
+"""Numbers and results, short enough to quote in a verdict's reason."""
+
+from decimal import Decimal
+
+from ledgerbench_adapter.formats.table import NUMERIC_KINDS, Table
+from ledgerbench_adapter.grading.tolerance import to_decimal
+from ledgerbench_adapter.language.numbers import last_place
+
+_MAX_CHARACTERS = 80
+_MAX_COLUMNS = 6
+
+
+def show_number(number: Decimal | None) -> str:
+    """With thousands marked, and no more decimals than a reader can use."""
+    if number is None:
+        return "NULL"
+    places = max(4, 5 - number.adjusted())
+    if last_place(number) >= -places:
+        return clip(f"{number:,f}")
+    return clip(f"{number:,.{places}f}".rstrip("0").rstrip("."))
+
+
+def show_result(result: Table) -> str:
+    """The cells of a single row, or else the number of rows."""
+    if len(result.rows) != 1:
+        return count_of(len(result.rows), "row")
+    shown = [
+        show_number(number)
+        if kind in NUMERIC_KINDS and (number := to_decimal(cell)) is not None
+        else show_label(cell)
+        for kind, cell in zip(result.kinds[:_MAX_COLUMNS], result.rows[0], strict=False)
+    ]
+    return shown[0] if len(shown) == 1 else f"({'; '.join(shown)})"
+
+
+def show_label(cell: str | None) -> str:
+    return "NULL" if cell is None else f"'{clip(cell.removesuffix('T00:00:00'))}'"
+
+
+def count_of(count: int, noun: str) -> str:
+    return f"{count or 'no'} {noun}{'' if count == 1 else 's'}"
+
+
+def clip(text: str, length: int = _MAX_CHARACTERS) -> str:
+    text = " ".join(text[: length * 4].split())
+    return text if len(text) <= length else text[: length - 1] + "…"

@@ -1,0 +1,102 @@
+"""When one number counts as equal to gold."""
+
+import re
+from dataclasses import dataclass
+from decimal import Decimal, InvalidOperation
+
+from ledgerbench_adapter.formats.gold import Gold, Role
+from ledgerbench_adapter.language.numbers import (
+    MAX_EXPONENT,
+    StatedNumber,
+    rounds_to,
+    shift,
+    significant_digits,
+)
+
+HALF_A_CENT = Decimal("0.005")
+DEFAULT_TOLERANCE = Decimal("0.0001")
+ENOUGH_DIGITS = 4
+
+_FLOAT_DIGITS = 15
+_FLOAT_NOISE = Decimal("1e-12")
+_FLOAT_ZERO = Decimal("1e-9")
+_TIMES_100 = re.compile(
+    r"\*\s*(?:cast\s*\(|\()?\s*100(?:\.0*)?(?![\d.])|(?<![\w.])100(?:\.0*)?(?:::\w+)?\s*\*", re.I
+)
+_PERCENT_NAME = re.compile(r"pct|percent", re.I)
+
+
+@dataclass(frozen=True)
+class Standard:
+    """How closely one column of gold must be met."""
+
+    role: Role
+    tolerance: Decimal | None = None
+    zero_when_empty: bool = False
+    in_percent: bool = False
+    """Gold holds 4.2 for 4.2%."""
+
+    @classmethod
+    def of(cls, gold: Gold, column: int, tolerance: float | None) -> "Standard":
+        cells = [to_decimal(row[column]) for row in gold.result.rows]
+        largest = max((abs(cell) for cell in cells if cell), default=Decimal(0))
+        return cls(
+            gold.roles[column],
+            None if tolerance is None else Decimal(str(tolerance)),
+            gold.zero_when_empty,
+            yields_percentages(gold.sql) or (largest > 1 and bool(_PERCENT_NAME.search(gold.sql))),
+        )
+
+    @property
+    def shifts(self) -> tuple[int, ...]:
+        """The powers of ten that may bring a bare number to gold's scale."""
+        if self.role != "rate":
+            return (0,)
+        return (0, 2) if self.in_percent else (0, -2)
+
+    def readings(self, stated: StatedNumber) -> list[Decimal]:
+        """What a stated number may mean on gold's scale."""
+        if not stated.percent:
+            return [shift(stated.value, n) for n in ((0,) if stated.currency else self.shifts)]
+        if self.role in ("count", "money"):
+            return []
+        return [stated.value if self.in_percent else stated.plain]
+
+    def accepts(self, answer: Decimal | None, gold: Decimal | None) -> bool:
+        """None stands for NULL."""
+        if answer is None or gold is None:
+            both_null = answer is None and gold is None
+            return both_null or (self.zero_when_empty and not answer and not gold)
+        if answer == gold or is_float_noise(answer, gold):
+            return True
+        error = abs(answer - gold)
+        if self.tolerance is not None:
+            return error <= self.tolerance * abs(gold)
+        if self.role in ("count", "key"):
+            return False
+        if self.role == "money":
+            return error <= HALF_A_CENT
+        return error <= DEFAULT_TOLERANCE * abs(gold) or (
+            significant_digits(answer) >= ENOUGH_DIGITS and rounds_to(gold, answer)
+        )
+
+
+def to_decimal(cell: str | None) -> Decimal | None:
+    """None for NULL, and for anything but a finite number of a sane size."""
+    try:
+        number = Decimal(cell or "")
+    except InvalidOperation:
+        return None
+    return number if number.is_finite() and abs(number.adjusted()) <= MAX_EXPONENT else None
+
+
+def is_float_noise(one: Decimal, other: Decimal) -> bool:
+    """Whether two numbers differ only as 0.3 and 0.30000000000000004 do. A cent is never noise."""
+    if max(significant_digits(one), significant_digits(other)) < _FLOAT_DIGITS:
+        return False
+    allowed = _FLOAT_NOISE * abs(other) if one and other else _FLOAT_ZERO
+    return abs(one - other) < min(allowed, HALF_A_CENT)
+
+
+def yields_percentages(sql: str) -> bool:
+    return bool(_TIMES_100.search(sql))
