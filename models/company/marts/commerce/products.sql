@@ -1,0 +1,2 @@
+select product_id, product_name, category, list_price, unit_cost
+from {{ ref('seed_products') }}
