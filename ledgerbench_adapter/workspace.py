@@ -1,1 +1,81 @@
 """A built dbt project, opened together with its warehouse."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+from ledgerbench_adapter.errors import InputError
+from ledgerbench_adapter.project.artifacts import Artifacts, read_artifacts
+from ledgerbench_adapter.project.model import Project
+from ledgerbench_adapter.project.options import DbtOptions, find_project_dir
+from ledgerbench_adapter.project.read import Reading, read_project
+from ledgerbench_adapter.warehouse.base import Warehouse
+from ledgerbench_adapter.warehouse.connect import connect
+from ledgerbench_adapter.warehouse.profile import Target, resolve_target
+
+if TYPE_CHECKING:
+    from ledgerbench_adapter.gold import GoldSource
+
+__all__ = ["DbtOptions", "Workspace", "open_workspace"]
+
+
+@dataclass
+class Workspace:
+    target: Target
+    artifacts: Artifacts
+    warehouse: Warehouse
+    project: Project
+    unbuilt_models: tuple[str, ...] = ()
+    unbuilt_metrics: tuple[str, ...] = ()
+
+    @cached_property
+    def gold(self) -> "GoldSource":
+        from ledgerbench_adapter.gold import GoldSource
+
+        return GoldSource(self.project, self.artifacts, self.warehouse)
+
+    def close(self) -> None:
+        if "gold" in vars(self):
+            self.gold.close()
+        self.warehouse.close()
+
+    def __enter__(self) -> "Workspace":
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+
+def open_workspace(options: DbtOptions) -> Workspace:
+    target = resolve_target(options, find_project_dir(options))
+    artifacts = read_artifacts(target.artifacts_dir)
+    warehouse = connect(target)
+    credentials = target.profile.credentials
+    try:
+        reading = read_project(
+            artifacts,
+            warehouse.columns,
+            warehouse.dialect,
+            credentials.schema,
+            credentials.database,
+        )
+        _require_models(reading, target)
+    except BaseException:
+        warehouse.close()
+        raise
+    unbuilt = reading.unbuilt_models, reading.unbuilt_metrics
+    return Workspace(target, artifacts, warehouse, reading.project, *unbuilt)
+
+
+def _require_models(reading: Reading, target: Target) -> None:
+    built = any(relation.kind == "model" for relation in reading.project.relations.values())
+    if reading.unbuilt_models and not built:
+        raise InputError(
+            f"No model is built in the target '{target.profile.target_name}' (missing: "
+            f"{', '.join(reading.unbuilt_models[:3])}, ...). Run `dbt build` with that target."
+        )
+    if not reading.project.visible:
+        raise InputError(
+            f"{target.project_dir} has no built table that an agent may see. "
+            "Add a model that is not hidden, and run `dbt build`."
+        )

@@ -20,6 +20,10 @@ class Column:
     quoted_name: str | None = None
     """The warehouse's own spelling, where it differs from `name`."""
 
+    @property
+    def is_temporal(self) -> bool:
+        return self.data_type.lower().startswith(("date", "timestamp"))
+
 
 @dataclass(frozen=True)
 class Key:

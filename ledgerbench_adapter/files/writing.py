@@ -1,0 +1,44 @@
+"""Writes that leave the earlier file whole when they fail."""
+
+import os
+import uuid
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+from pydantic import BaseModel
+
+from ledgerbench_adapter.errors import InputError
+
+
+def write_text(path: Path, text: str) -> None:
+    with explained(path):
+        if path.exists() and not path.is_file():
+            # A device or a pipe, such as /dev/stdout, cannot be replaced.
+            path.write_text(text, "utf-8", "replace")
+            return
+        path.parent.mkdir(parents=True, exist_ok=True)
+        draft = path.with_name(f".{path.name}.{uuid.uuid4().hex}")
+        try:
+            draft.write_text(text, "utf-8", "replace", newline="")
+            os.replace(draft, path)
+        finally:
+            with suppress(OSError):
+                draft.unlink()
+
+
+def write_lines(path: Path, records: Iterable[BaseModel], *, sparse: bool = False) -> None:
+    """Write JSON Lines. `sparse` leaves out the fields that hold their default."""
+    write_text(path, "".join(f"{r.model_dump_json(exclude_defaults=sparse)}\n" for r in records))
+
+
+@contextmanager
+def explained(path: Path) -> Iterator[None]:
+    """Turn a failure to write `path` into a message."""
+    try:
+        yield
+    except OSError as error:
+        raise InputError(
+            f"{path} cannot be written: {error.strerror or error}. "
+            "Free some space, or choose a folder that you can write to."
+        ) from error

@@ -1,0 +1,45 @@
+"""The columns behind the SQL expressions that YAML declarations hold."""
+
+import re
+
+import sqlglot
+from sqlglot import exp
+from sqlglot.errors import SqlglotError
+
+from ledgerbench_adapter.project.data_tests import column_name
+
+_PLAIN_NAME = re.compile(r'\s*([^\W\d]\w*|"[^"]+"|`[^`]+`)\s*')
+
+
+def parse_expression(text: str, dialect: str) -> exp.Expr | None:
+    try:
+        return sqlglot.parse_one(text, dialect=dialect)
+    except SqlglotError:
+        return None
+
+
+def columns_in(text: str, dialect: str) -> tuple[str, ...]:
+    """The columns that an expression reads; none where it cannot be parsed."""
+    if _PLAIN_NAME.fullmatch(text):
+        return (column_name(text),)
+    tree = parse_expression(text, dialect)
+    return column_names(tree) if tree else ()
+
+
+def column_names(tree: exp.Expr) -> tuple[str, ...]:
+    columns = tree.find_all(exp.Column, bfs=False)
+    return tuple(dict.fromkeys(column.name.lower() for column in columns))
+
+
+def value_columns_in(text: str, dialect: str) -> tuple[str, ...]:
+    """Like `columns_in`, less the columns that only choose a branch of a `case`."""
+    tree = None if _PLAIN_NAME.fullmatch(text) else parse_expression(text, dialect)
+    if tree is None:
+        return columns_in(text, dialect)
+    for choice in list(tree.find_all(exp.If, exp.Case)):
+        choice.set("this", None)
+    return column_names(tree)
+
+
+def is_plain_name(text: str) -> bool:
+    return bool(_PLAIN_NAME.fullmatch(text))

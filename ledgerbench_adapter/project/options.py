@@ -1,0 +1,70 @@
+"""Find a dbt project's files the way that dbt does."""
+
+import os
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+import yaml
+
+from ledgerbench_adapter.errors import InputError
+
+
+@dataclass(frozen=True)
+class DbtOptions:
+    """dbt's own flags. One left as None falls back on its `DBT_*` variable, then dbt's default."""
+
+    project_dir: Path | str | None = None
+    profiles_dir: Path | str | None = None
+    profile: str | None = None
+    target: str | None = None
+    target_path: Path | str | None = None
+    vars: dict[str, Any] = field(default_factory=dict)
+
+
+def setting(options: DbtOptions, name: str) -> str | None:
+    value = getattr(options, name)
+    variables = (f"DBT_ENGINE_{name.upper()}", f"DBT_{name.upper()}")
+    return str(value) if value else next(filter(None, map(os.environ.get, variables)), None)
+
+
+def find_project_dir(options: DbtOptions) -> Path:
+    given = setting(options, "project_dir")
+    start = Path(given or ".").expanduser().resolve()
+    for folder in (start,) if given else (start, *start.parents):
+        if (folder / "dbt_project.yml").is_file():
+            return folder
+    raise InputError(
+        f"There is no dbt_project.yml in {start}. Run this in a dbt project, pass --project-dir, "
+        "or try the bundled company with `ledgerbench-dbt demo`."
+    )
+
+
+def find_profiles_file(options: DbtOptions, project_dir: Path) -> Path:
+    given = setting(options, "profiles_dir")
+    folders = [Path(given).expanduser()] if given else [project_dir, Path.cwd(), _home()]
+    for folder in folders:
+        if (folder / "profiles.yml").is_file():
+            return folder / "profiles.yml"
+    searched = " or ".join(map(str, dict.fromkeys(folders)))
+    raise InputError(f"There is no profiles.yml in {searched}. Pass its folder as --profiles-dir.")
+
+
+def read_yaml_mapping(path: Path) -> dict[str, Any]:
+    try:
+        content = yaml.safe_load(path.read_bytes())
+    except OSError as error:
+        raise InputError(f"{path} cannot be read: {error.strerror}.") from error
+    except yaml.YAMLError as error:
+        # The error's own text quotes the line, which may hold a password.
+        mark = getattr(error, "problem_mark", None)
+        place = f"{path}, line {mark.line + 1}" if mark else str(path)
+        problem = getattr(error, "problem", None) or "its encoding is not UTF-8"
+        raise InputError(f"{place}: this is not valid YAML: {problem}.") from error
+    if not isinstance(content, dict):
+        raise InputError(f"{path} should hold YAML keys with values. Check it with `dbt debug`.")
+    return content
+
+
+def _home() -> Path:
+    return Path.home() / ".dbt"

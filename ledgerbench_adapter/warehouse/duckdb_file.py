@@ -1,0 +1,187 @@
+"""A DuckDB file, attached read-only to an engine that is then locked down."""
+
+import glob
+import os
+import re
+import tempfile
+import threading
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import Any
+
+import duckdb
+from sqlglot import exp
+
+from ledgerbench_adapter import limits
+from ledgerbench_adapter.errors import InputError, QueryError, UnreachableError
+from ledgerbench_adapter.formats.table import Table
+from ledgerbench_adapter.project.model import Relation
+from ledgerbench_adapter.warehouse.base import ColumnType, Warehouse
+from ledgerbench_adapter.warehouse.cells import to_table
+
+_DATA_FILE = re.compile(r"""['"]([^'"]+\.(?:parquet|[ct]sv|(?:nd)?jsonl?)(?:\.\w+)?)['"]""", re.I)
+# Settings that change what a query returns. The rest of a profile's are about access or size.
+_MEANINGFUL_SETTINGS = ("timezone", "integer_division", "default_null_order", "default_collation")
+
+
+class DuckDBWarehouse(Warehouse):
+    adapter_type = dialect = "duckdb"
+
+    def __init__(self, credentials: Any, project_dir: Path) -> None:
+        super().__init__()
+        self._spill = tempfile.TemporaryDirectory(prefix="ledgerbench-")
+        self._engine = duckdb.connect(
+            config={
+                "autoinstall_known_extensions": False,
+                "autoload_known_extensions": False,
+                "python_enable_replacements": False,
+                "threads": min(4, os.cpu_count() or 1),
+                "memory_limit": limits.DUCKDB_MEMORY,
+                "temp_directory": self._spill.name,
+                "max_temp_directory_size": limits.DUCKDB_TEMPORARY_SPACE,
+            }
+        )
+        try:
+            self._attach(credentials.path, credentials.database, project_dir)
+            for other in credentials.attach or ():
+                self._attach(other.path, other.alias or Path(other.path).stem, project_dir)
+            self._use = self._default_place(credentials.database, credentials.schema)
+            self._lock_down(credentials, project_dir)
+        except BaseException:
+            self.close()
+            raise
+
+    def columns(self, relations: Sequence[Relation]) -> dict[str, list[ColumnType]]:
+        self.query_count += 1
+        tables: dict[tuple[str, ...], list[ColumnType]] = defaultdict(list)
+        with self._engine.cursor() as cursor:
+            for database, schema, table, *column in cursor.execute(
+                "select lower(database_name), lower(schema_name), lower(table_name), column_name, "
+                "data_type from duckdb_columns() where not internal order by column_index"
+            ).fetchall():
+                tables[database, schema, table].append((column[0], column[1]))
+        places = {r.id: (r.database or "", r.schema, r.identifier) for r in relations}
+        found = {name: tables.get(tuple(map(str.lower, place))) for name, place in places.items()}
+        return {name: columns for name, columns in found.items() if columns}
+
+    def close(self) -> None:
+        self._engine.close()
+        self._spill.cleanup()
+
+    def _run(self, sql: str, timeout_s: float, max_rows: int) -> Table:
+        try:
+            with self._engine.cursor() as cursor:
+                cursor.execute(self._use)
+                statements = cursor.extract_statements(sql)
+                if not _is_one_query(statements, sql):
+                    raise QueryError("only a single SELECT is allowed")
+                finished = threading.Event()
+                watchdog = threading.Thread(target=_watch, args=(cursor, finished, timeout_s))
+                watchdog.start()
+                try:
+                    cursor.execute(sql)
+                    names = [column[0] for column in cursor.description]
+                    return to_table(names, _rows(cursor), max_rows)
+                finally:
+                    finished.set()
+                    watchdog.join()
+        except duckdb.InterruptException as error:
+            raise QueryError(f"the query ran past its limit of {timeout_s:.3g} s") from error
+        except (duckdb.FatalException, duckdb.ConnectionException) as error:
+            raise UnreachableError(f"DuckDB stopped working: {error}") from error
+        except (duckdb.Error, ValueError, OverflowError) as error:
+            raise QueryError(str(error).split("\n\n")[0]) from error
+
+    def _attach(self, given: str, name: str, project_dir: Path) -> None:
+        path = _find_file(given, project_dir)
+        try:
+            self._engine.execute(f"attach {_text(str(path))} as {_name(name)} (read_only)")
+        except duckdb.Error as error:
+            if "lock" in str(error).lower().replace("block", ""):
+                raise UnreachableError(
+                    f"{path} is locked by another process that is writing to it, such as dbt or "
+                    "a SQL client. Let that finish or close it, then try again."
+                ) from error
+            raise InputError(f"{path} cannot be opened: {error}. Run `dbt build`.") from error
+
+    def _default_place(self, database: str, schema: str) -> str:
+        statement = f"use {_name(database)}.{_name(schema)}"
+        try:
+            self._engine.execute(statement)
+        except duckdb.Error:
+            # Where every model has a custom schema, dbt never creates the target's own.
+            return f"use {_name(database)}"
+        return statement
+
+    def _lock_down(self, credentials: Any, project_dir: Path) -> None:
+        settings = {"timezone": "UTC", "file_search_path": str(project_dir)}
+        for name, value in credentials.settings.items():
+            if name.lower() in _MEANINGFUL_SETTINGS:
+                settings[name.lower()] = str(value)
+        for name, value in settings.items():
+            self._engine.execute(f"set global {name} = {_text(value)}")
+        for extension in credentials.extensions or ():
+            name = extension if isinstance(extension, str) else extension["name"]
+            try:
+                self._engine.load_extension(name)
+            except duckdb.Error as error:
+                raise InputError(
+                    f"The profile's extension '{name}' cannot be loaded. `dbt build` installs it."
+                ) from error
+        views = self._engine.execute("select sql from duckdb_views() where not internal").fetchall()
+        files = {path for (sql,) in views for path in _files_read(sql or "", project_dir)}
+        self._engine.execute(f"set allowed_paths = [{', '.join(map(_text, sorted(files)))}]")
+        self._engine.execute("set enable_external_access = false")
+        self._engine.execute("set lock_configuration = true")
+
+
+def _find_file(given: str, project_dir: Path) -> Path:
+    if given == ":memory:" or re.match(r"\w{2,}:", given):
+        raise InputError(
+            "The DuckDB target must keep its tables in a local file. "
+            "Set `path` in profiles.yml, then run `dbt build`."
+        )
+    # dbt reads a relative path from wherever it was started: take the file that it wrote last.
+    places = [folder / Path(given).expanduser() for folder in (project_dir, Path.cwd())]
+    if found := [place for place in places if place.is_file()]:
+        return max(found, key=lambda place: place.stat().st_mtime)
+    raise InputError(f"{places[0]} does not exist: the models are not built. Run `dbt build`.")
+
+
+def _files_read(view_sql: str, project_dir: Path) -> Iterator[str]:
+    """The files behind an external model, as its view spells them and as they are on disk."""
+    for pattern in _DATA_FILE.findall(view_sql):
+        yield pattern
+        yield str(project_dir / pattern)
+        yield from glob.glob(str(Path(glob.escape(str(project_dir)), pattern)), recursive=True)
+
+
+def _is_one_query(statements: list[duckdb.Statement], sql: str) -> bool:
+    kinds = [statement.type.name for statement in statements]
+    if kinds == ["SELECT"]:
+        return True
+    # DuckDB expands a PIVOT into temporary types, which have no text, followed by the query.
+    written = [statement for statement in statements if statement.query.strip()]
+    return "pivot" in sql.lower() and len(written) <= 1 and kinds[-1:] in (["SELECT"], ["MULTI"])
+
+
+def _watch(cursor: duckdb.DuckDBPyConnection, finished: threading.Event, timeout_s: float) -> None:
+    finished.wait(timeout_s)
+    # An interrupt that arrives before the query starts is lost, so keep sending it.
+    while not finished.is_set():
+        cursor.interrupt()
+        finished.wait(0.05)
+
+
+def _rows(cursor: duckdb.DuckDBPyConnection) -> Iterator[Sequence[object]]:
+    while batch := cursor.fetchmany(256):
+        yield from batch
+
+
+def _text(value: str) -> str:
+    return exp.Literal.string(value).sql("duckdb")
+
+
+def _name(value: str) -> str:
+    return exp.to_identifier(value, quoted=True).sql("duckdb")

@@ -1,0 +1,51 @@
+"""Resolve a project's target with dbt's own code, so that there is one set of credentials."""
+
+import os
+from argparse import Namespace
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from ledgerbench_adapter.errors import InputError
+from ledgerbench_adapter.project.options import (
+    DbtOptions,
+    find_profiles_file,
+    read_yaml_mapping,
+    setting,
+)
+
+
+@dataclass(frozen=True)
+class Target:
+    profile: Any
+    """dbt's `Profile`, with the adapter's credentials."""
+    project_dir: Path
+    artifacts_dir: Path
+
+
+def resolve_target(options: DbtOptions, project_dir: Path) -> Target:
+    project = read_yaml_mapping(project_dir / "dbt_project.yml")
+    profiles_file = find_profiles_file(options, project_dir)
+    profiles = read_yaml_mapping(profiles_file)
+
+    from dbt.config.profile import Profile
+    from dbt.config.renderer import ProfileRenderer
+    from dbt.flags import get_flags, set_flags
+    from dbt_common.context import set_invocation_context
+    from dbt_common.exceptions import DbtBaseException, env_secrets, scrub_secrets
+
+    set_invocation_context(os.environ)
+    if not hasattr(get_flags(), "LOG_CACHE_EVENTS"):
+        set_flags(Namespace(**vars(get_flags()), LOG_CACHE_EVENTS=False))
+    try:
+        renderer = ProfileRenderer(options.vars)
+        own_name = renderer.render_value(project.get("profile"))
+        name = Profile.pick_profile_name(setting(options, "profile"), own_name)
+        profile = Profile.from_raw_profiles(profiles, name, renderer, setting(options, "target"))
+        artifacts = setting(options, "target_path") or renderer.render_value(
+            project.get("target-path", "target")
+        )
+    except DbtBaseException as error:
+        reason = " ".join(scrub_secrets(str(getattr(error, "msg", error)), env_secrets()).split())
+        raise InputError(f"{profiles_file}: {reason}. Check it with `dbt debug`.") from error
+    return Target(profile, project_dir, project_dir / artifacts)
