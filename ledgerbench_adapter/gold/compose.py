@@ -1,0 +1,211 @@
+"""From a plan to one query: windows and offsets become date ranges, and formulas join inputs.
+
+| Metric, for March       | Reads the rows of |
+| ----------------------- | ----------------- |
+| simple                  | 1 to 31 March     |
+| cumulative              | up to 31 March    |
+| cumulative over 7 days  | 25 to 31 March    |
+| input offset by 1 month | 1 to 28 February  |
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from datetime import date
+from textwrap import indent
+
+from ledgerbench_adapter.errors import InputError
+from ledgerbench_adapter.formats.table import Table
+from ledgerbench_adapter.gold import names, periods
+from ledgerbench_adapter.gold.aggregates import AggregateWriter, Span
+from ledgerbench_adapter.gold.definitions import Definitions
+from ledgerbench_adapter.gold.expressions import cast, closed, date_literal
+from ledgerbench_adapter.gold.manifest import VALUE
+from ledgerbench_adapter.gold.periods import DAY, Period
+from ledgerbench_adapter.gold.plan import Aggregate, Formula, Node, Plan
+
+_DAILY = f"{names.METRIC_TIME}__day"
+# Past this many groups in time, one range join is shorter than a query for each.
+_MAX_BRANCHES = 24
+_MAX_TIME_GROUPS = 1_100
+
+
+@dataclass(frozen=True)
+class _Part:
+    """A query for `keys`, in any order, and the column `VALUE`."""
+
+    sql: str
+    keys: tuple[str, ...]
+
+
+class Composer:
+    def __init__(
+        self, definitions: Definitions, writer: AggregateWriter, run: Callable[[str], Table]
+    ) -> None:
+        self._definitions = definitions
+        self._dialect = definitions.project.dialect
+        self._writer = writer
+        self._run = run
+
+    def compose(self, plan: Plan) -> str:
+        """The columns are the group keys, then the value."""
+        groups = plan.group_by
+        inner = replace(plan, group_by=(*groups, _DAILY)) if plan.averages_days else plan
+        try:
+            part = self._node(plan.root, inner, ())
+        except (OverflowError, ValueError) as error:
+            raise InputError(f"the period is out of range ({error}).") from error
+        keys = list(part.keys[: len(groups)])
+        sql = part.sql
+        if plan.averages_days:
+            sql = _select([*keys, f"AVG({VALUE}) AS {VALUE}"], _from(sql, "days"), keys)
+        if keys:
+            order = ", ".join([f"{VALUE} DESC NULLS LAST", *keys] if plan.top else keys)
+            sql = _select([*keys, VALUE], _from(sql, "grouped")) + f"\nORDER BY {order}"
+            sql += f"\nLIMIT {plan.top}" if plan.top else ""
+        return sql.replace(VALUE, "metric_value")
+
+    def _node(self, node: Node, plan: Plan, offsets: tuple[str, ...]) -> _Part:
+        if isinstance(node, Formula):
+            return self._formula(node, plan, offsets)
+        part = self._aggregate(node, plan, offsets)
+        if (fill := self._fill(node)) is None:
+            return part
+        keys = list(dict.fromkeys(part.keys))
+        source = _from(part.sql, "found")
+        if self._fills_empty_periods(node, keys):
+            source, keys = self._every_period(source, keys[0], plan)
+        return _Part(_select([*keys, f"COALESCE({VALUE}, {fill}) AS {VALUE}"], source), part.keys)
+
+    def _aggregate(self, aggregate: Aggregate, plan: Plan, offsets: tuple[str, ...]) -> _Part:
+        measure = aggregate.measure
+        keys = tuple(names.group_name(name, measure, self._definitions) for name in plan.group_by)
+        if not (aggregate.cumulative or offsets):
+            return _Part(self._writer.write(aggregate, keys, [Span(plan.period)]), keys)
+        grains = [key.split("__")[1] for key in keys if key.startswith(f"{names.METRIC_TIME}__")]
+        if not grains:
+            period = plan.period
+            if not period.end and (
+                offsets or aggregate.metric.window or aggregate.metric.grain_to_date
+            ):
+                period = Period(period.start, self._closed_period(plan).end)
+            span = Span(_covered(aggregate, period, offsets))
+            return _Part(self._writer.write(aggregate, keys, [span]), keys)
+        spans = [
+            Span(_covered(aggregate, group, offsets), group)
+            for group in self._time_groups(plan, grains)
+        ]
+        is_plain = not measure.non_additive_dimension and measure.agg != "conversion"
+        if len(spans) > _MAX_BRANCHES and is_plain:
+            return _Part(self._writer.write(aggregate, keys, spans), keys)
+        if measure.agg == "conversion":
+            raise InputError("an offset conversion metric cannot be grouped by time.")
+        columns = [*dict.fromkeys(keys), VALUE]
+        branches = [
+            _select(columns, _from(self._writer.write(aggregate, keys, [span]), "one_period"))
+            for span in spans
+        ]
+        return _Part("\nUNION ALL\n".join(branches), keys)
+
+    def _formula(self, formula: Formula, plan: Plan, offsets: tuple[str, ...]) -> _Part:
+        parts = [
+            self._node(each.node, plan, (*offsets, each.offset) if each.offset else offsets)
+            for each in formula.inputs
+        ]
+        tables = [f"input_{index}" for index in range(1, len(parts) + 1)]
+        # Each input may reach a dimension by its own path; the first one's names it.
+        keys = {
+            key: [f"{table}.{part.keys[at]}" for table, part in zip(tables, parts, strict=True)]
+            for at, key in enumerate(parts[0].keys)
+        }
+        source = _from(parts[0].sql, tables[0])
+        for index in range(1, len(parts)):
+            matches = [f"{_first_of(each[:index])} = {each[index]}" for each in keys.values()]
+            joined = _from(parts[index].sql, tables[index])
+            condition = " AND ".join(matches)
+            source += f"\nFULL JOIN {joined} ON {condition}" if keys else f"\nCROSS JOIN {joined}"
+        columns = [f"{_first_of(each)} AS {key}" for key, each in keys.items()]
+        for table, each in zip(tables, formula.inputs, strict=True):
+            # NULL keys do not join, so their rows are merged by grouping.
+            value = f"MAX({table}.{VALUE})" if keys else f"{table}.{VALUE}"
+            fill = self._fill(each.node)
+            value = value if fill is None else f"COALESCE({value}, {fill})"
+            columns.append(f"{value} AS {each.alias}")
+        inputs = _select(columns, source, [_first_of(each) for each in keys.values()])
+        result = f"{closed(formula.expr or self._quotient())} AS {VALUE}"
+        return _Part(_select([*keys, result], _from(inputs, "inputs")), parts[0].keys)
+
+    def _quotient(self) -> str:
+        top = cast("numerator", "double", self._dialect)
+        return f"{top} / {cast('NULLIF(denominator, 0)', 'double', self._dialect)}"
+
+    def _fill(self, node: Node) -> int | None:
+        fill = self._definitions.setting(node.metric.name, "fill_nulls_with")
+        return None if fill is None or isinstance(node, Formula) else int(fill)
+
+    def _fills_empty_periods(self, aggregate: Aggregate, keys: list[str]) -> bool:
+        joins = self._definitions.setting(aggregate.metric.name, "join_to_timespine")
+        by_time = [[f"{names.METRIC_TIME}__{grain}"] for grain in periods.GRAINS]
+        return bool(joins) and keys in by_time
+
+    def _every_period(self, source: str, key: str, plan: Plan) -> tuple[str, list[str]]:
+        grain = key.split("__")[1]
+        starts = [
+            periods.first_day(g.start, grain) for g in self._time_groups(plan, [grain]) if g.start
+        ]
+        rows = [f"SELECT {date_literal(day, self._dialect)} AS period_start" for day in starts]
+        calendar = _from("\nUNION ALL ".join(rows), "calendar")
+        match = f"{cast(f'found.{key}', 'date', self._dialect)} = calendar.period_start"
+        return f"{calendar}\nLEFT JOIN {source} ON {match}", [f"calendar.period_start AS {key}"]
+
+    def _time_groups(self, plan: Plan, grains: list[str]) -> list[Period]:
+        period = self._closed_period(plan)
+        assert period.start and period.end
+        groups = periods.split(period.start, max(period.start, period.end), grains)
+        if len(groups) > _MAX_TIME_GROUPS:
+            raise InputError(
+                f"it has over {_MAX_TIME_GROUPS:,} groups in time. Shorten the period."
+            )
+        return groups
+
+    def _closed_period(self, plan: Plan) -> Period:
+        """An open side ends at the first or last day that holds data."""
+        if plan.period.start and plan.period.end:
+            return plan.period
+        days = []
+        for aggregate in plan.aggregates:
+            if time := self._writer.time(aggregate):
+                table = self._writer.table(aggregate)
+                row = self._run(f"SELECT MIN({time}), MAX({time}) FROM {table} AS events").rows[0]
+                days += [date.fromisoformat(cell[:10]) for cell in row if cell]
+        if not days:
+            raise InputError("it has no dated rows, so give both `start` and `end`.")
+        return Period(plan.period.start or min(days), plan.period.end or max(days))
+
+
+def _covered(aggregate: Aggregate, period: Period, offsets: tuple[str, ...]) -> Period:
+    """The days whose rows make the value for `period`."""
+    for offset in offsets:
+        period = periods.offset(period, offset)
+    metric, end = aggregate.metric, period.end
+    if not aggregate.cumulative:
+        return period
+    if end and metric.window:
+        return Period(periods.window_start(end, metric.window) - aggregate.extra_days * DAY, end)
+    if end and metric.grain_to_date:
+        return Period(periods.first_day(end, metric.grain_to_date), end)
+    return Period(None, end)
+
+
+def _select(columns: list[str], source: str, group_by: list[str] | None = None) -> str:
+    grouping = f"\nGROUP BY {', '.join(group_by)}" if group_by else ""
+    return f"SELECT {', '.join(columns)}\nFROM {source}{grouping}"
+
+
+def _from(sql: str, alias: str) -> str:
+    # Indenting would change a string literal that spans lines.
+    spans_lines = any(line.count("'") % 2 for line in sql.split("\n"))
+    return f"(\n{sql if spans_lines else indent(sql, '  ')}\n) AS {alias}"
+
+
+def _first_of(columns: list[str]) -> str:
+    return f"COALESCE({', '.join(columns)})" if len(columns) > 1 else columns[0]

@@ -1,0 +1,108 @@
+"""The semantic layer as gold needs it: the project's types, and the details that they leave out."""
+
+from functools import cached_property
+from typing import Any
+
+from ledgerbench_adapter.errors import InputError
+from ledgerbench_adapter.project.artifacts import Node
+from ledgerbench_adapter.project.metrics import Measure, Metric, SemanticModel
+from ledgerbench_adapter.project.model import Project, Relation
+
+
+class Definitions:
+    """Reads both YAML specs. Metrics declared under `meta` have no entry in the manifest."""
+
+    def __init__(self, project: Project, semantic_manifest: Node) -> None:
+        self.project = project
+        self._manifest = semantic_manifest
+
+    def model(self, name: str) -> SemanticModel:
+        model = self.project.semantic_models.get(name)
+        if model is None or model.relation not in self.project.relations:
+            raise InputError(f"the table of semantic model '{name}' is not built. Run `dbt build`.")
+        return model
+
+    def relation(self, model: str) -> Relation:
+        return self.project.relations[self.model(model).relation]
+
+    def measure_of(self, metric: Metric) -> Measure:
+        """What a metric aggregates; for a conversion metric, its base events."""
+        if metric.type != "conversion" and metric.measure:
+            return metric.measure
+        conversion = self.parameters(metric.name).get("conversion_type_params") or {}
+        base = conversion.get("base_measure") or conversion.get("base_metric")
+        if not base:
+            raise InputError(f"'{metric.name}' has no measure.")
+        if conversion.get("base_measure"):
+            owner, raw = self.raw_measure(base["name"])
+        else:
+            raw = self.parameters(base["name"]).get("metric_aggregation_params") or {}
+            owner = raw.get("semantic_model", "")
+        default = (self.raw_models.get(owner, {}).get("defaults") or {}).get("agg_time_dimension")
+        return Measure(
+            base["name"], owner, "conversion", "", raw.get("agg_time_dimension") or default
+        )
+
+    def parameters(self, metric: str) -> Node:
+        return self.raw_metrics.get(metric, {}).get("type_params") or {}
+
+    def raw_measure(self, name: str) -> tuple[str, Node]:
+        """A measure of the older spec, and the name of its semantic model."""
+        return self._raw_measures.get(name, ("", {}))
+
+    def setting(self, metric: str, name: str) -> Any:
+        """A setting of a metric's aggregation, such as `fill_nulls_with`, wherever it stands."""
+        own = self.parameters(metric)
+        measure = own.get("measure") or {}
+        places = [measure, own, own.get("metric_aggregation_params") or {}]
+        places.append(self.raw_measure(measure.get("name", ""))[1])
+        found = next((place[name] for place in places if place.get(name) is not None), None)
+        accumulated = (own.get("cumulative_type_params") or {}).get("metric")
+        if found is None and accumulated and accumulated["name"] != metric:
+            return self.setting(accumulated["name"], name)
+        return found
+
+    @cached_property
+    def raw_metrics(self) -> dict[str, Node]:
+        return {each["name"]: each for each in self._manifest.get("metrics") or ()}
+
+    @cached_property
+    def raw_models(self) -> dict[str, Node]:
+        return {each["name"]: each for each in self._manifest.get("semantic_models") or ()}
+
+    @cached_property
+    def time_spines(self) -> list[Node]:
+        configuration = self._manifest.get("project_configuration") or {}
+        return list(configuration.get("time_spines") or ())
+
+    @cached_property
+    def custom_grains(self) -> frozenset[str]:
+        return frozenset(
+            grain["name"]
+            for spine in self.time_spines
+            for grain in spine.get("custom_granularities") or ()
+        )
+
+    @cached_property
+    def entity_names(self) -> frozenset[str]:
+        models = self.project.semantic_models.values()
+        declared = {entity.name for model in models for entity in model.entities}
+        return frozenset(declared | {model.primary_entity or "" for model in models})
+
+    @cached_property
+    def models_by_key(self) -> dict[str, list[SemanticModel]]:
+        """For each entity, the built models that a join on it may reach."""
+        index: dict[str, list[SemanticModel]] = {}
+        for model in self.project.semantic_models.values():
+            for entity in model.entities:
+                if entity.type != "foreign" and model.relation in self.project.relations:
+                    index.setdefault(entity.name, []).append(model)
+        return index
+
+    @cached_property
+    def _raw_measures(self) -> dict[str, tuple[str, Node]]:
+        return {
+            measure["name"]: (name, measure)
+            for name, model in self.raw_models.items()
+            for measure in model.get("measures") or ()
+        }

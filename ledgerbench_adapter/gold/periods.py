@@ -1,0 +1,80 @@
+"""Calendar arithmetic: which days a window, an offset or a group of a period covers."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import date, timedelta
+
+from dateutil.relativedelta import relativedelta
+
+from ledgerbench_adapter.errors import InputError
+
+DAY = timedelta(days=1)
+_STEPS = {
+    "day": relativedelta(days=1),
+    "week": relativedelta(weeks=1),
+    "month": relativedelta(months=1),
+    "quarter": relativedelta(months=3),
+    "year": relativedelta(years=1),
+}
+GRAINS = tuple(_STEPS)
+
+
+@dataclass(frozen=True)
+class Period:
+    """Calendar days, both included. None leaves that side open."""
+
+    start: date | None = None
+    end: date | None = None
+
+
+def first_day(day: date, grain: str) -> date:
+    """The start of the week (a Monday), month, quarter or year that holds `day`."""
+    step = _step(grain)
+    if grain == "week":
+        return day - timedelta(days=day.weekday())
+    months = step.years * 12 + step.months
+    return date(day.year, (day.month - 1) // months * months + 1, 1) if months else day
+
+
+def split(start: date, end: date, grains: Sequence[str]) -> list[Period]:
+    """Cut the days from `start` to `end` at each boundary of the grains."""
+    parts = []
+    while start <= end:
+        following = min(first_day(start, grain) + _step(grain) for grain in grains)
+        parts.append(Period(start, min(end, following - DAY)))
+        start = following
+    return parts
+
+
+def window_start(end: date, window: str) -> date:
+    """The first day of a trailing window, such as "7 day", whose last day is `end`."""
+    return end - _length(window) + DAY
+
+
+def offset(period: Period, by: str) -> Period:
+    """Move a period back by a length ("1 month"), or to the first day of a grain ("year")."""
+    start, end = period.start, period.end
+    if " " not in by:
+        anchor = end and first_day(end, by)
+        return Period(anchor, anchor)
+    length = _length(by)
+    if end and (start is None or start.day == 1) and (end + DAY).day == 1:
+        # Whole months stay whole, whatever their lengths.
+        return Period(start and start - length, end + DAY - length - DAY)
+    return Period(start and start - length, end and end - length)
+
+
+def _length(text: str) -> relativedelta:
+    count, _, unit = text.lower().partition(" ")
+    unit = unit.removesuffix("s")
+    if unit == "hour" and int(count) % 24 == 0:
+        return relativedelta(days=int(count) // 24)
+    return _step(unit) * int(count)
+
+
+def _step(grain: str) -> relativedelta:
+    if grain not in _STEPS:
+        raise InputError(
+            f"a window or offset by '{grain}' is not supported, only by {', '.join(GRAINS)}."
+        )
+    return _STEPS[grain]

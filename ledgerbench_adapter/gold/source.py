@@ -1,0 +1,104 @@
+"""Gold and its mistakes for the recipes of one project."""
+
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from ledgerbench_adapter import limits
+from ledgerbench_adapter.errors import InputError, QueryError
+from ledgerbench_adapter.formats.gold import Gold, Mistake
+from ledgerbench_adapter.formats.suite import Recipe, Trap
+from ledgerbench_adapter.formats.table import Table
+from ledgerbench_adapter.gold.aggregates import AggregateWriter
+from ledgerbench_adapter.gold.cache import CompileCache
+from ledgerbench_adapter.gold.compose import Composer
+from ledgerbench_adapter.gold.definitions import Definitions
+from ledgerbench_adapter.gold.hidden import Inliner
+from ledgerbench_adapter.gold.plan import build_plan
+from ledgerbench_adapter.gold.roles import plan_roles, query_roles
+from ledgerbench_adapter.project.artifacts import Artifacts
+from ledgerbench_adapter.project.model import Project
+from ledgerbench_adapter.warehouse.base import Warehouse
+
+
+class GoldSource:
+    """Safe to share between threads. It remembers results, so make a new one for each run.
+
+    A recipe that cannot be compiled or run raises `InputError`, with a reason of one line.
+    """
+
+    def __init__(self, project: Project, artifacts: Artifacts, warehouse: Warehouse) -> None:
+        self._project = project
+        self._warehouse = warehouse
+        self._definitions = Definitions(project, artifacts.semantic_manifest)
+        self._inliner = Inliner(project, artifacts)
+        self._cache = CompileCache(artifacts.target_dir / "ledgerbench")
+        writer = AggregateWriter(
+            self._definitions, self._inliner, self._cache, warehouse.adapter_type
+        )
+        self._composer = Composer(self._definitions, writer, self._run)
+        self._results: dict[str, Table | str] = {}
+        self._running: dict[str, threading.Lock] = {}
+
+    def sql(self, recipe: Recipe) -> str:
+        """One query over visible relations, for the group keys and then the value."""
+        with _explained(recipe):
+            if recipe.sql:
+                return self._inliner.query(recipe.sql)
+            return self._composer.compose(build_plan(recipe, self._definitions))
+
+    def evaluate(self, recipe: Recipe) -> Gold:
+        sql = self.sql(recipe)
+        with _explained(recipe):
+            result = self._run(sql)
+            if recipe.sql:
+                roles, is_sum = query_roles(sql, result, self._project)
+            else:
+                plan = build_plan(recipe, self._definitions)
+                roles, is_sum = plan_roles(plan, result, self._project)
+        return Gold(sql=sql, result=result, roles=roles, zero_when_empty=is_sum)
+
+    def mistakes(self, recipe: Recipe, pairs: bool = False) -> Iterator[Mistake]:
+        return iter(())
+
+    def mistake_names(self, recipe: Recipe) -> list[tuple[str, Trap]]:
+        return []
+
+    def attempt(self, mistake: Mistake) -> Mistake:
+        """The mistake with its result, which is None where its query fails."""
+        try:
+            result = self._run(mistake.sql)
+        except QueryError:
+            result = None
+        return mistake.model_copy(update={"result": result})
+
+    def close(self) -> None:
+        """Save what was compiled. The warehouse stays open."""
+        self._cache.flush()
+
+    def _run(self, sql: str) -> Table:
+        """Each distinct query runs once. An outage is not remembered."""
+        with self._running.setdefault(sql, threading.Lock()):
+            if sql not in self._results:
+                try:
+                    self._results[sql] = self._warehouse.query(sql)
+                except QueryError as error:
+                    self._results[sql] = str(error)
+        result = self._results[sql]
+        if isinstance(result, str):
+            raise QueryError(result)
+        if result.truncated:
+            raise QueryError(
+                f"the result has over {limits.MAX_RESULT_ROWS:,} rows. Ask for fewer groups."
+            )
+        return result
+
+
+@contextmanager
+def _explained(recipe: Recipe) -> Iterator[None]:
+    try:
+        yield
+    except (InputError, QueryError) as error:
+        subject = f"metric '{recipe.metric}'" if recipe.metric else "this query"
+        reason = " ".join(str(error).split("\n\n")[0].split())
+        raise InputError(f"No gold for {subject}: {reason}") from error
