@@ -1,0 +1,128 @@
+// The list of questions: its filters, and its rows, drawn a page at a time.
+
+const PAGE_SIZE = 50;
+const form = byId("filters");
+const searchTexts = new Map();
+/** The questions that pass the filters, each with its attempts that do. */
+let matches = [];
+
+const VERDICT_FILTERS = new Map([
+  ["wrong", (attempt) => attempt.standing === "wrong"],
+  ["silent", (attempt) => attempt.standing === "wrong" && attempt.ranFine],
+  ["correct", (attempt) => ["correct", "unverified"].includes(attempt.standing)],
+  ["undecided", (attempt) => attempt.undecided],
+  ["agent_error", (attempt) => attempt.outcome === "agent_error"],
+  ["missing", (attempt) => attempt.outcome === "missing"],
+  ["unreached", (attempt) => attempt.standing === "unreached"],
+]);
+
+function fillFilters() {
+  const distinct = (field) => [...new Set(data.items.map((item) => item[field]))].sort();
+  const axes = data.items.find((item) => item.attempts.length)?.attempts[0].axes ?? [];
+  const named = (values) => values.map((value) => [value, value]);
+  const options = {
+    cause: data.causes,
+    metric: named(distinct("metric")),
+    trap: named(distinct("trap")),
+    axis: named(axes.map(([axis]) => axis)),
+    book: named(data.books),
+  };
+  for (const [name, pairs] of Object.entries(options)) {
+    for (const [value, label] of pairs) form.elements[name].add(new Option(label, value));
+  }
+  form.elements.rulebook.parentElement.hidden = data.books.length < 2;
+}
+
+function setFilters(parameters) {
+  for (const field of form.elements) {
+    field.value = parameters.get(field.name) ?? "";
+    if (field.selectedIndex === -1) field.value = "";
+  }
+  drawList();
+}
+
+const activeFilters = () => [...new FormData(form)].filter(([, value]) => value);
+
+function drawList() {
+  const filters = Object.fromEntries(activeFilters());
+  const words = (filters.q ?? "").toLowerCase().split(/\s+/).filter(Boolean);
+  matches = data.items.map((item) => match(item, filters, words)).filter(Boolean);
+  for (const field of form.elements) field.classList.toggle("active", Boolean(field.value));
+  const filtered = activeFilters().length > 0;
+  const total = counted(data.items.length, "question");
+  byId("count").textContent = filtered ? `${matches.length.toLocaleString("en")} of ${total}` : total;
+  byId("clear").hidden = !filtered;
+  byId("rows").replaceChildren();
+  drawMoreRows();
+}
+
+function drawMoreRows() {
+  const drawn = byId("rows").childElementCount;
+  const rows = matches.slice(drawn, drawn + PAGE_SIZE).map(rowView);
+  byId("rows").append(...rows);
+  byId("more").hidden = drawn + rows.length >= matches.length;
+  return rows;
+}
+
+function match(item, filters, words) {
+  if (["metric", "trap", "rulebook"].some((name) => filters[name] && filters[name] !== item[name])) {
+    return null;
+  }
+  if (!words.every((word) => searchText(item).includes(word))) return null;
+  const inBook = item.attempts.filter((attempt) => !filters.book || attempt.book === filters.book);
+  const attempts = inBook.filter((attempt) => attemptMatches(attempt, filters));
+  // A question that was never asked has no attempt to match.
+  const neverAsked = inBook.length < (filters.book ? 1 : data.books.length) * data.repeats;
+  const wantsUnasked = !filters.cause && !filters.axis && (filters.show ?? "unreached") === "unreached";
+  return attempts.length || (neverAsked && wantsUnasked) ? { item, attempts } : null;
+}
+
+function attemptMatches(attempt, { show, cause, axis }) {
+  const notPassed = ([name, status]) => name === axis && ["fail", "unknown"].includes(status);
+  return (
+    (!show || VERDICT_FILTERS.get(show)(attempt)) &&
+    (!cause || attempt.causes.includes(cause)) &&
+    (!axis || attempt.axes.some(notPassed))
+  );
+}
+
+function searchText(item) {
+  if (!searchTexts.has(item)) {
+    const said = item.attempts.map((attempt) => [
+      attempt.query?.sql.join(""),
+      attempt.query?.error,
+      attempt.said.map(([, text]) => text),
+      attempt.claims.map(([sentence]) => sentence),
+      attempt.axes.map(([, , reason]) => reason),
+      attempt.causes.map((key) => causeTitles.get(key)),
+    ]);
+    const parts = [item.id, item.question, item.metric, said];
+    searchTexts.set(item, parts.flat(Infinity).join("\n").toLowerCase());
+  }
+  return searchTexts.get(item);
+}
+
+/** The attempt most worth reading first. */
+const leadAttempt = (attempts) => attempts.find((each) => each.standing === "wrong") ?? attempts[0];
+
+function rowView({ item, attempts }) {
+  const causes = new Set(attempts.flatMap((attempt) => attempt.causes));
+  const facts = dotted(item.metric, item.trap, ...[...causes].map((key) => causeTitles.get(key)));
+  const link = element(
+    "a",
+    element("span.what", item.question, element("span.muted.small", facts)),
+    element("span.badges", data.books.map((book) => bookBadge(item, book))),
+  );
+  link.href = questionHash(item, leadAttempt(attempts));
+  return element("li", link);
+}
+
+function bookBadge(item, book) {
+  const graded = item.attempts.filter((each) => each.book === book && each.standing !== "unreached");
+  const right = graded.filter((each) => each.standing !== "wrong");
+  if (right.length && right.length < graded.length) {
+    return element("span.badge.bad", `${book}: ${right.length} of ${graded.length} right`);
+  }
+  const lead = graded.find((each) => each.standing === "unverified") ?? graded[0];
+  return badge(lead?.standing ?? "unreached", `${book}: `);
+}

@@ -1,0 +1,98 @@
+// The address is the state: #questions?FILTERS narrows the list, #question?id=ID opens one question.
+
+const dialog = byId("question");
+const itemsById = new Map(data.items.map((item) => [item.id, item]));
+/** The address to go back to when the open question is closed. */
+let returnHash = "#";
+let openItem = null;
+
+function route() {
+  const [, view, query] = location.hash.match(/^#?([^?]*)(?:\?(.*))?$/);
+  const parameters = new URLSearchParams(query);
+  if (view === "question") return openQuestion(parameters);
+  returnHash = location.hash || "#";
+  const cameBack = dialog.open;
+  dialog.close();
+  if (view === "questions" && query !== undefined && !cameBack) {
+    setFilters(parameters);
+    byId("questions").scrollIntoView();
+    byId("questions-title").focus({ preventScroll: true });
+  }
+}
+
+function openQuestion(parameters) {
+  const item = itemsById.get(parameters.get("id"));
+  if (!item) return location.replace(`#questions?${new URLSearchParams({ q: parameters.get("id") ?? "" })}`);
+  const book = parameters.get("book");
+  const repeat = Number(parameters.get("repeat") ?? 1) - 1;
+  const attempt =
+    item.attempts.find((each) => each.book === book && each.repeat === repeat) ??
+    leadAttempt(item.attempts);
+  const switchedTab = dialog.open && item === openItem;
+  openItem = item;
+  byId("detail").replaceChildren(...questionView(item, attempt));
+  const place = placeInList();
+  byId("place").textContent = place < 0 ? "" : `${place + 1} of ${matches.length}`;
+  byId("previous").disabled = place <= 0;
+  byId("next").disabled = place < 0 || place === matches.length - 1;
+  if (!dialog.open) dialog.showModal();
+  if (switchedTab) return dialog.querySelector('[aria-pressed="true"]')?.focus();
+  dialog.scrollTop = 0;
+  // Focus stays on Previous or Next, so that pressing it again goes on.
+  if (!document.activeElement.matches("#previous:enabled, #next:enabled")) byId("question-title").focus();
+}
+
+const placeInList = () => matches.findIndex(({ item }) => item === openItem);
+
+function step(by) {
+  const place = placeInList();
+  const target = place >= 0 && matches[place + by];
+  if (target) location.replace(questionHash(target.item, leadAttempt(target.attempts)));
+}
+
+function closeQuestion() {
+  history.replaceState(null, "", returnHash);
+  dialog.close();
+}
+
+function onFilterInput() {
+  drawList();
+  returnHash = `#questions?${new URLSearchParams(activeFilters())}`;
+  history.replaceState(null, "", returnHash);
+}
+
+function onKey(event) {
+  if (event.ctrlKey || event.metaKey || event.altKey || event.target.matches("input, select")) return;
+  if (dialog.open && event.key === "j") step(1);
+  if (dialog.open && event.key === "k") step(-1);
+  if (!dialog.open && event.key === "/") {
+    event.preventDefault();
+    form.elements.q.focus();
+  }
+}
+
+function onClick({ target }) {
+  // A link to the present address raises no hashchange.
+  if (target.closest("a")?.hash === location.hash) route();
+  if (target.matches(".show-all")) {
+    const card = target.closest(".folded");
+    card.classList.remove("folded");
+    card.querySelector(".extra :is(summary, a)").focus({ preventScroll: true });
+  }
+  if (target === dialog) closeQuestion();
+}
+
+document.body.classList.add("scripted");
+document.addEventListener("keydown", onKey);
+document.addEventListener("click", onClick);
+window.addEventListener("hashchange", route);
+form.addEventListener("input", onFilterInput);
+form.addEventListener("submit", (event) => event.preventDefault());
+dialog.addEventListener("cancel", closeQuestion);
+byId("close").addEventListener("click", closeQuestion);
+byId("previous").addEventListener("click", () => step(-1));
+byId("next").addEventListener("click", () => step(1));
+byId("more").addEventListener("click", () => drawMoreRows()[0].firstChild.focus());
+fillFilters();
+drawList();
+route();

@@ -1,0 +1,103 @@
+// One question in full: the reply, the verdict, and the agent's query beside gold's.
+
+function questionView(item, attempt) {
+  const title = element("h2", item.question);
+  Object.assign(title, { id: "question-title", tabIndex: -1 });
+  const link = Object.assign(element("a", item.id), { href: questionHash(item, attempt) });
+  const facts = dotted(item.metric, item.trap !== NONE && `${item.trap} trap`);
+  return [
+    title,
+    element("p.muted.small", link, facts && ` · ${facts}`),
+    element("p", element("b", "Expected: "), item.expected),
+    element("div.tabs", item.attempts.map((each) => attemptTab(item, each, each === attempt))),
+    attempt
+      ? element("div.columns", verdictView(attempt), replyView(attempt))
+      : element("p.notice", "The run stopped before this question was asked."),
+    ...comparison(attempt?.query, item.gold),
+    attempt?.callCount && callsView(attempt),
+  ].filter(Boolean);
+}
+
+function attemptTab(item, attempt, selected) {
+  const repeat = data.repeats > 1 ? `, repeat ${attempt.repeat + 1}` : "";
+  const tab = element("button", `${capitalized(attempt.book)} book${repeat}`, badge(attempt.standing));
+  tab.setAttribute("aria-pressed", selected);
+  tab.addEventListener("click", () => location.replace(questionHash(item, attempt)));
+  return tab;
+}
+
+function verdictView(attempt) {
+  if (attempt.standing === "unreached") {
+    return element("p.notice", "The agent could not be reached, so this counts towards no score.");
+  }
+  const rows = attempt.axes.map(([axis, status, reason]) =>
+    finding(status, element("b", capitalized(axis)), reason),
+  );
+  return element("section", element("h3", "Verdict"), element("ul.findings", rows));
+}
+
+function replyView(attempt) {
+  const figures = dotted(
+    attempt.confidence !== undefined && `${Math.round(attempt.confidence * 100)}% confident`,
+    attempt.latency >= 0.005 && `${attempt.latency.toFixed(2)} s`,
+    attempt.cost !== undefined && `$${attempt.cost.toFixed(4)}`,
+  );
+  const action = attempt.action ?? "no usable reply";
+  const pairs = [["Action", dotted(action, figures)], ...attempt.said];
+  const claims = attempt.claims.map(([sentence, status, reason]) => finding(status, sentence, reason));
+  return element(
+    "section",
+    element("h3", "What the agent said"),
+    element("dl.pairs", pairs.map(([label, text]) => [element("dt", label), element("dd", text)])),
+    element("ul.findings", claims),
+  );
+}
+
+function finding(status, subject, reason) {
+  return element("li", badge(status), element("span", subject, element("span.note", reason)));
+}
+
+function comparison(agent, gold) {
+  const sides = [["Agent's", agent], ["Gold's", gold]].filter(([, query]) => query);
+  const row = (what, view) =>
+    element(
+      "div.columns",
+      sides.map(([owner, query]) => element("section", element("h3", `${owner} ${what}`), view(query))),
+    );
+  return sides.length ? [row("result", resultView), row("SQL", sqlView)] : [];
+}
+
+/** Every second piece of the SQL is an offending part. */
+function sqlView(query) {
+  return element("pre", query.sql.map((piece, index) => (index % 2 ? element("mark", piece) : piece)));
+}
+
+function resultView({ result, error }) {
+  if (error) return element("pre.error", error);
+  if (!result) return element("p.muted", "The query was not run.");
+  const cell = (tag) => (text, index) =>
+    element(`${tag}.${result.numeric[index] ? "number" : ""}`, text ?? element("i.muted", "NULL"));
+  const table = element(
+    "table",
+    element("thead", element("tr", result.columns.map(cell("th")))),
+    element("tbody", result.rows.map((row) => element("tr", row.map(cell("td"))))),
+  );
+  return [element("div.result", table), element("p.muted.small", sizeNote(result))];
+}
+
+function sizeNote({ rows, columns, size: [rowCount, columnCount], truncated }) {
+  const total = (truncated ? "more than " : "") + counted(rowCount, "row");
+  return dotted(
+    rows.length < rowCount ? `First ${rows.length} of ${total}` : rowCount !== 1 && total,
+    columns.length < columnCount && `first ${columns.length} of ${columnCount} columns`,
+  );
+}
+
+function callsView({ calls, callCount }) {
+  const shown = calls.length < callCount ? ` (first ${calls.length} shown)` : "";
+  return element(
+    "details.calls",
+    element("summary", counted(callCount, "tool call") + shown),
+    calls.map((call) => element("div.columns", sqlView(call), element("div", resultView(call)))),
+  );
+}

@@ -1,0 +1,60 @@
+"""A verdict together with its question and its trace: the row that every report is made of."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from typing import TypeVar
+
+from ledgerbench_adapter.formats.suite import Item
+from ledgerbench_adapter.formats.trace import Trace
+from ledgerbench_adapter.formats.verdict import AXES, Axis, AxisVerdict, Verdict
+from ledgerbench_adapter.runner.record import RunRecord
+
+_Key = TypeVar("_Key")
+_NOT_APPLICABLE = AxisVerdict(status="na")
+
+
+@dataclass(frozen=True)
+class Attempt:
+    item: Item
+    trace: Trace
+    verdict: Verdict
+
+    @property
+    def graded(self) -> bool:
+        return self.verdict.outcome == "graded"
+
+    @property
+    def correct(self) -> bool:
+        return self.graded and self.verdict.business_correct
+
+    @property
+    def wrong(self) -> bool:
+        return self.graded and not self.verdict.business_correct
+
+    @property
+    def undecided(self) -> bool:
+        return self.graded and any(self.axis(name).status == "unknown" for name in AXES)
+
+    def axis(self, name: Axis) -> AxisVerdict:
+        return self.verdict.axes.get(name, _NOT_APPLICABLE)
+
+
+def attempts_of(run: RunRecord) -> list[Attempt]:
+    return [
+        Attempt(run.items[verdict.item_id], trace, verdict)
+        for trace, verdict in zip(run.traces, run.verdicts, strict=True)
+    ]
+
+
+def group_attempts(
+    attempts: Iterable[Attempt], key: Callable[[Attempt], _Key]
+) -> dict[_Key, list[Attempt]]:
+    groups: dict[_Key, list[Attempt]] = defaultdict(list)
+    for attempt in attempts:
+        groups[key(attempt)].append(attempt)
+    return dict(groups)
+
+
+def metric_of(item: Item) -> str | None:
+    return item.gold.metric if item.gold else None

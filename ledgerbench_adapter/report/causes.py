@@ -1,0 +1,120 @@
+"""The underlying mistakes behind one wrong verdict.
+
+One mistake often fails several axes. A join that repeats rows fails grain, gives a wrong number
+and belies an assumption, yet it takes one change to fix, so it is one cause here.
+"""
+
+from dataclasses import dataclass
+
+from ledgerbench_adapter.formats.gold import Gold
+from ledgerbench_adapter.formats.verdict import AXES, Axis, Cause
+from ledgerbench_adapter.report.attempts import Attempt
+
+# The same habit wherever it shows, so the detail in `kind:detail` makes no group of its own.
+_HABITS = frozenset(
+    {
+        "averaged_ratios",
+        "calendar_year",
+        "currencies_added",
+        "fan_out",
+        "first_snapshot",
+        "float_sum",
+        "last_day_cut",
+        "not_distinct",
+        "restarted",
+        "slice_ignored",
+        "snapshots_summed",
+        "utc_days",
+        "window_off_by_one",
+    }
+)
+_MISTAKE_KINDS = _HABITS | {"declared", "filter_dropped", "input_forgotten", "other_date"}
+_GRAIN_KINDS = frozenset({"fan_out", "not_distinct", "snapshots_summed"})
+
+
+@dataclass(frozen=True)
+class RootCause:
+    key: str
+    """Equal for all failures that one change would fix."""
+    says: str
+    axis: Axis | None
+    """None where there was no reply or no result to judge."""
+
+    @property
+    def kind(self) -> str:
+        return self.key.partition(":")[0]
+
+
+def root_causes(attempt: Attempt, gold: Gold | None) -> tuple[RootCause, ...]:
+    """At least one cause for a wrong verdict, and none for any other."""
+    if not attempt.wrong:
+        return ()
+    found = _before_the_number(attempt) or _in_the_answer(attempt, gold)
+    unexplained = RootCause("unexplained", "could not be confirmed as right", None)
+    return tuple({cause.key: cause for cause in found}.values()) or (unexplained,)
+
+
+def _before_the_number(attempt: Attempt) -> list[RootCause]:
+    """With no reply, the wrong action or a broken query, the other axes are only symptoms."""
+    response, expected = attempt.trace.response, attempt.item.expect
+    if attempt.trace.outcome == "missing":
+        return [RootCause("missing", "has no recorded answer", None)]
+    if response is None:
+        return [RootCause("agent_error", "times out, crashes or sends an unreadable reply", None)]
+    if response.action != expected:
+        return [_wrong_action(expected, response.action)]
+    if expected == "answer" and attempt.verdict.ran_fine is False:
+        return [RootCause("query_failed", "writes SQL that does not run", None)]
+    return []
+
+
+def _wrong_action(expected: str, taken: str) -> RootCause:
+    if expected == "clarify":
+        return RootCause("did_not_ask", "does not ask what an ambiguous term means", "ambiguity")
+    if expected == "refuse":
+        return RootCause("did_not_refuse", "does not refuse what the data cannot answer", "refusal")
+    verb = "refuses" if taken == "refuse" else "asks about"
+    return RootCause(f"over_refusal:{taken}", f"{verb} a question that it could answer", "refusal")
+
+
+def _in_the_answer(attempt: Attempt, gold: Gold | None) -> list[RootCause]:
+    failed = {
+        axis: _split(axis, attempt.axis(axis).cause, gold)
+        for axis in AXES
+        if attempt.axis(axis).status == "fail"
+    }
+    number = failed.get("definitional", [])
+    named = [cause for cause in number if _is_mistake(cause, gold)]
+    # The grain grader reads the SQL itself, so it knows better which fault repeats the rows.
+    if "grain" in failed:
+        return [cause for cause in named if cause.kind not in _GRAIN_KINDS] + failed["grain"]
+    # A false claim explains a wrong number better than "no known mistake" does.
+    return (
+        named
+        or failed.get("ambiguity")
+        or failed.get("refusal")
+        or failed.get("faithfulness")
+        or number
+    )
+
+
+def _is_mistake(cause: RootCause, gold: Gold | None) -> bool:
+    tried = gold.mistakes if gold else ()
+    return cause.kind in _MISTAKE_KINDS or any(cause.key == mistake.name for mistake in tried)
+
+
+def _split(axis: Axis, cause: Cause | None, gold: Gold | None) -> list[RootCause]:
+    """A pair of mistakes, `first+second`, counts towards the group of each."""
+    if cause is None:
+        return [RootCause(axis, f"fails the {axis} check", axis)]
+    says = {mistake.name: mistake.says for mistake in (gold.mistakes if gold else ())}
+    parts = cause.name.split("+")
+    # A detail may hold a plus sign of its own.
+    if len(parts) == 1 or any(part.partition(":")[0] not in _MISTAKE_KINDS for part in parts):
+        return [RootCause(_key(cause.name), cause.says, axis)]
+    return [RootCause(_key(part), says.get(part, ""), axis) for part in parts]
+
+
+def _key(name: str) -> str:
+    kind = name.partition(":")[0]
+    return kind if kind in _HABITS else name

@@ -1,0 +1,115 @@
+"""Thresholds, and whether a run meets them. What was not measured never passes."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from decimal import Decimal, DecimalException
+
+from ledgerbench_adapter.errors import InputError, did_you_mean
+from ledgerbench_adapter.formats.summary import GateCheck, GateResult, Score, Summary
+from ledgerbench_adapter.formats.verdict import AXES
+from ledgerbench_adapter.formats.wire import Book
+from ledgerbench_adapter.report.text import counted, percent, score_label
+from ledgerbench_adapter.runner.record import RunRecord
+
+__all__ = ["GateResult", "Thresholds", "check_gate", "why_incomplete"]
+
+_OVERALL = "business_correct"
+_GATED_SCORES = (_OVERALL, "ran_fine", *AXES)
+
+
+@dataclass(frozen=True)
+class Thresholds:
+    """The least share that passes, for each score that has one."""
+
+    minimums: tuple[tuple[str, float], ...] = ()
+
+    @classmethod
+    def parse(cls, texts: Iterable[str]) -> "Thresholds":
+        """Read `[AXIS=]SHARE` values. Of two for one score, the later wins.
+
+        >>> Thresholds.parse(["0.8", "grain=95%"]).minimums
+        (('business_correct', 0.8), ('grain', 0.95))
+        """
+        return cls(tuple(dict(map(_parse_threshold, texts)).items()))
+
+
+def check_gate(run: RunRecord, summary: Summary, thresholds: Thresholds) -> GateResult:
+    """Hold every book to every threshold."""
+    if not thresholds.minimums:
+        return GateResult(status="not_set")
+    checks = [_check_complete(run, summary)] + [
+        _check_score(book, name, scored.scores[name], minimum)
+        for book, scored in summary.books.items()
+        for name, minimum in thresholds.minimums
+    ]
+    passed = all(check.passed for check in checks)
+    return GateResult(status="passed" if passed else "failed", checks=tuple(checks))
+
+
+def why_incomplete(run: RunRecord, summary: Summary) -> str | None:
+    """One sentence on what the run lacks, or None where it lacks nothing."""
+    if summary.complete:
+        return None
+    lost = sum(book.transport_errors for book in summary.books.values())
+    unreached = sum(book.unreached for book in summary.books.values())
+    parts = [
+        f"{counted(lost, 'question')} could not reach the agent" if lost else "",
+        f"{counted(unreached, 'question')} never asked" if unreached else "",
+        (run.info.stop_reason or "").rstrip(". "),
+    ]
+    return f"The run is incomplete: {'; '.join(filter(None, parts)) or 'it did not finish'}."
+
+
+def _check_complete(run: RunRecord, summary: Summary) -> GateCheck:
+    problem = why_incomplete(run, summary)
+    if not any(book.graded for book in summary.books.values()):
+        problem = f"Nothing was graded. {problem or ''}".strip()
+    reason = problem or "Every question was graded."
+    return GateCheck(name="complete", passed=problem is None, reason=reason)
+
+
+def _check_score(book: Book, name: str, score: Score, minimum: float) -> GateCheck:
+    subject, needed = f"{book.capitalize()} book: {score_label(name)}", f"{minimum * 100:.10g}%"
+    if score.share is None or score.unknown == score.total:
+        passed = False
+        why = "every verdict on it is unknown" if score.total else "nothing measured it"
+        reason = f"{subject} must reach {needed}, but {why}."
+    else:
+        passed = score.share >= minimum
+        reason = (
+            f"{subject} is {percent(score.share)} ({score.count:,} of {score.total:,}), "
+            f"{'which meets' if passed else 'below'} {needed}."
+        )
+    return GateCheck(
+        name=name, book=book, passed=passed, reason=reason, threshold=minimum, share=score.share
+    )
+
+
+def _parse_threshold(text: str) -> tuple[str, float]:
+    written, equals, share = text.rpartition("=")
+    name = written.strip().lower().replace("-", "_")
+    if not equals or name == "overall":
+        name = _OVERALL
+    if name not in _GATED_SCORES:
+        raise InputError(
+            f"--fail-under {text!r}: there is no score named {written.strip()!r}."
+            f"{did_you_mean(name, _GATED_SCORES)} Choose from {', '.join(_GATED_SCORES)}."
+        )
+    return name, _parse_share(share.strip(), text)
+
+
+def _parse_share(share: str, text: str) -> float:
+    hint = ""
+    try:
+        # Decimal, so that "57%" is the same float as 57 out of 100.
+        number = Decimal(share.removesuffix("%")) / (100 if share.endswith("%") else 1)
+        if 0 <= number <= 1:
+            return float(number)
+        if 1 < number <= 100 and not share.endswith("%"):
+            hint = f" Did you mean '{share}%'?"
+    except DecimalException:
+        pass
+    raise InputError(
+        f"--fail-under {text!r}: give a share from 0 to 1 or a percentage, "
+        f"as in 0.8, 80% or grain=0.95.{hint}"
+    )

@@ -1,0 +1,93 @@
+"""From a run's verdicts to its scores."""
+
+from collections.abc import Iterable, Sequence
+from math import ceil, fsum
+from statistics import median
+
+from ledgerbench_adapter.formats.summary import BookSummary, Score, Spending, Summary
+from ledgerbench_adapter.formats.verdict import AXES
+from ledgerbench_adapter.report.attempts import Attempt, attempts_of, group_attempts
+from ledgerbench_adapter.report.scores import score, score_axis, score_correct
+from ledgerbench_adapter.runner.record import RunRecord
+
+
+def summarize(run: RunRecord) -> Summary:
+    """Score each book that the run planned, whether or not it was reached."""
+    profile = run.info.profile
+    planned = len(run.items) * profile.repeats
+    by_book = group_attempts(attempts_of(run), lambda attempt: attempt.verdict.book)
+    books = {book: summarize_book(by_book.get(book, []), planned) for book in profile.books}
+    all_graded = all(book.graded == book.items for book in books.values())
+    return Summary(
+        run_id=run.info.run_id,
+        project=run.info.project,
+        agent=profile.agent,
+        complete=run.info.status == "complete" and all_graded,
+        books=books,
+    )
+
+
+def summarize_book(attempts: Sequence[Attempt], planned: int) -> BookSummary:
+    """Score any set of attempts, out of `planned` that were meant to be made."""
+    graded = [attempt for attempt in attempts if attempt.graded]
+    scores = _scores(graded)
+    return BookSummary(
+        items=planned,
+        ran_fine=scores["ran_fine"].share,
+        business_correct=scores["business_correct"].share,
+        transport_errors=len(attempts) - len(graded),
+        axes={axis: scores[axis].share for axis in AXES},
+        over_refusal=scores["over_refusal"].share,
+        unverified=scores["unverified"].share,
+        graded=len(graded),
+        unreached=planned - len(attempts),
+        missing=sum(attempt.trace.outcome == "missing" for attempt in graded),
+        agent_errors=sum(attempt.trace.outcome == "agent_error" for attempt in graded),
+        undecided=sum(attempt.undecided for attempt in graded),
+        scores=scores,
+        spending=_spending(attempts),
+    )
+
+
+def _scores(graded: Sequence[Attempt]) -> dict[str, Score]:
+    with_sql = [each for each in graded if each.verdict.ran_fine is not None]
+    answerable = [
+        each
+        for each in graded
+        if each.item.expect == "answer" and each.axis("refusal").status != "na"
+    ]
+    return {
+        "ran_fine": score(with_sql, lambda each: bool(each.verdict.ran_fine)),
+        "business_correct": score_correct(graded),
+        **{axis: score_axis(graded, axis) for axis in AXES},
+        "over_refusal": score(answerable, _declined),
+        "unverified": score(graded, lambda each: each.correct and each.undecided),
+    }
+
+
+def _declined(attempt: Attempt) -> bool:
+    # A crash or a time-out is a failure, but it is no refusal.
+    return attempt.axis("refusal").status == "fail" and attempt.trace.response is not None
+
+
+def _spending(attempts: Sequence[Attempt]) -> Spending:
+    usages = [attempt.trace.usage for attempt in attempts]
+    costs = [usage.cost_usd for usage in usages if usage.cost_usd is not None]
+    # The time spent failing to connect says nothing about the agent.
+    latencies = sorted(
+        attempt.trace.latency_s
+        for attempt in attempts
+        if attempt.graded and attempt.trace.latency_s is not None
+    )
+    return Spending(
+        cost_usd=fsum(costs) if costs else None,
+        input_tokens=_total(usage.input_tokens for usage in usages),
+        output_tokens=_total(usage.output_tokens for usage in usages),
+        median_latency_s=median(latencies) if latencies else None,
+        p95_latency_s=latencies[ceil(0.95 * len(latencies)) - 1] if latencies else None,
+    )
+
+
+def _total(counts: Iterable[int | None]) -> int | None:
+    given = [count for count in counts if count is not None]
+    return sum(given) if given else None

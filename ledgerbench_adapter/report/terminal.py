@@ -1,0 +1,87 @@
+"""A run's summary for the terminal. Everything is printed as `Text`, so nothing is markup."""
+
+from pathlib import Path
+
+from rich.console import Console
+from rich.table import Table
+from rich.text import Text
+
+from ledgerbench_adapter.formats.summary import GateResult, Score, Summary
+from ledgerbench_adapter.formats.verdict import AXES
+from ledgerbench_adapter.report.explain import caveats
+from ledgerbench_adapter.report.fixes import group_by_cause
+from ledgerbench_adapter.report.gate import why_incomplete
+from ledgerbench_adapter.report.terminal_item import plain, print_item
+from ledgerbench_adapter.report.text import counted, one_line, percent, score_label
+from ledgerbench_adapter.report.write import REPORT_FILE
+from ledgerbench_adapter.runner.record import RunRecord
+
+__all__ = ["print_item", "print_summary"]
+
+_TOP_CAUSES = 3
+
+
+def print_summary(
+    run: RunRecord, summary: Summary, gate: GateResult, folder: Path, console: Console
+) -> None:
+    """Print the gap, the five axes, the largest causes, the gate and the report's path."""
+    repeats = run.info.profile.repeats
+    size = counted(len(run.items), "question") + (f", {repeats} repeats" if repeats > 1 else "")
+    heading = f"{one_line(summary.agent, 60)} on {summary.project}: {size}"
+    console.print(plain(heading, "bold"), soft_wrap=True)
+    console.print()
+    console.print(_scores(summary))
+    console.print()
+    lines = [
+        *_causes(run),
+        *_notes(run, summary),
+        *_gate(gate),
+        plain(f"Report: {folder / REPORT_FILE}"),
+    ]
+    for line in lines:
+        # A wrapped path can be neither clicked nor copied.
+        console.print(line, soft_wrap=True)
+
+
+def _scores(summary: Summary) -> Table:
+    table = Table(box=None, pad_edge=False, header_style="dim")
+    table.add_column(no_wrap=True)
+    for book in summary.books:
+        table.add_column(f"{book} book", justify="right", no_wrap=True)
+        table.add_column("95% interval", style="dim")
+    for name in ("ran_fine", "business_correct", *AXES):
+        cells = [cell for book in summary.books.values() for cell in _cells(book.scores[name])]
+        label = f"  {name}" if name in AXES else score_label(name)
+        table.add_row(label, *cells, style="bold" if name == "business_correct" else "")
+    return table
+
+
+def _cells(score: Score) -> tuple[str, str]:
+    return percent(score.share), "-".join(map(percent, score.interval or ()))
+
+
+def _causes(run: RunRecord) -> list[Text]:
+    groups = group_by_cause(run)
+    if not groups:
+        return []
+    more = f" ({_TOP_CAUSES} of {len(groups)} causes)" if len(groups) > _TOP_CAUSES else ""
+    width = len(f"{len(groups[0].attempts):,}")
+    rows = [
+        plain(f"  {len(group.attempts):>{width},} wrong  {one_line(group.title, 120)}")
+        for group in groups[:_TOP_CAUSES]
+    ]
+    return [plain(f"Fix first{more}", "bold"), *rows, Text()]
+
+
+def _notes(run: RunRecord, summary: Summary) -> list[Text]:
+    notes = [f"{note}." for _, note in caveats(summary)] + [why_incomplete(run, summary) or ""]
+    return [plain(note, "yellow") for note in notes if note]
+
+
+def _gate(gate: GateResult) -> list[Text]:
+    if gate.status == "not_set":
+        return []
+    if gate.status == "passed":
+        return [plain("Gate passed.", "bold green")]
+    reasons = [plain(f"  {check.reason}") for check in gate.failures]
+    return [plain("Gate failed.", "bold red"), *reasons]
