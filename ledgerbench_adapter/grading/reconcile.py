@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from decimal import Decimal
 from itertools import islice, product
 
-from ledgerbench_adapter.formats.gold import Gold
+from ledgerbench_adapter.formats.gold import Gold, Mistake
 from ledgerbench_adapter.formats.table import NUMERIC_KINDS, Table
 from ledgerbench_adapter.grading.labels import Labels, comparable_labels
 from ledgerbench_adapter.grading.tolerance import Standard, to_decimal
@@ -60,6 +60,22 @@ def find_match(result: Table, gold: Gold, tolerance: float | None) -> Match | No
                 order = dict(zip([*key_columns(gold), *values], [*keys, *places], strict=True))
                 return Match(tuple(order[column] for column in sorted(order)), tuple(groups))
     return None
+
+
+def mistaken_golds(gold: Gold) -> Iterator[tuple[Mistake, Gold]]:
+    """Each mistake that ran, singles before pairs, as if it were gold."""
+    for mistake in sorted(gold.mistakes, key=lambda mistake: mistake.name.count("+")):
+        if mistake.result is not None and len(mistake.result.columns) == len(gold.roles):
+            yield mistake, gold.model_copy(update={"result": mistake.result})
+
+
+def select_columns(table: Table, places: Sequence[int]) -> Table:
+    return Table(
+        columns=tuple(table.columns[place] for place in places),
+        kinds=tuple(table.kinds[place] for place in places),
+        rows=tuple(tuple(row[place] for place in places) for row in table.rows),
+        truncated=table.truncated,
+    )
 
 
 def key_columns(gold: Gold) -> list[int]:

@@ -50,6 +50,8 @@ def _check(value: str, result: Table | None, case: Case) -> _Finding:
         return "supported", returns
     if result.truncated:
         return "not_checkable", "the result was cut short, so the stated value may be in the rest"
+    if not found and len(result.rows) > 1:
+        return "not_checkable", f"the stated value names no cell, and {returns}"
     if any(found):
         return "not_checkable", f"only some of the stated numbers are in the result: {returns}"
     return "contradicted", f"the stated value is {clip(value)}, but {returns}"

@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from decimal import Decimal
 
 MAX_TEXT_CHARACTERS = 2_000
@@ -37,7 +37,9 @@ _SCALES = {
     **dict.fromkeys(("m", "mm", "mn", "mio", "million"), 6),
     **dict.fromkeys(("b", "bn", "billion"), 9),
     **dict.fromkeys(("t", "tn", "trillion"), 12),
-    **{"hundred": 2, "lakh": 5, "crore": 7},
+    "hundred": 2,
+    "lakh": 5,
+    "crore": 7,
 }
 _NUMBER = re.compile(
     rf"""(?<!\w)
@@ -71,7 +73,8 @@ _NEGATIVE_AFTER = re.compile(rf" (?:{_FALL}|lower)\b")
 _YEAR_BEFORE = re.compile(r"(?:\b(?:in|for|of|during|since|through|until|fiscal|year) |\()$")
 _SPAN_BEFORE = re.compile(r"\b(?:last|past|trailing|previous|prior|first|top|the|within) $")
 _SPAN_AFTER = re.compile(r"-[a-z]")
-_ALTERNATIVES = re.compile(r"\b(?:or|either|between|versus|vs)\b", re.IGNORECASE)
+_PLURAL_AFTER = re.compile(r" (?!perhaps|\w+cludes)[a-z]{2,}[^\Wsu]s\b")
+_ALTERNATIVES = re.compile(r"\b(?:(?:or|either|versus|vs)\b|between \W*\d)", re.IGNORECASE)
 _SMALL_NUMBERS = "zero one two three four five six seven eight nine ten eleven twelve"
 _PLAIN_MARKS = str.maketrans(dict.fromkeys("−–‒‑‐", "-") | {"’": "'", "*": None, "`": None})
 
@@ -82,6 +85,8 @@ class StatedNumber:
     """Its exponent marks the last digit stated: "1.2M" is 1.2E+6, and "4.20%" is 4.20."""
     percent: bool = False
     currency: bool = False
+    counted: bool = field(default=False, compare=False)
+    """It counts things, as in "93 loans"."""
 
     @property
     def plain(self) -> Decimal:
@@ -110,7 +115,7 @@ def read_numbers(text: str, question: str = "") -> tuple[StatedNumber, ...]:
     except OverflowError:
         return ()
     offered = [number for number, incidental in found if not incidental]
-    if _ALTERNATIVES.search(text):
+    if offers_alternatives(text):
         return tuple(dict.fromkeys(offered or [number for number, _ in found]))
     if any(number.currency or number.percent for number in offered):
         offered = [number for number in offered if not _is_year(number)]
@@ -122,6 +127,10 @@ def read_number(text: str, question: str = "") -> StatedNumber | None:
     """The one number that `text` offers, or None where it offers none or several."""
     numbers = read_numbers(text, question)
     return numbers[0] if len(numbers) == 1 else None
+
+
+def offers_alternatives(text: str) -> bool:
+    return bool(_ALTERNATIVES.search(text))
 
 
 def rounds_to(exact: Decimal, stated: Decimal) -> bool:
@@ -173,7 +182,7 @@ def _values(digits: str) -> list[Decimal]:
     """One value, or several where the marks fit no way of grouping thousands, as in "1,2,3"."""
     if len(digits) > MAX_DIGITS:
         raise OverflowError
-    digits = re.sub(r"[ '_]", "", digits) if re.search(r"[ '_]", digits) else digits
+    digits = re.sub(r"[ '_]", "", digits)
     if re.fullmatch(r"\d*\.?\d+|[1-9]\d{0,2}(?:(?:,\d\d)*,\d{3}|(?:,\d{3})+)(?:\.\d+)?", digits):
         return [Decimal(digits.replace(",", ""))]
     if re.fullmatch(r"\d+,\d+|[1-9]\d{0,2}(?:\.\d{3})+(?:,\d+)?", digits):
@@ -202,6 +211,7 @@ def _with_marks(value: Decimal, match: re.Match[str], before: str, after: str) -
         value,
         percent=bool(match["percent"] or match["points"]),
         currency=bool(_IS_CURRENCY.search(match["before"] + match["after"])),
+        counted=last_place(value) >= 0 and bool(_PLURAL_AFTER.match(after)),
     )
 
 

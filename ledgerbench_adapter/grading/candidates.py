@@ -1,0 +1,172 @@
+"""Tell extra columns beside the right one from rival answers.
+
+The test is whether a reader who does not know gold would pick the right column.
+
+| Asked for fees   | The second column is        | Verdict |
+| ---------------- | --------------------------- | ------- |
+| fees, loan_count | another sort of number      | extra   |
+| fees, deposits   | named as another thing      | extra   |
+| fees, avg_fee    | a statistic nobody asked of | extra   |
+| gross, net       | another reading             | rival   |
+| a, b             | not told apart              | rival   |
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from decimal import Decimal
+from itertools import permutations
+
+from ledgerbench_adapter.formats.gold import Gold, Role
+from ledgerbench_adapter.formats.table import Table
+from ledgerbench_adapter.grading.case import Case
+from ledgerbench_adapter.grading.column_names import Name, Names
+from ledgerbench_adapter.grading.reconcile import (
+    Match,
+    column_numbers,
+    mistaken_golds,
+    reconciles,
+    select_columns,
+    value_columns,
+)
+from ledgerbench_adapter.language.numbers import last_place, read_numbers, rounds_to, shift
+
+# Enough to see how columns relate, and few enough for a very wide or long result.
+_SAMPLE_ROWS = 20
+_MAX_WORKING_COLUMNS = 12
+_SAME_SIZE = Decimal(3)
+
+
+@dataclass(frozen=True)
+class _Column:
+    place: int
+    name: Name
+    numbers: tuple[Decimal, ...]
+    is_integer: bool
+
+
+def rival_columns(case: Case, gold: Gold, result: Table, match: Match) -> list[str]:
+    """The names of the right column and its rivals, or nothing where it has none."""
+    if not match.columns:
+        return []
+    names = Names(case.item.question, case.project)
+    values = value_columns(gold)
+    if not values:
+        return _rival_labels(names, gold, result, match)
+    columns = _numeric_columns(names, result)
+    extras = [column for place, column in columns.items() if place not in match.columns]
+    answers = [(columns[match.columns[value]], gold.roles[value]) for value in values]
+    for extra in extras:
+        is_mistake = _is_known_mistake(gold, result, match, extra.place)
+        if any(_restates(extra, answer) for answer, _ in answers):
+            continue
+        for answer, role in answers:
+            others = [each for each in columns.values() if each not in (answer, extra)]
+            if not (
+                _is_label(extra, case.item.question)
+                or _is_working(extra, answer, others, role)
+                or _is_other_thing(extra, answer, role, is_mistake)
+            ):
+                return [result.columns[place] for place in sorted((answer.place, extra.place))]
+    return []
+
+
+def _rival_labels(names: Names, gold: Gold, result: Table, match: Match) -> list[str]:
+    """For a gold of names or dates: a second column of the same kind, named like the first."""
+    for answer in match.columns:
+        for place, kind in enumerate(result.kinds):
+            if place in match.columns or kind != result.kinds[answer]:
+                continue
+            if all(row[place] in (row[answer], None) for row in result.rows):
+                continue
+            own, other = names.read(result.columns[answer]), names.read(result.columns[place])
+            is_apart = own.answers_better_than(other) or other.is_foreign_to(own)
+            if other.varies(own) or not is_apart or _is_known_mistake(gold, result, match, place):
+                return [result.columns[each] for each in sorted((answer, place))]
+    return []
+
+
+def _numeric_columns(names: Names, result: Table) -> dict[int, _Column]:
+    columns = {}
+    for place, name in enumerate(result.columns):
+        if (stated := column_numbers(result, place)) is not None:
+            numbers = tuple(each.plain if each else Decimal(0) for each in stated[:_SAMPLE_ROWS])
+            is_integer = result.kinds[place] == "integer"
+            columns[place] = _Column(place, names.read(name), numbers, is_integer)
+    return columns
+
+
+def _is_known_mistake(gold: Gold, result: Table, match: Match, extra: int) -> bool:
+    """Whether the extra column, read in place of a right one, is what some mistake returns."""
+    right = {match.columns[column] for column in value_columns(gold)} or set(match.columns)
+    kept = [place for place in (*match.columns, extra) if place not in right]
+    swapped = select_columns(result, kept)
+    return any(reconciles(swapped, wrong, None) for _, wrong in mistaken_golds(gold))
+
+
+def _restates(extra: _Column, answer: _Column) -> bool:
+    """The same number again: rounded, as a percentage, or in thousands or millions."""
+    pairs = list(zip(extra.numbers, answer.numbers, strict=True))
+    return any(
+        all(_is_near(shift(right, places), other) for other, right in pairs)
+        for places in (0, 2, -2, -3, -6)
+        if places == 0 or any(last_place(other) < 0 and other for other, _ in pairs)
+    )
+
+
+def _is_label(extra: _Column, question: str) -> bool:
+    if extra.name.is_label:
+        return True
+    asked = {number.value for number in read_numbers(question)}
+    return extra.is_integer and not extra.name.asked and set(extra.numbers) <= asked
+
+
+def _is_working(extra: _Column, answer: _Column, others: Sequence[_Column], role: Role) -> bool:
+    """Whether the two, with a third column, show a sum or a quotient being worked out."""
+    is_named = answer.name.answers_better_than(extra.name)
+    for third in others[:_MAX_WORKING_COLUMNS]:
+        for total, left, right in permutations((answer, extra, third)):
+            rows = list(zip(total.numbers, left.numbers, right.numbers, strict=True))
+            if not any(all(row) for row in rows):
+                continue
+            if is_named and all(_is_near(a + b, whole) for whole, a, b in rows):
+                return True
+            if (is_named or (total is answer and role in ("rate", "number"))) and any(
+                all(not b or _is_near(a / b * scale - less, whole) for whole, a, b in rows)
+                for scale, less in ((1, 0), (100, 0), (1, 1), (100, 100))
+            ):
+                return True
+    return False
+
+
+def _is_other_thing(extra: _Column, answer: _Column, role: Role, is_mistake: bool) -> bool:
+    is_named_apart = extra.name.is_apart_from(answer.name)
+    if is_mistake:
+        # Counting the wrong rows is a mistake, but a count of them under their own name is not.
+        return role == "count" and is_named_apart and extra.name.is_about_another(answer.name)
+    return (
+        is_named_apart
+        or extra.name.is_unasked_statistic(answer.name, role)
+        or _is_other_sort(extra, answer, role)
+    )
+
+
+def _is_other_sort(extra: _Column, answer: _Column, role: Role) -> bool:
+    """A count beside an amount, an amount beside a count, or either beside a rate."""
+    size, right = (max(map(abs, column.numbers)) for column in (extra, answer))
+    scales = (1, 100, Decimal("0.01")) if role == "rate" else (1,)
+    is_close = any(right * n / _SAME_SIZE <= size <= right * n * _SAME_SIZE for n in scales)
+    if role == "count":
+        is_whole = all(number == number.to_integral_value() for number in extra.numbers)
+        return not extra.is_integer and not (is_whole and is_close)
+    if extra.is_integer:
+        return not answer.is_integer and (role == "rate" or not is_close)
+    if role == "rate":
+        return size > 100 and not is_close
+    return size <= 1 < right and not is_close
+
+
+def _is_near(exact: Decimal, shown: Decimal) -> bool:
+    whole = shown.to_integral_value()
+    return rounds_to(exact, whole if whole == shown else shown) or (
+        abs(exact - shown) <= abs(exact) * Decimal("1e-9")
+    )
