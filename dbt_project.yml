@@ -4,11 +4,18 @@ config-version: 2
 require-dbt-version: ">=1.10.8"
 profile: ledgerbench_dbt
 
-model-paths: [models]
-seed-paths: [seeds]
+# A host that installs the package gets the macros and nothing else: under any other profile
+# the company's folders are not read. `+enabled: false` would not do, because dbt applies the
+# YAML of a disabled model to a host's model of the same name.
+model-paths:
+  - "{{ 'models' if var('ledgerbench_company', target.profile_name == 'ledgerbench_dbt') else 'unused' }}"
+seed-paths:
+  - "{{ 'seeds' if var('ledgerbench_company', target.profile_name == 'ledgerbench_dbt') else 'unused' }}"
+analysis-paths:
+  - "{{ 'analyses' if var('ledgerbench_company', target.profile_name == 'ledgerbench_dbt') else 'unused' }}"
+test-paths:
+  - "{{ 'tests/dbt' if var('ledgerbench_company', target.profile_name == 'ledgerbench_dbt') else 'unused' }}"
 macro-paths: [macros]
-analysis-paths: [analyses]
-test-paths: [tests/dbt]
 clean-targets: [target, logs]
 
 flags:
@@ -18,11 +25,8 @@ vars:
   company_seed: 1  # any other value gives another company with the same structure
   scale: 1         # a whole number that multiplies customers, their activity and the ledger
 
-# The company exists only under this project's own profile, so a host that installs the
-# package gets the macros and nothing else. Analyses follow the `models` setting.
 models:
   ledgerbench_dbt:
-    +enabled: &standalone "{{ (target.profile_name == 'ledgerbench_dbt') | as_bool }}"
     company:
       +materialized: table
       raw:
@@ -41,18 +45,5 @@ models:
 
 seeds:
   ledgerbench_dbt:
-    +enabled: *standalone
     +schema: raw
     +meta: *hidden
-
-data_tests:
-  ledgerbench_dbt:
-    +enabled: *standalone
-
-semantic-models:
-  ledgerbench_dbt:
-    +enabled: *standalone
-
-metrics:
-  ledgerbench_dbt:
-    +enabled: *standalone

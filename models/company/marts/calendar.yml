@@ -15,7 +15,8 @@ models:
             - {term: billings, readings: [invoiced_billings, collected_billings]}
           rules:
             - Columns that end in _at are UTC timestamps. Date columns already hold the reporting day and need no conversion.
-            - Amounts are in US dollars unless their table has a currency column. Amounts in different currencies are never added.
+            - In a table with a currency column, amounts are in that currency unless their name ends in _usd. All others are US dollars.
+            - Amounts in different currencies are never added.
             - Money is exact to the cent. Sum it as a decimal, never as a floating-point number.
     time_spine:
       standard_granularity_column: date_day
