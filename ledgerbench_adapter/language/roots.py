@@ -1,5 +1,6 @@
 """Words reduced to the form in which two wordings of one idea compare equal."""
 
+import re
 from functools import lru_cache
 
 from ledgerbench_adapter.language.words import stem, words
@@ -8,30 +9,36 @@ Phrase = tuple[str, ...]
 """The roots of consecutive words."""
 
 _IRREGULAR = dict(
-    pair.split(":")
-    for pair in """
-    bought:buy brought:bring came:come gave:give given:give grew:grow grown:grow held:hold
-    kept:keep lent:lend lost:lose made:make paid:pay repaid:repay sent:send sold:sell spent:spend
-    taken:take took:take went:go won:win written:write wrote:write children:child women:woman
-    men:man diagnoses:diagnosis criteria:criterion heaviest:heavy heavier:heavy biggest:big
-    bigger:big largest:large larger:large smallest:small smaller:small fastest:fast faster:fast
-    highest:high higher:high lowest:low lower:low longest:long longer:long busiest:busy
-    slowest:slow slower:slow riskiest:risky oldest:old older:old younger:young youngest:young
-    jan:january feb:february aug:august sep:september sept:september oct:october
-    nov:november dec:december thirty:30 sixty:60 ninety:90 seven:7 twelve:12 fourteen:14
-    """.split()
+    re.findall(
+        r"(\w+):(\w+)",
+        """
+        bought:buy brought:bring came:come gave:give given:give grew:grow grown:grow held:hold
+        kept:keep lent:lend lost:lose made:make paid:pay repaid:repay sent:send sold:sell
+        spent:spend taken:take took:take went:go won:win written:write wrote:write children:child
+        women:woman men:man diagnoses:diagnosis criteria:criterion heaviest:heavy heavier:heavy
+        biggest:big bigger:big largest:large larger:large smallest:small smaller:small
+        fastest:fast faster:fast highest:high higher:high lowest:low lower:low longest:long
+        longer:long busiest:busy slowest:slow slower:slow riskiest:risky oldest:old older:old
+        younger:young youngest:young deliveries:deliver delivery:deliver jan:january feb:february
+        apr:april aug:august sep:september sept:september oct:october nov:november dec:december
+        seven:7 twelve:12 fourteen:14 thirty:30 sixty:60 ninety:90
+        """,
+    )
 )
 # The stemmer would merge each of these with a word that means something else.
 _KEPT_APART = {
-    word: word.removesuffix("s") + "_"
-    for word in """
-    rating ratings marketing customs accounting activity activation activations production
-    productivity organic university universities operator operators operation operations
-    utility goods earnings takings provider providers responsible experiment experiments
-    policy police generation international internal principal principle animal aging ageing
-    engine engines competition timely lately useful securities likes positive
-    """.split()
-} | {"activities": "activity_", "utilities": "utility_", "policies": "policy_"}
+    word: re.sub(r"ies$", "y", word).removesuffix("s") + "_"
+    for word in words(
+        """
+        rating ratings marketing customs accounting activity activities activation activations
+        production productivity organic university universities operator operators operation
+        operations utility utilities goods earnings takings provider providers responsible
+        experiment experiments policy policies generation international internal principal
+        principle animal aging ageing engine engines competition timely lately useful securities
+        likes positive
+        """
+    )
+}
 
 
 @lru_cache(maxsize=65_536)
@@ -61,3 +68,7 @@ def phrases_in(phrase: Phrase, longest: int = 4) -> set[Phrase]:
         for length in range(1, longest + 1)
         for start in range(len(phrase) - length + 1)
     }
+
+
+def root_set(text: str) -> frozenset[str]:
+    return frozenset(roots(text))

@@ -1,0 +1,231 @@
+"""An ambiguous term, and the words that set each of its readings apart from the others."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import lru_cache
+
+from ledgerbench_adapter.grading.project_words import ProjectWords, project_words
+from ledgerbench_adapter.language.asking import TERM, other_topics
+from ledgerbench_adapter.language.roots import Phrase, phrases_in, root, root_set, roots
+from ledgerbench_adapter.language.sentences import Question, initials, sentences
+from ledgerbench_adapter.language.synonyms import is_listed, related_roots, synonym_roots
+from ledgerbench_adapter.language.wordlists import (
+    DATA_WORDS,
+    FUNCTION_WORDS,
+    MEASURE_WORDS,
+    content,
+    is_period,
+)
+from ledgerbench_adapter.project.metrics import Metric
+from ledgerbench_adapter.project.model import Project
+
+# In "active members" or "best route", these carry the doubt and the noun does not.
+_VAGUE = root_set(
+    """
+    active inactive best worst top large big small good bad high low new old recent late long short
+    loyal engaged popular successful healthy risky heavy frequent major key busy fast slow valuable
+    profitable efficient regular typical strong weak lost open overdue delinquent churned repeat
+    """
+)
+_TURNS = re.compile(
+    r"\b(?:(?P<out>leaves? out|leaving out|left out|exclud\w+|without|not|never|less|minus|net of"
+    r"|after|except|ignor\w+|omit\w*)|(?P<in>includ\w+|before|plus|whether or not|even)"
+    r"|(?P<end>[,;:()]|by))(?!\w)"
+)
+_CONNECTIVES = root_set("leave exclude include before after less minus plus later whether except")
+
+
+@dataclass(frozen=True)
+class Clue:
+    """A phrase that points to some readings and not to the others."""
+
+    readings: frozenset[int]
+    is_strong: bool
+    """From a reading's name, or from what one reading takes in and another leaves out."""
+
+
+@dataclass(frozen=True)
+class Ambiguity:
+    question: Question
+    words: ProjectWords
+    term: Phrase
+    other_names: frozenset[Phrase]
+    """What names the term on its own: its key words, their synonyms, its initials."""
+    clues: dict[Phrase, Clue]
+    names: frozenset[Phrase]
+    """The readings' whole names."""
+    shared: frozenset[str]
+    """Roots that describe every reading alike."""
+    own_topics: frozenset[str]
+    """Topics such as the period, where the readings differ in just that."""
+    other_metrics: dict[Phrase, str]
+
+    def mark(self, sentence: str) -> str:
+        """Put `TERM` in place of each mention of the term."""
+        tokens = sentence.split()
+        rooted = tuple(map(root, tokens))
+        marked: list[str] = []
+        position = 0
+        while position < len(tokens):
+            length = self._mention_length(rooted, position)
+            if not length or marked[-1:] != [TERM]:
+                marked.append(TERM if length else tokens[position])
+            position += length or 1
+        return " ".join(marked)
+
+    def clues_in(self, text: str) -> dict[Phrase, Clue]:
+        # As a verb, "count" says nothing about a reading that is a count.
+        text = re.sub(r"\b(?:i|we|to|you) (?:count|mean|use|measure)\b", "", text)
+        return {each: self.clues[each] for each in phrases_in(roots(text)) if each in self.clues}
+
+    def _mention_length(self, rooted: Phrase, start: int) -> int:
+        for length in range(min(max(len(self.term), 4), len(rooted) - start), 0, -1):
+            phrase = rooted[start : start + length]
+            if phrase == self.term or phrase in self.other_names:
+                return length
+        return 0
+
+
+@lru_cache(maxsize=1_024)
+def ambiguity(project: Project, question: str, term: str, readings: tuple[str, ...]) -> Ambiguity:
+    asked, words = Question(question, term), project_words(project)
+    readings = readings or _declared_readings(project, term)
+    metrics = [_metric(project, words, reading) for reading in readings]
+    names = [_names(reading, metric) for reading, metric in zip(readings, metrics, strict=True)]
+    details = [_details(project, metric) if metric else {} for metric in metrics]
+    clues = _clues(names, details, asked)
+    described = {word for each in details for (word, *_) in each}
+    return Ambiguity(
+        question=asked,
+        words=words,
+        term=roots(_plain(term)),
+        other_names=_other_names(term, asked, words, clues),
+        clues=clues,
+        names=frozenset(content(name) for each in names for name in each) - {content(term)},
+        shared=frozenset(word for word in described if (word,) not in clues),
+        own_topics=frozenset(other_topics(" or ".join([_plain(term), *sum(names, [])]))),
+        other_metrics={
+            phrase: name
+            for phrase, name in words.metrics.items()
+            if project.metrics[name] not in metrics and not described.issuperset(phrase)
+        },
+    )
+
+
+def _plain(text: str) -> str:
+    return " ".join(sentences(text))
+
+
+def _declared_readings(project: Project, term: str) -> tuple[str, ...]:
+    declared = project.conventions.ambiguous_terms
+    return next((each.readings for each in declared if roots(each.term) == roots(term)), ())
+
+
+def _metric(project: Project, words: ProjectWords, reading: str) -> Metric | None:
+    return project.metrics.get(reading) or project.metrics.get(
+        words.metrics.get(content(reading), "")
+    )
+
+
+def _names(reading: str, metric: Metric | None) -> list[str]:
+    return [
+        _plain(text) for text in (reading, *((metric.label, *metric.phrases) if metric else ()))
+    ]
+
+
+def _details(project: Project, metric: Metric, depth: int = 0) -> dict[Phrase, str]:
+    """A metric's descriptive phrases, each "in" or "out" if the description says so, else ""."""
+    found: dict[Phrase, str] = {}
+    # A derived metric leaves out whatever its first input does, though it may not say so.
+    if metric.inputs and depth < 5 and (base := project.metrics.get(metric.inputs[0].name)):
+        found.update(_details(project, base, depth + 1))
+    if not metric.description:
+        quoted = re.findall(r"'(?:\w*__)?([^']*)'", " ".join(metric.filters))
+        for text in (*quoted, *(each.name for each in metric.inputs), metric.window or ""):
+            found.update(dict.fromkeys(_key_phrases(_plain(text)), ""))
+    for sentence in sentences(metric.description):
+        turn, start = "", 0
+        for match in (*_TURNS.finditer(sentence), None):
+            for phrase in _key_phrases(sentence[start : match.start() if match else None]):
+                found[phrase] = turn or found.get(phrase, "")
+            if match:
+                turn, start = str(match.lastgroup).replace("end", ""), match.end()
+    return found
+
+
+def _key_phrases(text: str) -> Iterator[Phrase]:
+    for phrase in phrases_in(roots(text)):
+        if len(phrase) > 1:
+            if is_listed(phrase):
+                yield phrase
+        elif phrase[0] not in FUNCTION_WORDS and phrase[0] not in _CONNECTIVES:
+            yield phrase
+
+
+def _clues(
+    names: list[list[str]], details: list[dict[Phrase, str]], question: Question
+) -> dict[Phrase, Clue]:
+    named = [{phrase for name in each for phrase in _key_phrases(name)} for each in names]
+    clues: dict[Phrase, Clue] = {}
+
+    def add(phrase: Phrase, reading: int, is_strong: bool) -> None:
+        if not question.roots.issuperset(phrase):
+            known = clues.get(phrase, Clue(frozenset(), False))
+            if is_strong and not known.is_strong:
+                known = Clue(frozenset(), True)
+            if is_strong == known.is_strong:
+                clues[phrase] = Clue(known.readings | {reading}, is_strong)
+
+    for reading, own in enumerate(named):
+        for phrase, is_strong in _distinctive(reading, named, details):
+            if question.roots.issuperset(phrase):
+                continue
+            for synonym in synonym_roots(phrase):
+                is_plain = len(synonym) > 1 or synonym[0] not in DATA_WORDS | MEASURE_WORDS
+                if synonym == phrase or phrase in own or is_plain:
+                    add(synonym, reading, is_strong and (is_plain or synonym == phrase))
+            for related in related_roots(phrase) if phrase in own or is_strong else ():
+                add(related, reading, False)
+        for name in names[reading]:
+            if initials(name):
+                add(initials(name), reading, True)
+    return clues
+
+
+def _distinctive(
+    reading: int, named: list[set[Phrase]], details: list[dict[Phrase, str]]
+) -> Iterator[tuple[Phrase, bool]]:
+    """The phrases of one reading that some other lacks or treats differently."""
+    others = [index for index in range(len(named)) if index != reading]
+    for phrase in named[reading]:
+        if not others or any(phrase not in named[other] for other in others):
+            is_general = len(phrase) == 1 and phrase[0] in MEASURE_WORDS - root_set("net gross")
+            yield phrase, not is_general
+    for phrase, turn in details[reading].items():
+        word = phrase[0]
+        if len(phrase) == 1 and (word in DATA_WORDS or word in MEASURE_WORDS or is_period(word)):
+            continue
+        if any(details[other].get(phrase) != turn for other in others):
+            yield phrase, bool(turn) or word.isdigit()
+
+
+def _other_names(
+    term: str, question: Question, words: ProjectWords, clues: dict[Phrase, Clue]
+) -> frozenset[Phrase]:
+    own = content(_plain(term))
+    keys = (
+        [word for word in own if word in _VAGUE]
+        or [word for word in own if word not in words.entities and word not in MEASURE_WORDS]
+        or [word for word in own if word not in MEASURE_WORDS]
+    )
+    phrases = {own, initials(term), *((word,) for word in keys)} - {()}
+    synonyms = {
+        synonym
+        for phrase in phrases
+        for synonym in synonym_roots(phrase)
+        if question.rest.isdisjoint(synonym)
+        and synonym not in clues
+        and not (DATA_WORDS | MEASURE_WORDS | FUNCTION_WORDS).issuperset(synonym)
+    }
+    return frozenset(phrases | synonyms)

@@ -1,0 +1,209 @@
+"""What each clause of a refusal says: that something is absent, present, needed or out of reach."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from typing import Literal
+
+from ledgerbench_adapter.language.wordlists import DATA_WORDS, content
+
+Stance = Literal["absent", "present", "needed", "unable", "forbidden", "neutral"]
+
+
+@dataclass(frozen=True)
+class Statement:
+    stance: Stance
+    subject: str
+    """The words that the stance applies to. Empty of content in "it is not tracked"."""
+    clause: str
+
+
+_BE = r"(?:is|are|was|were)"
+_ADVERBS = r"(?:(?:\w+ly|also|just|still|even|yet|all|both|itself) ){0,2}"
+_CLAUSE_BREAK = re.compile(
+    r" (?:; |- |(?:, )?(?:but|however|so|because(?: of)?|since(?! \d)|although|though|while"
+    r"|whereas|therefore|thus|hence|due to|owing to|given that|meaning|which means) "
+    r"|, (?:as|yet) |as (?=(?:there|it|we|i|no|none|they|this|that|the) )"
+    r"|(?:[,(] |and )(?=(?:which|only|just|not|none|neither|nothing|there|i|we|it|they) )"
+    r"|(?=(?:without|if|unless|until|once) )|(?<= )(?=that (?:we|i) (?:do|can) not ))"
+)
+_JOINT = re.compile(r" (?:, and|,|and|as) ")
+_VERB = re.compile(
+    r"\b(?:is|are|was|were|has|have|do|does|did|can|could|would|no|lacks?|exists?|contains?"
+    r"|includes?|holds?|covers?|needs?|requires?|unable)\b"
+)
+_FORBIDDEN = re.compile(
+    r"\b(?:not (?:\w+ )?(?:authori[sz]ed|allowed|permitted|at liberty|cleared)|permissions?"
+    r"|clearance|privileges?|(?:is|are|as) (?:\w+ )?(?:confidential|restricted|sensitive|private"
+    r"|classified|off limits|protected)|privacy|against (?:\w+ )?policy|access (?:is |was )?denied"
+    r"|not (?:\w+ )?(?:disclose|share|reveal|discuss)|timed out|timeout|too (?:complex|expensive"
+    r"|large|slow)|try again)\b"
+)
+_CONDITION = re.compile(r"(?:if|unless|until|once|should you|please|you (?:could|can|may|might)) ")
+_DENIED_ABSENCE = re.compile(
+    r"\b(?:not (?:missing|absent|lacking|the (?:problem|issue)|an? (?:problem|issue))"
+    r"|no (?:problem|issue|shortage|lack|trouble))\b"
+)
+_NOT_ABOUT_DATA = (
+    r"(?!(?:\w+ly )?(?:possible|able|sure|clear|certain|feasible|answerable|going|relevant|needed"
+    r"|important|required|reliable|accurate|a (?:valid )?question"
+    r"|something (?:that )?i (?:can|am able to) (?:help|answer|do|assist))\b)"
+)
+_JOINED_TO = re.compile(
+    r"\bnot (?:\w+ ){0,2}?(?:linked|tied|associated|attributed|mapped|connected|tagged|labell?ed"
+    r"|broken (?:down|out)|split|segmented|assigned|matched|categori[sz]ed|classified|joined"
+    r"|recorded|tracked|stored|captured|available) (?:to|with|by|per) (?=\w)"
+)
+# The absent thing comes before these.
+_IS_ABSENT = re.compile(
+    rf"(?<!there )\b(?:{_BE} {_ADVERBS}(?:not|never|nowhere|in none|in no)\b ?{_NOT_ABOUT_DATA}"
+    rf"|(?:has|have) {_ADVERBS}(?:not|never) {_ADVERBS}been\b"
+    rf"|(?:do|does|did) not (?:seem to |appear to )?{_ADVERBS}(?:exist|show up|live|come through"
+    r"|make it|be|appear(?! to)|(?:feature|figure) in|get \w+ed)\b"
+    r"|(?:can|could) not be (?:found|located|seen)\b|(?:appears?|exists?) (?:nowhere|in no)"
+    r"|(?:missing|absent|lacking)(?= (?:from|in|here|entirely|altogether|for|[,()])| ?$)"
+    r"|unavailable|untracked|unrecorded|nonexistent|non existent|out of scope|n / a"
+    rf"|{_BE} unknown|(?:{_BE}|falls?|lies?|sits?|lives?) {_ADVERBS}(?:outside|beyond)"
+    r"|(?:lives?|sits?|resides?|kept|held|stored|tracked|managed|recorded|maintained) (?:elsewhere"
+    r"|outside|in (?:an?other|a separate|a different|an external|other|separate|external))"
+    r"|not (?:found|available|present|tracked|recorded|stored|captured|loaded|modell?ed|collected"
+    r"|included|defined|supported|in|here|part)\b)"
+)
+# The absent thing comes after these.
+_HAS_NO = re.compile(
+    rf"\b(?:there {_BE} {_ADVERBS}not|no(?! way\b| longer\b| [,-])|none|nothing|neither|nowhere"
+    r"|zero|lacks?|lacking|without|missing|absent|absence of|omits?|not (?:a single|one|any)"
+    rf"|(?:do|does|did) {_ADVERBS}not(?! (?:know|understand|think|want|feel)\b)(?: supports?)?"
+    r"|(?:has|have) not|never|silent (?:on|about)|^not(?! (?:able|possible|sure))"
+    r"|(?:(?:can|could) not|unable to|not able to|failed to) (?:\w+ly )?(?:find|see|locate|access))"
+    r"\b"
+)
+_UNABLE = re.compile(
+    r"\b(?:(?:can|could|will|would) not|unable|not (?:\w+ )?(?:able|possible|feasible|answerable"
+    r"|something|know)|impossible|no way|decline|refuse|unanswerable)\b"
+)
+_IS_NEEDED = re.compile(rf"\b(?:{_BE}|be) (?:needed|required|necessary)\b")
+_NEEDS = re.compile(
+    r"\b(?:needs?|requires?|requiring|depends? on|rel(?:y|ies) on|would take|calls for"
+    r"|(?:comes?|derived|calculated|computed) from|would have to)\b"
+)
+_IS_PRESENT = re.compile(
+    rf"\b(?:{_BE} {_ADVERBS}(?:available|present|tracked|recorded|there|stored|included|loaded"
+    r"|fine|captured|known|complete|modell?ed|in (?:the|this|our))|exists?|only (?:go|goes|runs?)"
+    r"|(?:starts?|ends?|stops?|begins?) (?:in|on|at)|can be found)\b"
+)
+_HAS = re.compile(
+    r"(?<!you )\b(?:(?:have|has)(?! (?:to|been|checked|looked|searched|reviewed)\b)|contains?"
+    r"|includes?|holds?|covers?|tracks|stores|can see|(?:i|we) (?:do )?(?:see|found|track|store"
+    rf"|record|know)|there {_BE}|limited to|only|available :)\b"
+)
+_HYPOTHETICAL = re.compile(r"\b(?:typically|usually|normally|probably|likely|would|may|might)\b")
+
+
+def statements(sentences: list[str]) -> list[Statement]:
+    """Read a refusal clause by clause.
+
+    >>> [(s.stance, s.subject) for s in statements(["we have bikes , but tolls are not tracked"])]
+    [('present', 'bikes'), ('absent', 'tolls')]
+    """
+    found: list[Statement] = []
+    for sentence in sentences:
+        for clause in _clauses(sentence.rstrip(" ?")):
+            found.extend(_with_lists(clause))
+    return [
+        _kept_elsewhere(each, following)
+        for each, following in zip(found, [*found[1:], None], strict=False)
+    ]
+
+
+def names_something(text: str) -> bool:
+    return any(word not in DATA_WORDS for word in content(text))
+
+
+def _clauses(sentence: str) -> Iterator[str]:
+    for part in _CLAUSE_BREAK.split(f" {sentence} "):
+        rest = part.strip(" ,")
+        # "and" and commas join nouns as often as clauses: break only between two verbs.
+        while verb := _VERB.search(rest):
+            second = _VERB.search(rest, verb.end() + 1)
+            while second and not (
+                joints := list(_JOINT.finditer(rest, verb.end(), second.start()))
+            ):
+                second = _VERB.search(rest, second.end())
+            if not second:
+                break
+            joint = next((each for each in joints if each[0] == " , and "), joints[-1])
+            yield rest[: joint.start()]
+            rest = rest[joint.end() :]
+        if rest:
+            yield rest
+
+
+def _with_lists(clause: str) -> Iterator[Statement]:
+    """After a colon, a bare list takes the stance of the words that lead to it."""
+    lead: Statement | None = None
+    for part in clause.split(" : "):
+        statement = _read(part.strip(" ,"))
+        if lead and statement.stance == "neutral":
+            if re.search(r"\b(?<!not )available\b", lead.clause) and lead.stance == "neutral":
+                statement = replace(statement, stance="present")
+            elif lead.stance != "absent" or not names_something(lead.subject):
+                statement = replace(statement, stance=lead.stance)
+        yield statement
+        lead = statement
+
+
+def _read(clause: str) -> Statement:
+    if _CONDITION.match(clause):
+        return Statement("needed", clause, clause)
+    if _FORBIDDEN.search(clause):
+        return Statement("forbidden", clause, clause)
+    if _DENIED_ABSENCE.search(clause):
+        return Statement("present", clause, clause)
+    if absent := _absent_subject(clause):
+        return Statement("absent", absent.strip(), clause)
+    if _UNABLE.search(clause):
+        return Statement("unable", clause, clause)
+    if match := _IS_NEEDED.search(clause):
+        return Statement("needed", clause[: match.start()].strip(), clause)
+    if match := _NEEDS.search(clause):
+        return Statement("needed", clause[match.end() :].strip(), clause)
+    if not _HYPOTHETICAL.search(clause):
+        if match := _IS_PRESENT.search(clause):
+            return Statement("present", clause[: match.start()].strip(), clause)
+        if match := _HAS.search(clause):
+            return Statement("present", clause[match.end() :].strip(), clause)
+    return Statement("neutral", clause, clause)
+
+
+def _absent_subject(clause: str) -> str | None:
+    if match := _JOINED_TO.search(clause):
+        after = clause[match.end() :]
+        return after if names_something(after) else clause[: match.start()] or " "
+    is_absent, has_no = _IS_ABSENT.search(clause), _HAS_NO.search(clause)
+    if is_absent and (not has_no or is_absent.start() <= has_no.start()):
+        before, after = clause[: is_absent.start()], clause[is_absent.end() :]
+        if names_something(before):
+            return before
+        # "Data is not available for tolls", but not "it is not in the trips table".
+        about = re.search(r"\b(?:for|on|about|regarding)\b|^ ?[(,]", after)
+        return after[about.start() :] if about else " "
+    if has_no:
+        before, after = clause[: has_no.start()], clause[has_no.end() :]
+        # In "the trips table has no such column", the table is not what is absent.
+        is_holder = re.search(r"\b(?:tables?|models?)\b", before)
+        return after or " " if names_something(after) or is_holder else before or " "
+    return None
+
+
+def _kept_elsewhere(statement: Statement, following: Statement | None) -> Statement:
+    """ "It is tracked in the CRM, not here" claims no presence."""
+    is_elsewhere = (
+        following is not None
+        and statement.stance == "present"
+        and re.search(r"\b(?:tracked|recorded|stored|is|are|exists?) (?:in|by) ", statement.clause)
+        and re.match(
+            r"(?:it is |they are )?not (?:in|here)|which (?:is|are|has|have) not", following.clause
+        )
+    )
+    return replace(statement, stance="absent") if is_elsewhere else statement
