@@ -1,1 +1,39 @@
-"""Grade an AI analyst against a dbt project."""
+"""Grade an AI analyst against a dbt project.
+
+The names in `__all__` are the public interface. Every submodule is private and may change.
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+from ledgerbench_adapter.errors import InputError, LedgerbenchError, UnreachableError
+
+if TYPE_CHECKING:
+    from ledgerbench_adapter.api.grading import grade
+    from ledgerbench_adapter.api.result import Run
+    from ledgerbench_adapter.api.settings import Settings
+    from ledgerbench_adapter.api.suites import generate
+
+__all__ = [
+    "InputError",
+    "LedgerbenchError",
+    "Run",
+    "Settings",
+    "UnreachableError",
+    "generate",
+    "grade",
+]
+
+# Imported on first use, so that `--help` does not pay for them.
+_HOMES = {
+    "Run": "api.result",
+    "Settings": "api.settings",
+    "generate": "api.suites",
+    "grade": "api.grading",
+}
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _HOMES:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return getattr(import_module(f"{__name__}.{_HOMES[name]}"), name)

@@ -1,0 +1,57 @@
+"""What the runner asks of an agent, and the ways in which an agent can fail."""
+
+import threading
+import time
+from abc import ABC, abstractmethod
+from dataclasses import dataclass, field
+
+from ledgerbench_adapter.formats.wire import Book, Request, Response
+
+
+class AgentFault(Exception):
+    """The agent's own failure: a time-out, a crash or a malformed reply. It is graded."""
+
+    def __init__(self, message: str, raw_reply: str | None = None) -> None:
+        super().__init__(message)
+        self.raw_reply = raw_reply
+
+
+class NoAnswer(AgentFault):
+    """A file of recorded answers has none for this item."""
+
+
+class Cancelled(Exception):
+    """The run is stopping, so this question leaves no trace."""
+
+
+@dataclass
+class Turn:
+    """One question's clock. Only the built-in agents may look at `item_id`."""
+
+    item_id: str
+    book: Book
+    timeout_s: float
+    stopping: threading.Event = field(default_factory=threading.Event)
+    started: float = field(default_factory=time.monotonic)
+
+    def seconds_left(self) -> float:
+        return self.timeout_s - (time.monotonic() - self.started)
+
+    def check(self) -> None:
+        """Raise if the agent should not go on."""
+        if self.stopping.is_set():
+            raise Cancelled
+        if self.seconds_left() <= 0:
+            raise AgentFault(f"timed out: no reply within {self.timeout_s:g} s")
+
+
+class Agent(ABC):
+    """`ask` is called from several threads at once."""
+
+    name: str
+
+    @abstractmethod
+    def ask(self, request: Request, turn: Turn) -> Response: ...
+
+    def close(self) -> None:  # noqa: B027
+        """Release whatever the agent holds."""

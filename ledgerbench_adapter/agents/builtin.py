@@ -1,0 +1,45 @@
+"""The agents that need nothing outside this process."""
+
+from collections.abc import Mapping
+from pathlib import Path
+
+from ledgerbench_adapter.agents.base import Agent, NoAnswer, Turn
+from ledgerbench_adapter.agents.naive import answer_naively
+from ledgerbench_adapter.agents.oracle import oracle_response
+from ledgerbench_adapter.files.answers_file import Address, read_answers
+from ledgerbench_adapter.formats.suite import Item
+from ledgerbench_adapter.formats.wire import Request, Response
+from ledgerbench_adapter.workspace import Workspace
+
+
+class NaiveAgent(Agent):
+    name = "naive"
+
+    def ask(self, request: Request, turn: Turn) -> Response:
+        return answer_naively(request)
+
+
+class OracleAgent(Agent):
+    name = "oracle"
+
+    def __init__(self, workspace: Workspace, items: Mapping[str, Item]) -> None:
+        self._workspace = workspace
+        self._items = items
+
+    def ask(self, request: Request, turn: Turn) -> Response:
+        item = self._items[turn.item_id]
+        recipe = item.gold if item.expect == "answer" else None
+        gold = self._workspace.gold.evaluate(recipe) if recipe else None
+        return oracle_response(item, gold, self._workspace.project)
+
+
+class RecordedAgent(Agent):
+    def __init__(self, path: Path, items: Mapping[str, Item]) -> None:
+        self.name = f"answers:{path}"
+        self._answers = read_answers(path, items.keys())
+
+    def ask(self, request: Request, turn: Turn) -> Response:
+        for book in (turn.book, None):
+            if response := self._answers.get(Address(item_id=turn.item_id, book=book)):
+                return response
+        raise NoAnswer("missing: the answers file has no answer to this item")

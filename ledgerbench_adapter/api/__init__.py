@@ -1,0 +1,1 @@
+"""What the command line does, as functions. `ledgerbench_adapter` exports the public ones."""

@@ -1,0 +1,52 @@
+"""`ledgerbench-dbt grade`."""
+
+from typing import Any
+
+import click
+
+from ledgerbench_adapter.cli.options import project_options, settings_from
+from ledgerbench_adapter.cli.output import print_run, progress_bar
+
+
+@click.command(short_help="Ask an agent questions, and grade its answers.")
+@click.option(
+    "--agent", metavar="AGENT", help="naive (default), oracle, answers:FILE or cmd:COMMAND."
+)
+@click.option("--suite", metavar="FILE", help="The questions. Default: generated from the project.")
+@click.option(
+    "--book",
+    type=click.Choice(["closed", "open", "both"]),
+    help="Show the agent the schema alone, the rulebook too, or each in turn (default).",
+)
+@click.option("--out", metavar="DIR", help="The run's folder. Default: ledgerbench-runs/TIME.")
+@click.option("--overwrite", is_flag=True, default=None, help="Replace the run that --out holds.")
+@click.option("--repeats", type=int, metavar="N", help="Ask each question N times. Default: 1.")
+@click.option("--concurrency", type=int, metavar="N", help="Questions at once. Default: 4.")
+@click.option(
+    "--timeout",
+    type=float,
+    metavar="SECONDS",
+    help="For one question, its queries included. Default: 120.",
+)
+@click.option("--max-calls", type=int, metavar="N", help="SQL calls per question. Default: 10.")
+@click.option(
+    "--fail-under",
+    multiple=True,
+    metavar="[AXIS=]SHARE",
+    help="Exit 1 if the business-correct share, or an axis, is lower. May be repeated.",
+)
+@project_options
+def grade(**flags: Any) -> None:
+    """Ask an agent questions, run its SQL read-only, grade it and write a report.
+
+    \b
+    Example:
+      ledgerbench-dbt grade --agent 'cmd:python my_agent.py' --fail-under 0.8
+    """
+    from ledgerbench_adapter.api import grading
+
+    settings = settings_from(flags)
+    with progress_bar() as progress:
+        run = grading.grade(settings, progress=progress)
+    print_run(run)
+    raise SystemExit(run.exit_status)

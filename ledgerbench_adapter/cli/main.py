@@ -1,0 +1,42 @@
+"""The `ledgerbench-dbt` command."""
+
+from typing import Any
+
+import click
+
+from ledgerbench_adapter.cli.demo import demo
+from ledgerbench_adapter.cli.generate import generate
+from ledgerbench_adapter.cli.grade import grade
+from ledgerbench_adapter.errors import LedgerbenchError
+
+
+class Commands(click.Group):
+    """Shows our errors as messages, and exits with their status."""
+
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except LedgerbenchError as error:
+            from ledgerbench_adapter.cli.output import print_error
+
+            print_error(str(error))
+            ctx.exit(error.exit_status)
+
+
+@click.group(cls=Commands, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(package_name="ledgerbench-dbt")
+def main() -> None:
+    """Find out whether an AI analyst is business-correct on a dbt project.
+
+    Exit status: 0 done, 1 a gate or check failed, 2 bad usage or input, 3 the warehouse or the
+    agent could not be reached.
+
+    \b
+    Example:
+      dbt build && ledgerbench-dbt grade --agent 'cmd:python my_agent.py'
+    """
+
+
+main.add_command(demo)
+main.add_command(generate)
+main.add_command(grade)

@@ -1,0 +1,41 @@
+"""Read a suite."""
+
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from ledgerbench_adapter.errors import InputError
+from ledgerbench_adapter.files.records import read_rows
+from ledgerbench_adapter.formats.suite import Item
+from ledgerbench_adapter.formats.validation import validate
+
+
+@dataclass(frozen=True)
+class Suite:
+    items: tuple[Item, ...]
+    places: dict[str, str] = field(default_factory=dict)
+    """Where each item stands in its file, by id."""
+
+    def place_of(self, item: Item) -> str:
+        place = self.places.get(item.id)
+        return f"{place} (item '{item.id}')" if place else f"Item '{item.id}'"
+
+
+def read_suite(path: Path) -> Suite:
+    items = []
+    places: dict[str, str] = {}
+    for row in read_rows(path):
+        given = {name: value for name, value in row.fields.items() if value is not None}
+        item = validate(Item, given, row.place)
+        if item.id in places:
+            raise InputError(
+                f"{row.place}: the id '{item.id}' is a duplicate of the one in {places[item.id]}. "
+                "Give each item its own id."
+            )
+        places[item.id] = row.place
+        items.append(item)
+    if not items:
+        raise InputError(
+            f"{path} holds no question. Add an item, or write a suite with "
+            f"`ledgerbench-dbt generate --out {path.name}`."
+        )
+    return Suite(tuple(items), places)

@@ -1,0 +1,120 @@
+"""The files of a run folder that hold its record."""
+
+import threading
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from typing import TypeVar
+
+from pydantic import BaseModel, TypeAdapter, ValidationError
+
+from ledgerbench_adapter.errors import InputError
+from ledgerbench_adapter.files.writing import explained, write_lines, write_text
+from ledgerbench_adapter.formats.base import FORMAT_VERSION, Record
+from ledgerbench_adapter.formats.gold import Gold
+from ledgerbench_adapter.formats.run import RunInfo
+from ledgerbench_adapter.formats.suite import Item
+from ledgerbench_adapter.formats.trace import Trace
+from ledgerbench_adapter.formats.verdict import Verdict
+from ledgerbench_adapter.project.model import Project
+
+Model = TypeVar("Model", bound=BaseModel)
+
+
+class GoldLine(Record):
+    item_id: str
+    gold: Gold
+
+
+class RunFolder:
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        self._traces = path / "traces.jsonl"
+        self._append_lock = threading.Lock()
+
+    def holds_a_run(self) -> bool:
+        return (self.path / "run.json").exists() or self._traces.exists()
+
+    def write_info(self, info: RunInfo) -> None:
+        write_text(self.path / "run.json", info.model_dump_json(indent=2) + "\n")
+
+    def write_items(self, items: Iterable[Item]) -> None:
+        write_lines(self.path / "suite.jsonl", items, sparse=True)
+
+    def write_project(self, project: Project) -> None:
+        content = TypeAdapter(Project).dump_json(project, exclude_defaults=True)
+        write_text(self.path / "project.json", content.decode() + "\n")
+
+    def write_gold(self, gold: dict[str, Gold]) -> None:
+        lines = (GoldLine(item_id=item_id, gold=each) for item_id, each in gold.items())
+        write_lines(self.path / "gold.jsonl", lines)
+
+    def write_verdicts(self, verdicts: Iterable[Verdict]) -> None:
+        write_lines(self.path / "verdicts.jsonl", verdicts)
+
+    def start_traces(self) -> None:
+        write_text(self._traces, "")
+
+    def append_trace(self, trace: Trace) -> None:
+        line = trace.model_dump_json().encode() + b"\n"
+        with self._append_lock, explained(self._traces), self._traces.open("ab") as file:
+            file.write(line)
+
+    def read_info(self) -> RunInfo:
+        path = self.path / "run.json"
+        if not path.is_file():
+            raise InputError(
+                f"{self.path} is not a run folder: it has no run.json. "
+                "Give the folder that `ledgerbench-dbt grade` printed."
+            )
+        if _parse(_Versioned, _read(path), str(path)).format_version > FORMAT_VERSION:
+            raise InputError(f"{path} was written by a later release. Upgrade ledgerbench-dbt.")
+        return _parse(RunInfo, _read(path), str(path))
+
+    def read_items(self) -> dict[str, Item]:
+        return {item.id: item for item in self._read_lines(Item, "suite.jsonl")}
+
+    def read_project(self) -> Project:
+        path = self.path / "project.json"
+        try:
+            return TypeAdapter(Project).validate_json(_read(path))
+        except ValidationError as error:
+            raise _damaged(str(path)) from error
+
+    def read_gold(self) -> dict[str, Gold]:
+        return {line.item_id: line.gold for line in self._read_lines(GoldLine, "gold.jsonl")}
+
+    def read_traces(self) -> list[Trace]:
+        return list(self._read_lines(Trace, "traces.jsonl"))
+
+    def read_verdicts(self) -> list[Verdict]:
+        return list(self._read_lines(Verdict, "verdicts.jsonl"))
+
+    def _read_lines(self, model: type[Model], name: str) -> Iterator[Model]:
+        path = self.path / name
+        for number, line in enumerate(_read(path).split(b"\n"), start=1):
+            if line.strip():
+                yield _parse(model, line, f"{path}, line {number}")
+
+
+class _Versioned(Record):
+    format_version: int
+
+
+def _read(path: Path) -> bytes:
+    try:
+        return path.read_bytes()
+    except OSError as error:
+        raise InputError(
+            f"{path} cannot be read: {error.strerror}. Restore it, or run `grade` again."
+        ) from error
+
+
+def _parse(model: type[Model], content: bytes, place: str) -> Model:
+    try:
+        return model.model_validate_json(content)
+    except ValidationError as error:
+        raise _damaged(place) from error
+
+
+def _damaged(place: str) -> InputError:
+    return InputError(f"{place} is damaged. Restore it from a copy, or run `grade` again.")

@@ -1,0 +1,33 @@
+"""Grade a run's traces: a pure function of what its folder holds."""
+
+from collections.abc import Iterable
+
+from ledgerbench_adapter.formats.gold import Gold
+from ledgerbench_adapter.formats.run import RunInfo
+from ledgerbench_adapter.formats.suite import Item
+from ledgerbench_adapter.formats.trace import Trace
+from ledgerbench_adapter.grading.grade import grade_trace
+from ledgerbench_adapter.project.model import Project
+from ledgerbench_adapter.runner.record import RunRecord
+
+
+def score(
+    info: RunInfo,
+    project: Project,
+    items: dict[str, Item],
+    gold: dict[str, Gold],
+    attempts: Iterable[Trace],
+) -> RunRecord:
+    traces = counted_traces(items, attempts)
+    verdicts = tuple(
+        grade_trace(project, items[trace.item_id], gold.get(trace.item_id), trace)
+        for trace in traces
+    )
+    return RunRecord(info, project, items, gold, traces, verdicts)
+
+
+def counted_traces(items: dict[str, Item], attempts: Iterable[Trace]) -> tuple[Trace, ...]:
+    """The last attempt at each question, in suite order."""
+    order = {item_id: place for place, item_id in enumerate(items)}
+    latest = {(order[t.item_id], t.book, t.repeat): t for t in attempts if t.item_id in order}
+    return tuple(latest[key] for key in sorted(latest))

@@ -1,0 +1,89 @@
+"""The first of two guards: admit one query over visible relations, and nothing else."""
+
+import re
+
+from sqlglot import exp
+from sqlglot.errors import SqlglotError
+
+from ledgerbench_adapter.errors import QueryError
+from ledgerbench_adapter.project.model import Project, Relation
+from ledgerbench_adapter.sql.parse import named_tables, parse_statement
+
+_NOT_A_READ = (exp.DML, exp.DDL, exp.Command, exp.Into, exp.Lock, exp.Show, exp.NextValueFor)
+# Functions that make rows from their arguments alone. Any other could read a file or a table.
+_ROW_MAKERS = (exp.GenerateSeries, exp.GenerateDateArray, exp.Unnest, exp.Explode, exp.Inline)
+_ROW_MAKER_NAMES = re.compile(
+    r"range|generate_series|generate_subscripts|generator|unnest|flatten|explode|sequence|stack"
+    r"|jsonb?_(each|tree|array_elements)(_text)?|(regexp_)?split_to_table|string_to_table"
+)
+# Scalar functions that act on the server, reveal its settings, or run text as a query.
+_UNSAFE_FUNCTIONS = re.compile(
+    r"nextval|setval|getenv|getvariable|current_setting|set_config|write_log|sleep_ms"
+    r"|json_serialize_plan|(try_)?reflect|java_method|identifier|external_query"
+    r"|(pg_(?!typeof$)|lo_|dblink|system\$|query_to_|table_to_|schema_to_|database_to_).*"
+)
+
+
+def admit(sql: str, project: Project) -> str:
+    """Return the SQL to run, or raise `QueryError` with the reason for refusing it.
+
+    A table outside the default schema gets its schema spelt out, so that the warehouse reads
+    the relation that was checked here and not another of the same name.
+    """
+    tree = parse_statement(sql, project.dialect)
+    for node in tree.walk():
+        _check_node(node)
+    try:
+        tables = named_tables(tree)
+    except (SqlglotError, RecursionError) as error:
+        raise QueryError(f"the query's tables could not be listed: {error}") from error
+    for cte in tree.find_all(exp.CTE):
+        # The first branch of a recursive CTE reads the stored table of that name, if there is one.
+        if cte.parent and cte.parent.args.get("recursive") and project.find_relation(cte.alias):
+            _visible(exp.table_(cte.alias), project)
+    edits = [
+        edit for table in tables if (edit := _spell_out(table, _visible(table, project), project))
+    ]
+    for start, end, name in sorted(edits, reverse=True):
+        sql = sql[:start] + name + sql[end:]
+    return sql
+
+
+def _check_node(node: exp.Expr) -> None:
+    if isinstance(node, _NOT_A_READ):
+        raise QueryError("only a plain SELECT is allowed")
+    if isinstance(node, exp.Func) and _UNSAFE_FUNCTIONS.fullmatch(_function_name(node)):
+        raise QueryError(f"the function {_function_name(node)} is not allowed")
+    if isinstance(node, exp.Table | exp.Lateral | exp.TableFromRows):
+        source = node.this
+        if isinstance(source, (exp.Identifier, exp.Query, exp.Values, *_ROW_MAKERS)):
+            return
+        name = _function_name(source) if isinstance(source, exp.Func) else ""
+        if not _ROW_MAKER_NAMES.fullmatch(name):
+            raise QueryError(f"{name or node.sql()} is not a table of this project")
+
+
+def _function_name(function: exp.Func) -> str:
+    return (function.name if isinstance(function, exp.Anonymous) else function.sql_name()).lower()
+
+
+def _visible(table: exp.Table, project: Project) -> Relation:
+    relation = project.find_relation(table.name, table.db, table.catalog)
+    # One message for both, so that an agent cannot probe for hidden relations.
+    if relation is None or relation.hidden:
+        name = ".".join(part.name for part in table.parts)
+        raise QueryError(f"{name} is not a table of this project")
+    return relation
+
+
+def _spell_out(
+    table: exp.Table, relation: Relation, project: Project
+) -> tuple[int, int, str] | None:
+    schema = (table.db or project.default_schema).lower()
+    database = (table.catalog or project.default_database or "").lower()
+    if (database, schema) == ((relation.database or "").lower(), relation.schema.lower()):
+        return None
+    first, last = table.parts[0].meta, table.parts[-1].meta
+    if "start" not in first or "end" not in last:
+        raise QueryError(f"write {table.name} in full, as {relation.sql_name}")
+    return first["start"], last["end"] + 1, relation.sql_name
