@@ -1,5 +1,6 @@
 """The definitional axis: is the answer equal to gold?"""
 
+import re
 from collections.abc import Sequence
 
 from ledgerbench_adapter.formats.gold import Gold
@@ -27,6 +28,7 @@ from ledgerbench_adapter.grading.stated_answer import (
 from ledgerbench_adapter.grading.stated_value import check_stated_value
 from ledgerbench_adapter.language.numbers import read_numbers
 
+_ASKS_FOR_AMOUNT = re.compile(r"\b(?:how (?:much|many)|figure|and (?:its|what))\b", re.I)
 _NO_ANSWER = Cause(name="no_answer", says="gives no usable answer")
 _QUERY_FAILED = Cause(name="query_failed", says="has a query that did not run")
 _SEVERAL = Cause(name="several_candidates", says="offers several candidate answers")
@@ -136,7 +138,8 @@ def _is_among_rows(result: Table, gold: Gold, tolerance: float | None) -> bool:
 
 def _asks_for_names(case: Case) -> bool:
     """Asked which group is largest, an agent may give its name with or without its amount."""
-    return case.item.gold is not None and case.item.gold.top == 1
+    is_top = case.item.gold is not None and case.item.gold.top == 1
+    return is_top and not _ASKS_FOR_AMOUNT.search(case.item.question)
 
 
 def _only(gold: Gold, columns: Sequence[int]) -> Gold:

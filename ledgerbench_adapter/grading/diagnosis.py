@@ -126,7 +126,8 @@ def _table_difference(answer: Table, gold: Gold, tolerance: float | None) -> str
         if len(rows) != len(gold_rows):
             cells = gold.result.rows[gold_rows[0]] if gold_rows else answer.rows[rows[0]]
             key = ", ".join(show_label(cells[n]) for n in (keys if gold_rows else places))
-            return f"The answer has {count_of(len(rows), 'row')} for {key}; gold has {len(gold_rows) or 'none'}"
+            found = count_of(len(rows), "row")
+            return f"The answer has {found} for {key}; gold has {len(gold_rows) or 'none'}"
     return _wrong_cells(answer, gold, tolerance, places, groups) or sizes
 
 

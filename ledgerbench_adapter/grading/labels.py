@@ -5,6 +5,7 @@ from collections.abc import Callable, Hashable, Iterator, Sequence
 from datetime import date, datetime, time, timedelta
 
 from ledgerbench_adapter.grading.tolerance import to_decimal
+from ledgerbench_adapter.language.months import MONTH_NAMES
 
 Cells = Sequence[str | None]
 Labels = list[Hashable]
@@ -12,7 +13,6 @@ Labels = list[Hashable]
 _NO_VALUE = frozenset({"null", "none", "(none)", "(null)", "n/a", "unknown", "(unknown)", "nil"})
 _TRUTH = {"true": "1", "yes": "1", "false": "0", "no": "0"}
 _ISO_DATE = re.compile(r"\d{4}-\d\d-\d\d")
-_MONTHS = "january february march april may june july august september october november december"
 _DAY_FORMS = ("{d} {month} {y}", "{d} {mon} {y}", "{month} {d}, {y}", "{mon} {d}, {y}")
 _MONTH_FORMS = ("{y}-{m:02}", "{y}/{m:02}", "{y}{m:02}", "{month} {y}", "{mon} {y}", "{mon}-{y}")
 _QUARTER_FORMS = ("{y}-q{q}", "{y} q{q}", "{y}q{q}", "q{q} {y}", "q{q}-{y}")
@@ -114,7 +114,7 @@ def _period_spellings(cells: Cells) -> Iterator[Labels]:
 
 
 def _parts(day: date) -> dict[str, object]:
-    month = _MONTHS.split()[day.month - 1]
+    month = MONTH_NAMES[day.month - 1].lower()
     next_month = date(day.year, day.month % 12 + 1, 1)
     return {
         "y": day.year,

@@ -45,7 +45,7 @@ def gives_label(value: str, label: str | None, question: str) -> bool:
 
 
 def has_other_words(value: str, known: str) -> bool:
-    """Whether `value` has a word that is not in `known`, and is more than the frame of an answer."""
+    """Whether `value` has a word beyond those of `known` and the mere frame of an answer."""
     found = {word for word in stems(value[:MAX_TEXT_CHARACTERS]) if not word[0].isdigit()}
     return bool(found - _FILLER - set(stems(known)))
 
