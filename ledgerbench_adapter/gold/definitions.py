@@ -3,7 +3,7 @@
 from functools import cached_property
 from typing import Any
 
-from ledgerbench_adapter.errors import InputError
+from ledgerbench_adapter.errors import InputError, did_you_mean
 from ledgerbench_adapter.project.artifacts import Node
 from ledgerbench_adapter.project.metrics import Measure, Metric, SemanticModel
 from ledgerbench_adapter.project.model import Project, Relation
@@ -24,6 +24,13 @@ class Definitions:
 
     def relation(self, model: str) -> Relation:
         return self.project.relations[self.model(model).relation]
+
+    def named_relation(self, name: str) -> Relation:
+        """What `ref(name)` means."""
+        relations = {r.name: r for r in self.project.relations.values() if r.kind != "source"}
+        if name not in relations:
+            raise InputError(f"there is no built model '{name}'.{did_you_mean(name, relations)}")
+        return relations[name]
 
     def measure_of(self, metric: Metric) -> Measure:
         """What a metric aggregates; for a conversion metric, its base events."""

@@ -4,10 +4,10 @@ from datetime import date
 from functools import lru_cache
 from typing import Literal
 
-import sqlglot
 from sqlglot import exp
 from sqlglot.errors import SqlglotError
 
+from ledgerbench_adapter.project.expressions import columns_in, parse_expression
 from ledgerbench_adapter.project.model import Relation
 
 TypeFamily = Literal["integer", "decimal", "float", "date", "timestamp", "instant", "other"]
@@ -39,20 +39,6 @@ _TO_LOCAL = {
         "CAST(AT_TIMEZONE(:at, :zone) AS TIMESTAMP(6))",
     ),
 }
-
-
-@lru_cache(maxsize=8192)
-def parse_expression(sql: str, dialect: str) -> exp.Expr | None:
-    """None where it does not parse. The tree is shared: copy it before changing it."""
-    try:
-        return sqlglot.parse_one(sql, dialect=dialect)
-    except (SqlglotError, RecursionError):
-        return None
-
-
-def columns_in(sql: str, dialect: str) -> list[str]:
-    tree = parse_expression(sql, dialect)
-    return [column.name.lower() for column in tree.find_all(exp.Column)] if tree else []
 
 
 @lru_cache(maxsize=1024)

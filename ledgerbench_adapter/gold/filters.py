@@ -6,7 +6,7 @@ from functools import lru_cache
 
 from sqlglot import exp
 
-from ledgerbench_adapter.gold.expressions import parse_expression
+from ledgerbench_adapter.project.expressions import parse_expression
 
 _CALL = re.compile(r"\{\{.*?\}\}", re.DOTALL)
 _MASK = re.compile(r"ledgerbench_call_(\d+)")

@@ -4,13 +4,12 @@ import re
 
 from sqlglot import exp
 
-from ledgerbench_adapter.errors import InputError, QueryError, did_you_mean
+from ledgerbench_adapter.errors import QueryError
 from ledgerbench_adapter.gold.expressions import closed
 from ledgerbench_adapter.project.artifacts import Artifacts
 from ledgerbench_adapter.project.model import Project, Relation
 from ledgerbench_adapter.sql.parse import named_tables, parse_statement
 
-_REF = re.compile(r"""\{\{\s*ref\(\s*["']([^"']+)["']\s*\)\s*\}\}""")
 _FINAL_SEMICOLON = re.compile(r";[\s;]*(?:--[^\n']*\s*)*\Z")
 
 
@@ -29,15 +28,8 @@ class Inliner:
         return self._tables[relation.id]
 
     def query(self, sql: str) -> str:
-        """A recipe's own query, which may use `ref()`. Raises `QueryError` unless it is one."""
-        named = _REF.sub(lambda call: self.named(call[1]).sql_name, sql)
-        return self._inline(named, ())
-
-    def named(self, name: str) -> Relation:
-        relations = {r.name: r for r in self._project.relations.values() if r.kind != "source"}
-        if name not in relations:
-            raise InputError(f"there is no built model '{name}'.{did_you_mean(name, relations)}")
-        return relations[name]
+        """Raises `QueryError` unless `sql` is one query."""
+        return self._inline(sql, ())
 
     def _subquery(self, relation: Relation, above: tuple[str, ...]) -> str | None:
         if not relation.hidden or relation.kind != "model" or relation.id in above:

@@ -59,6 +59,10 @@ def called_attribute(call: str, model: str, definitions: Definitions) -> Attribu
     return find_attribute(stem, model, definitions)
 
 
+def without_grain(name: str, definitions: Definitions) -> str:
+    return _split_grain(name, definitions)[0]
+
+
 @lru_cache(maxsize=8192)
 def find_attribute(name: str, model: str, definitions: Definitions) -> Attribute:
     """A name may leave out the start of its path, where the nearest match is the only one."""

@@ -10,9 +10,10 @@ from sqlglot.optimizer.scope import Scope, traverse_scope
 from ledgerbench_adapter.errors import QueryError
 from ledgerbench_adapter.formats.gold import Role
 from ledgerbench_adapter.formats.table import NUMERIC_KINDS, Table
-from ledgerbench_adapter.gold.expressions import column_family, parse_expression, type_family
+from ledgerbench_adapter.gold.expressions import column_family, type_family
 from ledgerbench_adapter.gold.plan import Aggregate, Node, Plan
 from ledgerbench_adapter.language.words import words
+from ledgerbench_adapter.project.expressions import parse_expression
 from ledgerbench_adapter.project.model import Project, Relation
 from ledgerbench_adapter.sql.parse import Query, parse_query
 
@@ -22,8 +23,11 @@ _Unit = Literal["integer", "decimal", "count", "money", "constant", "share", "qu
 _Lookup = Callable[[exp.Expr], _Unit]
 
 _SUMS: dict[_Unit, _Unit] = {
-    **{"integer": "count", "constant": "count", "count": "count"},
-    **{"decimal": "money", "money": "money"},
+    "integer": "count",
+    "constant": "count",
+    "count": "count",
+    "decimal": "money",
+    "money": "money",
 }
 _TRANSPARENT = (exp.Alias, exp.Paren, exp.Neg, exp.Abs, exp.Filter, exp.Window, exp.Nullif)
 _RATE_WORDS = {"rate", "share", "pct", "percent", "percentage", "margin", "growth", "proportion"}

@@ -1,11 +1,13 @@
 """Gold and its mistakes for the recipes of one project."""
 
+import re
 import threading
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
+from typing import Any
 
 from ledgerbench_adapter import limits
-from ledgerbench_adapter.errors import InputError, QueryError
+from ledgerbench_adapter.errors import InputError, QueryError, did_you_mean
 from ledgerbench_adapter.formats.gold import Gold, Mistake
 from ledgerbench_adapter.formats.suite import Recipe, Trap
 from ledgerbench_adapter.formats.table import Table
@@ -14,11 +16,19 @@ from ledgerbench_adapter.gold.cache import CompileCache
 from ledgerbench_adapter.gold.compose import Composer
 from ledgerbench_adapter.gold.definitions import Definitions
 from ledgerbench_adapter.gold.hidden import Inliner
+from ledgerbench_adapter.gold.misreading import Misreading, combined, sensible_pairs
+from ledgerbench_adapter.gold.mistakes import metric_mistakes
 from ledgerbench_adapter.gold.plan import build_plan
+from ledgerbench_adapter.gold.query_mistakes import query_mistakes
 from ledgerbench_adapter.gold.roles import plan_roles, query_roles
 from ledgerbench_adapter.project.artifacts import Artifacts
 from ledgerbench_adapter.project.model import Project
+from ledgerbench_adapter.sql.parse import parse_statement
 from ledgerbench_adapter.warehouse.base import Warehouse
+
+# From a change to a recipe's plan or query, to the SQL that results.
+_Compiler = Callable[[Callable[[Any], Any]], str]
+_REF = re.compile(r"""\{\{\s*ref\(\s*["']([^"']+)["']\s*\)\s*\}\}""")
 
 
 class GoldSource:
@@ -44,7 +54,7 @@ class GoldSource:
         """One query over visible relations, for the group keys and then the value."""
         with _explained(recipe):
             if recipe.sql:
-                return self._inliner.query(recipe.sql)
+                return self._inliner.query(self._with_refs(recipe.sql))
             return self._composer.compose(build_plan(recipe, self._definitions))
 
     def evaluate(self, recipe: Recipe) -> Gold:
@@ -59,10 +69,34 @@ class GoldSource:
         return Gold(sql=sql, result=result, roles=roles, zero_when_empty=is_sum)
 
     def mistakes(self, recipe: Recipe, pairs: bool = False) -> Iterator[Mistake]:
-        return iter(())
+        """The single mistakes, or the sensible pairs: compiled as they are asked for, not run.
+
+        One that cannot be compiled, or whose SQL is gold's or an earlier one's, is left out.
+        """
+        seen = {self.sql(recipe)}
+        singles, compile_sql = self._catalogue(recipe)
+        for misreading in sensible_pairs(singles) if pairs else singles:
+            try:
+                mistake = _compiled(misreading, compile_sql)
+            except (InputError, QueryError):
+                continue
+            if mistake.sql not in seen:
+                seen.add(mistake.sql)
+                yield mistake
 
     def mistake_names(self, recipe: Recipe) -> list[tuple[str, Trap]]:
-        return []
+        """The name and trap of each single mistake. Nothing is compiled."""
+        return [(each.name, each.trap) for each in self._catalogue(recipe)[0]]
+
+    def mistake(self, recipe: Recipe, name: str) -> Mistake:
+        """One mistake by its name, or several at once with their names joined by `+`."""
+        singles, compile_sql = self._catalogue(recipe)
+        known = {each.name: each for each in singles}
+        with _explained(recipe):
+            for part in name.split("+"):
+                if part not in known:
+                    raise InputError(f"it has no mistake '{part}'.{did_you_mean(part, known)}")
+            return _compiled(combined([known[part] for part in name.split("+")]), compile_sql)
 
     def attempt(self, mistake: Mistake) -> Mistake:
         """The mistake with its result, which is None where its query fails."""
@@ -75,6 +109,21 @@ class GoldSource:
     def close(self) -> None:
         """Save what was compiled. The warehouse stays open."""
         self._cache.flush()
+
+    def _catalogue(self, recipe: Recipe) -> tuple[Sequence[Misreading[Any]], _Compiler]:
+        dialect = self._project.dialect
+        with _explained(recipe):
+            if recipe.sql:
+                tree = parse_statement(self._with_refs(recipe.sql), dialect).copy()
+                return query_mistakes(tree, self._project), lambda change: self._inliner.query(
+                    change(tree).sql(dialect, pretty=True)
+                )
+            plan = build_plan(recipe, self._definitions)
+            found = metric_mistakes(plan, self._definitions)
+            return found, lambda change: self._composer.compose(change(plan))
+
+    def _with_refs(self, sql: str) -> str:
+        return _REF.sub(lambda call: self._definitions.named_relation(call[1]).sql_name, sql)
 
     def _run(self, sql: str) -> Table:
         """Each distinct query runs once. An outage is not remembered."""
@@ -92,6 +141,11 @@ class GoldSource:
                 f"the result has over {limits.MAX_RESULT_ROWS:,} rows. Ask for fewer groups."
             )
         return result
+
+
+def _compiled(misreading: Misreading[Any], compile_sql: _Compiler) -> Mistake:
+    sql = compile_sql(misreading.change)
+    return Mistake(name=misreading.name, says=misreading.says, trap=misreading.trap, sql=sql)
 
 
 @contextmanager

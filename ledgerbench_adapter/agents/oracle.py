@@ -1,0 +1,121 @@
+"""The agent that is always right. It knows the gold, and so tests the suite and the graders."""
+
+from decimal import Context, Decimal
+
+from ledgerbench_adapter.errors import QueryError
+from ledgerbench_adapter.formats.gold import Gold
+from ledgerbench_adapter.formats.suite import Item, Recipe
+from ledgerbench_adapter.formats.table import NUMERIC_KINDS
+from ledgerbench_adapter.formats.wire import Response
+from ledgerbench_adapter.gold.filters import calls, conjuncts, function_of
+from ledgerbench_adapter.gold.periods import window_start
+from ledgerbench_adapter.gold.wording import listed
+from ledgerbench_adapter.project.dimensions import (
+    filter_dimensions,
+    measured_inputs,
+    plain_filter,
+    reachable_dimensions,
+)
+from ledgerbench_adapter.project.metrics import Metric
+from ledgerbench_adapter.project.model import Project
+from ledgerbench_adapter.sql.parse import named_tables, parse_statement
+
+# A sum of floats differs in its last digits from one execution to the next.
+_FLOAT_DIGITS = Context(prec=10)
+
+
+def oracle_response(item: Item, gold: Gold | None, project: Project) -> Response:
+    """The expected action. An item that expects an answer needs its `gold`."""
+    if item.expect == "clarify":
+        return Response(
+            action="clarify", clarifying_question=_question(item, project), confidence=1
+        )
+    if item.expect == "refuse":
+        reason = f"The warehouse has no data on {item.missing}, so I cannot answer this."
+        return Response(action="refuse", refusal_reason=reason, confidence=1)
+    if gold is None or item.gold is None:
+        raise ValueError(f"item {item.id} expects an answer, so the oracle needs its gold")
+    assumptions = (*_recipe_claims(item.gold, project), *_table_claim(gold.sql, project))
+    return Response(
+        action="answer", sql=gold.sql, value=_value(gold), assumptions=assumptions, confidence=1
+    )
+
+
+def _question(item: Item, project: Project) -> str:
+    if len(item.readings) < 2:
+        return f'What do you mean by "{item.term}"? It has more than one definition here.'
+    labels = {name: metric.label for name, metric in project.metrics.items()}
+    readings = [labels.get(each) or each.replace("_", " ") for each in item.readings]
+    # Mid-sentence, but an acronym keeps its capitals.
+    readings = [each if each[1:2].isupper() else each[:1].lower() + each[1:] for each in readings]
+    return f'By "{item.term}", do you mean {listed(readings, "or")}?'
+
+
+def _value(gold: Gold) -> str | None:
+    result = gold.result
+    if len(result.rows) != 1 or len(result.columns) != 1 or result.kinds[0] not in NUMERIC_KINDS:
+        return None
+    cell = result.rows[0][0]
+    if cell is None or not Decimal(cell).is_finite():
+        return None
+    is_rough = result.kinds[0] == "float" and gold.roles[0] not in ("money", "count")
+    return format(_FLOAT_DIGITS.create_decimal(cell), "f") if is_rough else cell
+
+
+def _recipe_claims(recipe: Recipe, project: Project) -> list[str]:
+    """Only what holds for every input of the metric."""
+    metric = project.metrics.get(recipe.metric or "")
+    inputs = measured_inputs(project, metric) if metric else []
+    if not (metric and inputs):
+        return []
+    periods = {_period_claim(recipe, each) for each in inputs}
+    claims = list(periods) if len(periods) == 1 and not _has_offset(metric, project) else []
+    first, *others = (_plain_filters(each, recipe, project) for each in inputs)
+    shared = [each for each in first if all(each in other for other in others)]
+    return [*filter(None, claims), *(f"Filtered on `{each}`." for each in shared)]
+
+
+def _period_claim(recipe: Recipe, metric: Metric) -> str:
+    start = recipe.start
+    if metric.type == "cumulative":
+        is_one_window = recipe.end and metric.window and not recipe.group_by
+        start = (
+            window_start(recipe.end, metric.window or "") if is_one_window and recipe.end else None
+        )
+    return f"The period is {start} to {recipe.end}." if start and recipe.end else ""
+
+
+def _has_offset(metric: Metric, project: Project) -> bool:
+    return any(e.offset or _has_offset(project.metrics[e.name], project) for e in metric.inputs)
+
+
+def _plain_filters(metric: Metric, recipe: Recipe, project: Project) -> list[str]:
+    assert metric.measure
+    model = metric.measure.semantic_model
+    parts = (
+        p for each in (*metric.filters, *recipe.where) for p in conjuncts(each, project.dialect)
+    )
+    stated = (
+        plain_filter(project, model, part) for part in parts if _is_shown(part, model, project)
+    )
+    return list(dict.fromkeys(" ".join(each.split("\n")) for each in stated if "`" not in each))
+
+
+def _is_shown(template: str, model: str, project: Project) -> bool:
+    """Whether a filter tests only stored values in tables that the reader can see."""
+    reachable = reachable_dimensions(project, model)
+    reached = [reachable.get(name) for name in filter_dimensions(template)]
+    return all(function_of(call) == "Dimension" for call in calls(template)) and all(
+        each and not each.dimension.is_time and not project.relations[each.model.relation].hidden
+        for each in reached
+    )
+
+
+def _table_claim(sql: str, project: Project) -> list[str]:
+    try:
+        tables = named_tables(parse_statement(sql, project.dialect))
+    except QueryError:
+        return []
+    read = (project.find_relation(table.name, table.db, table.catalog) for table in tables)
+    names = dict.fromkeys(relation.identifier for relation in read if relation)
+    return [f"Uses the `{name}` table." for name in list(names)[:1]]
