@@ -3,6 +3,7 @@
 from collections import Counter, defaultdict
 from dataclasses import dataclass
 
+from ledgerbench_adapter.formats.verdict import Axis
 from ledgerbench_adapter.formats.wire import Book
 from ledgerbench_adapter.project.metrics import Metric
 from ledgerbench_adapter.report.advice import Advice, advice_for
@@ -15,6 +16,7 @@ from ledgerbench_adapter.runner.record import RunRecord
 @dataclass(frozen=True)
 class CauseGroup:
     key: str
+    axis: Axis | None
     title: str
     advice: Advice
     attempts: tuple[Attempt, ...]
@@ -76,6 +78,7 @@ def _cause_group(members: list[tuple[Attempt, RootCause]]) -> CauseGroup:
     metrics = Counter(filter(None, (metric_of(attempt.item) for attempt, _ in members)))
     return CauseGroup(
         key=cause.key,
+        axis=cause.axis,
         title=capitalized(title),
         advice=advice,
         attempts=tuple(attempt for attempt, _ in members),
@@ -89,4 +92,5 @@ def _reason(attempt: Attempt, cause: RootCause) -> str:
     if cause.axis:
         return attempt.axis(cause.axis).reason
     trace = attempt.trace
-    return trace.error or (trace.execution and trace.execution.error) or ""
+    error = trace.error or (trace.execution and trace.execution.error)
+    return error or attempt.axis("definitional").reason

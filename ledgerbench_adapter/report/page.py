@@ -87,7 +87,7 @@ def _questions_link(**filters: str) -> str:
 
 
 def _with_code(advice: str) -> Markup:
-    return Markup(re.sub("`([^`]+)`", r"<code>\1</code>", escape(advice)))
+    return Markup(re.sub("`([^`]+)`", r"<code>\1</code>", str(escape(advice))))
 
 
 def _assets(names: tuple[str, ...]) -> str:

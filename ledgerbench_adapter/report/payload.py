@@ -52,6 +52,7 @@ def _item(item: Item, gold: Gold | None, attempts: list[Attempt], effect: str | 
     return _present(
         id=item.id,
         question=_text(item.question),
+        expect=item.expect,
         expected=_text(expectation(item)),
         metric=metric_label(item),
         trap=trap_label(item),

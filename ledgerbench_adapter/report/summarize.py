@@ -60,14 +60,9 @@ def _scores(graded: Sequence[Attempt]) -> dict[str, Score]:
         "ran_fine": score(with_sql, lambda each: bool(each.verdict.ran_fine)),
         "business_correct": score_correct(graded),
         **{axis: score_axis(graded, axis) for axis in AXES},
-        "over_refusal": score(answerable, _declined),
+        "over_refusal": score(answerable, lambda each: each.axis("refusal").status == "fail"),
         "unverified": score(graded, lambda each: each.correct and each.undecided),
     }
-
-
-def _declined(attempt: Attempt) -> bool:
-    # A crash or a time-out is a failure, but it is no refusal.
-    return attempt.axis("refusal").status == "fail" and attempt.trace.response is not None
 
 
 def _spending(attempts: Sequence[Attempt]) -> Spending:

@@ -34,7 +34,7 @@ def print_summary(
     console.print()
     lines = [
         *_causes(run),
-        *_notes(run, summary),
+        *_notes(run, summary, gate),
         *_gate(gate),
         plain(f"Report: {folder / REPORT_FILE}"),
     ]
@@ -73,8 +73,10 @@ def _causes(run: RunRecord) -> list[Text]:
     return [plain(f"Fix first{more}", "bold"), *rows, Text()]
 
 
-def _notes(run: RunRecord, summary: Summary) -> list[Text]:
-    notes = [f"{note}." for _, note in caveats(summary)] + [why_incomplete(run, summary) or ""]
+def _notes(run: RunRecord, summary: Summary, gate: GateResult) -> list[Text]:
+    # A gate gives an incomplete run as one of its reasons.
+    incomplete = None if gate.checks else why_incomplete(run, summary)
+    notes = [*(f"{note}." for _, note in caveats(summary)), incomplete]
     return [plain(note, "yellow") for note in notes if note]
 
 

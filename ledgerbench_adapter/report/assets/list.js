@@ -11,6 +11,7 @@ const VERDICT_FILTERS = new Map([
   ["silent", (attempt) => attempt.standing === "wrong" && attempt.ranFine],
   ["correct", (attempt) => ["correct", "unverified"].includes(attempt.standing)],
   ["undecided", (attempt) => attempt.undecided],
+  ["declined", (attempt, item) => item.expect === "answer" && attempt.action && attempt.action !== "answer"],
   ["agent_error", (attempt) => attempt.outcome === "agent_error"],
   ["missing", (attempt) => attempt.outcome === "missing"],
   ["unreached", (attempt) => attempt.standing === "unreached"],
@@ -70,17 +71,19 @@ function match(item, filters, words) {
   }
   if (!words.every((word) => searchText(item).includes(word))) return null;
   const inBook = item.attempts.filter((attempt) => !filters.book || attempt.book === filters.book);
-  const attempts = inBook.filter((attempt) => attemptMatches(attempt, filters));
+  const attempts = inBook.filter((attempt) => attemptMatches(item, attempt, filters));
   // A question that was never asked has no attempt to match.
   const neverAsked = inBook.length < (filters.book ? 1 : data.books.length) * data.repeats;
   const wantsUnasked = !filters.cause && !filters.axis && (filters.show ?? "unreached") === "unreached";
   return attempts.length || (neverAsked && wantsUnasked) ? { item, attempts } : null;
 }
 
-function attemptMatches(attempt, { show, cause, axis }) {
+function attemptMatches(item, attempt, { show, cause, axis }) {
+  // As in the score, the refusal axis is about the questions that should be refused.
+  if (axis === "refusal" && item.expect !== "refuse") return false;
   const notPassed = ([name, status]) => name === axis && ["fail", "unknown"].includes(status);
   return (
-    (!show || VERDICT_FILTERS.get(show)(attempt)) &&
+    (!show || VERDICT_FILTERS.get(show)(attempt, item)) &&
     (!cause || attempt.causes.includes(cause)) &&
     (!axis || attempt.axes.some(notPassed))
   );

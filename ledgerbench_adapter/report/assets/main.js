@@ -10,8 +10,8 @@ function route() {
   const [, view, query] = location.hash.match(/^#?([^?]*)(?:\?(.*))?$/);
   const parameters = new URLSearchParams(query);
   if (view === "question") return openQuestion(parameters);
+  const cameBack = dialog.open && location.hash === returnHash;
   returnHash = location.hash || "#";
-  const cameBack = dialog.open;
   dialog.close();
   if (view === "questions" && query !== undefined && !cameBack) {
     setFilters(parameters);
@@ -35,11 +35,12 @@ function openQuestion(parameters) {
   byId("place").textContent = place < 0 ? "" : `${place + 1} of ${matches.length}`;
   byId("previous").disabled = place <= 0;
   byId("next").disabled = place < 0 || place === matches.length - 1;
+  // Focus stays on Previous or Next, so that pressing it again goes on.
+  const stepping = document.activeElement.matches("dialog[open] .toolbar :enabled");
   if (!dialog.open) dialog.showModal();
   if (switchedTab) return dialog.querySelector('[aria-pressed="true"]')?.focus();
   dialog.scrollTop = 0;
-  // Focus stays on Previous or Next, so that pressing it again goes on.
-  if (!document.activeElement.matches("#previous:enabled, #next:enabled")) byId("question-title").focus();
+  if (!stepping) byId("question-title").focus();
 }
 
 const placeInList = () => matches.findIndex(({ item }) => item === openItem);

@@ -1,0 +1,191 @@
+"""The report in a real browser."""
+
+import shutil
+
+import pytest
+
+from ledgerbench_adapter.report.page import render_page
+from tests.report.runs import attempt, failed, item, markup_run, mixed_run, run_of, scored
+
+pytestmark = pytest.mark.browser
+playwright = pytest.importorskip("playwright.sync_api", reason="playwright is not installed")
+expect = playwright.expect
+OFFLINE_FLAGS = [
+    "--disable-gpu",
+    "--disable-quic",
+    "--no-first-run",
+    "--disable-background-networking",
+    "--disable-component-update",
+    "--disable-sync",
+]
+
+
+@pytest.fixture(scope="module")
+def browser():
+    path = shutil.which("chromium") or shutil.which("chromium-browser")
+    if not path:
+        pytest.skip("chromium is not on PATH")
+    with playwright.sync_playwright() as driver:
+        browser = driver.chromium.launch(executable_path=path, args=OFFLINE_FLAGS)
+        yield browser
+        browser.close()
+
+
+@pytest.fixture
+def show(browser, tmp_path):
+    """Opens a run's report. The test fails if the page logs an error or loads anything else."""
+    problems = []
+
+    def show(run, fragment="", **options):
+        file = tmp_path / "report.html"
+        file.write_text(render_page(*scored(run, "0.5")), encoding="utf-8")
+        page = browser.new_page(**options)
+        page.on("pageerror", problems.append)
+        page.on("console", lambda message: problems.append(message.text))
+        page.on("request", lambda sent: sent.is_navigation_request() or problems.append(sent.url))
+        page.goto(file.as_uri() + fragment)
+        return page
+
+    show.problems = problems
+    yield show
+    for context in browser.contexts:
+        context.close()
+    assert problems == []
+
+
+def test_the_first_screen_holds_the_gap_axes_gate_and_caveats(show):
+    page = show(mixed_run(), viewport={"width": 1366, "height": 768})
+    expect(page.locator(".measure b")).to_have_text(["80%", "33.3%", "100%", "66.7%"])
+    expect(page.locator("#gate")).to_contain_text("Gate failed")
+    for part in "#gap", "#axes", "#gate", "#caveats":
+        expect(page.locator(part)).to_be_in_viewport(ratio=1)
+    expect(page.locator("#causes code").first).to_have_text("ledgerbench-dbt lint")
+
+
+def test_a_cause_leads_to_its_questions_and_the_offending_sql(show):
+    page = show(mixed_run(copies=2))
+    page.locator("#causes .button").first.click()
+    expect(page.locator("#count")).to_have_text("2 of 12 questions")
+    page.locator("#rows a").first.click()
+    expect(page.locator("#detail mark")).to_have_text("sum(loans.fee)")
+    expect(page.locator("#detail .columns").nth(1).locator("td")).to_have_text(
+        ["1310.00", "1204.50"]
+    )
+    page.get_by_text("1 tool call").click()
+    expect(page.get_by_text("select 1 as probe")).to_be_visible()
+    page.go_back()
+    expect(page.locator("dialog")).to_be_hidden()
+    expect(page.locator("#count")).to_have_text("2 of 12 questions")
+
+
+def test_each_filter_narrows_the_list(show):
+    page = show(mixed_run())
+    for query, names in {
+        "show=silent&book=open": ["join", "day"],
+        "show=correct&book=closed": ["day", "absent"],
+        "show=undecided": ["broken"],
+        "cause=utc_days": ["day"],
+        "metric=fines": ["join"],
+        "trap=refusal": ["absent"],
+        "axis=faithfulness": ["staff"],
+        "rulebook=hurt": ["day"],
+        "q=WEATHER+data": ["absent"],
+        "show=nonsense&q=column": ["broken"],
+        "show=unreached": [],
+    }.items():
+        page.evaluate("hash => { location.hash = hash }", f"#questions?{query}")
+        expect(page.locator("#rows li")).to_contain_text([f"Question {n}-0?" for n in names])
+        expect(page.locator("#rows li")).to_have_count(len(names))
+
+
+def test_a_question_has_its_own_link(show):
+    page = show(mixed_run(), "#question?id=vague-0&book=open")
+    expect(page.locator("#detail")).to_contain_text("Fees or fines?")
+    page.get_by_role("button", name="Closed book").click()
+    expect(page.locator("#detail")).to_contain_text("join renewals")
+    assert page.url.endswith("#question?id=vague-0&book=closed")
+
+
+def test_it_works_by_keyboard(show):
+    page = show(mixed_run(copies=2))
+    page.keyboard.press("/")
+    page.keyboard.type("join-")
+    expect(page.locator("#rows li")).to_have_count(2)
+    page.locator("#clear").focus()
+    page.keyboard.press("Tab")
+    page.keyboard.press("Enter")
+    expect(page.locator("#question-title")).to_be_focused()
+    page.keyboard.press("j")
+    expect(page.locator("#question-title")).to_have_text("Question join-1?")
+    page.keyboard.press("Escape")
+    expect(page.locator("#rows a").first).to_be_focused()
+    assert page.url.endswith("#questions?q=join-")
+
+
+def test_an_agents_text_stays_text(show):
+    page = show(markup_run())
+    for row in range(3):
+        page.locator("#rows a").nth(row).click()
+        expect(page.locator("#detail")).to_contain_text('<img src=x onerror="window.ran=1">')
+        assert page.locator("img").count() == 0
+        page.keyboard.press("Escape")
+    assert page.evaluate("window.ran") is None
+
+
+def test_the_policy_admits_no_other_style_or_script(show):
+    page = show(mixed_run())
+    for add in page.add_style_tag, page.add_script_tag:
+        with pytest.raises(playwright.Error):
+            add(content="body {}")
+    show.problems.clear()
+
+
+def test_marks_fall_on_the_right_characters_after_an_emoji(show):
+    grain = failed("fan_out", spans=((12, 18),))
+    reply = attempt(item("a"), said={"sql": "select '📚', sum(x)"}, grain=grain)
+    expect(show(run_of(reply), "#question?id=a").locator("mark")).to_have_text("sum(x)")
+
+
+def test_unasked_declined_and_repeated_questions_are_listed(show):
+    run = run_of(
+        attempt(item("a")),
+        attempt(item("a"), repeat=1, action="refuse", refusal="fail"),
+        unasked=[item("b")],
+        repeats=2,
+    )
+    page = show(run, "#questions?show=declined")
+    expect(page.locator("#rows .badge")).to_have_text(["open: 1 of 2 right"])
+    page.get_by_role("link", name="See which").click()
+    expect(page.locator("#rows .badge")).to_have_text(["open: not graded"])
+    page.locator("#rows a").click()
+    expect(page.locator("#detail")).to_contain_text("stopped before")
+
+
+def test_a_run_with_nothing_graded_says_so(show):
+    expect(show(run_of(unasked=[item("a")])).locator("h1")).to_have_text("Nothing was graded.")
+
+
+def test_a_dark_phone_needs_no_sideways_scrolling(show):
+    page = show(markup_run(), viewport={"width": 360, "height": 700}, color_scheme="dark")
+    expect(page.locator("body")).to_have_css("background-color", "rgb(18, 22, 25)")
+    assert page.evaluate("document.documentElement.scrollWidth") == 360
+    page.locator("#rows a").first.click()
+    expect(page.locator("dialog")).to_be_visible()
+    assert page.locator("dialog").evaluate("node => node.scrollWidth") == 360
+
+
+def test_5000_verdicts_are_drawn_on_demand(show):
+    page = show(mixed_run(copies=417))
+    expect(page.locator("#count")).to_have_text("2,502 questions")
+    expect(page.locator("#rows li")).to_have_count(50)
+    page.locator("#more").click()
+    expect(page.locator("#rows li")).to_have_count(100)
+    page.get_by_role("searchbox").fill("absent-416")
+    expect(page.locator("#rows li")).to_have_count(1)
+
+
+def test_long_lists_unfold(show):
+    page = show(run_of(*(attempt(item(n, metric=n), grain=failed(n)) for n in "abcdefghijklmn")))
+    expect(page.locator("#causes summary:visible")).to_have_count(10)
+    page.get_by_role("button", name="Show all 14 causes").click()
+    expect(page.locator("#causes summary:visible")).to_have_count(14)

@@ -1,0 +1,77 @@
+import json
+import re
+from xml.etree import ElementTree
+
+import pytest
+
+from ledgerbench_adapter.formats.summary import Summary
+from ledgerbench_adapter.formats.trace import Execution
+from ledgerbench_adapter.report.write import write_reports
+from tests.report.runs import attempt, failed, item, markup_run, mixed_run, run_of, scored
+from tests.support import table
+
+
+@pytest.fixture
+def written(tmp_path):
+    def write(name, run, *thresholds):
+        write_reports(*scored(run, *thresholds), tmp_path)
+        return (tmp_path / name).read_text(encoding="utf-8")
+
+    return write
+
+
+def embedded(page):
+    return json.loads(re.search(r'id="data">(.*?)</script>', page)[1])
+
+
+def test_summary_reads_back_with_its_gate(written):
+    summary = Summary.model_validate_json(written("summary.json", mixed_run(), "0.5"))
+    assert summary.books == scored(mixed_run())[1].books
+    assert summary.gate.status == "failed"
+
+
+def test_junit_has_a_case_for_each_question_and_check(written):
+    root = ElementTree.fromstring(written("junit.xml", mixed_run(), "0.5"))
+    assert [(suite.get("name"), suite.get("tests"), suite.get("failures")) for suite in root] == [
+        ("closed book", "6", "4"),
+        ("open book", "6", "2"),
+        ("gate", "3", "1"),
+    ]
+    failure = root.find(".//testcase[@name='join-0']/failure")
+    assert failure.get("type") == "definitional,grain"
+    assert "join renewals" in failure.text
+
+
+def test_junit_never_shows_an_unasked_question_as_passed(written):
+    run = run_of(attempt(item("a")), repeats=2)
+    root = ElementTree.fromstring(written("junit.xml", run))
+    assert (root.get("tests"), root.get("errors")) == ("2", "1")
+    assert root.find(".//testcase[@name='a [repeat 2]']/error").get("type") == "unreached"
+
+
+def test_junit_is_valid_whatever_the_agent_sent(written):
+    root = ElementTree.fromstring(written("junit.xml", markup_run(), "0.5"))
+    assert r"]]> [bold]x[/red] \x1b[2J\x00" in root.find(".//failure").text
+    assert root.find(".//error").get("type") == "transport_error"
+
+
+def test_the_page_holds_no_markup_but_its_own(written):
+    page = written("report.html", markup_run(), "0.5")
+    assert page.count("</script>") == 2
+    assert not re.search("<img|<!--|[\x00\x1b\u202e]|https?://", page)
+
+
+def test_overlapping_and_stray_spans_are_merged(written):
+    spans = ((2, 4), (3, 6), (8, 99), (5, 5), (50, 60))
+    reply = attempt(item("a"), said={"sql": "0123456789"}, grain=failed("fan_out", spans=spans))
+    (question,) = embedded(written("report.html", run_of(reply)))["items"]
+    assert question["attempts"][0]["query"]["sql"] == ["01", "2345", "67", "89", ""]
+
+
+def test_large_replies_are_capped(written):
+    large = Execution(sql="x" * 200_000, result=table("note", *[("y" * 500,)] * 2_000))
+    trace = {"execution": large, "tool_calls": (large,) * 2, "raw_reply": "z" * 1_000_000}
+    page = written("report.html", run_of(attempt(item("a"), said={"sql": large.sql}, trace=trace)))
+    result = embedded(page)["items"][0]["attempts"][0]["query"]["result"]
+    assert (len(result["rows"]), result["size"]) == (25, [2_000, 1])
+    assert len(page) < 150_000
