@@ -1,0 +1,119 @@
+"""Plain questions that a simple agent can get right, which show that it works at all."""
+
+import re
+from collections.abc import Iterator
+from functools import partial
+from itertools import count
+
+from sqlglot import exp
+
+from ledgerbench_adapter.formats.suite import Item, Recipe
+from ledgerbench_adapter.gold.expressions import column_family, column_sql, has_time_of_day
+from ledgerbench_adapter.project.expressions import is_plain_name
+from ledgerbench_adapter.project.metrics import Metric
+from ledgerbench_adapter.project.model import Column, Project, Relation
+from ledgerbench_adapter.suite.choice import ranked
+from ledgerbench_adapter.suite.currencies import holds_own_currency
+from ledgerbench_adapter.suite.english import humanise, noun_of, plural
+from ledgerbench_adapter.suite.periods import PeriodKind, choose_period
+from ledgerbench_adapter.suite.proof import sound_gold
+from ledgerbench_adapter.suite.queries import qualified_column, table_of, within
+from ledgerbench_adapter.suite.slots import Candidate, Planning, Slot
+from ledgerbench_adapter.suite.subjects import Subject, phrases_of, relation_of, time_dimension_of
+from ledgerbench_adapter.suite.topics import recipe_of
+from ledgerbench_adapter.suite.wording import NO_EXCLUSIONS, Ask
+
+_QUESTIONS_PER_METRIC = 5
+_QUESTIONS_PER_TABLE = 3
+_PLAIN_PERIODS: tuple[PeriodKind, ...] = ("month", "month", "month", "quarter", "year")
+
+
+def plan_controls(planning: Planning, metric: Metric) -> list[Slot]:
+    if not _is_plain(planning.project, metric):
+        return []
+    return [Slot(metric.name, "control", _QUESTIONS_PER_METRIC, _on_metric(planning, metric))]
+
+
+def plan_row_counts(planning: Planning) -> Iterator[Slot]:
+    """Counts of the events behind the metrics, for the many projects where no metric is plain."""
+    project = planning.project
+    named = {phrase for metric in project.metrics.values() for phrase in phrases_of(metric)}
+    tables: dict[str, tuple[Relation, Column]] = {}
+    for metric in sorted(project.metrics.values(), key=lambda metric: metric.name):
+        if found := _plainly_dated(project, metric):
+            tables.setdefault(found[0].id, found)
+    for relation, time in ranked(tables.values(), "tables", lambda found: found[0].id):
+        things = plural(noun_of(relation.name))
+        is_event = not relation.semi_additive and not relation.history
+        if is_event and things not in named:
+            candidates = _on_rows(planning, relation, time, things)
+            yield Slot(relation.name, "control", _QUESTIONS_PER_TABLE, candidates)
+
+
+def _is_plain(project: Project, metric: Metric) -> bool:
+    measure = metric.measure
+    if metric.type != "simple" or measure is None or metric.filters or metric.mistakes:
+        return False
+    return (
+        measure.agg in ("sum", "count", "average", "min", "max")
+        and (measure.expr == "1" or is_plain_name(measure.expr))
+        and not measure.non_additive_dimension
+        and not holds_own_currency(project, metric)
+        and _plainly_dated(project, metric) is not None
+    )
+
+
+def _plainly_dated(project: Project, metric: Metric) -> tuple[Relation, Column] | None:
+    """The metric's table and time column, where agents see both and no time zone comes into it."""
+    relation = relation_of(project, metric.measure) if metric.measure else None
+    time = time_dimension_of(project, metric.measure) if metric.measure else None
+    column = relation.column(time.expr) if relation and time else None
+    if relation is None or column is None or relation.hidden:
+        return None
+    is_timestamp = has_time_of_day(column.name, relation, project.dialect)
+    return None if is_timestamp and project.conventions.reporting_timezone else (relation, column)
+
+
+def _on_metric(planning: Planning, metric: Metric) -> Iterator[Candidate | None]:
+    topic = planning.topic(metric)
+    kinds = [kind for kind in _PLAIN_PERIODS if kind in topic.subject.period_kinds]
+    axes = [axis for axis in topic.free_axes if axis.is_local]
+    for ask in topic.asks(f"{metric.name} control", kinds=kinds, axes=axes):
+        item = planning.answerable(metric.name, ask, recipe_of(metric, ask), "control")
+        yield item and Candidate(item, partial(_has_sound_gold, planning, item))
+
+
+def _on_rows(
+    planning: Planning, relation: Relation, time: Column, things: str
+) -> Iterator[Candidate | None]:
+    project = planning.project
+    moment = qualified_column(project, relation, time.name).sql(project.dialect)
+    span = planning.profiler.span(relation, column_sql(relation, time.name, project.dialect))
+    # The rulebook's exclusions belong to metrics, but a reader could take them to apply here.
+    note = NO_EXCLUSIONS
+    families = [column_family(relation, each.name, project.dialect) for each in relation.columns]
+    if sum(family in ("date", "timestamp", "instant") for family in families) > 1:
+        note = f"by {_date_name(time)} and {note}"
+    for attempt in count():
+        salt = f"{relation.name} rows {attempt}"
+        period = span and choose_period(span, _PLAIN_PERIODS, project.conventions, salt)
+        if not period:
+            return
+        query = exp.select(exp.Count(this=exp.Star()).as_("row_count"))
+        query = query.from_(table_of(project, relation)).where(
+            *within(project, relation, moment, period)
+        )
+        ask = Ask(Subject((things,), "count"), period, note=note)
+        recipe = Recipe(sql=query.sql(project.dialect))
+        item = planning.answerable(relation.name, ask, recipe, "control")
+        yield item and Candidate(item, partial(_has_sound_gold, planning, item))
+
+
+def _date_name(time: Column) -> str:
+    """`issued_on` is the "date issued"."""
+    event = re.fullmatch(r"(.+)_(at|on)", time.name)
+    return f"date {humanise(event[1])}" if event else humanise(time.name)
+
+
+def _has_sound_gold(planning: Planning, item: Item) -> bool:
+    return item.gold is not None and sound_gold(planning.gold, item.gold) is not None

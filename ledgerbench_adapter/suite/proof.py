@@ -1,0 +1,49 @@
+"""A question is kept only once the warehouse has shown that it is sound."""
+
+from decimal import Decimal
+from itertools import pairwise
+from typing import TYPE_CHECKING
+
+from ledgerbench_adapter.formats.gold import Gold
+from ledgerbench_adapter.formats.suite import Recipe
+from ledgerbench_adapter.grading.reconcile import reconciles
+from ledgerbench_adapter.grading.tolerance import to_decimal
+
+if TYPE_CHECKING:
+    from ledgerbench_adapter.gold import GoldSource
+
+# Values closer than this could swap places through rounding.
+_NEAR_TIE = Decimal("0.0001")
+
+
+def sound_gold(source: "GoldSource", recipe: Recipe) -> Gold | None:
+    """The recipe's gold, unless it is NULL, zero, empty, a single group, or tied at the top."""
+    if recipe.top:
+        every_group = sound_gold(source, recipe.model_copy(update={"top": None}))
+        if every_group is None or not _ranks_clearly(every_group, recipe.top):
+            return None
+    gold = source.evaluate(recipe)
+    rows = gold.result.rows
+    # A group with no name could be left out, or called anything.
+    if gold.result.truncated or any(cell is None for row in rows for cell in row):
+        return None
+    values = _values(gold)
+    enough_rows = len(rows) >= (2 if recipe.group_by else 1)
+    return gold if enough_rows and len(values) == len(rows) and any(values) else None
+
+
+def changes_answer(source: "GoldSource", recipe: Recipe, gold: Gold, mistake: str) -> bool:
+    result = source.attempt(source.mistake(recipe, mistake)).result
+    return result is not None and not reconciles(result, gold, None)
+
+
+def _values(gold: Gold) -> list[Decimal]:
+    column = next((place for place, role in enumerate(gold.roles) if role != "key"), -1)
+    numbers = (to_decimal(row[column]) for row in gold.result.rows)
+    return [number for number in numbers if number is not None and number.is_finite()]
+
+
+def _ranks_clearly(gold: Gold, top: int) -> bool:
+    leaders = sorted(_values(gold), reverse=True)[: top + 1]
+    gaps = (high - low > _NEAR_TIE * abs(high) for high, low in pairwise(leaders))
+    return len(leaders) > top and all(gaps)

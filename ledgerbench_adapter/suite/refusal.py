@@ -1,0 +1,142 @@
+"""Questions about something that the warehouse lacks, borrowing a real metric's periods."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from ledgerbench_adapter.errors import InputError
+from ledgerbench_adapter.language.roots import roots
+from ledgerbench_adapter.language.words import stem, stems
+from ledgerbench_adapter.project.metrics import Metric
+from ledgerbench_adapter.suite.absence import Shape, Thing, Vocabulary, catalogue
+from ledgerbench_adapter.suite.choice import draw, pick, ranked
+from ledgerbench_adapter.suite.coverage import Gap
+from ledgerbench_adapter.suite.english import head, humanise, is_plural, noun_of, plural
+from ledgerbench_adapter.suite.slots import Candidate, Planning, Slot
+from ledgerbench_adapter.suite.subjects import BALANCE_PERIODS, MONEY_WORDS, Subject
+from ledgerbench_adapter.suite.topics import Topic
+from ledgerbench_adapter.suite.wording import NO_EXCLUSIONS, Ask, Slice, Split
+
+_QUESTIONS_PER_DECLARED = 3
+_QUESTIONS_PER_INFERRED = 1
+_RATES = frozenset(stems("rate score ratio share index margin time"))
+# Any figure may be wanted by these. Payroll by payment method would give the game away.
+_ORGANISATIONAL = frozenset(stems("region country city department division office district site"))
+_CUSTOMER_FACING = frozenset(stems("segment industry plan"))
+
+
+def plan_refusals(planning: Planning) -> Iterator[Slot]:
+    vocabulary = Vocabulary(planning.project, planning.profiler)
+    hosts = _hosts(planning)
+    declared = [_declared(name, hosts) for name in planning.project.conventions.absent_dimensions]
+    for thing in declared:
+        if vocabulary.names(thing.name):
+            reason = "it is declared absent, but a table, column or metric is named after it"
+            planning.gaps.append(Gap(thing.name, reason, "Remove it from `absent_dimensions`."))
+        elif hosts:
+            candidates = _candidates(planning, thing, _fitting(thing, hosts))
+            yield Slot(thing.name, "refusal", _QUESTIONS_PER_DECLARED, candidates)
+    spoken_for = {roots(name) for thing in declared for name in (thing.name, *thing.aliases)}
+    for thing in ranked(catalogue(), "things", lambda thing: thing.name):
+        fitting = _fitting(thing, hosts)
+        if fitting and roots(thing.name) not in spoken_for and not vocabulary.mentions(thing):
+            candidates = _candidates(planning, thing, fitting)
+            yield Slot(thing.name, "refusal", _QUESTIONS_PER_INFERRED, candidates)
+    if vocabulary.unread:
+        reason = (
+            f"the values of {len(vocabulary.unread)} tables were not searched for absent things"
+        )
+        planning.gaps.append(Gap("refusal", reason, "Hide the tables that agents do not need."))
+
+
+def _hosts(planning: Planning) -> dict[str, list[tuple[Metric, str]]]:
+    """By the stem of a noun: the plain metrics that count such things, or belong to one."""
+    hosts: dict[str, list[tuple[Metric, str]]] = {}
+    for metric in planning.project.metrics.values():
+        measure = metric.measure if metric.type == "simple" else None
+        model = planning.project.semantic_models.get(measure.semantic_model) if measure else None
+        if model is None or measure is None or measure.non_additive_dimension:
+            continue
+        entities = filter(None, (model.primary_entity, *(each.name for each in model.entities)))
+        nouns = dict.fromkeys(map(noun_of, entities))
+        for key, noun in [("any", ""), *((stem(head(noun)), noun) for noun in nouns)]:
+            hosts.setdefault(key, []).append((metric, noun))
+    return hosts
+
+
+def _fitting(thing: Thing, hosts: dict[str, list[tuple[Metric, str]]]) -> list[tuple[Metric, str]]:
+    return [
+        host for noun in thing.fits for host in hosts.get(noun if noun == "any" else stem(noun), ())
+    ]
+
+
+def _declared(name: str, hosts: dict[str, list[tuple[Metric, str]]]) -> Thing:
+    """The catalogue lends a declared thing its other names, and says how it is asked about."""
+    text = humanise(name)
+    for thing in catalogue():
+        names = (thing.name, *thing.aliases)
+        if roots(text) in map(roots, names[:3]):
+            aliases = tuple(each for each in names if roots(each) != roots(text))
+            fits = thing.fits if _fitting(thing, hosts) else ("any",)
+            shape = thing.shape and (_shape(text) or thing.shape)
+            slices = thing.slices if fits == thing.fits else ()
+            changes = {"fits": fits, "aliases": aliases, "shape": shape, "slices": slices}
+            return thing.model_copy(update={"name": text, **changes})
+    return Thing(name=text, shape=_shape(text))
+
+
+def _shape(name: str) -> Shape | None:
+    noun = stem(head(name))
+    if noun in _RATES or noun in MONEY_WORDS:
+        return "rate" if noun in _RATES else "amount"
+    return "count" if is_plural(name) else None
+
+
+def _candidates(
+    planning: Planning, thing: Thing, hosts: list[tuple[Metric, str]]
+) -> Iterator[Candidate | None]:
+    for attempt in range(len(hosts) + 2 * _QUESTIONS_PER_DECLARED):
+        salt = f"{thing.name} {attempt}"
+        metric, owner = pick(hosts, salt, lambda host: (host[0].name, host[1]))
+        topic = planning.topic(metric)
+        try:
+            ask = _figure(topic, thing, salt) if thing.shape else _split(topic, thing, owner, salt)
+        except InputError:
+            # The metric's own slots report what is wrong with it.
+            ask = None
+        item = ask and planning.unanswerable(
+            thing.name, ask, "refuse", trap="refusal", missing=thing.name, aliases=thing.aliases
+        )
+        yield item and Candidate(item, lambda: True)
+
+
+def _figure(topic: Topic, thing: Thing, salt: str) -> Ask | None:
+    """The absent thing is what is asked for."""
+    if thing.shape == "balance":
+        subject = Subject((thing.name,), "amount", "closing", BALANCE_PERIODS)
+    else:
+        subject = Subject((thing.name,), thing.shape or "rate")
+    suits = _ORGANISATIONAL | (_CUSTOMER_FACING if "customer" in thing.fits else frozenset())
+    axes = [axis for axis in topic.free_axes if stem(head(axis.noun)) in suits]
+    if "any" in thing.fits:
+        axes = [axis for axis in axes if axis.noun == head(axis.noun)]
+    ask = next(topic.asks(salt, kinds=subject.period_kinds, axes=axes), None)
+    if ask and topic.required_axes and thing.shape != "amount":
+        ask = Ask(subject, ask.period)
+    # Plain row counts carry this note, so it must not be a sign that there is an answer.
+    is_noted = thing.shape == "count" and draw(salt, "note") < 0.3
+    return ask and replace(ask, subject=subject, note=NO_EXCLUSIONS if is_noted else "")
+
+
+def _split(topic: Topic, thing: Thing, owner: str, salt: str) -> Ask | None:
+    """A real metric is asked for, by the absent thing."""
+    ask = next(topic.asks(salt, forms=("whole",)), None)
+    if ask is None:
+        return None
+    chance = draw(salt, "form")
+    if thing.slices and chance < 0.6:
+        scope = pick(thing.slices, salt).format(owners=plural(owner))
+        return replace(ask, slices=(*ask.slices, Slice(scope, trails=True)))
+    may_rank = thing.fits != ("any",) and not thing.slices
+    return replace(
+        ask, split=Split(thing.spoken or thing.name), top=3 if may_rank and chance > 0.7 else None
+    )

@@ -1,0 +1,211 @@
+"""The dimensions that a question may fix or group by, and how their values are spoken of."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from sqlglot import exp
+
+from ledgerbench_adapter.language.words import stem, stems, words
+from ledgerbench_adapter.project.dimensions import (
+    ReachableDimension,
+    filter_dimensions,
+    measured_inputs,
+    reachable_dimensions,
+)
+from ledgerbench_adapter.project.metrics import Metric
+from ledgerbench_adapter.project.model import Project, Relation
+from ledgerbench_adapter.suite.english import head, humanise, noun_of, plural
+from ledgerbench_adapter.suite.personal import is_personal, looks_personal, reads_personal
+from ledgerbench_adapter.suite.profile import Value
+from ledgerbench_adapter.suite.wording import Slice
+
+# "The North region", "the card payment method".
+_FOLLOWS_ITS_VALUE = frozenset(
+    stems(
+        "region channel category warehouse tier plan segment department team brand store site "
+        "district industry platform division market office branch station product account method "
+        "location project campaign group territory zone area line family programme program"
+    )
+)
+# "Completed orders", "EUR invoices", "DHL shipments".
+_DESCRIBES_ITS_OWNER = frozenset(stems("status currency carrier type kind priority"))
+_PLACES = frozenset(stems("country city county province continent"))
+# "By status" would not say whose.
+_NEEDS_ITS_OWNER = frozenset(
+    stems("status state type kind name category reason source method code group class priority")
+)
+_PLUMBING = re.compile(r"\d|^_|^parent_|(^|_)(id|key|uuid|hash|url|description|comment|notes?)$")
+_PLACEHOLDERS = frozenset({"", "unknown", "other", "none", "null", "n/a", "na"})
+_LONGEST_VALUE = 40
+
+
+@dataclass(frozen=True)
+class Axis:
+    """A dimension, as seen from one metric."""
+
+    name: str
+    """As a filter names it."""
+    noun: str
+    """Completes "by ..."."""
+    owner: str
+    """The thing that it describes, as in "loan"."""
+    relation: Relation
+    sql: str
+    is_local: bool
+    """It needs no join."""
+
+    def slice_on(self, value: Value, dialect: str) -> Slice:
+        where = f"{{{{ Dimension('{self.name}') }}}} = {template_literal(value, dialect)}"
+        if isinstance(value, bool):
+            scope = _flagged(plural(self.owner), self.name.rpartition("__")[2], value)
+        elif stem(head(self.noun)) in _FOLLOWS_ITS_VALUE and isinstance(value, str):
+            scope = _apposed(spoken_value(value), self.noun)
+        else:
+            scope = described(plural(self.owner), self.noun, value)
+        trails = not scope.startswith("the ") and not scope.endswith(plural(self.owner))
+        return Slice(scope, where, trails)
+
+
+def axes_of(project: Project, metrics: Sequence[Metric]) -> dict[str, Axis]:
+    """The categorical dimensions that all of `metrics` share, less those about a person."""
+    leaves = [leaf for metric in metrics for leaf in measured_inputs(project, metric)]
+    models = dict.fromkeys(leaf.measure.semantic_model for leaf in leaves if leaf.measure)
+    first, *others = [reachable_dimensions(project, model) for model in models] or [{}]
+    shared = [
+        reached
+        for name, reached in first.items()
+        if all(name in other for other in others) and _is_usable(project, reached)
+    ]
+    heads = Counter(head(_own_noun(reached)) for reached in shared)
+    return {
+        reached.name: Axis(
+            reached.name,
+            _noun(reached, is_shared=heads[head(_own_noun(reached))] > 1),
+            _owner(reached),
+            project.relations[reached.model.relation],
+            reached.dimension.expr,
+            reached.hops == 0,
+        )
+        for reached in shared
+    }
+
+
+def free_axes(
+    project: Project, metrics: Sequence[Metric], axes: dict[str, Axis], fixed: Sequence[str]
+) -> list[Axis]:
+    """Those that the definitions leave open: naming a filtered one would give the trap away."""
+    taken = {*fixed, *filtered_dimensions(project, metrics)}
+    taken_names = {name.rpartition("__")[2] for name in taken}
+    # A metric defined on one account has no use for that account's other attributes.
+    narrowed = {name.rpartition("__")[0] for name in taken if _names_a_member(name)}
+    nouns = Counter(axis.noun for axis in axes.values())
+    return [
+        axis
+        for axis in axes.values()
+        for path, _, name in [axis.name.rpartition("__")]
+        if name not in taken_names
+        and path not in narrowed
+        and nouns[axis.noun] == 1
+        and not axis.relation.hidden
+        and not _PLUMBING.search(name)
+    ]
+
+
+def filtered_dimensions(project: Project, metrics: Sequence[Metric]) -> set[str]:
+    leaves = (leaf for metric in metrics for leaf in measured_inputs(project, metric))
+    return {name for leaf in leaves for each in leaf.filters for name in filter_dimensions(each)}
+
+
+def sayable(values: Sequence[Value]) -> list[Value]:
+    """The values that a question can name without doubt, and without naming a person."""
+    if any(map(looks_personal, values)):
+        return []
+    spellings = Counter(spoken_value(value).lower() for value in values)
+    return [
+        value
+        for value in values
+        for text in [spoken_value(value)]
+        if spellings[text.lower()] == 1
+        and text.lower() not in _PLACEHOLDERS
+        and len(text) <= _LONGEST_VALUE
+        and str(value).isprintable()
+        and str(value) == str(value).strip()
+    ]
+
+
+def spoken_value(value: Value) -> str:
+    return " ".join(str(value).replace("_", " ").split())
+
+
+def described(things: str, attribute: str, value: Value) -> str:
+    """Things with one value of an attribute: "overdue loans", "loans with the purpose "car""."""
+    text, kind = spoken_value(value), stem(head(attribute))
+    own_words = [word for word in attribute.split() if stem(word.lower()) not in stems(things)]
+    if kind in _PLACES and len(own_words) == 1:
+        return f"{things} in {text}"
+    if kind in _DESCRIBES_ITS_OWNER and len(own_words) == 1 and text.isalpha():
+        return f"{text} {things}"
+    return f'{things} with the {" ".join(own_words) or attribute} "{text}"'
+
+
+def template_literal(value: Value, dialect: str) -> str:
+    """A value as SQL that stays text inside a template: no brace ever meets its partner."""
+    if not isinstance(value, str):
+        return exp.convert(value).sql(dialect)
+    pieces = [piece for piece in re.split(r"(?<=\{)|(?=\})", value) if piece] or [""]
+    literals = [exp.Literal.string(piece).sql(dialect) for piece in pieces]
+    return f"({' || '.join(literals)})" if literals[1:] else literals[0]
+
+
+def _is_usable(project: Project, reached: ReachableDimension) -> bool:
+    relation = project.relations.get(reached.model.relation)
+    dimension = reached.dimension
+    if relation is None or dimension.is_time:
+        return False
+    # "Gold-tier customers" would not say whether that is today's tier or the one at the time.
+    if reached.hops and relation.history:
+        return False
+    return not is_personal(relation, dimension.name) and not reads_personal(
+        relation, dimension.expr
+    )
+
+
+def _own_noun(reached: ReachableDimension) -> str:
+    noun = humanise(reached.dimension.label or reached.dimension.name)
+    return noun.removesuffix(" name")
+
+
+def _owner(reached: ReachableDimension) -> str:
+    return noun_of(reached.name.split("__")[-2])
+
+
+def _noun(reached: ReachableDimension, is_shared: bool) -> str:
+    noun, owner = _own_noun(reached), _owner(reached)
+    if noun == "name" or stems(owner)[-1:] == stems(noun):
+        return owner
+    is_vague = " " not in noun and (is_shared or stem(noun) in _NEEDS_ITS_OWNER)
+    return f"{owner} {noun}" if is_vague else noun
+
+
+def _names_a_member(dimension: str) -> bool:
+    path, _, name = dimension.rpartition("__")
+    return name == "name" or stems(name.removesuffix("_name"))[-1:] == stems(noun_of(path))[-1:]
+
+
+def _apposed(value: str, noun: str) -> str:
+    if not re.fullmatch(r"[\w &/'-]+", value):
+        return f'the {noun} "{value}"'
+    return f"the {value}" if stems(value)[-1:] == stems(noun)[-1:] else f"the {value} {noun}"
+
+
+def _flagged(things: str, flag: str, is_set: bool) -> str:
+    verb, *rest = words(flag)
+    quality = humanise(" ".join(rest if verb in ("is", "has", "was") else (verb, *rest)))
+    if verb == "has":
+        return f"{things} {'with' if is_set else 'without'} {quality}"
+    own = " ".join(word for word in quality.split() if stem(word) != stem(head(things))) or quality
+    if " " in own:
+        return f'{things} {"" if is_set else "not "}flagged as "{quality}"'
+    return f"{own} {things}" if is_set else f"non-{own} {things}"

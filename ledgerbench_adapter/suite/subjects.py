@@ -1,0 +1,191 @@
+"""How a metric is spoken of: its names, what kind of number it is, and the periods that suit it."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Literal
+
+from ledgerbench_adapter.language.words import stem, stems, words
+from ledgerbench_adapter.project.metrics import Dimension, Measure, Metric
+from ledgerbench_adapter.project.model import Project, Relation
+from ledgerbench_adapter.suite.english import head, humanise, plural
+from ledgerbench_adapter.suite.periods import PeriodKind
+
+Quantity = Literal["count", "amount", "rate"]
+# A flow over a period, a balance at its end or start, or a window that ends on a day.
+Timing = Literal["flow", "closing", "opening", "window"]
+
+# Repeated kinds are asked more often.
+FLOW_PERIODS: tuple[PeriodKind, ...] = (
+    *("month", "month", "month", "quarter", "quarter", "year", "days"),
+    *("fiscal quarter", "fiscal year"),
+)
+BALANCE_PERIODS: tuple[PeriodKind, ...] = ("month", "month", "quarter", "year", "fiscal year")
+MONEY_WORDS = frozenset(
+    stems(
+        "revenue sales cost fee amount price spend income expense profit cent charge fare value "
+        "balance tax cash usd eur gbp dollar euro earnings discount margin"
+    )
+)
+_COUNTING = ("count", "count_distinct", "sum_boolean")
+_UNIT_WORDS = frozenset(stems("unit item seat hour minute night day mile piece"))
+_TO_DATE = re.compile(r"\b(\w+)[ -]to[ -]date\b|\b[WMQY]TD\b")
+_NAMES_A_WINDOW = re.compile(r"\d|\b(daily|weekly|monthly|[DWM]AU|trailing|rolling|ttm|ltm)\b")
+_NAMES_A_TOTAL = re.compile(r"to.date|cumulative|running|lifetime|all.time|balance")
+_PERIODS_OF_GRAIN: dict[str, tuple[PeriodKind, ...]] = {
+    "day": ("day",),
+    "week": ("day",),
+    "month": ("month",),
+    "quarter": ("quarter",),
+    "year": ("year",),
+}
+
+
+@dataclass(frozen=True)
+class Subject:
+    """What a question asks for. It need not exist: refusals and vague terms are subjects too."""
+
+    phrases: tuple[str, ...]
+    quantity: Quantity
+    timing: Timing = "flow"
+    period_kinds: tuple[PeriodKind, ...] = FLOW_PERIODS
+
+
+def subject_of(project: Project, metric: Metric) -> Subject:
+    timing = _timing(project, metric)
+    return Subject(
+        phrases_of(metric),
+        _quantity(project, metric),
+        timing,
+        _period_kinds(project, metric, timing),
+    )
+
+
+def phrases_of(metric: Metric) -> tuple[str, ...]:
+    if metric.phrases:
+        return tuple(re.sub(r"^(the|our) ", "", each.replace("_", " ")) for each in metric.phrases)
+    phrase = humanise(metric.label or metric.name)
+    phrase = re.sub(r"^(#|no\.)( of)? ", "number of ", phrase)
+    phrase = re.sub(r" ?\(?%\)?", " percentage", phrase).strip()
+    phrase = re.sub(r" (?:in )?\(?(USD|EUR|GBP)\)?$", r" in \1", phrase)
+    phrase = re.sub(r"^(.+?),? \(?(\w+)[ -]to[ -]date\)?$", _to_date_first, phrase)
+    phrase = re.sub(
+        r"^(.+?),? \(?(?:last |trailing )?(\d+)[ -]?d(?:ays?)?\)?$", r"\2-day \1", phrase
+    )
+    phrase = _with_window(metric, phrase) if metric.type == "cumulative" else phrase
+    counted = re.fullmatch(r"(?:number|count) of (.+)|(.+) count", phrase)
+    return (plural(counted[1] or counted[2]), phrase) if counted else (phrase,)
+
+
+def family_of(project: Project, metric: Metric) -> Iterator[Metric]:
+    """The metric and all that it is built from, each once."""
+    seen, waiting = {metric.name}, [metric]
+    while waiting:
+        yield (current := waiting.pop(0))
+        for each in current.inputs:
+            if each.name not in seen and each.name in project.metrics:
+                seen.add(each.name)
+                waiting.append(project.metrics[each.name])
+
+
+def measures_of(project: Project, metric: Metric) -> list[Measure]:
+    return [each.measure for each in family_of(project, metric) if each.measure]
+
+
+def relation_of(project: Project, measure: Measure) -> Relation | None:
+    model = project.semantic_models.get(measure.semantic_model)
+    return project.relations.get(model.relation) if model else None
+
+
+def time_dimension_of(project: Project, measure: Measure) -> Dimension | None:
+    model = project.semantic_models.get(measure.semantic_model)
+    dimensions = model.dimensions if model else ()
+    return next((each for each in dimensions if each.name == measure.time_dimension), None)
+
+
+def _to_date_first(found: re.Match[str]) -> str:
+    name, grain = found.groups()
+    return f"{grain}-to-date {name}" if grain in _PERIODS_OF_GRAIN else found[0]
+
+
+def _with_window(metric: Metric, phrase: str) -> str:
+    """A cumulative metric's label may leave out the very thing that makes it one."""
+    if metric.window:
+        length = metric.window.rstrip("s").replace(" ", "-")
+        return phrase if _NAMES_A_WINDOW.search(phrase) else f"trailing {length} {phrase}"
+    if metric.grain_to_date:
+        return phrase if _TO_DATE.search(phrase) else f"{metric.grain_to_date}-to-date {phrase}"
+    is_balance = "balance" in words(metric.description)
+    return phrase if is_balance or _NAMES_A_TOTAL.search(phrase) else f"cumulative {phrase}"
+
+
+def _quantity(project: Project, metric: Metric) -> Quantity:
+    family = list(family_of(project, metric))
+    if metric.type in ("ratio", "conversion") or "/" in (metric.expr or ""):
+        return "rate"
+    measures = measures_of(project, metric)
+    if any(each.agg not in ("sum", *_COUNTING) for each in measures):
+        return "rate"
+    if any(each.type == "ratio" for each in family):
+        return "amount"
+    noun = stem(head(phrases_of(metric)[0]))
+    return "count" if all(_counts(project, each, noun) for each in measures) else "amount"
+
+
+def _counts(project: Project, measure: Measure, noun: str) -> bool:
+    if measure.agg in _COUNTING or re.fullmatch(
+        r"(?is)1|case .* then 1 (else 0 )?end", measure.expr
+    ):
+        return True
+    # Whole numbers may be cents.
+    if MONEY_WORDS & {noun, *stems(measure.expr)}:
+        return False
+    relation = relation_of(project, measure)
+    column = relation.column(measure.expr) if relation else None
+    return noun in _UNIT_WORDS or bool(column and "int" in column.data_type.lower())
+
+
+def _timing(project: Project, metric: Metric) -> Timing:
+    timings = {_own_timing(each) for each in family_of(project, metric) if each.measure}
+    if _offsets(project, metric) or "flow" in timings or not timings:
+        return "flow"
+    if timings == {"closing", "opening"}:
+        return "flow"
+    return "window" if "window" in timings else min(timings)
+
+
+def _own_timing(metric: Metric) -> Timing:
+    if metric.type == "cumulative":
+        return "window" if metric.window or metric.grain_to_date else "closing"
+    if metric.measure and metric.measure.non_additive_dimension:
+        return "opening" if metric.measure.window_choice == "min" else "closing"
+    return "flow"
+
+
+def _offsets(project: Project, metric: Metric) -> list[str]:
+    inputs = (each for member in family_of(project, metric) for each in member.inputs)
+    return [each.offset.split()[-1].rstrip("s") for each in inputs if each.offset]
+
+
+def _period_kinds(project: Project, metric: Metric, timing: Timing) -> tuple[PeriodKind, ...]:
+    if offsets := _offsets(project, metric):
+        # "Growth in Q2" would not say whether the whole quarter moves back by a month.
+        return _PERIODS_OF_GRAIN.get(offsets[0], ("month",))
+    measures = measures_of(project, metric)
+    kinds = FLOW_PERIODS if timing == "flow" else BALANCE_PERIODS
+    if timing == "window":
+        kinds = ("day", "day", "month")
+    elif any(each.window_groupings for each in measures):
+        # Each group's last snapshot depends on where the period starts, which "at the end" hides.
+        kinds = ("month",)
+    elif any(each.type == "cumulative" for each in family_of(project, metric)):
+        kinds = (*kinds, "day") if timing == "closing" else ("month",)
+    if timing == "flow" and any(each.non_additive_dimension for each in measures):
+        kinds = ("month",)
+    grains = {each.granularity for m in measures if (each := time_dimension_of(project, m))}
+    for grain in ("year", "quarter"):
+        if grain in grains:
+            return _PERIODS_OF_GRAIN[grain]
+    if grains & {"week", "month"}:
+        return tuple(kind for kind in kinds if kind not in ("day", "days"))
+    return kinds

@@ -1,0 +1,119 @@
+"""Words that could mean more than one metric."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from ledgerbench_adapter.language.words import stem, stems
+from ledgerbench_adapter.project.metrics import Metric
+from ledgerbench_adapter.project.model import Project
+from ledgerbench_adapter.suite.english import head_words, humanise, is_participle
+from ledgerbench_adapter.suite.subjects import MONEY_WORDS, phrases_of
+
+# Nobody asks for "the rate"; and whoever asks for "our costs" wants them all, not one of them.
+_SAYS_NOTHING = frozenset(
+    stems(
+        "rate ratio amount value count total number sum average share percentage volume change "
+        "growth cost spend expense balance fee charge score time duration size day hour minute "
+        "date month year week unit quantity price metric index movement"
+    )
+)
+_QUALIFIERS = frozenset(stems("net gross total average new other extra monthly annual daily"))
+_CHARGES = frozenset(stems("fee charge cost spend expense revenue income"))
+_MOST_READINGS = 6
+
+
+@dataclass(frozen=True)
+class Term:
+    text: str
+    readings: tuple[str, ...]
+    """Metrics' names or, where declared so, plain phrases."""
+    spoken: str
+    """As the subject of a question."""
+    qualified: tuple[str, ...] = ()
+    """The longer phrases in which it is not ambiguous."""
+    is_declared: bool = False
+
+
+def find_terms(project: Project) -> tuple[Term, ...]:
+    """Declared terms, and phrases that several metrics share and that are no metric's own name."""
+    names = {metric.name: _names_of(metric) for metric in project.metrics.values()}
+    own_names = {name for each in names.values() for name in each}
+
+    def term(text: str, readings: tuple[str, ...], spoken: str, is_declared: bool) -> Term:
+        bare = _stemmed(text)
+        longer = (name for name in {*own_names, *map(_stemmed, readings)} if bare in name)
+        qualified = sorted(set(longer) - {bare}, key=lambda name: (-len(name), name))
+        return Term(text, readings, spoken, tuple(qualified), is_declared)
+
+    found = {
+        _stemmed(each.term): term(each.term, each.readings, each.term.replace("_", " "), True)
+        for each in project.conventions.ambiguous_terms
+    }
+    taken = [set(each.readings) for each in found.values()]
+    for text, spoken, readings in _shared_phrases(project):
+        bare = _stemmed(text)
+        # "Users" adds nothing to "active users" where both have the same readings.
+        if bare not in found and bare not in own_names and set(readings) not in taken:
+            found[bare] = term(text, readings, spoken, False)
+        taken.append(set(readings))
+    return tuple(found.values())
+
+
+def uses_bare(question: str, term: Term) -> bool:
+    """Whether `term` occurs other than inside the name of a metric."""
+    text, bare = _stemmed(question), _stemmed(term.text)
+    if bare not in text:
+        return False
+    for phrase in term.qualified:
+        text = text.replace(phrase, " | ")
+    return bare in text
+
+
+def _shared_phrases(project: Project) -> Iterator[tuple[str, str, tuple[str, ...]]]:
+    """Longest first: the term, the term as it is asked, and its metrics."""
+    things = _things(project)
+    sharing: dict[str, dict[str, tuple[str, str]]] = defaultdict(dict)
+    for metric in sorted(project.metrics.values(), key=lambda metric: metric.name):
+        for text, spoken in _short_forms(metric):
+            parts = set(stems(text))
+            if not parts <= things | _SAYS_NOTHING | _QUALIFIERS:
+                sharing[_stemmed(text)].setdefault(metric.name, (text, spoken))
+    for bare in sorted(sharing, key=lambda bare: (-bare.count(" "), bare)):
+        if 2 <= len(sharing[bare]) <= _MOST_READINGS:
+            yield (*min(sharing[bare].values()), tuple(sharing[bare]))
+
+
+def _short_forms(metric: Metric) -> Iterator[tuple[str, str]]:
+    """What is left when a person drops the word that tells this metric from its neighbours."""
+    for phrase in phrases_of(metric):
+        parts = head_words(phrase)
+        # "Revenue per customer" is not a kind of revenue.
+        if {"per", "of", "average"} & set(phrase.split()) and stem(parts[-1]) not in _SAYS_NOTHING:
+            continue
+        for start in range(0 if parts != phrase.split() else 1, len(parts)):
+            yield (" ".join(parts[start:]),) * 2
+        if len(parts) == 2 and stem(parts[1]) in _CHARGES and not is_participle(parts[0]):
+            yield parts[0], f"{parts[0]} total"
+
+
+def _things(project: Project) -> set[str]:
+    """The words for the project's rows and categories, which any question may need."""
+    names = [relation.name for relation in project.visible]
+    for model in project.semantic_models.values():
+        names += [each.name for each in model.entities]
+        names += [each.name for each in model.dimensions if not each.is_time]
+    return {word for name in names for word in stems(name)} - MONEY_WORDS
+
+
+def _names_of(metric: Metric) -> set[str]:
+    return {
+        _stemmed(each)
+        for each in (*phrases_of(metric), humanise(metric.name), metric.label)
+        if each
+    }
+
+
+def _stemmed(text: str) -> str:
+    """Padded, so that one can be sought in another as whole words."""
+    return f" {' '.join(stems(text))} "

@@ -1,0 +1,153 @@
+"""Everything that can be asked about a metric: its periods, slices and groupings."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from functools import cached_property, reduce
+from itertools import count
+from typing import Literal
+
+from ledgerbench_adapter.errors import InputError
+from ledgerbench_adapter.formats.suite import Recipe
+from ledgerbench_adapter.project.metrics import Metric
+from ledgerbench_adapter.project.model import Project
+from ledgerbench_adapter.suite.choice import pick, ranked
+from ledgerbench_adapter.suite.currencies import required_dimensions
+from ledgerbench_adapter.suite.periods import Period, PeriodKind, Span, choose_period
+from ledgerbench_adapter.suite.profile import Profiler, Value
+from ledgerbench_adapter.suite.slices import Axis, axes_of, free_axes, sayable
+from ledgerbench_adapter.suite.subjects import (
+    Subject,
+    measures_of,
+    relation_of,
+    subject_of,
+    time_dimension_of,
+)
+from ledgerbench_adapter.suite.wording import Ask, Split
+
+Form = Literal["whole", "slice", "grouped", "top"]
+
+# Repeated forms are asked more often.
+FORMS: tuple[Form, ...] = (*("whole",) * 4, *("slice",) * 3, "grouped", "grouped", "top")
+_MOST_GROUPS = 12
+# Flags that mark rows to be left out: nobody asks for the revenue of test accounts.
+_HOUSEKEEPING = ("test", "delet", "internal", "staff", "demo", "dummy", "current", "duplicate")
+
+
+class Topic:
+    """One metric, or several that one question could mean. It queries only when first asked.
+
+    Raises `InputError`, when asked, where no sound question can be put.
+    """
+
+    def __init__(self, project: Project, profiler: Profiler, *metrics: Metric) -> None:
+        self.project = project
+        self.metrics = metrics
+        self._profiler = profiler
+
+    @cached_property
+    def subject(self) -> Subject:
+        return subject_of(self.project, self.metrics[0])
+
+    @cached_property
+    def required_axes(self) -> list[Axis]:
+        names = dict.fromkeys(
+            name
+            for metric in self.metrics
+            for name in required_dimensions(self.project, metric, self._profiler)
+        )
+        if missing := [name for name in names if name not in self._axes]:
+            raise InputError(f"every question must fix {missing[0]}, which it cannot be sliced by.")
+        return [self._axes[name] for name in names]
+
+    @cached_property
+    def free_axes(self) -> list[Axis]:
+        fixed = [axis.name for axis in self.required_axes]
+        axes = free_axes(self.project, self.metrics, self._axes, fixed)
+        # "Income for EUR loans" would not say whether it is wanted in euros or converted.
+        is_count = self.subject.quantity == "count"
+        return [axis for axis in axes if is_count or "currency" not in axis.noun]
+
+    def asks(
+        self,
+        salt: str,
+        forms: Sequence[Form] = FORMS,
+        kinds: Sequence[PeriodKind] | None = None,
+        axes: Sequence[Axis] | None = None,
+    ) -> Iterator[Ask]:
+        """Questions to try in turn, without end. There are none if no period suits."""
+        kinds = self.subject.period_kinds if kinds is None else kinds
+        for attempt in count():
+            own_salt = f"{salt} {attempt}"
+            period = choose_period(self._span, kinds, self.project.conventions, own_salt)
+            if period is None:
+                return
+            _, form = pick(enumerate(forms), f"{own_salt} form")
+            yield self._ask(period, form, self.free_axes if axes is None else axes, own_salt)
+
+    def _ask(self, period: Period, form: Form, axes: Sequence[Axis], salt: str) -> Ask:
+        ask = Ask(self.subject, period)
+        for axis in ranked(axes if form != "whole" else (), salt, lambda axis: axis.name):
+            if narrowed := self._along(ask, axis, form, salt):
+                ask = narrowed
+                break
+        for axis in self.required_axes:
+            may_group = ask.split is None and form in ("grouped", "top")
+            grouped = self._along(ask, axis, "grouped", salt) if may_group else None
+            if (narrowed := grouped or self._along(ask, axis, "slice", salt)) is None:
+                raise InputError(f"every question must fix {axis.name}, which has no usable value.")
+            ask = narrowed
+        return ask
+
+    def _along(self, ask: Ask, axis: Axis, form: Form, salt: str) -> Ask | None:
+        values = self._values(axis)
+        if not values or (len(values) == 1 and axis not in self.required_axes):
+            return None
+        if form == "slice":
+            chosen = axis.slice_on(pick(values, f"{salt} value"), self.project.dialect)
+            return replace(ask, slices=(*ask.slices, chosen))
+        if not isinstance(values[0], str):
+            return None
+        split = Split(axis.noun, axis.name)
+        if form == "grouped":
+            return replace(ask, split=split) if len(values) <= _MOST_GROUPS else None
+        top = 5 if len(values) > _MOST_GROUPS else 3
+        return replace(ask, split=split, top=top) if len(values) > top else None
+
+    def _values(self, axis: Axis) -> list[Value]:
+        values = self._profiler.values(axis.relation, axis.sql)
+        is_flag = bool(values) and not isinstance(values[0], str)
+        if is_flag and any(word in axis.name.rpartition("__")[2] for word in _HOUSEKEEPING):
+            return []
+        return sayable(values)
+
+    @cached_property
+    def _axes(self) -> dict[str, Axis]:
+        return axes_of(self.project, self.metrics)
+
+    @cached_property
+    def _span(self) -> Span:
+        spans = []
+        for measure in (each for m in self.metrics for each in measures_of(self.project, m)):
+            relation = relation_of(self.project, measure)
+            time = time_dimension_of(self.project, measure)
+            if relation is None or time is None:
+                raise InputError("it has no time dimension. Give its measure `agg_time_dimension`.")
+            if (span := self._profiler.span(relation, time.expr)) is None:
+                raise InputError(
+                    f"{relation.name}.{time.name} holds no past date that can be read."
+                )
+            spans.append(span)
+        if not spans:
+            raise InputError(f"{self.metrics[0].type} metrics with no measure are not supported.")
+        return reduce(Span.shared_with, spans)
+
+
+def recipe_of(metric: Metric, ask: Ask) -> Recipe:
+    return Recipe(
+        metric=metric.name,
+        start=ask.period.start,
+        end=ask.period.end,
+        where=tuple(each.where for each in ask.slices if each.where),
+        group_by=(ask.split.dimension,) if ask.split else (),
+        top=ask.top,
+    )

@@ -1,0 +1,112 @@
+"""Questions on one metric, each set to catch one mistake."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from datetime import date
+
+from dateutil.relativedelta import relativedelta
+
+from ledgerbench_adapter.formats.suite import Item, Recipe, Trap
+from ledgerbench_adapter.project.metrics import Metric
+from ledgerbench_adapter.suite.choice import pick
+from ledgerbench_adapter.suite.currencies import holds_own_currency
+from ledgerbench_adapter.suite.periods import PeriodKind
+from ledgerbench_adapter.suite.proof import changes_answer, sound_gold
+from ledgerbench_adapter.suite.slots import Candidate, Planning, Slot
+from ledgerbench_adapter.suite.topics import FORMS, Form, recipe_of
+
+
+@dataclass(frozen=True)
+class _Setting:
+    """How to ask, so that a kind of mistake is tempting and shows."""
+
+    wanted: int = 1
+    forms: tuple[Form, ...] = FORMS
+    periods: tuple[PeriodKind, ...] | None = None
+    patience: int = 6
+
+
+_LONG: tuple[PeriodKind, ...] = ("quarter", "year", "fiscal year")
+_SETTINGS = {
+    "filter_dropped": _Setting(3, patience=8),
+    "declared": _Setting(3, patience=10),
+    "currencies_added": _Setting(2, ("whole", "whole", "slice")),
+    "float_sum": _Setting(3, ("whole", "grouped"), _LONG, patience=2),
+    "input_forgotten": _Setting(2),
+    "snapshots_summed": _Setting(3),
+    "not_distinct": _Setting(2),
+    "restarted": _Setting(3),
+    "window_off_by_one": _Setting(2),
+    "calendar_year": _Setting(1, periods=("fiscal year", "fiscal quarter")),
+}
+# Ignoring a slice is no trap, and a fan-out is only tempting where `joins` asks for the join.
+_NOT_SET_HERE = ("slice_ignored", "fan_out")
+
+
+def plan_traps(planning: Planning, metric: Metric) -> list[Slot]:
+    """One slot for each declared mistake, and one for each inferred kind of mistake."""
+    families: dict[str, Trap] = {}
+    for name, trap in planning.gold.mistake_names(_probe(planning, metric)):
+        kind = _kind(name)
+        if kind not in _NOT_SET_HERE:
+            families.setdefault(name if kind == "declared" else kind, trap)
+    return [
+        Slot(
+            metric.name,
+            trap,
+            setting.wanted,
+            _candidates(planning, metric, family, trap, setting),
+            family,
+            setting.patience,
+        )
+        for family, trap in families.items()
+        for setting in [_SETTINGS.get(_kind(family), _Setting())]
+    ]
+
+
+def trap_candidate(
+    planning: Planning, item: Item, recipe: Recipe, siblings: Sequence[str]
+) -> Candidate:
+    """Proven by the item's own mistake, and strong where each of its siblings shows as well."""
+
+    def shows(names: Sequence[str]) -> bool:
+        gold = sound_gold(planning.gold, recipe)
+        return gold is not None and all(
+            changes_answer(planning.gold, recipe, gold, n) for n in names
+        )
+
+    others = [name for name in siblings if name != item.mistake]
+    return Candidate(item, lambda: shows([str(item.mistake)]), lambda: not others or shows(others))
+
+
+def _candidates(
+    planning: Planning, metric: Metric, family: str, trap: Trap, setting: _Setting
+) -> Iterator[Candidate | None]:
+    topic = planning.topic(metric)
+    kinds = [k for k in topic.subject.period_kinds if not setting.periods or k in setting.periods]
+    for ask in topic.asks(f"{metric.name} {family}", setting.forms, kinds):
+        recipe = recipe_of(metric, ask)
+        offered = planning.gold.mistake_names(recipe)
+        names = [name for name, _ in offered if family in (name, _kind(name))]
+        mistake = pick(names, recipe.model_dump_json(exclude_defaults=True)) if names else None
+        item = planning.answerable(metric.name, ask, recipe, trap, mistake) if mistake else None
+        siblings = names if family == "filter_dropped" else ()
+        yield item and trap_candidate(planning, item, recipe, siblings)
+
+
+def _probe(planning: Planning, metric: Metric) -> Recipe:
+    """A recipe to which every mistake of the metric applies. It is never run."""
+    start = date(2001, planning.project.conventions.fiscal_year_start_month, 1)
+    axes = (
+        planning.topic(metric).required_axes if holds_own_currency(planning.project, metric) else []
+    )
+    return Recipe(
+        metric=metric.name,
+        start=start,
+        end=start + relativedelta(years=1, days=-1),
+        where=tuple(axis.slice_on("any", planning.project.dialect).where for axis in axes),
+    )
+
+
+def _kind(name: str) -> str:
+    return name.partition(":")[0]

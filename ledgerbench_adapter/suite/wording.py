@@ -1,0 +1,160 @@
+"""One set of sentences for every question, so that its style does not reveal what it expects."""
+
+import re
+from dataclasses import dataclass
+
+from ledgerbench_adapter.language.words import stem, stems
+from ledgerbench_adapter.suite.choice import pick
+from ledgerbench_adapter.suite.english import (
+    capitalised,
+    head,
+    head_words,
+    is_participle,
+    is_plural,
+    plural,
+)
+from ledgerbench_adapter.suite.periods import Period, day_name
+from ledgerbench_adapter.suite.subjects import Subject
+
+NO_EXCLUSIONS = "with no exclusions"
+
+_NUMBERS = {3: "three", 5: "five"}
+_TAKES_THE = frozenset(stems("number amount total sum change"))
+_SINGLE = ("{question}?", "{question}?", "{When}, {timeless}?", "Can you give me {figure}?")
+_SINGLE += ("Show me {figure}.", "I need {figure}.")
+_GROUPED = (
+    "Break down {figure} by {split}{aside}.",
+    "Show me {figure} by {split}{aside}.",
+    "For each {split}, {question}?",
+    "Can you give me {figure} for each {split}{aside}?",
+)
+_TOP = (
+    "Which {count} {splits} had the {most}{scope} {when}{aside}? Give the figure for each.",
+    "List the top {count} {splits} by {phrase}{scope} {when}{aside}, with the figure for each.",
+)
+
+
+@dataclass(frozen=True)
+class Slice:
+    """A restriction to some of the rows."""
+
+    scope: str
+    """A noun phrase that completes "for ...", as in "the North region"."""
+    where: str = ""
+    """As a semantic layer filter."""
+    trails: bool = False
+    """It must follow the period, which would else seem to be part of it."""
+
+
+@dataclass(frozen=True)
+class Split:
+    noun: str
+    """Completes "by ..."."""
+    dimension: str = ""
+
+
+@dataclass(frozen=True)
+class Ask:
+    """A question, before it is put into words."""
+
+    subject: Subject
+    period: Period
+    slices: tuple[Slice, ...] = ()
+    split: Split | None = None
+    top: int | None = None
+    note: str = ""
+    """A last clause that settles a doubt, as in "with no exclusions"."""
+
+
+def word(ask: Ask, salt: str) -> str:
+    """Put a question into one of several phrasings, the same one for the same `salt`."""
+    phrase = pick(ask.subject.phrases, f"{salt} phrase")
+    when = _when(ask, salt)
+    scope, aside = _restrictions(ask.slices, phrase)
+    aside += f", {ask.note}" if ask.note else ""
+    opening, verb = pick(_openings(ask.subject, phrase), f"{salt} opening")
+    figure = f"{_figure(ask.subject, phrase)}{scope} {when}"
+    templates = _TOP if ask.top else _GROUPED if ask.split else _SINGLE
+    _, template = pick(enumerate(templates), f"{salt} template")
+    split = ask.split.noun if ask.split else ""
+    sentence = template.format(
+        question=f"{opening}{scope}{verb} {when}{aside}",
+        timeless=f"{opening}{scope}{verb}{aside}",
+        figure=figure if ask.split else figure + aside,
+        When=capitalised(when),
+        when=when,
+        scope=scope,
+        aside=aside,
+        phrase=phrase,
+        split=split,
+        splits=plural(split) if ask.top else "",
+        count=_NUMBERS.get(ask.top or 0, ask.top),
+        most=f"most {phrase}" if _is_countable(ask.subject, phrase) else f"highest {phrase}",
+    )
+    return capitalised(sentence)
+
+
+def reads_badly(question: str) -> bool:
+    """Whether names that are each fine have met in a doubled word."""
+    return bool(re.search(r"\b([^\W\d]+)s? \1s?\b", question, re.IGNORECASE))
+
+
+def _when(ask: Ask, salt: str) -> str:
+    period, timing = ask.period, ask.subject.timing
+    if timing == "flow":
+        return pick(period.during, f"{salt} when")
+    if timing == "opening":
+        return f"at the start of {period.name or day_name(period.start)}"
+    as_of = f"as of {day_name(period.end)}"
+    if timing == "window" or period.name is None:
+        return as_of
+    at_the_end = f"at the end of {period.name}"
+    # A longer period is named, since a mistake may add up or restart over the whole of it.
+    return pick((as_of, at_the_end), f"{salt} when") if period.kind == "month" else at_the_end
+
+
+def _restrictions(slices: tuple[Slice, ...], phrase: str) -> tuple[str, str]:
+    """What goes before the period, and what after it."""
+    # "Loans for overdue loans" stutters, where "loans, counting only overdue loans" does not.
+    may_lead = (s for s in slices if not s.trails and stem(head(s.scope)) not in stems(phrase))
+    leading = next(may_lead, None)
+    rest = [each.scope for each in slices if each is not leading]
+    return (
+        f" for {leading.scope}" if leading else "",
+        f", counting only {' and only '.join(rest)}" if rest else "",
+    )
+
+
+def _openings(subject: Subject, phrase: str) -> list[tuple[str, str]]:
+    """Ways to begin, each with any verb that must wait until after the slice."""
+    noun = " ".join(head_words(phrase))
+    rest = phrase.removeprefix(noun).split()
+    was_done = phrase.startswith(noun) and len(rest) == 1 and is_participle(rest[0])
+    if _is_countable(subject, phrase):
+        if was_done:
+            return [(f"how many {noun} were {rest[0]}", "")]
+        return [(f"how many {phrase} did we have", ""), (f"how many {phrase} were there", "")]
+    figure = _figure(subject, phrase)
+    is_many = is_plural(phrase) and figure.endswith((f"our {phrase}", f"the {phrase}"))
+    openings = [(f"what {'were' if is_many else 'was'} {figure}", "")]
+    if subject.quantity == "amount" and subject.timing == "flow":
+        if was_done and not is_plural(phrase) and stem(head(phrase)) not in _TAKES_THE:
+            return [(f"how much {noun} was {rest[0]}", "")]
+        openings.append((f"what did {figure}", " come to"))
+    elif subject.timing == "closing" and not is_many:
+        openings.append((f"where did {figure}", " stand"))
+    return openings
+
+
+def _figure(subject: Subject, phrase: str) -> str:
+    if _is_countable(subject, phrase):
+        return f"the number of {phrase}"
+    was_done = is_participle(phrase.split()[-1]) and " " in phrase
+    if was_done and is_plural(phrase) and subject.quantity == "amount":
+        return f"the total amount of {phrase}"
+    takes_the = was_done or " of " in phrase or stem(head(phrase)) in _TAKES_THE
+    return f"the {phrase}" if takes_the else f"our {phrase}"
+
+
+def _is_countable(subject: Subject, phrase: str) -> bool:
+    return subject.quantity == "count" and is_plural(phrase) and not phrase.startswith("total ")
