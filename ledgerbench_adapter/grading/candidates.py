@@ -52,13 +52,13 @@ def rival_columns(case: Case, gold: Gold, result: Table, match: Match) -> list[s
     values = value_columns(gold)
     if not values:
         return _rival_labels(names, gold, result, match)
-    columns = _numeric_columns(names, result)
+    columns = _numeric_columns(names, result, match)
     extras = [column for place, column in columns.items() if place not in match.columns]
     answers = [(columns[match.columns[value]], gold.roles[value]) for value in values]
     for extra in extras:
-        is_mistake = _is_known_mistake(gold, result, match, extra.place)
         if any(_restates(extra, answer) for answer, _ in answers):
             continue
+        is_mistake = _is_known_mistake(gold, result, match, extra.place)
         for answer, role in answers:
             others = [each for each in columns.values() if each not in (answer, extra)]
             if not (
@@ -85,10 +85,12 @@ def _rival_labels(names: Names, gold: Gold, result: Table, match: Match) -> list
     return []
 
 
-def _numeric_columns(names: Names, result: Table) -> dict[int, _Column]:
+def _numeric_columns(names: Names, result: Table, match: Match) -> dict[int, _Column]:
     columns = {}
     for place, name in enumerate(result.columns):
-        if (stated := column_numbers(result, place)) is not None:
+        if (stated := column_numbers(result, place)) is not None and (
+            any(stated) or place in match.columns
+        ):
             numbers = tuple(each.plain if each else Decimal(0) for each in stated[:_SAMPLE_ROWS])
             is_integer = result.kinds[place] == "integer"
             columns[place] = _Column(place, names.read(name), numbers, is_integer)
@@ -157,7 +159,7 @@ def _is_other_sort(extra: _Column, answer: _Column, role: Role) -> bool:
     is_close = any(right * n / _SAME_SIZE <= size <= right * n * _SAME_SIZE for n in scales)
     if role == "count":
         is_whole = all(number == number.to_integral_value() for number in extra.numbers)
-        return not extra.is_integer and not (is_whole and is_close)
+        return not is_whole or (answer.is_integer and not extra.is_integer and not is_close)
     if extra.is_integer:
         return not answer.is_integer and (role == "rate" or not is_close)
     if role == "rate":

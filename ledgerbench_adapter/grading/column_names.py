@@ -5,7 +5,8 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 from ledgerbench_adapter.formats.gold import Role
-from ledgerbench_adapter.language.words import stems
+from ledgerbench_adapter.language.synonyms import synonyms_of
+from ledgerbench_adapter.language.words import stems, words
 from ledgerbench_adapter.project.model import Project
 
 
@@ -45,7 +46,7 @@ class Name:
     subject: frozenset[str]
     """The words that say what is measured."""
     asked: dict[str, int]
-    """Its words that the question uses, with where each first appears."""
+    """Its words that the question uses, itself or by a synonym, with where each first appears."""
     statistics: frozenset[str]
     unasked_statistics: frozenset[str]
     in_project: bool
@@ -66,7 +67,8 @@ class Name:
 
     def is_foreign_to(self, answer: "Name") -> bool:
         """It names something of the project that neither the question nor `answer` names."""
-        return self.in_project and not self.asked and self.is_about_another(answer)
+        is_pickable = bool(answer.asked) or not answer.subject
+        return is_pickable and self.in_project and not self.asked and self.is_about_another(answer)
 
     def is_apart_from(self, answer: "Name") -> bool:
         if self.varies(answer) or not self.subject:
@@ -79,7 +81,8 @@ class Name:
             return bool(others)
         # The answer may be one of these without saying so.
         implied = {"count": {"count"}, "money": set()}.get(role, {"average", "share"})
-        return bool(others - implied - {"sum"})
+        is_plain = answer.unasked_statistics <= implied | {"sum"}
+        return is_plain and bool(others - implied - {"sum"})
 
 
 class Names:
@@ -87,27 +90,33 @@ class Names:
 
     def __init__(self, question: str, project: Project) -> None:
         self._places = {word: n for n, word in reversed(list(enumerate(stems(question))))}
+        self._asked = dict(self._places)
+        for place, word in enumerate(words(question)):
+            for synonym in map(stems, synonyms_of(word)):
+                if len(synonym) == 1:
+                    self._asked.setdefault(synonym[0], place)
         self._vocabulary = _vocabulary(project)
 
     def read(self, name: str) -> Name:
         # An unnamed column is called after its SQL, table aliases included.
         name = re.sub(r"\w+\.(?=\w)", "", name[:200])
-        words = _stems(re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name))
-        subject = frozenset(word for word in words - _EMPTY - _VARIANT if len(word) > 1)
-        statistics = frozenset(kind for kind, marks in _STATISTICS.items() if marks & words)
+        own = _stems(re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name))
+        subject = frozenset(word for word in own - _EMPTY - _VARIANT if len(word) > 1)
+        statistics = frozenset(kind for kind, marks in _STATISTICS.items() if marks & own)
         last = stems(name)[-1:]
         return Name(
-            words=words,
+            words=own,
             subject=subject,
-            asked={word: self._places[word] for word in words - _EMPTY if word in self._places},
+            asked={word: self._asked[word] for word in own - _EMPTY if word in self._asked},
             statistics=statistics,
             unasked_statistics=frozenset(
                 kind for kind in statistics if _STATISTICS[kind].isdisjoint(self._places)
             ),
             in_project=bool(subject) and subject <= self._vocabulary,
             is_label=not statistics - {"comparison"}
-            and (words <= _LABEL | _stems("fiscal calendar") or last == ["id"])
-            and name.lower().rstrip("s") == name.lower(),
+            and (own <= _LABEL | _stems("fiscal calendar") or last == ["id"])
+            # "days" is a quantity.
+            and not name.lower().endswith("s"),
         )
 
 

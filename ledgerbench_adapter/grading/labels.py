@@ -47,9 +47,8 @@ def mentions(text: str, label: str) -> bool:
     if day := _day(label):
         spellings.add(day.isoformat())
     text = _folded(text) or ""
-    return any(
-        re.search(rf"(?<![\w-]){re.escape(each)}(?![\w-])", text) for each in spellings if each
-    )
+    present = (each for each in spellings if each and each in text)
+    return any(re.search(rf"(?<![\w-]){re.escape(each)}(?![\w-])", text) for each in present)
 
 
 def means_null(text: str) -> bool:

@@ -40,6 +40,8 @@ def find_match(result: Table, gold: Gold, tolerance: float | None) -> Match | No
     if not result.rows:
         return Match((), ()) if not _required_rows(gold) else None
     values = value_columns(gold)
+    if len(values) == len(gold.roles) and len(result.rows) > max(1, len(gold.result.rows)):
+        return None
     standards = [Standard.of(gold, column, tolerance) for column in values]
     expected = [[to_decimal(row[column]) for row in gold.result.rows] for column in values]
     for keys, groups in alignments(result, gold):

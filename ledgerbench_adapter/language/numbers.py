@@ -71,7 +71,8 @@ _NEGATIVE_BEFORE = re.compile(
 )
 _NEGATIVE_AFTER = re.compile(rf" (?:{_FALL}|lower)\b")
 _YEAR_BEFORE = re.compile(r"(?:\b(?:in|for|of|during|since|through|until|fiscal|year) |\()$")
-_SPAN_BEFORE = re.compile(r"\b(?:last|past|trailing|previous|prior|first|top|the|within) $")
+_SPAN_BEFORE = re.compile(r"\b(?:last|past|trailing|previous|prior|first|the|within) $")
+_TIME_AFTER = re.compile(r" (?:hour|day|week|month|quarter|year)s?\b")
 _SPAN_AFTER = re.compile(r"-[a-z]")
 _PLURAL_AFTER = re.compile(r" (?!perhaps|\w+cludes)[a-z]{2,}[^\Wsu]s\b")
 _ALTERNATIVES = re.compile(r"\b(?:(?:or|either|versus|vs)\b|between \W*\d)", re.IGNORECASE)
@@ -174,8 +175,9 @@ def _scan(text: str) -> Iterator[tuple[StatedNumber, bool]]:
                 if _YEAR_BEFORE.search(before) or after.startswith((":", "'s")):
                     yield number, True
                     continue
-            is_span = bool(_SPAN_BEFORE.search(before) or _SPAN_AFTER.match(after))
-            yield number, is_span and match[0].isdigit()
+            is_span = _SPAN_BEFORE.search(before) and _TIME_AFTER.match(after)
+            is_incidental = is_span or _SPAN_AFTER.match(after) or before.endswith("top ")
+            yield number, bool(is_incidental) and match[0].isdigit()
 
 
 def _values(digits: str) -> list[Decimal]:

@@ -229,6 +229,8 @@ RIGHT = D("1000.25")
         ("fees, rounded", (RIGHT, 1000.0), "pass"),
         ("gross, waived, net_fees", (D("1100.25"), D("100.00"), RIGHT), "pass"),
         ("fees, note", (RIGHT, None), "pass"),
+        ("min_fees, max_fees", (RIGHT, D("1990.10")), "fail"),
+        ("sum(loan), sum(deposit)", (RIGHT, D("990.10")), "fail"),
         ("gross, net", (RIGHT, D("990.10")), "fail"),
         ("gross_fees, net_fees", (D("1100.00"), RIGHT), "fail"),
         ("a, b", (RIGHT, D("990.10")), "fail"),
@@ -284,6 +286,8 @@ def test_the_largest_group_may_be_given_by_name():
         assert grade(top, answer, recipe=recipe).status == "fail"
     assert grade(top, row, value="100", recipe=recipe).status == "pass"
     assert grade(top, row, value="south: 100", recipe=recipe).status == "fail"
+    both = "Which branch took most, and how much?"
+    assert grade(top, "west", recipe=recipe, question=both).status == "fail"
     assert grade(top, "north", recipe=recipe).cause.name == "tests"
 
 
