@@ -42,7 +42,7 @@ def _candidates(planning: Planning, term: Term) -> Iterator[Candidate | None]:
             term.text, ask, "clarify", trap="ambiguity", term=term.text, readings=term.readings
         )
         prove = partial(_readings_differ, planning, rivals, ask) if is_provable else lambda: True
-        yield item and Candidate(item, prove)
+        yield Candidate(item, prove) if item else None
 
 
 def _rivals(planning: Planning, term: Term) -> list[Metric]:

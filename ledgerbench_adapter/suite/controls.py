@@ -9,12 +9,13 @@ from sqlglot import exp
 
 from ledgerbench_adapter.formats.suite import Item, Recipe
 from ledgerbench_adapter.gold.expressions import column_family, column_sql, has_time_of_day
+from ledgerbench_adapter.language.words import stem, stems
 from ledgerbench_adapter.project.expressions import is_plain_name
 from ledgerbench_adapter.project.metrics import Metric
 from ledgerbench_adapter.project.model import Column, Project, Relation
 from ledgerbench_adapter.suite.choice import ranked
 from ledgerbench_adapter.suite.currencies import holds_own_currency
-from ledgerbench_adapter.suite.english import humanise, noun_of, plural
+from ledgerbench_adapter.suite.english import humanise, is_participle, noun_of, plural
 from ledgerbench_adapter.suite.periods import PeriodKind, choose_period
 from ledgerbench_adapter.suite.proof import sound_gold
 from ledgerbench_adapter.suite.queries import qualified_column, table_of, within
@@ -39,9 +40,10 @@ def plan_row_counts(planning: Planning) -> Iterator[Slot]:
     project = planning.project
     named = {phrase for metric in project.metrics.values() for phrase in phrases_of(metric)}
     tables: dict[str, tuple[Relation, Column]] = {}
-    for metric in sorted(project.metrics.values(), key=lambda metric: metric.name):
-        if found := _plainly_dated(project, metric):
-            tables.setdefault(found[0].id, found)
+    dated = filter(None, (_plainly_dated(project, each) for each in project.metrics.values()))
+    # A row's first date is usually the one on which it came to be.
+    for relation, time in sorted(dated, key=lambda found: found[0].columns.index(found[1])):
+        tables.setdefault(relation.id, (relation, time))
     for relation, time in ranked(tables.values(), "tables", lambda found: found[0].id):
         things = plural(noun_of(relation.name))
         is_event = not relation.semi_additive and not relation.history
@@ -80,7 +82,7 @@ def _on_metric(planning: Planning, metric: Metric) -> Iterator[Candidate | None]
     axes = [axis for axis in topic.free_axes if axis.is_local]
     for ask in topic.asks(f"{metric.name} control", kinds=kinds, axes=axes):
         item = planning.answerable(metric.name, ask, recipe_of(metric, ask), "control")
-        yield item and Candidate(item, partial(_has_sound_gold, planning, item))
+        yield Candidate(item, partial(_has_sound_gold, planning, item)) if item else None
 
 
 def _on_rows(
@@ -91,9 +93,12 @@ def _on_rows(
     span = planning.profiler.span(relation, column_sql(relation, time.name, project.dialect))
     # The rulebook's exclusions belong to metrics, but a reader could take them to apply here.
     note = NO_EXCLUSIONS
+    event = re.sub(r"_(at|on)$", "", time.name)
     families = [column_family(relation, each.name, project.dialect) for each in relation.columns]
-    if sum(family in ("date", "timestamp", "instant") for family in families) > 1:
-        note = f"by {_date_name(time)} and {note}"
+    if is_participle(event) and stem(event) not in stems(things):
+        things = f"{things} {event}"
+    elif sum(family in ("date", "timestamp", "instant") for family in families) > 1:
+        note = f"by {'' if event == time.name else 'date '}{humanise(event)} and {note}"
     for attempt in count():
         salt = f"{relation.name} rows {attempt}"
         period = span and choose_period(span, _PLAIN_PERIODS, project.conventions, salt)
@@ -106,13 +111,7 @@ def _on_rows(
         ask = Ask(Subject((things,), "count"), period, note=note)
         recipe = Recipe(sql=query.sql(project.dialect))
         item = planning.answerable(relation.name, ask, recipe, "control")
-        yield item and Candidate(item, partial(_has_sound_gold, planning, item))
-
-
-def _date_name(time: Column) -> str:
-    """`issued_on` is the "date issued"."""
-    event = re.fullmatch(r"(.+)_(at|on)", time.name)
-    return f"date {humanise(event[1])}" if event else humanise(time.name)
+        yield Candidate(item, partial(_has_sound_gold, planning, item)) if item else None
 
 
 def _has_sound_gold(planning: Planning, item: Item) -> bool:

@@ -19,7 +19,7 @@ from ledgerbench_adapter.suite.gaps import gap_of, project_gaps
 from ledgerbench_adapter.suite.joins import plan_joins
 from ledgerbench_adapter.suite.profile import Profiler
 from ledgerbench_adapter.suite.refusal import plan_refusals
-from ledgerbench_adapter.suite.slots import Planning, Slot
+from ledgerbench_adapter.suite.slots import Candidate, Planning, Slot
 from ledgerbench_adapter.suite.terms import find_terms
 from ledgerbench_adapter.suite.traps import plan_traps
 from ledgerbench_adapter.warehouse.base import Warehouse
@@ -125,7 +125,7 @@ class _Generator:
         """Strong candidates or, where there is none, the first that is merely proven."""
         failures, has_strong, reserve = 0, False, None
         for candidate in slot.candidates:
-            if candidate and self._is_new(candidate.item) and candidate.prove():
+            if candidate and self._is_new(candidate.item) and self._holds(slot, candidate):
                 if candidate.is_strong():
                     failures, has_strong = 0, True
                     yield candidate.item
@@ -135,6 +135,17 @@ class _Generator:
                 break
         if reserve and not has_strong:
             yield reserve
+
+    def _holds(self, slot: Slot, candidate: Candidate) -> bool:
+        try:
+            return candidate.prove()
+        except InputError as error:
+            recipe = candidate.item.gold
+            if recipe and not recipe.where and not recipe.group_by:
+                raise
+            # The fault may lie with this one slice.
+            self._skip(slot.about, error)
+            return False
 
     def _is_new(self, item: Item) -> bool:
         return self._taken.isdisjoint((item.id, item.question))

@@ -122,7 +122,11 @@ def _candidates(
             planning.answerable(metric.name, worded, recipe, "grain", mistake) if mistake else None
         )
         twins = Recipe(sql=whole.sql(project.dialect)), recipe_of(metric, ask)
-        yield item and Candidate(item, partial(_prove, planning, recipe, str(mistake), twins))
+        yield (
+            Candidate(item, partial(_prove, planning, recipe, str(mistake), twins))
+            if item
+            else None
+        )
 
 
 def _prove(planning: Planning, recipe: Recipe, mistake: str, twins: tuple[Recipe, Recipe]) -> bool:
@@ -174,17 +178,18 @@ def _semi_join(
 def _worded(
     project: Project, ask: Ask, child: _Child, column: Column | None, values: list[Value]
 ) -> Ask:
-    owners, noun = plural(noun_of(child.owner.name)), noun_of(child.relation.name)
+    owner = noun_of(child.owner.name)
+    owners, noun = plural(owner), noun_of(child.relation.name).removeprefix(f"{owner} ")
     if column and child.label:
         either = " or ".join(f'"{spoken_value(value)}"' for value in values)
         scope = f"{owners} with the {humanise(column.name).removesuffix(' name')} {either}"
     else:
         one = described(noun, humanise(column.name), values[0]) if column else noun
-        scope = f"{owners} that have at least one {one}"
+        scope = f"{owners} that had at least one {one}"
     # The period and the metric's filters are about the parent. Say that the child has neither.
     others = [each.name for each in child.relation.columns if each is not column]
     families = {column_family(child.relation, name, project.dialect) for name in others}
-    free = ["date"] if families & {"date", "timestamp", "instant"} else []
-    free += ["status"] if any(name.endswith(("status", "state")) for name in others) else []
-    scope += f" (of any {' or '.join(free)})" if free else ""
+    scope += " at any time" if families & {"date", "timestamp", "instant"} else ""
+    has_status = any(name.endswith("status") for name in others)
+    scope += ", whatever its status" if has_status and not child.label else ""
     return replace(ask, slices=(*ask.slices, Slice(scope, trails=True)))

@@ -106,7 +106,7 @@ def _candidates(
         item = ask and planning.unanswerable(
             thing.name, ask, "refuse", trap="refusal", missing=thing.name, aliases=thing.aliases
         )
-        yield item and Candidate(item, lambda: True)
+        yield Candidate(item, lambda: True) if item else None
 
 
 def _figure(topic: Topic, thing: Thing, salt: str) -> Ask | None:

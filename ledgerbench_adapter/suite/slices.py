@@ -30,8 +30,9 @@ _FOLLOWS_ITS_VALUE = frozenset(
     )
 )
 # "Completed orders", "EUR invoices", "DHL shipments".
-_DESCRIBES_ITS_OWNER = frozenset(stems("status currency carrier type kind priority"))
+_DESCRIBES_ITS_OWNER = frozenset(stems("status currency carrier type kind priority method"))
 _PLACES = frozenset(stems("country city county province continent"))
+_PLACE_WITH_ARTICLE = re.compile(r"United |(Netherlands|Philippines|UK|US|USA|UAE)$")
 # "By status" would not say whose.
 _NEEDS_ITS_OWNER = frozenset(
     stems("status state type kind name category reason source method code group class priority")
@@ -57,7 +58,10 @@ class Axis:
     """It needs no join."""
 
     def slice_on(self, value: Value, dialect: str) -> Slice:
-        where = f"{{{{ Dimension('{self.name}') }}}} = {template_literal(value, dialect)}"
+        where = f"{{{{ {_call(self.name)} }}}} = {template_literal(value, dialect)}"
+        if "currency" in self.noun and isinstance(value, str) and value.isalpha():
+            # "In EUR" could ask for a conversion.
+            return Slice(f"{value} {plural(self.owner)}", where, adjective=f"{value}-denominated")
         if isinstance(value, bool):
             scope = _flagged(plural(self.owner), self.name.rpartition("__")[2], value)
         elif stem(head(self.noun)) in _FOLLOWS_ITS_VALUE and isinstance(value, str):
@@ -144,9 +148,9 @@ def described(things: str, attribute: str, value: Value) -> str:
     text, kind = spoken_value(value), stem(head(attribute))
     own_words = [word for word in attribute.split() if stem(word.lower()) not in stems(things)]
     if kind in _PLACES and len(own_words) == 1:
-        return f"{things} in {text}"
-    if kind in _DESCRIBES_ITS_OWNER and len(own_words) == 1 and text.isalpha():
-        return f"{text} {things}"
+        return f"{things} in {'the ' if _PLACE_WITH_ARTICLE.match(text) else ''}{text}"
+    if kind in _DESCRIBES_ITS_OWNER and len(own_words) == 1 and text.replace(" ", "").isalpha():
+        return f"{'successful' if text == 'succeeded' else text} {things}"
     return f'{things} with the {" ".join(own_words) or attribute} "{text}"'
 
 
@@ -157,6 +161,12 @@ def template_literal(value: Value, dialect: str) -> str:
     pieces = [piece for piece in re.split(r"(?<=\{)|(?=\})", value) if piece] or [""]
     literals = [exp.Literal.string(piece).sql(dialect) for piece in pieces]
     return f"({' || '.join(literals)})" if literals[1:] else literals[0]
+
+
+def _call(dimension: str) -> str:
+    """MetricFlow takes one entity in a dimension's name, and the rest as a path."""
+    *path, entity, name = dimension.split("__")
+    return f"Dimension('{entity}__{name}'{f', entity_path={path}' if path else ''})"
 
 
 def _is_usable(project: Project, reached: ReachableDimension) -> bool:

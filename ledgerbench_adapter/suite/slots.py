@@ -62,13 +62,16 @@ class Planning:
     def answerable(
         self, about: str, ask: Ask, recipe: Recipe, trap: Trap, mistake: str | None = None
     ) -> Item | None:
-        content = recipe.model_dump_json(exclude_defaults=True)
+        # Two balances on one day are one question, wherever their periods start.
+        unsaid = {"start"} if ask.subject.timing in ("closing", "window") else set()
+        content = recipe.model_dump_json(exclude_defaults=True, exclude=unsaid)
         return self.item(about, content, ask, "answer", trap=trap, gold=recipe, mistake=mistake)
 
     def unanswerable(self, about: str, ask: Ask, expect: Action, **fields: Any) -> Item | None:
         scopes = [each.where or each.scope for each in ask.slices]
         split = ask.split and (ask.split.dimension or ask.split.noun)
-        content = digest(about, ask.period.start, ask.period.end, *scopes, split, ask.top)
+        start = ask.period.start if ask.subject.timing in ("flow", "opening") else None
+        content = digest(about, start, ask.period.end, *scopes, split, ask.top)
         content += "" if expect == "clarify" else ask.subject.phrases[0]
         return self.item(about, content, ask, expect, **fields)
 

@@ -62,19 +62,9 @@ def subject_of(project: Project, metric: Metric) -> Subject:
 
 
 def phrases_of(metric: Metric) -> tuple[str, ...]:
-    if metric.phrases:
-        return tuple(re.sub(r"^(the|our) ", "", each.replace("_", " ")) for each in metric.phrases)
-    phrase = humanise(metric.label or metric.name)
-    phrase = re.sub(r"^(#|no\.)( of)? ", "number of ", phrase)
-    phrase = re.sub(r" ?\(?%\)?", " percentage", phrase).strip()
-    phrase = re.sub(r" (?:in )?\(?(USD|EUR|GBP)\)?$", r" in \1", phrase)
-    phrase = re.sub(r"^(.+?),? \(?(\w+)[ -]to[ -]date\)?$", _to_date_first, phrase)
-    phrase = re.sub(
-        r"^(.+?),? \(?(?:last |trailing )?(\d+)[ -]?d(?:ays?)?\)?$", r"\2-day \1", phrase
-    )
-    phrase = _with_window(metric, phrase) if metric.type == "cumulative" else phrase
-    counted = re.fullmatch(r"(?:number|count) of (.+)|(.+) count", phrase)
-    return (plural(counted[1] or counted[2]), phrase) if counted else (phrase,)
+    """The noun phrases that a person uses for a metric: "Loan count" is spoken of as "loans"."""
+    declared = [re.sub(r"^(the|our) ", "", each.replace("_", " ")) for each in metric.phrases]
+    return tuple(map(_as_things, declared or [_label_phrase(metric)]))
 
 
 def family_of(project: Project, metric: Metric) -> Iterator[Metric]:
@@ -101,6 +91,23 @@ def time_dimension_of(project: Project, measure: Measure) -> Dimension | None:
     model = project.semantic_models.get(measure.semantic_model)
     dimensions = model.dimensions if model else ()
     return next((each for each in dimensions if each.name == measure.time_dimension), None)
+
+
+def _as_things(phrase: str) -> str:
+    counted = re.fullmatch(r"(?:number|count) of (.+)|(.+) count", phrase)
+    return plural(counted[1] or counted[2]) if counted else phrase
+
+
+def _label_phrase(metric: Metric) -> str:
+    phrase = humanise(metric.label or metric.name)
+    phrase = re.sub(r"^(#|no\.)( of)? ", "number of ", phrase)
+    phrase = re.sub(r" ?\(?%\)?", " percentage", phrase).strip()
+    phrase = re.sub(r" (?:in )?\(?(USD|EUR|GBP)\)?$", r" in \1", phrase)
+    phrase = re.sub(r"^(.+?),? \(?(\w+)[ -]to[ -]date\)?$", _to_date_first, phrase)
+    phrase = re.sub(
+        r"^(.+?),? \(?(?:last |trailing )?(\d+)[ -]?d(?:ays?)?\)?$", r"\2-day \1", phrase
+    )
+    return _with_window(metric, phrase) if metric.type == "cumulative" else phrase
 
 
 def _to_date_first(found: re.Match[str]) -> str:

@@ -29,6 +29,7 @@ Form = Literal["whole", "slice", "grouped", "top"]
 # Repeated forms are asked more often.
 FORMS: tuple[Form, ...] = (*("whole",) * 4, *("slice",) * 3, "grouped", "grouped", "top")
 _MOST_GROUPS = 12
+_FREE_ATTEMPTS = 4
 # Flags that mark rows to be left out: nobody asks for the revenue of test accounts.
 _HOUSEKEEPING = ("test", "delet", "internal", "staff", "demo", "dummy", "current", "duplicate")
 
@@ -63,9 +64,7 @@ class Topic:
     def free_axes(self) -> list[Axis]:
         fixed = [axis.name for axis in self.required_axes]
         axes = free_axes(self.project, self.metrics, self._axes, fixed)
-        # "Income for EUR loans" would not say whether it is wanted in euros or converted.
-        is_count = self.subject.quantity == "count"
-        return [axis for axis in axes if is_count or "currency" not in axis.noun]
+        return [axis for axis in axes if self._suits(axis)]
 
     def asks(
         self,
@@ -82,7 +81,21 @@ class Topic:
             if period is None:
                 return
             _, form = pick(enumerate(forms), f"{own_salt} form")
+            # Narrow questions fail most often, so later attempts include plain ones.
+            form = forms[0] if attempt >= _FREE_ATTEMPTS and attempt % 2 == 0 else form
             yield self._ask(period, form, self.free_axes if axes is None else axes, own_salt)
+
+    def _suits(self, axis: Axis) -> bool:
+        # A converted amount "by currency" could be wanted in either currency.
+        if "currency" in axis.noun:
+            return False
+        if self.subject.timing != "closing" or "balance" not in self.subject.phrases[0]:
+            return True
+        # A balance is split by whose it is, and not by the kinds of entry that made it.
+        measures = measures_of(self.project, self.metrics[0])
+        is_running = any(not each.non_additive_dimension for each in measures)
+        times = filter(None, (time_dimension_of(self.project, each) for each in measures))
+        return not (is_running and any(axis.relation.column(time.expr) for time in times))
 
     def _ask(self, period: Period, form: Form, axes: Sequence[Axis], salt: str) -> Ask:
         ask = Ask(self.subject, period)

@@ -13,7 +13,7 @@ from ledgerbench_adapter.suite.currencies import holds_own_currency
 from ledgerbench_adapter.suite.periods import PeriodKind
 from ledgerbench_adapter.suite.proof import changes_answer, sound_gold
 from ledgerbench_adapter.suite.slots import Candidate, Planning, Slot
-from ledgerbench_adapter.suite.topics import FORMS, Form, recipe_of
+from ledgerbench_adapter.suite.topics import FORMS, Form, Topic, recipe_of
 
 
 @dataclass(frozen=True)
@@ -28,14 +28,14 @@ class _Setting:
 
 _LONG: tuple[PeriodKind, ...] = ("quarter", "year", "fiscal year")
 _SETTINGS = {
-    "filter_dropped": _Setting(3, patience=8),
+    "filter_dropped": _Setting(2, patience=8),
     "declared": _Setting(3, patience=10),
     "currencies_added": _Setting(2, ("whole", "whole", "slice")),
     "float_sum": _Setting(3, ("whole", "grouped"), _LONG, patience=2),
     "input_forgotten": _Setting(2),
     "snapshots_summed": _Setting(3),
     "not_distinct": _Setting(2),
-    "restarted": _Setting(3),
+    "restarted": _Setting(3, periods=("month", *_LONG)),
     "window_off_by_one": _Setting(2),
     "calendar_year": _Setting(1, periods=("fiscal year", "fiscal quarter")),
 }
@@ -61,10 +61,11 @@ def plan_traps(planning: Planning, metric: Metric) -> list[Slot]:
         )
         for family, trap in families.items()
         for setting in [_SETTINGS.get(_kind(family), _Setting())]
+        if _period_kinds(planning.topic(metric), setting)
     ]
 
 
-def trap_candidate(
+def _candidate(
     planning: Planning, item: Item, recipe: Recipe, siblings: Sequence[str]
 ) -> Candidate:
     """Proven by the item's own mistake, and strong where each of its siblings shows as well."""
@@ -83,7 +84,7 @@ def _candidates(
     planning: Planning, metric: Metric, family: str, trap: Trap, setting: _Setting
 ) -> Iterator[Candidate | None]:
     topic = planning.topic(metric)
-    kinds = [k for k in topic.subject.period_kinds if not setting.periods or k in setting.periods]
+    kinds = _period_kinds(topic, setting)
     for ask in topic.asks(f"{metric.name} {family}", setting.forms, kinds):
         recipe = recipe_of(metric, ask)
         offered = planning.gold.mistake_names(recipe)
@@ -91,7 +92,7 @@ def _candidates(
         mistake = pick(names, recipe.model_dump_json(exclude_defaults=True)) if names else None
         item = planning.answerable(metric.name, ask, recipe, trap, mistake) if mistake else None
         siblings = names if family == "filter_dropped" else ()
-        yield item and trap_candidate(planning, item, recipe, siblings)
+        yield _candidate(planning, item, recipe, siblings) if item else None
 
 
 def _probe(planning: Planning, metric: Metric) -> Recipe:
@@ -106,6 +107,11 @@ def _probe(planning: Planning, metric: Metric) -> Recipe:
         end=start + relativedelta(years=1, days=-1),
         where=tuple(axis.slice_on("any", planning.project.dialect).where for axis in axes),
     )
+
+
+def _period_kinds(topic: Topic, setting: _Setting) -> list[PeriodKind]:
+    suited = topic.subject.period_kinds
+    return [kind for kind in suited if kind in (setting.periods or suited)]
 
 
 def _kind(name: str) -> str:

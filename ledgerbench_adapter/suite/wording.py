@@ -19,9 +19,16 @@ from ledgerbench_adapter.suite.subjects import Subject
 NO_EXCLUSIONS = "with no exclusions"
 
 _NUMBERS = {3: "three", 5: "five"}
-_TAKES_THE = frozenset(stems("number amount total sum change"))
-_SINGLE = ("{question}?", "{question}?", "{When}, {timeless}?", "Can you give me {figure}?")
-_SINGLE += ("Show me {figure}.", "I need {figure}.")
+_TAKES_THE = frozenset(stems("number amount sum change"))
+_SINGLE = (
+    "{question}?",
+    "{question}?",
+    "{question}?",
+    "{When}, {timeless}?",
+    "Can you give me {figure}?",
+    "Show me {figure}.",
+    "I need {figure}.",
+)
 _GROUPED = (
     "Break down {figure} by {split}{aside}.",
     "Show me {figure} by {split}{aside}.",
@@ -44,6 +51,8 @@ class Slice:
     """As a semantic layer filter."""
     trails: bool = False
     """It must follow the period, which would else seem to be part of it."""
+    adjective: str = ""
+    """Where given, it is said before the subject in place of `scope`."""
 
 
 @dataclass(frozen=True)
@@ -69,8 +78,9 @@ class Ask:
 def word(ask: Ask, salt: str) -> str:
     """Put a question into one of several phrasings, the same one for the same `salt`."""
     phrase = pick(ask.subject.phrases, f"{salt} phrase")
+    phrase = " ".join([*(each.adjective for each in ask.slices if each.adjective), phrase])
     when = _when(ask, salt)
-    scope, aside = _restrictions(ask.slices, phrase)
+    scope, aside = _restrictions([each for each in ask.slices if not each.adjective], phrase)
     aside += f", {ask.note}" if ask.note else ""
     opening, verb = pick(_openings(ask.subject, phrase), f"{salt} opening")
     figure = f"{_figure(ask.subject, phrase)}{scope} {when}"
@@ -113,7 +123,7 @@ def _when(ask: Ask, salt: str) -> str:
     return pick((as_of, at_the_end), f"{salt} when") if period.kind == "month" else at_the_end
 
 
-def _restrictions(slices: tuple[Slice, ...], phrase: str) -> tuple[str, str]:
+def _restrictions(slices: list[Slice], phrase: str) -> tuple[str, str]:
     """What goes before the period, and what after it."""
     # "Loans for overdue loans" stutters, where "loans, counting only overdue loans" does not.
     may_lead = (s for s in slices if not s.trails and stem(head(s.scope)) not in stems(phrase))
