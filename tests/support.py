@@ -6,7 +6,7 @@ from ledgerbench_adapter.warehouse.cells import to_table
 
 
 def relation(name, columns, *keys, **fields):
-    """relation("loans", "loan_id integer, fee decimal(9,2)", "loan_id"); a column may be a Column."""
+    """relation("loans", "loan_id integer, fee decimal(9,2)", "loan_id"), or with Column objects."""
     if isinstance(columns, str):
         columns = [Column(*part.split(" ", 1)) for part in columns.split(", ")]
     keys = [key if isinstance(key, Key) else Key(tuple(key.split(", "))) for key in keys]

@@ -32,6 +32,7 @@ def reachable_dimensions(project: Project, model_name: str) -> dict[str, Reachab
     """The dimensions that a semantic model's measures can be sliced by, nearest first."""
     start = project.semantic_models[model_name]
     own = [start.primary_entity, *(e.name for e in start.entities if e.type != "foreign")]
+    paths: list[tuple[tuple[str, ...], SemanticModel, int]]
     paths = [((name,), start, 0) for name in dict.fromkeys(own) if name]
     frontier: list[tuple[tuple[str, ...], SemanticModel]] = [((), start)]
     for hops in range(1, _MAX_HOPS + 1):
