@@ -8,7 +8,6 @@ from ledgerbench_adapter.formats.suite import Item, Recipe
 from ledgerbench_adapter.formats.table import NUMERIC_KINDS
 from ledgerbench_adapter.formats.wire import Response
 from ledgerbench_adapter.gold.filters import calls, conjuncts, function_of
-from ledgerbench_adapter.gold.periods import window_start
 from ledgerbench_adapter.gold.wording import listed
 from ledgerbench_adapter.project.dimensions import (
     filter_dimensions,
@@ -68,21 +67,14 @@ def _recipe_claims(recipe: Recipe, project: Project) -> list[str]:
     inputs = measured_inputs(project, metric) if metric else []
     if not (metric and inputs):
         return []
-    periods = {_period_claim(recipe, each) for each in inputs}
-    claims = list(periods) if len(periods) == 1 and not _has_offset(metric, project) else []
+    claims = []
+    # A cumulative or offset input reads rows from before the period.
+    reaches_back = _has_offset(metric, project) or any(e.type == "cumulative" for e in inputs)
+    if recipe.start and recipe.end and not reaches_back:
+        claims.append(f"The period is {recipe.start} to {recipe.end}.")
     first, *others = (_plain_filters(each, recipe, project) for each in inputs)
     shared = [each for each in first if all(each in other for other in others)]
-    return [*filter(None, claims), *(f"Filtered on `{each}`." for each in shared)]
-
-
-def _period_claim(recipe: Recipe, metric: Metric) -> str:
-    start = recipe.start
-    if metric.type == "cumulative":
-        is_one_window = recipe.end and metric.window and not recipe.group_by
-        start = (
-            window_start(recipe.end, metric.window or "") if is_one_window and recipe.end else None
-        )
-    return f"The period is {start} to {recipe.end}." if start and recipe.end else ""
+    return [*claims, *(f"Filtered on `{each}`." for each in shared)]
 
 
 def _has_offset(metric: Metric, project: Project) -> bool:

@@ -116,9 +116,8 @@ class AggregateWriter:
     ) -> Shape:
         measure, name = aggregate.measure, aggregate.metric.name
         model = self._definitions.model(measure.semantic_model)
-        if measure.agg == "conversion":
+        if aggregate.is_conversion:
             return Shape(model.name, calls, group_by, conversion=name, in_utc=aggregate.in_utc)
-        grains = (d.granularity for d in model.dimensions if d.name == measure.time_dimension)
         snapshot = None
         if dimension := measure.non_additive_dimension:
             is_own = dimension == measure.time_dimension and not moved
@@ -133,7 +132,7 @@ class AggregateWriter:
             agg_params=json.dumps(
                 None if is_common else self._definitions.setting(name, "agg_params")
             ),
-            grain=next(grains, None) or "day",
+            grain=self._definitions.grain(measure),
             snapshot=snapshot,
             in_utc=aggregate.in_utc and bool(snapshot and snapshot[0]),
         )
@@ -148,7 +147,7 @@ class AggregateWriter:
             for condition in aggregate.conditions
             if filters.calls(condition.template)
         ]
-        moment = _DAY_CALL if aggregate.measure.agg == "conversion" else moment_call(model)
+        moment = _DAY_CALL if aggregate.is_conversion else moment_call(model)
         if period.start:
             conditions.append(f"{moment} >= {time_bound(period.start, self._dialect)}")
         if period.end and period.end < period.end.max:
@@ -168,7 +167,7 @@ class AggregateWriter:
         table = self.table(aggregate)
         relation = self._project.relations[aggregate.relation]
         bare = [c.template for c in aggregate.conditions if not filters.calls(c.template)]
-        if bare and aggregate.measure.agg == "conversion":
+        if bare and aggregate.is_conversion:
             raise InputError(f"a conversion metric's filter must call Dimension(): {bare[0]}")
         if bare:
             condition = " AND ".join(f"({closed(each)})" for each in bare)

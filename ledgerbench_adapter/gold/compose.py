@@ -82,22 +82,23 @@ class Composer:
         if not (aggregate.cumulative or offsets):
             return _Part(self._writer.write(aggregate, keys, [Span(plan.period)]), keys)
         grains = [key.split("__")[1] for key in keys if key.startswith(f"{names.METRIC_TIME}__")]
+        stored = self._definitions.grain(measure)
         if not grains:
             period = plan.period
             if not period.end and (
                 offsets or aggregate.metric.window or aggregate.metric.grain_to_date
             ):
                 period = Period(period.start, self._closed_period(plan).end)
-            span = Span(_covered(aggregate, period, offsets))
+            span = Span(_covered(aggregate, period, offsets, stored))
             return _Part(self._writer.write(aggregate, keys, [span]), keys)
         spans = [
-            Span(_covered(aggregate, group, offsets), group)
+            Span(_covered(aggregate, group, offsets, stored), group)
             for group in self._time_groups(plan, grains)
         ]
-        is_plain = not measure.non_additive_dimension and measure.agg != "conversion"
+        is_plain = not measure.non_additive_dimension and not aggregate.is_conversion
         if len(spans) > _MAX_BRANCHES and is_plain:
             return _Part(self._writer.write(aggregate, keys, spans), keys)
-        if measure.agg == "conversion":
+        if aggregate.is_conversion:
             raise InputError("an offset conversion metric cannot be grouped by time.")
         columns = [*dict.fromkeys(keys), VALUE]
         branches = [
@@ -182,15 +183,18 @@ class Composer:
         return Period(plan.period.start or min(days), plan.period.end or max(days))
 
 
-def _covered(aggregate: Aggregate, period: Period, offsets: tuple[str, ...]) -> Period:
+def _covered(aggregate: Aggregate, period: Period, offsets: tuple[str, ...], grain: str) -> Period:
     """The days whose rows make the value for `period`."""
+    if aggregate.cumulative and grain == "day":
+        period = Period(period.end, period.end)
     for offset in offsets:
         period = periods.offset(period, offset)
     metric, end = aggregate.metric, period.end
     if not aggregate.cumulative:
         return period
     if end and metric.window:
-        return Period(periods.window_start(end, metric.window) - aggregate.extra_days * DAY, end)
+        start = periods.window_start(end, metric.window, grain)
+        return Period(start - aggregate.extra_days * DAY, end)
     if end and metric.grain_to_date:
         return Period(periods.first_day(end, metric.grain_to_date), end)
     return Period(None, end)

@@ -5,7 +5,7 @@ from typing import Any
 
 from ledgerbench_adapter.errors import InputError, did_you_mean
 from ledgerbench_adapter.project.artifacts import Node
-from ledgerbench_adapter.project.metrics import Measure, Metric, SemanticModel
+from ledgerbench_adapter.project.metrics import Dimension, Measure, Metric, SemanticModel
 from ledgerbench_adapter.project.model import Project, Relation
 
 
@@ -33,7 +33,7 @@ class Definitions:
         return relations[name]
 
     def measure_of(self, metric: Metric) -> Measure:
-        """What a metric aggregates; for a conversion metric, its base events."""
+        """What a metric aggregates; for a conversion, its base events and its calculation."""
         if metric.type != "conversion" and metric.measure:
             return metric.measure
         conversion = self.parameters(metric.name).get("conversion_type_params") or {}
@@ -46,9 +46,16 @@ class Definitions:
             raw = self.parameters(base["name"]).get("metric_aggregation_params") or {}
             owner = raw.get("semantic_model", "")
         default = (self.raw_models.get(owner, {}).get("defaults") or {}).get("agg_time_dimension")
-        return Measure(
-            base["name"], owner, "conversion", "", raw.get("agg_time_dimension") or default
-        )
+        yields = conversion.get("calculation") or "conversion_rate"
+        return Measure(base["name"], owner, yields, "", raw.get("agg_time_dimension") or default)
+
+    def time_dimension(self, measure: Measure) -> Dimension | None:
+        dimensions = self.model(measure.semantic_model).dimensions
+        return next((each for each in dimensions if each.name == measure.time_dimension), None)
+
+    def grain(self, measure: Measure) -> str:
+        dimension = self.time_dimension(measure)
+        return (dimension and dimension.granularity) or "day"
 
     def parameters(self, metric: str) -> Node:
         return self.raw_metrics.get(metric, {}).get("type_params") or {}

@@ -1,14 +1,16 @@
 """A mistake before it is compiled: a name, and a change to a plan or a query."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import reduce
 from itertools import combinations
-from typing import Generic, TypeVar
+from typing import Any, Generic, TypeVar
 
 from ledgerbench_adapter.formats.suite import Trap
+from ledgerbench_adapter.gold.plan import Aggregate, Plan
 
 Subject = TypeVar("Subject")
+Edit = Callable[[Aggregate], Aggregate]
 
 
 @dataclass(frozen=True)
@@ -19,6 +21,19 @@ class Misreading(Generic[Subject]):
     change: Callable[[Subject], Subject]
     touches: tuple[str, ...]
     """The parts that it changes, as `part` or `part:detail`. With none, it is never paired."""
+
+
+def everywhere(name: str, says: str, trap: Trap, edit: Edit, *touches: str) -> Misreading[Plan]:
+    """A mistake made in every input that `edit` applies to."""
+
+    def change(aggregate: Aggregate) -> Aggregate:
+        return aggregate if aggregate.is_conversion else edit(aggregate)
+
+    return Misreading(name, says, trap, lambda plan: plan.with_aggregates(change), touches)
+
+
+def measuring(aggregate: Aggregate, **changes: Any) -> Aggregate:
+    return replace(aggregate, measure=replace(aggregate.measure, **changes))
 
 
 def distinct(misreadings: Iterable[Misreading[Subject]]) -> list[Misreading[Subject]]:

@@ -3,19 +3,15 @@
 import re
 from collections.abc import Callable, Iterator
 from dataclasses import replace
-from datetime import date
-from typing import Any
 
-from dateutil.relativedelta import relativedelta
 from sqlglot import exp
 
-from ledgerbench_adapter.formats.suite import Trap
 from ledgerbench_adapter.gold.definitions import Definitions
-from ledgerbench_adapter.gold.expressions import cast, closed, column_sql, in_time_zone
+from ledgerbench_adapter.gold.expressions import cast, closed, column_sql
 from ledgerbench_adapter.gold.filter_mistakes import filter_mistakes
 from ledgerbench_adapter.gold.joins import fan_outs, has_key, repeats
-from ledgerbench_adapter.gold.misreading import Misreading, distinct
-from ledgerbench_adapter.gold.periods import DAY, Period
+from ledgerbench_adapter.gold.misreading import Edit, Misreading, distinct, everywhere, measuring
+from ledgerbench_adapter.gold.period_mistakes import period_mistakes
 from ledgerbench_adapter.gold.plan import Aggregate, Formula, Node, Plan, to_conditions, walk
 from ledgerbench_adapter.gold.roles import is_money
 from ledgerbench_adapter.language.words import words
@@ -29,7 +25,6 @@ from ledgerbench_adapter.project.metrics import DeclaredMistake
 from ledgerbench_adapter.project.model import Relation, Relationship
 
 _Found = Iterator[Misreading[Plan]]
-_Edit = Callable[[Aggregate], Aggregate]
 
 _CHANGED_BY_REPEATS = ("sum", "sum_boolean", "count", "average", "median", "percentile")
 _CONVERTED = re.compile(r"(\w+?)_(?:in_)?(?:usd|eur|gbp|cad|aud|chf|jpy|converted|reporting|base)")
@@ -42,25 +37,11 @@ def metric_mistakes(plan: Plan, definitions: Definitions) -> list[Misreading[Pla
     found += filter_mistakes(plan, definitions)
     found += _forgotten_inputs(plan, definitions)
     found += _averaged_ratios(plan, definitions)
-    found += _calendar_year(plan, definitions)
-    for find in (_of_grain, _of_time, _of_windows, _of_amounts):
+    for find in (_of_grain, _of_amounts):
         for aggregate in plan.aggregates:
-            if aggregate.measure.agg != "conversion":
+            if not aggregate.is_conversion:
                 found += find(aggregate, plan, definitions)
-    return distinct(found)
-
-
-def _everywhere(name: str, says: str, trap: Trap, edit: _Edit, *touches: str) -> Misreading[Plan]:
-    """A mistake made in every input that `edit` applies to."""
-
-    def change(aggregate: Aggregate) -> Aggregate:
-        return aggregate if aggregate.measure.agg == "conversion" else edit(aggregate)
-
-    return Misreading(name, says, trap, lambda plan: plan.with_aggregates(change), touches)
-
-
-def _measuring(aggregate: Aggregate, **changes: Any) -> Aggregate:
-    return replace(aggregate, measure=replace(aggregate.measure, **changes))
+    return distinct([*found, *period_mistakes(plan, definitions)])
 
 
 def _declared(plan: Plan, definitions: Definitions) -> _Found:
@@ -83,7 +64,7 @@ def _declared_mistake(mistake: DeclaredMistake, definitions: Definitions) -> Mis
     touches = "filter_dropped" if mistake.filters is not None else "measure"
     touches = "relation" if mistake.model else "date" if mistake.time_column else touches
     name = f"declared:{mistake.name.replace('+', '_')}"
-    return _everywhere(name, mistake.says, mistake.trap, edit, touches)
+    return everywhere(name, mistake.says, mistake.trap, edit, touches)
 
 
 def _as_declared(
@@ -91,7 +72,7 @@ def _as_declared(
 ) -> Aggregate:
     dialect = definitions.project.dialect
     if mistake.measure:
-        return _measuring(aggregate, expr=mistake.measure)
+        return measuring(aggregate, expr=mistake.measure)
     if mistake.model:
         return replace(aggregate, relation=definitions.named_relation(mistake.model).id)
     if mistake.time_column:
@@ -167,30 +148,6 @@ def _averaged_ratios(plan: Plan, definitions: Definitions) -> _Found:
         )
 
 
-def _calendar_year(plan: Plan, definitions: Definitions) -> _Found:
-    conventions, start, end = definitions.project.conventions, plan.period.start, plan.period.end
-    if conventions.fiscal_year_start_month == 1 or not (start and end) or start.day != 1:
-        return
-    into_year = (start.month - conventions.fiscal_year_start_month) % 12
-    year = start.year - (start.month < conventions.fiscal_year_start_month)
-    year += conventions.fiscal_year_named_by == "end"
-    for months, unit in ((12, "year"), (3, "quarter")):
-        length = relativedelta(months=months)
-        if (
-            into_year % months == 0
-            and start.year < date.max.year - 1
-            and start + length - DAY == end
-        ):
-            first = date(year, into_year + 1, 1)
-            period = Period(first, first + length - DAY)
-            says = f"uses the calendar {unit} instead of the fiscal {unit}"
-            yield Misreading("calendar_year", says, "period", _over(period), ("period",))
-
-
-def _over(period: Period) -> Callable[[Plan], Plan]:
-    return lambda plan: replace(plan, period=period)
-
-
 def _of_grain(aggregate: Aggregate, plan: Plan, definitions: Definitions) -> _Found:
     """The trap is `grain` only where declared keys let the grain axis see the fault."""
     project, measure = definitions.project, aggregate.measure
@@ -200,7 +157,7 @@ def _of_grain(aggregate: Aggregate, plan: Plan, definitions: Definitions) -> _Fo
             child = project.relations[link.child]
             name = f"fan_out:{child.name}"
             says = repeats(relation, child)
-            yield _everywhere(
+            yield everywhere(
                 name, says, "grain", _repeated_by(link), name, f"relation:{child.name}"
             )
     if measure.non_additive_dimension:
@@ -208,11 +165,11 @@ def _of_grain(aggregate: Aggregate, plan: Plan, definitions: Definitions) -> _Fo
         is_declared = any(summed & set(each.columns) for each in relation.semi_additive)
         is_seen = is_declared and measure.agg == "sum" and not relation.hidden
         verb = "adds up" if measure.agg.startswith("sum") else "takes in"
-        yield _everywhere(
+        yield everywhere(
             "snapshots_summed",
             f"{verb} every snapshot in the period, instead of taking one",
             "grain" if is_seen else "definitional",
-            lambda each: _measuring(each, non_additive_dimension=None),
+            lambda each: measuring(each, non_additive_dimension=None),
             "snapshot",
         )
     if measure.agg == "count_distinct":
@@ -221,7 +178,7 @@ def _of_grain(aggregate: Aggregate, plan: Plan, definitions: Definitions) -> _Fo
         if not (is_plain and has_key(relation, counted)):
             # The grain axis knows what gold counts only where that is one thing.
             is_seen = is_plain and has_key(relation) and not relation.hidden
-            yield _everywhere(
+            yield everywhere(
                 "not_distinct",
                 f"counts rows of {relation.name} instead of distinct {', '.join(counted)}",
                 "grain" if is_seen and plan.root is aggregate else "definitional",
@@ -230,7 +187,7 @@ def _of_grain(aggregate: Aggregate, plan: Plan, definitions: Definitions) -> _Fo
             )
 
 
-def _repeated_by(link: Relationship) -> _Edit:
+def _repeated_by(link: Relationship) -> Edit:
     def edit(aggregate: Aggregate) -> Aggregate:
         if aggregate.relation != link.parent:
             return aggregate
@@ -243,62 +200,9 @@ def _counting_rows(aggregate: Aggregate) -> Aggregate:
     measure = aggregate.measure
     if measure.agg != "count_distinct":
         return aggregate
-    return _measuring(
+    return measuring(
         aggregate, agg="count", expr="*" if is_plain_name(measure.expr) else measure.expr
     )
-
-
-def _of_time(aggregate: Aggregate, plan: Plan, definitions: Definitions) -> _Found:
-    project, measure = definitions.project, aggregate.measure
-    by_time = any("metric_time" in name for name in plan.group_by)
-    if not aggregate.time or (plan.period == Period() and not by_time):
-        return
-    if plan.period.end:
-        says = "cuts off the last day of the period"
-        yield _everywhere("last_day_cut", says, "period", _with(cuts_last_day=True), "end")
-    zone = project.conventions.reporting_timezone
-    relation = project.relations[aggregate.relation]
-    if in_time_zone(aggregate.time, relation, zone, project.dialect) != aggregate.time:
-        says = f"uses UTC days instead of days in {zone}"
-        yield _everywhere("utc_days", says, "period", _with(in_utc=True), "zone")
-    for other in definitions.model(measure.semantic_model).dimensions:
-        if other.is_time and other.expr != aggregate.time:
-            says = f"dates {relation.name} by {other.name} instead of {measure.time_dimension}"
-            edit = _dated_by(other.name, definitions)
-            yield _everywhere(f"other_date:{other.name}", says, "period", edit, "date")
-
-
-def _with(**changes: Any) -> _Edit:
-    return lambda aggregate: replace(aggregate, **changes)
-
-
-def _dated_by(name: str, definitions: Definitions) -> _Edit:
-    def edit(aggregate: Aggregate) -> Aggregate:
-        dimensions = definitions.model(aggregate.measure.semantic_model).dimensions
-        found = (each.expr for each in dimensions if each.is_time and each.name == name)
-        return replace(aggregate, time=next(found, aggregate.time))
-
-    return edit
-
-
-def _of_windows(aggregate: Aggregate, plan: Plan, definitions: Definitions) -> _Found:
-    window, choice = aggregate.metric.window, aggregate.measure.window_choice
-    if aggregate.cumulative and plan.period.start:
-        says = "starts again from zero at the start of the period"
-        says = f"covers the period instead of the trailing {window}s" if window else says
-        yield _everywhere("restarted", says, "period", _with(cumulative=False), "window")
-    if aggregate.cumulative and window:
-        says = f"starts the {window.replace(' ', '-')} window one day early"
-        yield _everywhere("window_off_by_one", says, "period", _with(extra_days=1), "window")
-    if aggregate.measure.non_additive_dimension:
-        taken, meant = ("first", "last") if choice == "max" else ("last", "first")
-        says = f"takes the {taken} snapshot of the period instead of the {meant}"
-        yield _everywhere("first_snapshot", says, "period", _other_snapshot, "snapshot")
-
-
-def _other_snapshot(aggregate: Aggregate) -> Aggregate:
-    other = "min" if aggregate.measure.window_choice == "max" else "max"
-    return _measuring(aggregate, window_choice=other)
 
 
 def _of_amounts(aggregate: Aggregate, plan: Plan, definitions: Definitions) -> _Found:
@@ -309,18 +213,18 @@ def _of_amounts(aggregate: Aggregate, plan: Plan, definitions: Definitions) -> _
 
     def unconverted(each: Aggregate) -> Aggregate:
         twin, relation = twin_of(each), project.relations[each.relation]
-        return _measuring(each, expr=column_sql(relation, twin, project.dialect)) if twin else each
+        return measuring(each, expr=column_sql(relation, twin, project.dialect)) if twin else each
 
     def as_floats(each: Aggregate) -> Aggregate:
         expr = cast(closed(each.measure.expr), "float", project.dialect)
-        return _measuring(each, expr=expr) if is_money(each, project) else each
+        return measuring(each, expr=expr) if is_money(each, project) else each
 
     if aggregate.measure.agg in ("sum", "average") and (twin := twin_of(aggregate)):
         says = f"adds up {twin} in mixed currencies instead of {aggregate.measure.expr}"
-        yield _everywhere(f"currencies_added:{twin}", says, "definitional", unconverted, "measure")
+        yield everywhere(f"currencies_added:{twin}", says, "definitional", unconverted, "measure")
     if is_money(plan.root, project):
         says = "sums money as floating-point numbers, which lose cents"
-        yield _everywhere("float_sum", says, "definitional", as_floats)
+        yield everywhere("float_sum", says, "definitional", as_floats)
 
 
 def _unconverted(expr: str, relation: Relation) -> str | None:

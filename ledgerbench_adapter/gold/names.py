@@ -7,11 +7,11 @@ from ledgerbench_adapter.errors import InputError, did_you_mean
 from ledgerbench_adapter.gold import filters
 from ledgerbench_adapter.gold.definitions import Definitions
 from ledgerbench_adapter.gold.periods import GRAINS
+from ledgerbench_adapter.project.dimensions import reachable_dimensions
 from ledgerbench_adapter.project.metrics import Dimension, Measure, SemanticModel
 
 METRIC_TIME = "metric_time"
 _ALL_GRAINS = (*GRAINS, "hour", "minute", "second", "millisecond", "microsecond", "nanosecond")
-_MAX_JOINS = 2
 
 
 @dataclass(frozen=True)
@@ -20,15 +20,13 @@ class Attribute:
 
     name: str
     model: SemanticModel
-    expr: str
     dimension: Dimension | None = None
 
 
 def group_name(name: str, measure: Measure, definitions: Definitions) -> str:
-    """The full name of a `group_by` entry. A time gets its grain; the metric's own is metric_time."""
+    """The full name of a `group_by` entry. The measure's own time becomes metric_time."""
     stem, grain = _split_grain(name, definitions)
-    model = definitions.model(measure.semantic_model)
-    own_time = next((d for d in model.dimensions if d.name == measure.time_dimension), None)
+    own_time = definitions.time_dimension(measure)
     if stem == METRIC_TIME:
         return f"{METRIC_TIME}__{grain or _default_grain(own_time)}"
     found = find_attribute(stem, measure.semantic_model, definitions)
@@ -85,31 +83,13 @@ def find_attribute(name: str, model: str, definitions: Definitions) -> Attribute
 @lru_cache(maxsize=1024)
 def _attributes(model_name: str, definitions: Definitions) -> dict[str, Attribute]:
     base = definitions.model(model_name)
-    found = {each.name: Attribute(each.name, base, each.expr) for each in base.entities}
-
-    def add(path: tuple[str, ...], model: SemanticModel) -> None:
-        for dimension in model.dimensions:
-            name = "__".join((*path, dimension.name))
-            found.setdefault(name, Attribute(name, model, dimension.expr, dimension))
-        for entity in model.entities:
-            name = "__".join((*path, entity.name))
-            if entity.name not in path:
-                found.setdefault(name, Attribute(name, model, entity.expr))
-
-    keys = [each.name for each in base.entities if each.type != "foreign"]
-    for key in dict.fromkeys(filter(None, [base.primary_entity, *keys])):
-        add((key,), base)
-    reached: list[tuple[tuple[str, ...], SemanticModel]] = [((), base)]
-    for _ in range(_MAX_JOINS):
-        reached = [
-            ((*path, entity.name), target)
-            for path, model in reached
-            for entity in model.entities
-            for target in definitions.models_by_key.get(entity.name, ())
-            if entity.name not in path and target is not base and target is not model
-        ]
-        for path, model in reached:
-            add(path, model)
+    found = {each.name: Attribute(each.name, base) for each in base.entities}
+    for name, reached in reachable_dimensions(definitions.project, model_name).items():
+        found[name] = Attribute(name, reached.model, reached.dimension)
+    for entity in base.entities:
+        for model in definitions.models_by_key.get(entity.name, ()):
+            linked = (f"{entity.name}__{e.name}" for e in model.entities if e.name != entity.name)
+            found = {name: Attribute(name, model) for name in linked} | found
     return found
 
 

@@ -46,22 +46,37 @@ def split(start: date, end: date, grains: Sequence[str]) -> list[Period]:
     return parts
 
 
-def window_start(end: date, window: str) -> date:
-    """The first day of a trailing window, such as "7 day", whose last day is `end`."""
-    return end - _length(window) + DAY
+def window_start(end: date, window: str, grain: str = "day") -> date:
+    """The first day of a trailing window, such as "7 day", over rows kept at `grain`."""
+    grain = grain if grain in _STEPS else "day"
+    return first_day(end, grain) - _length(window) + _step(grain)
 
 
 def offset(period: Period, by: str) -> Period:
-    """Move a period back by a length ("1 month"), or to the first day of a grain ("year")."""
+    """Move a period back by a length ("1 month"), or to the start of a grain ("year").
+
+    At the start of the year, a calendar month becomes January, and an odd period 1 January.
+    """
     start, end = period.start, period.end
     if " " not in by:
-        anchor = end and first_day(end, by)
-        return Period(anchor, anchor)
+        return _at_start_of(period, by)
     length = _length(by)
     if end and (start is None or start.day == 1) and (end + DAY).day == 1:
         # Whole months stay whole, whatever their lengths.
         return Period(start and start - length, end + DAY - length - DAY)
     return Period(start and start - length, end and end - length)
+
+
+def _at_start_of(period: Period, by: str) -> Period:
+    if period.end is None:
+        return period
+    own = next((grain for grain in GRAINS if _whole(period.end, grain) == period), "day")
+    return _whole(first_day(first_day(period.end, own), by), own)
+
+
+def _whole(day: date, grain: str) -> Period:
+    start = first_day(day, grain)
+    return Period(start, start + _step(grain) - DAY)
 
 
 def _length(text: str) -> relativedelta:

@@ -44,6 +44,10 @@ class Aggregate:
     cuts_last_day: bool = False
     repeated_by: tuple[Relationship, ...] = ()
 
+    @property
+    def is_conversion(self) -> bool:
+        return self.metric.type == "conversion"
+
 
 @dataclass(frozen=True)
 class Input:
@@ -150,6 +154,7 @@ def _aggregate(
 ) -> Aggregate:
     measure = definitions.measure_of(metric)
     model = definitions.model(measure.semantic_model)
-    time = next((d.expr for d in model.dimensions if d.name == measure.time_dimension), None)
+    dimension = definitions.time_dimension(measure)
+    time = dimension.expr if dimension else None
     cumulative = metric.type == "cumulative"
     return Aggregate(metric, measure, model.relation, conditions, lineage, time, cumulative)

@@ -1,0 +1,101 @@
+"""Mistakes about which days count."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+from datetime import date
+from typing import Any
+
+from dateutil.relativedelta import relativedelta
+
+from ledgerbench_adapter.gold.definitions import Definitions
+from ledgerbench_adapter.gold.expressions import in_time_zone
+from ledgerbench_adapter.gold.misreading import Edit, Misreading, everywhere, measuring
+from ledgerbench_adapter.gold.periods import DAY, Period
+from ledgerbench_adapter.gold.plan import Aggregate, Plan
+
+_Found = Iterator[Misreading[Plan]]
+
+
+def period_mistakes(plan: Plan, definitions: Definitions) -> _Found:
+    yield from _calendar_year(plan, definitions)
+    for aggregate in plan.aggregates:
+        if not aggregate.is_conversion:
+            yield from _of_time(aggregate, plan, definitions)
+            yield from _of_windows(aggregate, plan)
+
+
+def _calendar_year(plan: Plan, definitions: Definitions) -> _Found:
+    conventions, start, end = definitions.project.conventions, plan.period.start, plan.period.end
+    if conventions.fiscal_year_start_month == 1 or not (start and end) or start.day != 1:
+        return
+    into_year = (start.month - conventions.fiscal_year_start_month) % 12
+    year = start.year - (start.month < conventions.fiscal_year_start_month)
+    year += conventions.fiscal_year_named_by == "end"
+    for months, unit in ((12, "year"), (3, "quarter")):
+        length = relativedelta(months=months)
+        if (
+            into_year % months == 0
+            and start.year < date.max.year - 1
+            and start + length - DAY == end
+        ):
+            first = date(year, into_year + 1, 1)
+            period = Period(first, first + length - DAY)
+            says = f"uses the calendar {unit} instead of the fiscal {unit}"
+            yield Misreading("calendar_year", says, "period", _over(period), ("period",))
+
+
+def _over(period: Period) -> Callable[[Plan], Plan]:
+    return lambda plan: replace(plan, period=period)
+
+
+def _of_time(aggregate: Aggregate, plan: Plan, definitions: Definitions) -> _Found:
+    project, measure = definitions.project, aggregate.measure
+    by_time = any("metric_time" in name for name in plan.group_by)
+    if not aggregate.time or (plan.period == Period() and not by_time):
+        return
+    if plan.period.end:
+        says = "cuts off the last day of the period"
+        yield everywhere("last_day_cut", says, "period", _with(cuts_last_day=True), "end")
+    zone = project.conventions.reporting_timezone
+    relation = project.relations[aggregate.relation]
+    if in_time_zone(aggregate.time, relation, zone, project.dialect) != aggregate.time:
+        says = f"uses UTC days instead of days in {zone}"
+        yield everywhere("utc_days", says, "period", _with(in_utc=True), "zone")
+    for other in definitions.model(measure.semantic_model).dimensions:
+        if other.is_time and other.expr != aggregate.time:
+            says = f"dates {relation.name} by {other.name} instead of {measure.time_dimension}"
+            edit = _dated_by(other.name, definitions)
+            yield everywhere(f"other_date:{other.name}", says, "period", edit, "date")
+
+
+def _with(**changes: Any) -> Edit:
+    return lambda aggregate: replace(aggregate, **changes)
+
+
+def _dated_by(name: str, definitions: Definitions) -> Edit:
+    def edit(aggregate: Aggregate) -> Aggregate:
+        dimensions = definitions.model(aggregate.measure.semantic_model).dimensions
+        found = (each.expr for each in dimensions if each.is_time and each.name == name)
+        return replace(aggregate, time=next(found, aggregate.time))
+
+    return edit
+
+
+def _of_windows(aggregate: Aggregate, plan: Plan) -> _Found:
+    window, choice = aggregate.metric.window, aggregate.measure.window_choice
+    if aggregate.cumulative and plan.period.start:
+        says = "starts again from zero at the start of the period"
+        says = f"covers the period instead of the trailing {window}s" if window else says
+        yield everywhere("restarted", says, "period", _with(cumulative=False), "window")
+    if aggregate.cumulative and window:
+        says = f"starts the {window.replace(' ', '-')} window one day early"
+        yield everywhere("window_off_by_one", says, "period", _with(extra_days=1), "window")
+    if aggregate.measure.non_additive_dimension:
+        taken, meant = ("first", "last") if choice == "max" else ("last", "first")
+        says = f"takes the {taken} snapshot of the period instead of the {meant}"
+        yield everywhere("first_snapshot", says, "period", _other_snapshot, "snapshot")
+
+
+def _other_snapshot(aggregate: Aggregate) -> Aggregate:
+    other = "min" if aggregate.measure.window_choice == "max" else "max"
+    return measuring(aggregate, window_choice=other)
