@@ -83,7 +83,8 @@ def _aggregate(project: Project, metric: Metric, measure: Measure) -> Iterator[s
     relation = project.relations.get(model.relation) if model else None
     if model is None or relation is None:
         return
-    expressions = {each.name: _sql(each.expr) for each in (*model.entities, *model.dimensions)}
+    expressions = {each.name: _sql(each.expr) for each in model.entities}
+    expressions |= {each.name: _sql(each.expr) for each in model.dimensions}
     call = _FUNCTIONS.get(measure.agg, measure.agg + "({})").format(_sql(measure.expr))
     call = "count(*)" if call in ("sum(1)", "count(1)") else call
     time = expressions.get(measure.time_dimension or "", measure.time_dimension or "")
