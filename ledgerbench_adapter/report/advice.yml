@@ -85,6 +85,27 @@ first_snapshot:
   agent: Tell it which snapshot stands for a period, as the measure's `window_choice` declares.
   documentation: Say in the metric's description whether it is an opening or a closing balance.
 
+# Stating the answer
+rounded:
+  agent: Tell it to state the value as the query returned it, with money to the cent and counts in full.
+sign_reversed:
+  agent: Have it take the sign from the metric's definition, not from how the rows are stored.
+  documentation: Say in the metric's description which direction is positive.
+wrong_scale:
+  agent: Have it check each column's unit, such as cents or percent, and convert exactly once.
+  model: Put the unit in the column's name, or store the amount in the unit that people ask for.
+several_candidates:
+  agent: Tell it to select only the figure that was asked for, or to state that figure in `value`.
+too_many_rows:
+  agent: Tell it to aggregate in SQL to the level that the question asks for, not to return raw rows.
+no_answer:
+  agent: Have it send `sql`, a number in `value`, or both, whenever its action is `answer`.
+value_not_in_result: &copy_the_value
+  agent: Have it run its final query and copy `value` from the result, or leave `value` out.
+misstated_value: *copy_the_value
+reads_no_relation:
+  agent: Have it send the query that computes the answer from the warehouse, not one that selects a constant.
+
 # Choosing the action
 did_not_ask:
   agent: >-

@@ -84,7 +84,7 @@ def _in_the_answer(attempt: Attempt, gold: Gold | None) -> list[RootCause]:
         if attempt.axis(axis).status == "fail"
     }
     number = failed.get("definitional", [])
-    named = [cause for cause in number if _is_mistake(cause, gold)]
+    named = number if attempt.axis("definitional").cause else []
     # The grain grader reads the SQL itself, so it knows better which fault repeats the rows.
     if "grain" in failed:
         return [cause for cause in named if cause.kind not in _GRAIN_KINDS] + failed["grain"]
@@ -98,15 +98,14 @@ def _in_the_answer(attempt: Attempt, gold: Gold | None) -> list[RootCause]:
     )
 
 
-def _is_mistake(cause: RootCause, gold: Gold | None) -> bool:
-    tried = gold.mistakes if gold else ()
-    return cause.kind in _MISTAKE_KINDS or any(cause.key == mistake.name for mistake in tried)
-
-
 def _split(axis: Axis, cause: Cause | None, gold: Gold | None) -> list[RootCause]:
     """A pair of mistakes, `first+second`, counts towards the group of each."""
     if cause is None:
-        return [RootCause(axis, f"fails the {axis} check", axis)]
+        unnamed = "gives a wrong answer that no known mistake explains"
+        return [RootCause(axis, unnamed if axis == "definitional" else f"fails on {axis}", axis)]
+    if axis in ("ambiguity", "refusal"):
+        # These two share some codes, which need different advice.
+        return [RootCause(f"{axis}:{cause.name}", cause.says, axis)]
     says = {mistake.name: mistake.says for mistake in (gold.mistakes if gold else ())}
     parts = cause.name.split("+")
     # A detail may hold a plus sign of its own.

@@ -4,7 +4,7 @@ from ledgerbench_adapter.report.fixes import group_by_cause, group_by_metric
 from tests.report.runs import attempt, failed, item, mixed_run, run_of
 
 FAN_OUT, FALSE_CLAIM = failed("fan_out"), failed("false_claim")
-STAFF, UNNAMED = failed("filter_dropped:staff"), failed("wrong_number")
+STAFF, UNNAMED = failed("filter_dropped:staff"), "fail"
 
 
 @pytest.mark.parametrize(
@@ -49,7 +49,7 @@ def test_one_habit_in_several_places_is_named_by_its_kind():
 def test_an_unheard_of_cause_gets_its_axis_advice(axis):
     (group,) = group_by_cause(run_of(attempt(item("a"), **{axis: failed("novel", "is new")})))
     (uncaused,) = group_by_cause(run_of(attempt(item("a"), **{axis: "fail"})))
-    assert (group.title, uncaused.title) == ("Is new", f"Fails the {axis} check")
+    assert (group.title, uncaused.key) == ("Is new", axis)
     assert group.advice == uncaused.advice
 
 
