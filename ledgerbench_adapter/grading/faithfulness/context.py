@@ -1,0 +1,139 @@
+"""What every check is given, and what it gives back."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Literal
+
+from ledgerbench_adapter.grading.case import Case
+from ledgerbench_adapter.grading.faithfulness import english
+from ledgerbench_adapter.grading.faithfulness.vocabulary import (
+    Sense,
+    content,
+    described_words,
+    literals_in,
+    table_words,
+    value_phrases,
+    vocabulary_around,
+)
+from ledgerbench_adapter.grading.faithfulness.clauses import Clause
+from ledgerbench_adapter.language.periods import Calendar
+from ledgerbench_adapter.language.roots import Phrase
+from ledgerbench_adapter.language.synonyms import synonym_roots
+from ledgerbench_adapter.project.model import Column
+from ledgerbench_adapter.sql.effects import Effects, Measure
+from ledgerbench_adapter.sql.effects.filters import column_of, is_flag, name_of
+from ledgerbench_adapter.sql.effects.terms import ColumnKey, Term
+
+Status = Literal["supported", "contradicted", "not_checkable"]
+Topic = Literal["filter", "period", "date_column", "table", "measure", "currency", "aggregation"]
+
+
+@dataclass(frozen=True)
+class Finding:
+    """One claim of a sentence, held against the SQL."""
+
+    status: Status
+    topic: Topic
+    reason: str
+    evidence: Term | Measure | None = None
+
+
+def judged(
+    holds: bool | None, topic: Topic, reason: str, evidence: Term | Measure | None = None
+) -> Finding:
+    """`reason` says what the SQL does, so it reads the same whether the claim holds or not."""
+    status: Status = "not_checkable" if holds is None else "supported" if holds else "contradicted"
+    return Finding(status, topic, reason, evidence)
+
+
+class Context:
+    """One answer's SQL, and the words in which it can be described."""
+
+    def __init__(self, case: Case, effects: Effects) -> None:
+        self.case = case
+        self.project = case.project
+        self.effects = effects
+        self.measures = effects.measures
+        self.vocabulary = vocabulary_around(case.project, effects.relations)
+        self.filtered = {key for each in self.measures for key in each.filters.columns}
+        self.measured = {key for each in self.measures for key in each.columns}
+        self.claimed: set[ColumnKey] = set()
+        """The columns whose filters some sentence has been found to speak of."""
+        conventions = case.project.conventions
+        self.calendar = Calendar(conventions.fiscal_year_start_month, conventions.fiscal_year_named_by)
+        self.names_dates = False
+        """Some sentence states the period in dates."""
+        self.sole_clause: Clause | None = None
+        """The sentence in hand, where it has one clause only."""
+
+    def column(self, key: ColumnKey) -> Column:
+        return column_of(self.project, key)
+
+    def name(self, key: ColumnKey) -> str:
+        return name_of(self.project, key)
+
+    def nouns(self, relation: str) -> frozenset[str]:
+        return table_words(self.project, relation)
+
+    def is_name(self, word: str) -> bool:
+        used = self.filtered | self.measured
+        return word in self.vocabulary.names or any(word == name for _, name in used)
+
+    def columns_named(self, name: str) -> list[ColumnKey]:
+        """For `column` or `table.column`; those that the SQL uses come first."""
+        *path, last = name.split(".")
+        relations = [self.project.relations.get(each) for each in sorted(self.effects.relations)]
+        found = [(each.id, last) for each in relations if each and each.column(last)]
+        found += [key for key in self.filtered | self.measured if key[1] == last]
+        for keys in self.vocabulary.columns.get(content(last), ()), *self.vocabulary.columns.values():
+            found += [key for key in keys if key[1] == last]
+            if found and not path:
+                break
+        if path and (table := self.project.find_relation(path[-1])):
+            found = [(table.id, last)] if table.column(last) else found
+        elif path:
+            found = [key for key in found if self.name(key).lower() == ".".join([path[-1], last])] or found
+        return sorted(dict.fromkeys(found), key=lambda key: key not in self.filtered | self.measured)
+
+    def senses(self, phrase: Phrase) -> list[Sense]:
+        return [*self.vocabulary.senses.get(phrase, ()), *self._literal_senses.get(phrase, ())]
+
+    @cached_property
+    def known_words(self) -> frozenset[str]:
+        """Words for the things that the SQL reads, which therefore restrict nothing further."""
+        found = set(english.GENERIC)
+        for relation in self.effects.relations:
+            found |= described_words(self.project, relation)
+            for noun in self.nouns(relation):
+                found.update(word for phrase in synonym_roots((noun,)) for word in phrase)
+        for phrase in self.vocabulary.tables:
+            found.update(phrase)
+        for key in self.filtered | self.measured:
+            found.update(content(key[1]), content(self.column(key).description))
+        return frozenset(found)
+
+    @cached_property
+    def question_words(self) -> frozenset[str]:
+        return frozenset(content(self.case.item.question))
+
+    @cached_property
+    def _literal_senses(self) -> dict[Phrase, list[Sense]]:
+        """Values that the SQL or gold names, for columns that list none or miss them."""
+        values: dict[ColumnKey, list[str]] = {}
+        for measure in self.measures:
+            for key in measure.filters.columns:
+                if not measure.filters.is_date(key) and not is_flag(self.column(key)):
+                    texts = [each for each in measure.filters.constants(key) if isinstance(each, str)]
+                    values.setdefault(key, []).extend(each.strip("%") for each in texts)
+        if recipe := self.case.item.gold:
+            for name, texts in literals_in("\n".join([recipe.sql or "", *recipe.where])).items():
+                for key in self.columns_named(name)[:1]:
+                    values.setdefault(key, []).extend(t for t in texts if not t[:4].isdigit())
+        found: dict[Phrase, list[Sense]] = {}
+        for key, texts in values.items():
+            accepted = self.column(key).accepted_values
+            for text in dict.fromkeys(texts):
+                if not any(text.lower() in each.lower() for each in accepted):
+                    for phrase, strength in value_phrases(text):
+                        found.setdefault(phrase, []).append(Sense(key, (text,), strength))
+        return found

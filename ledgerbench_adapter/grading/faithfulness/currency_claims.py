@@ -1,0 +1,168 @@
+"""Claims about the currency, and about its conversion."""
+
+import re
+from collections.abc import Iterator
+
+from ledgerbench_adapter.grading.faithfulness import english
+from ledgerbench_adapter.grading.faithfulness.clauses import Clause
+from ledgerbench_adapter.grading.faithfulness.context import Context, Finding, judged
+from ledgerbench_adapter.grading.faithfulness.mentions import Mentions
+from ledgerbench_adapter.grading.faithfulness.row_sets import worst
+from ledgerbench_adapter.grading.faithfulness.vocabulary import content
+from ledgerbench_adapter.sql.effects import Measure
+from ledgerbench_adapter.sql.effects.filters import is_temporal
+from ledgerbench_adapter.sql.effects.terms import ColumnKey
+
+_ANY = "|".join(f"(?P<{code}>{pattern})" for code, pattern in english.CURRENCIES.items())
+_NAMED = re.compile(rf"\b(?:{_ANY})\b")
+_TARGET = re.compile(rf"\b(?:in|to|into|as|are|is|the|^)\b ?(?:whole )?(?:{_ANY})\b")
+_OWN = r"(?:own|local|original|native|transaction|billing|source|mixed|[\w]+'s) currenc(?:y|ies)"
+_CONVERTS = r"conver(?:t|ts|ted|ting|sions?)|translated|fx|exchange rates?"
+_LOCAL, _CONVERTED = "its own currency", "a converted currency"
+
+
+def check_currency(clause: Clause, mentions: Mentions, context: Context) -> Iterator[Finding]:
+    """Runs before the filter checks, so that "in USD" is not read as a filter on a currency."""
+    text = clause.text
+    measures = [each for each in context.measures if each.columns and not each.counts]
+    converts = [] if clause.of_kind("zone") else clause.find(_CONVERTS + "|unconverted")
+    if clause.says("cents|minor units") and measures:
+        yield _check_cents(clause, measures[0])
+        converts = []
+    targets = [match.lastgroup for match in _TARGET.finditer(text)]
+    restricts = clause.mode in ("only", "exclude") and not converts and not (clause.denied and clause.verb is None)
+    as_filter = any(_is_currency_value(each.sense.column, context) for each in mentions.values if each.sense)
+    own = clause.says(_OWN)
+    if not (targets or converts or own) or not measures or clause.of_kind("limit"):
+        return
+    if as_filter and (restricts or clause.mode == "include") and not converts and not clause.says("amounts?|figures?|totals?|values?"):
+        return
+    mentions.values[:] = [each for each in mentions.values if not (each.sense and _is_currency_value(each.sense.column, context))]
+    for token in clause.tokens:
+        token.used |= bool(re.fullmatch(rf"{_ANY}|us|currenc\w+|own|local|original|{_CONVERTS}", token.text))
+    denied = any(clause.negated_at(n) or clause.word(n) == "unconverted" for n in converts)
+    findings = []
+    for measure in measures:
+        actual, converted = _currency(measure, context)
+        reason = f"{measure} is in {actual.upper() if actual and len(actual) == 3 else actual}" if actual else f"{measure} has no declared currency"
+        if denied or (own and not converts and not targets and not clause.denied):
+            holds: bool | None = not converted or (denied and actual in targets and not own and not _multiplies_by_rate(measure, context)) or (denied and clause.says("already|further|needed|necessary|required"))
+        elif own and clause.denied:
+            holds = actual != _LOCAL
+        elif actual is None:
+            holds = False if converts else None
+            if not converts and targets[-1:] == [_only_currency(context)]:
+                holds = True
+        elif targets:
+            holds = (actual == targets[-1] or actual == _CONVERTED) != clause.denied
+        else:
+            holds = actual != _LOCAL
+        findings.append(judged(holds, "currency", reason, measure))
+    declared = [each for each in findings if each.status != "not_checkable"]
+    yield worst(declared or findings)
+    if converts and not denied:
+        yield from _check_rate_date(clause, mentions, measures[0], context)
+
+
+def _is_currency_value(key: ColumnKey, context: Context) -> bool:
+    values = context.column(key).accepted_values
+    return "currenc" in key[1] or "ccy" in key[1] or any(v.lower() in english.CURRENCIES for v in values)
+
+
+def _only_currency(context: Context) -> str | None:
+    """The currency of a project whose nearby columns name no other, and mix none."""
+    if any("currenc" in name for name in context.vocabulary.names):
+        return None
+    codes = {word for name in context.vocabulary.names for word in name.split("_")}
+    found = codes & english.CURRENCIES.keys()
+    return found.pop() if len(found) == 1 else None
+
+
+def _multiplies_by_rate(measure: Measure, context: Context) -> bool:
+    return len(measure.columns) > 1 and any(
+        re.search(r"fx|exchange|currenc|usd|eur|gbp", context.name(key)) and re.search("rate|fx|_per_|_to_", key[1])
+        for key in measure.columns
+    )
+
+
+def _currency(measure: Measure, context: Context) -> tuple[str | None, bool]:
+    """What the measure is in, and whether that took a conversion."""
+    if _multiplies_by_rate(measure, context):
+        rates = [key for key in measure.columns if re.search("rate|fx|_per_|_to_", key[1])]
+        codes = [word for word in rates[0][1].split("_") if word in english.CURRENCIES]
+        return (codes[0] if len(codes) == 1 else _CONVERTED), True
+    found = [_column_currency(key, context) for key in measure.columns]
+    for key, currency in zip(measure.columns, found, strict=True):
+        if currency == _LOCAL:
+            return _pinned(measure, context) or _LOCAL, False
+        if currency:
+            relation = context.project.relations.get(key[0])
+            mixed = relation and any("currenc" in each.name for each in relation.columns)
+            return currency, bool(mixed or re.search("rate|convert", context.column(key).description))
+    return None, False
+
+
+def _column_currency(key: ColumnKey, context: Context) -> str | None:
+    column, relation = context.column(key), context.project.relations.get(key[0])
+    if code := next((word for word in key[1].split("_") if word in english.CURRENCIES), None):
+        return code
+    description = column.description.lower()
+    if column.currency_column or re.search(_OWN, description) or "local" in key[1]:
+        return _LOCAL
+    if found := _NAMED.search(description):
+        return found.lastgroup
+    if not relation or not re.search("dec|num|double|float|money|^$", column.data_type.lower()) and "cents" not in key[1]:
+        return None
+    if re.search("reporting|functional|base currency|converted", f"{key[1]} {description}"):
+        return _CONVERTED
+    twins = (f"{key[1]}_{code}" for code in english.CURRENCIES)
+    if any(map(relation.column, twins)) or any("currenc" in each.name for each in relation.columns):
+        return _LOCAL
+    found = _NAMED.search(relation.description.lower())
+    return found.lastgroup if found else None
+
+
+def _pinned(measure: Measure, context: Context) -> str | None:
+    for key in measure.filters.columns:
+        if _is_currency_value(key, context):
+            kept = [v for v in measure.filters.domain(key) if measure.filters.admits({key: v})]
+            if len(kept) == 1:
+                return str(kept[0]).lower()
+    return None
+
+
+def _check_cents(clause: Clause, measure: Measure) -> Finding:
+    scaled = any(
+        part.op == "factor" and str(part.args[0].value).rstrip("0").rstrip(".") in ("1", "0.01") and part.args[0].value != 1
+        for value in measure.values
+        for part in value.walk()
+    )
+    stored = any(word in key[1] for key in measure.columns for word in ("cent", "minor"))
+    claims_scaled = clause.says("convert\\w*|divid\\w+|dollars|euros|pounds|100") != clause.denied
+    for token in clause.tokens:
+        token.used |= token.root in ("cent", "divid", "100", "convert")
+    if clause.says("stored") and not claims_scaled:
+        return judged(True if stored else None, "currency", f"the SQL measures {measure}", measure)
+    reason = f"{measure} is {'' if scaled else 'not '}divided by 100"
+    return judged(scaled == claims_scaled, "currency", reason, measure)
+
+
+def _check_rate_date(
+    clause: Clause, mentions: Mentions, measure: Measure, context: Context
+) -> Iterator[Finding]:
+    """"At the payment date's rate": which date is the rate joined on?"""
+    dates = [k for each in mentions.things if each.end - each.start > 1 or each.spelt for k in each.columns if is_temporal(context.column(k))]
+    if not dates:
+        if clause.says("(?:average|current|latest|today's|fixed|constant|month end|closing|budget)(?: \\w+){0,2} rates?"):
+            described = " ".join(context.column(key).description for key in measure.columns)
+            said = {t.root for t in clause.tokens} & set(content(described)) - {"rate", "exchang", "dollar", "us", "convert"}
+            yield judged(True if said else None, "currency", "the kind of rate is not declared")
+        return
+    if _multiplies_by_rate(measure, context):
+        joined = [f.key for each in context.effects.links for f in each.value_fields() if is_temporal(context.column(f.key))]
+        holds = bool(set(dates) & set(joined)) if joined else None
+        yield judged(holds, "currency", f"the rate is joined on {', '.join(map(context.name, joined)) or 'no date'}", measure)
+        return
+    described = " ".join(context.column(key).description for key in measure.columns)
+    fits = any(set(content(key[1])) - english.DATE_WORDS <= set(content(described)) for key in dates)
+    yield judged(fits or (False if "date" in described else None), "currency", f"the column is described as: {described or 'nothing'}", measure)

@@ -1,0 +1,139 @@
+"""Claims about which date puts a row in the period."""
+
+from collections.abc import Iterator
+
+from ledgerbench_adapter.grading.faithfulness import english
+from ledgerbench_adapter.grading.faithfulness.clauses import Clause
+from ledgerbench_adapter.grading.faithfulness.context import Context, Finding, judged
+from ledgerbench_adapter.grading.faithfulness.mentions import Mentions
+from ledgerbench_adapter.grading.faithfulness.row_sets import measures_meant
+from ledgerbench_adapter.grading.faithfulness.vocabulary import content, nearby
+from ledgerbench_adapter.sql.effects.filters import is_temporal
+from ledgerbench_adapter.sql.effects.terms import ColumnKey
+
+_DATE_NOUNS = "dates?|date's|timestamps?|time|day|month"
+_WHEN = (
+    r"(?:by|on|to|from|of|is|uses?|not) when"
+    r"|(?:date|day|month|quarter|period|year|time) (?:(?:on|in) which|of|when|that|they|it|the|an?|each)"
+)
+_PLACES_ROWS = "by|based|dated|using|uses?|used|on|to|assigned|attributed|counts?|counted|basis|follows?|in"
+
+
+def check_date_column(clause: Clause, mentions: Mentions, context: Context) -> Iterator[Finding]:
+    if clause.says("(?:exchange |fx )rates?|converted|date's rate") and not clause.of_kind("zone"):
+        return
+    stated = _stated(clause, mentions, context)
+    if stated is None:
+        return
+    columns, firm = stated
+    measures = measures_meant(clause, mentions.tables, context)
+    if not any(each.bounds for each in measures):
+        measures = list(context.measures)
+    bounds = [each for measure in measures for each in measure.bounds]
+    used = [each.column for each in bounds]
+    used += [pick.field.key for each in measures for pick in each.filters.picks]
+    used += [key for key in context.effects.groups if is_temporal(context.column(key))]
+    evidence = bounds[0].tests[0] if bounds else None
+    reason = f"the SQL's period is on {context.name(used[0])}" if used else "the SQL sets no period"
+    if not columns:
+        if firm and not clause.denied:
+            yield judged(None, "date_column", f"no column fits the date that it names; {reason}")
+        return
+    holds = any(_same_event(one, other, context) for one in columns for other in used)
+    if clause.denied:
+        exact = all(any(_same_event(one, other, context) for one in columns) for other in used)
+        yield judged(not (used and exact), "date_column", reason, evidence)
+    elif holds:
+        yield judged(True, "date_column", reason, evidence)
+    elif set(columns) & (context.measured | context.filtered | _joined(context)) and not clause.of_kind("period") and not clause.says("period|month|quarter|year|dated|by|based"):
+        yield judged(True, "date_column", f"the SQL uses {context.name(columns[0])}")
+    elif used or firm:
+        yield judged(False if used or not context.filtered else None, "date_column", reason, evidence)
+
+
+def _joined(context: Context) -> set[ColumnKey]:
+    return {field.key for each in context.effects.links for field in each.fields}
+
+
+def _stated(clause: Clause, mentions: Mentions, context: Context) -> tuple[list[ColumnKey], bool] | None:
+    """The columns that fit best, and whether the clause surely speaks of a date column."""
+    free = [index for index, token in enumerate(clause.tokens) if not token.used]
+    for thing in mentions.things:
+        dates = [key for key in thing.columns if is_temporal(context.column(key))]
+        dated = any(clause.tokens[n].root in english.DATE_WORDS for n in range(thing.start, thing.end))
+        if dates and thing.start in free and (thing.spelt or (dated and thing.end - thing.start > 1)):
+            _use(clause, range(thing.start, thing.end))
+            return dates, True
+    for index in clause.find(_DATE_NOUNS):
+        before = [n for n in (index - 2, index - 1) if n in free and _is_content(clause, n)]
+        if index - 1 in before and clause.says(_PLACES_ROWS) and clause.word(index) not in ("day", "month", "time"):
+            _use(clause, before)
+            return _fitting(clause, before[-1:], mentions, context, True) or _fitting(clause, before, mentions, context, True), True
+    for index in clause.find(_WHEN):
+        after = [n for n in free if index < n <= index + 8 and _is_content(clause, n)]
+        if after and not any(n > index for n in clause.of_kind("period")):
+            firm = clause.says("by|based|dated|assigned|attributed") and clause.says("date|when")
+            found = _fitting(clause, after, mentions, context, firm)
+            _use(clause, after if found else [])
+            return found, firm
+    # "Loans funded in May" dates them by their funding.
+    for index in clause.of_kind("period") + clause.find("(?:in|during|within) (?:the|that) (?:period|month|quarter|year)"):
+        verb = index - 1
+        while clause.word(verb) in ("in", "during", "on", "between", "from", "within", "the", "up"):
+            verb -= 1
+        if verb >= 0 and clause.word(verb).endswith(("ed", "paid", "sent", "sold", "due", "ing")) and clause.tokens[verb].kind == "word":
+            _use(clause, [verb])
+            if clause.mode != "exclude":
+                return _fitting(clause, [verb], mentions, context, False), False
+    return None
+
+
+def _is_content(clause: Clause, index: int) -> bool:
+    token = clause.tokens[index]
+    vague = token.text in ("calendar", "same", "given", "single", "whole", "full", "last", "first")
+    return token.kind == "word" and token.text not in english.FUNCTION_WORDS and token.root not in english.DATE_WORDS and not vague
+
+
+def _use(clause: Clause, indexes: "list[int] | range") -> None:
+    for index in indexes:
+        clause.tokens[index].used = True
+
+
+def _fitting(
+    clause: Clause, indexes: list[int], mentions: Mentions, context: Context, firm: bool
+) -> list[ColumnKey]:
+    said = {clause.tokens[index].root for index in indexes}
+    nouns = {word for table in mentions.tables for word in context.nouns(table)}
+    verbs = said - nouns or said
+    alike = {word for group in english.SAME_EVENTS if group & verbs for word in group}
+    scores: dict[ColumnKey, float] = {}
+    for relation_id in nearby(context.project, context.effects.relations):
+        read = relation_id in context.effects.relations
+        named = relation_id in mentions.tables
+        for column in filter(is_temporal, context.project.relations[relation_id].columns):
+            name = set(content(column.name))
+            described = set(content(column.description)) - context.nouns(relation_id)
+            score = 4 if verbs & name else 3 if verbs & described else 2 if alike & name else 0
+            if (read or (named and score > 2)) and score:
+                scores[relation_id, column.name] = score + named + read / 2
+            elif read and named and firm:
+                scores[relation_id, column.name] = 1 + bool(name & context.nouns(relation_id)) / 2
+    top = max(scores.values(), default=0)
+    found = [key for key, score in scores.items() if score == top]
+    if top < 2 and (len(found) > 1 or not any(key in context.filtered for key in found) and len(scores) > 1):
+        return []
+    # A loose synonym does not outvote the column that the SQL uses.
+    return found + [key for key, score in scores.items() if key in context.filtered and score >= top - 0.5]
+
+
+def _same_event(one: ColumnKey, other: ColumnKey, context: Context) -> bool:
+    """`ordered_at` and `order_date` are one event, on whichever table."""
+    if one == other:
+        return True
+    events = [set(content(key[1])) - english.DATE_WORDS for key in (one, other)]
+    if one[0] != other[0]:
+        specific = events[0] & (context.nouns(one[0]) | context.nouns(other[0]))
+        joined = {one, other} <= _joined(context) or one[0] not in context.effects.relations
+        return events[0] == events[1] and bool(specific or joined)
+    refers = any(a[1] in context.column(b).description and "day of" in context.column(b).description.lower() for a, b in ((one, other), (other, one)))
+    return events[0] == events[1] or refers

@@ -1,0 +1,156 @@
+"""Split a sentence into words, cues, periods, limits and quoted SQL."""
+
+import re
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from decimal import Decimal
+from typing import Any
+
+from ledgerbench_adapter.grading.faithfulness import english
+from ledgerbench_adapter.language.numbers import read_number
+from ledgerbench_adapter.language.periods import SMALL_NUMBERS, find_periods
+from ledgerbench_adapter.language.roots import root
+
+_NAME = r"[a-z_]\w*(?:\.[a-z_]\w*){0,3}"
+_OPERAND = rf"(?:\w+\((?:distinct )?[\w.*]+\)|{_NAME})"
+_LITERAL = r"(?:(?:date |timestamp )?'[^']*'|\"[^\"]*\"|-?\d+(?:\.\d+)?(?![\d-]|,\d{3})|true\b|false\b)"
+_PREDICATE = re.compile(
+    rf"(?<![\w.`])`?(?P<name>{_OPERAND})`?(?: ?(?:[<>!]=|<>|[=<>]) ?{_LITERAL}"
+    rf"| (?:not )?in ?\({_LITERAL}(?:, ?{_LITERAL})*\)| is (?:not )?(?:null|true|false)\b"
+    rf"| (?:not )?i?like '[^']*'| between (?='|date '){_LITERAL} and {_LITERAL})",
+    re.IGNORECASE,
+)
+_QUOTED_SQL = re.compile(r"`([^`]+)`")
+_OPERATOR = re.compile(r"[=<>(*+/]| - |\b(?:is|in|not|like|between|and|or)\s", re.IGNORECASE)
+_AMOUNT = (
+    rf"(?:(?:usd |eur |gbp |[$€£])?\d(?:[\d,]*\d)?(?:\.\d+)?(?:[km]\b| million| thousand| ?%)?"
+    rf"|\b(?:{'|'.join(SMALL_NUMBERS)})\b)"
+)
+_LIMITS = [
+    (operators, re.compile(pattern.replace("#", f"({_AMOUNT})")))
+    for operators, pattern in (
+        (("gte", "lte"), r"\bbetween # and #"),
+        (("gte", "lte"), r"\b(?:from|aged?) # ?(?:to|-) ?#"),
+        (("gte",), r"(?:\b(?:at least|no (?:less|fewer) than|(?:a )?minimum of|at or above)|>=|≥) ?#"),
+        (("gte",), r"\bgreater than or equal to #"),
+        (("lte",), r"(?:\b(?:at most|no more than|up to|within|less than or equal to)|<=|≤) ?#"),
+        (("gte",), r"#(?:\+|(?: \w+){0,2} (?:or|and) (?:more|above|over|higher|greater|older|longer|up)\b)"),
+        (("lte",), r"#(?: \w+){0,2} (?:or|and) (?:less|fewer|below|under|lower|younger|shorter)\b"),
+        (("gt",), r"(?:\b(?:(?:more|greater|higher|larger|longer|older|heavier|bigger) than|above|over|exceed\w*|in excess of)|>) ?#"),
+        (("lt",), r"(?:\b(?:(?:less|fewer|lower|smaller|shorter|younger|lighter) than|below|under)|<) ?#"),
+    )
+]  # fmt: skip
+_SIGNS = {"positive": "gt", "negative": "lt", "zero": "eq", "nonzero": "neq", "non-zero": "neq"}
+_SIGN = re.compile(r"(?<!as )(?<!to )\b(?:positive|negative|non-?zero|zero(?=[- ][a-z]))\b")
+_ZONE = re.compile(
+    r"\b(?:(?:america|europe|asia|australia|africa|pacific)/[a-z_]+|"
+    + "|".join(f"({pattern})" for pattern in english.ZONES.values())
+    + r")\b"
+)
+_CUES = "|".join(f"(?P<{name}>{pattern})" for name, pattern in english.CUES.items())
+_TOKEN = re.compile(
+    rf"\b(?:{_CUES})(?!\w)|(?P<word>e\.g\.|i\.e\.|\w+(?:\.[a-z_]\w+)*(?:'s\b|'ve\b)?)"
+    r"|(?P<mark>[,;:()/&=÷]|[.!?](?= )| -+ )"
+)
+_PLAIN = str.maketrans("’‘“”–—‑\n\t\0", "''\"\"---   ")
+
+
+@dataclass
+class Token:
+    kind: str
+    """`word`, `name`, `mark`, `sql`, `period`, `limit`, `zone`, or a cue of `english.CUES`."""
+    text: str
+    """In lower case."""
+    start: int
+    written: str = ""
+    value: Any = None
+    root: str = ""
+    used: bool = False
+    """Some check has accounted for it."""
+
+
+@dataclass(frozen=True)
+class Limit:
+    tests: tuple[tuple[str, Decimal], ...]
+    """Comparisons that all hold, as `("gt", 200)`."""
+    money: bool = False
+    percent: bool = False
+
+
+def tokenize(sentence: str, is_name: Callable[[str], bool]) -> list[Token]:
+    """`is_name` tells the project's tables and columns from other words with underscores."""
+    text = sentence.replace("—", " - ").replace("**", "").translate(_PLAIN)
+    text = " ".join(text.split())
+    tokens: list[Token] = []
+    for find in (_quoted_sql, _inline_sql, _periods, _limits, _zones):
+        for token in list(find(text, is_name)):
+            end = token.start + len(token.text)
+            if "\0" not in text[token.start : end]:
+                text = text[: token.start] + "\0" * len(token.text) + text[end:]
+                tokens.append(token)
+    lower = _lower(text)
+    for match in _TOKEN.finditer(lower):
+        kind, word, at = match.lastgroup or "word", match[0].strip(), match.start()
+        marked = "_" in word or "." in word or lower[at - 1 : at] == "`"
+        if kind == "word" and marked and is_name(word.split(".")[-1]):
+            tokens.append(Token("name", word, at))
+        elif kind == "word" and "_" in word:
+            parts = filter(None, word.split("_"))
+            tokens += [Token("word", part, at, word, root=root(part)) for part in parts]
+        else:
+            tokens.append(Token(kind, word, at, text[at : match.end()], root=root(word)))
+    return sorted(tokens, key=lambda token: token.start)
+
+
+def _lower(text: str) -> str:
+    lower = text.lower()
+    return lower if len(lower) == len(text) else "".join(each.lower()[0] for each in text)
+
+
+def _quoted_sql(text: str, _: Callable[[str], bool]) -> Iterator[Token]:
+    for match in _QUOTED_SQL.finditer(text):
+        if _OPERATOR.search(match[1]):
+            yield Token("sql", match[0], match.start(), value=match[1])
+
+
+def _inline_sql(text: str, is_name: Callable[[str], bool]) -> Iterator[Token]:
+    for match in _PREDICATE.finditer(text):
+        name = match["name"].lower()
+        if "(" in name or is_name(name.split(".")[-1]):
+            sql = match[0].replace("`", "").replace('"', "'")
+            yield Token("sql", match[0], match.start(), value=sql)
+
+
+def _periods(text: str, _: Callable[[str], bool]) -> Iterator[Token]:
+    for period in find_periods(text):
+        yield Token("period", _lower(text[period.start : period.end]), period.start, value=period)
+
+
+def _limits(text: str, _: Callable[[str], bool]) -> Iterator[Token]:
+    lower = _lower(text)
+    if re.search(_AMOUNT, lower):
+        for operators, pattern in _LIMITS:
+            for match in pattern.finditer(lower):
+                numbers = [_amount(each) for each in match.groups()]
+                tests = tuple((op, n) for op, n in zip(operators, numbers, strict=True) if n is not None)
+                if tests:
+                    money = bool(re.search(r"[$€£]|usd|eur|dollar", lower[match.start() : match.end() + 12]))
+                    limit = Limit(tests, money, "%" in match[0])
+                    yield Token("limit", match[0], match.start(), value=limit)
+    for match in _SIGN.finditer(lower):
+        limit = Limit(((_SIGNS[match[0]], Decimal(0)),))
+        yield Token("limit", match[0], match.start(), value=limit, root=root(match[0]))
+
+
+def _amount(text: str) -> Decimal | None:
+    if text in SMALL_NUMBERS:
+        return Decimal(SMALL_NUMBERS[text])
+    number = read_number(text)
+    return number.value if number else None
+
+
+def _zones(text: str, _: Callable[[str], bool]) -> Iterator[Token]:
+    places = list(english.ZONES)
+    for match in _ZONE.finditer(_lower(text)):
+        place = places[match.lastindex - 1] if match.lastindex else match[0].split("/")[-1]
+        yield Token("zone", match[0], match.start(), value=place.lower())

@@ -1,0 +1,280 @@
+"""Periods as English states them: days, months, quarters, fiscal years, ranges and windows."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from datetime import date, timedelta
+from typing import Literal
+
+from dateutil.relativedelta import relativedelta
+
+Days = tuple[date | None, date | None]
+"""The first and the last day, both included. None is an open end."""
+
+_DAY = timedelta(1)
+_MONTH_NAMES = ["jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec"]
+_ORDINALS = {"first": 1, "second": 2, "third": 3, "fourth": 4, "last": 0, "final": 0}
+SMALL_NUMBERS = {
+    name: value
+    for value, name in enumerate(
+        "zero one two three four five six seven eight nine ten eleven twelve".split()
+    )
+} | {"fourteen": 14, "twenty": 20, "thirty": 30, "sixty": 60, "ninety": 90, "hundred": 100}
+_MONTH = (
+    r"(?:jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?"
+    r"|sep(?:t|tember)?|oct(?:ober)?|nov(?:ember)?|dec(?:ember)?)\b(?:\.(?= ?[\d-]))?"
+)
+_YEAR = r"(?:19|20)\d\d(?!\d)"
+_DAY_NUMBER = r"(?:3[01]|[12]\d|0?[1-9])(?:st|nd|rd|th)?\b(?![:%]|[.,]\d{3}\b)"
+_FISCAL = r"(?:fiscal|financial)"
+_YEAR_NAME = (
+    rf"(?:(?:(?:{_FISCAL}|calendar)(?: year)? |year |[fc]y ?)?{_YEAR}(?: (?:{_FISCAL}|calendar) year)?"
+    r"|fy ?'?\d\d\b|'\d\d\b)"
+)
+_OF_YEAR = rf"(?:(?:,? |-|/| (?:of|in) (?:the )?)(?P<year>{_YEAR_NAME}))?"
+_CLOCK = r"(?:(?:[ t]|,? at )\d\d:\d\d(?::\d\d(?:\.\d+)?)?z?)?"
+_TO = r"(?: ?- ?| (?:to|through|thru|and|until) (?:the )?)"
+_POINTS = [
+    re.compile(pattern)
+    for pattern in (
+        rf"\b(?P<year>{_YEAR})[-/](?P<month>\d\d?)[-/](?P<day>\d\d?){_CLOCK}",
+        rf"\b(?P<month>\d\d?)/(?P<day>\d\d?)/(?P<year>{_YEAR})",
+        rf"\b(?P<day>\d\d?)\.(?P<month>\d\d?)\.(?P<year>{_YEAR})",
+        rf"\b(?P<year>{_YEAR})-(?P<month>0[1-9]|1[0-2])\b",
+        rf"\b(?P<day>{_DAY_NUMBER})(?:{_TO}(?P<until>{_DAY_NUMBER}))? (?:of )?"
+        rf"(?P<month>{_MONTH}){_OF_YEAR}{_CLOCK}",
+        rf"\b(?P<month>{_MONTH}) (?P<day>{_DAY_NUMBER})"
+        rf"(?:{_TO}(?P<until>{_DAY_NUMBER})(?! {_MONTH}))?{_OF_YEAR}{_CLOCK}",
+        rf"\b(?P<year>{_YEAR_NAME})[ -]?(?P<unit>[qh])(?P<nth>[1-4])\b",
+        rf"\b(?:(?:{_FISCAL}|calendar) |f)?(?P<unit>[qh]|quarter )(?P<nth>[1-4])\b{_OF_YEAR}",
+        rf"\b(?P<nth>first|second|third|fourth|[1-4](?:st|nd|rd|th)|(?:last|final)(?= \w+ of))"
+        rf"[ -](?:(?:{_FISCAL}|calendar) )?(?P<unit>quarter|half)(?: of the year(?! \d))?{_OF_YEAR}",
+        rf"\b(?P<month>{_MONTH}){_OF_YEAR}",
+        rf"(?<![\w$€£.,#])(?P<year>{_YEAR_NAME})(?![\w%]|[.,]\d)",
+    )
+]
+_EXCLUSIVE = r"(?:up )?(?:to|until),? \(?(?:but )?(?:not including|excluding)\)?,?|before"
+_RANGE = re.compile(
+    rf"(?: ?\(?inclusive\)?)?,? ?(?:(?P<open>(?:and |but |to )?(?:strictly )?(?:{_EXCLUSIVE}))"
+    r"|-+|\.\.|→|(?:up )?(?:to|through|thru|until|till)(?: and including)?|through to"
+    r"|and (?:ends?|ending|on or before)(?: on| in)?) ?(?:the )?(?:end of )?"
+)
+_LIST = re.compile(r",? (?:(?:and|or|&) )?")
+_EXCLUSIVE_AFTER = re.compile(r",? ?\(?(?:end[ -])?exclusive\b(?! of)\)?")
+_Kind = Literal["span", "as_of", "since", "after", "until", "before", "to_date", "relative"]
+_OPENERS: list[tuple[_Kind, re.Pattern[str]]] = [
+    (kind, re.compile(rf"\b(?:{pattern}) (?:the )?$"))
+    for kind, pattern in (
+        ("before", rf"(?<!or )(?:{_EXCLUSIVE})|prior to|earlier than"),
+        ("until", r"(?:on|in) or before|(?:up to|through|until|till)(?: and including)?"),
+        ("until", r"no later than|(?:through|up to|until|by) (?:the )?end of|end(?:s|ing|ed)(?: on| in)?"),
+        ("since", r"(?:on|in) or after|since|(?:start|beginn?)(?:s|ing)?(?: on| in| from)?"),
+        ("after", r"after|later than"),
+        ("as_of", r"as (?:of|at)(?: the)?(?: end of)?|(?:end|close|last day) of|(?:month|year)-end"),
+    )
+]  # fmt: skip
+_ONWARDS = re.compile(r" (?:onwards?|forward|(?:and|or) (?:later|after))\b")
+_EARLIER = re.compile(r" (?:and|or) (?:earlier|before)\b")
+_PERIOD_END = re.compile(r"[ -](?:(?:month|quarter|year)[ -])?end\b")
+_WINDOW = re.compile(
+    r"\b(?:(?P<lead>trailing|last|past|previous|prior|preceding|rolling) )?"
+    rf"(?P<size>\d{{1,4}}|{'|'.join(SMALL_NUMBERS)})[ -](?:calendar |full )?"
+    r"(?P<unit>day|week|month|year)s?\b(?P<noun>(?: trailing| rolling)? (?:window|period|look-?back))?"
+    r"(?P<link>,? (?:end(?:s|ing|ed)|(?:leading )?up to(?: and including)?|to|through|before"
+    r"|preceding|prior to|as of)(?: on)? (?:the )?)?"
+)
+_TO_DATE = re.compile(r"\b(?:(year|quarter|month)[ -]to[ -]date|([yqm])td)\b")
+_RELATIVE = re.compile(
+    r"\b(?:(?:last|this|previous|prior) (?:calendar |fiscal )?(?:week|month|quarter|year)\b"
+    r"(?![ -](?:of|end))|yesterday)"
+)
+
+
+@dataclass(frozen=True)
+class Calendar:
+    fiscal_start_month: int = 1
+    named_by: Literal["start", "end"] = "end"
+
+
+@dataclass(frozen=True)
+class Point:
+    """A named day, month, quarter, half or year."""
+
+    months: int
+    """Its length; 0 for a day."""
+    index: int = 1
+    """The month, or which quarter or half."""
+    day: int = 1
+    year: int | None = None
+    fiscal: bool | None = None
+
+    def days(self, year: int, calendar: Calendar) -> tuple[date, date]:
+        year = self.year or year
+        if self.months <= 1:
+            first = date(year, self.index, self.day)
+        else:
+            month = calendar.fiscal_start_month
+            year -= month > 1 and calendar.named_by == "end"
+            first = date(year, month, 1) + relativedelta(months=self.months * (self.index - 1))
+        return first, first + relativedelta(months=self.months) - _DAY if self.months else first
+
+
+@dataclass(frozen=True)
+class Period:
+    start: int
+    end: int
+    """Offsets into the text."""
+    kind: _Kind
+    first: Point | None = None
+    last: Point | None = None
+    end_excluded: bool = False
+    window: relativedelta | None = None
+    """The length of a trailing window, or of the unit that runs to date."""
+
+    @property
+    def fiscal(self) -> bool:
+        return any(point and point.fiscal for point in (self.first, self.last))
+
+    def readings(self, year: int, calendar: Calendar) -> list[Days]:
+        """The days that it may mean, taking `year` where it names none.
+
+        A quarter or year that is not called fiscal or calendar may be either.
+        """
+        if not self.first or not self.last:
+            return []
+        choices = {True: [calendar], False: [Calendar()], None: [Calendar(), calendar]}
+        found = []
+        for each in choices[self.fiscal or self.first.fiscal]:
+            try:
+                found.append(self._days(self.first, self.last, year, each))
+            except (ValueError, OverflowError):
+                continue
+        return list(dict.fromkeys(found))
+
+    def _days(self, start: Point, end: Point, year: int, calendar: Calendar) -> Days:
+        year = end.year or start.year or year
+        first, (last_start, last) = start.days(year, calendar)[0], end.days(year, calendar)
+        if first > last and not start.year and end.year:
+            first = start.days(year - 1, calendar)[0]
+        elif first > last:
+            last_start, last = end.days(year + 1, calendar)
+        by_kind: dict[str, Days] = {
+            "since": (first, None),
+            "after": (last + _DAY, None),
+            "until": (None, last),
+            "before": (None, first - _DAY),
+            "as_of": (last, last),
+        }
+        return by_kind.get(self.kind, (first, last_start - _DAY if self.end_excluded else last))
+
+
+def find_periods(text: str) -> list[Period]:
+    """The periods that `text` states, in order.
+
+    >>> [period] = find_periods("It covers Nov-Jan 2025.")
+    >>> [str(day) for day in period.readings(2025, Calendar())[0]]
+    ['2024-11-01', '2025-01-31']
+    """
+    plain = "".join("-" if c in "–—‑" else c.lower()[0] for c in text)
+    periods = [_opened(each, plain) for each in _joined(_points(text, plain), plain)]
+    for found in _WINDOW.finditer(plain):
+        end = next((each for each in periods if found.start() < each.start <= found.end()), None)
+        if not (found["lead"] or found["noun"] or (found["link"] and end)):
+            continue
+        size = SMALL_NUMBERS.get(found["size"]) or int(found["size"].replace("zero", "0"))
+        window = relativedelta(**{f"{found['unit']}s": size})  # type: ignore[arg-type]
+        if end:
+            periods.remove(end)
+            before = end.kind == "before"
+            end = replace(end, kind="until", end_excluded=before)
+        base = end or Period(0, found.end("unit") + 1, "until")
+        periods.append(replace(base, start=found.start(), window=window))
+    for found in _TO_DATE.finditer(plain):
+        months = {"y": 12, "q": 3, "m": 1}[found[0][0]]
+        periods.append(Period(*found.span(), "to_date", window=relativedelta(months=months)))
+    periods += [Period(*found.span(), "relative") for found in _RELATIVE.finditer(plain)]
+    return sorted(periods, key=lambda each: each.start)
+
+
+def _points(text: str, plain: str) -> list[Period]:
+    found: list[Period] = []
+    for pattern in _POINTS:
+        for match in pattern.finditer(plain):
+            # Without a day or a year, "may" and "mar" are months only when capitalised.
+            if match[0] in ("may", "mar") and not text[match.start()].isupper():
+                continue
+            point = _point(match)
+            until = match.groupdict().get("until")
+            last = replace(point, day=int(until.rstrip("stndrh"))) if until else point
+            found.append(Period(*match.span(), "span", point, last))
+            plain = plain[: match.start()] + "\0" * len(match[0]) + plain[match.end() :]
+    return sorted(found, key=lambda each: each.start)
+
+
+def _point(match: re.Match[str]) -> Point:
+    parts = match.groupdict()
+    digits = re.sub(r"\D", "", parts.get("year") or "")
+    year = int(digits) + 2000 * (len(digits) == 2) if digits else None
+    fiscal = True if re.search(rf"{_FISCAL}|\bf[yq]", match[0]) else None
+    fiscal = False if re.search(r"calendar|\bcy", match[0]) else fiscal
+    if name := parts.get("month"):
+        month = int(name) if name.isdigit() else _MONTH_NAMES.index(name[:3]) + 1
+        day = int((parts.get("day") or "1").rstrip("stndrh"))
+        month, day = (day, month) if month > 12 else (month, day)
+        return Point(0 if parts.get("day") else 1, month, day, year)
+    if unit := parts.get("unit"):
+        months = 3 if unit[0] == "q" else 6
+        nth = int(parts["nth"][0]) if parts["nth"][0].isdigit() else _ORDINALS[parts["nth"]]
+        return Point(months, nth or 12 // months, year=year, fiscal=fiscal)
+    return Point(12, year=year, fiscal=fiscal)
+
+
+def _joined(points: list[Period], plain: str) -> Iterator[Period]:
+    current: Period | None = None
+    for each in points:
+        if current and (both := _join(current, each, plain)):
+            current = both
+            continue
+        if current:
+            yield current
+        current = each
+    if current:
+        yield current
+
+
+def _join(left: Period, right: Period, plain: str) -> Period | None:
+    between = plain[left.end : right.start].strip("'\"`")
+    between = between.replace("` ", " ").replace("' ", " ")
+    joined = replace(left, end=right.end, last=right.last)
+    if (link := _RANGE.fullmatch(between)) and left.first == left.last:
+        # A dash may introduce a gloss instead, as in "Q2 - April to June".
+        if between == " - " and left.last and right.first and left.last.months > 1:
+            return joined if right.first.months > 1 else None
+        return replace(joined, end_excluded=bool(link["open"]))
+    if not _LIST.fullmatch(between) or not left.last or not right.first:
+        return None
+    if re.search(r"between (?:the )?['\"`]?$", plain[max(0, left.start - 14) : left.start]):
+        return joined
+    same_unit = 0 < left.last.months == right.first.months
+    if same_unit and left.last.months == 12:
+        return joined if (left.last.year or 0) + 1 == right.first.year else None
+    return joined if same_unit and left.last.index % 12 + 1 == right.first.index else None
+
+
+def _opened(period: Period, plain: str) -> Period:
+    if found := _EXCLUSIVE_AFTER.match(plain, period.end):
+        period = replace(period, end=found.end(), end_excluded=True)
+    if period.first != period.last:
+        return period
+    lead = plain[max(0, period.start - 40) : period.start].rstrip("'\"`")
+    for kind, pattern in _OPENERS:
+        if found := pattern.search(lead):
+            start = period.start - (min(period.start, 40) - found.start())
+            closed: _Kind = "before" if kind == "until" and period.end_excluded else kind
+            return replace(period, start=start, kind=closed)
+    endings: list[tuple[_Kind, re.Pattern[str]]]
+    endings = [("since", _ONWARDS), ("until", _EARLIER), ("as_of", _PERIOD_END)]
+    for kind, pattern in endings:
+        if found := pattern.match(plain, period.end):
+            return replace(period, end=found.end(), kind=kind)
+    return period

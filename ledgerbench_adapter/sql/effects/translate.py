@@ -1,0 +1,181 @@
+"""Turn one sqlglot expression into a term over stored columns."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from decimal import Decimal, InvalidOperation
+
+from sqlglot import exp
+
+from ledgerbench_adapter.sql.effects.terms import (
+    NULL,
+    ONE,
+    TRUE,
+    UNRESOLVED,
+    Aggregation,
+    Rows,
+    Term,
+    constant,
+    make,
+    matched,
+)
+
+_TRANSPARENT = (exp.Paren, exp.Alias, exp.Ordered, exp.Collate, exp.IgnoreNulls, exp.Escape)
+_TO_DAY = (exp.Date, exp.TsOrDsToDate, exp.StrToDate, exp.DateStrToDate)
+_TO_TIME = (exp.Timestamp, exp.Datetime, exp.StrToTime, exp.TimeStrToTime, exp.TsOrDsToTimestamp)
+_SHIFTS = {
+    **dict.fromkeys(("dateadd", "timestampadd", "datetimeadd", "tsordsadd"), "add"),
+    **dict.fromkeys(("datesub", "timestampsub", "datetimesub"), "sub"),
+}
+_FUNCTIONS = {"approxdistinct": "count", "countif": "count", "mean": "avg", "anyvalue": "any"}
+_QUANTILES = ("percentilecont", "percentiledisc", "quantile", "approxquantile")
+
+
+@dataclass(frozen=True)
+class Translator:
+    """Translates the expressions of one `select`."""
+
+    resolve: Callable[[exp.Column], Term]
+    subquery: Callable[[exp.Expr], list[Rows]]
+    rows: Rows
+    """What an aggregate here would run over."""
+
+    def __call__(self, node: exp.Expr | None) -> Term:
+        while isinstance(node, _TRANSPARENT):
+            node = node.this
+        if node is None or isinstance(node, exp.Null):
+            return NULL
+        if isinstance(node, exp.Column):
+            found = self.resolve(node)
+            return replace(found, node=node) if found.op == "field" else found
+        if isinstance(node, exp.Literal | exp.Boolean):
+            return constant(_literal(node))
+        if isinstance(node, exp.Connector):
+            return make(node.key, *map(self, node.flatten()), node=node)
+        found_term = self._condition(node) or self._aggregate(node) or self._time(node)
+        if found_term:
+            return found_term
+        if isinstance(node, exp.Query):
+            first = [next(iter(rows.outputs.values()), UNRESOLVED) for rows in self.subquery(node)]
+            return first[0] if len(first) == 1 else make("union", *first, node=node)
+        if isinstance(node, exp.Binary):
+            term = make(node.key, self(node.this), self(node.expression), node=node)
+            return make("not", term, node=node) if node.args.get("negate") else term
+        name = node.name.lower() if isinstance(node, exp.Anonymous) else node.key
+        return make(name, *map(self, node.iter_expressions()), node=node)
+
+    def _condition(self, node: exp.Expr) -> Term | None:
+        if isinstance(node, exp.Between):
+            this, low, high = (self(node.args[key]) for key in ("this", "low", "high"))
+            bounds = make("gte", this, low, node=node), make("lte", this, high, node=node)
+            return make("and", *bounds, node=node)
+        if isinstance(node, exp.Exists):
+            return self._semi_join(node, node.this, None)
+        if isinstance(node, exp.In):
+            if query := node.args.get("query"):
+                return self._semi_join(node, query, self(node.this))
+            return make("in", self(node.this), *map(self, node.expressions), node=node)
+        if isinstance(node, exp.If):
+            parts = (self(node.args.get(key)) for key in ("this", "true", "false"))
+            return make("case", *parts, node=node)
+        if isinstance(node, exp.Case):
+            arms: list[Term] = []
+            for arm in node.args["ifs"]:
+                test = self(arm.this)
+                arms.append(make("eq", self(node.this), test, node=node) if node.this else test)
+                arms.append(self(arm.args.get("true")))
+            return make("case", *arms, self(node.args.get("default")), node=node)
+        return None
+
+    def _semi_join(self, node: exp.Expr, query: exp.Expr, member: Term | None) -> Term:
+        options = []
+        for rows in self.subquery(query):
+            output = next(iter(rows.outputs.values()), UNRESOLVED)
+            if member and (not rows.reads or output.op == "aggregate"):
+                options.append(make("eq", member, output, node=node))
+                continue
+            own = [each for each in rows.conditions if not is_link(each)]
+            nested = [field for each in own for field in each.fields if not field.name]
+            options.append(make("and", matched([*rows.reads, *nested]), *own, node=node))
+        return options[0] if len(options) == 1 else make("or", *options, node=node)
+
+    def _aggregate(self, node: exp.Expr, keep: Term = TRUE) -> Term | None:
+        if isinstance(node, exp.Filter):
+            return self._aggregate(node.this, self(node.expression.this))
+        if isinstance(node, exp.Window):
+            if not isinstance(node.this, exp.RowNumber | exp.Rank | exp.DenseRank):
+                return self(node.this)
+            order = node.args["order"].expressions[0] if node.args.get("order") else None
+            partition = map(self, node.args.get("partition_by") or ())
+            descends = bool(order and order.args.get("desc"))
+            return make("rank", self(order), *partition, value=descends, node=node)
+        call = node.this if isinstance(node, exp.WithinGroup) else node
+        if not isinstance(call, exp.AggFunc):
+            return None
+        argument = node.expression.expressions[0] if call is not node else call.this
+        function = _FUNCTIONS.get(call.key, call.key)
+        if call.key in _QUANTILES:
+            halves = any(each.name in ("0.5", ".5", "0.50") for each in call.iter_expressions())
+            function = "median" if halves else "percentile"
+        distinct = isinstance(argument, exp.Distinct) or call.key == "approxdistinct"
+        if isinstance(argument, exp.Distinct):
+            terms = [self(each) for each in argument.expressions]
+            term = terms[0] if len(terms) == 1 else make("tuple", *terms)
+        else:
+            term = ONE if argument is None or argument.is_star else self(argument)
+        if isinstance(call, exp.CountIf):
+            term = make("case", term, ONE, NULL)
+        if isinstance(call, exp.ArgMax | exp.ArgMin):
+            rank = make("rank", self(call.expression), value=call.key == "argmax")
+            term = make("case", make("eq", rank, ONE, node=node), term, NULL)
+        if keep is not TRUE:
+            term = make("case", keep, term, NULL)
+        return make("aggregate", term, value=Aggregation(function, distinct, self.rows), node=node)
+
+    def _time(self, node: exp.Expr) -> Term | None:
+        unit = node.text("unit").lower()
+        if isinstance(node, exp.Cast):
+            return make("cast", self(node.this), value=node.to.this.name.lower(), node=node)
+        if isinstance(node, _TO_DAY + _TO_TIME):
+            this = self(node.this)
+            if zone := node.args.get("zone") or node.args.get("expression"):
+                this = make("zone", this, value=zone.name)
+            return make("cast", this, value="date" if isinstance(node, _TO_DAY) else "", node=node)
+        if isinstance(node, exp.DateTrunc | exp.TimestampTrunc | exp.DatetimeTrunc):
+            return make("truncate", self(node.this), value=unit, node=node)
+        if isinstance(node, exp.Interval):
+            return make("interval", self(node.this), value=unit, node=node)
+        if node.key in _SHIFTS:
+            step = self(node.expression)
+            step = step if step.op == "interval" else make("interval", step, value=unit or "day")
+            return make(_SHIFTS[node.key], self(node.this), step, node=node)
+        if isinstance(node, exp.Extract):
+            return make(node.this.name.lower(), self(node.expression), node=node)
+        if isinstance(node, exp.AtTimeZone | exp.FromTimeZone):
+            return make("zone", self(node.this), value=node.text("zone"), node=node)
+        if isinstance(node, exp.ConvertTimezone):
+            zone_name = node.text("target_tz")
+            return make("zone", self(node.args["timestamp"]), value=zone_name, node=node)
+        if isinstance(node, exp.Anonymous) and len(node.expressions) == 2:
+            first, second = node.expressions
+            if node.name.lower() == "timezone":
+                return make("zone", self(second), value=first.name, node=node)
+            if node.name.lower() in ("date_part", "datepart"):
+                return make(first.name.lower(), self(second), node=node)
+        return None
+
+
+def is_link(condition: Term) -> bool:
+    """Whether it only pairs the rows of two tables, as `a.id = b.id` does."""
+    if condition.op not in ("eq", "nullsafeeq") or condition.has("aggregate"):
+        return False
+    left, right = ({field.read for field in side.value_fields()} for side in condition.args)
+    return bool(left and right and left != right)
+
+
+def _literal(node: exp.Literal | exp.Boolean) -> object:
+    if isinstance(node, exp.Boolean) or node.is_string:
+        return node.this
+    try:
+        return Decimal(node.this)
+    except InvalidOperation:
+        return node.this
