@@ -45,10 +45,10 @@ def plan_row_counts(planning: Planning) -> Iterator[Slot]:
     for relation, time in sorted(dated, key=lambda found: found[0].columns.index(found[1])):
         tables.setdefault(relation.id, (relation, time))
     for relation, time in ranked(tables.values(), "tables", lambda found: found[0].id):
-        things = plural(noun_of(relation.name))
+        things, note = _row_words(project, relation, time)
         is_event = not relation.semi_additive and not relation.history
-        if is_event and things not in named:
-            candidates = _on_rows(planning, relation, time, things)
+        if is_event and named.isdisjoint((things, plural(noun_of(relation.name)))):
+            candidates = _on_rows(planning, relation, time, things, note)
             yield Slot(relation.name, "control", _QUESTIONS_PER_TABLE, candidates)
 
 
@@ -86,19 +86,11 @@ def _on_metric(planning: Planning, metric: Metric) -> Iterator[Candidate | None]
 
 
 def _on_rows(
-    planning: Planning, relation: Relation, time: Column, things: str
+    planning: Planning, relation: Relation, time: Column, things: str, note: str
 ) -> Iterator[Candidate | None]:
     project = planning.project
     moment = qualified_column(project, relation, time.name).sql(project.dialect)
     span = planning.profiler.span(relation, column_sql(relation, time.name, project.dialect))
-    # The rulebook's exclusions belong to metrics, but a reader could take them to apply here.
-    note = NO_EXCLUSIONS
-    event = re.sub(r"_(at|on)$", "", time.name)
-    families = [column_family(relation, each.name, project.dialect) for each in relation.columns]
-    if is_participle(event) and stem(event) not in stems(things):
-        things = f"{things} {event}"
-    elif sum(family in ("date", "timestamp", "instant") for family in families) > 1:
-        note = f"by {'' if event == time.name else 'date '}{humanise(event)} and {note}"
     for attempt in count():
         salt = f"{relation.name} rows {attempt}"
         period = span and choose_period(span, _PLAIN_PERIODS, project.conventions, salt)
@@ -112,6 +104,18 @@ def _on_rows(
         recipe = Recipe(sql=query.sql(project.dialect))
         item = planning.answerable(relation.name, ask, recipe, "control")
         yield Candidate(item, partial(_has_sound_gold, planning, item)) if item else None
+
+
+def _row_words(project: Project, relation: Relation, time: Column) -> tuple[str, str]:
+    """What is counted, and a note: a reader could take a metric's exclusions to apply here too."""
+    things, event = plural(noun_of(relation.name)), re.sub(r"_(at|on)$", "", time.name)
+    if is_participle(event) and stem(event) not in stems(things):
+        return f"{things} {event}", NO_EXCLUSIONS
+    families = [column_family(relation, each.name, project.dialect) for each in relation.columns]
+    if sum(family in ("date", "timestamp", "instant") for family in families) == 1:
+        return things, NO_EXCLUSIONS
+    date_name = humanise(event if event == time.name else f"date {event}")
+    return things, f"by {date_name} and {NO_EXCLUSIONS}"
 
 
 def _has_sound_gold(planning: Planning, item: Item) -> bool:

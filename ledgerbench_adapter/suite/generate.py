@@ -27,6 +27,9 @@ from ledgerbench_adapter.warehouse.base import Warehouse
 if TYPE_CHECKING:
     from ledgerbench_adapter.gold import GoldSource
 
+_MOST_ATTEMPTS = 40
+_NOTHING_PROVEN = "no closed period gave it a value that one of its mistakes changes"
+
 
 @dataclass(frozen=True)
 class SuiteOptions:
@@ -124,8 +127,10 @@ class _Generator:
     def _proven(self, slot: Slot) -> Iterator[Item]:
         """Strong candidates or, where there is none, the first that is merely proven."""
         failures, has_strong, reserve = 0, False, None
-        for candidate in slot.candidates:
-            if candidate and self._is_new(candidate.item) and self._holds(slot, candidate):
+        # Passing over a question that is already taken costs no query, and so no patience.
+        tried = islice(slot.candidates, _MOST_ATTEMPTS)
+        for candidate in (each for each in tried if each is None or self._is_new(each.item)):
+            if candidate and self._holds(slot, candidate):
                 if candidate.is_strong():
                     failures, has_strong = 0, True
                     yield candidate.item
@@ -152,9 +157,6 @@ class _Generator:
 
     def _skip(self, about: str, error: Exception) -> None:
         self._skipped.setdefault(about, Gap(about, str(error)))
-
-
-_NOTHING_PROVEN = "no closed period gave it a value that one of its mistakes changes"
 
 
 def _in_turn(streams: Iterable[Iterator[Item]]) -> Iterator[Item]:

@@ -2,6 +2,8 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import partial
+from itertools import count
 
 from ledgerbench_adapter.errors import InputError
 from ledgerbench_adapter.language.roots import roots
@@ -11,9 +13,10 @@ from ledgerbench_adapter.suite.absence import Shape, Thing, Vocabulary, catalogu
 from ledgerbench_adapter.suite.choice import draw, pick, ranked
 from ledgerbench_adapter.suite.coverage import Gap
 from ledgerbench_adapter.suite.english import head, humanise, is_plural, noun_of, plural
+from ledgerbench_adapter.suite.proof import sound_gold
 from ledgerbench_adapter.suite.slots import Candidate, Planning, Slot
 from ledgerbench_adapter.suite.subjects import BALANCE_PERIODS, MONEY_WORDS, Subject
-from ledgerbench_adapter.suite.topics import Topic
+from ledgerbench_adapter.suite.topics import Topic, recipe_of
 from ledgerbench_adapter.suite.wording import NO_EXCLUSIONS, Ask, Slice, Split
 
 _QUESTIONS_PER_DECLARED = 3
@@ -94,7 +97,7 @@ def _shape(name: str) -> Shape | None:
 def _candidates(
     planning: Planning, thing: Thing, hosts: list[tuple[Metric, str]]
 ) -> Iterator[Candidate | None]:
-    for attempt in range(len(hosts) + 2 * _QUESTIONS_PER_DECLARED):
+    for attempt in count():
         salt = f"{thing.name} {attempt}"
         metric, owner = pick(hosts, salt, lambda host: (host[0].name, host[1]))
         topic = planning.topic(metric)
@@ -103,10 +106,20 @@ def _candidates(
         except InputError:
             # The metric's own slots report what is wrong with it.
             ask = None
-        item = ask and planning.unanswerable(
-            thing.name, ask, "refuse", trap="refusal", missing=thing.name, aliases=thing.aliases
-        )
-        yield Candidate(item, lambda: True) if item else None
+        fields = {"trap": "refusal", "missing": thing.name, "aliases": thing.aliases}
+        item = planning.unanswerable(thing.name, ask, "refuse", **fields) if ask else None
+        yield Candidate(item, partial(_lacks_only, planning, thing, metric, ask)) if item else None
+
+
+def _lacks_only(planning: Planning, thing: Thing, metric: Metric, ask: Ask | None) -> bool:
+    """Where a real metric is asked for, it must have a value: nothing else may be to blame."""
+    if thing.shape or ask is None:
+        return True
+    whole = recipe_of(metric, replace(ask, split=None, top=None))
+    try:
+        return sound_gold(planning.gold, whole) is not None
+    except InputError:
+        return False
 
 
 def _figure(topic: Topic, thing: Thing, salt: str) -> Ask | None:

@@ -149,8 +149,11 @@ def described(things: str, attribute: str, value: Value) -> str:
     own_words = [word for word in attribute.split() if stem(word.lower()) not in stems(things)]
     if kind in _PLACES and len(own_words) == 1:
         return f"{things} in {'the ' if _PLACE_WITH_ARTICLE.match(text) else ''}{text}"
-    if kind in _DESCRIBES_ITS_OWNER and len(own_words) == 1 and text.replace(" ", "").isalpha():
-        return f"{'successful' if text == 'succeeded' else text} {things}"
+    if kind in _DESCRIBES_ITS_OWNER and text.replace(" ", "").isalpha():
+        if len(own_words) == 1:
+            return f"{'successful' if text == 'succeeded' else text} {things}"
+        if len(own_words) == 2 and own_words[1] == "type":
+            return f"{text} {own_words[0]} {things}"
     return f'{things} with the {" ".join(own_words) or attribute} "{text}"'
 
 
@@ -195,6 +198,8 @@ def _noun(reached: ReachableDimension, is_shared: bool) -> str:
     noun, owner = _own_noun(reached), _owner(reached)
     if noun == "name" or stems(owner)[-1:] == stems(noun):
         return owner
+    if noun == "currency":
+        return noun
     is_vague = " " not in noun and (is_shared or stem(noun) in _NEEDS_ITS_OWNER)
     return f"{owner} {noun}" if is_vague else noun
 

@@ -1,8 +1,10 @@
 """How a metric is spoken of: its names, what kind of number it is, and the periods that suit it."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Literal
 
 from ledgerbench_adapter.language.words import stem, stems, words
@@ -53,8 +55,10 @@ class Subject:
 
 def subject_of(project: Project, metric: Metric) -> Subject:
     timing = _timing(project, metric)
+    # A phrase that two metrics have would not say which is meant.
+    own = tuple(each for each in phrases_of(metric) if _phrase_counts(project)[each] == 1)
     return Subject(
-        phrases_of(metric),
+        own or (humanise(metric.label or metric.name),),
         _quantity(project, metric),
         timing,
         _period_kinds(project, metric, timing),
@@ -91,6 +95,11 @@ def time_dimension_of(project: Project, measure: Measure) -> Dimension | None:
     model = project.semantic_models.get(measure.semantic_model)
     dimensions = model.dimensions if model else ()
     return next((each for each in dimensions if each.name == measure.time_dimension), None)
+
+
+@lru_cache(maxsize=8)
+def _phrase_counts(project: Project) -> Counter[str]:
+    return Counter(each for metric in project.metrics.values() for each in set(phrases_of(metric)))
 
 
 def _as_things(phrase: str) -> str:

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import lru_cache
 
 from ledgerbench_adapter.language.words import stem, stems
 from ledgerbench_adapter.project.metrics import Metric
@@ -54,7 +55,8 @@ def find_terms(project: Project) -> tuple[Term, ...]:
     for text, spoken, readings in _shared_phrases(project):
         bare = _stemmed(text)
         # "Users" adds nothing to "active users" where both have the same readings.
-        if bare not in found and bare not in own_names and set(readings) not in taken:
+        is_new = bare not in found and bare not in own_names and set(readings) not in taken
+        if is_new and not _has_plain_reading([names[name] for name in readings]):
             found[bare] = term(text, readings, spoken, False)
         taken.append(set(readings))
     return tuple(found.values())
@@ -68,6 +70,15 @@ def uses_bare(question: str, term: Term) -> bool:
     for phrase in term.qualified:
         text = text.replace(phrase, " | ")
     return bare in text
+
+
+def _has_plain_reading(names: list[set[str]]) -> bool:
+    """Whether one reading's name is part of all the others': they are then its variants."""
+    return any(
+        all(any(plain in name for name in other) for other in names)
+        for own in names
+        for plain in own
+    )
 
 
 def _shared_phrases(project: Project) -> Iterator[tuple[str, str, tuple[str, ...]]]:
@@ -114,6 +125,7 @@ def _names_of(metric: Metric) -> set[str]:
     }
 
 
+@lru_cache(maxsize=4096)
 def _stemmed(text: str) -> str:
     """Padded, so that one can be sought in another as whole words."""
     return f" {' '.join(stems(text))} "

@@ -150,7 +150,8 @@ def _openings(subject: Subject, phrase: str) -> list[tuple[str, str]]:
     if subject.quantity == "amount" and subject.timing == "flow":
         if was_done and not is_plural(phrase) and stem(head(phrase)) not in _TAKES_THE:
             return [(f"how much {noun} was {rest[0]}", "")]
-        openings.append((f"what did {figure}", " come to"))
+        if not figure.startswith("the total"):
+            openings.append((f"what did {figure}", " come to"))
     elif subject.timing == "closing" and not is_many:
         openings.append((f"where did {figure}", " stand"))
     return openings
