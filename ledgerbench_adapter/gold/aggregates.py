@@ -167,8 +167,10 @@ class AggregateWriter:
         table = self.table(aggregate)
         relation = self._project.relations[aggregate.relation]
         bare = [c.template for c in aggregate.conditions if not filters.calls(c.template)]
-        if bare and aggregate.is_conversion:
-            raise InputError(f"a conversion metric's filter must call Dimension(): {bare[0]}")
+        calls = (call for c in aggregate.conditions for call in filters.calls(c.template))
+        # Another metric may read the same rows, and must see them all.
+        if bare and (aggregate.is_conversion or "Metric" in map(filters.function_of, calls)):
+            raise InputError(f"this filter must name its columns with Dimension(): {bare[0]}")
         if bare:
             condition = " AND ".join(f"({closed(each)})" for each in bare)
             alias = column_sql(relation, relation.identifier, self._dialect)

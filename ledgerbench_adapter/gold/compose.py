@@ -185,7 +185,7 @@ class Composer:
 
 def _covered(aggregate: Aggregate, period: Period, offsets: tuple[str, ...], grain: str) -> Period:
     """The days whose rows make the value for `period`."""
-    if aggregate.cumulative and grain == "day":
+    if aggregate.cumulative and grain not in periods.GRAINS[1:]:
         period = Period(period.end, period.end)
     for offset in offsets:
         period = periods.offset(period, offset)

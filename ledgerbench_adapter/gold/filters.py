@@ -63,10 +63,10 @@ def name_in(call: str) -> str:
     return "__".join([*prefix, *names[:1]]).lower()
 
 
-def with_name(call: str, name: str) -> str:
-    """The same call, reading `name` by its full path."""
-    without_path = re.sub(rf",\s*{_PATH.pattern}", "", call)
-    return _QUOTED.sub(lambda _: f"'{name}'", without_path, count=1)
+def with_name(call: str, name: str, path: list[str]) -> str:
+    """The same call, reading `name` at the end of an entity path."""
+    renamed = _QUOTED.sub(lambda _: f"'{name}'", re.sub(rf",\s*{_PATH.pattern}", "", call), count=1)
+    return renamed.replace(")", f", entity_path={path!r})", 1) if path else renamed
 
 
 def words_in(call: str) -> set[str]:

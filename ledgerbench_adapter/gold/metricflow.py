@@ -53,7 +53,7 @@ def compile_metric(
             explained = _engine(manifest_json, adapter_type).explain(request)
         # It rejects a definition with anything from its own exceptions to a failed assertion.
         except Exception as error:
-            raise InputError(f"MetricFlow cannot compile it: {_reason(error)}") from error
+            raise InputError(f"MetricFlow cannot compile it: {_reason(error, metric)}") from error
         return str(explained.sql_statement.without_descriptions.sql)
 
 
@@ -75,9 +75,14 @@ def _engine(manifest_json: str, adapter_type: str) -> Any:
     return MetricFlowEngine(SemanticManifestLookup(manifest), client)
 
 
-def _reason(error: BaseException) -> str:
+def _reason(error: BaseException, metric: str) -> str:
     """The first complaint of a report that runs to many lines."""
     text = str(error) or type(error).__name__
-    if found := re.search(r"Message:\s*(.+?)(?:\n\s*\n|$)", text, re.DOTALL):
+    if found := re.search(
+        r"Message:(.+?)(?:Common issues|Query Input|Issue Location|$)", text, re.S
+    ):
         text = found[1]
+        given = re.search(r"(?:Object Builder|Query) Input:\s*(.+)", str(error)[found.end(1) :])
+        text += f" ({given[1]})" if given and "LEDGERBENCH" not in given[1] else ""
+    text = re.sub(rf"\w+\('{metric}'\)", "this metric", text)
     return " ".join(text.split())[:_MAX_REASON_CHARACTERS]

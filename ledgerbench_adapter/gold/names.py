@@ -41,12 +41,14 @@ def group_name(name: str, measure: Measure, definitions: Definitions) -> str:
 @lru_cache(maxsize=8192)
 def full_call(call: str, model: str, definitions: Definitions) -> str:
     """A filter's call, with its dimension or entity named in full."""
-    written = filters.name_in(call)
-    stem, grain = _split_grain(written, definitions)
+    if filters.function_of(call) not in ("Dimension", "TimeDimension", "Entity", "Metric"):
+        raise InputError(f"{call} is not a call of Dimension, TimeDimension, Entity or Metric.")
+    stem, grain = _split_grain(filters.name_in(call), definitions)
     if stem == METRIC_TIME or filters.function_of(call) == "Metric":
         return call
-    name = find_attribute(stem, model, definitions).name
-    return call if name == stem else filters.with_name(call, f"{name}__{grain}" if grain else name)
+    # MetricFlow takes one entity in the name itself, and the rest as a path.
+    parts = find_attribute(stem, model, definitions).name.split("__")
+    return filters.with_name(call, "__".join(filter(None, [*parts[-2:], grain])), parts[:-2])
 
 
 def called_attribute(call: str, model: str, definitions: Definitions) -> Attribute | None:

@@ -90,6 +90,6 @@ def _length(text: str) -> relativedelta:
 def _step(grain: str) -> relativedelta:
     if grain not in _STEPS:
         raise InputError(
-            f"a window or offset by '{grain}' is not supported, only by {', '.join(GRAINS)}."
+            f"cumulative and offset metrics go by {', '.join(GRAINS)}, but not by '{grain}'."
         )
     return _STEPS[grain]

@@ -17,7 +17,9 @@ def answered(workspace, **recipe):
     item = Item(id="q", question="How much?", expect="answer", gold=Recipe(**recipe))
     gold = workspace.gold.evaluate(item.gold)
     response = oracle_response(item, gold, workspace.project)
-    return Case(workspace.project, item, response, Execution(result=gold.result), gold)
+    return Case(
+        workspace.project, item, response, Execution(sql=gold.sql, result=gold.result), gold
+    )
 
 
 def test_an_answer_states_its_value_period_filters_and_table(bikeshare):

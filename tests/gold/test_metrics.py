@@ -38,6 +38,7 @@ def of_loans(value, column="opened_at"):
 
 BORROWERS = "count(distinct borrower_id)"
 EARLIER = ("2025-01-11", "2025-02-20")
+WEEK_BEFORE = real(BORROWERS, "2025-03-11", "2025-03-13")
 CHECKS = {
     "lent": lent(),
     "loan_count": real("count(*)"),
@@ -64,7 +65,7 @@ CHECKS = {
     "net_lent": f"{lent()} - {repaid()}",
     "net_change": f"{lent()} - {repaid()} - {lent(*EARLIER)} + {repaid(*EARLIER)}",
     "owed_change": f"{owed('2025-03-14')} - {owed('2025-02-14')}",
-    "borrowers_change": f"{real(BORROWERS, '2025-03-18')} - {real(BORROWERS, '2025-03-11', '2025-03-13')}",
+    "borrowers_change": f"{real(BORROWERS, '2025-03-18')} - {WEEK_BEFORE}",
     "cover": f"{owed('2025-03-14')} / {lent('2000-01-01')}",
 }
 
@@ -196,6 +197,17 @@ def test_top_keeps_the_largest_in_order(lender):
 def test_where(lender, template, condition):
     expected = lender.check(f"select {real(f'sum(principal_usd) filter ({condition})')}")
     assert lender.rows("lent", START, END, where=[template]) == expected
+
+
+@pytest.mark.parametrize(
+    "call",
+    ["'region'", "'borrower__region'", "'loan__borrower__region'", "'borrower__region', ['loan']"],
+)
+def test_a_filter_two_joins_away(lender, call):
+    check = """select sum(amount) from payments join loans using (loan_id)
+        join borrowers using (borrower_id) where region = 'North'"""
+    template = f"{{{{ Dimension({call}) }}}} = 'North'"
+    assert lender.rows("repaid", where=[template]) == lender.check(check)
 
 
 @pytest.mark.parametrize(

@@ -187,11 +187,13 @@ LOANS = "sum(principal) from loans"
         ),
         (f"{LOANS} where status != 'void' and term > 2", "filter_dropped", "definitional", LOANS),
         (
-            f"{LOANS} l where exists (select 1 from payments p where l.loan_id = p.loan_id and amount > 9)",
+            f"{LOANS} l where exists (select 1 from payments p "
+            "where l.loan_id = p.loan_id and amount > 9)",
             *("fan_out:payments", "grain", f"sum(principal) {WITH_PAYMENTS}"),
         ),
         (
-            "count(*) from loans where loan_id in (select distinct loan_id from payments where amount > 9)",
+            "count(*) from loans where loan_id in "
+            "(select distinct loan_id from payments where amount > 9)",
             *("fan_out:payments", "grain", f"count(*) {WITH_PAYMENTS}"),
         ),
         (LOANS, "fan_out:payments", "grain", f"{LOANS} left join payments using (loan_id)"),

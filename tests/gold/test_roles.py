@@ -44,7 +44,7 @@ def test_roles_of_a_metric(lender, metric, role, zero_when_empty):
             "money",
         ),
         (
-            "select sum(x) from (select amount x from payments union all select owed from balances)",
+            "select sum(x) from (select amount x from payments union select owed from balances)",
             "money",
         ),
         ("select sum(principal) from loans where false", "money"),
@@ -62,7 +62,7 @@ def test_roles_of_a_metric(lender, metric, role, zero_when_empty):
         ),
         ("select term, count(*) from loans group by all", "key count"),
         (
-            "with t as (select year(opened_at) y, count(*) n from loans group by 1) from t select *",
+            "with t as (select year(opened_at) y, count(*) n from loans group by 1) from t",
             "key count",
         ),
         ("select payment_id, amount from payments limit 3", "key number"),
