@@ -49,10 +49,11 @@ def _write_sql(plan: Plan, question: Question, dialect: str) -> str:
     for number, other in enumerate(plan.joins, 2):
         if link := plan.source.link_to(other):
             lines.append(f"JOIN {other.sql} AS t{number} ON t{number}.{link.sql} = t1.{link.sql}")
-    conditions = [
-        f"LOWER({column(place)}) = {exp.Literal.string(value.lower()).sql(dialect)}"
-        for place, value in plan.filters
-    ]
+    conditions = []
+    for each in plan.filters:
+        value = exp.Literal.string(each.value).sql(dialect)
+        tests = [f"LOWER({column(Place(each.source, field))}) = {value}" for field in each.fields]
+        conditions.append(f"({' OR '.join(tests)})" if tests[1:] else tests[0])
     if plan.time and question.start:
         conditions.append(f"{column(plan.time)} >= {_midnight(question.start, dialect)}")
     if plan.time and question.end and question.end < date.max:
@@ -74,14 +75,16 @@ def _assumptions(plan: Plan, question: Question) -> Iterator[str]:
         yield f"{_VERBS.get(plan.aggregate, 'Counted distinct')} {table}.{plan.measure.name}."
     for other in plan.joins:
         yield f"Joined to {other.name}."
-    for place, value in plan.filters:
-        yield f"Only rows where {place.field.name} is '{value.lower()}'."
+    for each in plan.filters:
+        tests = (f"{field.name} is '{each.value}'" for field in each.fields)
+        yield f"Only rows where {' or '.join(tests)}."
     if plan.time and (question.start or question.end):
         yield f"Dated by {plan.time.source.name}.{plan.time.field.name}."
         if question.start and question.end:
             yield f"The period is {question.start} to {question.end}, inclusive."
         else:
-            yield f"On or {'after' if question.start else 'before'} {question.start or question.end}."
+            side = "after" if question.start else "before"
+            yield f"On or {side} {question.start or question.end}."
 
 
 def _midnight(day: date, dialect: str) -> str:

@@ -16,12 +16,23 @@ _MONEY_ASKED = root_set(
 )
 _MONEY_NAMED = root_set("total amount revenue value")
 _SYNONYM_WEIGHT = 0.4
+_VALUE_AND_TABLE = re.compile(r"\b(?:for|only) (?P<value>[\w-]+) (?P<table>\w+s)\b")
+_NO_VALUE = root_set("the our all each every those these")
 
 
 @dataclass(frozen=True)
 class Place:
     source: Source
     field: Field
+
+
+@dataclass(frozen=True)
+class Filter:
+    """One of `fields` must hold `value`, in lower case."""
+
+    source: Source
+    fields: tuple[Field, ...]
+    value: str
 
 
 @dataclass(frozen=True)
@@ -33,7 +44,7 @@ class Plan:
     time: Place | None
     group: Place | None
     grain: str | None
-    filters: tuple[tuple[Place, str], ...]
+    filters: tuple[Filter, ...]
     joins: tuple[Source, ...]
 
 
@@ -52,8 +63,8 @@ def make_plan(question: Question, sources: Sequence[Source]) -> Plan | None:
     filters = tuple(_filters(question, near))
     others = set(question.keywords) - set(source.words) - set(measure.words if measure else ())
     named = [other for other in near[1:] if other.words and others >= set(other.words)]
-    places = filter(None, (time, group, *(place for place, _ in filters)))
-    joins = dict.fromkeys([*(place.source for place in places), *named[:1]])
+    used = [each.source for each in (time, group) if each] + [each.source for each in filters]
+    joins = dict.fromkeys([*used, *named[:1]])
     joined = tuple(other for other in joins if other is not source)
     return Plan(source, aggregate, measure, time, group, grain, filters, joined)
 
@@ -77,6 +88,8 @@ def _measures(
     table_fit = _fit(source.words, weights)
     # A period can be applied only to a table with dates.
     bonus = 0.3 * bool(question.end and source.of_kind("date", "timestamp"))
+    # Of two tables with one name, the finished one is in the default schema.
+    bonus -= 0.05 * ("." in source.sql) + 0.05 * source.name.lower().startswith(("raw", "stg"))
     is_count = question.aggregate == "count"
     if table_fit:
         yield table_fit + bonus + (0.5 if is_count else -0.2), source, "count", None
@@ -87,9 +100,10 @@ def _measures(
         is_money = not is_count and not _MONEY_NAMED.isdisjoint(field.words)
         if fit or (is_money and (table_fit or wants_money)):
             score = fit + table_fit * (0.5 if is_count else 1) + bonus + 0.2 * is_money
+            score += 0.01 * ("total" in field.words)
             yield score, source, "sum" if is_count else question.aggregate, field
     for field in source.of_kind("id", "text") if is_count else ():
-        if field != source.own_id and field.words and set(field.words) <= set(question.subject):
+        if set(field.words) <= set(question.subject) and not set(field.words) <= set(source.words):
             yield _fit(field.words, weights) + table_fit + bonus, source, "count", field
 
 
@@ -108,11 +122,12 @@ def _best_field(words: Phrase, near: Sequence[Source], *kinds: Kind) -> Place | 
         for source in near
         for field in source.of_kind(*kinds)
         if (fit := _fit(field.words, weights))
+        and (field.kind != "number" or set(field.words) <= set(words))
     ]
     return max(scored, key=lambda each: each[0])[1] if scored else None
 
 
-def _filters(question: Question, near: Sequence[Source]) -> Iterator[tuple[Place, str]]:
+def _filters(question: Question, near: Sequence[Source]) -> Iterator[Filter]:
     """Values that stand beside a column's name: "the North region", "whose state is 'open'"."""
     patterns = (
         r"\b(?:where|whose|with) (?:the )?(?P<name>[\w ]+?) (?:is |was |= ?)?"
@@ -127,4 +142,10 @@ def _filters(question: Question, near: Sequence[Source]) -> Iterator[tuple[Place
         place = _best_field(name, near, "text")
         if place and name[-1] in place.field.words and place not in seen:
             seen.add(place)
-            yield place, match["value"]
+            yield Filter(place.source, (place.field,), match["value"].lower())
+    # "For overdue loans" names no column, so any text column of that table may hold the value.
+    for match in _VALUE_AND_TABLE.finditer(question.text):
+        named = (each for each in near if each.words[-1:] == roots(match["table"]))
+        source, value = next(named, None), roots(match["value"])
+        if source and not {*source.words, *_NO_VALUE} & {*value} and source.of_kind("text"):
+            yield Filter(source, tuple(source.of_kind("text")), match["value"].lower())

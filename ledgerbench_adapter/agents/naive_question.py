@@ -1,12 +1,13 @@
 """A question as the naive agent reads it: keywords, an aggregate, a period and a grouping."""
 
 import re
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from datetime import date, timedelta
 from typing import Literal
 
-from ledgerbench_adapter.language.periods import Calendar, find_periods
+from ledgerbench_adapter.language.periods import Calendar, Period, find_periods
 from ledgerbench_adapter.language.roots import Phrase, root_set, roots
 
 Aggregate = Literal["count", "sum", "avg", "min", "max"]
@@ -26,8 +27,9 @@ _RANKING = (
     re.compile(rf"\btop {_SIZE}{_NOUN} by\b"),
     re.compile(rf"\bwhich {_SIZE}{_NOUN} \w+ the (?:most|highest|largest|biggest)\b"),
 )
-_GROUPING = re.compile(rf"\b(?:by|for each|in each|per) {_NOUN}{_NOUN_ENDS}")
-_RESTRICTION = re.compile(r"\b(?:for|where|with|whose|that|counting|in the|from the)\b")
+# "By date shipped" chooses a date column, not a grouping.
+_GROUPING = re.compile(rf"\b(?:by(?! (?:\w+ )?date\b)|for each|in each|per) {_NOUN}{_NOUN_ENDS}")
+_RESTRICTION = re.compile(r"\b(?:for|by|where|with|whose|that|counting|in the|from the)\b")
 _YEAR = re.compile(r"(?<!\d)(?:19|20)\d\d(?!\d)")
 _YEAR_ENDING = re.compile(r"\byear (?:ending|ended|that began) in\b")
 _IGNORED = root_set(
@@ -53,16 +55,17 @@ class Question:
 
 
 def read_question(text: str) -> Question:
-    text = " ".join(text[:_MAX_CHARACTERS].split())
-    rest = text.lower()
+    text = _YEAR_ENDING.sub("year", " ".join(text[:_MAX_CHARACTERS].split()))
+    periods = find_periods(text)
+    rest = _without_periods(text, periods).lower()
     ranking = next(filter(None, (pattern.search(rest) for pattern in _RANKING)), None)
     grouping = ranking or _GROUPING.search(rest)
     if grouping:
         rest = f"{rest[: grouping.start()]} {rest[grouping.end() :]}"
     size = (ranking["size"] or "1") if ranking else ""
     keywords = _keywords(rest)
-    clauses = filter(None, map(_keywords, _RESTRICTION.split(_without_opening_period(rest))))
-    start, end = _period(text)
+    clauses = filter(None, map(_keywords, _RESTRICTION.split(rest)))
+    start, end = _days(text, periods)
     return Question(
         text=text,
         aggregate=next((name for name, form in _AGGREGATES if re.search(form, rest)), "sum"),
@@ -79,14 +82,18 @@ def _keywords(text: str) -> Phrase:
     return tuple(word for word in roots(text) if word not in _IGNORED and not word.isdigit())
 
 
-def _without_opening_period(text: str) -> str:
-    return re.sub(r"^[^,]*\d{4}[^,]*, ", "", text)
+def _without_periods(text: str, periods: Sequence[Period]) -> str:
+    kept, end = [], 0
+    for period in periods:
+        kept.append(text[end : max(end, period.start)])
+        end = max(end, period.end)
+    return " ".join(" ".join([*kept, text[end:]]).split())
 
 
-def _period(text: str) -> tuple[date | None, date | None]:
+def _days(text: str, periods: Sequence[Period]) -> tuple[date | None, date | None]:
     """The first period stated, on the ordinary calendar. A balance runs up to its day."""
     years = _YEAR.findall(text)
-    for period in find_periods(_YEAR_ENDING.sub("year", text)) if years else ():
+    for period in periods if years else ():
         for start, end in period.readings(int(years[-1]), Calendar()):
             if period.window and end:
                 with suppress(ValueError, OverflowError):

@@ -298,6 +298,12 @@ def test_the_mistake_that_reproduces_a_number_is_named():
     assert grade(FEES, "1050", tolerance=0.01).cause is None
 
 
+def test_where_no_mistake_fits_the_reason_compares_the_sql():
+    verdict = grade(FEES, table("a", (7,)), sql="select sum(deposit) from loans")
+    assert verdict.cause is None
+    assert "deposit" in verdict.reason
+
+
 def test_a_single_mistake_is_preferred_to_a_pair():
     expected = gold(100, "count", **{"a+b": 120, "a+c": 90, "b": 120})
     assert grade(expected, "120").cause.name == "b"
