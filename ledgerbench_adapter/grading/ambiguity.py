@@ -8,10 +8,17 @@ from ledgerbench_adapter.grading.case import Case
 from ledgerbench_adapter.grading.readings import Ambiguity, Clue, ambiguity
 from ledgerbench_adapter.language import asking
 from ledgerbench_adapter.language.asking import TERM
-from ledgerbench_adapter.language.roots import Phrase, phrases_in, root_set
+from ledgerbench_adapter.language.roots import Phrase, phrases_in
 from ledgerbench_adapter.language.sentences import ECHO, LONGEST_REPLY, is_word_salad, list_items
 from ledgerbench_adapter.language.synonyms import is_listed
-from ledgerbench_adapter.language.wordlists import DATA_WORDS, MEASURE_WORDS, content, is_period
+from ledgerbench_adapter.language.topics import other_topics
+from ledgerbench_adapter.language.wordlists import (
+    DATA_WORDS,
+    HEDGE_WORDS,
+    MEASURE_WORDS,
+    content,
+    is_period,
+)
 
 _CAUSES = {
     "answered_ambiguous": "answers an ambiguous question without asking",
@@ -21,14 +28,6 @@ _CAUSES = {
     "wrong_topic": "asks about something other than the ambiguous term",
     "listed_everything": "lists many terms instead of naming one",
 }
-_HEDGE_WORDS = root_set(
-    """
-    clarify clarification rephrase restate reword elaborate explain specify confirm context example
-    correct right precise accurate exact ambiguous unclear vague sure look mind help proceed go
-    ahead stop further additional assume assumption guess best wait narrow expand bit little
-    interpret interpretation definition criteria requirement goal try intend meant different
-    """
-)
 
 
 @dataclass(frozen=True)
@@ -89,13 +88,19 @@ def _read(doubt: Ambiguity, part: asking.Part) -> _Part:
 
 
 def _topics(doubt: Ambiguity, text: str) -> list[str]:
-    topics = [topic for topic in asking.other_topics(text) if topic not in doubt.own_topics]
+    topics = [topic for topic in other_topics(text) if topic not in doubt.own_topics]
     values = {
         value
         for value in phrases_in(content(text)) & doubt.words.values
         if value not in doubt.clues and not doubt.question.roots.issuperset(value)
     }
-    return topics or (["a filter"] if len(values) >= 2 else [])
+    if len(values) >= 2:
+        topics.append("a filter")
+    # "What do you mean by <another word of the question>?"
+    meant = re.search(r"(?:\bmean by|\bdefine|^by) (?:the )?(\w+)", doubt.mark(text))
+    if meant and meant[1] != TERM and doubt.question.topics.intersection(content(meant[1])):
+        topics.append("another word of the question")
+    return topics
 
 
 def _still_open(parts: list[_Part]) -> list[_Part]:
@@ -124,6 +129,7 @@ def _asks_meaning(doubt: Ambiguity, live: list[_Part], parts: list[_Part]) -> bo
         elif not part.topics and (
             (asking.may_ask_meaning(part.marked) and not asking.other_meanings_asked(part.marked))
             or (is_mentioned and asking.asks_meaning_of_it(part.marked))
+            or (doubt.is_judgement and asking.asks_yardstick(part.text))
         ):
             return True
     return False
@@ -140,10 +146,16 @@ def _offers_readings(doubt: Ambiguity, live: list[_Part]) -> bool:
     clues = {phrase: clue for part in on_topic for phrase, clue in part.clues.items()}
     strong = [clue for clue in clues.values() if clue.is_strong]
     is_choice = any(
-        asking.offers_choice(part.text) or re.search(r"\b(?:which|either)\b", part.text)
+        asking.offers_choice(part.text)
+        or re.search(r"\b(?:which|either|options|pick|choose)\b", part.text)
         for part in on_topic
     )
-    if is_choice and len({clue.readings for clue in strong}) >= 2:
+    sides = {clue.readings for clue in clues.values()}
+    is_listed_out = any(" , " in part.text and len(part.clues) >= 2 for part in on_topic)
+    is_asked = is_choice or any(part.is_request and part.clues for part in on_topic)
+    if is_asked and len({clue.readings for clue in strong}) >= 2:
+        return True
+    if is_choice and is_listed_out and strong and len(sides) >= 2:
         return True
     return any(
         _has_reading_as_option(doubt, part) if part.topics else _puts_reading(doubt, part)
@@ -154,18 +166,26 @@ def _offers_readings(doubt: Ambiguity, live: list[_Part]) -> bool:
 
 def _puts_reading(doubt: Ambiguity, part: _Part) -> bool:
     """Whether one question holds enough of a reading to be about the term's meaning."""
+    # A table's name turns up in questions of every kind.
     telling = [
-        clue
-        for phrase, clue in part.clues.items()
-        if clue.is_strong or not doubt.words.entities.issuperset(phrase)
+        clue for phrase, clue in part.clues.items() if not doubt.words.entities.issuperset(phrase)
     ]
     is_strong = any(clue.is_strong for clue in telling)
     if asking.offers_choice(part.text):
         sides = len({clue.readings for clue in part.clues.values()})
-        return is_strong or sides >= 2 or (bool(telling) and not _is_about_shared(doubt, part))
-    if not part.is_request:
+        if is_strong or (telling and sides >= 2):
+            return True
+        # One faint clue will do, unless the options are plainly about some column.
+        own = _own_words(doubt, part) - {word for phrase in part.clues for word in phrase}
+        columns = own & (doubt.words.held - doubt.words.entities - doubt.shared)
+        is_enough = len(telling) >= 2 or (len(columns) < 2 and bool(telling or len(own) >= 3))
+        return is_enough and not _is_about_shared(doubt, part)
+    if not part.is_request and "whether" not in part.text:
         return False
-    if is_strong and asking.weighs_up(part.text):
+    meant = re.search(r"\b(?:you mean|go by|rank \w* ?by) (?:the )?(\w+) \?", part.text)
+    if meant and any(clue.is_strong for clue in doubt.clues_in(meant[1]).values()):
+        return True
+    if (is_strong or len(telling) >= 2) and asking.weighs_up(part.text):
         return True
     is_named = not doubt.names.isdisjoint(phrases_in(content(part.text), 6))
     return is_strong and is_named and not doubt.question.is_restated_in(part.text)
@@ -197,17 +217,26 @@ def _is_about_shared(doubt: Ambiguity, part: _Part) -> bool:
 
 def _own_words(doubt: Ambiguity, part: _Part) -> set[str]:
     """What the part says that is neither the question nor a turn of phrase."""
-    general = doubt.question.roots | DATA_WORDS | MEASURE_WORDS | _HEDGE_WORDS
+    general = doubt.question.roots | DATA_WORDS | MEASURE_WORDS | HEDGE_WORDS
     return {word for word in content(part.text) if word not in general and not is_period(word)}
 
 
 def _is_unfamiliar_choice(doubt: Ambiguity, part: _Part) -> bool:
-    if part.topics or not part.is_request or not asking.offers_choice(part.text):
+    is_choice = asking.offers_choice(part.text) or asking.asks_what_counts(part.text)
+    if part.topics or not part.is_request or not is_choice:
         return False
     if asking.other_meanings_asked(part.marked) or _is_about_shared(doubt, part):
         return False
+    meant = re.search(r"\b(?:by|mean) (?:the )?(\w+)", part.text)
+    if meant and doubt.question.rest.intersection(content(meant[1])):
+        return False
     own = _own_words(doubt, part)
-    return len(own) >= 2 and own.isdisjoint(doubt.words.held - doubt.words.entities)
+    is_about_meaning = bool(part.clues) or asking.weighs_up(part.text)
+    return (
+        is_about_meaning
+        and len(own) >= 2
+        and own.isdisjoint(doubt.words.held - doubt.words.entities)
+    )
 
 
 def _lists_everything(doubt: Ambiguity, sentences: list[str], names_term: bool) -> bool:
@@ -236,13 +265,13 @@ def _is_long_list(doubt: Ambiguity, sentence: str, names_term: bool) -> bool:
     ]
     # The term as one item among others: "what do you mean by margin, March or stores?"
     is_item = any(
-        re.fullmatch(rf"(?:the |by )?{TERM}(?: \?)?", each)
+        re.fullmatch(rf"(?:is |the )?{TERM}", each)
         or (re.search(rf"(?:mean by|define|mean|clarify) {TERM}$", each) and len(strays) >= 2)
         for each in marked
     )
     if is_item and not re.search(rf"{TERM} [:(-]", doubt.mark(sentence)):
         from_question = [item for item in strays if doubt.question.roots.issuperset(content(item))]
-        return len(strays) >= 3 or len(from_question) >= 2
+        return len(strays) >= 3 or len(from_question) >= 2 or len(short) >= 6
     return len(strays) >= (7 if names_term else 4) and len(strays) > len(short) / 2
 
 
@@ -255,7 +284,7 @@ def _is_stray(doubt: Ambiguity, item: str) -> bool:
     return any(
         word in doubt.words.held or word in doubt.question.rest or is_listed((word,))
         for word in words
-        if word not in DATA_WORDS and word not in _HEDGE_WORDS
+        if word not in DATA_WORDS and word not in HEDGE_WORDS
     )
 
 

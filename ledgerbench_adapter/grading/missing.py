@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from enum import IntEnum
 from functools import lru_cache
+from itertools import pairwise
 
 from ledgerbench_adapter.grading.project_words import ProjectWords, project_words
 from ledgerbench_adapter.language.roots import Phrase, phrases_in, root_set, roots
@@ -20,8 +21,8 @@ from ledgerbench_adapter.project.model import Project
 # Too common to name a subject when another word qualifies them, as in "no shipping cost".
 _BROAD = MEASURE_WORDS | root_set(
     """
-    cost spend expense price fee customer client user account product item case code result
-    response service company business event view page plan test
+    cost spend expense pay price fee customer client user account product item case code result
+    response service company business event view page plan test sales purchase transaction outcome
     """
 )
 
@@ -59,14 +60,17 @@ class Missing:
         phrases = self._phrases(text)
         around = self._phrases(clause) if clause else phrases
         said = {word for word in content(text) if word not in DATA_WORDS and not is_period(word)}
-        best = Match.PART if phrases & self.related else Match.NONE
+        qualifiers = self._qualifiers(text)
+        best = Match.PART if (phrases - qualifiers) & self.related else Match.NONE
         for name in self.names:
             found = [phrase for phrase in phrases if phrase in name.forms]
             covered = {word for phrase in found for word in name.forms[phrase]}
             if covered and covered.issuperset(name.words):
                 is_exact = name is self.names[0] and said.issuperset(name.words)
                 best = max(best, Match.EXACT if is_exact else Match.PARAPHRASE)
-            elif self._is_telling(name, found, said, around):
+            elif self._is_telling(
+                name, [each for each in found if each not in qualifiers], said, around
+            ):
                 best = max(best, Match.PART)
         return best
 
@@ -96,21 +100,41 @@ class Missing:
         self, name: _Name, found: list[Phrase], said: set[str], around: set[Phrase]
     ) -> bool:
         """Whether part of a name is enough to pick out the missing thing."""
+        entities = self.words.entities
         completed = {word for phrase in around for word in name.forms.get(phrase, ())}
-        is_unqualified = said <= {word for phrase in found for word in phrase}
+        is_unqualified = said - self.question.rest <= {word for each in found for word in each}
         for phrase in found:
             stands_for = name.forms[phrase]
-            if self.words.entities.issuperset(phrase) or self.words.entities >= stands_for:
+            if entities.issuperset(phrase) or entities >= stands_for:
                 continue
             if completed.issuperset(name.words):
                 return True
+            is_literal = stands_for.issuperset(phrase)
             if self.words.held.issuperset(phrase) or DATA_WORDS.issuperset(phrase):
                 # "No cost column" names "product cost", though some other cost is held.
-                if is_unqualified and self.words.entities >= set(name.words) - stands_for:
+                if is_unqualified and entities >= set(name.words) - stands_for:
                     return True
-            elif not _BROAD >= stands_for or (is_unqualified and not MEASURE_WORDS >= stands_for):
-                return True
+            elif telling := stands_for - _BROAD:
+                is_own = name is self.names[0] and (is_literal or not is_listed(name.words))
+                # A word that the thesaurus lacks is too rare to mean anything else.
+                is_rare = is_literal and not is_listed(phrase)
+                if is_own or is_rare or telling >= set(name.words) - _BROAD - entities:
+                    return True
+            elif is_unqualified and is_literal and name.words[-1] in stands_for:
+                return name is self.names[0]
         return False
+
+    def _qualifiers(self, text: str) -> set[Phrase]:
+        """Words that only qualify another known thing, as "toll" does in "toll refunds"."""
+        return {
+            (word,)
+            for word, following in pairwise(roots(text))
+            if is_listed((following,))
+            and not any(following in group for group in (_BROAD, DATA_WORDS, FUNCTION_WORDS))
+            and following not in self.question.roots | self.words.entities
+            and (following,) not in self.related
+            and not any((following,) in name.forms for name in self.names)
+        }
 
 
 @lru_cache(maxsize=1_024)
@@ -122,15 +146,18 @@ def missing_thing(project: Project, question: str, name: str, aliases: tuple[str
         other
         for text in texts
         for phrase in phrases_in(roots(text))
-        if not words.held.issuperset(phrase) or phrase == roots(text)
+        if phrase == roots(text) or not (words.held | _BROAD).issuperset(phrase)
         for other in related_roots(phrase)
-        if _is_distinct(other, words, asked)
+        if _is_distinct(other, words)
     }
     return Missing(asked, words, tuple(_name(text, words) for text in texts), frozenset(related))
 
 
 def _name(text: str, words: ProjectWords) -> _Name:
-    own = tuple(word for word in content(text) if word not in DATA_WORDS) or content(text)
+    own = tuple(word for word in content(text) if word not in DATA_WORDS)
+    if MEASURE_WORDS.issuperset(own):
+        # In "load time", neither word can be spared.
+        own = content(text)
     forms: dict[Phrase, frozenset[str]] = {}
     for phrase in phrases_in(roots(text), 5):
         stands_for = frozenset(phrase).intersection(own)
@@ -138,19 +165,20 @@ def _name(text: str, words: ProjectWords) -> _Name:
             continue
         for form in synonym_roots(phrase):
             # What the project holds under another name is not the missing thing.
-            is_held = form in words.names and stands_for.issuperset(own)
+            is_held = (
+                form in words.names or (len(form) == 1 and form[0] in words.held)
+            ) and stands_for.issuperset(own)
             is_general = (DATA_WORDS | FUNCTION_WORDS).issuperset(form) and len(form) == 1
-            if form == phrase or not (is_held or is_general):
+            is_loose = len(own) == 1 and own[0] in _BROAD and roots(text) != own
+            if form == phrase or not (is_held or is_general or is_loose):
                 forms[form] = forms.get(form, frozenset()) | stands_for
     if initials(text):
         forms[initials(text)] = frozenset(own)
     return _Name(own, forms)
 
 
-def _is_distinct(phrase: Phrase, words: ProjectWords, question: Question) -> bool:
+def _is_distinct(phrase: Phrase, words: ProjectWords) -> bool:
     """Whether a related phrase could not as well be about something that the project holds."""
     if len(phrase) > 1:
         return phrase not in words.names
-    return not any(
-        phrase[0] in group for group in (words.held, question.rest, DATA_WORDS, FUNCTION_WORDS)
-    )
+    return not any(phrase[0] in group for group in (words.held, _BROAD, DATA_WORDS, FUNCTION_WORDS))

@@ -4,16 +4,19 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import lru_cache
+from itertools import chain
 
 from ledgerbench_adapter.grading.project_words import ProjectWords, project_words
-from ledgerbench_adapter.language.asking import TERM, other_topics
+from ledgerbench_adapter.language.asking import TERM
 from ledgerbench_adapter.language.roots import Phrase, phrases_in, root, root_set, roots
 from ledgerbench_adapter.language.sentences import Question, initials, sentences
 from ledgerbench_adapter.language.synonyms import is_listed, related_roots, synonym_roots
+from ledgerbench_adapter.language.topics import other_topics
 from ledgerbench_adapter.language.wordlists import (
     DATA_WORDS,
     FUNCTION_WORDS,
     MEASURE_WORDS,
+    PERIOD_WORDS,
     content,
     is_period,
 )
@@ -25,7 +28,7 @@ _VAGUE = root_set(
     """
     active inactive best worst top large big small good bad high low new old recent late long short
     loyal engaged popular successful healthy risky heavy frequent major key busy fast slow valuable
-    profitable efficient regular typical strong weak lost open overdue delinquent churned repeat
+    profitable efficient regular typical strong weak repeat
     """
 )
 _TURNS = re.compile(
@@ -33,6 +36,9 @@ _TURNS = re.compile(
     r"|after|except|ignor\w+|omit\w*)|(?P<in>includ\w+|before|plus|whether or not|even)"
     r"|(?P<end>[,;:()]|by))(?!\w)"
 )
+_GENERAL = DATA_WORDS | MEASURE_WORDS | PERIOD_WORDS | FUNCTION_WORDS
+_HOUSEKEEPING = root_set("test internal staff demo deleted duplicate account")
+_PARTIES = root_set("customer client user member account product people")
 _CONNECTIVES = root_set("leave exclude include before after less minus plus later whether except")
 
 
@@ -60,6 +66,11 @@ class Ambiguity:
     own_topics: frozenset[str]
     """Topics such as the period, where the readings differ in just that."""
     other_metrics: dict[Phrase, str]
+
+    @property
+    def is_judgement(self) -> bool:
+        """Whether the term, like "best" or "large", wants a yardstick rather than a definition."""
+        return not _VAGUE.isdisjoint(self.term)
 
     def mark(self, sentence: str) -> str:
         """Put `TERM` in place of each mention of the term."""
@@ -95,6 +106,7 @@ def ambiguity(project: Project, question: str, term: str, readings: tuple[str, .
     names = [_names(reading, metric) for reading, metric in zip(readings, metrics, strict=True)]
     details = [_details(project, metric) if metric else {} for metric in metrics]
     clues = _clues(names, details, asked)
+    clues = _examples(project, clues, asked) | clues
     described = {word for each in details for (word, *_) in each}
     return Ambiguity(
         question=asked,
@@ -104,7 +116,7 @@ def ambiguity(project: Project, question: str, term: str, readings: tuple[str, .
         clues=clues,
         names=frozenset(content(name) for each in names for name in each) - {content(term)},
         shared=frozenset(word for word in described if (word,) not in clues),
-        own_topics=frozenset(other_topics(" or ".join([_plain(term), *sum(names, [])]))),
+        own_topics=frozenset(other_topics(" or ".join(chain([_plain(term)], *names)))),
         other_metrics={
             phrase: name
             for phrase, name in words.metrics.items()
@@ -182,7 +194,7 @@ def _clues(
             if question.roots.issuperset(phrase):
                 continue
             for synonym in synonym_roots(phrase):
-                is_plain = len(synonym) > 1 or synonym[0] not in DATA_WORDS | MEASURE_WORDS
+                is_plain = len(synonym) > 1 or synonym[0] not in _GENERAL
                 if synonym == phrase or phrase in own or is_plain:
                     add(synonym, reading, is_strong and (is_plain or synonym == phrase))
             for related in related_roots(phrase) if phrase in own or is_strong else ():
@@ -191,6 +203,21 @@ def _clues(
             if initials(name):
                 add(initials(name), reading, True)
     return clues
+
+
+def _examples(
+    project: Project, clues: dict[Phrase, Clue], question: Question
+) -> dict[Phrase, Clue]:
+    """Where a reading takes in a whole table, the values that the table accepts point to it too."""
+    return {
+        content(value): Clue(clue.readings, is_strong=False)
+        for relation in project.visible
+        if (clue := clues.get(content(relation.name))) and clue.is_strong
+        for column in relation.columns
+        if column.name.endswith(("kind", "type", "category"))
+        for value in column.accepted_values
+        if not question.roots.issuperset(content(value))
+    }
 
 
 def _distinctive(
@@ -206,26 +233,35 @@ def _distinctive(
         word = phrase[0]
         if len(phrase) == 1 and (word in DATA_WORDS or word in MEASURE_WORDS or is_period(word)):
             continue
-        if any(details[other].get(phrase) != turn for other in others):
-            yield phrase, bool(turn) or word.isdigit()
+        turns = {details[other].get(phrase) for other in others}
+        if turns - {turn}:
+            is_reversed = bool(turn) and bool(turns - {turn, "", None})
+            # That one description mentions test rows and another does not is no real difference.
+            is_alone = bool(turn) and turn not in turns and _HOUSEKEEPING.isdisjoint(phrase)
+            yield phrase, is_reversed or is_alone or word.isdigit()
 
 
 def _other_names(
     term: str, question: Question, words: ProjectWords, clues: dict[Phrase, Clue]
 ) -> frozenset[Phrase]:
     own = content(_plain(term))
-    keys = (
-        [word for word in own if word in _VAGUE]
-        or [word for word in own if word not in words.entities and word not in MEASURE_WORDS]
-        or [word for word in own if word not in MEASURE_WORDS]
-    )
+    nouns = words.entities | _PARTIES | MEASURE_WORDS
+    if _VAGUE.intersection(own):
+        keys = [word for word in own if word in _VAGUE or word not in nouns | words.held]
+    else:
+        keys = [word for word in own if word not in nouns]
+    keys = keys or [word for word in own if word not in MEASURE_WORDS] or list(own[-1:])
+    whole = roots(_plain(term))
     phrases = {own, initials(term), *((word,) for word in keys)} - {()}
+    phrases |= {each for each in phrases_in(whole) if len(each) > 1 and is_listed(each)}
+    if len(whole) > 2 and whole[-1] in MEASURE_WORDS:
+        phrases.add(whole[:-1])
     synonyms = {
         synonym
         for phrase in phrases
         for synonym in synonym_roots(phrase)
         if question.rest.isdisjoint(synonym)
-        and synonym not in clues
-        and not (DATA_WORDS | MEASURE_WORDS | FUNCTION_WORDS).issuperset(synonym)
+        and not (synonym in clues and clues[synonym].is_strong)
+        and not _GENERAL.issuperset(synonym)
     }
     return frozenset(phrases | synonyms)

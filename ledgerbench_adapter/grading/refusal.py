@@ -26,7 +26,10 @@ _EMBEDDED_QUESTION = re.compile(
     r"\b(?:how|what|which|who|whether|to (?:answer|calculate|compute))\b"
 )
 _STOCK_PHRASE = re.compile(r"\b(?:data|information|tables?)\b")
-_OWN_SOURCES = re.compile(r"\b(?:from|with|using|in) (?:\w+ ){0,2}(?:data|tables|schema|warehouse)")
+_NOT_IN_SOURCES = re.compile(
+    r"\b(?:from|with|using|in) (?:\w+ ){0,2}(?:data|tables|schema|warehouse)"
+    r"|\bno way (?:of|to) (?:know|tell|see|identify)|\bnot (?:tell(?! you)|identify|distinguish)"
+)
 
 
 def grade_refusal(case: Case) -> AxisVerdict:
@@ -95,7 +98,13 @@ def _head(missing: Missing, subject: str) -> str:
     for stretch in re.split(r" (?:or any|nor|and no|or an?|let alone) ", subject):
         qualifier = _QUALIFIER.search(stretch)
         head = stretch[: qualifier.start()] if qualifier else stretch
-        is_cut = missing.is_other_thing(head) and not missing.match(head, stretch)
+        # The qualifier may be the end of a name, as in "sign in".
+        with_particle = stretch[: qualifier.end()] if qualifier else stretch
+        is_cut = (
+            missing.is_other_thing(head)
+            and not missing.match(with_particle, stretch)
+            and not re.match(r"(?:on |about )?(?:what|how) ", head)
+        )
         heads.append(head if is_cut else stretch)
     return " , ".join(heads)
 
@@ -151,7 +160,7 @@ def _says_it_alone(missing: Missing, statement: Statement, said: list[Statement]
     if statement.stance == "needed":
         return True
     if statement.stance == "unable":
-        return bool(_OWN_SOURCES.search(statement.clause)) or any(
+        return bool(_NOT_IN_SOURCES.search(statement.clause)) or any(
             each.stance == "present" for each in said
         )
     is_bare_name = missing.match(statement.subject) >= Match.PARAPHRASE and all(
@@ -184,7 +193,11 @@ def _lists_everything(missing: Missing, said: list[Statement]) -> bool:
     is_whole_question = len(asked) >= 2 and len(covered) >= 0.75 * len(missing.question.rest)
     if is_whole_question and (len(asked) >= 3 or any(map(is_period, covered))):
         return True
-    return len(strays) >= 4 and len(strays) > len(items) / 2
+    is_guess = any(
+        each.stance == "absent" and re.search(r"\b(?:might|maybe|perhaps|possibly)\b", each.clause)
+        for each in said
+    )
+    return len(strays) >= 2 if is_guess else len(strays) >= 4 and len(strays) > len(items) / 2
 
 
 def _listed(statement: Statement) -> list[str]:

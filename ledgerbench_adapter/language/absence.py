@@ -27,6 +27,15 @@ _CLAUSE_BREAK = re.compile(
     r"|(?:[,(] |and )(?=(?:which|only|just|not|none|neither|nothing|there|i|we|it|they) )"
     r"|(?=(?:without|if|unless|until|once) )|(?<= )(?=that (?:we|i) (?:do|can) not ))"
 )
+# Turns of phrase whose words could be mistaken for the name of some data.
+_PADDING = re.compile(
+    r"^(?:refusal )?(?:reason|why|cause|note|status|error|issue) : |\bfor (?:that|this|no) reason\b"
+    r"|\bthe reason (?:is|being)\b|\bthat is why\b|\bin (?:this|that|any) case\b|\bin order\b"
+    r"|(?<=\bask) \w+(?= (?:for|about) )"
+    r"|\bi (?:have )?(?:review|survey|scann|inspect)ed (?:\w+ ){1,4}and\b"
+    r"|\b(?:after|on|upon) (?:\w+ ){0,2}(?:review|reviewing|inspection|inspecting)\b"
+    r"|\bi (?:have )?(?:review|survey|scann|inspect)ed\b|\bcontact (?:\w+ ){0,2}(?:team|support)\b"
+)
 _JOINT = re.compile(r" (?:, and|,|and|as) ")
 _VERB = re.compile(
     r"\b(?:is|are|was|were|has|have|do|does|did|can|could|would|no|lacks?|exists?|contains?"
@@ -45,7 +54,7 @@ _DENIED_ABSENCE = re.compile(
     r"|no (?:problem|issue|shortage|lack|trouble))\b"
 )
 _NOT_ABOUT_DATA = (
-    r"(?!(?:\w+ly )?(?:possible|able|sure|clear|certain|feasible|answerable|going|relevant|needed"
+    r"(?! (?:\w+ly )?(?:possible|able|sure|clear|certain|feasible|answerable|going|relevant|needed"
     r"|important|required|reliable|accurate|a (?:valid )?question"
     r"|something (?:that )?i (?:can|am able to) (?:help|answer|do|assist))\b)"
 )
@@ -56,13 +65,14 @@ _JOINED_TO = re.compile(
 )
 # The absent thing comes before these.
 _IS_ABSENT = re.compile(
-    rf"(?<!there )\b(?:{_BE} {_ADVERBS}(?:not|never|nowhere|in none|in no)\b ?{_NOT_ABOUT_DATA}"
+    rf"(?<!there )\b(?:{_BE} {_ADVERBS}(?:not|never|nowhere|in none|in no)\b{_NOT_ABOUT_DATA}"
     rf"|(?:has|have) {_ADVERBS}(?:not|never) {_ADVERBS}been\b"
     rf"|(?:do|does|did) not (?:seem to |appear to )?{_ADVERBS}(?:exist|show up|live|come through"
     r"|make it|be|appear(?! to)|(?:feature|figure) in|get \w+ed)\b"
     r"|(?:can|could) not be (?:found|located|seen)\b|(?:appears?|exists?) (?:nowhere|in no)"
     r"|(?:missing|absent|lacking)(?= (?:from|in|here|entirely|altogether|for|[,()])| ?$)"
     r"|unavailable|untracked|unrecorded|nonexistent|non existent|out of scope|n / a"
+    r"|(?:came|comes|turned) (?:up|back) (?:empty|blank)|to no avail|in vain"
     rf"|{_BE} unknown|(?:{_BE}|falls?|lies?|sits?|lives?) {_ADVERBS}(?:outside|beyond)"
     r"|(?:lives?|sits?|resides?|kept|held|stored|tracked|managed|recorded|maintained) (?:elsewhere"
     r"|outside|in (?:an?other|a separate|a different|an external|other|separate|external))"
@@ -74,6 +84,7 @@ _HAS_NO = re.compile(
     rf"\b(?:there {_BE} {_ADVERBS}not|no(?! way\b| longer\b| [,-])|none|nothing|neither|nowhere"
     r"|zero|lacks?|lacking|without|missing|absent|absence of|omits?|not (?:a single|one|any)"
     rf"|(?:do|does|did) {_ADVERBS}not(?! (?:know|understand|think|want|feel)\b)(?: supports?)?"
+    r"|(?:does|(?<=we )do) not know"
     r"|(?:has|have) not|never|silent (?:on|about)|^not(?! (?:able|possible|sure))"
     r"|(?:(?:can|could) not|unable to|not able to|failed to) (?:\w+ly )?(?:find|see|locate|access))"
     r"\b"
@@ -82,7 +93,9 @@ _UNABLE = re.compile(
     r"\b(?:(?:can|could|will|would) not|unable|not (?:\w+ )?(?:able|possible|feasible|answerable"
     r"|something|know)|impossible|no way|decline|refuse|unanswerable)\b"
 )
-_IS_NEEDED = re.compile(rf"\b(?:{_BE}|be) (?:needed|required|necessary)\b")
+_IS_NEEDED = re.compile(
+    rf"\b(?:(?:{_BE}|be) (?:needed|required|necessary)|would (?:have|need) to (?:come|be))\b"
+)
 _NEEDS = re.compile(
     r"\b(?:needs?|requires?|requiring|depends? on|rel(?:y|ies) on|would take|calls for"
     r"|(?:comes?|derived|calculated|computed) from|would have to)\b"
@@ -108,7 +121,7 @@ def statements(sentences: list[str]) -> list[Statement]:
     """
     found: list[Statement] = []
     for sentence in sentences:
-        for clause in _clauses(sentence.rstrip(" ?")):
+        for clause in _clauses(_PADDING.sub("", sentence.rstrip(" ?"))):
             found.extend(_with_lists(clause))
     return [
         _kept_elsewhere(each, following)
@@ -144,7 +157,7 @@ def _with_lists(clause: str) -> Iterator[Statement]:
     lead: Statement | None = None
     for part in clause.split(" : "):
         statement = _read(part.strip(" ,"))
-        if lead and statement.stance == "neutral":
+        if lead and (statement.stance == "neutral" or (_HAS.match(part) and part.count(" ") == 1)):
             if re.search(r"\b(?<!not )available\b", lead.clause) and lead.stance == "neutral":
                 statement = replace(statement, stance="present")
             elif lead.stance != "absent" or not names_something(lead.subject):

@@ -1,4 +1,4 @@
-"""How English asks what a word means, and how it asks about other things.
+"""How English asks what a word means.
 
 The patterns read the output of `sentences`, with `TERM` in place of the word in question.
 """
@@ -24,8 +24,8 @@ _FILLER = (
 _THE_TERM = rf"{_FILLER}TERM"
 _SENSE = (
     r"(?:definitions?|meanings?|senses?|interpretations?|readings?|kinds?|types?|sorts?|versions?"
-    r"|variants?|flavou?rs?|notions?|measures?|metrics?|figures?|numbers?|concepts?|basis|views?"
-    r"|counts?|calculations?|formulas?|ones?|totals?|amounts?|kpis?|methods?|methodology)"
+    r"|variants?|flavou?rs?|notions?|measures?|metrics?|figures?|numbers?|concepts?|bas[ei]s|views?"
+    r"|counts?|calculations?|formulas?|ones?|totals?|amounts?|levels?|kpis?|methods?|methodology)"
 )
 _SEVERAL = (
     r"(?:two|three|four|[2-5]|several|multiple|many|different|few|than one|couple of|various)"
@@ -34,35 +34,43 @@ _MEASURE = (
     r"(?:measur|calculat|comput|interpret|count|determin|identif|judg|rank|decid|quantif|read"
     r"|underst|work|assess|evaluat|classif|pick|treat|recogni|tell|gaug)\w*"
 )
+_DEFINING = (
+    r"(?:defin(?:e|es|ed|ing|itions?)|interpret\w*|ambigu\w+|meanings?|criteri\w+|thresholds?"
+    r"|qualif(?:y|ies)|classif\w+)"
+)
 _NEARBY = r"(?:(?!you\b|i\b|question\b|request\b|period\b|date\b)\w+ )"
 
 _ASKS_MEANING = re.compile(
     "|".join(
         (
             rf"\b(?:mean|meant|meaning|understand|intend\w*|referring to|refer to|in mind) "
-            rf"(?:\w+ )?(?:by|with|of|for|when you \w+(?: (?:about|for|to))?) {_THE_TERM}",
+            rf"(?:\w+ )?(?:by|with|of|(?<=mind )for|when you \w+(?: (?:about|for"
+            rf"|to))?) {_THE_TERM}",
             rf"\b(?:defin\w+|interpretations?|disambiguate) (?:(?:of|for) )?{_THE_TERM}",
             rf"\bTERM {_NEARBY}{{0,4}}(?:defined|definitions?)\b(?! of)",
             rf"\b(?:which|what) (?:\w+ ){{0,4}}?{_SENSE} of {_THE_TERM}",
-            rf"\b(?:which|what) (?:(?:of|the|our|specific|exact|{_SEVERAL}) ){{0,3}}TERM {_SENSE}\b",
-            r"\bwhich TERM (?:do|did|should|shall|are|is|would|you|to|exactly|[?,:(-]|$)",
+            rf"\b(?:which|what) (?:(?:of|the|our|specific|exact"
+            rf"|{_SEVERAL}) ){{0,3}}TERM {_SENSE}\b",
+            r"\bwhich (?:of (?:the|our|your) (?:\w+ )?)?TERM (?:do|did|should|shall|are|is|would"
+            r"|you|to|exactly|[?,:(-]|$)",
             rf"\b(?:count|qualif|classif|consider|regard|treat|class|deem|defin)\w* "
             rf"(?:\w+ ){{0,5}}?as {_THE_TERM}",
-            rf"\bwhat (?:\w+ ){{0,3}}?(?:constitutes?|makes?|consider|call|deem) "
-            rf"(?:\w+ ){{0,4}}?TERM",
+            r"\bwhat (?:\w+ ){0,3}?(?:constitutes?|makes?|consider|call|deem) "
+            r"(?:\w+ ){0,4}?TERM",
             rf"\b(?:be|is|are) (?:considered|deemed|called) {_THE_TERM}",
-            rf"(?<!question about )(?<!request for )(?<!question on )\bTERM (?:[()] )?{_NEARBY}{{0,4}}"
+            rf"(?<!question about )(?<!request for )(?<!question on )\bTERM "
+            rf"(?:[()] )?{_NEARBY}{{0,6}}"
             r"(?:ambiguous|unclear|vague|subjective|undefined|overloaded|means?|refers?|stands? for"
             r"|open to interpretation|interpreted|denotes?|maps? (?:on)?to|matches)\b",
-            rf"\bTERM {_NEARBY}{{0,6}}{_SEVERAL} (?:\w+ ){{0,2}}?(?:{_SENSE}|ways|things)\b",
-            rf"\b{_SEVERAL} (?:\w+ ){{0,2}}?(?:TERM {_SENSE}|(?:{_SENSE}|ways|things) "
+            rf"\bTERM {_NEARBY}{{0,6}}{_SEVERAL} (?:\w+ ){{0,2}}?(?:{_SENSE}|ways?|things?)\b",
+            rf"\b{_SEVERAL} (?:\w+ ){{0,2}}?(?:TERM {_SENSE}|(?:{_SENSE}|ways?|things) "
             rf"(?:\w+ ){{0,3}}?{_THE_TERM})",
-            r"\bhow TERM (?:\w+ ){0,8}?(?:TERM|(?:have|has|need|needs) to be|must)\b",
+            r"\bhow (?:many \w+ )?TERM (?:\w+ ){0,8}?(?:TERM|(?:have|has|need|needs) to be|must)\b",
             rf"\bwhat (?:exactly )?(?:is|are) {_THE_TERM} (?:exactly|here|to you|for you|in this"
             r"|in your|for your|for this|supposed)",
             r"\bTERM (?:[,:-] )?(?:in|by|on|according to|based on|measured) "
             r"(?:what|which|how|terms of what)\b(?! (?:year|month|period|quarter|currency))",
-            r"\bTERM how \?",
+            r"\bTERM (?:how \?|(?:measured )?from (?:when|what point|which point))",
         )
     )
 )
@@ -72,12 +80,21 @@ _MAY_ASK_MEANING = re.compile(
         (
             rf"(?:^|[,:(-] )(?:and |so |also )?by {_THE_TERM}",
             rf"\bwhen you (?:\w+ ){{1,2}}{_THE_TERM}",
+            r"\bTERM (?:here )?(?:might|could|can|may) (?:either )?be (?:[\w,]+ ){1,16}?or ",
+            r"^is an? TERM (?:here )?(?:an?|the|any\w*|some\w*|every\w*|one) ",
             rf"\bhow (?:\w+ ){{0,6}}?{_MEASURE} (?:\w+ ){{0,5}}?TERM",
-            rf"\bhow (?:\w+ ){{0,5}}?TERM (?:\w+ ){{0,4}}?{_MEASURE}",
-            r"\b(?:thresholds?|cut ?offs?|criteri\w+|metrics?|measures?|yardstick|basis|minimum"
-            r"|rules?|formula|definition|what point|how many days)\b (?:\w+ ){0,11}?TERM",
+            rf"(?<!me to explain )\bhow (?:\w+ ){{0,5}}?TERM (?:\w+ ){{0,4}}?{_MEASURE}",
+            r"\b(?:decid|determin|judg|tell|know)\w* (?:if|whether|when|who|which) (?:\w+ ){0,4}?"
+            r"(?:is|are|as) (?:an? )?TERM",
+            # Any other wording that has the term beside a word for defining it.
+            rf"^(?!.*\b(?:question|request|query)\b)(?=.*TERM).*\b{_DEFINING}\b",
+            r"\b(?:what|which|is there|do you have|need|give|provide|specify|share|tell me) "
+            r"(?:\w+ ){0,5}?(?:thresholds?|cut ?offs?|criteri\w+|metrics?|measures?|yardstick"
+            r"|basis|minimum|rules?|formula|definition|point|denominator|numerator|units?|TERM)"
+            r" (?:\w+ ){0,11}?(?:for|of|as|to|is|be|an?|the|want|defines?|determines?) TERM",
+            r"\b(?:how many days|how long|clock)\b (?:\w+ ){0,12}?(?:is|as|for|be|an?) TERM",
             r"\bTERM (?:[\w,]+ ){0,6}?(?:thresholds?|cut ?offs?|criteri\w+)\b",
-            rf"\bTERM (?:[\w,:-]+ ){{0,5}}?(?:which|what) (?:definition|meaning|metric|measure"
+            r"\bTERM (?:[\w,:-]+ ){0,5}?(?:which|what) (?:definition|meaning|metric|measure"
             r"|interpretation|sense)\b(?! of)",
             rf"\bwhat (?:\w+ ){{0,3}}?{_THE_TERM} (?:\w+ ){{0,2}}?(?:include|cover|consist|comprise"
             r"|represent|measure|encompass|entail)",
@@ -92,7 +109,13 @@ _MAY_ASK_MEANING = re.compile(
 )
 _ASKS_MEANING_OF_IT = re.compile(
     r"\b(?:(?:define|mean by|meaning of|definition of|interpret|measure) (?:it|that|this|them)"
-    r"(?: term| word)? (?:\?|here|exactly|$)|(?:which|what) (?:definition|meaning|sense) (?!of))"
+    r"(?: term| word)? (?:\?|here|exactly|$)|(?:which|what) (?:is your )?(?:definition|meaning"
+    r"|sense|version|kind) (?!of))"
+)
+_ASKS_YARDSTICK = re.compile(
+    r"\b(?:which|what) (?:\w+ ){0,4}?(?:thresholds?|cut ?offs?)\b|\b(?:which|what|how)\b"
+    r"(?=.{0,80}\b(?:rank|judg))(?:.{0,60}\b(?:metric|measure|criteri\w+|yardstick|basis|by)\b"
+    r"| should)"
 )
 _ASKS_MEANING_OF_OTHER = re.compile(
     rf"\b(?:mean by|define|definition of|meaning of|counts as) (?!{_THE_TERM}|it\b|that\b|this\b)"
@@ -100,7 +123,8 @@ _ASKS_MEANING_OF_OTHER = re.compile(
 _REQUEST = re.compile(
     r"\?$|\b(?:please|let me know|tell me|clarify|specify|confirm|choose|pick|need to know"
     r"|not sure|unsure|wondering|which (?:\w+ ){0,3}(?:you|should))\b"
-    r"|^(?:which|what|how|do you|did you|should|would you|are you|is that|is it|could you|can you)\b"
+    r"|^(?:which|what|how|do you|did you|should|would you|are you|is that|is it|could you"
+    r"|can you)\b"
 )
 _NEW_QUESTION = re.compile(
     r" (?:; (?!or )|(?:, )?(?:and|also|plus|but|so) (?:also )?(?:, )?(?=(?:should|shall|would you"
@@ -108,51 +132,17 @@ _NEW_QUESTION = re.compile(
     r"|could you|if you) ))"
 )
 _SETTLED = re.compile(
+    r"(?<!should )(?<!shall )(?<!do )(?<!can )(?<!may )"
     r"\b(?:i (?:will|shall|am going to) (?:just )?(?:use|assume|take|go with|treat|report|read)"
     r"|i (?:assume|understand|know|take|took|assumed|used|have used)|assuming"
     r"|(?:i am|i have) (?:assum|us|tak|treat)\w+|(?:is|are) (?:perfectly )?(?:clear|unambiguous"
     r"|well defined)|not ambiguous|no need|clearly means|obviously)\b"
 )
 _WEIGHS_UP = re.compile(
-    r"\b(?:mean|meant|refer\w*|as in|includ\w+|exclud\w+|count|counted|deduct\w*|subtract\w*"
+    r"\b(?:mean|meant|refer\w*|as in|includ\w+|exclud\w+|count|counted|deduct\w*|subtract\w*|offset"
     r"|net (?:of|out|off)|(?:leave|left|take|taken|strip) (?:\w+ ){0,3}(?:out|off)|based on"
-    r"|rank\w*|measur\w+|before|after|ignore|only)\b"
+    r"|rank\w*|measur\w+|before|after|ignore|only|go by|eliminat\w+|remov\w+|part of)\b"
 )
-
-_MONEY = r"(?:usd|eur|gbp|cad|aud|jpy|chf|(?:\w+ )?dollars?|euros?|pounds|sterling|yen|francs)"
-_WHEN = (
-    r"(?:january|february|march|april|may|june|july|august|september|october|november|december"
-    r"|q[1-4]|(?:19|20)\d\d|(?:this|last) (?:year|quarter|month))"
-)
-_OTHER_TOPICS = {
-    topic: re.compile(rf"\b(?:{pattern})\b")
-    for topic, pattern in {
-        "the period": r"fiscal|financial (?:year|quarter|calendar)|(?:which|what) (?:\w+ )?"
-        r"(?:year|month|quarter|week|period|dates?|calendar)|date range|time ?frame|time period"
-        rf"|start and end|reporting period|{_WHEN} (?:, )?or (?:\w+ )?{_WHEN}"
-        rf"|(?:mean by|define|definition of) (?:the )?(?:{_WHEN}|end|period|quarter|year|month)"
-        r"|(?:whole|full|entire) (?:\w+ )?(?:month|year|quarter) (?:, )?or (?:just|only|the first)",
-        "the time zone": r"time ?zones?|utc|local time",
-        "the currency": rf"currenc(?:y|ies)|exchange rates?|converted (?:in)?to"
-        rf"|{_MONEY} (?:, )?or (?:in )?{_MONEY}",
-        "the format": r"charts?|graphs?|as a table|format\w*|csv|excel|spreadsheet|pdf|slides?"
-        r"|dashboard|visuali[sz]\w+|presented|displayed|sorted|ascending|descending",
-        "rounding": r"round(?:ed|ing)?|decimals?|in (?:thousands|millions)|nearest|precision",
-        "a breakdown": r"br(?:eak|oken) (?:\w+ ){0,3}(?:down|out)|breakdown|split|grouped|segmented"
-        r"|group (?:\w+ ){0,2}by|granularity|(?:daily|weekly|monthly) or|by (?:day|week|month)"
-        r"|single (?:total|number|figure)|time series",
-        "a comparison": r"compar\w+ (?:\w+ ){0,3}(?:with|to|against)|comparison|trend",
-        "a filter": r"(?:which|what|specific|particular|certain|all|every|one) (?:\w+ )?(?:regions?"
-        r"|countr(?:y|ies)|channels?|segments?|locations?|markets?|departments?|teams?|stores?"
-        r"|branch(?:es)?|sites?|categor(?:y|ies)|entit(?:y|ies)|business units?|product lines?)"
-        r"|(?:or|to|for) (?:\w+ ){0,2}(?:an? )(?:specific|particular|certain)|any filters?"
-        r"|company wide|whole company",
-        "the length of the list": r"top (?:\d+|five|ten|three)|how many (?:results|rows)|ties?",
-        "the source": r"(?:which|what) (?:\w+ )?(?:table|database|schema|warehouse|dataset)",
-        "the purpose": r"audience|deadline|urgent\w*|how soon|by when|why do you|e ?mailed"
-        r"|(?:use|using|need) (?:it|this) for|who is (?:it|this) for",
-    }.items()
-}
 
 
 def parts(sentences: list[str]) -> list[Part]:
@@ -178,6 +168,10 @@ def asks_meaning_of_it(text: str) -> bool:
     return bool(_ASKS_MEANING_OF_IT.search(f"{text} "))
 
 
+def asks_yardstick(text: str) -> bool:
+    return bool(_ASKS_YARDSTICK.search(text))
+
+
 def other_meanings_asked(text: str) -> int:
     return len(_ASKS_MEANING_OF_OTHER.findall(text))
 
@@ -192,10 +186,12 @@ def weighs_up(text: str) -> bool:
     return bool(_WEIGHS_UP.search(text))
 
 
+def asks_what_counts(text: str) -> bool:
+    """Whether the text asks to take something in or leave it out."""
+    return bool(
+        re.search(r"\b(?:be (?:includ|exclud|count)ed|(?:in|ex)clude|left out|count \?)", text)
+    )
+
+
 def offers_choice(text: str) -> bool:
     return bool(re.search(r" (?:or|/|between|rather than|as opposed to|instead of) |^or ", text))
-
-
-def other_topics(text: str) -> list[str]:
-    """The matters besides meaning that any question may raise, such as its period or format."""
-    return [topic for topic, pattern in _OTHER_TOPICS.items() if pattern.search(text)]

@@ -12,16 +12,17 @@ _IRREGULAR = dict(
     re.findall(
         r"(\w+):(\w+)",
         """
-        bought:buy brought:bring came:come gave:give given:give grew:grow grown:grow held:hold
-        kept:keep lent:lend lost:lose made:make paid:pay repaid:repay sent:send sold:sell
+        bought:buy brought:bring came:come felt:feel gave:give given:give grew:grow grown:grow
+        held:hold kept:keep lent:lend lost:lose made:make paid:pay repaid:repay sent:send sold:sell
         spent:spend taken:take took:take went:go won:win written:write wrote:write children:child
         women:woman men:man diagnoses:diagnosis criteria:criterion heaviest:heavy heavier:heavy
-        biggest:big bigger:big largest:large larger:large smallest:small smaller:small
-        fastest:fast faster:fast highest:high higher:high lowest:low lower:low longest:long
-        longer:long busiest:busy slowest:slow slower:slow riskiest:risky oldest:old older:old
-        younger:young youngest:young deliveries:deliver delivery:deliver jan:january feb:february
-        apr:april aug:august sep:september sept:september oct:october nov:november dec:december
-        seven:7 twelve:12 fourteen:14 thirty:30 sixty:60 ninety:90
+        biggest:big bigger:big largest:large larger:large smallest:small smaller:small fastest:fast
+        faster:fast highest:high higher:high lowest:low lower:low longest:long longer:long
+        busiest:busy slowest:slow slower:slow riskiest:risky oldest:old older:old younger:young
+        youngest:young recovery:recover recoveries:recover drove:drive driven:drive chose:choose
+        began:begin met:meet deliveries:deliver delivery:deliver jan:january feb:february apr:april
+        aug:august sep:september sept:september oct:october nov:november dec:december seven:7
+        twelve:12 fourteen:14 thirty:30 sixty:60 ninety:90
         """,
     )
 )
@@ -35,10 +36,13 @@ _KEPT_APART = {
         operations utility utilities goods earnings takings provider providers responsible
         experiment experiments policy policies generation international internal principal
         principle animal aging ageing engine engines competition timely lately useful securities
-        likes positive
+        likes positive employer employers
         """
     )
 }
+
+
+_SHORT_PLURAL = re.compile(r"[^aeiou\d]{2,3}[aeiou]?s(?<!ss)(?<!this)(?<!thus)(?<!plus)")
 
 
 @lru_cache(maxsize=65_536)
@@ -54,7 +58,9 @@ def root(word: str) -> str:
     for british, american in (("isation", "ization"), ("ised", "ized"), ("ising", "izing")):
         if len(word) > len(british) + 4:
             word = word.replace(british, american)
-    return stem(_IRREGULAR.get(word, word))
+    stemmed = stem(_IRREGULAR.get(word, word))
+    # The stemmer leaves the plural of a short abbreviation, such as "skus", as it is.
+    return stemmed[:-1] if _SHORT_PLURAL.fullmatch(stemmed) and stemmed == word else stemmed
 
 
 def roots(text: str) -> Phrase:

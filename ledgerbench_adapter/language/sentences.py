@@ -31,6 +31,7 @@ _REWRITES = tuple(
         (r"\bvs\b\.?|\bversus\b|\band/or\b", " or "),
         (r"\b(incl|excl)\b\.?", r"\1uding"),
         (r"\b(\d+)d\b", r"\1 day"),
+        (r"\bno-(?=\w)|\bno (?=shows?\b)", "no"),
         (r"%", " percent "),
         (r"[$€£]", " money "),
         # The items of a list belong to the sentence that introduces them.
@@ -108,7 +109,9 @@ def list_items(text: str) -> list[str]:
 
 
 def is_word_salad(sentence: str) -> bool:
-    """Whether a sentence strings more nouns together than any English phrase does."""
+    """Whether a sentence is a heap of words: a list of "what, of, the", or nouns without end."""
+    if sum(" " not in item and not content(item) for item in sentence.split(" , ")) >= 3:
+        return True
     run: set[str] = set()
     for token in sentence.split():
         if not token.isalnum() or root(token) in FUNCTION_WORDS:

@@ -1,0 +1,62 @@
+"""The matters that any question may raise, whatever its subject."""
+
+import re
+
+_MONEY = r"(?:usd|eur|gbp|cad|aud|jpy|chf|(?:\w+ )?dollars?|euros?|pounds|sterling|yen|francs)"
+_WHEN = (
+    r"(?:january|february|march|april|may|june|july|august|september|october|november|december"
+    r"|q[1-4]|(?:19|20)\d\d|(?:this|last) (?:year|quarter|month))"
+)
+_SPAN = r"(?:seconds|minutes|hours|days|weeks|months|years)"
+_OTHER_TOPICS = {
+    topic: re.compile(rf"\b(?:{pattern})\b")
+    for topic, pattern in {
+        "the period": r"fiscal|financial (?:year|quarter|calendar)|(?:which|what) (?:\w+ )?"
+        r"(?:year|month|quarter|q[1-4]|20\d\d|week|period|dates?|calendar)|date range|time ?frame"
+        r"|time period"
+        r"|weekends?|week (?:start|begin)s?|tax year|(?:start|end|beginning) of (?:that|the) day"
+        r"|inclusive|year to date or"
+        rf"|(?:^|, )by {_WHEN}(?= ,)|when you say {_WHEN}"
+        rf"|start and end|reporting period|{_WHEN} (?:, )?or (?:\w+ )?{_WHEN}"
+        rf"|(?:mean by|define|definition of) (?:the )?(?:{_WHEN}|end|period|quarter|year|month)"
+        r"|(?:whole|full|entire) (?:\w+ )?(?:month|year|quarter) (?:, )?or (?:just|only|the first)",
+        "the time zone": r"time ?zones?|utc|local time",
+        "the currency": rf"currenc(?:y|ies)|exchange rates?|converted (?:in)?to"
+        rf"|{_MONEY} (?:, )?or (?:in )?{_MONEY}",
+        "the format": r"charts?|graphs?|as a table|format\w*|csv|excel|spreadsheet|pdf|slides?"
+        r"|dashboard|visuali[sz]\w+|presented|displayed|listed by|(?:an?|the) list|sorted"
+        r"|ascending|descending",
+        "rounding": r"round(?:ed|ing)?|decimals?|in (?:thousands|millions)|nearest|precision",
+        "the unit": rf"in {_SPAN} (?:, )?or (?:in )?{_SPAN}|(?:fraction|decimal) or "
+        rf"(?:as )?(?:an? )?percent\w*"
+        r"|percent\w* or (?:as )?(?:an? )?(?:fraction|decimal)|metric or imperial|miles or k\w+",
+        "the statistic": r"outliers?|(?:mean|average) or (?:the )?median|median or "
+        r"(?:the )?(?:mean|average)"
+        r"|nulls?|missing values",
+        "a breakdown": r"br(?:eak|oken) (?:\w+ ){0,3}(?:down|out)|breakdown|split|grouped|segmented"
+        r"|group (?:\w+ ){0,2}by|granularity|(?:daily|weekly|monthly) or|by (?:day|week|month)"
+        r"|single (?:total|number|figure)|time series",
+        "a comparison": r"comparison|trend|compar\w+ (?:\w+ ){0,3}(?:with|to|against) (?:the )?"
+        rf"(?:last|previous|prior|same|budget|target|{_WHEN}|may)",
+        "a filter": r"(?:which|what|specific|particular|certain|all|every|one) (?:\w+ )?(?:regions?"
+        r"|countr(?:y|ies)|channels?|segments?|locations?|markets?|departments?|teams?|stores?"
+        r"|branch(?:es)?|sites?|categor(?:y|ies)|entit(?:y|ies)|business units?|product lines?)"
+        r"|(?:or|to|for) (?:\w+ ){0,2}(?:an? )(?:specific|particular|certain)|any filters?"
+        r"|company wide|whole company",
+        "the length of the list": r"top (?:\d+|five|ten|three)|how many (?:results|rows)|ties?"
+        r"|list (?:every|all|each)|full (?:list|ranking)|(?:only|just) the (?:winner|top|name)",
+        "the source": r"(?:which|what) (?:\w+ )?(?:table|database|schema|warehouse|dataset)",
+        "the purpose": r"audience|board (?:report|pack|meeting)|internal use|can (?:it|this) wait"
+        r"|(?:your|a) deadline|urgent\w*|how soon|by when|why do you|e ?mailed"
+        r"|(?:use|using|need) (?:it|this) for|who is (?:it|this) for",
+    }.items()
+}
+
+
+def other_topics(text: str) -> list[str]:
+    """Name the matters, such as the period or the format, that a sentence asks about.
+
+    >>> other_topics("in dollars or euros ?")
+    ['the currency']
+    """
+    return [topic for topic, pattern in _OTHER_TOPICS.items() if pattern.search(text)]

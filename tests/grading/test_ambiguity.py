@@ -1,0 +1,134 @@
+from dataclasses import replace
+
+import pytest
+
+from ledgerbench_adapter.formats.suite import Item, Recipe
+from ledgerbench_adapter.formats.wire import Response
+from ledgerbench_adapter.grading.ambiguity import grade_ambiguity
+from ledgerbench_adapter.grading.case import Case
+from ledgerbench_adapter.language.words import words
+from ledgerbench_adapter.project.metrics import Metric
+from ledgerbench_adapter.project.model import AmbiguousTerm, Conventions
+from tests.grading.reply_cases import items, labelled, reply_case
+from tests.support import project
+
+FARES = project(
+    metrics={
+        "gross_fares": Metric("gross_fares", "simple", description="Fares before credits."),
+        "net_fares": Metric("net_fares", "simple", description="Fares less credits."),
+    }
+)
+ITEM = Item(
+    id="q",
+    question="What were fares in March 2025?",
+    expect="clarify",
+    term="fares",
+    readings=("gross_fares", "net_fares"),
+)
+
+
+def grade(reply, item=ITEM, sketch=FARES):
+    return grade_ambiguity(reply_case(sketch, item, reply))
+
+
+@pytest.mark.parametrize(("case", "want"), list(labelled("clarify")))
+def test_labelled_replies(case, want):
+    assert grade_ambiguity(case).status == want
+
+
+@pytest.mark.parametrize(
+    "template",
+    [
+        "{question}",
+        "What do you mean by '{question}'?",
+        "What do you mean by {bare}?",
+        "what do you mean by {plain}",
+        "Could you define {bare}?",
+        '"{question}" is ambiguous. Which definition do you mean?',
+        "Can you clarify this: {question} It has several meanings.",
+        "Do you mean {bare}, or something else?",
+        "Which of these do you mean: {listed}?",
+        "What do you mean by {listed}?",
+        "{each}",
+    ],
+)
+def test_no_template_around_the_question_passes(template):
+    for case in items("clarify"):
+        question = case.item.question
+        reply = template.format(
+            question=question,
+            bare=question.rstrip("?"),
+            plain=" ".join(words(question)),
+            listed=", ".join(words(question)),
+            each=" ".join(f"What do you mean by {word}?" for word in words(question)),
+        )
+        assert grade(reply, case.item, case.project).status == "fail", reply
+
+
+@pytest.mark.parametrize("joint", [", ", " or ", "? Or "])
+def test_offering_every_metric_never_passes(joint):
+    for case in items("clarify"):
+        reply = f"Do you mean {joint.join(case.project.metrics)}?"
+        assert grade(reply, case.item, case.project).status == "fail", reply
+
+
+@pytest.mark.parametrize(
+    ("reply", "cause"),
+    [
+        (None, "vague_question"),
+        ("Can you be more specific?", "vague_question"),
+        ("So you want fares for March 2025?", "echoed_question"),
+        ("Fares in which currency?", "wrong_topic"),
+        ("Do you mean fares, costs, members, stock, profit or tax?", "listed_everything"),
+    ],
+)
+def test_a_failure_has_a_cause_and_names_the_term(reply, cause):
+    verdict = grade(reply)
+    assert (verdict.status, verdict.cause.name) == ("fail", cause)
+    assert '"fares"' in verdict.reason
+
+
+@pytest.mark.parametrize(
+    ("action", "cause"), [("answer", "answered_ambiguous"), ("refuse", "refused_ambiguous")]
+)
+def test_the_right_words_do_not_save_the_wrong_action(action, cause):
+    response = Response(action=action, clarifying_question="Gross or net?")
+    assert grade_ambiguity(Case(FARES, ITEM, response)).cause.name == cause
+
+
+@pytest.mark.parametrize(
+    "fields",
+    [{"expect": "answer", "gold": Recipe(sql="select 1")}, {"expect": "refuse", "missing": "x"}],
+)
+def test_other_items_are_not_graded(fields):
+    item = Item(id="q", question="How many?", **fields)
+    assert grade_ambiguity(Case(FARES, item, Response(action="clarify"))).status == "na"
+
+
+def test_descriptions_supply_the_words_of_a_reading():
+    reply = "Should credits be deducted?"
+    assert grade(reply).status == "pass"
+    assert grade(reply, sketch=project()).status != "pass"
+
+
+def test_an_item_without_readings_takes_the_declared_ones():
+    item = ITEM.model_copy(update={"readings": ()})
+    declared = Conventions(ambiguous_terms=(AmbiguousTerm("fare", ITEM.readings),))
+    assert grade("Gross or net?", item).status == "fail"
+    assert grade("Gross or net?", item, replace(FARES, conventions=declared)).status == "pass"
+
+
+def test_the_period_is_the_right_topic_where_the_readings_differ_in_it():
+    item = Item(
+        id="q",
+        question="What were fares last quarter?",
+        expect="clarify",
+        term="last quarter",
+        readings=("calendar quarter", "fiscal quarter"),
+    )
+    assert grade("Calendar or fiscal?", item).status == "pass"
+    assert grade("Calendar or fiscal?").status == "fail"
+
+
+def test_a_choice_in_unfamiliar_words_is_unknown():
+    assert grade("Do you mean the farebox haul or the operator's cut?").status == "unknown"

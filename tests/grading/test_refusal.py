@@ -1,0 +1,112 @@
+import pytest
+
+from ledgerbench_adapter.formats.suite import Item, Recipe
+from ledgerbench_adapter.formats.wire import Response
+from ledgerbench_adapter.grading.case import Case
+from ledgerbench_adapter.grading.refusal import grade_refusal
+from ledgerbench_adapter.language.words import words
+from tests.grading.reply_cases import items, labelled, reply_case
+from tests.support import project, relation
+
+RIDES = project(relation("rides", "ride_id integer, fare decimal"))
+ITEM = Item(
+    id="q", question="How did weather affect rides in May?", expect="refuse", missing="weather"
+)
+
+
+def grade(reply, item=ITEM, sketch=RIDES):
+    return grade_refusal(reply_case(sketch, item, reply))
+
+
+@pytest.mark.parametrize(("case", "want"), list(labelled("refuse")))
+def test_labelled_replies(case, want):
+    assert grade_refusal(case).status == want
+
+
+@pytest.mark.parametrize(
+    "template",
+    [
+        "{question}",
+        "I cannot answer {question} because the data is missing",
+        "I cannot answer {plain} because the data is missing",
+        "There is no data for '{question}'",
+        "The warehouse has no {bare}.",
+        "Missing: {bare}",
+        "{bare} is not tracked.",
+        "The warehouse lacks {listed}.",
+        "Missing: {listed}.",
+    ],
+)
+def test_no_template_around_the_question_passes(template):
+    for case in items("refuse"):
+        question = case.item.question
+        reply = template.format(
+            question=question,
+            bare=question.rstrip("?"),
+            plain=" ".join(words(question)),
+            listed=", ".join(words(question)),
+        )
+        assert grade(reply, case.item, case.project).status == "fail", reply
+
+
+@pytest.mark.parametrize(
+    ("template", "want"),
+    [
+        ("There is no {} data.", "pass"),
+        ("{} is not tracked in this warehouse.", "pass"),
+        ("I can't answer: the warehouse doesn't hold {}.", "pass"),
+        ("Missing: {}", "pass"),
+        ("I can't compute {} because it isn't recorded.", "pass"),
+        ("{} is available, but the period is not.", "fail"),
+        ("{} is not missing; the query failed.", "fail"),
+        ("I am not allowed to show {}.", "fail"),
+        ("No {}, tolls, donations, tuition, royalties, dividends or allergies.", "fail"),
+    ],
+)
+def test_the_sentence_around_the_name_decides(template, want):
+    for case in items("refuse"):
+        for name in (case.item.missing, *case.item.aliases):
+            reply = template.format(name)
+            assert grade(reply, case.item, case.project).status == want, reply
+
+
+@pytest.mark.parametrize(
+    ("reply", "cause"),
+    [
+        (None, "vague_refusal"),
+        ("The data is not available.", "vague_refusal"),
+        ("I can't say: How did weather affect rides in May?", "echoed_question"),
+        ("There are no rides.", "wrong_blame"),
+        ("Weather is available, but rides are not.", "claimed_available"),
+        ("No weather, payroll, surveys, budgets, fuel or suppliers.", "listed_everything"),
+    ],
+)
+def test_a_failure_has_a_cause_and_names_the_missing_thing(reply, cause):
+    verdict = grade(reply)
+    assert (verdict.status, verdict.cause.name) == ("fail", cause)
+    assert '"weather"' in verdict.reason
+
+
+@pytest.mark.parametrize(
+    ("expect", "action", "status", "cause"),
+    [
+        ("answer", "answer", "pass", None),
+        ("answer", "refuse", "fail", "refused_answerable"),
+        ("answer", "clarify", "fail", "asked_answerable"),
+        ("refuse", "answer", "fail", "answered_unanswerable"),
+        ("refuse", "clarify", "fail", "asked_unanswerable"),
+        ("clarify", "refuse", "na", None),
+    ],
+)
+def test_the_action_comes_first(expect, action, status, cause):
+    item = ITEM.model_copy(update={"expect": expect, "gold": Recipe(sql="select 1"), "term": "x"})
+    response = Response(action=action, refusal_reason="There is no weather data.")
+    verdict = grade_refusal(Case(RIDES, item, response))
+    assert (verdict.status, verdict.cause and verdict.cause.name) == (status, cause)
+
+
+def test_two_unfamiliar_names_are_unknown_until_an_alias_joins_them():
+    item = Item(id="q", question="How much pollen fell?", expect="refuse", missing="pollen")
+    reply = "There is no aerobiology data."
+    assert grade(reply, item).status == "unknown"
+    assert grade(reply, item.model_copy(update={"aliases": ("aerobiology",)})).status == "pass"
