@@ -1,19 +1,23 @@
 """Parse and qualify a query once, for every analysis that follows."""
 
+from collections import Counter
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cached_property, lru_cache
 
 import sqlglot
 from sqlglot import exp
 from sqlglot.errors import ParseError, SqlglotError
-from sqlglot.optimizer.qualify import qualify
-from sqlglot.optimizer.scope import traverse_scope
+from sqlglot.optimizer.qualify_columns import qualify_columns
+from sqlglot.optimizer.qualify_tables import qualify_tables
 from sqlglot.schema import MappingSchema
 from sqlglot.tokens import Token, TokenType
 
 from ledgerbench_adapter import limits
 from ledgerbench_adapter.errors import QueryError
 from ledgerbench_adapter.project.model import Project, Relation
+
+# An alias that is used twice by the next one, and so on, doubles the tree each time.
+_MAX_NODES = 200_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,25 +35,29 @@ class Query:
         """None for a CTE, a table function or a table that the project does not have."""
         return self.project.relations.get(table.meta.get("relation", ""))
 
+    @cached_property
+    def times_named(self) -> Counter[str]:
+        """How often each table or CTE is read."""
+        return Counter(table.name for table in self.tree.find_all(exp.Table))
+
 
 @lru_cache(maxsize=512)
 def parse_query(sql: str, project: Project) -> Query:
     """Raises `QueryError` where `sql` is not one query that can be understood."""
     tree = parse_statement(sql, project.dialect).copy()
-    for identifier in tree.find_all(exp.Identifier):
-        identifier.set("this", identifier.name.lower())
+    tables, is_plain = _lower_names(tree)
+    relations = _resolve_relations(tables, project)
+    schema = _schema(tuple(relation.id for relation in relations), project)
     try:
-        relations = _resolve_relations(tree, project)
-        qualified = qualify(
-            tree,
-            dialect=project.dialect,
-            schema=_schema(relations, project),
-            validate_qualify_columns=False,
-            quote_identifiers=False,
-        )
-    except (SqlglotError, RecursionError) as error:
+        if is_plain:
+            _alias_tables(tables)
+        else:
+            tree = qualify_tables(tree, dialect=schema.dialect)
+        tree = qualify_columns(tree, schema, max_nodes=_MAX_NODES)
+    # sqlglot's optimizer trips over some trees that its parser accepts.
+    except (SqlglotError, RecursionError, AssertionError, AttributeError, LookupError) as error:
         raise QueryError(f"its names could not be resolved: {error}") from error
-    return Query(sql, project, qualified, relations)
+    return Query(sql, project, tree, relations)
 
 
 @lru_cache(maxsize=512)
@@ -76,17 +84,64 @@ def parse_statement(sql: str, dialect: str) -> exp.Query:
 
 def named_tables(tree: exp.Query) -> list[exp.Table]:
     """The table nodes that name a stored table, rather than a CTE in scope or a function."""
-    cte_references = {
-        id(table)
-        for scope in traverse_scope(tree)
-        for table in scope.tables
-        if not table.db and table.name.lower() in map(str.lower, scope.cte_sources)
-    }
-    return [
-        table
-        for table in tree.find_all(exp.Table)
-        if isinstance(table.this, exp.Identifier) and id(table) not in cte_references
-    ]
+    return [table for table in tree.find_all(exp.Table) if _is_stored(table)]
+
+
+def _is_stored(table: exp.Table) -> bool:
+    if not isinstance(table.this, exp.Identifier):
+        return False
+    if table.db:
+        return True
+    name = table.name.lower()
+    path: list[exp.Expr] = [table]
+    while node := path[-1].parent:
+        if isinstance(node, exp.With):
+            # A CTE sees those before it, and itself only from the later part of a recursive union.
+            position = path[-1].index or 0
+            visible = node.expressions[: position + _is_recursive_part(node, path)]
+        else:
+            clause = node.args.get("with_")
+            visible = clause.expressions if clause and clause is not path[-1] else []
+        if any(cte.alias.lower() == name for cte in visible):
+            return False
+        path.append(node)
+    return True
+
+
+def _is_recursive_part(clause: exp.With, path: list[exp.Expr]) -> bool:
+    """Whether `path`, which leads up from a table to a CTE, comes out of a union's right side."""
+    if not clause.args.get("recursive") or not isinstance(path[-1], exp.CTE):
+        return False
+    body = path[-1].this.unnest()
+    return isinstance(body, exp.Union) and any(node is body.expression for node in path)
+
+
+def _lower_names(tree: exp.Query) -> tuple[list[exp.Table], bool]:
+    """Returns the tables, and whether aliasing them is all that `qualify_tables` would do."""
+    tables, is_plain = [], isinstance(tree, exp.Select | exp.SetOperation)
+    for node in tree.walk():
+        if isinstance(node, exp.Identifier):
+            if node.this != (name := node.name.lower()):
+                node.set("this", name)
+        elif isinstance(node, exp.Column):
+            is_plain = is_plain and not node.args.get("db")
+        elif isinstance(node, exp.Table):
+            tables.append(node)
+            is_plain = is_plain and isinstance(node.this, exp.Identifier)
+        elif isinstance(node, exp.Subquery):
+            is_named = bool(node.alias) or not isinstance(node.parent, exp.From | exp.Join)
+            is_plain = (
+                is_plain and is_named and isinstance(node.this, exp.Select | exp.SetOperation)
+            )
+        elif isinstance(node, exp.UDTF | exp.Pivot):
+            is_plain = False
+    return tables, is_plain
+
+
+def _alias_tables(tables: list[exp.Table]) -> None:
+    for table in tables:
+        if not table.alias:
+            table.set("alias", exp.TableAlias(this=table.this.copy()))
 
 
 def _check_size(tokens: list[Token]) -> None:
@@ -107,9 +162,9 @@ def _describe(error: SqlglotError) -> str:
     return str(error)
 
 
-def _resolve_relations(tree: exp.Query, project: Project) -> tuple[Relation, ...]:
+def _resolve_relations(tables: list[exp.Table], project: Project) -> tuple[Relation, ...]:
     found: dict[str, Relation] = {}
-    for table in named_tables(tree):
+    for table in filter(_is_stored, tables):
         if relation := project.find_relation(table.name, table.db, table.catalog):
             found[relation.id] = relation
             table.meta["relation"] = relation.id
@@ -119,10 +174,13 @@ def _resolve_relations(tree: exp.Query, project: Project) -> tuple[Relation, ...
     return tuple(found.values())
 
 
-def _schema(relations: tuple[Relation, ...], project: Project) -> MappingSchema:
+@lru_cache(maxsize=512)
+def _schema(relation_ids: tuple[str, ...], project: Project) -> MappingSchema:
     mapping: dict[str, dict[str, dict[str, str]]] = {}
-    for relation in relations:
+    for relation in (project.relations[each] for each in relation_ids):
         if relation.columns:
             tables = mapping.setdefault(relation.schema.lower(), {})
             tables[relation.identifier.lower()] = {c.name: "unknown" for c in relation.columns}
-    return MappingSchema(mapping, dialect=project.dialect)
+    # Snowflake would otherwise put the names that it makes up in upper case.
+    dialect = f"{project.dialect}, normalization_strategy=lowercase"
+    return MappingSchema(mapping, dialect=dialect, normalize=False)

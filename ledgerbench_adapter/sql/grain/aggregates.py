@@ -1,0 +1,236 @@
+"""Recognise aggregates, check each where it is computed, and say what its result is made of."""
+
+from collections.abc import Sequence
+from typing import Literal, NamedTuple
+
+from sqlglot import exp
+
+from ledgerbench_adapter.sql.grain import counts
+from ledgerbench_adapter.sql.grain.conditions import assume
+from ledgerbench_adapter.sql.grain.facts import Closure, Fact, Facts, imply
+from ledgerbench_adapter.sql.grain.judge import Site, check_distinct, check_snapshots, check_term
+from ledgerbench_adapter.sql.grain.scope import Scope
+from ledgerbench_adapter.sql.grain.tables import NotUnderstoodError
+from ledgerbench_adapter.sql.grain.values import (
+    CONSTANT,
+    Note,
+    Notes,
+    Problem,
+    Source,
+    Term,
+    Terms,
+    Value,
+    as_filter,
+    gather,
+    multiplied,
+    note_of,
+    notes_of,
+    provided,
+)
+from ledgerbench_adapter.sql.grain.variables import Step, Variable, apply, determined_by, equate
+
+# A pick returns one of its inputs and a set ignores repeats, so no fan-out can change either.
+Kind = Literal["sum", "count", "statistic", "pick", "set"]
+
+_PICKS = (exp.Min, exp.Max, exp.AnyValue, exp.First, exp.Last, exp.ArgMax, exp.ArgMin)
+_NAVIGATIONS = (exp.FirstValue, exp.LastValue, exp.NthValue, exp.Lag, exp.Lead)
+_SETS = (
+    *(exp.LogicalAnd, exp.LogicalOr, exp.BitwiseAndAgg, exp.BitwiseOrAgg, exp.Hll),
+    *(exp.ApproxDistinct, exp.ArrayUniqueAgg, exp.ArrayUnionAgg, exp.Grouping, exp.GroupingId),
+)
+_LISTS = (exp.ArrayAgg, exp.GroupConcat, exp.JSONArrayAgg)
+# Aggregates that sqlglot reads as ordinary functions.
+_NAMES: dict[Kind, str] = {
+    "sum": "fsum sumkahan kahan_sum try_sum",
+    "count": "count_star",
+    "statistic": "mean favg try_avg product geomean geometric_mean weighted_avg wavg mad entropy "
+    "histogram sem kurtosis_pop reservoir_quantile percentile percentile_approx std",
+    "pick": "arbitrary arg_max_null arg_min_null",
+    "set": "every bit_and bit_or",
+}
+_KINDS = {name: kind for kind, names in _NAMES.items() for name in names.split()}
+_WRAPPERS = (exp.Filter, exp.WithinGroup, exp.IgnoreNulls, exp.RespectNulls)
+_INNER_WRAPPERS = (exp.Order, exp.Limit, exp.IgnoreNulls, exp.RespectNulls, exp.HavingMax)
+
+
+class Call(NamedTuple):
+    node: exp.Expr
+    kind: Kind
+    measures: tuple[exp.Expr, ...]
+    """The arguments whose values are aggregated. Empty for `count(*)`."""
+    others: tuple[exp.Expr, ...]
+    conditions: tuple[exp.Expr, ...]
+    distinct: bool
+
+
+def as_call(node: exp.Expr) -> Call | None:
+    """Take an aggregate apart, with its FILTER, DISTINCT and ordering."""
+    conditions, ordering = [], []
+    while isinstance(node, _WRAPPERS):
+        if isinstance(node, exp.Filter):
+            conditions.append(node.expression.this)
+        elif isinstance(node, exp.WithinGroup):
+            ordering = node.expression.expressions
+        node = node.this
+    kind = _kind_of(node)
+    if kind is None:
+        return None
+    arguments, distinct = list(node.iter_expressions()), False
+    while arguments and isinstance(arguments[0], (*_INNER_WRAPPERS, exp.Distinct)):
+        distinct = distinct or isinstance(arguments[0], exp.Distinct)
+        arguments[:1] = arguments[0].iter_expressions()
+    arguments = [each for each in arguments if not each.is_star or isinstance(each, exp.Query)]
+    if isinstance(node, exp.CountIf):
+        conditions, arguments = conditions + arguments, []
+    arguments = arguments + ordering if isinstance(node, _LISTS) else ordering + arguments
+    if distinct and (kind == "count" or isinstance(node, _LISTS)):
+        kind = "set"
+    width = len(arguments) if kind in ("statistic", "set") and not isinstance(node, _LISTS) else 1
+    measures, others = tuple(arguments[:width]), tuple(arguments[width:])
+    return Call(node, kind, measures, others, tuple(conditions), distinct)
+
+
+def read_aggregate(call: Call, scope: Scope) -> Value:
+    if scope.grouping is None:
+        raise NotUnderstoodError(f"{name_of(call.node)}() is used where nothing is grouped")
+    inside, keys = scope.grouping.inside, scope.grouping.keys
+    group = (*(key.same for key in keys), *scope.run)
+    measure, notes = check_call(call, inside, group)
+    variable = determined_by(scope.rows.same)
+    if call.kind == "pick":
+        variable.temporal, variable.grain = measure.variable.temporal, measure.variable.grain
+        _link_pick(variable, measure.variable, keys)
+    return Value(variable, _subtotal(call, measure, inside, group, scope.rows.same), notes)
+
+
+def check_call(call: Call, scope: Scope, group: Facts) -> tuple[Value, Notes]:
+    """Check an aggregate of `scope`'s rows. Returns what it aggregates, and the notes."""
+    kept = Fact()
+    filters = [assume(condition, scope, (kept,)) for condition in call.conditions]
+    values = [scope.value(each) for each in call.measures]
+    others = notes_of([scope.value(each) for each in call.others])
+    terms = values[0].terms if len(values) == 1 else multiplied(value.terms for value in values)
+    if call.kind == "count":
+        terms = terms or CONSTANT
+    measure = Value(values[0].variable if values else Variable(), provided(terms, kept))
+    site = Site(call.node, name_of(call.node), scope, group)
+    inherited = notes_of(values)
+    if call.kind in ("count", "set"):
+        inherited = as_filter(inherited)
+    own = _check(call, site, measure, values)
+    return measure, gather(own, inherited, as_filter(gather(others, *filters)))
+
+
+def check_unknown_function(node: exp.Anonymous, values: Sequence[Value], scope: Scope) -> Notes:
+    """A function that we do not know may be an aggregate, if it stands where one could."""
+    select = scope.select
+    if not select or not isinstance(node.find_ancestor(exp.Alias, exp.Where, exp.Join), exp.Alias):
+        return ()
+    if node.find_ancestor(exp.AggFunc) or node.find(exp.AggFunc):
+        return ()
+    grouping = scope.grouping
+    inside = grouping.inside if grouping else scope
+    keys = [key.same for key in grouping.keys] if grouping else []
+    if grouping:
+        arguments = [inside.value(each) for each in node.expressions]
+        if inside.value(node).variable in grouping.keys:
+            return ()
+    elif select.args.get("group") or any(
+        isinstance(each.unalias(), exp.Column) for each in select.expressions
+    ):
+        return ()
+    else:
+        arguments = list(values)
+    if isinstance(node.parent, exp.Dot):
+        arguments.append(inside.value(node.parent.this))
+    site = Site(node, node.name.lower(), inside, (*keys, *scope.run))
+    terms = multiplied(value.terms for value in arguments)
+    if not any(term.sources and check_term(site, term, "statistic") for term in terms):
+        return ()
+    message = f"{site.name}() is not a known function. If it aggregates, it takes repeated rows."
+    return (note_of(Problem("unknown", "not_understood", message, node)),)
+
+
+def name_of(node: exp.Expr) -> str:
+    if isinstance(node, exp.Func) and not isinstance(node, exp.Anonymous):
+        return node.sql_name().lower()
+    return node.name.lower()
+
+
+def _kind_of(node: exp.Expr) -> Kind | None:
+    if isinstance(node, exp.Anonymous):
+        return _KINDS.get(node.name.lower())
+    if not isinstance(node, exp.AggFunc):
+        return None
+    if isinstance(node, exp.Sum):
+        return "sum"
+    if isinstance(node, exp.Count | exp.CountIf):
+        return "count"
+    if isinstance(node, _PICKS + _NAVIGATIONS):
+        return "pick"
+    return "set" if isinstance(node, _SETS) else "statistic"
+
+
+def _check(call: Call, site: Site, measure: Value, values: Sequence[Value]) -> Notes:
+    if call.kind == "set" and isinstance(call.node, exp.Count | exp.ApproxDistinct):
+        return (counts.note_distinct(site, [value.variable for value in values]),)
+    if call.kind in ("pick", "set"):
+        return ()
+    notes: list[Note] = []
+    for term in measure.terms:
+        if call.distinct:
+            problem = check_distinct(site, term, measure.variable)
+        else:
+            problem = check_term(site, term, call.kind)
+        if problem:
+            notes.append(note_of(problem))
+        elif not call.distinct:
+            notes += counts.check_count(site, term, call.kind, measure.variable)
+        if call.kind == "sum":
+            notes += check_snapshots(site, term)
+    return tuple(notes)
+
+
+def _subtotal(call: Call, measure: Value, inside: Scope, group: Facts, row: Fact) -> Terms:
+    """A later sum still adds up the rows behind a subtotal; a later average takes it as one."""
+    terms = []
+    for term in measure.terms:
+        if term.obscure:
+            terms.append(term)
+        elif not term.is_constant:
+            carried = Closure((*group, *term.given)) if call.kind == "pick" else None
+            sources = tuple(
+                source
+                if carried and carried.covers(source.own)
+                else source._replace(own=(row,), merged=source.merged if carried else "")
+                for source in term.sources
+            )
+            snapshots = () if call.kind in ("count", "set") else term.snapshots
+            terms.append(Term(sources, term.given, snapshots))
+        elif call.kind in ("sum", "count"):
+            counted = Source("*", (inside.rows.same,), (row,), "count")
+            terms.append(Term((counted,), term.given))
+        else:
+            kind: Literal["flag", "amount"] = "flag" if call.kind == "pick" else "amount"
+            terms.append(Term((Source(name_of(call.node), (row,), (row,), kind),)))
+    return tuple(dict.fromkeys(terms))
+
+
+def _link_pick(result: Variable, picked: Variable, keys: Sequence[Variable]) -> None:
+    """The last day of a month's rows lies in that month, and so names its group."""
+    if not keys:
+        return
+    follows = Closure((picked.same, picked.filled))
+    for key in keys:
+        if key.same in follows:
+            imply((result.same, result.filled), key.same)
+        steps: list[Step] = []
+        base = key
+        while base is not picked and base.made_by:
+            steps.append(base.made_by[0])
+            base = base.made_by[1]
+        if base is picked:
+            rebuilt = result
+            for step in reversed(steps):
+                rebuilt = apply(step, rebuilt)
+            equate(rebuilt, key, (result.filled,))

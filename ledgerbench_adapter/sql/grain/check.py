@@ -1,0 +1,98 @@
+"""Run the analysis over a query, and report the problems that reach its result."""
+
+from collections.abc import Callable, Iterable, Sequence
+from functools import lru_cache
+
+from ledgerbench_adapter.sql.grain.expressions import read_value
+from ledgerbench_adapter.sql.grain.queries import read_query
+from ledgerbench_adapter.sql.grain.report import Finding, GrainReport
+from ledgerbench_adapter.sql.grain.scope import Analysis, GoldCounts, Scope
+from ledgerbench_adapter.sql.grain.spans import Locator
+from ledgerbench_adapter.sql.grain.tables import NotUnderstoodError, Table
+from ledgerbench_adapter.sql.grain.values import Problem, Value, gather, notes_of
+from ledgerbench_adapter.sql.parse import Query
+
+# sqlglot accepts trees of more shapes than any engine runs; an odd one must not end a run.
+_ODD_TREE = (AttributeError, LookupError, TypeError, ValueError)
+
+
+def check_grain(query: Query, gold: Query | None = None) -> GrainReport:
+    """Decide whether any aggregate of `query` can take a source row more than once.
+
+    `gold` tells which rows a `count(*)` ought to count. Without it, a count passes if its rows
+    are those of any one relation or group.
+
+        sql = "select sum(l.fee) from loans l join renewals r on r.loan_id = l.loan_id"
+        check_grain(parse_query(sql, project)).findings[0].message
+        # sum(loans.fee) is repeated by the join to renewals, which has several rows per loan_id.
+    """
+
+    def read_gold() -> GoldCounts:
+        return _gold_counts(gold) if gold else GoldCounts()
+
+    try:
+        table = _analyse(query, read_gold)
+        values = _without_extra_counts(table.columns.values(), read_gold)
+    except NotUnderstoodError as error:
+        message = f"The SQL cannot be analysed: {error}."
+        return GrainReport((Finding("unknown", "not_understood", message),))
+    notes = gather(notes_of(values), table.rows.notes)
+    findings = _place((note.problem for note in notes if note.problem), query)
+    return GrainReport(findings, counts_rows=any(note.counts_rows for note in notes))
+
+
+def _analyse(query: Query, read_gold: Callable[[], GoldCounts] | None) -> Table:
+    try:
+        table = read_query(query.tree, Scope(Analysis(query, read_query, read_value, read_gold)))
+        table.columns.values()
+    except RecursionError as error:
+        raise NotUnderstoodError("it is nested too deeply") from error
+    except _ODD_TREE as error:
+        raise NotUnderstoodError(f"it has an unexpected form ({error!r})") from error
+    return table
+
+
+@lru_cache(maxsize=512)
+def _gold_counts(gold: Query) -> GoldCounts:
+    try:
+        table = _analyse(gold, None)
+    except NotUnderstoodError:
+        return GoldCounts(understood=False)
+    notes = gather(notes_of(table.columns.values()), table.rows.notes)
+    shown, filtering = (
+        tuple(dict.fromkeys(each for n in notes if n.filtering is role for each in n.counted))
+        for role in (False, True)
+    )
+    return GoldCounts(shown, filtering)
+
+
+def _without_extra_counts(
+    values: Sequence[Value], read_gold: Callable[[], GoldCounts]
+) -> Sequence[Value]:
+    """A bare count of finer rows is an extra column, if another column counts what gold does."""
+    extra = [value for value in values if _is_finer_count(value)]
+    if not extra:
+        return values
+    others = [value for value in values if not _is_finer_count(value)]
+    counted = {each for note in notes_of(others) if not note.filtering for each in note.counted}
+    return others if counted.intersection(read_gold().shown) else values
+
+
+def _is_finer_count(value: Value) -> bool:
+    codes = {note.problem.code for note in value.notes if note.problem}
+    return codes == {"count_grain"} and all(
+        [source.kind for source in term.sources] == ["count"] for term in value.terms
+    )
+
+
+def _place(problems: Iterable[Problem], query: Query) -> tuple[Finding, ...]:
+    found: dict[object, Finding] = {}
+    locator = None
+    for problem in problems:
+        locator = locator or Locator(query.sql, query.project.dialect)
+        nodes = [node for node in (problem.aggregate, problem.join) if node]
+        spans = tuple(span for node in nodes if (span := locator.span(node)))
+        line = query.sql.count("\n", 0, spans[0][0]) + 1 if spans else 1
+        finding = Finding(problem.status, problem.code, problem.message, line, spans)
+        found.setdefault((problem.message, spans), finding)
+    return tuple(sorted(found.values(), key=lambda each: (each.status != "fail", each.spans)))

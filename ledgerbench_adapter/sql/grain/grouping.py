@@ -1,0 +1,156 @@
+"""GROUP BY and DISTINCT: the keys become a key, and equal amounts may be merged on the way."""
+
+from collections.abc import Callable, Sequence
+
+from sqlglot import exp
+
+from ledgerbench_adapter.sql.grain.aggregates import as_call
+from ledgerbench_adapter.sql.grain.facts import Closure, Fact, Facts, conjunction, imply
+from ledgerbench_adapter.sql.grain.scope import Grouping, Scope
+from ledgerbench_adapter.sql.grain.tables import Columns, NotUnderstoodError, Table
+from ledgerbench_adapter.sql.grain.values import Source, Term, Value, notes_of
+from ledgerbench_adapter.sql.grain.variables import Variable, determined_by
+
+_SETS = (exp.Rollup, exp.Cube, exp.GroupingSets)
+
+
+def read_grouping(select: exp.Select, scope: Scope) -> Scope:
+    """The scope after GROUP BY, or `scope` itself if nothing is aggregated."""
+    group = select.args.get("group")
+    if not group:
+        clauses = (*select.expressions, *map(select.args.get, ("having", "qualify", "order")))
+        aggregated = any(clause and _aggregates(clause) for clause in clauses)
+        return group_by([], scope) if aggregated else scope
+    if group.args.get("all") and not group.expressions:
+        plain = [each for each in select.expressions if not _aggregates(each, exp.Window)]
+        return group_by([scope.value(each) for each in plain], scope)
+    items = list(group.iter_expressions())
+    # `group by a, b with rollup` makes every key optional.
+    trailing = any(isinstance(each, _SETS) and not each.expressions for each in items)
+    keys = [value for each in items for value in _keys(each, select, scope)]
+    if not any(isinstance(each, _SETS) for each in items):
+        return group_by(keys, scope)
+    shared = [] if trailing else [v for each in items for v in _shared_keys(each, select, scope)]
+    return _group_by_sets(keys, shared, scope)
+
+
+def group_by(keys: Sequence[Value], scope: Scope) -> Scope:
+    variables = tuple(key.variable for key in keys)
+    row = conjunction(*(each.same for each in variables), *scope.run)
+    grouped = scope.over(scope.tables, scope.rows.filtered(notes_of(keys)).grouped(row))
+    grouped.grouping = Grouping(scope, variables, _merger(variables, row, scope))
+    return grouped
+
+
+def distinct(table: Table, scope: Scope) -> Table:
+    if table.columns.is_open:
+        raise NotUnderstoodError("DISTINCT covers columns that are not known")
+    values = table.columns.values()
+    grouped = group_by(values, scope.over({}, table.rows))
+    assert grouped.grouping is not None
+    merged = map(grouped.grouping.see, values)
+    return Table(grouped.rows, Columns.of(zip(table.columns.names, merged, strict=True)))
+
+
+def _aggregates(node: exp.Expr, *also: type[exp.Expr]) -> bool:
+    """Whether `node` holds an aggregate of this query, and not of a window or a subquery."""
+    pending = [node]
+    while pending:
+        each = pending.pop()
+        if isinstance(each, exp.Column | exp.Query | exp.Identifier):
+            continue
+        if isinstance(each, also) or as_call(each):
+            return True
+        pending += each.iter_expressions()
+        if isinstance(each, exp.Window) and (call := as_call(each.this)):
+            pending = [other for other in pending if other is not each.this]
+            pending += (*call.measures, *call.others, *call.conditions)
+    return False
+
+
+def _keys(node: exp.Expr, select: exp.Select, scope: Scope) -> list[Value]:
+    if isinstance(node, (*_SETS, exp.Tuple, exp.Paren)):
+        return [key for each in node.iter_expressions() for key in _keys(each, select, scope)]
+    if node.is_int and 0 < int(node.name) <= len(select.expressions):
+        node = select.expressions[int(node.name) - 1]
+    return [scope.value(node)]
+
+
+def _shared_keys(node: exp.Expr, select: exp.Select, scope: Scope) -> list[Value]:
+    """The keys that every grouping set of `node` has."""
+    if isinstance(node, exp.Rollup | exp.Cube):
+        return []
+    if not isinstance(node, exp.GroupingSets):
+        return _keys(node, select, scope)
+    first, *others = (_shared_keys(each, select, scope) for each in node.expressions)
+    return [
+        key
+        for key in first
+        if all(any(key.variable is each.variable for each in other) for other in others)
+    ]
+
+
+def _group_by_sets(keys: Sequence[Value], shared: Sequence[Value], scope: Scope) -> Scope:
+    """Subtotal rows stand beside the others, with NULL in the keys that they leave out."""
+    row = Fact()
+    variables = tuple(key.variable for key in shared)
+    imply((row,), *(each.same for each in variables), *scope.run)
+    blanked: dict[Variable, Variable] = {}
+
+    def blank(inner: Variable) -> Variable:
+        if inner not in blanked:
+            blanked[inner] = outer = determined_by(row)
+            outer.temporal = inner.temporal
+        return blanked[inner]
+
+    finest = [each.same for each in variables]
+    for key in keys:
+        if key.variable not in variables:
+            outer = blank(key.variable)
+            imply((outer.filled, outer.same), key.variable.same)
+            imply((outer.filled, key.variable.same), outer.same)
+            finest += (outer.same, outer.filled)
+    imply((*finest, *scope.run), row)
+    says = "it reads both the subtotals and the details of grouping sets"
+    imply((scope.analysis.doubt("not_understood", says), *(k.variable.same for k in keys)), row)
+    merge = _merger(tuple(key.variable for key in keys), row, scope)
+
+    def see(value: Value) -> Value:
+        if value.variable in variables:
+            return merge(value)
+        return merge(value)._replace(variable=blank(value.variable), truth=None)
+
+    grouped = scope.over(scope.tables, scope.rows.filtered(notes_of(keys)).grouped(row))
+    grouped.grouping = Grouping(scope, variables, see)
+    return grouped
+
+
+def _merger(keys: Sequence[Variable], row: Fact, scope: Scope) -> Callable[[Value], Value]:
+    """A key's value keeps its source only if the keys tell that source's rows apart."""
+    # Rows that lack a key are not repeats of each other, so NULL keys are not held against it.
+    same = (*(f for key in keys for f in (key.same, key.unpadded().filled)), *scope.run)
+    closures: dict[Facts, Closure] = {}
+
+    def follows(given: Facts) -> Closure:
+        if given not in closures:
+            closures[given] = Closure((*same, *given))
+        return closures[given]
+
+    def merge(source: Source, term: Term, value: Value) -> Source:
+        if follows(term.given).covers(source.own):
+            return source
+        if source.kind == "flag" or value.variable.temporal:
+            return source._replace(row=(row,), own=(row,))
+        hopeful = len(keys) > 1 and follows((*term.given, *scope.analysis.doubts)).covers(
+            source.own
+        )
+        return Source(source.label, (row,), (row,), merged="unless_keyed" if hopeful else "surely")
+
+    def see(value: Value) -> Value:
+        terms = tuple(
+            term._replace(sources=tuple(merge(source, term, value) for source in term.sources))
+            for term in value.terms
+        )
+        return value._replace(terms=terms)
+
+    return see

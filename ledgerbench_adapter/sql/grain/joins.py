@@ -1,0 +1,214 @@
+"""Read a FROM clause: each item, and the joins between them."""
+
+from dataclasses import replace
+from typing import NamedTuple
+
+from sqlglot import exp
+
+from ledgerbench_adapter.sql.grain import lists
+from ledgerbench_adapter.sql.grain.conditions import assume, conjuncts
+from ledgerbench_adapter.sql.grain.facts import ALWAYS, Fact, Facts, conjunction, imply
+from ledgerbench_adapter.sql.grain.pivots import read_pivot
+from ledgerbench_adapter.sql.grain.scope import Boundary, Scope
+from ledgerbench_adapter.sql.grain.stored import read_stored, read_unknown
+from ledgerbench_adapter.sql.grain.tables import Columns, Link, NotUnderstoodError, Rows, Table
+from ledgerbench_adapter.sql.grain.values import Notes, Value, gather, provided
+from ledgerbench_adapter.sql.grain.variables import Side, Variable, coalesce
+
+
+class Joined(NamedTuple):
+    rows: Rows
+    columns: dict[str, Columns]
+    """By alias, as they are seen after the joins so far."""
+    tables: tuple[tuple[str, Table], ...]
+    """By alias, as they were before any join."""
+
+
+def read_from(select: exp.Select, scope: Scope) -> Scope:
+    """The scope in which the rest of `select` is read."""
+    source = select.args.get("from_")
+    joined = read_item(source.this, scope) if source else Joined(Rows(ALWAYS), {}, ())
+    for join in (*(select.args.get("joins") or ()), *(select.args.get("laterals") or ())):
+        joined = _join(joined, join, scope)
+    return scope.over(joined.columns, joined.rows)
+
+
+def read_item(node: exp.Expr, scope: Scope) -> Joined:
+    is_nested = isinstance(node, exp.Subquery) and not node.alias
+    if is_nested and isinstance(node.this, exp.Table | exp.Subquery):
+        joined = read_item(node.this, scope)
+    else:
+        alias, table = node.alias_or_name, _read_table(node, scope)
+        if isinstance(node, exp.Lateral) and not node.alias:
+            alias = node.this.alias
+        for pivot in node.args.get("pivots") or ():
+            table = read_pivot(pivot, scope.over({alias: table.columns}, table.rows))
+            alias = pivot.alias or alias
+        joined = Joined(table.rows, {alias: table.columns}, ((alias, table),))
+    for join in (*(node.args.get("joins") or ()), *(node.args.get("laterals") or ())):
+        joined = _join(joined, join, scope)
+    return joined
+
+
+def _read_table(node: exp.Expr, scope: Scope) -> Table:
+    analysis = scope.analysis
+    inner = node.this if isinstance(node, exp.Table | exp.Lateral | exp.TableFromRows) else node
+    if isinstance(inner, exp.Values):
+        return lists.read_values(inner, scope)
+    if inner is not None and lists.is_list(inner):
+        return lists.read_list(inner, node.args.get("alias") or inner.args.get("alias"), scope)
+    if isinstance(inner, exp.Subquery):
+        table = replace(analysis.read_query(inner.this, scope), name="")
+    elif isinstance(node, exp.Table) and (relation := analysis.query.relation_of(node)):
+        table = read_stored(relation, analysis)
+    elif isinstance(node, exp.Table) and not node.db and node.name in scope.ctes:
+        table = scope.ctes[node.name]()
+    else:
+        name = node.name or "a table function"
+        table = read_unknown(name, f"{name} is not a relation of the project", analysis)
+    if names := node.alias_column_names:
+        return replace(table, columns=table.columns.renamed(names))
+    return table
+
+
+def _join(left: Joined, node: exp.Expr, scope: Scope) -> Joined:
+    scope.analysis.work += 5
+    is_join = isinstance(node, exp.Join)
+    right, lateral = _read_lateral(node.this if is_join else node, left, scope)
+    side, kind, method = (node.text(part).upper() for part in ("side", "kind", "method"))
+    item = node.this if is_join else node
+    if item.args.get("outer") or item.args.get("cross_apply") is False:
+        side = "LEFT"
+    if node.args.get("using") or method == "NATURAL":
+        raise NotUnderstoodError("the columns that a join shares are not known")
+    if kind in ("SEMI", "ANTI"):
+        kept, other = (right, left) if side == "RIGHT" else (left, right)
+        notes, _ = _match(node, kept, other, ALWAYS if kind == "SEMI" else Fact(), (), scope)
+        return kept._replace(rows=kept.rows.filtered(gather(notes, other.rows.notes)))
+    link = Link(node, left.rows.same, right.rows.same, left.tables, right.tables)
+    if method == "POSITIONAL" or (method == "ASOF" and side in ("RIGHT", "FULL")):
+        raise NotUnderstoodError(f"it has a {side} {method} join".replace("  ", " ").lower())
+    if side == "FULL":
+        left, right, row, notes = _full(node, left, right, scope)
+    elif side == "RIGHT":
+        left, row, notes = _outer(node, right, left, scope, ())
+    elif side == "LEFT":
+        right, row, notes = _outer(node, left, right, scope, lateral)
+    else:
+        row = conjunction(left.rows.same, right.rows.same)
+        both = scope.over(left.columns | right.columns, Rows(row))
+        notes = assume(node.args["on"], both) if node.args.get("on") else ()
+    if method == "ASOF":
+        imply((link.left, *scope.run), link.right)
+    rows = Rows(
+        row,
+        gather(left.rows.notes, right.rows.notes),
+        left.rows.units + right.rows.units,
+        (*left.rows.links, *right.rows.links, link),
+    )
+    return Joined(rows.filtered(notes), left.columns | right.columns, left.tables + right.tables)
+
+
+def _read_lateral(node: exp.Expr, left: Joined, scope: Scope) -> tuple[Joined, Facts]:
+    """Read the right side, which may use the left's columns. Also returns "it reads the same"."""
+    if isinstance(node, exp.Table) and isinstance(node.this, exp.Identifier):
+        return read_item(node, scope), ()
+    boundary = Boundary(scope.over(left.columns, left.rows))
+    right = read_item(node, scope.enclosed(boundary))
+    boundary.close()
+    if boundary.imports:
+        columns = {alias: each.map(boundary.bring_out) for alias, each in right.columns.items()}
+        right = Joined(right.rows.provided(boundary.reached), columns, right.tables)
+    return right, (boundary.same,)
+
+
+def _match(
+    node: exp.Expr, kept: Joined, other: Joined, matched: Fact, guard: Facts, scope: Scope
+) -> tuple[Notes, Boundary]:
+    """Read ON for a join that keeps unmatched rows: it says nothing of `kept` unless `matched`."""
+    boundary = Boundary(scope.over(kept.columns, kept.rows), reached=matched)
+    inside = scope.enclosed(boundary).over(other.columns, other.rows)
+    conditions = [node.args[part] for part in ("on", "match_condition") if node.args.get(part)]
+    notes = gather(*(assume(condition, inside, guard) for condition in conditions))
+    boundary.close()
+    return notes, boundary
+
+
+def _outer(
+    node: exp.Expr, kept: Joined, optional: Joined, scope: Scope, lateral: Facts
+) -> tuple[Joined, Fact, Notes]:
+    side = Side(optional.rows.same)
+    notes, boundary = _match(node, kept, optional, side.present, (), scope)
+    imply((boundary.same, *lateral, *scope.run), side.agreed)
+    imply((kept.rows.same, *scope.run), side.agreed)
+    row = conjunction(kept.rows.same, optional.rows.same)
+    for sure, maybe in _equalities(node, kept, optional, scope):
+        # USING is written out as coalesce of both sides, which here is just the kept one.
+        padded = side.pad(maybe)
+        sure.functions["coalesce", sure, padded] = padded.functions["coalesce", padded, sure] = sure
+    return _pad(optional, side), row, notes
+
+
+def _full(
+    node: exp.Expr, left: Joined, right: Joined, scope: Scope
+) -> tuple[Joined, Joined, Fact, Notes]:
+    """A left join for the rows that have a left side, and a right join for the others."""
+    sides, row = (Side(left.rows.same), Side(right.rows.same)), Fact()
+    notes: Notes = ()
+    for kept, other, own, far in ((left, right, *sides), (right, left, *reversed(sides))):
+        matched = conjunction(own.present, far.present)
+        notes, _ = _match(node, kept, other, matched, (own.present,), scope)
+        imply((own.present, own.row, *scope.run), far.agreed)
+    parts = (*(side.row for side in sides), *(side.agreed for side in sides))
+    imply(parts, row)
+    imply((row,), *parts)
+    _merge_keys(node, _equalities(node, left, right, scope), sides)
+    return _pad(left, sides[0]), _pad(right, sides[1]), row, notes
+
+
+def _merge_keys(
+    node: exp.Expr, pairs: list[tuple[Variable, Variable]], sides: tuple[Side, Side]
+) -> None:
+    """After a full join, `coalesce(a.key, b.key)` is the key of whichever sides a row has."""
+    merged = []
+    for pair in pairs:
+        first, second = (side.pad(each) for side, each in zip(sides, pair, strict=True))
+        key = second.functions["coalesce", second, first] = coalesce(first, second)
+        for side, each in zip(sides, pair, strict=True):
+            imply((key.same,), each.same)
+            imply((key.filled,), each.filled)
+            imply((each.same, side.present), key.same)
+            imply((each.filled, side.present), key.filled)
+        imply((each.filled for each in pair), key.filled)
+        merged += (key.same, key.filled)
+    if pairs and len(pairs) == len(conjuncts(node.args["on"])):
+        imply(merged, *(side.agreed for side in sides))
+
+
+def _equalities(
+    node: exp.Expr, left: Joined, right: Joined, scope: Scope
+) -> list[tuple[Variable, Variable]]:
+    """The conditions of ON that equate something of `left` with something of `right`."""
+    pairs = []
+    scopes = [scope.over(side.columns, side.rows) for side in (left, right)]
+    for part in conjuncts(node.args["on"]) if node.args.get("on") else ():
+        if not isinstance(part, exp.EQ) or part.find(exp.Query):
+            continue
+        for one, other in ((part.left, part.right), (part.right, part.left)):
+            if _reads_only(one, left) and _reads_only(other, right):
+                pairs.append((scopes[0].value(one).variable, scopes[1].value(other).variable))
+    return pairs
+
+
+def _reads_only(node: exp.Expr, side: Joined) -> bool:
+    tables = {column.table for column in node.find_all(exp.Column)}
+    return bool(tables) and tables <= side.columns.keys()
+
+
+def _pad(joined: Joined, side: Side) -> Joined:
+    def pad(value: Value) -> Value:
+        terms = provided(value.terms, side.present)
+        return value._replace(variable=side.pad(value.variable), terms=terms)
+
+    columns = {alias: each.map(pad) for alias, each in joined.columns.items()}
+    return Joined(joined.rows.provided(side.present), columns, joined.tables)

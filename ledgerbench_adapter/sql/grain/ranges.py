@@ -1,0 +1,113 @@
+"""What pairs of inequalities pin down: one day or month, or one period of a history."""
+
+from datetime import date, datetime, time, timedelta
+
+from ledgerbench_adapter.sql.grain.facts import Facts, imply
+from ledgerbench_adapter.sql.grain.variables import (
+    Bound,
+    Periods,
+    Variable,
+    equate,
+    is_aligned,
+    truncate,
+)
+
+_DAY = timedelta(days=1)
+
+
+def assume_below(low: Variable, high: Variable, strict: bool, guard: Facts) -> None:
+    """State `low < high`, or `low <= high`, wherever `guard` holds."""
+    imply(guard, low.filled, high.filled)
+    if low.ordinal and high.literal == ("2" if strict else "1"):
+        imply(guard, low.same)
+    bound_period(low, False, high, strict, guard)
+    bound_period(high, True, low, strict, guard)
+    if high.literal is None:
+        high.lower += (Bound(low, strict, guard),)
+        for upper in high.upper:
+            _pin(high, high.lower[-1], upper)
+    if low.literal is None:
+        low.upper += (Bound(high, strict, guard),)
+        for lower in low.lower:
+            _pin(low, lower, low.upper[-1])
+
+
+def bound_period(
+    variable: Variable, is_end: bool, point: Variable, strict: bool, guard: Facts
+) -> None:
+    """Record that a period starts before `point`, or ends after it, if `variable` is that edge."""
+    for edge in variable.edges:
+        if edge.is_end != is_end:
+            continue
+        periods = edge.periods
+        bound = Bound(point, strict or edge.moved_back, guard + edge.guard, edge.via)
+        (periods.ends if is_end else periods.starts).append(bound)
+        for other in periods.starts if is_end else periods.ends:
+            start, end = (other, bound) if is_end else (bound, other)
+            if start.via == end.via and _is_one_instant(start, end, periods):
+                premises = (*start.guard, *end.guard, start.point.same, *periods.entity)
+                imply(premises, periods.row)
+
+
+def moment_of(variable: Variable) -> datetime | None:
+    """The date or timestamp that a literal spells."""
+    try:
+        moment = datetime.fromisoformat((variable.literal or "").strip("'"))
+    except ValueError:
+        return None
+    return moment if moment.tzinfo is None and date.min < moment.date() < date.max else None
+
+
+def _is_one_instant(start: Bound, end: Bound, periods: Periods) -> bool:
+    """Whether only one of two adjacent periods can satisfy both bounds."""
+    first, last = moment_of(start.point), moment_of(end.point)
+    if first and last:
+        if periods.daily and start.strict and end.strict and first.time() == last.time() == time():
+            first -= _DAY
+        return first < last or (first == last and (start.strict or end.strict))
+    point = _outermost(start.point)
+    # A period that starts by the beginning of an instant's day starts by that instant.
+    while not _is_same(point, end.point) and point.made_by and point.made_by[0].truncates:
+        point = point.made_by[1]
+    return _is_same(point, end.point) and (start.strict or end.strict)
+
+
+def _pin(variable: Variable, lower: Bound, upper: Bound) -> None:
+    guard = lower.guard + upper.guard
+    if _is_same(lower.point, upper.point):
+        equate(variable, lower.point, guard)
+    elif unit := _shared_unit(variable, lower, upper):
+        imply(guard, truncate(variable, unit).same)
+    elif upper.strict and (made_by := _outermost(upper.point).made_by):
+        for unit in ("day", "week", "month", "quarter", "year"):
+            spans_one = made_by[0].name == (1, unit) and _is_same(made_by[1], lower.point)
+            if spans_one and is_aligned(lower.point, unit):
+                equate(truncate(variable, unit), lower.point, guard)
+
+
+def _shared_unit(variable: Variable, lower: Bound, upper: Bound) -> str | None:
+    """The finest calendar unit that holds the whole of a range between two literals."""
+    first, last = moment_of(lower.point), moment_of(upper.point)
+    if not first or not last:
+        return None
+    if lower.strict and variable.grain:
+        first += _DAY
+    if upper.strict and last.time() == time():
+        last -= _DAY
+    if first.year != last.year:
+        return None
+    if first.month == last.month:
+        return "day" if first.day == last.day else "month"
+    return "quarter" if (first.month - 1) // 3 == (last.month - 1) // 3 else "year"
+
+
+def _is_same(left: Variable, right: Variable) -> bool:
+    if left.literal is not None:
+        return left.literal == right.literal
+    return _outermost(left) is _outermost(right)
+
+
+def _outermost(variable: Variable) -> Variable:
+    while variable.imported:
+        variable = variable.imported[0]
+    return variable

@@ -1,0 +1,187 @@
+"""What scalar functions preserve: which can be undone, and how calendar units nest."""
+
+import re
+from collections.abc import Hashable, Sequence
+
+from sqlglot import exp
+
+from ledgerbench_adapter.sql.grain.facts import ALWAYS, Fact, imply
+from ledgerbench_adapter.sql.grain.scope import Analysis
+from ledgerbench_adapter.sql.grain.variables import (
+    FINER,
+    Step,
+    Variable,
+    apply,
+    function,
+    is_aligned,
+    truncate,
+)
+
+_MONTHLY = ("month", "quarter", "year")
+_TRUNCATIONS = (exp.DateTrunc, exp.TimestampTrunc, exp.DatetimeTrunc)
+_FORWARD = (exp.Add, exp.DateAdd, exp.TimestampAdd, exp.DatetimeAdd, exp.TsOrDsAdd, exp.AddMonths)
+_BACKWARD = (exp.Sub, exp.DateSub, exp.TimestampSub, exp.DatetimeSub)
+_ZONES = (exp.AtTimeZone, exp.ConvertTimezone, exp.FromTimeZone)
+_ZONE_FUNCTIONS = ("timezone", "from_utc_timestamp", "at_timezone", "with_timezone")
+_PARTS = {exp.Year: "year", exp.Quarter: "quarter", exp.Month: "month", exp.Day: "day"}
+_FORMATS = {"Y": "year", "Ym": "month", "Yb": "month", "BY": "month", "Ydm": "day"}
+
+
+def operands_of(node: exp.Expr) -> list[exp.Expr]:
+    if isinstance(node, exp.Cast):
+        return [node.this]
+    if isinstance(node, exp.Add | exp.DPipe) and type(node.this) is type(node):
+        # Flat, so that a sum of a thousand columns needs no deep recursion.
+        return list(node.flatten(unnest=False))
+    if isinstance(node, exp.Binary):
+        return [node.this, node.expression]
+    return list(node.iter_expressions())
+
+
+def name_of(node: exp.Expr) -> Hashable:
+    """What tells a function from others, apart from its operands."""
+    if isinstance(node, exp.Cast):
+        return (node.key, node.to.sql())
+    settings = (
+        key if isinstance(value, exp.Expr | list) else f"{key}={value}".lower()
+        for key, value in node.args.items()
+        if value
+    )
+    return (node.key, *settings)
+
+
+def variable_of(node: exp.Expr, operands: Sequence[Variable], analysis: Analysis) -> Variable:
+    varying = [each for each in operands if each.literal is None]
+    if not varying and isinstance(node, exp.Cast) and node.to.is_type(*exp.DataType.TEMPORAL_TYPES):
+        # `date '2025-01-31'` is `'2025-01-31'`, but a cast may also cut a time off.
+        text = operands[0].literal or ""
+        if re.fullmatch(r"'[\d-]+'", text) or (text[0] == "'" and not node.to.is_type("date")):
+            return operands[0]
+    if len(varying) == 1:
+        name = (name_of(node), *(each.literal for each in operands))
+        if found := _of_one(node, name, varying[0], analysis):
+            return found
+    result = function(name_of(node), operands)
+    if varying and _keeps_operands_apart(node, operands):
+        for operand in varying:
+            imply((result.same,), operand.same)
+            if isinstance(node, exp.DPipe):
+                imply((result.filled,), operand.filled)
+    return result
+
+
+def interval_of(node: exp.Expr | None) -> tuple[int, str] | None:
+    """`interval '3 months'` is (3, "month")."""
+    if isinstance(node, exp.Cast):
+        node = node.this
+    if not isinstance(node, exp.Interval | exp.Literal):
+        return None
+    amount = node.this.sql() if isinstance(node, exp.Interval) and node.this else node.name
+    found = re.fullmatch(r"\W*?(-?\d+)\W*([a-z]*?)s?\W*", f"{amount} {node.text('unit')}".lower())
+    return (int(found[1]), found[2]) if found else None
+
+
+def _of_one(
+    node: exp.Expr, name: Hashable, subject: Variable, analysis: Analysis
+) -> Variable | None:
+    if isinstance(node, _TRUNCATIONS):
+        unit = node.text("unit").lower()
+        return truncate(subject, unit) if unit in FINER and not node.args.get("zone") else None
+    if isinstance(node, exp.Cast):
+        return _cast(node, name, subject, analysis)
+    if isinstance(node, exp.Date | exp.TsOrDsToDate) and subject.temporal:
+        zoned = _in_zone(name, subject) if node.args.get("zone") else subject
+        return truncate(zoned, "day")
+    if _converts_zone(node):
+        return _in_zone(name, subject)
+    if isinstance(node, _FORWARD + _BACKWARD):
+        return _shift(node, name, subject, analysis)
+    if isinstance(node, exp.Neg):
+        return apply(Step(name, ALWAYS), subject)
+    if isinstance(node, exp.LastDay) and node.text("unit").lower() in ("", "month"):
+        return apply(Step("last_day", ALWAYS, grain="day"), truncate(subject, "month"))
+    if isinstance(node, exp.TimeToStr | exp.ToChar):
+        letters = "".join(sorted(re.findall(r"%-?(\w)", node.text("format"))))
+        if letters in _FORMATS:
+            return apply(Step(name, ALWAYS), truncate(subject, _FORMATS[letters]))
+    part = node.name.lower() if isinstance(node, exp.Extract) else _PARTS.get(type(node), "")
+    return _part(part, subject) if part in _PARTS.values() else None
+
+
+def _cast(node: exp.Cast, name: Hashable, subject: Variable, analysis: Analysis) -> Variable:
+    if subject.temporal and node.to.is_type("date"):
+        return truncate(subject, "day")
+    if subject.temporal and node.to.is_type(*exp.DataType.TEMPORAL_TYPES):
+        return apply(Step(name), subject) if node.to.is_type("time", "timetz") else subject
+    if node.to.is_type(*exp.DataType.TEXT_TYPES) and not node.to.expressions:
+        return apply(Step(name, ALWAYS), subject)
+    says = f"a cast to {node.to.sql()} may make different keys equal"
+    if isinstance(node, exp.TryCast):
+        result = function(name, (subject,))
+        imply((result.same, result.filled, _doubt(says, analysis)), subject.same, subject.filled)
+        return result
+    grain = "day" if node.to.is_type("date") else None
+    return apply(Step(name, _doubt(says, analysis), grain=grain), subject)
+
+
+def _converts_zone(node: exp.Expr) -> bool:
+    if isinstance(node, exp.Anonymous):
+        return node.name.lower() in _ZONE_FUNCTIONS
+    return isinstance(node, (*_ZONES, exp.Datetime, exp.Timestamp))
+
+
+def _in_zone(name: Hashable, subject: Variable) -> Variable:
+    result = apply(Step(name, ALWAYS, keeps_order=True), subject)
+    if subject.snapshot:
+        # A snapshot's day is as good in one time zone as in another.
+        unit, moment = result.snapshot = subject.snapshot
+        imply((truncate(result, unit).same,), moment)
+    return result
+
+
+def _shift(node: exp.Expr, name: Hashable, subject: Variable, analysis: Analysis) -> Variable:
+    interval = interval_of(node.expression)
+    if interval is None:
+        plain = isinstance(node, exp.Add | exp.Sub) and not node.find(exp.Interval)
+        return apply(Step(name, ALWAYS if plain else None), subject)
+    amount = -interval[0] if isinstance(node, _BACKWARD) else interval[0]
+    unit = interval[1] or node.text("unit").lower().rstrip("s")
+    unit = "month" if isinstance(node, exp.AddMonths) else unit
+    reversible, grain = ALWAYS, None
+    if unit in _MONTHLY and is_aligned(subject, "month"):
+        grain = "month"
+    elif unit in FINER or not unit:
+        grain = "day" if subject.grain else None
+        if unit in _MONTHLY:
+            reversible = _doubt("adding months can map several days to one", analysis)
+    step = Step((amount, unit), reversible, grain=grain, keeps_order=True, moves_back=amount < 0)
+    shifted = apply(step, subject)
+    if unit in _MONTHLY:
+        imply((shifted.same,), truncate(subject, "month").same)
+    return shifted
+
+
+def _part(part: str, subject: Variable) -> Variable:
+    """A year's number names the year; a month's number names the month once the year is known."""
+    period = truncate(subject, part)
+    result = apply(Step(("part", part), ALWAYS if part == "year" else None), period)
+    if part != "year":
+        within = truncate(subject, "month" if part == "day" else "year")
+        imply((result.same, within.same), period.same)
+    return result
+
+
+def _keeps_operands_apart(node: exp.Expr, operands: Sequence[Variable]) -> bool:
+    """A tuple, or a concatenation with separators, is as good a key as its parts."""
+    if isinstance(node, exp.Tuple | exp.Struct | exp.ConcatWs):
+        return True
+    neighbours = zip(operands, operands[1:], strict=False)
+    return isinstance(node, exp.DPipe | exp.Concat) and all(
+        (left.literal or right.literal or "''") != "''" for left, right in neighbours
+    )
+
+
+def _doubt(says: str, analysis: Analysis) -> Fact:
+    """One doubt for each wording, so that equal expressions still share a variable."""
+    known = (fact for fact, doubt in analysis.doubts.items() if doubt.says == says)
+    return next(known, None) or analysis.doubt("not_understood", says)

@@ -1,0 +1,103 @@
+"""UNION, INTERSECT and EXCEPT."""
+
+from collections.abc import Sequence
+
+from sqlglot import exp
+
+from ledgerbench_adapter.sql.grain.facts import Fact, imply
+from ledgerbench_adapter.sql.grain.grouping import distinct
+from ledgerbench_adapter.sql.grain.lists import all_differ
+from ledgerbench_adapter.sql.grain.scope import Scope
+from ledgerbench_adapter.sql.grain.tables import Columns, NotUnderstoodError, Rows, Table, Unit
+from ledgerbench_adapter.sql.grain.values import (
+    Source,
+    Term,
+    Value,
+    either,
+    gather,
+    notes_of,
+)
+from ledgerbench_adapter.sql.grain.variables import NULL, Variable, constant
+
+
+def read_set_operation(node: exp.SetOperation, scope: Scope) -> Table:
+    tables = [scope.analysis.read_query(each, scope) for each in _operands(node)]
+    if any(table.columns.is_open for table in tables):
+        raise NotUnderstoodError(f"{node.key.upper()} covers columns that are not known")
+    if isinstance(node, exp.Union):
+        table = _stack(tables, bool(node.args.get("by_name")), scope)
+    else:
+        left, right = tables
+        notes = gather(right.rows.notes, *(notes_of(each.columns.values()) for each in tables))
+        table = Table(left.rows.filtered(notes), left.columns)
+    return distinct(table, scope) if node.args.get("distinct") else table
+
+
+def _operands(node: exp.SetOperation) -> list[exp.Expr]:
+    """A chain of like unions is read as one, however long it is."""
+    operands, left = [node.expression], node.this
+    while (
+        isinstance(node, exp.Union)
+        and isinstance(left, exp.Union)
+        and all(left.args.get(part) == node.args.get(part) for part in ("distinct", "by_name"))
+        and not any(left.args.get(part) for part in ("with_", "limit"))
+    ):
+        operands.append(left.expression)
+        left = left.this
+    return [left, *reversed(operands)]
+
+
+def _stack(tables: Sequence[Table], by_name: bool, scope: Scope) -> Table:
+    row = Fact()
+    # Each says "both rows come from this branch".
+    branches = [Fact() for _ in tables]
+    for branch, table in zip(branches, tables, strict=True):
+        imply((branch, table.rows.same), row)
+    imply((row,), *(table.rows.same for table in tables))
+    named = []
+    for name, values in _aligned(tables, by_name):
+        value = _stack_column(name, values, tables, branches)
+        imply((row, *scope.run), value.variable.same)
+        if all_differ([each.variable.literal for each in values]):
+            imply((value.variable.same, *(table.rows.same for table in tables)), row)
+        named.append((name, value))
+    parts = [table.rows.provided(branch) for branch, table in zip(branches, tables, strict=True)]
+    rows = Rows(
+        row,
+        gather(*(part.notes for part in parts)),
+        (*(unit for part in parts for unit in part.units), Unit((row,))),
+        tuple(link for part in parts for link in part.links),
+    )
+    return Table(rows, Columns.of(named))
+
+
+def _aligned(tables: Sequence[Table], by_name: bool) -> list[tuple[str, Sequence[Value]]]:
+    if by_name:
+        names = dict.fromkeys(name for table in tables for name in table.columns.names)
+        missing = Value(constant(NULL), ())
+        return [(n, [table.columns.get(n) or missing for table in tables]) for n in names]
+    if len({len(table.columns.names) for table in tables}) > 1:
+        raise NotUnderstoodError("the branches of a UNION differ in their number of columns")
+    columns = zip(*(table.columns.values() for table in tables), strict=True)
+    return list(zip(tables[0].columns.names, columns, strict=True))
+
+
+def _stack_column(
+    name: str, values: Sequence[Value], tables: Sequence[Table], branches: Sequence[Fact]
+) -> Value:
+    variable = Variable()
+    variable.temporal = any(value.variable.temporal for value in values)
+    if len({value.variable.grain for value in values}) == 1:
+        variable.grain = values[0].variable.grain
+    imply((value.variable.filled for value in values), variable.filled)
+    terms = []
+    for value, table, branch in zip(values, tables, branches, strict=True):
+        imply((variable.same,), value.variable.same)
+        imply((variable.filled,), value.variable.filled)
+        imply((branch, value.variable.same), variable.same)
+        own = (Source(name, (table.rows.same,), (table.rows.same,)),)
+        terms += [
+            Term(term.sources or own, (*term.given, branch), term.snapshots, term.obscure)
+            for term in value.terms
+        ]
+    return Value(variable, either(tuple(terms)), notes_of(values))

@@ -1,0 +1,171 @@
+"""What an expression's value is made of: the source rows behind each of its terms."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+from typing import Literal, NamedTuple
+
+from sqlglot import exp
+
+from ledgerbench_adapter.sql.grain.facts import Fact, Facts
+from ledgerbench_adapter.sql.grain.report import Code
+from ledgerbench_adapter.sql.grain.variables import Variable
+
+_MAX_TERMS = 256
+
+# One way to identify a counted thing, as (relation id, column). The column "" is the whole row.
+Identity = frozenset[tuple[str, str]]
+
+
+class Problem(NamedTuple):
+    """A finding that is not yet placed in the text."""
+
+    status: Literal["fail", "unknown"]
+    code: Code
+    message: str
+    aggregate: exp.Expr | None = None
+    join: exp.Expr | None = None
+
+
+@dataclass(frozen=True, eq=False)
+class Note:
+    """What was learnt about one aggregate. It matters only if the aggregate reaches the result."""
+
+    problem: Problem | None = None
+    problem_as_filter: Problem | None = None
+    """What stands if the aggregate only picks or orders rows."""
+    filtering: bool = False
+    counts_rows: bool = False
+    counted: tuple[Identity, ...] = ()
+    distinct_of: Variable | None = None
+    snapshot: Snapshot | None = None
+
+
+Notes = tuple[Note, ...]
+
+
+class Snapshot(NamedTuple):
+    """Marks a semi-additive measure."""
+
+    label: str
+    time_column: str
+    moment: Fact
+    """Both rows belong to one snapshot."""
+    holder: Facts
+    """Both rows describe the same account, product or the like."""
+    keyless: Fact | None
+
+
+class Source(NamedTuple):
+    label: str
+    row: Facts
+    """Both values come from one stored row, traced through any subtotals."""
+    own: Facts
+    """Both values are one subtotal, or else come from one stored row."""
+    kind: Literal["amount", "count", "flag"] = "amount"
+    """A flag is a constant that was selected for each row of a subquery."""
+    merged: Literal["", "surely", "unless_keyed"] = ""
+    """Whether de-duplication may have merged equal amounts of different rows."""
+
+
+class Term(NamedTuple):
+    """One operand of a sum. It is safe if any one source, its finest factor, is taken once."""
+
+    sources: tuple[Source, ...] = ()
+    given: Facts = ()
+    """What holds of the rows to which the term adds something."""
+    snapshots: tuple[Snapshot, ...] = ()
+    obscure: str = ""
+    """Why its sources are not known."""
+
+    @property
+    def is_constant(self) -> bool:
+        return not self.obscure and all(source.kind == "flag" for source in self.sources)
+
+
+Terms = tuple[Term, ...]
+CONSTANT: Terms = (Term(),)
+
+
+class Value(NamedTuple):
+    variable: Variable
+    terms: Terms = CONSTANT
+    """Empty for NULL and 0."""
+    notes: Notes = ()
+    truth: Fact | None = None
+    """For a condition: it holds of both rows."""
+
+
+def sourced(label: str, *row: Fact) -> Terms:
+    return (Term((Source(label, row, row),)),)
+
+
+def obscure(reason: str) -> Value:
+    return Value(Variable(), (Term(obscure=reason),))
+
+
+def provided(terms: Terms, *facts: Fact) -> Terms:
+    return tuple(term._replace(given=term.given + facts) for term in terms)
+
+
+def either(*branches: Terms) -> Terms:
+    """The terms of a value that is one of several."""
+    terms = tuple(dict.fromkeys(term for branch in branches for term in branch))
+    return terms if len(terms) <= _MAX_TERMS else (Term(obscure="it has too many terms"),)
+
+
+def added(*operands: Terms) -> Terms:
+    terms = either(*operands)
+    # `price * (1 - discount)` is one product, not a price beside a product.
+    return tuple(term for term in terms if not term.is_constant) or terms
+
+
+def multiplied(factors: Iterable[Terms]) -> Terms:
+    product: Terms = CONSTANT
+    for factor in factors:
+        if product == CONSTANT:
+            product = factor or CONSTANT
+        elif factor and factor != CONSTANT:
+            product = either(tuple(_times(left, right) for left in product for right in factor))
+    return product
+
+
+def blended(terms: Terms) -> Terms:
+    """One term for a value, such as a square, that cannot be taken apart again."""
+    return multiplied((term._replace(given=()),) for term in terms)
+
+
+def gather(*groups: Notes) -> Notes:
+    filled = [group for group in groups if group]
+    if len(filled) < 2:
+        return filled[0] if filled else ()
+    return tuple(dict.fromkeys(note for group in filled for note in group))
+
+
+def notes_of(values: Sequence[Value]) -> Notes:
+    return gather(*(value.notes for value in values))
+
+
+def as_filter(notes: Notes) -> Notes:
+    return tuple(
+        note if note.filtering else replace(note, problem=note.problem_as_filter, filtering=True)
+        for note in notes
+        if note.problem_as_filter or note.counted
+    )
+
+
+def note_of(problem: Problem) -> Note:
+    return Note(problem, problem)
+
+
+def _times(left: Term, right: Term) -> Term:
+    sources = tuple(dict.fromkeys(left.sources + right.sources))
+    # A flag picks rows, as CASE does. It lends the product no grain.
+    measured = tuple(source for source in sources if source.kind != "flag")
+    return Term(
+        measured or sources,
+        tuple(dict.fromkeys(left.given + right.given)),
+        tuple(dict.fromkeys(left.snapshots + right.snapshots)),
+        left.obscure or right.obscure,
+    )
