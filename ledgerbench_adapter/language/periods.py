@@ -83,6 +83,7 @@ _WINDOW = re.compile(
     r"(?P<link>,? (?:end(?:s|ing|ed)|(?:leading )?up to(?: and including)?|to|through|before"
     r"|preceding|prior to|as of)(?: on)? (?:the )?)?"
 )
+_BARE_DAYS = re.compile(rf"(?<=the )(\d\d?)(?:st|nd|rd|th)(?:{_TO}(\d\d?)(?:st|nd|rd|th))?\b")
 _TO_DATE = re.compile(r"\b(?:(year|quarter|month)[ -]to[ -]date|([yqm])td)\b")
 _RELATIVE = re.compile(
     r"\b(?:(?:last|this|previous|prior) (?:calendar |fiscal )?(?:week|month|quarter|year)\b"
@@ -189,11 +190,24 @@ def find_periods(text: str) -> list[Period]:
             end = replace(end, kind="until", end_excluded=before)
         base = end or Period(0, found.end("unit") + 1, "until")
         periods.append(replace(base, start=found.start(), window=window))
+    periods += list(_days_of_month(periods, plain))
     for found in _TO_DATE.finditer(plain):
         months = {"y": 12, "q": 3, "m": 1}[found[0][0]]
         periods.append(Period(*found.span(), "to_date", window=relativedelta(months=months)))
     periods += [Period(*found.span(), "relative") for found in _RELATIVE.finditer(plain)]
     return sorted(periods, key=lambda each: each.start)
+
+
+def _days_of_month(periods: list[Period], plain: str) -> Iterator[Period]:
+    """"The 1st to the 30th" are days of the month last named."""
+    for found in list(_BARE_DAYS.finditer(plain)):
+        if any(each.start < found.end() and found.start() < each.end for each in periods):
+            continue
+        earlier = [each.last for each in periods if each.end <= found.start() and each.last]
+        if earlier and earlier[-1].months <= 1:
+            days = (int(each or found[1]) for each in found.groups())
+            first, last = (replace(earlier[-1], months=0, day=day) for day in days)
+            yield Period(*found.span(), "span", first, last)
 
 
 def _points(text: str, plain: str) -> list[Period]:

@@ -27,6 +27,9 @@ class Clause:
     passive: bool = False
     gloss_of: "Clause | None" = None
     """The clause that this one explains, in brackets or after a colon."""
+    previous: "Clause | None" = None
+    filters: bool = False
+    """It has been found to describe rows by their values."""
     negators: set[int] = field(default_factory=set)
     """Negations that apply to the next thing named, not to the verb."""
 
@@ -48,6 +51,17 @@ class Clause:
 
     def word(self, index: int) -> str:
         return self.tokens[index].text if 0 <= index < len(self.tokens) else ""
+
+    def defines_at(self) -> int | None:
+        """Where the term that it defines ends, as in "active means ..." and "churn is ..."."""
+        found = self.of_kind("means")
+        if self.says("interpreted|defined?|took|read|understood"):
+            found += self.find("as")
+        if self.mode == "describe" and not self.denied:
+            opens = self.find("=|equals|(?:is|are) (?:the|an?|\\S+ (?:divided|less|minus|plus|over))")
+            relative = next(iter(self.find("that|which|whose|where|who|if")), len(self.tokens))
+            found += [each for each in opens if each < relative and each < (self.verb or relative)]
+        return found[0] if found else None
 
     def negated_at(self, index: int) -> bool:
         return self.denied or any(0 < index - each <= 3 for each in self.negators)
@@ -74,8 +88,11 @@ def _segments(tokens: list[Token]) -> Iterator[tuple[list[Token], bool]]:
     current: list[Token] = []
     brackets: list[list[Token]] = []
     depth, glosses = 0, False
-    for token in [*tokens, Token("mark", "", -1)]:
-        if token.text == "(":
+    tokens = [*tokens, Token("mark", "", -1)]
+    for index, token in enumerate(tokens):
+        if _continues(tokens[index : index + 3]):
+            current.append(Token("word", "as", token.start))
+        elif token.text == "(":
             depth += 1
             brackets.append([])
         elif token.text == ")":
@@ -88,6 +105,13 @@ def _segments(tokens: list[Token]) -> Iterator[tuple[list[Token], bool]]:
             current, brackets, glosses = [], [], token.text in (":", "-", "i.e.")
         else:
             current.append(token)
+
+
+def _continues(tokens: list[Token]) -> bool:
+    """As "so" does in "loans are left out, and so are leases"."""
+    words = [token.text for token in tokens]
+    words = words[1:] if words[0] == ";" else words
+    return words[:1] == ["so"] and words[1:2] in (["are"], ["is"], ["were"], ["do"])
 
 
 def _parts(tokens: list[Token]) -> Iterator[list[Token]]:
@@ -113,7 +137,7 @@ def _starts_clause(left: list[Token], right: list[Token]) -> bool:
     if left[0].kind in ("aside", "any") or left[0].text in ("if", "as", "per", "for"):
         return token.text == "," and _has_verb(following)
     if token.text != "with" and following[0].kind in ("not", "none", "except"):
-        listed = following[0].text == "nor" or left[0].kind == "none"
+        listed = following[0].text == "nor"
         relative = token.text == "and" and any(each.text in english.RELATIVES for each in left)
         return not listed and not relative and not (following[0].kind == "except" and _has_verb(left))
     stop = next((n for n, each in enumerate(following) if each.text in _JOINERS), len(following))
@@ -121,7 +145,11 @@ def _starts_clause(left: list[Token], right: list[Token]) -> bool:
         return left[-1].text == "," and (_has_verb(following) or following[0].kind == "none")
     if left[-1].kind == "only" and token.text == ",":
         return True
-    if not _has_verb(left) or (following[0].text in ("as", "so") and stop > 1):
+    if not _has_verb(left) or (following[0].text == "as" and stop > 1):
+        return False
+    if following[0].text in english.AUXILIARIES and left[-1].kind in VERBS and not _has_verb(following[1:]):
+        return False
+    if all(each.kind in VERBS or each.text in english.AUXILIARIES for each in following):
         return False
     return _has_verb(following[:stop]) or (left[-1].kind in VERBS and _has_verb(following))
 
@@ -154,7 +182,7 @@ def _is_caveat(tokens: list[Token]) -> bool:
 
 
 def _read(tokens: list[Token], previous: Clause | None) -> Clause:
-    clause = Clause(tokens)
+    clause = Clause(tokens, previous=previous)
     verbs = clause.of_kind("drop", "keep") or clause.of_kind("count", "filter")
     clause.verb = verbs[0] if verbs else None
     kind = tokens[verbs[0]].kind if verbs else ""
@@ -191,20 +219,24 @@ def _mode(clause: Clause, verb: str) -> Mode:
     after = clause.word((clause.verb or 0) + 1)
     if verb in ("keep", "count") and after in ("if", "when", "where"):
         return "only"
-    if verb == "keep" and clause.passive or clause.says("includ\\w+|incl|inclusive of|still"):
-        return "include" if verb else "describe"
+    if verb == "keep" or (verb == "count" and clause.says("still|also|too|as well")):
+        return "include"
     return "include" if verb == "count" and clause.passive else "describe"
 
 
 def _is_passive(clause: Clause, verb: int) -> bool:
     """Whether the things that the verb governs come before it."""
-    if verb == 0 or clause.word(0) in ("i", "we", "i've", "we've"):
+    if verb == 0:
         return False
     before = verb - 1
     while clause.word(before) in _BETWEEN_VERB_PARTS or clause.word(before).endswith(("ly", "n't")):
         before -= 1
-    if clause.word(before) in ("is", "are", "was", "were", "be", "been", "get", "being"):
+    if clause.word(before) in ("and", "is", "are", "was", "were", "be", "been", "get", "being"):
         return not clause.word(verb).endswith("ing")
+    if clause.word(0) in ("i", "we", "i've", "we've") and verb < 5:
+        return False
+    if clause.word(verb).startswith(("remain", "stay", "is ", "are ", "play")) or clause.word(verb) in ("in", "part of", "in scope", "out of scope"):
+        return True
     after = clause.word(verb + 1)
     if clause.word(verb) in ("count", "counts") and (after == "of" or clause.word(verb - 1) in english.DETERMINERS):
         return False
@@ -219,11 +251,11 @@ def _negates_verb(clause: Clause, index: int) -> bool:
         return False
     if token.kind == "none":
         leads = index == 0 or clause.word(index - 1) in ("is", "are", "was", "applied", "apply")
-        return leads or (token.text == "nor" and clause.denied) or (clause.verb is not None and (index == clause.verb + 1 or clause.word(clause.verb).startswith("filter") and index < clause.verb))
+        return leads or (token.text == "nor" and clause.denied) or (clause.verb is not None and (abs(index - clause.verb) == 1 or clause.word(clause.verb).startswith("filter") and index < clause.verb))
     if clause.verb is not None and 0 < clause.verb - index <= 3:
         between = clause.tokens[index + 1 : clause.verb]
         if all(t.text in ("be", "been", "being", "yet", "a") or t.text.endswith("ly") or t.text.startswith("appl") for t in between):
             return True
     if any(each.text in english.RELATIVES for each in clause.tokens[max(0, index - 7) : index]):
         return False
-    return index == 0 or token.text.endswith("n't") or clause.word(index - 1) in english.AUXILIARIES or clause.verb is None and len(clause.tokens) - index <= 2
+    return index == 0 or token.text.endswith(("n't", "never", "cannot")) or clause.word(index - 1) in english.AUXILIARIES or clause.verb is None and len(clause.tokens) - index <= 2

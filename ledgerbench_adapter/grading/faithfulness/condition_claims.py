@@ -97,7 +97,7 @@ def _check_limit(
     if findings or computed:
         return best(findings + computed)
     dated = {each.column for measure in context.measures for each in measure.bounds if each.decided}
-    others = context.filtered - dated - context.claimed
+    others = [key for key in context.filtered - dated - context.claimed if any(word in key[1] for m in [mentions] for t in clause.tokens for word in [t.root] if len(word) > 3 and t.root not in context.nouns(key[0]))]
     spans_days = clause.says("days?|weeks?|months?|years?|hours?|minutes?")
     if spans_days and any(len(c.value_fields()) > 1 and not is_link(c) for m in context.measures for c in m.conditions):
         return judged(None, "filter", "the SQL compares dates in a way that could not be checked")

@@ -57,6 +57,7 @@ class Context:
         self.vocabulary = vocabulary_around(case.project, effects.relations)
         self.filtered = {key for each in self.measures for key in each.filters.columns}
         self.measured = {key for each in self.measures for key in each.columns}
+        self.dated = {bounds.column for each in self.measures for bounds in each.bounds}
         self.claimed: set[ColumnKey] = set()
         """The columns whose filters some sentence has been found to speak of."""
         conventions = case.project.conventions

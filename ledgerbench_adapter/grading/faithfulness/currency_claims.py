@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from decimal import Decimal
 
 from ledgerbench_adapter.grading.faithfulness import english
 from ledgerbench_adapter.grading.faithfulness.clauses import Clause
@@ -133,7 +134,7 @@ def _pinned(measure: Measure, context: Context) -> str | None:
 
 def _check_cents(clause: Clause, measure: Measure) -> Finding:
     scaled = any(
-        part.op == "factor" and str(part.args[0].value).rstrip("0").rstrip(".") in ("1", "0.01") and part.args[0].value != 1
+        part.op == "factor" and part.args[0].value in (100, Decimal("0.01"))
         for value in measure.values
         for part in value.walk()
     )

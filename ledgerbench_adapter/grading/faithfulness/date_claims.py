@@ -51,6 +51,15 @@ def check_date_column(clause: Clause, mentions: Mentions, context: Context) -> I
         yield judged(False if used or not context.filtered else None, "date_column", reason, evidence)
 
 
+def speaks_of_dating(clause: Clause) -> bool:
+    """As "the month is decided by" does, and a "not by ..." that follows it."""
+    clauses = [clause, clause.previous] if clause.previous and clause.denied else [clause]
+    return any(
+        each.says("period|month|quarter|year|dated|dates?") and each.says("by|based on|basis")
+        for each in clauses
+    )
+
+
 def _joined(context: Context) -> set[ColumnKey]:
     return {field.key for each in context.effects.links for field in each.fields}
 
@@ -66,7 +75,7 @@ def _stated(clause: Clause, mentions: Mentions, context: Context) -> tuple[list[
             return dates, True
     for index in clause.find(_DATE_NOUNS):
         before = [n for n in (index - 2, index - 1) if n in free and _is_content(clause, n)]
-        if index - 1 in before and clause.says(_PLACES_ROWS) and clause.word(index) not in ("day", "month", "time"):
+        if index - 1 in before and clause.says(_PLACES_ROWS) and (clause.word(index) not in ("day", "month", "time") or clause.says(r"(?:by|on) (?:the )?\w+ (?:day|month|time)")):
             _use(clause, before)
             return _fitting(clause, before[-1:], mentions, context, True) or _fitting(clause, before, mentions, context, True), True
     for index in clause.find(_WHEN):
@@ -76,6 +85,9 @@ def _stated(clause: Clause, mentions: Mentions, context: Context) -> tuple[list[
             found = _fitting(clause, after, mentions, context, firm)
             _use(clause, after if found else [])
             return found, firm
+    ending = clause.find(r"(?:by|on) \w+$")
+    if ending and speaks_of_dating(clause) and _is_content(clause, ending[0] + 1):
+        return _fitting(clause, [ending[0] + 1], mentions, context, False), False
     # "Loans funded in May" dates them by their funding.
     for index in clause.of_kind("period") + clause.find("(?:in|during|within) (?:the|that) (?:period|month|quarter|year)"):
         verb = index - 1

@@ -31,8 +31,12 @@ def check_deductions(clause: Clause, mentions: Mentions, context: Context) -> It
         verbs = [n for n in clause.of_kind("deduct") if n > cue]
         claimed = "deducted" if deducts != clause.negated_at(cue) else "not deducted"
         targets = _targets(clause, cue, mentions)
+        if not targets and clause.tokens[cue].kind == "deduct" and clause.denied:
+            negative = [each for each in context.measures if each.sign < 0]
+            reason = f"the SQL subtracts {negative[0] if negative else 'nothing'}"
+            yield judged(not negative, "measure", reason, *negative[:1])
         if clause.tokens[cue].kind != "deduct":
-            targets = [each for each in targets if verbs or _is_part(each, clause, mentions, context)]
+            targets = [each for each in targets if verbs or clause.word(cue) == "gross of" or _is_part(each, clause, mentions, context) or _is_other_table(each, mentions, context)]
     elif clause.mode in ("exclude", "include") and clause.verb is not None:
         claimed = "left out" if clause.mode == "exclude" else "included"
         taken = [each.start for each in mentions.values]
@@ -73,6 +77,14 @@ def _targets(clause: Clause, cue: int, mentions: Mentions) -> list[list[int]]:
     return [each for each in found if any(n in named or clause.tokens[n].root not in english.GENERIC for n in each)]
 
 
+def _is_other_table(target: list[int], mentions: Mentions, context: Context) -> bool:
+    own = {each for measure in context.measures if measure.sign > 0 for each in measure.own_relations}
+    return any(
+        thing.start == target[0] and thing.end > target[-1] and thing.tables and not own.intersection(thing.tables)
+        for thing in mentions.things
+    )
+
+
 def _is_part(target: list[int], clause: Clause, mentions: Mentions, context: Context) -> bool:
     """Whether it is an amount that a figure can be made of, not a kind of row."""
     if any(clause.tokens[index].root in _PARTS for index in target):
@@ -104,7 +116,7 @@ def _check(
             context.claimed.add(sense.column)
     if -1 in signs:
         actual = "deducted"
-    elif signs and not senses:
+    elif signs:
         actual = "added"
     actual = actual or next(filter(None, (_described(key, said, context) for key in sorted(context.measured))), None)
     name = " ".join(clause.word(index) for index in target)
@@ -154,7 +166,7 @@ def _described(key: ColumnKey, said: set[str], context: Context, depth: int = 0)
             return cue.lastgroup
     relation = context.project.relations.get(key[0])
     names = [word for word in re.findall(r"\w+", context.column(key).description.lower()) if word != key[1]]
-    sources = [name for name in names if relation and relation.column(name) and len(words(name)) > 1]
+    sources = [name for name in names if relation and relation.column(name) and (len(words(name)) > 1 or names[0] == name)]
     if sources and depth < 2:
         return _described((key[0], sources[0]), said, context, depth + 1)
     return None

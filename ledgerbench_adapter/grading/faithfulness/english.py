@@ -18,7 +18,8 @@ CUES = {
     r"|to (?:avoid|prevent|match|stay|keep|be consistent|ensure)|however (?:many|often|much)"
     r"|(?:no matter|regardless of) how|whenever|even (?:though|if|when)|in line with|according to"
     r"|consistent with|per the|following the|which (?:is|means|matches)",
-    "any": r"regardless of|irrespective of|whether or not|whether|no matter|whatever|unfiltered",
+    "any": r"regardless of|irrespective of|whether or not|whether|no matter|whatever|unfiltered"
+    r"|(?:does not|doesn't) matter|makes no difference",
     "contrast": r"rather than|instead of|as opposed to|but not",
     "except": r"except(?: for)?|other than|apart from|aside from|besides|unless|without"
     r"|with the exception of|(?<=all )but|(?<=everything )but|exclusive of",
@@ -30,18 +31,18 @@ CUES = {
     r"|(?:leav|left|filter|strip|screen|tak|took|weed|carv|kept|keep|held|throw|threw|cut|stay)\w*"
     r"(?: (?:out|off|away)|(?=(?: [\w-]+){1,6} out\b))|(?:set|put) aside|out of scope|eliminat\w+"
     r"|(?:contribut|add|count)\w* (?:for |as )?(?:nothing|zero)|(?:is|are) out\b|zeroed(?: out)?"
-    r"|plays? no (?:part|role)",
+    r"|plays? no (?:part|role)|stripped|withheld|(?:filtered|purged|cut)(?= from)|absent(?= from)",
     "only": r"only|solely|exclusively|just|nothing but|alone|must|requir(?:e|es|ed)|purely"
     r"|(?:restrict|limit|confin|narrow|scop)(?:e|s|es|ed|ing)?(?=(?: \w+){0,3} to\b)",
     "filter": r"filter(?:s|ed|ing)?|restrict(?:ions?|ed)?",
     "keep": r"includ(?:e|es|ed|ing)|incl\b\.?|inclusive of|contribut\w+|kept|keeps?|retain\w*"
-    r"|(?:left|stays?|remains?|factored) in|part of|in scope|taken into account|qualif(?:y|ies)"
-    r"|(?:is|are)(?: still| all| both)? in(?= the (?:total|figure|number|count|sum)|\.|$)"
-    r"|(?<=not )in(?= th(?:e|is) (?:total|figure|number|count|sum|result))",
+    r"|(?:left|stays?|remains?|factored) in|part of|in scope|taken into account|qualif(?:y|ies)|enters?(?= the)"
+    r"|(?:is|are)(?: still| all| both)? in(?= the (?:total|figure|number|count|sum|numerator|denominator|average)|\.|$)"
+    r"|(?<=not )in(?= th(?:e|is) (?:total|figure|number|count|sum|result))|(?:is|are) in (?:there|here)",
     "count": r"count(?:s|ed|ing)?|consider(?:s|ed)?|cover(?:s|ed|ing)?|reflect(?:s|ed)?"
     r"|captur(?:es|ed)(?= (?:in|here))|treat(?:s|ed)?",
     "means": r"means?(?= (?:the|a|an|any|all|that|those)\b)|means|to mean|defined as|refers? to"
-    r"|(?:is|are) (?:those|ones?|any)|(?:interpreted|read|understood|taken|identified) (?:as|by)",
+    r"|(?:is|are) (?:those|ones?|any)|(?:interpreted|understood|taken) as|identified (?:as|by|using|via)",
     "not": r"not|\w+n't|never|cannot|no longer|non",
     "none": r"no|nothing|none|neither|nor|nobody",
 }
@@ -54,6 +55,7 @@ HEDGES = (
     r"|subject to|provisional|preliminary|up[ -]to[ -]date|(?:data|table|warehouse|load)s? (?:\w+ )?"
     r"(?:is|are|was|were) (?:\w+ )?(?:complete|accurate|correct|fresh|refreshed|loaded|reliable)"
     r"|round(?:ed|ing)|sorted|tends? to|usually|typically|often|sometimes|seasonal\w*|probably"
+    r"|estimate|rough(?:ly)?|approximate|indicative|confident|caution|caveat|^some|^a few|^ask"
     r"|(?:looks?|seems?) (?:\w+ )?(?:low|high|right|reasonable|plausible))\b"
 )
 AUXILIARIES = _words("is are was were be been being has have had do does did runs ran uses used")
@@ -71,9 +73,9 @@ FUNCTION_WORDS = (
     | UNIVERSALS
     | PREPOSITIONS
     | _words(
-        "i we you it they them and or but also too still yet so then there here such some other "
+        "many alike several multiple i we you it they them and or but also too still yet so then there here such some other "
         "others one ones either even anything anyone something s e g etc well along plus while once "
-        "already currently later now ever itself themselves own same out up i've we've it's what"
+        "after already currently later now ever itself themselves own same out up i've we've it's what"
     )
 )
 # Words that narrow nothing down, whatever the business.
@@ -215,6 +217,7 @@ SAME_EVENTS = [
     for line in (
         "create open signup sign register join raise",
         "order place purchase buy book",
+        "pickup pick collect collection",
         "pay payment receive collect settle settlement",
         "ship shipment dispatch send leave left",
         "deliver delivery arrive arrival",

@@ -7,20 +7,27 @@ from typing import Any
 from ledgerbench_adapter.grading.faithfulness import english
 from ledgerbench_adapter.grading.faithfulness.clauses import Clause
 from ledgerbench_adapter.grading.faithfulness.context import Context, Finding, judged
+from ledgerbench_adapter.grading.faithfulness.date_claims import speaks_of_dating
 from ledgerbench_adapter.grading.faithfulness.mentions import Mention, Mentions
-from ledgerbench_adapter.grading.faithfulness.row_sets import Row, RowSet, check_rows
-from ledgerbench_adapter.grading.faithfulness.vocabulary import EXACT, HINT, Sense
+from ledgerbench_adapter.grading.faithfulness.row_sets import Row, RowSet, check_rows, worst
+from ledgerbench_adapter.grading.faithfulness.vocabulary import EXACT, HINT, Sense, content
 from ledgerbench_adapter.sql.effects.evaluate import truth
 from ledgerbench_adapter.sql.effects.filters import is_flag, is_numeric, is_temporal
 from ledgerbench_adapter.sql.effects.terms import ColumnKey
 
 _SEPARATORS = {",", "and", "or", "nor", "/", "&", "plus", "as"}
 _BEFORE_A_TIME = {"in", "during", "on", "between", "from", "within", "that", "date", "time", "month"}
+_TAKES = (
+    r"uses?|used|using|based|count\w*|cover\w*|consider\w*|reflects?|represents?|sum\w*|averag\w+"
+    r"|mean|median|total\w*|look\w*|filter\w*|select\w*|took|takes?|taken|measur\w+|comput\w+"
+    r"|calculat\w+|number|share|for|from|over|across|among|numerator|denominator|population|scope"
+)
 _Named = tuple[Mention, Sense]
 
 
 def check_filters(clause: Clause, mentions: Mentions, context: Context) -> Iterator[Finding]:
     named = _with_negations(clause, _governed(clause, mentions, context))
+    clause.filters = bool(named)
     for mention, _ in named:
         for token in clause.tokens[mention.start : mention.end]:
             token.used = True
@@ -30,8 +37,8 @@ def check_filters(clause: Clause, mentions: Mentions, context: Context) -> Itera
             yield _check(group, "exclude", clause, mentions, context)
     elif clause.mode == "any":
         for _, sense in named:
-            rows = RowSet((sense.column,), lambda _: True)
-            yield check_rows(rows, "include", clause, mentions.tables, context)
+            for each in (sense, replace(sense, negated=not sense.negated)):
+                yield _check([each], "some", clause, mentions, context)
     else:
         yield from _check_kept(clause, named, mentions, context)
 
@@ -40,12 +47,9 @@ def _governed(clause: Clause, mentions: Mentions, context: Context) -> list[Ment
     """Leave out the term that is being defined, complements, and verbs that only date a row."""
     values = [each for each in mentions.values if not clause.tokens[each.start].used]
     values = [each for each in values if not _dates_rows(clause, each, context)]
-    definitions = clause.of_kind("means")
-    if clause.says("interpreted|defined?|took|read|understood"):
-        definitions += clause.find("as")
-    if clause.verb is None and not clause.denied:
-        definitions += clause.find("=|is|are") if clause.mode == "describe" and not clause.says("that|which|whose|where|who|status") else []
-    verb = definitions[0] if definitions else clause.verb
+    defined = clause.defines_at()
+    definitions = defined is not None
+    verb = defined if definitions else clause.verb
     if verb is None and clause.denied:
         verb = next(iter(clause.of_kind("not")), None)
     if verb is None:
@@ -57,9 +61,9 @@ def _governed(clause: Clause, mentions: Mentions, context: Context) -> list[Ment
         if complement and not definitions and any(each.start < complement for each in after):
             is_complement = clause.word(complement) != "from" or clause.says("from the")
             after = [each for each in after if each.start < complement or not is_complement or clause.word(complement + 1) == "well" or clause.word(complement - 1) in ("well", "such", "flagged", "marked")]
-        explained = after or clause.of_kind("sql", "limit", "period") or clause.mode == "exclude"
+        explained = after or definitions or clause.of_kind("sql", "limit", "period") or clause.mode == "exclude"
         kept = after if explained else before
-    elif before and not clause.says("if|when|unless|as are|as were|so are|along with|as well|except"):
+    elif before and not clause.says("if|when|unless|as (?:are|is|were|do)|along with|as well|except"):
         kept = before
     elif before and clause.says("if|when") and clause.word(verb + 1) == "as":
         kept = [each for each in values if each.start != verb + 2]
@@ -78,8 +82,12 @@ def _dates_rows(clause: Clause, mention: Mention, context: Context) -> bool:
     word, following = clause.word(mention.end - 1), clause.word(mention.end)
     if following in ("date", "dates", "time", "timestamp", "month", "day"):
         return True
+    if clause.word(mention.start - 1) in ("by", "on") and following in ("", ",") and speaks_of_dating(clause):
+        return True
     if not word.endswith(("ed", "id", "nt", "ld", "de")) or mention.sense is None:
         return False
+    if None in mention.sense.values and mention.sense.column not in context.filtered and clause.says("when"):
+        return True
     if any(index < mention.start for index in clause.find("when|(?:date|day|month|quarter|time) (?:on |in )?(?:they|it|the|a|each|which|of)")):
         return bool(clause.says("date[ds]?|day|month|quarter|period|time|by when|on when"))
     ahead = [token.kind for token in clause.tokens[mention.end : mention.end + 5]]
@@ -122,6 +130,9 @@ def _groups(clause: Clause, named: list[_Named]) -> list[list[Sense]]:
     previous_end = 0
     for mention, sense in named:
         separated = any(clause.word(n) in _SEPARATORS for n in range(previous_end, mention.start))
+        relative = any(clause.word(n) in english.RELATIVES for n in range(previous_end, mention.start))
+        if groups and relative and not separated and groups[-1][-1].column == sense.column:
+            continue
         if groups and sense.negated and groups[-1][-1].negated and groups[-1][-1].column == sense.column:
             groups[-1].append(sense)
         elif groups and not separated and all(each.column != sense.column for each in groups[-1]):
@@ -149,11 +160,34 @@ def _check_kept(
         elif clause.mode == "describe" and not negated:
             both = len(values) > 1 and (clause.says("both|all|as well as|together|combined|alike") or isinstance(values[0], bool))
             mode = "include" if both or (clause.gloss_of and clause.gloss_of.says("all|every")) else mode
-        finding = _check([sense], mode, clause, mentions, context)
+        # Each value may reach a different part of the result.
+        parts = senses if mode == "include" else [sense]
+        finding = worst(_check([each], mode, clause, mentions, context) for each in parts)
         if finding.status == "contradicted" and mode == "only":
             finding = _reconsidered(finding, sense, clause, named, mentions, context)
+        if clause.mode == "describe" and not negated and not _describes_rows(clause, named, context):
+            finding = judged(None, "filter", f"what it says of {context.name(column)} was not understood")
+            if not any(each.end < len(clause.tokens) and each.start < 3 for each, _ in named):
+                continue
         if finding.status != "not_checkable" or clause.mode != "describe" or strength == EXACT:
             yield finding
+
+
+def _describes_rows(clause: Clause, named: list[_Named], context: Context) -> bool:
+    """Whether a clause with no cue says which rows are taken, as "Based on paid bills" does."""
+    first = named[0][0].start
+    if clause.defines_at() is not None or any(index < first for index in clause.find(_TAKES)):
+        return True
+    if clause.says("(?:is|are|was|were) (?:used|summed|taken|measured|averaged|selected|added)"):
+        return True
+    verbs = clause.find("is|are|was|were|has|have")
+    relative = next(iter(clause.find("that|which|whose|where|who")), len(clause.tokens))
+    if verbs and verbs[0] < relative:
+        # "The status is paid", but not "paid bills are late".
+        subject = {token.root for token in clause.tokens[: verbs[0]]}
+        return verbs[0] < first and bool(subject & set(content(named[0][1].column[1])))
+    unknown = [t for t in clause.tokens if t.kind == "word" and not t.used and t.text not in english.FUNCTION_WORDS and t.root not in context.known_words]
+    return len(unknown) <= (named[0][1].strength == EXACT)
 
 
 def _reconsidered(

@@ -7,8 +7,9 @@ from ledgerbench_adapter.formats.verdict import AxisVerdict, Cause, Claim
 from ledgerbench_adapter.grading.case import Case
 from ledgerbench_adapter.grading.faithfulness.clauses import Clause, split_clauses
 from ledgerbench_adapter.grading.faithfulness.context import Context, Finding, judged
+from ledgerbench_adapter.grading.faithfulness.mentions import without_false_cues
 from ledgerbench_adapter.grading.faithfulness.row_sets import worst
-from ledgerbench_adapter.grading.faithfulness.sentences import judge_strays, read_sentence
+from ledgerbench_adapter.grading.faithfulness.sentences import finish_reading, read_sentence
 from ledgerbench_adapter.grading.faithfulness.tokens import tokenize
 from ledgerbench_adapter.grading.showing import clip, count_of
 from ledgerbench_adapter.grading.stated_value import check_stated_value
@@ -49,7 +50,7 @@ def grade_faithfulness(case: Case) -> AxisVerdict:
 
 def _read_all(sentences: tuple[str, ...], context: Context) -> list[list[Finding]]:
     parsed = {
-        index: split_clauses(tokenize(sentence, context.is_name))
+        index: split_clauses(without_false_cues(tokenize(sentence, context.is_name), context))
         for index, sentence in enumerate(sentences[:_MAX_SENTENCES])
         if len(sentence) <= _MAX_SENTENCE_CHARACTERS
     }
@@ -57,7 +58,7 @@ def _read_all(sentences: tuple[str, ...], context: Context) -> list[list[Finding
     readings = {index: read_sentence(clauses, context) for index, clauses in parsed.items()}
     too_much = [judged(None, "filter", "there is too much text to check")]
     return [
-        [*each.findings, *(judge_strays(*stray, context) for stray in each.strays)]
+        finish_reading(each, context)
         if (each := readings.get(index))
         else too_much
         for index in range(len(sentences))

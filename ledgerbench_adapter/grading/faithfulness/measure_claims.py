@@ -1,5 +1,6 @@
 """Claims about what is measured: the table, the column, the aggregation and the grouping."""
 
+import re
 from collections.abc import Iterator
 
 from ledgerbench_adapter.grading.faithfulness import english
@@ -17,11 +18,11 @@ _FUNCTIONS = {
     "avg": "mean|averaged?|averages|averaging|avg",
     "max": "maximum|max|(?:largest|highest|biggest) single|peak",
     "min": "minimum|min|(?:smallest|lowest) single",
-    "sum": "sum|sums|summed|summing|added (?:up|together)|totall?ed|adds? up",
+    "sum": "(?<=is the )total|sum|sums|summed|summing|added (?:up|together)|totall?ed|adds? up",
     "count": "(?:a|the|is) count of|number of|counts? (?:of )?rows|row count",
 }
 _DISTINCT = (
-    r"distinct|unique|uniquely|de ?dup\w*|(?:count\w*|only|just|appears?)(?: \S+){0,4} once"
+    r"distinct|unique|uniquely|(?<=of )different|a single time|de ?dup\w*|(?:count\w*|only|just|appears?)(?: \S+){0,4} once"
     r"|once (?:each|only|per)|double count\w*|(?:more_than_one|multiple|several) times|twice"
 )
 _MEASURES = "sum|sums|summed|summing|uses?|used|using|based|measured?|is|are|means|average|mean|median|taken|from|added"
@@ -31,7 +32,7 @@ def check_tables(clause: Clause, mentions: Mentions, context: Context) -> Iterat
     for thing in mentions.things:
         is_table = thing.spelt or clause.word(thing.end) in ("table", "tables", "model", "mart", "view")
         sourced = clause.find("(?:comes?|came|taken|sourced|read|pulled|drawn) from(?: the)? " + clause.word(thing.start).replace(".", "\\.")) if clause.word(thing.start).isalnum() else []
-        if not thing.tables or not (is_table or sourced or clause.word(thing.start - 1) in ("table", "joined", "join")):
+        if not thing.tables or not (is_table or sourced or {thing.start - 1, thing.start - 2} & set(clause.find("table|join(?:ed|s)?|rows (?:of|in|from)"))):
             continue
         read = bool(context.effects.relations.intersection(thing.tables))
         names = ", ".join(sorted(context.name((each, "")) for each in context.effects.relations))
@@ -136,7 +137,8 @@ def _check_ratio(clause: Clause, mentions: Mentions, context: Context) -> Iterat
         scaled = any(value.has("factor") for each in context.measures for value in each.values)
         yield judged(None if scaled else False, "aggregation", "the SQL divides by no aggregate")
         return
-    things = [each for each in mentions.things if each.start > index and each.tables]
+    entities = [each for each in mentions.things if each.tables or any(name.endswith("_id") for _, name in each.columns)]
+    things = [each for each in entities if each.start > index]
     if things and all(each.counts or "avg" in each.functions for each in below):
         said = {token.root for token in clause.tokens[things[0].start : things[0].end]}
         fits = [_counts(each, said, context) for each in below]
@@ -154,8 +156,8 @@ def check_distinct(clause: Clause, mentions: Mentions, context: Context) -> Iter
     index = found[0]
     repeats = clause.says("double count\\w*|times|twice|more than once")
     claimed = clause.negated_at(index) == repeats
-    once = not clause.word(index).startswith(("distinct", "unique"))
-    nouns = [n for n, t in enumerate(clause.tokens) if t.kind in ("word", "name") and t.text not in english.FUNCTION_WORDS and not any(v.start <= n < v.end for v in mentions.values) and (t.kind == "name" or t.root not in english.GENERIC - {"account", "user", "transact", "person", "peopl"}) and not t.text.startswith(("dedup", "dup", "de"  * (t.text == "de") or "\0"))]
+    once = not clause.word(index).startswith(("distinct", "unique", "different"))
+    nouns = [n for n, t in enumerate(clause.tokens) if t.kind in ("word", "name") and t.text not in english.FUNCTION_WORDS and not any(v.start <= n < v.end for v in mentions.values) and (t.kind == "name" or t.root not in english.GENERIC - {"account", "user", "transact", "person", "peopl"}) and not re.match(r"de$|(?:de)?dup|different|single|double", t.text)]
     after = [n for n in nouns if n > index]
     chosen = (nouns if once else after or nouns)[:2]
     chosen = chosen if len(chosen) < 2 or chosen[1] == chosen[0] + 1 else chosen[:1]

@@ -3,8 +3,9 @@
 from dataclasses import dataclass, field, replace
 
 from ledgerbench_adapter.grading.faithfulness import english
-from ledgerbench_adapter.grading.faithfulness.clauses import Clause
+from ledgerbench_adapter.grading.faithfulness.clauses import VERBS, Clause
 from ledgerbench_adapter.grading.faithfulness.context import Context
+from ledgerbench_adapter.grading.faithfulness.tokens import Token
 from ledgerbench_adapter.grading.faithfulness.vocabulary import (
     EXACT,
     HINT,
@@ -13,7 +14,7 @@ from ledgerbench_adapter.grading.faithfulness.vocabulary import (
     content,
     metric_phrases,
 )
-from ledgerbench_adapter.language.roots import Phrase, root
+from ledgerbench_adapter.language.roots import Phrase, root, roots
 from ledgerbench_adapter.sql.effects.filters import is_flag, is_numeric, is_temporal
 from ledgerbench_adapter.sql.effects.terms import ColumnKey
 
@@ -66,6 +67,21 @@ def find_mentions(clause: Clause, context: Context) -> Mentions:
     return found
 
 
+def without_false_cues(tokens: list[Token], context: Context) -> list[Token]:
+    """In a project with such values, "no show" negates nothing and "skipped" drops nothing."""
+    verbs = [token for token in tokens if token.kind in VERBS]
+    for token, following in zip(tokens, [*tokens[1:], None], strict=False):
+        if token.kind not in (*VERBS, "not", "none", "before"):
+            continue
+        pair = roots(f"{token.text} {following.text}") if following else ()
+        named = len(pair) == 2 and any(each.strength == EXACT for each in context.senses(pair))
+        alone = any(each.strength == EXACT for each in context.senses((token.root,)))
+        if named or (alone and len(verbs) > 1 and token in verbs):
+            token.kind = "word"
+            verbs = [each for each in verbs if each is not token]
+    return tokens
+
+
 def _phrases(clause: Clause, start: int) -> list[tuple[Phrase, int]]:
     """Each run of words from `start`, longest first, with and without its small words."""
     found: list[tuple[Phrase, int]] = []
@@ -101,7 +117,9 @@ def _thing_at(clause: Clause, start: int, context: Context) -> Mention | None:
 
 def _metric_names(clause: Clause, context: Context) -> set[int]:
     """In "cancellation rate", nothing is said about cancelled rows."""
-    masked = {index - 1 for index in clause.find("rate|ratio")}
+    masked = set()
+    for index in clause.find("rate|ratio"):
+        masked |= {index - 1, index - 2 if clause.word(index - 2) == "no" else index}
     subject_ends = next(iter(clause.find("is|are|equals|=")), 0)
     if clause.mode != "describe":
         return masked
@@ -133,6 +151,11 @@ def _value_at(clause: Clause, start: int, found: Mentions, context: Context) -> 
                 continue
         if thing and thing.end == end and thing.tables and not token.text.endswith("ed"):
             senses = [each for each in senses if each.strength == EXACT and each.column[0] not in thing.tables and (each.column in context.filtered or not context.effects.relations.intersection(thing.tables))]
+        if thing and thing.end == end and (context.filtered | context.measured) & set(thing.columns):
+            senses = [each for each in senses if each.strength == EXACT or each.column in thing.columns]
+        if token.text.endswith("ed") and clause.word(start - 1) in english.AUXILIARIES:
+            # "Is expressed" is a verb, whatever the stem that it shares with a value.
+            senses = [each for each in senses if clause.mode != "describe" or each.strength < EXACT or not isinstance(each.values[0], str) or each.values[0].lower().endswith("ed")]
         if sense := _best(senses, clause, start, end, context):
             return Mention(start, end, sense)
     return None

@@ -30,7 +30,7 @@ _SNAPSHOT = (
 def check_periods(clause: Clause, mentions: Mentions, context: Context) -> Iterator[Finding]:
     measures = measures_meant(clause, mentions.tables, context)
     periods = [clause.tokens[index].value for index in clause.of_kind("period")]
-    others = bool(mentions.values or clause.of_kind("limit", "sql", "deduct"))
+    others = bool(clause.filters or clause.of_kind("limit", "sql", "deduct"))
     for period in periods:
         if period.kind == "relative":
             if not context.names_dates:
@@ -167,7 +167,8 @@ def _holds(
         if period.kind in ("since", "after"):
             holds = stated_first == first
         elif period.kind in ("until", "before", "as_of"):
-            holds = stated_last == last
+            summed = first and first != last and _is_snapshot(bounds, context) and not measure.filters.picks
+            holds = stated_last == last and not (summed and period.kind == "as_of")
             opens_after = bool(stated_last and not last and first in (stated_last + _DAY, stated_last))
             holds = holds or (opens_after and period.kind == "as_of" and len(measure.bounds) == 1)
         elif stated_first and stated_last:
@@ -281,7 +282,9 @@ def _check_calendar_columns(
         part = next((word for word in ("quarter", "month", "year") if word in key[1]), None)
         digits = ["".join(filter(str.isdigit, str(each))) for each in measure.filters.constants(key)]
         wanted = {str(stated.get(part or "")), f"{stated.get('year')}{point.index if point else ''}", f"{stated.get('year')}{point.index if point else 0:02}"}
-        if not part or len(digits) != 1 or not stated.get(part) or (period.fiscal and "fiscal" not in key[1]):
+        if part and part != "year" and point and point.months == 12 and len(digits) == 1:
+            holds = False
+        elif not part or len(digits) != 1 or not stated.get(part) or (period.fiscal and "fiscal" not in key[1]):
             holds = None if holds else holds
         elif digits[0] not in wanted or not measure.filters.admits({key: measure.filters.constants(key)[0]}):
             holds = False

@@ -24,16 +24,17 @@ from ledgerbench_adapter.grading.faithfulness.period_claims import (
     check_zone,
 )
 from ledgerbench_adapter.grading.faithfulness.vocabulary import metric_phrases
+from ledgerbench_adapter.sql.effects.terms import ColumnKey
 
 # Each check marks the words that it accounts for, and later ones leave those alone.
 _CHECKS = (
     check_currency,
     check_deductions,
     check_quoted_sql,
-    check_periods,
     check_zone,
     check_grouping,
     check_filters,
+    check_periods,
     check_limits,
     check_snapshot,
     check_date_column,
@@ -51,6 +52,8 @@ class Reading:
     findings: list[Finding] = field(default_factory=list)
     strays: list[tuple[Clause, list[str]]] = field(default_factory=list)
     """Restrictive words that nothing in the project explains."""
+    exhaustive: bool = False
+    """It says that there are no filters besides those stated."""
 
 
 def read_sentence(clauses: list[Clause], context: Context) -> Reading:
@@ -59,8 +62,11 @@ def read_sentence(clauses: list[Clause], context: Context) -> Reading:
     unread = []
     for clause in clauses:
         mentions = find_mentions(clause, context)
+        if _defines_what_is_dropped(clause, mentions, context):
+            clause.mode, clause.gloss_of = "exclude", clause
         found = [finding for check in _CHECKS for finding in check(clause, mentions, context)]
         reading.findings += found
+        reading.exhaustive |= clause.denied and clause.says("(?:other|further|additional|extra) (?:filter|restriction|exclusion)\\w*")
         explained = any(each.gloss_of is clause and not each.denied for each in clauses)
         if not explained and not clause.gloss_of and (strays := _strays(clause, mentions, bool(found), context)):
             reading.strays.append((clause, strays))
@@ -71,10 +77,30 @@ def read_sentence(clauses: list[Clause], context: Context) -> Reading:
     return reading
 
 
-def judge_strays(clause: Clause, words: list[str], context: Context) -> Finding:
+def _defines_what_is_dropped(clause: Clause, mentions: Mentions, context: Context) -> bool:
+    """"Test rows are those with `is_test`" explains a filter; it does not say that they are kept."""
+    end = clause.defines_at()
+    terms = [each.sense for each in mentions.values if end and each.end <= end and each.sense]
+    if not terms or clause.mode != "describe" or clause.tokens[mentions.values[0].start].root in context.question_words:
+        return False
+    row = {terms[0].column: terms[0].values[0]}
+    return all((each.filters.admits(row) is False) != terms[0].negated for each in context.measures)
+
+
+def finish_reading(reading: Reading, context: Context) -> list[Finding]:
     """Call once every sentence is read, when it is known which filters remain unspoken of."""
-    dated = {each.column for measure in context.measures for each in measure.bounds}
-    spare = context.filtered - dated - context.claimed
+    spare = context.filtered - context.dated - context.claimed
+    findings = reading.findings + [_judge_strays(*each, spare, context) for each in reading.strays]
+    if reading.exhaustive:
+        names = ", ".join(sorted(map(context.name, spare)))
+        reason = f"the SQL also filters on {names}" if spare else "the SQL has no other filter"
+        findings.append(judged(None if spare else True, "filter", reason))
+    return findings
+
+
+def _judge_strays(
+    clause: Clause, words: list[str], spare: set[ColumnKey], context: Context
+) -> Finding:
     named = f'"{" ".join(words)}"'
     joins = any(each.op != "eq" and each.op != "matched" and any(not f.name for f in each.fields) for m in context.measures for each in m.conditions)
     computed = any(each.has("aggregate") or each.has("rank") for m in context.measures for each in m.conditions) or any(m.unique_on or m.distinct for m in context.measures) and "dup" in named
@@ -82,7 +108,7 @@ def judge_strays(clause: Clause, words: list[str], context: Context) -> Finding:
         return judged(None, "filter", f"nothing in the project or the SQL is called {named}")
     alone = not any(token.used for token in clause.tokens)
     if clause.mode in ("include", "any"):
-        return judged(True if alone and not context.filtered - dated else None, "filter", f"the SQL has no filter on {named}")
+        return judged(True if not context.filtered - context.dated else None, "filter", f"the SQL has no filter on {named}")
     absent = alone and clause.mode in ("exclude", "only") and (clause.verb is not None or clause.mode == "only")
     return judged(False if absent else None, "filter", f"the SQL has no filter on {named}")
 
@@ -92,8 +118,8 @@ def _strays(clause: Clause, mentions: Mentions, understood: bool, context: Conte
     restricts = clause.mode in ("exclude", "only", "include") and (clause.verb is not None or clause.mode == "only" or clause.tokens[0].kind == "none")
     if not restricts and not (understood and clause.mode == "describe"):
         return []
-    span = range(len(clause.tokens))
-    if restricts and clause.verb is not None:
+    span = range(clause.defines_at() or 0, len(clause.tokens))
+    if restricts and clause.verb is not None and not span.start:
         span = range(clause.verb) if clause.passive else range(clause.verb + 1, len(clause.tokens))
     valued = {n for each in mentions.values for n in range(each.start, each.end)}
     nouns = {each.start for each in mentions.things if each.tables}

@@ -84,7 +84,9 @@ def content(text: str) -> Phrase:
 def value_phrases(value: str) -> tuple[tuple[Phrase, int], ...]:
     spaced = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", value)
     phrase = content(value) or roots(value)
-    found = dict.fromkeys((phrase, roots(value), content(spaced), roots("".join(words(value)))), EXACT)
+    if english.GENERIC.issuperset(phrase):
+        phrase = roots(value)
+    found = dict.fromkeys((phrase, roots(value), roots(spaced), roots("".join(words(value)))), EXACT)
     for other in english.SAME_STATES.get(roots(value), ()):
         found.setdefault(other, SYNONYM)
     if pattern := english.CURRENCIES.get(value.lower()):
@@ -94,7 +96,7 @@ def value_phrases(value: str) -> tuple[tuple[Phrase, int], ...]:
         found.setdefault(other, HINT)
     for part in phrase if len(phrase) > 1 else ():
         for other in ((part,), *english.SAME_STATES.get((part,), ())):
-            if part not in english.GENERIC and not part.isdigit():
+            if part not in english.GENERIC | _FUNCTION_ROOTS | {"no", "not", "non"} and not part.isdigit():
                 found.setdefault(other, HINT)
     return tuple((phrase, strength) for phrase, strength in found.items() if phrase)
 
@@ -196,10 +198,12 @@ def _column_phrases(column: Column, nouns: frozenset[str]) -> set[Phrase]:
     name = roots(column.name)
     plain = tuple(word for word in content(column.name) if word not in english.CURRENCIES)
     found = {name, plain, tuple(word for word in plain if word not in nouns)}
-    if is_numeric(column):
+    if name[-1:] == ("id",):
+        found = {name, name[:-1]}
+    elif is_numeric(column):
         units = set(map(root, english.UNIT_WORDS))
         found.add(tuple(word for word in plain if word not in units and word not in nouns))
-    elif not is_temporal(column) and not is_flag(column) and name[-1:] != ("id",):
+    elif not is_temporal(column) and not is_flag(column):
         found.add(name[-1:])
     return found - {()}
 
@@ -209,7 +213,11 @@ def _value_senses(
 ) -> Iterator[tuple[Phrase, Sense]]:
     grouped: dict[tuple[Phrase, int], list[str]] = {}
     for value in values:
-        glosses = [(content(text), SYNONYM) for text in _glosses(value, column.description)]
+        glosses = [
+            (phrase, max(strength - 1, HINT))
+            for text in _glosses(value, column.description)
+            for phrase, strength in value_phrases(text)
+        ]
         for entry in (*value_phrases(value), *glosses):
             grouped.setdefault(entry, []).append(value)
     for (phrase, strength), meant in grouped.items():
@@ -246,7 +254,10 @@ def _flag_senses(
         yield phrase, Sense(key, (True,))
     for phrase in english.SAME_STATES.get(core, set()) | english.SAME_STATES.get(spelt, set()):
         yield phrase, Sense(key, (True,), SYNONYM)
-    for phrase in english.OPPOSITES.get(core, set()) | english.OPPOSITES.get(spelt, set()):
+    states = {core, spelt}
+    if not states & english.OPPOSITES.keys():
+        states = english.SAME_STATES.get(core, set())
+    for phrase in {each for state in states for each in english.OPPOSITES.get(state, ())}:
         yield phrase, Sense(key, (False,), SYNONYM)
     for word in core if len(core) > 1 else ():
         yield (word,), Sense(key, (True,), HINT)

@@ -126,6 +126,8 @@ def _solve(field: Field, tests: list[Term], filters: Filters) -> Bounds | None:
     inside = [index for index, start in enumerate(starts) if admits(start + offset)]
     if has_time and not inside:
         inside = [index for index, start in enumerate(starts) if admits(start)]
+    if not edges and not inside and not stuck:
+        return None
     if stuck or not inside or len(edges) > _MAX_EDGES:
         return replace(bounds, decided=False)
     if len(inside) == len(starts):

@@ -58,7 +58,10 @@ class Translator:
             first = [next(iter(rows.outputs.values()), UNRESOLVED) for rows in self.subquery(node)]
             return first[0] if len(first) == 1 else make("union", *first, node=node)
         if isinstance(node, exp.Binary):
-            term = make(node.key, self(node.this), self(node.expression), node=node)
+            left, right = self(node.this), self(node.expression)
+            if isinstance(node, exp.Predicate) and not right.fields:
+                left = _member(left)
+            term = make(node.key, left, right, node=node)
             return make("not", term, node=node) if node.args.get("negate") else term
         name = node.name.lower() if isinstance(node, exp.Anonymous) else node.key
         return make(name, *map(self, node.iter_expressions()), node=node)
@@ -66,6 +69,7 @@ class Translator:
     def _condition(self, node: exp.Expr) -> Term | None:
         if isinstance(node, exp.Between):
             this, low, high = (self(node.args[key]) for key in ("this", "low", "high"))
+            this = _member(this)
             bounds = make("gte", this, low, node=node), make("lte", this, high, node=node)
             return make("and", *bounds, node=node)
         if isinstance(node, exp.Exists):
@@ -170,6 +174,15 @@ def is_link(condition: Term) -> bool:
         return False
     left, right = ({field.read for field in side.value_fields()} for side in condition.args)
     return bool(left and right and left != right)
+
+
+def _member(term: Term) -> Term:
+    """A group's least or greatest value is some row's, so a test of it is a test of that column."""
+    if term.op == "aggregate" and term.value.function in ("min", "max", "any"):
+        return term.args[0]
+    if len(term.args) == 1 and term.op != "aggregate" and term.has("aggregate"):
+        return make(term.op, _member(term.args[0]), value=term.value, node=term.node)
+    return term
 
 
 def _literal(node: exp.Literal | exp.Boolean) -> object:
