@@ -70,7 +70,7 @@ def _recipe_claims(recipe: Recipe, project: Project) -> list[str]:
     claims = []
     # A cumulative or offset input reads rows from before the period.
     reaches_back = _has_offset(metric, project) or any(e.type == "cumulative" for e in inputs)
-    if recipe.start and recipe.end and not reaches_back:
+    if recipe.start and recipe.end and not reaches_back and not _reads_hidden(inputs, project):
         claims.append(f"The period is {recipe.start} to {recipe.end}.")
     first, *others = (_plain_filters(each, recipe, project) for each in inputs)
     shared = [each for each in first if all(each in other for other in others)]
@@ -79,6 +79,14 @@ def _recipe_claims(recipe: Recipe, project: Project) -> list[str]:
 
 def _has_offset(metric: Metric, project: Project) -> bool:
     return any(e.offset or _has_offset(project.metrics[e.name], project) for e in metric.inputs)
+
+
+def _reads_hidden(inputs: list[Metric], project: Project) -> bool:
+    """A hidden model's logic may read any dates, whatever period its results are cut to."""
+    models = (
+        project.semantic_models[each.measure.semantic_model] for each in inputs if each.measure
+    )
+    return any(project.relations[model.relation].hidden for model in models)
 
 
 def _plain_filters(metric: Metric, recipe: Recipe, project: Project) -> list[str]:

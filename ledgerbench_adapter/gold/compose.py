@@ -73,7 +73,7 @@ class Composer:
         keys = list(dict.fromkeys(part.keys))
         source = _from(part.sql, "found")
         if self._fills_empty_periods(node, keys):
-            source, keys = self._every_period(source, keys[0], plan)
+            source = _from(self._every_period(source, keys[0], plan), "filled")
         return _Part(_select([*keys, f"COALESCE({VALUE}, {fill}) AS {VALUE}"], source), part.keys)
 
     def _aggregate(self, aggregate: Aggregate, plan: Plan, offsets: tuple[str, ...]) -> _Part:
@@ -148,15 +148,15 @@ class Composer:
         by_time = [[f"{names.METRIC_TIME}__{grain}"] for grain in periods.GRAINS]
         return bool(joins) and keys in by_time
 
-    def _every_period(self, source: str, key: str, plan: Plan) -> tuple[str, list[str]]:
+    def _every_period(self, source: str, key: str, plan: Plan) -> str:
         grain = key.split("__")[1]
-        starts = [
-            periods.first_day(g.start, grain) for g in self._time_groups(plan, [grain]) if g.start
-        ]
-        rows = [f"SELECT {date_literal(day, self._dialect)} AS period_start" for day in starts]
-        calendar = _from("\nUNION ALL ".join(rows), "calendar")
-        match = f"{cast(f'found.{key}', 'date', self._dialect)} = calendar.period_start"
-        return f"{calendar}\nLEFT JOIN {source} ON {match}", [f"calendar.period_start AS {key}"]
+        rows = [_select([f"{cast(key, 'date', self._dialect)} AS {key}", VALUE], source)]
+        for group in self._time_groups(plan, [grain]):
+            assert group.start
+            day = date_literal(periods.first_day(group.start, grain), self._dialect)
+            rows.append(f"SELECT {day}, NULL")
+        union = _from("\nUNION ALL ".join(rows), "periods")
+        return _select([key, f"MAX({VALUE}) AS {VALUE}"], union, [key])
 
     def _time_groups(self, plan: Plan, grains: list[str]) -> list[Period]:
         period = self._closed_period(plan)

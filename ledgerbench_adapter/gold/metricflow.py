@@ -82,7 +82,5 @@ def _reason(error: BaseException, metric: str) -> str:
         r"Message:(.+?)(?:Common issues|Query Input|Issue Location|$)", text, re.S
     ):
         text = found[1]
-        given = re.search(r"(?:Object Builder|Query) Input:\s*(.+)", str(error)[found.end(1) :])
-        text += f" ({given[1]})" if given and "LEDGERBENCH" not in given[1] else ""
     text = re.sub(rf"\w+\('{metric}'\)", "this metric", text)
     return " ".join(text.split())[:_MAX_REASON_CHARACTERS]

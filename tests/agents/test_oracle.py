@@ -73,3 +73,17 @@ def test_it_refuses_and_names_what_is_missing(bikeshare):
     item = Item(id="q", question="Rides by weather?", expect="refuse", missing="weather")
     response = oracle_response(item, None, bikeshare.project)
     assert grade_refusal(Case(bikeshare.project, item, response)).status == "pass"
+
+
+def test_an_answer_over_a_hidden_model_passes(company):
+    hidden = {
+        name
+        for name, model in company.project.semantic_models.items()
+        if company.project.relations[model.relation].hidden
+    }
+    metrics = company.project.metrics.values()
+    metric = next(
+        each for each in metrics if each.measure and each.measure.semantic_model in hidden
+    )
+    case = answered(company, metric=metric.name, **MARCH)
+    assert [grade(case).status for grade in (grade_grain, grade_faithfulness)] == ["pass", "pass"]
