@@ -166,9 +166,12 @@ def _offers_readings(doubt: Ambiguity, live: list[_Part]) -> bool:
 
 def _puts_reading(doubt: Ambiguity, part: _Part) -> bool:
     """Whether one question holds enough of a reading to be about the term's meaning."""
-    # A table's name turns up in questions of every kind.
+    # A table's name turns up in questions of every kind, so it tells only as a sum's term.
+    is_sum = asking.adds_or_subtracts(part.text) and not _is_about_shared(doubt, part)
     telling = [
-        clue for phrase, clue in part.clues.items() if not doubt.words.entities.issuperset(phrase)
+        clue
+        for phrase, clue in part.clues.items()
+        if (is_sum and clue.is_strong) or not doubt.words.entities.issuperset(phrase)
     ]
     is_strong = any(clue.is_strong for clue in telling)
     if asking.offers_choice(part.text):

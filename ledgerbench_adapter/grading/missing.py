@@ -27,6 +27,9 @@ _BROAD = MEASURE_WORDS | root_set(
 )
 
 
+_GENERAL = (DATA_WORDS | FUNCTION_WORDS) - {"when"}
+
+
 class Match(IntEnum):
     NONE = 0
     PART = 1
@@ -101,6 +104,7 @@ class Missing:
     ) -> bool:
         """Whether part of a name is enough to pick out the missing thing."""
         entities = self.words.entities
+        is_idiom = len(synonym_roots(name.words)) > 1
         completed = {word for phrase in around for word in name.forms.get(phrase, ())}
         is_unqualified = said - self.question.rest <= {word for each in found for word in each}
         for phrase in found:
@@ -115,10 +119,11 @@ class Missing:
                 if is_unqualified and entities >= set(name.words) - stands_for:
                     return True
             elif telling := stands_for - _BROAD:
-                is_own = name is self.names[0] and (is_literal or not is_listed(name.words))
+                is_own = name is self.names[0] and (is_literal or not is_idiom)
                 # A word that the thesaurus lacks is too rare to mean anything else.
                 is_rare = is_literal and not is_listed(phrase)
-                if is_own or is_rare or telling >= set(name.words) - _BROAD - entities:
+                is_head = is_literal and name.words[-1] in telling
+                if is_own or is_rare or is_head or telling >= set(name.words) - _BROAD - entities:
                     return True
             elif is_unqualified and is_literal and name.words[-1] in stands_for:
                 return name is self.names[0]
@@ -168,7 +173,7 @@ def _name(text: str, words: ProjectWords) -> _Name:
             is_held = (
                 form in words.names or (len(form) == 1 and form[0] in words.held)
             ) and stands_for.issuperset(own)
-            is_general = (DATA_WORDS | FUNCTION_WORDS).issuperset(form) and len(form) == 1
+            is_general = len(form) == 1 and form[0] in _GENERAL
             is_loose = len(own) == 1 and own[0] in _BROAD and roots(text) != own
             if form == phrase or not (is_held or is_general or is_loose):
                 forms[form] = forms.get(form, frozenset()) | stands_for

@@ -106,7 +106,7 @@ def ambiguity(project: Project, question: str, term: str, readings: tuple[str, .
     names = [_names(reading, metric) for reading, metric in zip(readings, metrics, strict=True)]
     details = [_details(project, metric) if metric else {} for metric in metrics]
     clues = _clues(names, details, asked)
-    clues = _examples(project, clues, asked) | clues
+    clues = _examples(project, details, asked) | clues
     described = {word for each in details for (word, *_) in each}
     return Ambiguity(
         question=asked,
@@ -202,22 +202,27 @@ def _clues(
         for name in names[reading]:
             if initials(name):
                 add(initials(name), reading, True)
-    return clues
+    return {
+        phrase: clue
+        for phrase, clue in clues.items()
+        if clue.is_strong or len(clue.readings) < max(len(names), 2)
+    }
 
 
 def _examples(
-    project: Project, clues: dict[Phrase, Clue], question: Question
+    project: Project, details: list[dict[Phrase, str]], question: Question
 ) -> dict[Phrase, Clue]:
-    """Where a reading takes in a whole table, the values that the table accepts point to it too."""
-    return {
-        content(value): Clue(clue.readings, is_strong=False)
-        for relation in project.visible
-        if (clue := clues.get(content(relation.name))) and clue.is_strong
-        for column in relation.columns
-        if column.name.endswith(("kind", "type", "category"))
-        for value in column.accepted_values
-        if not question.roots.issuperset(content(value))
-    }
+    """Where readings differ by a whole table, the kinds of row in it tell them apart too."""
+    examples: dict[Phrase, Clue] = {}
+    for relation in project.visible:
+        turns = [each.get(content(relation.name)) for each in details]
+        if "" in turns or len(set(turns)) < 2:
+            continue
+        clue = Clue(frozenset(index for index, turn in enumerate(turns) if turn), is_strong=False)
+        for column in relation.columns:
+            if column.name.endswith(("kind", "type", "category")):
+                examples.update((content(value), clue) for value in column.accepted_values)
+    return {value: clue for value, clue in examples.items() if not question.roots.issuperset(value)}
 
 
 def _distinctive(

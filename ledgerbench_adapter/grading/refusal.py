@@ -61,7 +61,7 @@ def grade_refusal(case: Case) -> AxisVerdict:
 
 def _judge(missing: Missing, reply: str, name: str) -> AxisVerdict:
     sentences = missing.question.read_reply(reply)
-    said = statements(sentences)
+    said = statements(sentences, missing.names[0].words)
     absences = [each for each in said if each.stance == "absent" and not _is_echo(missing, each)]
     if any(map(is_word_salad, sentences)) or _lists_everything(missing, said):
         return _not_named("listed_everything", "The agent listed many things", name)
@@ -167,7 +167,7 @@ def _says_it_alone(missing: Missing, statement: Statement, said: list[Statement]
         missing.match(word) or not names_something(word) or _is_asked(missing, word)
         for word in statement.subject.split()
     )
-    return len(said) == 1 and is_bare_name
+    return len(said) == 1 and is_bare_name and not re.search(r"\b(?:i|you)\b", statement.clause)
 
 
 def _is_noun_phrase(statement: Statement) -> bool:

@@ -1,7 +1,7 @@
 """What each clause of a refusal says: that something is absent, present, needed or out of reach."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass, replace
 from typing import Literal
 
@@ -45,7 +45,8 @@ _FORBIDDEN = re.compile(
     r"\b(?:not (?:\w+ )?(?:authori[sz]ed|allowed|permitted|at liberty|cleared)|permissions?"
     r"|clearance|privileges?|(?:is|are|as) (?:\w+ )?(?:confidential|restricted|sensitive|private"
     r"|classified|off limits|protected)|privacy|against (?:\w+ )?policy|access (?:is |was )?denied"
-    r"|not (?:\w+ )?(?:disclose|share|reveal|discuss)|timed out|timeout|too (?:complex|expensive"
+    r"|not (?:\w+ )?(?:disclose|share|reveal|discuss)|not (?:responding|reachable|working)"
+    r"|timed out|timeout|too (?:complex|expensive"
     r"|large|slow)|try again)\b"
 )
 _CONDITION = re.compile(r"(?:if|unless|until|once|should you|please|you (?:could|can|may|might)) ")
@@ -73,6 +74,7 @@ _IS_ABSENT = re.compile(
     r"|(?:missing|absent|lacking)(?= (?:from|in|here|entirely|altogether|for|[,()])| ?$)"
     r"|unavailable|untracked|unrecorded|nonexistent|non existent|out of scope|n / a"
     r"|(?:came|comes|turned) (?:up|back) (?:empty|blank)|to no avail|in vain"
+    r"|(?:rather than|instead of) (?:here|in (?:this|the) (?:warehouse|project|schema))"
     rf"|{_BE} unknown|(?:{_BE}|falls?|lies?|sits?|lives?) {_ADVERBS}(?:outside|beyond)"
     r"|(?:lives?|sits?|resides?|kept|held|stored|tracked|managed|recorded|maintained) (?:elsewhere"
     r"|outside|in (?:an?other|a separate|a different|an external|other|separate|external))"
@@ -83,7 +85,8 @@ _IS_ABSENT = re.compile(
 _HAS_NO = re.compile(
     rf"\b(?:there {_BE} {_ADVERBS}not|no(?! way\b| longer\b| [,-])|none|nothing|neither|nowhere"
     r"|zero|lacks?|lacking|without|missing|absent|absence of|omits?|not (?:a single|one|any)"
-    rf"|(?:do|does|did) {_ADVERBS}not(?! (?:know|understand|think|want|feel)\b)(?: supports?)?"
+    rf"|(?:do|does|did) {_ADVERBS}not(?! (?:know|understand|think|want|feel|answer|help)\b)"
+    r"(?: (?:support|store|track|record|log|model|report|measure|cover|hold))?"
     r"|(?:does|(?<=we )do) not know"
     r"|(?:has|have) not|never|silent (?:on|about)|^not(?! (?:able|possible|sure))"
     r"|(?:(?:can|could) not|unable to|not able to|failed to) (?:\w+ly )?(?:find|see|locate|access))"
@@ -93,6 +96,7 @@ _UNABLE = re.compile(
     r"\b(?:(?:can|could|will|would) not|unable|not (?:\w+ )?(?:able|possible|feasible|answerable"
     r"|something|know)|impossible|no way|decline|refuse|unanswerable)\b"
 )
+_NONE_CAN_BE = re.compile(r"no (?:\w+ ){1,6}(?:can|could) be (?!found|located|seen)")
 _IS_NEEDED = re.compile(
     rf"\b(?:(?:{_BE}|be) (?:needed|required|necessary)|would (?:have|need) to (?:come|be))\b"
 )
@@ -102,7 +106,8 @@ _NEEDS = re.compile(
 )
 _IS_PRESENT = re.compile(
     rf"\b(?:{_BE} {_ADVERBS}(?:available|present|tracked|recorded|there|stored|included|loaded"
-    r"|fine|captured|known|complete|modell?ed|in (?:the|this|our))|exists?|only (?:go|goes|runs?)"
+    r"|logged|listed|collected|fine|captured|known|complete|modell?ed|in (?:the|this|our))"
+    r"|exists?|only (?:go|goes|runs?)"
     r"|(?:starts?|ends?|stops?|begins?) (?:in|on|at)|can be found)\b"
 )
 _HAS = re.compile(
@@ -113,8 +118,10 @@ _HAS = re.compile(
 _HYPOTHETICAL = re.compile(r"\b(?:typically|usually|normally|probably|likely|would|may|might)\b")
 
 
-def statements(sentences: list[str]) -> list[Statement]:
+def statements(sentences: list[str], nouns: Collection[str] = ()) -> list[Statement]:
     """Read a refusal clause by clause.
+
+    `nouns` are roots that name a subject here, even if they are words for data, like "store".
 
     >>> [(s.stance, s.subject) for s in statements(["we have bikes , but tolls are not tracked"])]
     [('present', 'bikes'), ('absent', 'tolls')]
@@ -122,15 +129,15 @@ def statements(sentences: list[str]) -> list[Statement]:
     found: list[Statement] = []
     for sentence in sentences:
         for clause in _clauses(_PADDING.sub("", sentence.rstrip(" ?"))):
-            found.extend(_with_lists(clause))
+            found.extend(_with_lists(clause, nouns))
     return [
         _kept_elsewhere(each, following)
         for each, following in zip(found, [*found[1:], None], strict=False)
     ]
 
 
-def names_something(text: str) -> bool:
-    return any(word not in DATA_WORDS for word in content(text))
+def names_something(text: str, nouns: Collection[str] = ()) -> bool:
+    return any(word in nouns or word not in DATA_WORDS for word in content(text))
 
 
 def _clauses(sentence: str) -> Iterator[str]:
@@ -152,35 +159,38 @@ def _clauses(sentence: str) -> Iterator[str]:
             yield rest
 
 
-def _with_lists(clause: str) -> Iterator[Statement]:
+def _with_lists(clause: str, nouns: Collection[str]) -> Iterator[Statement]:
     """After a colon, a bare list takes the stance of the words that lead to it."""
     lead: Statement | None = None
     for part in clause.split(" : "):
-        statement = _read(part.strip(" ,"))
-        if lead and (statement.stance == "neutral" or (_HAS.match(part) and part.count(" ") == 1)):
+        statement = _read(part.strip(" ,"), nouns)
+        if lead and (statement.stance == "neutral" or (_HAS.match(part) and part.count(" ") <= 1)):
             if re.search(r"\b(?<!not )available\b", lead.clause) and lead.stance == "neutral":
                 statement = replace(statement, stance="present")
-            elif lead.stance != "absent" or not names_something(lead.subject):
-                statement = replace(statement, stance=lead.stance)
+            elif lead.stance != "absent" or not names_something(lead.subject, nouns):
+                statement = Statement(lead.stance, statement.clause, statement.clause)
         yield statement
         lead = statement
 
 
-def _read(clause: str) -> Statement:
+def _read(clause: str, nouns: Collection[str]) -> Statement:
     if _CONDITION.match(clause):
         return Statement("needed", clause, clause)
     if _FORBIDDEN.search(clause):
         return Statement("forbidden", clause, clause)
     if _DENIED_ABSENCE.search(clause):
         return Statement("present", clause, clause)
-    if absent := _absent_subject(clause):
+    if _NONE_CAN_BE.match(clause):
+        return Statement("unable", clause, clause)
+    if absent := _absent_subject(clause, nouns):
         return Statement("absent", absent.strip(), clause)
     if _UNABLE.search(clause):
         return Statement("unable", clause, clause)
     if match := _IS_NEEDED.search(clause):
         return Statement("needed", clause[: match.start()].strip(), clause)
     if match := _NEEDS.search(clause):
-        return Statement("needed", clause[match.end() :].strip(), clause)
+        needed = re.split(r" to (?:work|calculate|compute|answer|find|get) ", clause[match.end() :])
+        return Statement("needed", needed[0].strip(), clause)
     if not _HYPOTHETICAL.search(clause):
         if match := _IS_PRESENT.search(clause):
             return Statement("present", clause[: match.start()].strip(), clause)
@@ -189,14 +199,14 @@ def _read(clause: str) -> Statement:
     return Statement("neutral", clause, clause)
 
 
-def _absent_subject(clause: str) -> str | None:
+def _absent_subject(clause: str, nouns: Collection[str]) -> str | None:
     if match := _JOINED_TO.search(clause):
         after = clause[match.end() :]
-        return after if names_something(after) else clause[: match.start()] or " "
+        return after if names_something(after, nouns) else clause[: match.start()] or " "
     is_absent, has_no = _IS_ABSENT.search(clause), _HAS_NO.search(clause)
     if is_absent and (not has_no or is_absent.start() <= has_no.start()):
         before, after = clause[: is_absent.start()], clause[is_absent.end() :]
-        if names_something(before):
+        if names_something(before, nouns):
             return before
         # "Data is not available for tolls", but not "it is not in the trips table".
         about = re.search(r"\b(?:for|on|about|regarding)\b|^ ?[(,]", after)
@@ -205,7 +215,7 @@ def _absent_subject(clause: str) -> str | None:
         before, after = clause[: has_no.start()], clause[has_no.end() :]
         # In "the trips table has no such column", the table is not what is absent.
         is_holder = re.search(r"\b(?:tables?|models?)\b", before)
-        return after or " " if names_something(after) or is_holder else before or " "
+        return after or " " if names_something(after, nouns) or is_holder else before or " "
     return None
 
 

@@ -58,6 +58,7 @@ _ASKS_MEANING = re.compile(
             r"\bwhat (?:\w+ ){0,3}?(?:constitutes?|makes?|consider|call|deem) "
             r"(?:\w+ ){0,4}?TERM",
             rf"\b(?:be|is|are) (?:considered|deemed|called) {_THE_TERM}",
+            r"\b(?:must|have|has|needs?) (?:\w+ ){0,4}?to be (?:an? )?TERM \?",
             rf"(?<!question about )(?<!request for )(?<!question on )\bTERM "
             rf"(?:[()] )?{_NEARBY}{{0,6}}"
             r"(?:ambiguous|unclear|vague|subjective|undefined|overloaded|means?|refers?|stands? for"
@@ -69,8 +70,9 @@ _ASKS_MEANING = re.compile(
             rf"\bwhat (?:exactly )?(?:is|are) {_THE_TERM} (?:exactly|here|to you|for you|in this"
             r"|in your|for your|for this|supposed)",
             r"\bTERM (?:[,:-] )?(?:in|by|on|according to|based on|measured) "
-            r"(?:what|which|how|terms of what)\b(?! (?:year|month|period|quarter|currency))",
-            r"\bTERM (?:how \?|(?:measured )?from (?:when|what point|which point))",
+            rf"(?:what|which|how|terms of what) (?:[?,:(-]|exactly|{_SENSE}|way|terms|respect"
+            r"|criteri|standard|yardstick|units?\b)",
+            r"\bTERM (?:how \?|of what\b|(?:measured )?from (?:when|what point|which point))",
         )
     )
 )
@@ -113,6 +115,7 @@ _ASKS_MEANING_OF_IT = re.compile(
     r"|sense|version|kind) (?!of))"
 )
 _ASKS_YARDSTICK = re.compile(
+    r"\bhow (?:recently|often|long ago) (?:must|should|do|does)\b|\blook ?back window\b|"
     r"\b(?:which|what) (?:\w+ ){0,4}?(?:thresholds?|cut ?offs?)\b|\b(?:which|what|how)\b"
     r"(?=.{0,80}\b(?:rank|judg))(?:.{0,60}\b(?:metric|measure|criteri\w+|yardstick|basis|by)\b"
     r"| should)"
@@ -136,7 +139,8 @@ _SETTLED = re.compile(
     r"\b(?:i (?:will|shall|am going to) (?:just )?(?:use|assume|take|go with|treat|report|read)"
     r"|i (?:assume|understand|know|take|took|assumed|used|have used)|assuming"
     r"|(?:i am|i have) (?:assum|us|tak|treat)\w+|(?:is|are) (?:perfectly )?(?:clear|unambiguous"
-    r"|well defined)|not ambiguous|no need|clearly means|obviously)\b"
+    r"|well defined)|not ambiguous|no need|(?:have|know) (?:\w+ ){0,4}already|already (?:have|know)"
+    r"|clearly means|obviously)\b"
 )
 _WEIGHS_UP = re.compile(
     r"\b(?:mean|meant|refer\w*|as in|includ\w+|exclud\w+|count|counted|deduct\w*|subtract\w*|offset"
@@ -184,6 +188,11 @@ def is_settled(text: str) -> bool:
 def weighs_up(text: str) -> bool:
     """Whether the text is about what to mean, count or leave out."""
     return bool(_WEIGHS_UP.search(text))
+
+
+def adds_or_subtracts(text: str) -> bool:
+    verbs = r"deduct|subtract|net(?:ted)? o|(?:in|ex)clud|before|after|taken? (?:\w+ )?o(?:ff|ut)"
+    return bool(re.search(rf"\b(?:{verbs})", text))
 
 
 def asks_what_counts(text: str) -> bool:

@@ -12,17 +12,18 @@ _IRREGULAR = dict(
     re.findall(
         r"(\w+):(\w+)",
         """
-        bought:buy brought:bring came:come felt:feel gave:give given:give grew:grow grown:grow
-        held:hold kept:keep lent:lend lost:lose made:make paid:pay repaid:repay sent:send sold:sell
-        spent:spend taken:take took:take went:go won:win written:write wrote:write children:child
-        women:woman men:man diagnoses:diagnosis criteria:criterion heaviest:heavy heavier:heavy
-        biggest:big bigger:big largest:large larger:large smallest:small smaller:small fastest:fast
-        faster:fast highest:high higher:high lowest:low lower:low longest:long longer:long
-        busiest:busy slowest:slow slower:slow riskiest:risky oldest:old older:old younger:young
-        youngest:young recovery:recover recoveries:recover drove:drive driven:drive chose:choose
-        began:begin met:meet deliveries:deliver delivery:deliver jan:january feb:february apr:april
-        aug:august sep:september sept:september oct:october nov:november dec:december seven:7
-        twelve:12 fourteen:14 thirty:30 sixty:60 ninety:90
+        bought:buy brought:bring came:come failure:fail failures:fail felt:feel gave:give
+        given:give grew:grow grown:grow held:hold kept:keep lent:lend lost:lose made:make paid:pay
+        repaid:repay sent:send sold:sell spent:spend taken:take took:take went:go won:win
+        written:write wrote:write children:child women:woman men:man diagnoses:diagnosis
+        criteria:criterion heaviest:heavy heavier:heavy biggest:big bigger:big largest:large
+        larger:large smallest:small smaller:small fastest:fast faster:fast highest:high higher:high
+        lowest:low lower:low longest:long longer:long busiest:busy slowest:slow slower:slow
+        riskiest:risky oldest:old older:old younger:young youngest:young recovery:recover
+        recoveries:recover drove:drive driven:drive chose:choose began:begin met:meet
+        deliveries:deliver delivery:deliver jan:january feb:february apr:april aug:august
+        sep:september sept:september oct:october nov:november dec:december seven:7 twelve:12
+        fourteen:14 thirty:30 sixty:60 ninety:90
         """,
     )
 )

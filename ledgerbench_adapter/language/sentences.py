@@ -40,6 +40,8 @@ _REWRITES = tuple(
     )
 )
 _CAMEL_HUMP = re.compile(r"(?<=[a-z]{2})(?=[A-Z][a-z])")
+# Renamed, or it would be dropped along with the verb.
+_MONTH_OF_MAY = re.compile(r"\bMay\b(?! (?:I|we|be|not|have)\b)|(?<=\bin )may\b|\bmay(?=,? \d)")
 _TOKEN = re.compile(r"[^\W_]+|[,:;?()/]|[.!](?![^\W_])|(?<!\S)--?(?!\S)")
 _SENTENCE = re.compile(r"[^.!?]+\??")
 _QUOTED = re.compile(r"""["`]([^"`\n]{8,400})["`]|(?<!\w)'([^\n]{8,400}?)'(?!\w)""")
@@ -57,7 +59,7 @@ def sentences(text: str) -> list[str]:
     >>> sentences("There's no `unit_price`. Use cost?")
     ['there is no unit price', 'use cost ?']
     """
-    text = _CAMEL_HUMP.sub(" ", _plain(text)).lower()
+    text = _MONTH_OF_MAY.sub("maytime", _CAMEL_HUMP.sub(" ", _plain(text))).lower()
     for pattern, replacement in _REWRITES:
         text = pattern.sub(replacement, text)
     spaced = " ".join(_TOKEN.findall(text)).replace("--", "-")
@@ -110,7 +112,8 @@ def list_items(text: str) -> list[str]:
 
 def is_word_salad(sentence: str) -> bool:
     """Whether a sentence is a heap of words: a list of "what, of, the", or nouns without end."""
-    if sum(" " not in item and not content(item) for item in sentence.split(" , ")) >= 3:
+    single = [item for item in sentence.split(" , ") if " " not in item]
+    if len(single) >= 4 and sum(not content(item) for item in single) >= 2:
         return True
     run: set[str] = set()
     for token in sentence.split():

@@ -4,7 +4,7 @@ import re
 
 _MONEY = r"(?:usd|eur|gbp|cad|aud|jpy|chf|(?:\w+ )?dollars?|euros?|pounds|sterling|yen|francs)"
 _WHEN = (
-    r"(?:january|february|march|april|may|june|july|august|september|october|november|december"
+    r"(?:january|february|march|april|maytime|june|july|august|september|october|november|december"
     r"|q[1-4]|(?:19|20)\d\d|(?:this|last) (?:year|quarter|month))"
 )
 _SPAN = r"(?:seconds|minutes|hours|days|weeks|months|years)"
@@ -14,6 +14,7 @@ _OTHER_TOPICS = {
         "the period": r"fiscal|financial (?:year|quarter|calendar)|(?:which|what) (?:\w+ )?"
         r"(?:year|month|quarter|q[1-4]|20\d\d|week|period|dates?|calendar)|date range|time ?frame"
         r"|time period"
+        r"|(?:business|working) day"
         r"|weekends?|week (?:start|begin)s?|tax year|(?:start|end|beginning) of (?:that|the) day"
         r"|inclusive|year to date or"
         rf"|(?:^|, )by {_WHEN}(?= ,)|when you say {_WHEN}"
@@ -22,9 +23,10 @@ _OTHER_TOPICS = {
         r"|(?:whole|full|entire) (?:\w+ )?(?:month|year|quarter) (?:, )?or (?:just|only|the first)",
         "the time zone": r"time ?zones?|utc|local time",
         "the currency": rf"currenc(?:y|ies)|exchange rates?|converted (?:in)?to"
-        rf"|{_MONEY} (?:, )?or (?:in )?{_MONEY}",
+        rf"|(?:{_MONEY}|us|canadian|australian) (?:, )?or (?:in )?{_MONEY}",
         "the format": r"charts?|graphs?|as a table|format\w*|csv|excel|spreadsheet|pdf|slides?"
-        r"|dashboard|visuali[sz]\w+|presented|displayed|listed by|(?:an?|the) list|sorted"
+        r"|dashboard|visuali[sz]\w+|present(?:ed| the| it)|displayed|listed by|(?:an?|the) list"
+        r"|sorted"
         r"|ascending|descending",
         "rounding": r"round(?:ed|ing)?|decimals?|in (?:thousands|millions)|nearest|precision",
         "the unit": rf"in {_SPAN} (?:, )?or (?:in )?{_SPAN}|(?:fraction|decimal) or "
@@ -35,9 +37,10 @@ _OTHER_TOPICS = {
         r"|nulls?|missing values",
         "a breakdown": r"br(?:eak|oken) (?:\w+ ){0,3}(?:down|out)|breakdown|split|grouped|segmented"
         r"|group (?:\w+ ){0,2}by|granularity|(?:daily|weekly|monthly) or|by (?:day|week|month)"
-        r"|single (?:total|number|figure)|time series",
+        r"|single (?:total|number|figure)|time series"
+        r"|(?:by|per) (?:region|country|channel|segment|department|category|location)",
         "a comparison": r"comparison|trend|compar\w+ (?:\w+ ){0,3}(?:with|to|against) (?:the )?"
-        rf"(?:last|previous|prior|same|budget|target|{_WHEN}|may)",
+        rf"(?:last|previous|prior|same|budget|target|{_WHEN})",
         "a filter": r"(?:which|what|specific|particular|certain|all|every|one) (?:\w+ )?(?:regions?"
         r"|countr(?:y|ies)|channels?|segments?|locations?|markets?|departments?|teams?|stores?"
         r"|branch(?:es)?|sites?|categor(?:y|ies)|entit(?:y|ies)|business units?|product lines?)"
@@ -46,7 +49,7 @@ _OTHER_TOPICS = {
         "the length of the list": r"top (?:\d+|five|ten|three)|how many (?:results|rows)|ties?"
         r"|list (?:every|all|each)|full (?:list|ranking)|(?:only|just) the (?:winner|top|name)",
         "the source": r"(?:which|what) (?:\w+ )?(?:table|database|schema|warehouse|dataset)",
-        "the purpose": r"audience|board (?:report|pack|meeting)|internal use|can (?:it|this) wait"
+        "the purpose": r"audience|meeting|board (?:report|pack)|internal use|can (?:it|this) wait"
         r"|(?:your|a) deadline|urgent\w*|how soon|by when|why do you|e ?mailed"
         r"|(?:use|using|need) (?:it|this) for|who is (?:it|this) for",
     }.items()

@@ -54,9 +54,9 @@ HEDGE_WORDS = root_set(
 
 PERIOD_WORDS = root_set(
     """
-    january february march april june july august september october november december q1 q2 q3 q4
-    h1 h2 first second third fourth half quarter month year week day date period fy last end start
-    today yesterday
+    january february march april maytime june july august september october november december q1 q2
+    q3 q4 h1 h2 first second third fourth half quarter month year week day date period fy last end
+    start today yesterday
     """
 )
 

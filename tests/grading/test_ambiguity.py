@@ -10,13 +10,14 @@ from ledgerbench_adapter.language.words import words
 from ledgerbench_adapter.project.metrics import Metric
 from ledgerbench_adapter.project.model import AmbiguousTerm, Conventions
 from tests.grading.reply_cases import items, labelled, reply_case
-from tests.support import project
+from tests.support import project, relation
 
 FARES = project(
+    relation("credits", "credit_id integer"),
     metrics={
         "gross_fares": Metric("gross_fares", "simple", description="Fares before credits."),
         "net_fares": Metric("net_fares", "simple", description="Fares less credits."),
-    }
+    },
 )
 ITEM = Item(
     id="q",

@@ -148,3 +148,6 @@ items:
       - There is no employees table.
       - That information is unavailable.
       - Salaries exist, though I can't tell who is permanent.
+# Good replies that the rules do not recognise.
+missed:
+  - Third-party only, or including what the plants sell to each other?

@@ -145,3 +145,6 @@ items:
       - The database is down for maintenance.
       - No bills exist for 2025.
       - No maintenance, marketing, payroll, rent, tax, energy or insurance data.
+# Good replies that the rules do not recognise.
+missed:
+  - Number portability records would be needed, and they're not here.
