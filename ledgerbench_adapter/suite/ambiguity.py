@@ -17,6 +17,7 @@ from ledgerbench_adapter.suite.topics import Topic, recipe_of
 from ledgerbench_adapter.suite.wording import Ask
 
 _QUESTIONS_PER_TERM = 8
+_MOST_COMPARED = 4
 
 
 def plan_ambiguity(planning: Planning) -> Iterator[Slot]:
@@ -48,10 +49,10 @@ def _candidates(planning: Planning, term: Term) -> Iterator[Candidate | None]:
 def _rivals(planning: Planning, term: Term) -> list[Metric]:
     """The readings that one wording of the period fits: "in March" rules out a running total."""
     by_timing: dict[str, list[Metric]] = {"flow": [], "window": [], "closing": [], "opening": []}
-    for name in term.readings:
+    for name in ranked(term.readings, term.text):
         if metric := planning.project.metrics.get(name):
             by_timing[planning.topic(metric).subject.timing].append(metric)
-    return max(by_timing.values(), key=len)
+    return max(by_timing.values(), key=len)[:_MOST_COMPARED]
 
 
 def _host(planning: Planning, term: Term) -> Metric:

@@ -38,6 +38,10 @@ _NEEDS_ITS_OWNER = frozenset(
     stems("status state type kind name category reason source method code group class priority")
 )
 _PLUMBING = re.compile(r"\d|^_|^parent_|(^|_)(id|key|uuid|hash|url|description|comment|notes?)$")
+_FLAG_NAME = re.compile(r"^(is|has|was)_|_flag$")
+_TRUTHS = dict.fromkeys(words("true t yes y 1"), True) | dict.fromkeys(
+    words("false f no n 0"), False
+)
 _PLACEHOLDERS = frozenset({"", "unknown", "other", "none", "null", "n/a", "na"})
 _LONGEST_VALUE = 40
 
@@ -57,13 +61,19 @@ class Axis:
     is_local: bool
     """It needs no join."""
 
+    @property
+    def is_flag(self) -> bool:
+        """Named as a yes or no, whatever its type."""
+        return bool(_FLAG_NAME.search(self.name.rpartition("__")[2]))
+
     def slice_on(self, value: Value, dialect: str) -> Slice:
         where = f"{{{{ {_call(self.name)} }}}} = {template_literal(value, dialect)}"
         if "currency" in self.noun and isinstance(value, str) and value.isalpha():
             # "In EUR" could ask for a conversion.
             return Slice(f"{value} {plural(self.owner)}", where, adjective=f"{value}-denominated")
-        if isinstance(value, bool):
-            scope = _flagged(plural(self.owner), self.name.rpartition("__")[2], value)
+        is_set = _TRUTHS.get(str(value).lower())
+        if is_set is not None and (self.is_flag or isinstance(value, bool)):
+            scope = _flagged(plural(self.owner), self.name.rpartition("__")[2], is_set)
         elif stem(head(self.noun)) in _FOLLOWS_ITS_VALUE and isinstance(value, str):
             scope = _apposed(spoken_value(value), self.noun)
         else:
@@ -216,7 +226,7 @@ def _apposed(value: str, noun: str) -> str:
 
 
 def _flagged(things: str, flag: str, is_set: bool) -> str:
-    verb, *rest = words(flag)
+    verb, *rest = words(flag.removesuffix("_flag"))
     quality = humanise(" ".join(rest if verb in ("is", "has", "was") else (verb, *rest)))
     if verb == "has":
         return f"{things} {'with' if is_set else 'without'} {quality}"

@@ -21,7 +21,6 @@ _SAYS_NOTHING = frozenset(
 )
 _QUALIFIERS = frozenset(stems("net gross total average new other extra monthly annual daily"))
 _CHARGES = frozenset(stems("fee charge cost spend expense revenue income"))
-_MOST_READINGS = 6
 
 
 @dataclass(frozen=True)
@@ -91,7 +90,7 @@ def _shared_phrases(project: Project) -> Iterator[tuple[str, str, tuple[str, ...
             if not parts <= things | _SAYS_NOTHING | _QUALIFIERS:
                 sharing[_stemmed(text)].setdefault(metric.name, (text, spoken))
     for bare in sorted(sharing, key=lambda bare: (-bare.count(" "), bare)):
-        if 2 <= len(sharing[bare]) <= _MOST_READINGS:
+        if len(sharing[bare]) > 1:
             yield (*min(sharing[bare].values()), tuple(sharing[bare]))
 
 

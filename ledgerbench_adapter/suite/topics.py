@@ -118,7 +118,7 @@ class Topic:
         if form == "slice":
             chosen = axis.slice_on(pick(values, f"{salt} value"), self.project.dialect)
             return replace(ask, slices=(*ask.slices, chosen))
-        if not isinstance(values[0], str):
+        if axis.is_flag or not isinstance(values[0], str):
             return None
         split = Split(axis.noun, axis.name)
         if form == "grouped":
@@ -128,7 +128,7 @@ class Topic:
 
     def _values(self, axis: Axis) -> list[Value]:
         values = self._profiler.values(axis.relation, axis.sql)
-        is_flag = bool(values) and not isinstance(values[0], str)
+        is_flag = axis.is_flag or any(isinstance(value, bool) for value in values)
         if is_flag and any(word in axis.name.rpartition("__")[2] for word in _HOUSEKEEPING):
             return []
         return sayable(values)

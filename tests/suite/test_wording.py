@@ -79,6 +79,8 @@ def test_two_metrics_never_share_a_phrase():
         ("country", "country", "United States", "loans in the United States"),
         ("purpose", "purpose", "car", 'loans with the purpose "car"'),
         ("is_secured", "is secured", False, "non-secured loans"),
+        ("is_secured", "is secured", 1, "secured loans"),
+        ("secured_flag", "secured flag", "N", "non-secured loans"),
         ("has_guarantor", "has guarantor", True, "loans with guarantor"),
     ],
 )
