@@ -68,7 +68,9 @@ def pruned_manifest(shape: Shape, definitions: Definitions) -> Node:
         # MetricFlow insists on one, even for a query that does not read it.
         column = {"name": "date_day", "time_granularity": "day"}
         spines.append({"node_relation": _table("spine_missing"), "primary_column": column})
-    configuration = {"time_spines": spines}
+    # Given no version, MetricFlow looks one up on disk for every manifest.
+    version = {"major_version": "0", "minor_version": "9", "patch_version": "0"}
+    configuration = {"time_spines": spines, "dsi_package_version": version}
     return {"semantic_models": models, "metrics": metrics, "project_configuration": configuration}
 
 
@@ -163,13 +165,14 @@ def _model(
             {"name": _TIME, "type": "time", "expr": "LEDGERBENCH_TIME()", "type_params": grain},
             {"name": MOMENT, "type": "categorical", "expr": "LEDGERBENCH_MOMENT()"},
         ]
+    entities = [e for e in model.entities if e.type != "foreign" or e.name in words]
     has_primary = any(entity.type == "primary" for entity in model.entities)
     return {
         "name": model.name,
         "node_relation": _table("source" if is_slotted else f"model_{model.name}"),
         "defaults": raw.get("defaults") if measured else None,
         "primary_entity": None if has_primary else _primary_entity(model),
-        "entities": [{"name": e.name, "type": e.type, "expr": e.expr} for e in model.entities],
+        "entities": [{"name": e.name, "type": e.type, "expr": e.expr} for e in entities],
         "dimensions": dimensions,
         "measures": [m for m in raw.get("measures") or () if measured and m["name"] in words],
     }

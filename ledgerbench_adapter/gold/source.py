@@ -4,6 +4,7 @@ import re
 import threading
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
+from functools import lru_cache
 from typing import Any
 
 from ledgerbench_adapter import limits
@@ -49,6 +50,7 @@ class GoldSource:
         self._composer = Composer(self._definitions, writer, self._run)
         self._results: dict[str, Table | str] = {}
         self._running: dict[str, threading.Lock] = {}
+        self._catalogue = lru_cache(maxsize=256)(self._find_mistakes)
 
     def sql(self, recipe: Recipe) -> str:
         """One query over visible relations, for the group keys and then the value."""
@@ -110,7 +112,7 @@ class GoldSource:
         """Save what was compiled. The warehouse stays open."""
         self._cache.flush()
 
-    def _catalogue(self, recipe: Recipe) -> tuple[Sequence[Misreading[Any]], _Compiler]:
+    def _find_mistakes(self, recipe: Recipe) -> tuple[Sequence[Misreading[Any]], _Compiler]:
         dialect = self._project.dialect
         with _explained(recipe):
             if recipe.sql:
