@@ -47,6 +47,8 @@ not_distinct:
   title: counts rows instead of distinct things
   agent: Tell it to count the distinct key of the thing asked about, unless the table has one row for each.
   documentation: State the model's grain, and which key identifies the thing that is counted.
+distinct_repair:
+  agent: Tell it never to undo a repeating join with DISTINCT on an amount, but to aggregate before joining.
 averaged_ratios:
   title: averages ratios instead of dividing totals
   agent: Tell it to total the numerator and the denominator over the whole period, then divide once.

@@ -31,6 +31,9 @@ _HABITS = frozenset(
 _MISTAKE_KINDS = _HABITS | {"declared", "filter_dropped", "input_forgotten", "other_date"}
 _GRAIN_KINDS = frozenset({"fan_out", "not_distinct", "snapshots_summed"})
 
+# The grain grader's codes for faults that the catalogue of mistakes also names.
+_SYNONYMS = {"count_grain": "not_distinct", "semi_additive": "snapshots_summed"}
+
 
 @dataclass(frozen=True)
 class RootCause:
@@ -85,9 +88,9 @@ def _in_the_answer(attempt: Attempt, gold: Gold | None) -> list[RootCause]:
     }
     number = failed.get("definitional", [])
     named = number if attempt.axis("definitional").cause else []
-    # The grain grader reads the SQL itself, so it knows better which fault repeats the rows.
-    if "grain" in failed:
-        return [cause for cause in named if cause.kind not in _GRAIN_KINDS] + failed["grain"]
+    # Where a grain mistake reproduces the number, the grain axis has found that same fault.
+    if not any(cause.kind in _GRAIN_KINDS for cause in named):
+        named = named + failed.get("grain", [])
     # A false claim explains a wrong number better than "no known mistake" does.
     return (
         named
@@ -116,4 +119,4 @@ def _split(axis: Axis, cause: Cause | None, gold: Gold | None) -> list[RootCause
 
 def _key(name: str) -> str:
     kind = name.partition(":")[0]
-    return kind if kind in _HABITS else name
+    return kind if kind in _HABITS else _SYNONYMS.get(name, name)

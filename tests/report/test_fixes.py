@@ -15,6 +15,8 @@ STAFF, UNNAMED = failed("filter_dropped:staff"), "fail"
         ({"definitional": STAFF, "faithfulness": FALSE_CLAIM}, {"filter_dropped:staff"}),
         ({"definitional": UNNAMED, "faithfulness": FALSE_CLAIM}, {"false_claim"}),
         ({"definitional": STAFF, "grain": FAN_OUT}, {"filter_dropped:staff", "fan_out"}),
+        ({"definitional": failed("fan_out:renewals"), "grain": failed("count_grain")}, {"fan_out"}),
+        ({"grain": failed("semi_additive")}, {"snapshots_summed"}),
         ({"definitional": failed("declared:a+b")}, {"declared:a+b"}),
         ({"definitional": UNNAMED, "error": "syntax error"}, {"query_failed"}),
         ({"definitional": UNNAMED, "refusal": "fail", "action": "refuse"}, {"over_refusal:refuse"}),

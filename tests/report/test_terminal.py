@@ -23,7 +23,7 @@ def test_the_summary_is_short_and_plain_when_piped():
     assert len(lines) <= 22
     assert "\x1b" not in output
     assert "business-correct 33.3% 9.7%-70% 66.7% 30%-90.3%" in lines
-    assert lines[lines.index("Fix first (3 of 5 causes)") + 1].startswith("2 wrong Repeats rows")
+    assert lines[lines.index("Fix first (3 of 5 causes)") + 1].startswith("2 wrong Repeats loans")
     assert "Gate failed." in lines
     assert lines[-1] == f"Report: {folder / 'report.html'}"
 
