@@ -10,7 +10,7 @@ from sqlglot.errors import ParseError, SqlglotError
 from sqlglot.optimizer.qualify_columns import qualify_columns
 from sqlglot.optimizer.qualify_tables import qualify_tables
 from sqlglot.schema import MappingSchema
-from sqlglot.tokens import Token, TokenType
+from sqlglot.tokenizer_core import Token, TokenType
 
 from ledgerbench_adapter import limits
 from ledgerbench_adapter.errors import QueryError
@@ -183,4 +183,4 @@ def _schema(relation_ids: tuple[str, ...], project: Project) -> MappingSchema:
             tables[relation.identifier.lower()] = {c.name: "unknown" for c in relation.columns}
     # Snowflake would otherwise put the names that it makes up in upper case.
     dialect = f"{project.dialect}, normalization_strategy=lowercase"
-    return MappingSchema(mapping, dialect=dialect, normalize=False)
+    return MappingSchema(dict(mapping), dialect=dialect, normalize=False)

@@ -100,7 +100,8 @@ def read_aggregate(call: Call, scope: Scope) -> Value:
     if call.kind == "pick":
         variable.temporal, variable.grain = measure.variable.temporal, measure.variable.grain
         _link_pick(variable, measure.variable, keys)
-    return Value(variable, _subtotal(call, measure, inside, group, scope.rows.same), notes)
+    terms = _subtotal(call, measure, inside, group, scope.rows.same)
+    return Value(variable, terms, notes, is_count=call.kind == "count")
 
 
 def check_call(call: Call, scope: Scope, group: Facts) -> tuple[Value, Notes]:
@@ -183,7 +184,7 @@ def _check(call: Call, site: Site, measure: Value, values: Sequence[Value]) -> N
         else:
             problem = check_term(site, term, call.kind)
         if problem:
-            notes.append(note_of(problem))
+            notes.append(Note(problem, problem, counts_rows=call.kind == "count"))
         elif not call.distinct:
             notes += counts.check_count(site, term, call.kind, measure.variable)
         if call.kind == "sum":
@@ -220,6 +221,10 @@ def _link_pick(result: Variable, picked: Variable, keys: Sequence[Variable]) -> 
     """The last day of a month's rows lies in that month, and so names its group."""
     if not keys:
         return
+    if stored := picked.key_of:
+        # The smallest key of a group is that of a stored row, which has the group's other columns.
+        shared = {name: each for name, each in stored.columns().items() if each in keys}
+        result.key_of = stored._replace(columns=shared.copy, read=None)
     follows = Closure((picked.same, picked.filled))
     for key in keys:
         if key.same in follows:

@@ -80,9 +80,7 @@ def _without_extra_counts(
 
 def _is_finer_count(value: Value) -> bool:
     codes = {note.problem.code for note in value.notes if note.problem}
-    return codes == {"count_grain"} and all(
-        [source.kind for source in term.sources] == ["count"] for term in value.terms
-    )
+    return value.is_count and codes == {"count_grain"}
 
 
 def _place(problems: Iterable[Problem], query: Query) -> tuple[Finding, ...]:

@@ -12,8 +12,16 @@ from ledgerbench_adapter.sql.grain.values import Notes, gather, notes_of
 from ledgerbench_adapter.sql.grain.variables import NULL, Condition, Variable, equate
 
 CONDITIONS = (exp.Predicate, exp.Connector, exp.Not)
-_ORDERINGS = (exp.LT, exp.LTE, exp.GT, exp.GTE)
+# Each with its negation.
+_ORDERINGS: dict[type[exp.Expr], type[exp.Expr]] = {
+    exp.LT: exp.GTE,
+    exp.LTE: exp.GT,
+    exp.GT: exp.LTE,
+    exp.GTE: exp.LT,
+}
 _OPPOSITES = {"true": "false", "false": "true"}
+_TRUTHS = {"1": "true", "'true'": "true", "'t'": "true", "0": "false", "'false'": "false"}
+_TRUE, _NULL = frozenset({"true"}), frozenset({NULL})
 _EXISTENCE = {(exp.GT, "0"), (exp.GTE, "1"), (exp.EQ, "0"), (exp.NEQ, "0"), (exp.LT, "1")}
 
 # A variable, some constants, and whether it is among them or is known not to be.
@@ -57,6 +65,24 @@ def assume_equal(left: Variable, right: Variable, guard: Facts) -> None:
             return
     imply(guard, left.filled, right.filled)
     equate(left, right, guard)
+    for pick, stored in ((left, right), (right, left)):
+        picked, named = pick.unpadded().key_of, stored.unpadded().key_of
+        if picked and named and picked.key == named.key and named.read and not picked.read:
+            for name, variable in picked.columns().items():
+                equate(variable, named.read(name), guard)
+
+
+def negation(node: exp.Expr) -> exp.Expr:
+    """A new tree for "not node", with the NOT pushed down to each comparison."""
+    node = _bare(node)
+    if isinstance(node, exp.Not):
+        return node.this.copy()
+    if isinstance(node, exp.And | exp.Or):
+        other = exp.Or if isinstance(node, exp.And) else exp.And
+        return other(this=negation(node.this), expression=negation(node.expression))
+    if opposite := _ORDERINGS.get(type(node)):
+        return opposite(this=node.this.copy(), expression=node.expression.copy())
+    return exp.Not(this=node.copy())
 
 
 def _assume_one(node: exp.Expr, scope: Scope, guard: Facts) -> Notes:
@@ -68,13 +94,15 @@ def _assume_one(node: exp.Expr, scope: Scope, guard: Facts) -> Notes:
         if isinstance(node.expression.this, exp.Query):
             return _assume_among(node.this, node.expression.this, scope, guard)
         return _notes(node, scope)
-    if scope.analysis.conditions and not node.find(exp.Query):
-        if holds := scope.analysis.conditions.get(_wording(node, scope)):
-            imply(guard, holds)
+    wanted = scope.analysis.conditions
+    if wanted and not node.find(exp.Query) and (holds := wanted.get(_wording(node, scope))):
+        imply(guard, holds)
+    if isinstance(node, exp.Not) and isinstance(_bare(node.this), (exp.And, exp.Or, *_ORDERINGS)):
+        return assume(negation(node.this), scope, guard)
     if membership := _membership(node, scope):
         _restrict(membership, guard)
         subject = node.this if isinstance(node, exp.EQ | exp.Is) else node
-        if membership[1:] == ({"true"}, True) and (truth := scope.value(subject).truth):
+        if membership[1:] == (_TRUE, True) and (truth := scope.value(subject).truth):
             imply(guard, truth)
     elif isinstance(node, exp.Or):
         _assume_either(node, scope, guard)
@@ -107,10 +135,10 @@ def _assume_either(node: exp.Or, scope: Scope, guard: Facts) -> None:
         if all(shared in conjuncts(option) for option in options[1:]):
             _assume_one(shared, scope, guard)
     tests = [_membership(option, scope) for option in options]
-    nulls = [test[0] for test in tests if test and test[1:] == ({NULL}, True)]
+    nulls = [test[0] for test in tests if test and test[1:] == (_NULL, True)]
     if len(nulls) == len(options) - 1:
         for option, test in zip(options, tests, strict=True):
-            if not test or test[1:] != ({NULL}, True):
+            if not test or test[1:] != (_NULL, True):
                 _assume_unless_null(option, nulls, scope, guard)
     first = tests[0]
     if first and all(test and test[0] is first[0] and test[2] for test in tests):
@@ -126,9 +154,10 @@ def _assume_unless_null(node: exp.Expr, nulls: list[Variable], scope: Scope, gua
             for edge, is_end in ((low, False), (high, True)):
                 if all(null is edge or _marks_absence(null, edge) for null in nulls):
                     bound_period(edge, is_end, low if is_end else high, strict, guard)
-        elif (test := _membership(part, scope)) and test[0].padded:
-            if all(_marks_absence(null, test[0]) for null in nulls):
-                _restrict((test[0].padded[0], test[1], test[2]), guard)
+        elif test := _membership(part, scope):
+            variable, values, among = test
+            if variable.padded and all(_marks_absence(null, variable) for null in nulls):
+                _restrict((variable.padded[0], values, among), guard)
 
 
 def _marks_absence(null: Variable, other: Variable) -> bool:
@@ -191,6 +220,8 @@ def _membership(node: exp.Expr, scope: Scope) -> Membership | None:
     # `is not true` lets NULL through, and `= null` is no test for it.
     if "" in values or (NULL in values) != (isinstance(node, exp.Is) and NULL in values):
         return None
+    if scope.value(subject).variable.boolean:
+        values = frozenset(_TRUTHS.get(value, value) for value in values)
     if not among and values <= _OPPOSITES.keys():
         if isinstance(node, exp.Is):
             return None
@@ -200,7 +231,7 @@ def _membership(node: exp.Expr, scope: Scope) -> Membership | None:
 
 def _ordering(node: exp.Expr, scope: Scope) -> tuple[Variable, Variable, bool] | None:
     """The lower operand, the higher one, and whether they cannot be equal."""
-    if not isinstance(node, _ORDERINGS) or isinstance(node.expression, exp.Any | exp.All):
+    if type(node) not in _ORDERINGS or isinstance(node.expression, exp.Any | exp.All):
         return None
     left, right = scope.value(node.this).variable, scope.value(node.expression).variable
     low, high = (left, right) if isinstance(node, exp.LT | exp.LTE) else (right, left)
@@ -214,11 +245,16 @@ def _notes(node: exp.Expr, scope: Scope) -> Notes:
         return scope.value(node).notes
     operands = node.flatten() if isinstance(node, exp.Connector) else node.iter_expressions()
     notes = gather(*(_notes(each, scope) for each in operands))
-    if notes and isinstance(node, exp.Binary) and (type(node), node.right.name) in _EXISTENCE:
-        # Whether there are any rows does not depend on how often each is counted.
-        if isinstance(node.left, exp.Count | exp.Column | exp.Subquery | exp.Coalesce):
-            return tuple(note for note in notes if not note.counts_rows)
+    if notes and _tests_existence(node, scope):
+        return tuple(note for note in notes if not note.counts_rows)
     return notes
+
+
+def _tests_existence(node: exp.Expr, scope: Scope) -> bool:
+    """Whether there are any rows does not depend on how often each is counted."""
+    if not isinstance(node, exp.Binary) or (type(node), node.right.name) not in _EXISTENCE:
+        return False
+    return scope.value(node.left).is_count
 
 
 def _wording(node: exp.Expr, scope: Scope) -> Hashable:

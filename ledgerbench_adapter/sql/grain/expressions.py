@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from sqlglot import exp
 
 from ledgerbench_adapter.sql.grain import aggregates, lists, scalars, windows
-from ledgerbench_adapter.sql.grain.conditions import CONDITIONS, assume, assume_equal
+from ledgerbench_adapter.sql.grain.conditions import CONDITIONS, assume, assume_equal, negation
 from ledgerbench_adapter.sql.grain.facts import Closure, Fact, imply
 from ledgerbench_adapter.sql.grain.scope import Scope
 from ledgerbench_adapter.sql.grain.values import (
@@ -29,6 +29,7 @@ from ledgerbench_adapter.sql.grain.variables import (
     coalesce,
     constant,
     determined_by,
+    equate,
     function,
 )
 
@@ -85,7 +86,9 @@ def _scalar_subquery(node: exp.Expr, scope: Scope) -> Value:
     variable = values[0].variable.alike()
     imply((boundary.same,), variable.same)
     terms = boundary.bring_out(values[0]).terms if boundary.imports else CONSTANT
-    return Value(variable, terms, gather(notes_of(values), table.rows.notes))
+    return Value(
+        variable, terms, gather(notes_of(values), table.rows.notes), is_count=values[0].is_count
+    )
 
 
 def _condition(node: exp.Expr, scope: Scope) -> Value:
@@ -105,11 +108,16 @@ def _condition_variable(node: exp.Expr, scope: Scope) -> Variable:
 
 def _case(node: exp.Case | exp.If, scope: Scope) -> Value:
     is_case = isinstance(node, exp.Case)
+    branches = node.args["ifs"] if is_case else [node]
+    default = node.args.get("default" if is_case else "false")
+    only = branches[0] if len(branches) == 1 and not (is_case and node.this) else None
+    if only and default and only.this == exp.Is(this=default.copy(), expression=exp.Null()):
+        return _coalesce([scope.value(default), scope.value(only.args["true"])])
     subject = scope.value(node.this) if is_case and node.this else None
     tests = [subject] if subject else []
     results: list[Value] = []
     terms: list[Terms] = []
-    for branch in node.args["ifs"] if is_case else [node]:
+    for branch in branches:
         test, result, taken = scope.value(branch.this), scope.value(branch.args["true"]), Fact()
         if subject:
             assume_equal(subject.variable, test.variable, (taken,))
@@ -120,12 +128,31 @@ def _case(node: exp.Case | exp.If, scope: Scope) -> Value:
         tests.append(test)
         results.append(result)
         terms.append(provided(result.terms, taken))
-    if default := node.args.get("default" if is_case else "false"):
+    if default:
         results.append(scope.value(default))
-        terms.append(results[-1].terms)
+        terms.append(provided(results[-1].terms, _otherwise(branches, scope, subject)))
     variable = function(("case", len(tests)), [each.variable for each in tests + results])
     variable.temporal = any(result.variable.temporal for result in results)
+    if only and (not default or results[-1].variable.literal == NULL):
+        # Wherever it is not NULL, it is its one result.
+        imply((variable.filled,), taken, results[0].variable.filled)
+        equate(variable, results[0].variable, (variable.filled,))
     return Value(variable, either(*terms), gather(as_filter(notes_of(tests)), notes_of(results)))
+
+
+def _otherwise(branches: Sequence[exp.Expr], scope: Scope, subject: Value | None) -> Fact:
+    """Both rows took ELSE. That makes a condition false only if it cannot be NULL."""
+    taken = Fact()
+    for condition in () if subject else (branch.this for branch in branches):
+        bare = condition.this if isinstance(condition, exp.Not) else condition
+        operands = (bare.this, bare.expression) if isinstance(bare, exp.Binary) else (bare,)
+        if bare.find(exp.Query, exp.AggFunc, exp.Window, exp.Connector):
+            continue
+        variables = [scope.value(each).variable for each in operands]
+        certain = all(each.filled.known or each.literal not in (None, NULL) for each in variables)
+        if certain or isinstance(bare, exp.Is):
+            assume(negation(condition), scope, (taken,))
+    return taken
 
 
 def _coalesce(values: Sequence[Value]) -> Value:
@@ -136,7 +163,8 @@ def _coalesce(values: Sequence[Value]) -> Value:
             result = value
         elif variable is not result.variable:
             terms = either(result.terms, value.terms)
-            result = Value(variable, terms, gather(result.notes, value.notes))
+            is_count = result.is_count and not value.terms
+            result = Value(variable, terms, gather(result.notes, value.notes), is_count=is_count)
     return result
 
 

@@ -41,6 +41,8 @@ def read_item(node: exp.Expr, scope: Scope) -> Joined:
         alias, table = node.alias_or_name, _read_table(node, scope)
         if isinstance(node, exp.Lateral) and not node.alias:
             alias = node.this.alias
+        elif isinstance(node.this, exp.Pivot) and not node.alias:
+            alias = node.this.this.alias_or_name
         for pivot in node.args.get("pivots") or ():
             table = read_pivot(pivot, scope.over({alias: table.columns}, table.rows))
             alias = pivot.alias or alias
@@ -155,7 +157,7 @@ def _full(
     """A left join for the rows that have a left side, and a right join for the others."""
     sides, row = (Side(left.rows.same), Side(right.rows.same)), Fact()
     notes: Notes = ()
-    for kept, other, own, far in ((left, right, *sides), (right, left, *reversed(sides))):
+    for kept, other, own, far in ((left, right, *sides), (right, left, sides[1], sides[0])):
         matched = conjunction(own.present, far.present)
         notes, _ = _match(node, kept, other, matched, (own.present,), scope)
         imply((own.present, own.row, *scope.run), far.agreed)
@@ -170,7 +172,7 @@ def _merge_keys(
     node: exp.Expr, pairs: list[tuple[Variable, Variable]], sides: tuple[Side, Side]
 ) -> None:
     """After a full join, `coalesce(a.key, b.key)` is the key of whichever sides a row has."""
-    merged = []
+    merged: list[Fact] = []
     for pair in pairs:
         first, second = (side.pad(each) for side, each in zip(sides, pair, strict=True))
         key = second.functions["coalesce", second, first] = coalesce(first, second)

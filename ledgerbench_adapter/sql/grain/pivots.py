@@ -40,7 +40,9 @@ def read_pivot(node: exp.Pivot, scope: Scope) -> Table:
         return Value(determined_by(grouped.rows.same), terms, notes_of(results))
 
     made = [each.name for each in node.args.get("columns") or ()] or ["*"]
-    return Table(grouped.rows, Columns((*kept, *made), read, is_open=True))
+    # sqlglot cannot expand a star over DuckDB's form, so its cells may be read without a name.
+    rows = grouped.rows.filtered(notes_of(results)) if node.this else grouped.rows
+    return Table(rows, Columns((*kept, *made), read, is_open=True))
 
 
 def _unpivot(node: exp.Pivot, columns: Columns, scope: Scope) -> Table:

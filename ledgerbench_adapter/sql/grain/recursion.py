@@ -22,7 +22,7 @@ from ledgerbench_adapter.sql.grain.tables import (
     single_unit,
 )
 from ledgerbench_adapter.sql.grain.values import Term, Value, gather, sourced
-from ledgerbench_adapter.sql.grain.variables import Variable, determined_by
+from ledgerbench_adapter.sql.grain.variables import determined_by
 
 
 def refers_to_itself(cte: exp.CTE, scope: Scope) -> bool:
@@ -90,7 +90,8 @@ def _walks(name: str, anchor: Table, previous: Table, step: Table, scope: Scope)
             after.variable.grain if after.variable.grain == before.variable.grain else None
         )
         columns[column] = Value(variable, (Term(obscure=says),), notes)
-        if _names_the_node(before.variable, after.variable, previous, step):
+        imply((first.variable.filled, after.variable.filled), variable.filled)
+        if _names_the_node(column, previous, step):
             imply((start, variable.same), row)
             nodes.append(column)
     for node in nodes:
@@ -100,11 +101,17 @@ def _walks(name: str, anchor: Table, previous: Table, step: Table, scope: Scope)
     return Table(rows, Columns.of(columns.items()))
 
 
-def _names_the_node(before: Variable, after: Variable, previous: Table, step: Table) -> bool:
-    row = previous.rows.same
-    cannot_branch = step.rows.same in Closure((row,)) and after.same in Closure((before.same,))
-    back = (after.same, after.filled)
-    cannot_meet = before.same in Closure(back) and step.rows.same in Closure((*back, row))
+def _names_the_node(column: str, previous: Table, step: Table) -> bool:
+    before, after = previous.columns[column].variable, step.columns[column].variable
+    row, back = previous.rows.same, (after.same, after.filled)
+    at_node = Closure(back)
+    state = [
+        previous.columns[name].variable.same
+        for name in step.columns.names
+        if step.columns[name].variable.same in at_node
+    ]
+    cannot_branch = step.rows.same in Closure((row,)) and after.same in Closure(state)
+    cannot_meet = before.same in at_node and step.rows.same in Closure((*back, row))
     return (cannot_branch and not after.same.known) or cannot_meet
 
 
@@ -123,10 +130,9 @@ def _describe_node(
         return
     for column, value in columns.items():
         found = [_origin(each, column) for each in (anchor, step)]
-        if found[0] and found[1] and found[0][1:] == found[1][1:]:
-            if found[0][0] is first and found[1][0] is later:
-                imply((same,), value.variable.same)
-                columns[column] = value._replace(terms=sourced(".".join(found[0][1:]), same))
+        if found[0] and found[0][0] is first and found[1] == (later, *found[0][1:]):
+            imply((same,), value.variable.same)
+            columns[column] = value._replace(terms=sourced(".".join(found[0][1:]), same))
     # Walks that start at roots cannot start inside each other, since a root has no parent.
     for stored, value in first.columns.seen.items():
         parent = later.columns.get(stored) if later.columns else None

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Hashable, Sequence
+from itertools import pairwise
 
 from sqlglot import exp
 
@@ -23,7 +24,12 @@ _FORWARD = (exp.Add, exp.DateAdd, exp.TimestampAdd, exp.DatetimeAdd, exp.TsOrDsA
 _BACKWARD = (exp.Sub, exp.DateSub, exp.TimestampSub, exp.DatetimeSub)
 _ZONES = (exp.AtTimeZone, exp.ConvertTimezone, exp.FromTimeZone)
 _ZONE_FUNCTIONS = ("timezone", "from_utc_timestamp", "at_timezone", "with_timezone")
-_PARTS = {exp.Year: "year", exp.Quarter: "quarter", exp.Month: "month", exp.Day: "day"}
+_PARTS: dict[type[exp.Expr], str] = {
+    exp.Year: "year",
+    exp.Quarter: "quarter",
+    exp.Month: "month",
+    exp.Day: "day",
+}
 _FORMATS = {"Y": "year", "Ym": "month", "Yb": "month", "BY": "month", "Ydm": "day"}
 
 
@@ -175,7 +181,7 @@ def _keeps_operands_apart(node: exp.Expr, operands: Sequence[Variable]) -> bool:
     """A tuple, or a concatenation with separators, is as good a key as its parts."""
     if isinstance(node, exp.Tuple | exp.Struct | exp.ConcatWs):
         return True
-    neighbours = zip(operands, operands[1:], strict=False)
+    neighbours = pairwise(operands)
     return isinstance(node, exp.DPipe | exp.Concat) and all(
         (left.literal or right.literal or "''") != "''" for left, right in neighbours
     )

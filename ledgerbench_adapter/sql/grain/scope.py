@@ -11,7 +11,14 @@ from sqlglot import exp
 from ledgerbench_adapter.sql.grain.facts import ALWAYS, Fact, Facts, imply
 from ledgerbench_adapter.sql.grain.report import Code
 from ledgerbench_adapter.sql.grain.tables import Columns, Rows, Table
-from ledgerbench_adapter.sql.grain.values import Identity, Value, obscure, provided
+from ledgerbench_adapter.sql.grain.values import (
+    Identity,
+    Problem,
+    Value,
+    note_of,
+    obscure,
+    provided,
+)
 from ledgerbench_adapter.sql.grain.variables import Variable
 from ledgerbench_adapter.sql.parse import Query
 
@@ -106,7 +113,8 @@ class Scope:
     grouping: Grouping | None = None
     unnested: tuple[exp.Expr, Fact] | None = None
     """The select list's first unnest, and "both rows are at one position in it"."""
-    known: dict[int, Value] = field(default_factory=dict)
+    known: dict[int, tuple[exp.Expr, Value]] = field(default_factory=dict)
+    """By the id of the node, which is held so that no other can take its id."""
 
     @property
     def run(self) -> Facts:
@@ -121,8 +129,8 @@ class Scope:
 
     def value(self, node: exp.Expr) -> Value:
         if id(node) not in self.known:
-            self.known[id(node)] = self.analysis.read_value(node, self)
-        return self.known[id(node)]
+            self.known[id(node)] = (node, self.analysis.read_value(node, self))
+        return self.known[id(node)][1]
 
     def subquery(self, node: exp.Expr) -> tuple[Table, Boundary]:
         boundary = Boundary(self)
@@ -138,7 +146,11 @@ class Scope:
             return found
         reason = f"the column {node.sql()} was not found"
         imply((self.analysis.doubt("not_understood", reason),), self.rows.same)
-        return obscure(reason)
+        if not self.analysis.query.tree.find(exp.AggFunc):
+            return obscure(reason)
+        # It may stand for an aggregate, whose problems would be lost.
+        problem = Problem("unknown", "not_understood", f"The SQL cannot be analysed: {reason}.")
+        return obscure(reason)._replace(notes=(note_of(problem),))
 
     def is_foreign(self, node: exp.Expr) -> bool:
         """Whether an expression reads nothing but columns from outside the boundary."""

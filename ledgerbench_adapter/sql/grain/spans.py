@@ -4,7 +4,7 @@ from bisect import bisect_right
 
 import sqlglot
 from sqlglot import exp
-from sqlglot.tokens import TokenType
+from sqlglot.tokenizer_core import TokenType
 
 _JOIN_WORDS = frozenset(
     ["left", "right", "full", "inner", "outer", "cross", "natural", "asof", "semi", "anti"]

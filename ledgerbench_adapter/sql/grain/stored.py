@@ -15,6 +15,7 @@ from ledgerbench_adapter.sql.grain.values import Snapshot, Value, obscure, sourc
 from ledgerbench_adapter.sql.grain.variables import (
     FINER,
     Edge,
+    KeyOf,
     Periods,
     Variable,
     determined_by,
@@ -31,6 +32,7 @@ def read_stored(relation: Relation, analysis: Analysis) -> Table:
         data_type = column.data_type.lower() if column else ""
         variable.temporal = data_type.startswith(("date", "time"))
         variable.grain = "day" if data_type == "date" else None
+        variable.boolean = data_type.startswith("bool")
         variable.identifying = name in identifying
         variable.filled.known = name in primary or bool(column and column.not_null)
         return Value(variable, sourced(f"{relation.name}.{name}", row))
@@ -43,6 +45,8 @@ def read_stored(relation: Relation, analysis: Analysis) -> Table:
         imply((keyless,), row)
     for key in relation.keys:
         _declare_key(key, table, analysis)
+        if len(key.columns) == 1 and not key.where and not key.broken:
+            _mark_key(relation, key.columns[0], columns)
     _declare_history(relation, table, analysis)
     _declare_snapshots(relation, table, analysis.query.project, keyless)
     return table
@@ -89,6 +93,15 @@ def _declare_key(key: Key, table: Table, analysis: Analysis) -> None:
             says = f"the condition of {described} is not understood"
             premises.append(analysis.doubt("not_understood", says))
     imply(premises, table.rows.same)
+
+
+def _mark_key(relation: Relation, name: str, columns: Columns) -> None:
+    if value := columns.get(name):
+        value.variable.key_of = KeyOf(
+            (relation.id, name),
+            lambda: {other: each.variable for other, each in columns.seen.items()},
+            lambda other: columns[other].variable,
+        )
 
 
 @lru_cache(maxsize=256)

@@ -95,6 +95,8 @@ class Value(NamedTuple):
     notes: Notes = ()
     truth: Fact | None = None
     """For a condition: it holds of both rows."""
+    is_count: bool = False
+    """It is one count as it stands, with no arithmetic done on it."""
 
 
 def sourced(label: str, *row: Fact) -> Terms:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Sequence
+from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
@@ -66,6 +66,16 @@ class Condition(NamedTuple):
     holds: Fact
 
 
+class KeyOf(NamedTuple):
+    """Marks a variable whose value names one row of a stored relation."""
+
+    key: tuple[str, str]
+    """The relation's id, and the column."""
+    columns: Callable[[], dict[str, Variable]]
+    """What is known of that row's other columns."""
+    read: Callable[[str], Variable] | None
+
+
 @dataclass(eq=False, slots=True)
 class Variable:
     same: Fact = field(default_factory=Fact)
@@ -75,11 +85,13 @@ class Variable:
     temporal: bool = False
     grain: str | None = None
     """The calendar unit at whose start every value lies."""
+    boolean: bool = False
     ordinal: bool = False
     """A row number or a rank, so never below 1."""
     always_null: bool = False
     identifying: bool = False
     """Part of its relation's only key."""
+    key_of: KeyOf | None = None
     snapshot: tuple[str, Fact] | None = None
     """For the time of a snapshot: how often one is taken, and "both rows belong to one"."""
     edges: tuple[Edge, ...] = ()
@@ -98,7 +110,9 @@ class Variable:
 
     def alike(self) -> Variable:
         """A new variable of the same type, about which nothing is known."""
-        return Variable(temporal=self.temporal, grain=self.grain, ordinal=self.ordinal)
+        return Variable(
+            temporal=self.temporal, grain=self.grain, boolean=self.boolean, ordinal=self.ordinal
+        )
 
     def unpadded(self) -> Variable:
         variable = self
