@@ -30,21 +30,23 @@ def describe_differences(sql: str, gold_sql: str, project: Project) -> list[str]
             if not any(str(each) == str(wanted) and each.role == wanted.role for each in ours):
                 found.append(f"does not {_verb(wanted)} {wanted}")
             continue
-        actual = max(unmatched, key=lambda each: _likeness(each, wanted))  # noqa: B023
+        actual = max(unmatched, key=lambda each: _likeness(each, wanted))
         unmatched.remove(actual)
         found += _measure(actual, wanted)
         found += _period(actual, wanted)
         found += _filters(actual, wanted)
     paired = {each.output for each in ours if each not in unmatched}
     if not any("avg" in each.functions for each in gold):
-        found += [f"also {_verb(each)}s {each}".replace("divide bys", "divides by") for each in unmatched if each.output in paired]
+        found += [f"also {_verb(each, 's')} {each}" for each in unmatched if each.output in paired]
     if any("avg" in each.functions for each in ours):
         found = [each for each in found if not each.startswith("does not divide")]
     return list(dict.fromkeys(found))[:_MAX_DIFFERENCES]
 
 
-def _verb(measure: Measure) -> str:
-    return "divide by" if measure.role == "denominator" else "subtract" if measure.sign < 0 else "add"
+def _verb(measure: Measure, ending: str = "") -> str:
+    if measure.role == "denominator":
+        return f"divide{ending} by"
+    return ("subtract" if measure.sign < 0 else "add") + ending
 
 
 def _likeness(one: Measure, other: Measure) -> tuple[bool, ...]:
@@ -61,11 +63,13 @@ def _measure(actual: Measure, wanted: Measure) -> Iterator[str]:
     both_count_rows = all(each.counts and not each.distinct for each in (actual, wanted))
     if both_count_rows and actual.own_relations == wanted.own_relations:
         return
-    is_mean = actual.functions[:1] == ("avg",) and wanted.role == "numerator"
+    # A mean may be written as a sum over a count.
+    pair = (actual, wanted)
+    is_mean = any(a.functions == ("avg",) and b.role == "numerator" for a, b in (pair, pair[::-1]))
     if (actual.columns != wanted.columns) if is_mean else (_gist(actual) != _gist(wanted)):
         yield f"measures {actual}, where gold measures {wanted}"
     elif actual.sign != wanted.sign:
-        yield f"{_verb(actual)}s {actual}, which gold {_verb(wanted)}s"
+        yield f"{_verb(actual, 's')} {actual}, which gold {_verb(wanted, 's')}"
 
 
 def _gist(measure: Measure) -> tuple[object, ...]:
@@ -76,7 +80,7 @@ def _gist(measure: Measure) -> tuple[object, ...]:
 
 def _period(actual: Measure, wanted: Measure) -> Iterator[str]:
     ours, gold = (
-        min(each.bounds, key=lambda b: b.column[0] not in each.own_relations, default=None)  # noqa: B023
+        min(each.bounds, key=lambda b: b.column[0] not in each.own_relations, default=None)
         for each in (actual, wanted)
     )
     if ours and gold:
@@ -86,7 +90,7 @@ def _period(actual: Measure, wanted: Measure) -> Iterator[str]:
         if ours.decided and gold.decided and (ours.first, ours.last) != (gold.first, gold.last):
             yield f"covers {ours}, where gold covers {gold}"
         if ours.zone != gold.zone:
-            yield f"takes days in {ours.zone or 'UTC'}, where gold takes them in {gold.zone or 'UTC'}"
+            yield f"takes days in {ours.zone or 'UTC'}, where gold uses {gold.zone or 'UTC'}"
     elif gold:
         yield f"sets no period, where gold covers {gold}"
     elif ours:
@@ -119,7 +123,9 @@ def _filters(actual: Measure, wanted: Measure) -> Iterator[str]:
 def _disagreements(
     actual: Measure, wanted: Measure, key: ColumnKey, values: list[Any]
 ) -> tuple[list[Any], list[Any]]:
-    verdicts = [(v, actual.filters.admits({key: v}), wanted.filters.admits({key: v})) for v in values]
+    verdicts = [
+        (v, actual.filters.admits({key: v}), wanted.filters.admits({key: v})) for v in values
+    ]
     return (
         [value for value, ours, gold in verdicts if ours and gold is False],
         [value for value, ours, gold in verdicts if gold and ours is False],

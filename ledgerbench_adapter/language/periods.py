@@ -17,7 +17,21 @@ _ORDINALS = {"first": 1, "second": 2, "third": 3, "fourth": 4, "last": 0, "final
 SMALL_NUMBERS = {
     name: value
     for value, name in enumerate(
-        "zero one two three four five six seven eight nine ten eleven twelve".split()
+        [
+            "zero",
+            "one",
+            "two",
+            "three",
+            "four",
+            "five",
+            "six",
+            "seven",
+            "eight",
+            "nine",
+            "ten",
+            "eleven",
+            "twelve",
+        ]
     )
 } | {"fourteen": 14, "twenty": 20, "thirty": 30, "sixty": 60, "ninety": 90, "hundred": 100}
 _MONTH = (
@@ -28,7 +42,8 @@ _YEAR = r"(?:19|20)\d\d(?!\d)"
 _DAY_NUMBER = r"(?:3[01]|[12]\d|0?[1-9])(?:st|nd|rd|th)?\b(?![:%]|[.,]\d{3}\b)"
 _FISCAL = r"(?:fiscal|financial)"
 _YEAR_NAME = (
-    rf"(?:(?:(?:{_FISCAL}|calendar)(?: year)? |year |[fc]y ?)?{_YEAR}(?: (?:{_FISCAL}|calendar) year)?"
+    rf"(?:(?:(?:{_FISCAL}|calendar)(?: year)? |year |[fc]y ?)?{_YEAR}"
+    rf"(?: (?:{_FISCAL}|calendar) year)?"
     r"|fy ?'?\d\d\b|'\d\d\b)"
 )
 _OF_YEAR = rf"(?:(?:,? |-|/| (?:of|in) (?:the )?)(?P<year>{_YEAR_NAME}))?"
@@ -48,7 +63,8 @@ _POINTS = [
         rf"\b(?P<year>{_YEAR_NAME})[ -]?(?P<unit>[qh])(?P<nth>[1-4])\b",
         rf"\b(?:(?:{_FISCAL}|calendar) |f)?(?P<unit>[qh]|quarter )(?P<nth>[1-4])\b{_OF_YEAR}",
         rf"\b(?P<nth>first|second|third|fourth|[1-4](?:st|nd|rd|th)|(?:last|final)(?= \w+ of))"
-        rf"[ -](?:(?:{_FISCAL}|calendar) )?(?P<unit>quarter|half)(?: of the year(?! \d))?{_OF_YEAR}",
+        rf"[ -](?:(?:{_FISCAL}|calendar) )?(?P<unit>quarter|half)"
+        rf"(?: of the year(?! \d))?{_OF_YEAR}",
         rf"\b(?P<month>{_MONTH}){_OF_YEAR}",
         rf"(?<![\w$€£.,#])(?P<year>{_YEAR_NAME})(?![\w%]|[.,]\d)",
     )
@@ -67,21 +83,32 @@ _OPENERS: list[tuple[_Kind, re.Pattern[str]]] = [
     for kind, pattern in (
         ("before", rf"(?<!or )(?:{_EXCLUSIVE})|prior to|earlier than"),
         ("until", r"(?:on|in) or before|(?:up to|through|until|till)(?: and including)?"),
-        ("until", r"no later than|(?:through|up to|until|by) (?:the )?end of|end(?:s|ing|ed)(?: on| in)?"),
+        (
+            "until",
+            r"no later than|(?:through|up to|until|by) (?:the )?end of|end(?:s|ing|ed)(?: on| in)?",
+        ),
         ("since", r"(?:on|in) or after|since|(?:start|beginn?)(?:s|ing)?(?: on| in| from)?"),
         ("after", r"after|later than"),
-        ("as_of", r"as (?:of|at)(?: the)?(?: end of)?|(?:end|close|last day) of|(?:month|year)-end"),
+        (
+            "as_of",
+            r"as (?:of|at)(?: the)?(?: end of)?|(?:end|close|last day) of|(?:month|year)-end",
+        ),
     )
-]  # fmt: skip
+]
 _ONWARDS = re.compile(r" (?:onwards?|forward|(?:and|or) (?:later|after))\b")
 _EARLIER = re.compile(r" (?:and|or) (?:earlier|before)\b")
 _PERIOD_END = re.compile(r"[ -](?:(?:month|quarter|year)[ -])?end\b")
 _WINDOW = re.compile(
     r"\b(?:(?P<lead>trailing|last|past|previous|prior|preceding|rolling) )?"
-    rf"(?P<size>\d{{1,4}}|{'|'.join(SMALL_NUMBERS)})[ -](?:calendar |full )?"
-    r"(?P<unit>day|week|month|year)s?\b(?P<noun>(?: trailing| rolling)? (?:window|period|look-?back))?"
+    rf"(?P<size>\d{{1,3}}|{'|'.join(SMALL_NUMBERS)})[ -](?:calendar |full )?"
+    r"(?P<unit>day|week|month|year)s?\b(?P<noun>(?: trailing| rolling)? "
+    r"(?:window|period|look-?back))?"
     r"(?P<link>,? (?:end(?:s|ing|ed)|(?:leading )?up to(?: and including)?|to|through|before"
     r"|preceding|prior to|as of)(?: on)? (?:the )?)?"
+)
+_PART = re.compile(
+    rf"\b(?P<side>first|last) (?P<size>\d\d?|{'|'.join(SMALL_NUMBERS)}) "
+    r"(?P<unit>day|week|month)s (?:of|in) $"
 )
 _BARE_DAYS = re.compile(rf"(?<=the )(\d\d?)(?:st|nd|rd|th)(?:{_TO}(\d\d?)(?:st|nd|rd|th))?\b")
 _TO_DATE = re.compile(r"\b(?:(year|quarter|month)[ -]to[ -]date|([yqm])td)\b")
@@ -178,11 +205,14 @@ def find_periods(text: str) -> list[Period]:
     """
     plain = "".join("-" if c in "–—‑" else c.lower()[0] for c in text)
     periods = [_opened(each, plain) for each in _joined(_points(text, plain), plain)]
+    periods = [_part_of(each, plain) for each in periods]
     for found in _WINDOW.finditer(plain):
+        if any(each.start <= found.start() < each.end for each in periods):
+            continue
         end = next((each for each in periods if found.start() < each.start <= found.end()), None)
         if not (found["lead"] or found["noun"] or (found["link"] and end)):
             continue
-        size = SMALL_NUMBERS.get(found["size"]) or int(found["size"].replace("zero", "0"))
+        size = _size(found["size"])
         window = relativedelta(**{f"{found['unit']}s": size})  # type: ignore[arg-type]
         if end:
             periods.remove(end)
@@ -198,8 +228,30 @@ def find_periods(text: str) -> list[Period]:
     return sorted(periods, key=lambda each: each.start)
 
 
+def _part_of(period: Period, plain: str) -> Period:
+    """As in "the first two months of 2024" and "the last 10 days of May"."""
+    found = _PART.search(plain, max(0, period.start - 40), period.start)
+    if not found or not period.first or period.first != period.last or period.fiscal:
+        return period
+    size = _size(found["size"])
+    try:
+        first, last = period.first.days(2001, Calendar())
+        step = relativedelta(**{found["unit"] + "s": size})  # type: ignore[arg-type]
+        days = (
+            (first, first + step - _DAY) if found["side"] == "first" else (last + _DAY - step, last)
+        )
+    except (ValueError, OverflowError):
+        return period
+    start, end = (Point(0, day.month, day.day, period.first.year) for day in days)
+    return Period(found.start(), period.end, "span", start, end)
+
+
+def _size(text: str) -> int:
+    return SMALL_NUMBERS[text] if text in SMALL_NUMBERS else int(text)
+
+
 def _days_of_month(periods: list[Period], plain: str) -> Iterator[Period]:
-    """"The 1st to the 30th" are days of the month last named."""
+    """For example, "The 1st to the 30th" are days of the month last named."""
     for found in list(_BARE_DAYS.finditer(plain)):
         if any(each.start < found.end() and found.start() < each.end for each in periods):
             continue

@@ -13,6 +13,7 @@ VERBS = ("drop", "keep", "count", "filter", "deduct", "means")
 _HEDGE = re.compile(english.HEDGES)
 _BREAKS = {";", ":", ".", "!", "?", "-", "--", "so", "whereas", "although", "though", "i.e."}
 _JOINERS = {",", "and", "but", "while", "then", "with"}
+_AFTER_INTRANSITIVE = (",", "too", "here", "if", "when", "just", "like", "equally", "normally")
 _PARTICIPLES = ("excluding", "including", "ignoring", "omitting", "excl", "incl", "leaving", "even")
 _BETWEEN_VERB_PARTS = {"not", "all", "both", "also", "still", "therefore", "only", "always", "now"}
 
@@ -28,6 +29,8 @@ class Clause:
     gloss_of: "Clause | None" = None
     """The clause that this one explains, in brackets or after a colon."""
     previous: "Clause | None" = None
+    puzzling: bool = False
+    """It says something of particular rows, in words that no check reads."""
     filters: bool = False
     """It has been found to describe rows by their values."""
     negators: set[int] = field(default_factory=set)
@@ -58,10 +61,18 @@ class Clause:
         if self.says("interpreted|defined?|took|read|understood"):
             found += self.find("as")
         if self.mode == "describe" and not self.denied:
-            opens = self.find("=|equals|(?:is|are) (?:the|an?|\\S+ (?:divided|less|minus|plus|over))")
+            opens = self.find(
+                "=|equals|(?:is|are) (?:the|an?|\\S+ (?:divided|less|minus|plus|over))"
+            )
+            opens += self.find(r"(?<=is )\S+ (?:when|if)|(?<=are )\S+ (?:when|if)")
             relative = next(iter(self.find("that|which|whose|where|who|if")), len(self.tokens))
             found += [each for each in opens if each < relative and each < (self.verb or relative)]
         return found[0] if found else None
+
+    def use(self, start: int, end: int) -> None:
+        """Mark tokens as accounted for."""
+        for token in self.tokens[start:end]:
+            token.used = True
 
     def negated_at(self, index: int) -> bool:
         return self.denied or any(0 < index - each <= 3 for each in self.negators)
@@ -127,19 +138,29 @@ def _parts(tokens: list[Token]) -> Iterator[list[Token]]:
 def _starts_clause(left: list[Token], right: list[Token]) -> bool:
     token = right[0]
     if token.kind in ("aside", "contrast", "any"):
-        return left[0].kind != "any" and not (token.text == "unfiltered")
+        return left[0].kind != "any" and token.text != "unfiltered"
     if token.text.startswith(_PARTICIPLES):
         is_participle = token.text.split()[0].rstrip(".") in _PARTICIPLES
-        return is_participle and left[-1].kind not in ("not", "only") and left[-1].text not in ("am", "are", "by")
+        return (
+            is_participle
+            and left[-1].kind not in ("not", "only")
+            and left[-1].text not in ("am", "are", "by")
+        )
     if token.text not in _JOINERS or len(right) < 2:
         return token.text == "only" and left[-1].text in _JOINERS and _has_verb(left)
     following = right[1:]
     if left[0].kind in ("aside", "any") or left[0].text in ("if", "as", "per", "for"):
         return token.text == "," and _has_verb(following)
-    if token.text != "with" and following[0].kind in ("not", "none", "except"):
+    if (
+        token.text != "with"
+        and following[0].kind in ("not", "none", "except")
+        and not following[0].text.endswith("n't")
+    ):
         listed = following[0].text == "nor"
         relative = token.text == "and" and any(each.text in english.RELATIVES for each in left)
-        return not listed and not relative and not (following[0].kind == "except" and _has_verb(left))
+        return (
+            not listed and not relative and not (following[0].kind == "except" and _has_verb(left))
+        )
     stop = next((n for n, each in enumerate(following) if each.text in _JOINERS), len(following))
     if token.text == "with":
         return left[-1].text == "," and (_has_verb(following) or following[0].kind == "none")
@@ -147,7 +168,11 @@ def _starts_clause(left: list[Token], right: list[Token]) -> bool:
         return True
     if not _has_verb(left) or (following[0].text == "as" and stop > 1):
         return False
-    if following[0].text in english.AUXILIARIES and left[-1].kind in VERBS and not _has_verb(following[1:]):
+    if (
+        following[0].text in english.AUXILIARIES
+        and left[-1].kind in VERBS
+        and not _has_verb(following[1:])
+    ):
         return False
     if all(each.kind in VERBS or each.text in english.AUXILIARIES for each in following):
         return False
@@ -177,8 +202,13 @@ def _is_caveat(tokens: list[Token]) -> bool:
     # A caveat's word after a plain statement does not withdraw the statement.
     earlier = tokens[: text.count(" ", 0, hedge.start())]
     if hedge[0].startswith(("round", "sorted", "please")):
-        return not any(each.kind in ("drop", "only", "period", "name") for each in tokens) and not re.search(r"dollar|usd|eur|average|mean|median", text)
-    return not any(each.kind in ("drop", "keep") and each.text.endswith("ed") for each in earlier[1:]) or earlier[0].text == "if"
+        return not any(
+            each.kind in ("drop", "only", "period", "name") for each in tokens
+        ) and not re.search(r"dollar|usd|eur|average|mean|median", text)
+    return (
+        not any(each.kind in ("drop", "keep") and each.text.endswith("ed") for each in earlier[1:])
+        or earlier[0].text == "if"
+    )
 
 
 def _read(tokens: list[Token], previous: Clause | None) -> Clause:
@@ -197,7 +227,7 @@ def _read(tokens: list[Token], previous: Clause | None) -> Clause:
     if first.kind == "contrast" or (first.text == "not" and clause.verb is None and previous):
         clause.denied = True
         clause.mode = "include" if previous and previous.mode == "exclude" else "exclude"
-        if previous and previous.mode == "any" or clause.word(1) in ("just", "only"):
+        if (previous and previous.mode == "any") or clause.word(1) in ("just", "only"):
             clause.mode = "any"
     elif clause.of_kind("any"):
         clause.mode = "any"
@@ -235,12 +265,16 @@ def _is_passive(clause: Clause, verb: int) -> bool:
         return not clause.word(verb).endswith("ing")
     if clause.word(0) in ("i", "we", "i've", "we've") and verb < 5:
         return False
-    if clause.word(verb).startswith(("remain", "stay", "is ", "are ", "play")) or clause.word(verb) in ("in", "part of", "in scope", "out of scope"):
+    if clause.word(verb).startswith(
+        ("remain", "stay", "enter", "out", "is ", "are ", "play")
+    ) or clause.word(verb) in ("in", "part of", "in scope", "out of scope"):
         return True
     after = clause.word(verb + 1)
-    if clause.word(verb) in ("count", "counts") and (after == "of" or clause.word(verb - 1) in english.DETERMINERS):
+    if clause.word(verb) in ("count", "counts") and (
+        after == "of" or clause.word(verb - 1) in english.DETERMINERS
+    ):
         return False
-    return not after or after in english.PREPOSITIONS or after in (",", "too", "here", "if", "when")
+    return not after or after in english.PREPOSITIONS or after in _AFTER_INTRANSITIVE
 
 
 def _negates_verb(clause: Clause, index: int) -> bool:
@@ -251,11 +285,31 @@ def _negates_verb(clause: Clause, index: int) -> bool:
         return False
     if token.kind == "none":
         leads = index == 0 or clause.word(index - 1) in ("is", "are", "was", "applied", "apply")
-        return leads or (token.text == "nor" and clause.denied) or (clause.verb is not None and (abs(index - clause.verb) == 1 or clause.word(clause.verb).startswith("filter") and index < clause.verb))
+        return (
+            leads
+            or (token.text == "nor" and clause.denied)
+            or (
+                clause.verb is not None
+                and (
+                    abs(index - clause.verb) == 1
+                    or (clause.word(clause.verb).startswith("filter") and index < clause.verb)
+                )
+            )
+        )
     if clause.verb is not None and 0 < clause.verb - index <= 3:
         between = clause.tokens[index + 1 : clause.verb]
-        if all(t.text in ("be", "been", "being", "yet", "a") or t.text.endswith("ly") or t.text.startswith("appl") for t in between):
+        if all(
+            t.text in ("be", "been", "being", "yet", "a")
+            or t.text.endswith("ly")
+            or t.text.startswith("appl")
+            for t in between
+        ):
             return True
     if any(each.text in english.RELATIVES for each in clause.tokens[max(0, index - 7) : index]):
         return False
-    return index == 0 or token.text.endswith(("n't", "never", "cannot")) or clause.word(index - 1) in english.AUXILIARIES or clause.verb is None and len(clause.tokens) - index <= 2
+    return (
+        index == 0
+        or token.text.endswith(("n't", "never", "cannot"))
+        or clause.word(index - 1) in english.AUXILIARIES
+        or (clause.verb is None and len(clause.tokens) - index <= 2)
+    )

@@ -1,4 +1,4 @@
-"""Claims made as SQL, such as `status != 'void'`, and as limits, such as "above $200"."""
+"""Claims made as SQL, such as `status != 'void'`."""
 
 from collections.abc import Iterator
 from dataclasses import replace
@@ -12,24 +12,35 @@ from sqlglot.errors import SqlglotError
 from ledgerbench_adapter.errors import QueryError
 from ledgerbench_adapter.grading.faithfulness.clauses import Clause
 from ledgerbench_adapter.grading.faithfulness.context import Context, Finding, judged
+from ledgerbench_adapter.grading.faithfulness.limit_claims import check_computed, computed_limits
 from ledgerbench_adapter.grading.faithfulness.mentions import Mentions
 from ledgerbench_adapter.grading.faithfulness.row_sets import Row, RowSet, best, check_rows
 from ledgerbench_adapter.grading.faithfulness.tokens import Limit
 from ledgerbench_adapter.sql.effects.bounds import find_bounds
 from ledgerbench_adapter.sql.effects.evaluate import COMPARISONS, UNKNOWN, Evaluator, truth
-from ledgerbench_adapter.sql.effects.filters import OTHER, Filters, around, is_numeric
+from ledgerbench_adapter.sql.effects.filters import OTHER, Filters
 from ledgerbench_adapter.sql.effects.terms import (
     UNRESOLVED,
-    ColumnKey,
     Field,
     Rows,
     Term,
     conjuncts,
     stored_column,
 )
-from ledgerbench_adapter.sql.effects.translate import Translator, is_link
+from ledgerbench_adapter.sql.effects.translate import Translator
 
-_CONDITIONS = (*COMPARISONS, "and", "or", "not", "in", "is", "like", "ilike", "nullsafeneq", "nullsafeeq")
+_CONDITIONS = (
+    *COMPARISONS,
+    "and",
+    "or",
+    "not",
+    "in",
+    "is",
+    "like",
+    "ilike",
+    "nullsafeneq",
+    "nullsafeeq",
+)
 
 
 def check_quoted_sql(clause: Clause, mentions: Mentions, context: Context) -> Iterator[Finding]:
@@ -49,112 +60,18 @@ def check_quoted_sql(clause: Clause, mentions: Mentions, context: Context) -> It
             yield _check_condition(term, "some", clause, mentions, context)
         elif clause.mode == "any":
             found = _check_condition(term, "only", clause, mentions, context)
-            yield judged({"supported": False, "contradicted": True}.get(found.status), "filter", found.reason, found.evidence)
+            yield judged(
+                {"supported": False, "contradicted": True}.get(found.status),
+                "filter",
+                found.reason,
+                found.evidence,
+            )
         else:
             alternatives = len(clause.of_kind("sql")) > 1 and clause.says("or") and term.op != "or"
             for part in conjuncts(term) if not _dates(term, context) else [term]:
-                yield _check_condition(part, "some" if alternatives else "only", clause, mentions, context)
-
-
-def check_limits(clause: Clause, mentions: Mentions, context: Context) -> Iterator[Finding]:
-    for index in clause.of_kind("limit"):
-        token = clause.tokens[index]
-        if token.used or token.text == "at least one":
-            continue
-        mode = {"exclude": "exclude", "include": "some", "any": "some"}.get(clause.mode, "only")
-        if any(0 < index - each <= 3 for each in clause.negators):
-            mode = "only" if mode == "exclude" else "exclude"
-        if token.root and clause.mode == "describe" and not clause.says("with|where|whose"):
-            continue
-        yield _check_limit(token.value, index, mode, clause, mentions, context)
-
-
-def _check_limit(
-    limit: Limit, index: int, mode: str, clause: Clause, mentions: Mentions, context: Context
-) -> Finding:
-    compared = [
-        key
-        for key in sorted(context.filtered)
-        if not context.column(key).accepted_values or is_numeric(context.column(key))
-        if any(isinstance(v, Decimal) for m in context.measures for v in m.filters.constants(key))
-        if not any(m.filters.is_date(key) or m.filters.domain(key) == [True, False] for m in context.measures)
-    ]
-    named = [
-        key
-        for thing in sorted(mentions.things, key=lambda each: abs(each.start - index))
-        if abs(thing.start - index) <= 5 and not thing.tables
-        for key in thing.columns
-        if is_numeric(context.column(key)) and key[0] in context.effects.relations
-    ]
-    stems = {key[1].rsplit("_", 1)[0] for key in named}
-    keys = [key for key in compared if key in named or key[1].rsplit("_", 1)[0] in stems]
-    computed = [_check_computed(limit, mode, each) for each in _computed_limits(context)]
-    keys = keys or (named[:1] if named and not computed else [] if named else compared)
-    findings = [
-        check_rows(_limit_rows(limit, key, context), mode, clause, mentions.tables, context)
-        for key in keys
-    ]
-    if findings or computed:
-        return best(findings + computed)
-    dated = {each.column for measure in context.measures for each in measure.bounds if each.decided}
-    others = [key for key in context.filtered - dated - context.claimed if any(word in key[1] for m in [mentions] for t in clause.tokens for word in [t.root] if len(word) > 3 and t.root not in context.nouns(key[0]))]
-    spans_days = clause.says("days?|weeks?|months?|years?|hours?|minutes?")
-    if spans_days and any(len(c.value_fields()) > 1 and not is_link(c) for m in context.measures for c in m.conditions):
-        return judged(None, "filter", "the SQL compares dates in a way that could not be checked")
-    holds = True if mode == "some" else None if others else False
-    return judged(holds, "filter", "the SQL sets no such limit")
-
-
-def _limit_rows(limit: Limit, key: ColumnKey, context: Context) -> RowSet:
-    scale = Decimal(100 if limit.money and ("cents" in key[1] or "minor" in key[1]) else 1)
-    own = [v for m in context.measures for v in m.filters.constants(key) if isinstance(v, Decimal)]
-    if limit.percent and all(abs(each) <= 1 for each in own):
-        scale = Decimal("0.01")
-    tests = [(COMPARISONS[op], number * scale) for op, number in limit.tests]
-    whole = "int" in context.column(key).data_type.lower()
-    zero = all(number == 0 for _, number in tests)
-
-    def contains(row: Row) -> bool | None:
-        value = row[key]
-        if not isinstance(value, Decimal) or (whole and value != value.to_integral_value()):
-            return None
-        # Whether an amount can be negative is not known, so "non-zero" may be written `> 0`.
-        if value < 0 and limit.tests[0][0] in ("neq", "gt") and zero:
-            return None
-        return all(test(value, number) for test, number in tests)
-
-    numbers = [number for _, number in tests]
-    named = around(numbers + own, Decimal(1)) if whole else around(numbers)
-    return RowSet((key,), contains, tuple((key, each) for each in named), exact=not zero)
-
-
-def _computed_limits(context: Context) -> list[Term]:
-    """Comparisons of an aggregate, or of an expression over several columns, with a number."""
-    return [
-        each
-        for measure in context.measures
-        for each in measure.conditions
-        if each.op in COMPARISONS
-        and isinstance(each.args[1].value, Decimal)
-        and each.args[0].op not in ("rank", "year", "month", "quarter")
-        and (each.args[0].has("aggregate") or len(each.args[0].value_fields()) > 1 or each.args[0].has("datediff"))
-    ]
-
-
-def _check_computed(limit: Limit, mode: str, condition: Term) -> Finding:
-    bound = condition.args[1].value
-    whole = not any(part.op == "aggregate" and part.value.function != "count" for part in condition.walk())
-    numbers = [bound, *(number for _, number in limit.tests)]
-    probes = around(numbers, Decimal(1)) if whole else around(numbers)
-    stated = [all(COMPARISONS[op](each, number) for op, number in limit.tests) for each in probes]
-    kept = [COMPARISONS[condition.op](each, bound) for each in probes]
-    pairs = list(zip(stated, kept, strict=True))
-    holds = {
-        "only": stated == kept or (len(limit.tests) > 1 and bound in numbers[1:]),
-        "exclude": all(a != b for a, b in pairs),
-        "some": any(a and b for a, b in pairs),
-    }[mode]
-    return judged(holds, "filter", f"the SQL's limit is {bound}", condition)
+                yield _check_condition(
+                    part, "some" if alternatives else "only", clause, mentions, context
+                )
 
 
 def _check_condition(
@@ -174,12 +91,16 @@ def _check_condition(
     if not fields or term.has("aggregate"):
         numeric = term.op in COMPARISONS and isinstance(term.args[1].value, Decimal)
         limit = Limit(((term.op, term.args[1].value),)) if numeric else None
-        found = [_check_computed(limit, mode, each) for each in _computed_limits(context) if limit]
+        found = [check_computed(limit, mode, each) for each in computed_limits(context) if limit]
         return best(found or [judged(None, "filter", "the SQL has no condition like it")])
     own_filters = Filters([term], context.project)
     keys = tuple(dict.fromkeys(field.key for field in fields))
     named = [(key, value) for key in keys for value in own_filters.domain(key) if value != OTHER]
-    named += [(key, None) for key in keys if any(p.op == "is" and p.args[1].value is None for p in term.walk())]
+    named += [
+        (key, None)
+        for key in keys
+        if any(p.op == "is" and p.args[1].value is None for p in term.walk())
+    ]
 
     def contains(row: Row) -> bool | None:
         value = truth(Evaluator({field: row[field.key] for field in fields})(term))
@@ -190,12 +111,18 @@ def _check_condition(
     if len(keys) > 1 and term.op in COMPARISONS:
         return judged(None, "filter", "the SQL has no condition written like it")
     exact = term.op not in ("neq", "not", "nullsafeneq")
-    return check_rows(RowSet(keys, contains, tuple(named), exact), mode, clause, mentions.tables, context)
+    return check_rows(
+        RowSet(keys, contains, tuple(named), exact), mode, clause, mentions.tables, context
+    )
 
 
 def _dates(term: Term, context: Context) -> bool:
     filters = Filters([term], context.project)
-    return len(filters.columns) == 1 and filters.is_date(filters.columns[0]) and bool(filters.constants(filters.columns[0]))
+    return (
+        len(filters.columns) == 1
+        and filters.is_date(filters.columns[0])
+        and bool(filters.constants(filters.columns[0]))
+    )
 
 
 def _check_dates(term: Term, context: Context) -> Finding:
@@ -206,14 +133,18 @@ def _check_dates(term: Term, context: Context) -> Finding:
     actual = [b for each in context.measures for b in each.bounds if b.column == want.column]
     findings = [
         judged(
-            want.first in (None, each.first) and want.last in (None, each.last) if each.decided else None,
+            want.first in (None, each.first) and want.last in (None, each.last)
+            if each.decided
+            else None,
             "period",
             f"the SQL keeps {each} by {context.name(each.column)}",
             each.tests[0],
         )
         for each in actual
     ]
-    return best(findings or [judged(False, "period", f"nothing bounds {context.name(want.column)}")])
+    return best(
+        findings or [judged(False, "period", f"nothing bounds {context.name(want.column)}")]
+    )
 
 
 def _is_condition(term: Term, context: Context) -> bool:
@@ -235,7 +166,9 @@ def _check_expression(term: Term, denied: bool, context: Context) -> Finding:
         )
         for call in calls
     )
-    if any(each.op == "sub" for each in term.walk()) and not any(each.sign < 0 or any(v.has("sub") for v in each.values) for each in context.measures):
+    if any(each.op == "sub" for each in term.walk()) and not any(
+        each.sign < 0 or any(v.has("sub") for v in each.values) for each in context.measures
+    ):
         holds = False
     first = next(iter(context.measures), None)
     found = judged(holds != denied, "measure", f"the SQL measures {first or 'nothing'}", first)
@@ -250,7 +183,9 @@ def _shape(term: Term) -> str:
         return repr(term.value.key)
     parts = [_shape(each) for each in term.args]
     value = term.value.function if term.op == "aggregate" else term.value
-    return f"{term.op}:{value}({','.join(sorted(parts) if term.op in ('eq', 'and', 'or') else parts)})"
+    return (
+        f"{term.op}:{value}({','.join(sorted(parts) if term.op in ('eq', 'and', 'or') else parts)})"
+    )
 
 
 def _translate(sql: str, context: Context) -> Term | None:

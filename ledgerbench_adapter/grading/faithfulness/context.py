@@ -6,6 +6,7 @@ from typing import Literal
 
 from ledgerbench_adapter.grading.case import Case
 from ledgerbench_adapter.grading.faithfulness import english
+from ledgerbench_adapter.grading.faithfulness.clauses import Clause
 from ledgerbench_adapter.grading.faithfulness.vocabulary import (
     Sense,
     content,
@@ -15,7 +16,6 @@ from ledgerbench_adapter.grading.faithfulness.vocabulary import (
     value_phrases,
     vocabulary_around,
 )
-from ledgerbench_adapter.grading.faithfulness.clauses import Clause
 from ledgerbench_adapter.language.periods import Calendar
 from ledgerbench_adapter.language.roots import Phrase
 from ledgerbench_adapter.language.synonyms import synonym_roots
@@ -61,7 +61,9 @@ class Context:
         self.claimed: set[ColumnKey] = set()
         """The columns whose filters some sentence has been found to speak of."""
         conventions = case.project.conventions
-        self.calendar = Calendar(conventions.fiscal_year_start_month, conventions.fiscal_year_named_by)
+        self.calendar = Calendar(
+            conventions.fiscal_year_start_month, conventions.fiscal_year_named_by
+        )
         self.names_dates = False
         """Some sentence states the period in dates."""
         self.sole_clause: Clause | None = None
@@ -86,15 +88,22 @@ class Context:
         relations = [self.project.relations.get(each) for each in sorted(self.effects.relations)]
         found = [(each.id, last) for each in relations if each and each.column(last)]
         found += [key for key in self.filtered | self.measured if key[1] == last]
-        for keys in self.vocabulary.columns.get(content(last), ()), *self.vocabulary.columns.values():
+        for keys in (
+            self.vocabulary.columns.get(content(last), ()),
+            *self.vocabulary.columns.values(),
+        ):
             found += [key for key in keys if key[1] == last]
             if found and not path:
                 break
         if path and (table := self.project.find_relation(path[-1])):
             found = [(table.id, last)] if table.column(last) else found
         elif path:
-            found = [key for key in found if self.name(key).lower() == ".".join([path[-1], last])] or found
-        return sorted(dict.fromkeys(found), key=lambda key: key not in self.filtered | self.measured)
+            found = [
+                key for key in found if self.name(key).lower() == ".".join([path[-1], last])
+            ] or found
+        return sorted(
+            dict.fromkeys(found), key=lambda key: key not in self.filtered | self.measured
+        )
 
     def senses(self, phrase: Phrase) -> list[Sense]:
         return [*self.vocabulary.senses.get(phrase, ()), *self._literal_senses.get(phrase, ())]
@@ -124,7 +133,9 @@ class Context:
         for measure in self.measures:
             for key in measure.filters.columns:
                 if not measure.filters.is_date(key) and not is_flag(self.column(key)):
-                    texts = [each for each in measure.filters.constants(key) if isinstance(each, str)]
+                    texts = [
+                        each for each in measure.filters.constants(key) if isinstance(each, str)
+                    ]
                     values.setdefault(key, []).extend(each.strip("%") for each in texts)
         if recipe := self.case.item.gold:
             for name, texts in literals_in("\n".join([recipe.sql or "", *recipe.where])).items():

@@ -19,55 +19,78 @@ _NAMED = re.compile(rf"\b(?:{_ANY})\b")
 _TARGET = re.compile(rf"\b(?:in|to|into|as|are|is|the|^)\b ?(?:whole )?(?:{_ANY})\b")
 _OWN = r"(?:own|local|original|native|transaction|billing|source|mixed|[\w]+'s) currenc(?:y|ies)"
 _CONVERTS = r"conver(?:t|ts|ted|ting|sions?)|translated|fx|exchange rates?"
+_CURRENCY_WORD = re.compile(rf"{_ANY}|us|currenc\w+|own|local|original|{_CONVERTS}")
 _LOCAL, _CONVERTED = "its own currency", "a converted currency"
 
 
 def check_currency(clause: Clause, mentions: Mentions, context: Context) -> Iterator[Finding]:
     """Runs before the filter checks, so that "in USD" is not read as a filter on a currency."""
-    text = clause.text
     measures = [each for each in context.measures if each.columns and not each.counts]
+    if not measures or clause.of_kind("limit"):
+        return
     converts = [] if clause.of_kind("zone") else clause.find(_CONVERTS + "|unconverted")
-    if clause.says("cents|minor units") and measures:
+    if clause.says("cents|minor units"):
         yield _check_cents(clause, measures[0])
         converts = []
-    targets = [match.lastgroup for match in _TARGET.finditer(text)]
-    restricts = clause.mode in ("only", "exclude") and not converts and not (clause.denied and clause.verb is None)
-    as_filter = any(_is_currency_value(each.sense.column, context) for each in mentions.values if each.sense)
-    own = clause.says(_OWN)
-    if not (targets or converts or own) or not measures or clause.of_kind("limit"):
+    targets = [match.lastgroup or "" for match in _TARGET.finditer(clause.text)]
+    codes = [
+        each
+        for each in mentions.values
+        if each.sense and _is_currency_value(each.sense.column, context)
+    ]
+    is_filter = codes and not converts and _selects_rows(clause)
+    if is_filter or not (targets or converts or clause.says(_OWN)):
         return
-    if as_filter and (restricts or clause.mode == "include") and not converts and not clause.says("amounts?|figures?|totals?|values?"):
-        return
-    mentions.values[:] = [each for each in mentions.values if not (each.sense and _is_currency_value(each.sense.column, context))]
+    mentions.values[:] = [each for each in mentions.values if each not in codes]
     for token in clause.tokens:
-        token.used |= bool(re.fullmatch(rf"{_ANY}|us|currenc\w+|own|local|original|{_CONVERTS}", token.text))
-    denied = any(clause.negated_at(n) or clause.word(n) == "unconverted" for n in converts)
-    findings = []
-    for measure in measures:
-        actual, converted = _currency(measure, context)
-        reason = f"{measure} is in {actual.upper() if actual and len(actual) == 3 else actual}" if actual else f"{measure} has no declared currency"
-        if denied or (own and not converts and not targets and not clause.denied):
-            holds: bool | None = not converted or (denied and actual in targets and not own and not _multiplies_by_rate(measure, context)) or (denied and clause.says("already|further|needed|necessary|required"))
-        elif own and clause.denied:
-            holds = actual != _LOCAL
-        elif actual is None:
-            holds = False if converts else None
-            if not converts and targets[-1:] == [_only_currency(context)]:
-                holds = True
-        elif targets:
-            holds = (actual == targets[-1] or actual == _CONVERTED) != clause.denied
-        else:
-            holds = actual != _LOCAL
-        findings.append(judged(holds, "currency", reason, measure))
-    declared = [each for each in findings if each.status != "not_checkable"]
-    yield worst(declared or findings)
-    if converts and not denied:
+        token.used |= bool(_CURRENCY_WORD.fullmatch(token.text))
+    findings = [_check_measure(each, clause, converts, targets, context) for each in measures]
+    yield worst([each for each in findings if each.status != "not_checkable"] or findings)
+    if converts and not _denies_conversion(clause, converts):
         yield from _check_rate_date(clause, mentions, measures[0], context)
+
+
+def _selects_rows(clause: Clause) -> bool:
+    is_contrast = clause.denied and clause.verb is None
+    restricts = clause.mode in ("only", "exclude", "include") and not is_contrast
+    return restricts and not clause.says("amounts?|figures?|totals?|values?")
+
+
+def _denies_conversion(clause: Clause, converts: list[int]) -> bool:
+    return any(
+        clause.negated_at(index) or clause.word(index) == "unconverted" for index in converts
+    )
+
+
+def _check_measure(
+    measure: Measure, clause: Clause, converts: list[int], targets: list[str], context: Context
+) -> Finding:
+    actual, converted = _currency(measure, context)
+    own = clause.says(_OWN)
+    holds: bool | None
+    if _denies_conversion(clause, converts):
+        # A column that is stored converted needs no conversion by the query.
+        stored = actual in targets and not own and not _multiplies_by_rate(measure, context)
+        holds = not converted or stored or clause.says("already|further|needed|necessary|required")
+    elif own and not converts and not targets:
+        holds = actual != _LOCAL if clause.denied else not converted
+    elif actual is None:
+        holds = False if converts else (targets[-1:] == [_only_currency(context)] or None)
+    elif targets:
+        holds = (actual in (targets[-1], _CONVERTED)) != clause.denied
+    else:
+        holds = actual != _LOCAL
+    unit = actual.upper() if actual in english.CURRENCIES else actual or "no declared currency"
+    return judged(holds, "currency", f"{measure} is in {unit}", measure)
 
 
 def _is_currency_value(key: ColumnKey, context: Context) -> bool:
     values = context.column(key).accepted_values
-    return "currenc" in key[1] or "ccy" in key[1] or any(v.lower() in english.CURRENCIES for v in values)
+    return (
+        "currenc" in key[1]
+        or "ccy" in key[1]
+        or any(v.lower() in english.CURRENCIES for v in values)
+    )
 
 
 def _only_currency(context: Context) -> str | None:
@@ -81,7 +104,8 @@ def _only_currency(context: Context) -> str | None:
 
 def _multiplies_by_rate(measure: Measure, context: Context) -> bool:
     return len(measure.columns) > 1 and any(
-        re.search(r"fx|exchange|currenc|usd|eur|gbp", context.name(key)) and re.search("rate|fx|_per_|_to_", key[1])
+        re.search(r"fx|exchange|currenc|usd|eur|gbp", context.name(key))
+        and re.search("rate|fx|_per_|_to_", key[1])
         for key in measure.columns
     )
 
@@ -99,7 +123,9 @@ def _currency(measure: Measure, context: Context) -> tuple[str | None, bool]:
         if currency:
             relation = context.project.relations.get(key[0])
             mixed = relation and any("currenc" in each.name for each in relation.columns)
-            return currency, bool(mixed or re.search("rate|convert", context.column(key).description))
+            return currency, bool(
+                mixed or re.search("rate|convert", context.column(key).description)
+            )
     return None, False
 
 
@@ -112,7 +138,10 @@ def _column_currency(key: ColumnKey, context: Context) -> str | None:
         return _LOCAL
     if found := _NAMED.search(description):
         return found.lastgroup
-    if not relation or not re.search("dec|num|double|float|money|^$", column.data_type.lower()) and "cents" not in key[1]:
+    if not relation or (
+        not re.search("dec|num|double|float|money|^$", column.data_type.lower())
+        and "cents" not in key[1]
+    ):
         return None
     if re.search("reporting|functional|base currency|converted", f"{key[1]} {description}"):
         return _CONVERTED
@@ -151,19 +180,51 @@ def _check_cents(clause: Clause, measure: Measure) -> Finding:
 def _check_rate_date(
     clause: Clause, mentions: Mentions, measure: Measure, context: Context
 ) -> Iterator[Finding]:
-    """"At the payment date's rate": which date is the rate joined on?"""
-    dates = [k for each in mentions.things if each.end - each.start > 1 or each.spelt for k in each.columns if is_temporal(context.column(k))]
+    """For example, "At the payment date's rate": which date is the rate joined on?"""
+    dates = [
+        k
+        for each in mentions.things
+        if each.end - each.start > 1 or each.spelt
+        for k in each.columns
+        if is_temporal(context.column(k))
+    ]
     if not dates:
-        if clause.says("(?:average|current|latest|today's|fixed|constant|month end|closing|budget)(?: \\w+){0,2} rates?"):
+        if clause.says(
+            "(?:average|current|latest|today's|fixed|constant|month end|closing|budget)"
+            "(?: \\w+){0,2} rates?"
+        ):
             described = " ".join(context.column(key).description for key in measure.columns)
-            said = {t.root for t in clause.tokens} & set(content(described)) - {"rate", "exchang", "dollar", "us", "convert"}
+            said = {t.root for t in clause.tokens} & set(content(described)) - {
+                "rate",
+                "exchang",
+                "dollar",
+                "us",
+                "convert",
+            }
             yield judged(True if said else None, "currency", "the kind of rate is not declared")
         return
     if _multiplies_by_rate(measure, context):
-        joined = [f.key for each in context.effects.links for f in each.value_fields() if is_temporal(context.column(f.key))]
+        joined = [
+            f.key
+            for each in context.effects.links
+            for f in each.value_fields()
+            if is_temporal(context.column(f.key))
+        ]
         holds = bool(set(dates) & set(joined)) if joined else None
-        yield judged(holds, "currency", f"the rate is joined on {', '.join(map(context.name, joined)) or 'no date'}", measure)
+        yield judged(
+            holds,
+            "currency",
+            f"the rate is joined on {', '.join(map(context.name, joined)) or 'no date'}",
+            measure,
+        )
         return
     described = " ".join(context.column(key).description for key in measure.columns)
-    fits = any(set(content(key[1])) - english.DATE_WORDS <= set(content(described)) for key in dates)
-    yield judged(fits or (False if "date" in described else None), "currency", f"the column is described as: {described or 'nothing'}", measure)
+    fits = any(
+        set(content(key[1])) - english.DATE_WORDS <= set(content(described)) for key in dates
+    )
+    yield judged(
+        fits or (False if "date" in described else None),
+        "currency",
+        f"the column is described as: {described or 'nothing'}",
+        measure,
+    )

@@ -14,9 +14,12 @@ from ledgerbench_adapter.sql.effects.terms import ColumnKey
 _DATE_NOUNS = "dates?|date's|timestamps?|time|day|month"
 _WHEN = (
     r"(?:by|on|to|from|of|is|uses?|not) when"
-    r"|(?:date|day|month|quarter|period|year|time) (?:(?:on|in) which|of|when|that|they|it|the|an?|each)"
+    r"|(?:date|day|month|quarter|period|year|time) (?:(?:on|in) which|of|when|that|they|it"
+    r"|the|an?|each)"
 )
-_PLACES_ROWS = "by|based|dated|using|uses?|used|on|to|assigned|attributed|counts?|counted|basis|follows?|in"
+_PLACES_ROWS = (
+    "by|based|dated|using|uses?|used|on|to|assigned|attributed|counts?|counted|basis|follows?|in"
+)
 
 
 def check_date_column(clause: Clause, mentions: Mentions, context: Context) -> Iterator[Finding]:
@@ -45,10 +48,16 @@ def check_date_column(clause: Clause, mentions: Mentions, context: Context) -> I
         yield judged(not (used and exact), "date_column", reason, evidence)
     elif holds:
         yield judged(True, "date_column", reason, evidence)
-    elif set(columns) & (context.measured | context.filtered | _joined(context)) and not clause.of_kind("period") and not clause.says("period|month|quarter|year|dated|by|based"):
+    elif (
+        set(columns) & (context.measured | context.filtered | _joined(context))
+        and not clause.of_kind("period")
+        and not clause.says("period|month|quarter|year|dated|by|based")
+    ):
         yield judged(True, "date_column", f"the SQL uses {context.name(columns[0])}")
     elif used or firm:
-        yield judged(False if used or not context.filtered else None, "date_column", reason, evidence)
+        yield judged(
+            False if used or not context.filtered else None, "date_column", reason, evidence
+        )
 
 
 def speaks_of_dating(clause: Clause) -> bool:
@@ -64,20 +73,37 @@ def _joined(context: Context) -> set[ColumnKey]:
     return {field.key for each in context.effects.links for field in each.fields}
 
 
-def _stated(clause: Clause, mentions: Mentions, context: Context) -> tuple[list[ColumnKey], bool] | None:
+def _stated(
+    clause: Clause, mentions: Mentions, context: Context
+) -> tuple[list[ColumnKey], bool] | None:
     """The columns that fit best, and whether the clause surely speaks of a date column."""
     free = [index for index, token in enumerate(clause.tokens) if not token.used]
     for thing in mentions.things:
         dates = [key for key in thing.columns if is_temporal(context.column(key))]
-        dated = any(clause.tokens[n].root in english.DATE_WORDS for n in range(thing.start, thing.end))
-        if dates and thing.start in free and (thing.spelt or (dated and thing.end - thing.start > 1)):
+        dated = any(
+            clause.tokens[n].root in english.DATE_WORDS for n in range(thing.start, thing.end)
+        )
+        if (
+            dates
+            and thing.start in free
+            and (thing.spelt or (dated and thing.end - thing.start > 1))
+        ):
             _use(clause, range(thing.start, thing.end))
             return dates, True
     for index in clause.find(_DATE_NOUNS):
         before = [n for n in (index - 2, index - 1) if n in free and _is_content(clause, n)]
-        if index - 1 in before and clause.says(_PLACES_ROWS) and (clause.word(index) not in ("day", "month", "time") or clause.says(r"(?:by|on) (?:the )?\w+ (?:day|month|time)")):
+        if (
+            index - 1 in before
+            and clause.says(_PLACES_ROWS)
+            and (
+                clause.word(index) not in ("day", "month", "time")
+                or clause.says(r"(?:by|on) (?:the )?\w+ (?:day|month|time)")
+            )
+        ):
             _use(clause, before)
-            return _fitting(clause, before[-1:], mentions, context, True) or _fitting(clause, before, mentions, context, True), True
+            return _fitting(clause, before[-1:], mentions, context, True) or _fitting(
+                clause, before, mentions, context, True
+            ), True
     for index in clause.find(_WHEN):
         after = [n for n in free if index < n <= index + 8 and _is_content(clause, n)]
         if after and not any(n > index for n in clause.of_kind("period")):
@@ -89,11 +115,17 @@ def _stated(clause: Clause, mentions: Mentions, context: Context) -> tuple[list[
     if ending and speaks_of_dating(clause) and _is_content(clause, ending[0] + 1):
         return _fitting(clause, [ending[0] + 1], mentions, context, False), False
     # "Loans funded in May" dates them by their funding.
-    for index in clause.of_kind("period") + clause.find("(?:in|during|within) (?:the|that) (?:period|month|quarter|year)"):
+    for index in clause.of_kind("period") + clause.find(
+        "(?:in|during|within) (?:the|that) (?:period|month|quarter|year)"
+    ):
         verb = index - 1
         while clause.word(verb) in ("in", "during", "on", "between", "from", "within", "the", "up"):
             verb -= 1
-        if verb >= 0 and clause.word(verb).endswith(("ed", "paid", "sent", "sold", "due", "ing")) and clause.tokens[verb].kind == "word":
+        if (
+            verb >= 0
+            and clause.word(verb).endswith(("ed", "paid", "sent", "sold", "due", "ing"))
+            and clause.tokens[verb].kind == "word"
+        ):
             _use(clause, [verb])
             if clause.mode != "exclude":
                 return _fitting(clause, [verb], mentions, context, False), False
@@ -103,7 +135,12 @@ def _stated(clause: Clause, mentions: Mentions, context: Context) -> tuple[list[
 def _is_content(clause: Clause, index: int) -> bool:
     token = clause.tokens[index]
     vague = token.text in ("calendar", "same", "given", "single", "whole", "full", "last", "first")
-    return token.kind == "word" and token.text not in english.FUNCTION_WORDS and token.root not in english.DATE_WORDS and not vague
+    return (
+        token.kind == "word"
+        and token.text not in english.FUNCTION_WORDS
+        and token.root not in english.DATE_WORDS
+        and not vague
+    )
 
 
 def _use(clause: Clause, indexes: "list[int] | range") -> None:
@@ -132,10 +169,14 @@ def _fitting(
                 scores[relation_id, column.name] = 1 + bool(name & context.nouns(relation_id)) / 2
     top = max(scores.values(), default=0)
     found = [key for key, score in scores.items() if score == top]
-    if top < 2 and (len(found) > 1 or not any(key in context.filtered for key in found) and len(scores) > 1):
+    if top < 2 and (
+        len(found) > 1 or (not any(key in context.filtered for key in found) and len(scores) > 1)
+    ):
         return []
     # A loose synonym does not outvote the column that the SQL uses.
-    return found + [key for key, score in scores.items() if key in context.filtered and score >= top - 0.5]
+    return found + [
+        key for key, score in scores.items() if key in context.filtered and score >= top - 0.5
+    ]
 
 
 def _same_event(one: ColumnKey, other: ColumnKey, context: Context) -> bool:
@@ -147,5 +188,8 @@ def _same_event(one: ColumnKey, other: ColumnKey, context: Context) -> bool:
         specific = events[0] & (context.nouns(one[0]) | context.nouns(other[0]))
         joined = {one, other} <= _joined(context) or one[0] not in context.effects.relations
         return events[0] == events[1] and bool(specific or joined)
-    refers = any(a[1] in context.column(b).description and "day of" in context.column(b).description.lower() for a, b in ((one, other), (other, one)))
+    refers = any(
+        a[1] in context.column(b).description and "day of" in context.column(b).description.lower()
+        for a, b in ((one, other), (other, one))
+    )
     return events[0] == events[1] or refers

@@ -3,11 +3,11 @@
 from ledgerbench_adapter.language.roots import Phrase, root, roots
 
 
-def _words(text: str) -> frozenset[str]:
+def word_set(text: str) -> frozenset[str]:
     return frozenset(text.split())
 
 
-def _roots(text: str) -> frozenset[str]:
+def root_set(text: str) -> frozenset[str]:
     return frozenset(map(root, text.split()))
 
 
@@ -19,50 +19,61 @@ CUES = {
     r"|(?:no matter|regardless of) how|whenever|even (?:though|if|when)|in line with|according to"
     r"|consistent with|per the|following the|which (?:is|means|matches)",
     "any": r"regardless of|irrespective of|whether or not|whether|no matter|whatever|unfiltered"
-    r"|(?:does not|doesn't) matter|makes no difference",
+    r"|(?:does not|doesn't) matter|makes no difference|no distinction",
     "contrast": r"rather than|instead of|as opposed to|but not",
     "except": r"except(?: for)?|other than|apart from|aside from|besides|unless|without"
     r"|with the exception of|(?<=all )but|(?<=everything )but|exclusive of",
-    "deduct": r"net of|less(?! than)|minus|subtract\w*|deduct(?:s|ed|ing|ion|ions)?|reduc(?:e|es|ed)"
-    r"|nett(?:ed|ing)(?: off| out| against)?|nets? (?:off|out)|(?:taken|took) off|offset|backed out",
+    "deduct": r"net of|less(?! than)|minus|subtract\w*|deduct(?:s|ed|ing|ion|ions)?|reduc"
+    r"(?:e|es|ed)"
+    r"|nett(?:ed|ing)(?: off| out| against)?|nets? (?:off|out)|(?:taken|took) off|offset"
+    r"|backed out",
     "before": r"gross of|before|prior to|pre(?=-)",
     "drop": r"exclu(?:de|des|ded|ding|sions?)|excl\b\.?|omit\w*|ignor\w+|remov(?:e|es|ed|ing)"
     r"|drop(?:s|ped|ping)?(?!-| ?off)|disregard\w*|discard\w*|skip(?:s|ped|ping)?|suppress\w*"
     r"|(?:leav|left|filter|strip|screen|tak|took|weed|carv|kept|keep|held|throw|threw|cut|stay)\w*"
-    r"(?: (?:out|off|away)|(?=(?: [\w-]+){1,6} out\b))|(?:set|put) aside|out of scope|eliminat\w+"
+    r"(?: (?:out|off|away)|(?=(?: [\w-]+){1,6} out\b))|(?:set|put) aside|out of scope"
+    r"|outside (?:the |of )?scope|eliminat\w+"
     r"|(?:contribut|add|count)\w* (?:for |as )?(?:nothing|zero)|(?:is|are) out\b|zeroed(?: out)?"
     r"|plays? no (?:part|role)|stripped|withheld|(?:filtered|purged|cut)(?= from)|absent(?= from)",
-    "only": r"only|solely|exclusively|just|nothing but|alone|must|requir(?:e|es|ed)|purely"
+    "only": r"only|solely|exclusively|just(?! like| as)|nothing but|alone|must|requir"
+    r"(?:e|es|ed)|purely"
     r"|(?:restrict|limit|confin|narrow|scop)(?:e|s|es|ed|ing)?(?=(?: \w+){0,3} to\b)",
     "filter": r"filter(?:s|ed|ing)?|restrict(?:ions?|ed)?",
     "keep": r"includ(?:e|es|ed|ing)|incl\b\.?|inclusive of|contribut\w+|kept|keeps?|retain\w*"
-    r"|(?:left|stays?|remains?|factored) in|part of|in scope|taken into account|qualif(?:y|ies)|enters?(?= the)"
-    r"|(?:is|are)(?: still| all| both)? in(?= the (?:total|figure|number|count|sum|numerator|denominator|average)|\.|$)"
-    r"|(?<=not )in(?= th(?:e|is) (?:total|figure|number|count|sum|result))|(?:is|are) in (?:there|here)",
+    r"|(?:left|stays?|remains?|factored) in|part of|in scope|taken into account|qualif"
+    r"(?:y|ies)|enters?(?= the)"
+    r"|(?:is|are)(?: still| all| both)? in(?= the (?:total|figure|number|count|sum"
+    r"|numerator|denominator|average)|\.|$)"
+    r"|(?<=not )in(?= th(?:e|is) (?:total|figure|number|count|sum|result))|(?:is|are) in "
+    r"(?:there|here)",
     "count": r"count(?:s|ed|ing)?|consider(?:s|ed)?|cover(?:s|ed|ing)?|reflect(?:s|ed)?"
     r"|captur(?:es|ed)(?= (?:in|here))|treat(?:s|ed)?",
     "means": r"means?(?= (?:the|a|an|any|all|that|those)\b)|means|to mean|defined as|refers? to"
-    r"|(?:is|are) (?:those|ones?|any)|(?:interpreted|understood|taken) as|identified (?:as|by|using|via)",
+    r"|(?:is|are) (?:those|ones?|any)|(?:interpreted|understood|taken) as|identified "
+    r"(?:as|by|using|via)",
     "not": r"not|\w+n't|never|cannot|no longer|non",
     "none": r"no|nothing|none|neither|nor|nobody",
 }
 HEDGES = (
-    r"\b(?:(?:may|might|could|can|would|will|should)(?! (?:not )?(?:be )?(?:exclud|includ|count|left"
+    r"\b(?:(?:may|might|could|can|would|will|should)(?! (?:not )?(?:be )?"
+    r"(?:exclud|includ|count|left"
     r"|remov|ignor|filter|only))(?= [a-z])(?! (?:and|to|through|only|is|by|in|the)\b)|let me know"
     r"|happy to|feel free|please|hope|thanks?|if you|want me|i (?:can|could)|i'd|you'd|worth (?:a|"
-    r"check|confirm|not)\w*|recommend|suggest|(?:not|n't|never)(?: been| yet| independently)* (?:check"
+    r"check|confirm|not)\w*|recommend|suggest|(?:not|n't|never)"
+    r"(?: been| yet| independently)* (?:check"
     r"|verif|reconcil|audit|validat|confirm|review|compar|cross|investigat|test|look)\w*|unaudited"
-    r"|subject to|provisional|preliminary|up[ -]to[ -]date|(?:data|table|warehouse|load)s? (?:\w+ )?"
+    r"|subject to|provisional|preliminary|up[ -]to[ -]date|(?:data|table|warehouse|load)s? "
+    r"(?:\w+ )?"
     r"(?:is|are|was|were) (?:\w+ )?(?:complete|accurate|correct|fresh|refreshed|loaded|reliable)"
     r"|round(?:ed|ing)|sorted|tends? to|usually|typically|often|sometimes|seasonal\w*|probably"
     r"|estimate|rough(?:ly)?|approximate|indicative|confident|caution|caveat|^some|^a few|^ask"
     r"|(?:looks?|seems?) (?:\w+ )?(?:low|high|right|reasonable|plausible))\b"
 )
-AUXILIARIES = _words("is are was were be been being has have had do does did runs ran uses used")
-RELATIVES = _words("that which who whose where if when whom")
-DETERMINERS = _words("a an the their its his her our your my this these those")
-UNIVERSALS = _words("all every any each both everything everyone")
-PREPOSITIONS = _words(
+AUXILIARIES = word_set("is are was were be been being has have had do does did runs ran uses used")
+RELATIVES = word_set("that which who whose where if when whom")
+DETERMINERS = word_set("a an the their its his her our your my this these those")
+UNIVERSALS = word_set("all every any each both everything everyone")
+PREPOSITIONS = word_set(
     "of in on at by to for from with within into as per via during between through across towards "
     "toward under over against onto than"
 )
@@ -72,44 +83,52 @@ FUNCTION_WORDS = (
     | DETERMINERS
     | UNIVERSALS
     | PREPOSITIONS
-    | _words(
-        "many alike several multiple i we you it they them and or but also too still yet so then there here such some other "
-        "others one ones either even anything anyone something s e g etc well along plus while once "
-        "after already currently later now ever itself themselves own same out up i've we've it's what"
+    | word_set(
+        "two three four five many alike several multiple i we you it they them and or but "
+        "also too still yet so then there here such some other "
+        "others one ones either even anything anyone something s e g etc well along plus "
+        "while once "
+        "after already currently later now ever itself themselves own same out up i've "
+        "we've it's what"
     )
 )
 # Words that narrow nothing down, whatever the business.
-GENERIC = _roots(
-    "row record entry item line data table column field value figure number total sum amount result "
+GENERIC = root_set(
+    "row record entry item line data table column field value figure number total sum "
+    "amount result "
     "answer query calculation analysis metric measure report count status state type kind category "
     "flag flagged marked labelled labeled tagged classified set equal true false period month "
-    "quarter year day date time range window entirely completely fully altogether explicitly simply "
+    "quarter year day date time range window entirely completely fully altogether "
+    "explicitly simply "
     "actually really assume assumption note make made given belong belonging associated linked "
     "related tied attached coming come fall falling having use using take look based whole entire "
-    "full overall relevant respective corresponding matching match side transaction activity account "
+    "full overall relevant respective corresponding matching match side transaction "
+    "activity account "
     "user people person business company thing case like example instance definition standard "
     "default usual apply applied add summed summing aggregate compute calculate get go went end "
-    "level inclusive calendar fiscal numerator denominator rate share ratio average distinct unique "
+    "level inclusive calendar fiscal numerator denominator rate share ratio average "
+    "distinct unique "
     "individual separate scope purpose question regular normal ordinary least code indicator id "
-    "version present source select join occur happen recorded dated show shown appear exist volume "
+    "tier class version present source select join occur happen recorded dated show shown "
+    "appear exist volume "
     "revenue sale population base basis ultimately eventually subsequently previously successfully"
 )
 # A sentence with one of these says how the number was worked out.
-METHOD = _roots(
+METHOD = root_set(
     "based defined calculated computed measured derived weighted recognised recognized allocated "
     "prorated annualised annualized normalised normalized adjusted attributed assigned amortised "
     "amortized capped estimated imputed converted valued grouped bucketed deduplicated summed "
     "averaged divided multiplied"
 )
-DATE_WORDS = _roots("date day time timestamp datetime at on ts dt month week utc local period")
-TABLE_AFFIXES = _words("stg fct fact dim int raw mart base snap tbl src rpt agg")
-FLAG_AFFIXES = _words("is has was can flag ind indicator yn")
-UNIT_WORDS = _words("usd eur gbp cents amount amt value total local num")
-NULL_WORDS = _words("null missing blank empty unknown unset unassigned unspecified lacking")
+DATE_WORDS = root_set("date day time timestamp datetime at on ts dt month week utc local period")
+TABLE_AFFIXES = word_set("stg fct fact dim int raw mart base snap tbl src rpt agg")
+FLAG_AFFIXES = word_set("is has was can flag ind indicator yn")
+UNIT_WORDS = word_set("usd eur gbp cents amount amt value total local num")
+NULL_WORDS = word_set("null missing blank empty unknown unset unassigned unspecified lacking")
 CURRENCIES = {
     "usd": r"usd|(?:us |u\.s\. )?dollars?",
     "eur": r"eur|euros?",
-    "gbp": r"gbp|(?:pounds? )?sterling|(?:british )pounds?",
+    "gbp": r"gbp|(?:pounds? )?sterling|(?:british )?pounds",
     "jpy": r"jpy|yen",
     "chf": r"chf|(?:swiss )?francs?",
     "cad": r"cad|canadian dollars?",
@@ -213,7 +232,7 @@ OPPOSITES = {
     for word, others in (line.split(": ") for line in _OPPOSITES.strip().splitlines())
 }
 SAME_EVENTS = [
-    _roots(line)
+    root_set(line)
     for line in (
         "create open signup sign register join raise",
         "order place purchase buy book",

@@ -58,9 +58,7 @@ def _read_all(sentences: tuple[str, ...], context: Context) -> list[list[Finding
     readings = {index: read_sentence(clauses, context) for index, clauses in parsed.items()}
     too_much = [judged(None, "filter", "there is too much text to check")]
     return [
-        finish_reading(each, context)
-        if (each := readings.get(index))
-        else too_much
+        finish_reading(each, context) if (each := readings.get(index)) else too_much
         for index in range(len(sentences))
     ]
 

@@ -1,17 +1,14 @@
 """Claims about what is measured: the table, the column, the aggregation and the grouping."""
 
-import re
 from collections.abc import Iterator
 
 from ledgerbench_adapter.grading.faithfulness import english
 from ledgerbench_adapter.grading.faithfulness.clauses import Clause
 from ledgerbench_adapter.grading.faithfulness.context import Context, Finding, judged
+from ledgerbench_adapter.grading.faithfulness.count_claims import counts_such
 from ledgerbench_adapter.grading.faithfulness.mentions import Mention, Mentions
 from ledgerbench_adapter.grading.faithfulness.vocabulary import content
-from ledgerbench_adapter.language.synonyms import synonym_roots
-from ledgerbench_adapter.sql.effects import Measure
 from ledgerbench_adapter.sql.effects.filters import is_numeric, is_temporal
-from ledgerbench_adapter.sql.effects.terms import ColumnKey
 
 _FUNCTIONS = {
     "median": "median",
@@ -21,28 +18,56 @@ _FUNCTIONS = {
     "sum": "(?<=is the )total|sum|sums|summed|summing|added (?:up|together)|totall?ed|adds? up",
     "count": "(?:a|the|is) count of|number of|counts? (?:of )?rows|row count",
 }
-_DISTINCT = (
-    r"distinct|unique|uniquely|(?<=of )different|a single time|de ?dup\w*|(?:count\w*|only|just|appears?)(?: \S+){0,4} once"
-    r"|once (?:each|only|per)|double count\w*|(?:more_than_one|multiple|several) times|twice"
+_MEASURES = (
+    "sum|sums|summed|summing|uses?|used|using|based|measured?|is|are|means|average"
+    "|mean|median|taken|from|added"
 )
-_MEASURES = "sum|sums|summed|summing|uses?|used|using|based|measured?|is|are|means|average|mean|median|taken|from|added"
 
 
 def check_tables(clause: Clause, mentions: Mentions, context: Context) -> Iterator[Finding]:
     for thing in mentions.things:
-        is_table = thing.spelt or clause.word(thing.end) in ("table", "tables", "model", "mart", "view")
-        sourced = clause.find("(?:comes?|came|taken|sourced|read|pulled|drawn) from(?: the)? " + clause.word(thing.start).replace(".", "\\.")) if clause.word(thing.start).isalnum() else []
-        if not thing.tables or not (is_table or sourced or {thing.start - 1, thing.start - 2} & set(clause.find("table|join(?:ed|s)?|rows (?:of|in|from)"))):
+        is_table = thing.spelt or clause.word(thing.end) in (
+            "table",
+            "tables",
+            "model",
+            "mart",
+            "view",
+        )
+        sourced = (
+            clause.find(
+                "(?:comes?|came|taken|sourced|read|pulled|drawn) from(?: the)? "
+                + clause.word(thing.start).replace(".", "\\.")
+            )
+            if clause.word(thing.start).isalnum()
+            else []
+        )
+        if not thing.tables or not (
+            is_table
+            or sourced
+            or {thing.start - 1, thing.start - 2}
+            & set(clause.find("table|join(?:ed|s)?|rows (?:of|in|from)"))
+        ):
             continue
         read = bool(context.effects.relations.intersection(thing.tables))
         names = ", ".join(sorted(context.name((each, "")) for each in context.effects.relations))
         negated = clause.negated_at(thing.start)
-        if negated and (clause.mode == "exclude" and clause.verb is not None or any(t.used for t in clause.tokens[thing.start : thing.end])):
+        if negated and (
+            (clause.mode == "exclude" and clause.verb is not None)
+            or any(t.used for t in clause.tokens[thing.start : thing.end])
+        ):
             continue
-        if read and (sourced or clause.says("source")) and not negated and not clause.of_kind("name", "sql") and clause.says("figures?|numbers?|totals?|amounts?|values?|revenue"):
+        if (
+            read
+            and (sourced or clause.says("source"))
+            and not negated
+            and not clause.of_kind("name", "sql")
+            and clause.says("figures?|numbers?|totals?|amounts?|values?|revenue")
+        ):
             read = any(each.own_relations.intersection(thing.tables) for each in context.measures)
         if read and negated:
-            read = any(each.own_relations.intersection(thing.tables) for each in context.measures) or clause.says("join\\w*")
+            read = any(
+                each.own_relations.intersection(thing.tables) for each in context.measures
+            ) or clause.says("join\\w*")
         _use(clause, thing)
         yield judged(read != negated, "table", f"the SQL reads {names}")
 
@@ -53,23 +78,60 @@ def check_columns(clause: Clause, mentions: Mentions, context: Context) -> Itera
     linked = {field.key for each in context.effects.links for field in each.fields}
     unique = {f.key for m in context.measures for t in m.unique_on for f in t.value_fields()}
     for thing in mentions.things:
-        if not thing.columns or thing.tables or any(t.used for t in clause.tokens[thing.start : thing.end]):
+        if (
+            not thing.columns
+            or thing.tables
+            or any(t.used for t in clause.tokens[thing.start : thing.end])
+        ):
             continue
-        numeric = [key for key in thing.columns if is_numeric(context.column(key)) and not key[1].endswith("id")]
+        numeric = [
+            key
+            for key in thing.columns
+            if is_numeric(context.column(key)) and not key[1].endswith("id")
+        ]
         negated = clause.negated_at(thing.start)
         measured = bool(context.measured.intersection(thing.columns))
         if thing.spelt:
-            elsewhere = bool((context.filtered | linked | unique | context.effects.groups).intersection(thing.columns))
-            sums = numeric and clause.says("sum\\w*|averag\\w+|mean|median|total\\w*") and not clause.of_kind("limit")
-            if clause.mode in ("any", "include") and not measured or (negated and not numeric):
+            elsewhere = bool(
+                (context.filtered | linked | unique | context.effects.groups).intersection(
+                    thing.columns
+                )
+            )
+            sums = (
+                numeric
+                and clause.says("sum\\w*|averag\\w+|mean|median|total\\w*")
+                and not clause.of_kind("limit")
+            )
+            if (clause.mode in ("any", "include") and not measured) or (negated and not numeric):
                 continue
             holds = measured or (elsewhere and not sums and not negated)
-            if not holds and thing.columns[0][1].endswith("id") and any(each.counts for each in context.measures):
-                holds = any(key[0] in each.own_relations and not each.distinct for key in thing.columns for each in context.measures)
+            if (
+                not holds
+                and thing.columns[0][1].endswith("id")
+                and any(each.counts for each in context.measures)
+            ):
+                holds = any(
+                    key[0] in each.own_relations and not each.distinct
+                    for key in thing.columns
+                    for each in context.measures
+                )
             _use(clause, thing)
-            yield judged(holds != (negated or (clause.mode == "exclude" and bool(numeric))), "measure", reason, first)
-        elif numeric and not clause.of_kind("limit", "deduct", "before") and (clause.mode in ("describe", "only") or clause.verb is None):
-            said = {token.root for token in clause.tokens[thing.start : thing.end] if token.text not in english.FUNCTION_WORDS}
+            yield judged(
+                holds != (negated or (clause.mode == "exclude" and bool(numeric))),
+                "measure",
+                reason,
+                first,
+            )
+        elif (
+            numeric
+            and not clause.of_kind("limit", "deduct", "before")
+            and (clause.mode in ("describe", "only") or clause.verb is None)
+        ):
+            said = {
+                token.root
+                for token in clause.tokens[thing.start : thing.end]
+                if token.text not in english.FUNCTION_WORDS
+            }
             if measured and not negated:
                 _use(clause, thing)
                 yield judged(True, "measure", reason, first)
@@ -79,53 +141,106 @@ def check_columns(clause: Clause, mentions: Mentions, context: Context) -> Itera
                 yield judged(not measured, "measure", reason, first)
             elif any(said <= set(content(key[1])) for key in context.measured):
                 yield judged(True, "measure", reason, first)
-            elif clause.says(_MEASURES) and any(key[0] in context.effects.relations for key in numeric) and not _is_subject(clause, thing):
-                described = any(said <= set(content(context.column(k).description)) for k in context.measured)
+            elif (
+                clause.says(_MEASURES)
+                and any(key[0] in context.effects.relations for key in numeric)
+                and not _is_subject(clause, thing)
+            ):
+                described = any(
+                    said <= set(content(context.column(k).description)) for k in context.measured
+                )
                 yield judged(None if described else False, "measure", reason, first)
 
 
 def _is_subject(clause: Clause, thing: Mention) -> bool:
     verb = next(iter(clause.find("is|are|means|=")), None)
-    return verb is not None and thing.end <= verb and not clause.says("(?:is|are) (?:used|summed|averaged|the measure)")
+    return (
+        verb is not None
+        and thing.end <= verb
+        and not clause.says("(?:is|are) (?:used|summed|averaged|the measure)")
+    )
 
 
 def check_aggregation(clause: Clause, mentions: Mentions, context: Context) -> Iterator[Finding]:
     measures = context.measures
-    if not measures or clause.mode in ("exclude", "include") and clause.verb is not None and clause.tokens[clause.verb].kind in ("drop", "keep"):
+    if not measures or (
+        clause.mode in ("exclude", "include")
+        and clause.verb is not None
+        and clause.tokens[clause.verb].kind in ("drop", "keep")
+    ):
         return
     used = {function for each in measures for function in each.functions}
     used |= {"avg"} if any(each.role for each in measures) else set()
     used |= {"count"} if any(each.counts for each in measures) else set()
     used |= {"max" if pick.greatest else "min" for each in measures for pick in each.filters.picks}
-    named = {function: found[0] for function, pattern in _FUNCTIONS.items() if (found := clause.find(pattern))}
+    named = {
+        function: found[0]
+        for function, pattern in _FUNCTIONS.items()
+        if (found := clause.find(pattern))
+    }
     reason = f"the SQL takes {', '.join(dict.fromkeys(map(str, measures[:3])))}"
     for function, index in named.items():
-        in_name = any(each.start <= index < each.end and context.measured.intersection(each.columns) for each in mentions.things)
-        if in_name or clause.tokens[index].used or clause.word(index - 1) == "to" or clause.says("exchange|fx"):
+        in_name = any(
+            each.start <= index < each.end and context.measured.intersection(each.columns)
+            for each in mentions.things
+        )
+        if (
+            in_name
+            or clause.tokens[index].used
+            or clause.word(index - 1) == "to"
+            or clause.says("exchange|fx")
+        ):
             continue
         negated = clause.negated_at(index)
         if function == "avg" and "median" in named and not negated:
             continue
-        if function == "count" and function not in used and ("sum" in used or len(named) > 1 or clause.says("days|hours|minutes")):
+        if (
+            function == "count"
+            and function not in used
+            and ("sum" in used or len(named) > 1 or clause.says("days|hours|minutes"))
+        ):
             continue
-        if function == "sum" and negated and clause.says("across|over|days?|daily|snapshots?|months?"):
-            single = any(m.filters.picks or any(b.first and b.first == b.last for b in m.bounds) for m in measures)
-            yield judged(single or "sum" not in used or any(m.distinct for m in measures), "aggregation", reason, measures[0])
+        if (
+            function == "sum"
+            and negated
+            and clause.says("across|over|days?|daily|snapshots?|months?")
+        ):
+            single = any(
+                m.filters.picks or any(b.first and b.first == b.last for b in m.bounds)
+                for m in measures
+            )
+            yield judged(
+                single or "sum" not in used or any(m.distinct for m in measures),
+                "aggregation",
+                reason,
+                measures[0],
+            )
             continue
         if negated and (clause.says("weighted") or (function == "avg" and clause.says("of"))):
             continue
-        holds = function in used or (function == "sum" and not negated and (("count" in used and not context.measured) or ("avg" in used and clause.says("divided|over|per"))))
+        holds = function in used or (
+            function == "sum"
+            and not negated
+            and (
+                ("count" in used and not context.measured)
+                or ("avg" in used and clause.says("divided|over|per"))
+            )
+        )
         yield judged(holds != negated if used else None, "aggregation", reason, measures[0])
     if weighted := clause.find("weighted|unweighted|simple (?:average|mean)"):
         is_weighted = any(each.role == "numerator" and len(each.columns) > 1 for each in measures)
         claimed = clause.word(weighted[0]) == "weighted" and not clause.negated_at(weighted[0])
         ratio = any(each.role for each in measures)
-        yield judged(is_weighted == claimed or (claimed and ratio), "aggregation", reason, measures[0])
+        yield judged(
+            is_weighted == claimed or (claimed and ratio), "aggregation", reason, measures[0]
+        )
     yield from _check_ratio(clause, mentions, context)
 
 
 def _check_ratio(clause: Clause, mentions: Mentions, context: Context) -> Iterator[Finding]:
-    divides = clause.find("divided by|÷|denominator|(?:share|percentage|proportion|fraction) of|per")
+    divides = clause.find(
+        "divided by|÷|denominator|(?:share|percentage|proportion|fraction) of|per"
+    )
     if not divides or clause.tokens[divides[0]].used or clause.denied:
         return
     index = divides[0]
@@ -137,110 +252,30 @@ def _check_ratio(clause: Clause, mentions: Mentions, context: Context) -> Iterat
         scaled = any(value.has("factor") for each in context.measures for value in each.values)
         yield judged(None if scaled else False, "aggregation", "the SQL divides by no aggregate")
         return
-    entities = [each for each in mentions.things if each.tables or any(name.endswith("_id") for _, name in each.columns)]
+    entities = [
+        each
+        for each in mentions.things
+        if each.tables or any(name.endswith("_id") for _, name in each.columns)
+    ]
     things = [each for each in entities if each.start > index]
     if things and all(each.counts or "avg" in each.functions for each in below):
         said = {token.root for token in clause.tokens[things[0].start : things[0].end]}
-        fits = [_counts(each, said, context) for each in below]
-        yield judged(any(fits), "aggregation", f"the SQL divides by {below[0]}" if below[0].role else f"the SQL takes {below[0]}", below[0])
+        fits = [counts_such(each, said, context) for each in below]
+        yield judged(
+            any(fits),
+            "aggregation",
+            f"the SQL divides by {below[0]}" if below[0].role else f"the SQL takes {below[0]}",
+            below[0],
+        )
     else:
         yield judged(True, "aggregation", f"the SQL divides by {below[0]}", below[0])
 
 
-def check_distinct(clause: Clause, mentions: Mentions, context: Context) -> Iterator[Finding]:
-    found = clause.find(_DISTINCT)
-    counting = [each for each in context.measures if each.counts]
-    if not found:
-        yield from _check_counted(clause, mentions, counting, context)
-        return
-    index = found[0]
-    repeats = clause.says("double count\\w*|times|twice|more than once")
-    claimed = clause.negated_at(index) == repeats
-    once = not clause.word(index).startswith(("distinct", "unique", "different"))
-    nouns = [n for n, t in enumerate(clause.tokens) if t.kind in ("word", "name") and t.text not in english.FUNCTION_WORDS and not any(v.start <= n < v.end for v in mentions.values) and (t.kind == "name" or t.root not in english.GENERIC - {"account", "user", "transact", "person", "peopl"}) and not re.match(r"de$|(?:de)?dup|different|single|double", t.text)]
-    after = [n for n in nouns if n > index]
-    chosen = (nouns if once else after or nouns)[:2]
-    chosen = chosen if len(chosen) < 2 or chosen[1] == chosen[0] + 1 else chosen[:1]
-    said = {word for n in chosen for word in content(clause.word(n).split(".")[-1])} - {"id"}
-    for n in chosen:
-        clause.tokens[n].used = True
-    measures = counting or list(context.measures)
-    if not measures:
-        return
-    verdicts = [_counts_once(each, said, context) for each in measures]
-    if not counting and not any(verdicts):
-        verdicts = [True if len(each.reads) == 1 else None for each in measures] if once else [False]
-    holds = True if any(verdicts) else None if None in verdicts else False
-    if not claimed and holds is not None:
-        holds = not any(each.distinct for each in measures) if not said or not holds else not holds or not any(each.distinct or each.unique_on for each in measures)
-    yield judged(holds, "aggregation", f"the SQL takes {measures[0]}", measures[0])
-
-
-def _check_counted(
-    clause: Clause, mentions: Mentions, counting: list[Measure], context: Context
-) -> Iterator[Finding]:
-    """"I counted visits, not patients" names what one unit of the count is."""
-    starts = clause.find("(?:i|we) counted|counts?(?: of)?|number of|counting")
-    things = [each for each in mentions.things if each.tables and starts and 0 < each.start - starts[0] <= 3]
-    if not things or not counting or clause.mode != "describe" or len(counting) < len(context.measures):
-        return
-    said = {token.root for token in clause.tokens[things[0].start : things[0].end]}
-    if any(_counts(each, said, context) for each in counting):
-        yield judged(True, "aggregation", f"the SQL takes {counting[0]}", counting[0])
-    elif all(each.distinct or len(each.reads) == 1 for each in counting) and not clause.says("rows?|records?"):
-        yield judged(False, "aggregation", f"the SQL takes {counting[0]}", counting[0])
-
-
-def _unit(measure: Measure) -> list[ColumnKey]:
-    """The columns that tell one counted thing from another; none where each row counts."""
-    if measure.distinct:
-        return list(measure.columns)
-    return [field.key for term in measure.unique_on for field in term.value_fields()]
-
-
-def _names(key: ColumnKey, said: set[str], context: Context) -> bool:
-    own = set(content(key[1])) - {"id", "key"}
-    relation = context.project.relations.get(key[0])
-    if relation and (not own or any(each.columns == (key[1],) for each in relation.keys)):
-        own |= context.nouns(key[0])
-    for link in context.project.relationships:
-        if (link.child, link.child_column) == key:
-            own |= context.nouns(link.parent)
-    if said & own:
-        return True
-    is_table = any((word,) in context.vocabulary.tables for word in said)
-    return not is_table and any((other,) in synonym_roots((word,)) for word in said for other in own)
-
-
-def _counts(measure: Measure, said: set[str], context: Context) -> bool:
-    if unit := _unit(measure):
-        return any(_names(key, said, context) for key in unit)
-    return any(said & context.nouns(each.relation) for each in measure.reads)
-
-
-def _counts_once(measure: Measure, said: set[str], context: Context) -> bool | None:
-    known = any(word in context.known_words for word in said)
-    if unit := _unit(measure):
-        if not said or any(_names(key, said, context) for key in unit):
-            return len(set(unit)) == 1 or measure.distinct or not measure.counts or all(_names(key, said, context) or not key[1].endswith("id") for key in unit)
-        return False if known else None
-    tables = [each.relation for each in measure.reads]
-    own = [each for each in tables if said & context.nouns(each)] if said else tables[:1]
-    if not own:
-        return False
-    # Each row of the table is taken once unless a join leads to its children.
-    joined = [field.key for each in context.effects.links if each.op == "eq" for field in each.value_fields()]
-    for other in (context.project.relations.get(each) for each in tables if each != own[0]):
-        columns = {name for relation, name in joined if other and relation == other.id}
-        if not other or not other.keys:
-            return None if other is None or not columns else False
-        if not any(columns.issuperset(key.columns) for key in other.keys):
-            return False
-    return True
-
-
 def check_grouping(clause: Clause, mentions: Mentions, context: Context) -> Iterator[Finding]:
-    starts = clause.find("(?:grouped|group|broken (?:down|out)|split|breakdown|segmented|bucketed)(?: is)? (?:by|per)|one row per")
+    starts = clause.find(
+        "(?:grouped|group|broken (?:down|out)|split|breakdown|segmented|bucketed)(?: is)? "
+        "(?:by|per)|one row per"
+    )
     if not starts:
         return
     groups = context.effects.groups
@@ -248,7 +283,9 @@ def check_grouping(clause: Clause, mentions: Mentions, context: Context) -> Iter
     for thing in mentions.things:
         if thing.start > starts[0] and not clause.tokens[thing.start].used:
             said = {token.root for token in clause.tokens[thing.start : thing.end]}
-            holds = bool(groups.intersection(thing.columns)) or any(key[0] in thing.tables or said & set(content(key[1])) for key in groups)
+            holds = bool(groups.intersection(thing.columns)) or any(
+                key[0] in thing.tables or said & set(content(key[1])) for key in groups
+            )
             if thing.tables and any(each.start == thing.end for each in mentions.things):
                 continue
             if clause.word(starts[0]) == "one" and not holds:

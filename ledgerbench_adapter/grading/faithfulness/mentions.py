@@ -88,12 +88,20 @@ def _phrases(clause: Clause, start: int) -> list[tuple[Phrase, int]]:
     whole: Phrase = ()
     short: Phrase = ()
     for end, token in enumerate(clause.tokens[start : start + _LONGEST], start + 1):
-        if not token.root or token.kind == "mark" or (end == start + 1 and token.kind not in _CHECKED_AS_WORDS):
+        if (
+            not token.root
+            or token.kind == "mark"
+            or (end == start + 1 and token.kind not in _CHECKED_AS_WORDS)
+        ):
             break
         whole += (token.root,)
         if token.text not in _SKIPPED:
             short += (token.root,)
-            found += [(short, end)] if short != whole and end > start + 1 and clause.word(start) not in _SKIPPED else []
+            found += (
+                [(short, end)]
+                if short != whole and end > start + 1 and clause.word(start) not in _SKIPPED
+                else []
+            )
         found.append((whole, end))
     return found[::-1]
 
@@ -134,31 +142,54 @@ def _value_at(clause: Clause, start: int, found: Mentions, context: Context) -> 
     token = clause.tokens[start]
     thing = next((each for each in found.things if each.start <= start < each.end), None)
     if token.kind == "name":
-        flags = [key for key in (thing.columns if thing else ()) if is_flag(context.column(key))]
-        stated = not {clause.word(start + n) for n in (1, 2, 3)} & {"false", "0"}
-        bare = clause.word(start - 1) in ("using", "via", "on", "the") and clause.mode != "only"
-        return Mention(start, start + 1, Sense(flags[0], (stated,))) if flags and not bare else None
+        return _spelt_flag(clause, thing, context) if thing else None
     for phrase, end in _phrases(clause, start):
         senses = context.senses(phrase)
         if end == start + 1:
-            if token.text in english.FUNCTION_WORDS or token.kind in ("not", "none"):
+            if not token.is_content and token.kind != "limit":
+                # A code such as US or NO is a value only as the data spells it.
                 senses = [each for each in senses if token.written in each.values and start]
             senses = senses or _opposites(token.text, context)
-        if thing and (thing.end - thing.start > end - start):
-            # Part of a longer name, as "ship" is of "ship date".
-            named = [context.column(key) for key in thing.columns]
-            if thing.tables or not all(is_flag(each) or each.accepted_values for each in named):
-                continue
-        if thing and thing.end == end and thing.tables and not token.text.endswith("ed"):
-            senses = [each for each in senses if each.strength == EXACT and each.column[0] not in thing.tables and (each.column in context.filtered or not context.effects.relations.intersection(thing.tables))]
-        if thing and thing.end == end and (context.filtered | context.measured) & set(thing.columns):
-            senses = [each for each in senses if each.strength == EXACT or each.column in thing.columns]
-        if token.text.endswith("ed") and clause.word(start - 1) in english.AUXILIARIES:
-            # "Is expressed" is a verb, whatever the stem that it shares with a value.
-            senses = [each for each in senses if clause.mode != "describe" or each.strength < EXACT or not isinstance(each.values[0], str) or each.values[0].lower().endswith("ed")]
+        if thing:
+            senses = [each for each in senses if _outranks(each, end, thing, token, start, context)]
+        if clause.mode == "describe" and clause.word(start - 1) in english.AUXILIARIES:
+            senses = [each for each in senses if not _is_other_verb(token, each)]
         if sense := _best(senses, clause, start, end, context):
             return Mention(start, end, sense)
     return None
+
+
+def _spelt_flag(clause: Clause, thing: Mention, context: Context) -> Mention | None:
+    flags = [key for key in thing.columns if is_flag(context.column(key))]
+    is_a_means = clause.word(thing.start - 1) in ("using", "via", "on", "the")
+    if not flags or (is_a_means and clause.mode != "only"):
+        return None
+    stated = not {clause.word(thing.start + step) for step in (1, 2, 3)} & {"false", "0"}
+    return Mention(thing.start, thing.end, Sense(flags[0], (stated,)))
+
+
+def _outranks(
+    sense: Sense, end: int, thing: Mention, token: Token, start: int, context: Context
+) -> bool:
+    """Whether words name a value rather than the table or column whose name they are in."""
+    if thing.end - thing.start > end - start:
+        named = map(context.column, thing.columns)
+        return not thing.tables and all(is_flag(each) or each.accepted_values for each in named)
+    if thing.end != end:
+        return True
+    if thing.tables and not token.text.endswith("ed"):
+        is_read = context.effects.relations.intersection(thing.tables)
+        is_elsewhere = sense.strength == EXACT and sense.column[0] not in thing.tables
+        return is_elsewhere and (sense.column in context.filtered or not is_read)
+    is_used = (context.filtered | context.measured).intersection(thing.columns)
+    return not is_used or sense.strength == EXACT or sense.column in thing.columns
+
+
+def _is_other_verb(token: Token, sense: Sense) -> bool:
+    """In "is expressed in euros", the verb only shares a stem with a value such as 'express'."""
+    value = sense.values[0]
+    is_plain = sense.strength == EXACT and isinstance(value, str) and value[-2:].lower() != "ed"
+    return is_plain and token.text.endswith("ed")
 
 
 def _opposites(word: str, context: Context) -> list[Sense]:
@@ -169,44 +200,72 @@ def _opposites(word: str, context: Context) -> list[Sense]:
     return []
 
 
-def _best(senses: list[Sense], clause: Clause, start: int, end: int, context: Context) -> Sense | None:
-    if not senses:
+def _best(
+    senses: list[Sense], clause: Clause, start: int, end: int, context: Context
+) -> Sense | None:
+    scored = [(_score(each, clause, start, end, context), each) for each in senses]
+    score, best = max(scored, key=lambda each: each[0], default=(0, None))
+    if not score or not best:
         return None
+    if isinstance(best.values[0], bool):
+        return best
+    peers = [each for each in senses if replace(each, values=best.values) == best]
+    return replace(best, values=tuple(dict.fromkeys(v for each in peers for v in each.values)))
+
+
+def _score(sense: Sense, clause: Clause, start: int, end: int, context: Context) -> float:
+    """Nearby words count most, then what the SQL filters on. Zero rules the sense out."""
+    relation, name = sense.column
     around = clause.tokens[max(0, start - 4) : start] + clause.tokens[end : end + 3]
-    near = {token.root for token in around} | {w for t in around if t.kind == "name" for w in content(t.text)}
+    near = {
+        word for token in around if token.kind in ("word", "name") for word in content(token.text)
+    }
+    named = bool(near.intersection(content(name)))
+    nearby = named or bool(near & context.nouns(relation))
     restricts = clause.mode in ("exclude", "only", "include")
-    scored = []
-    for sense in senses:
-        relation, name = sense.column
-        named = bool(near & set(content(name)))
-        nearby = named or bool(near & context.nouns(relation))
-        filtered = sense.column in context.filtered
-        read = relation in context.effects.relations
-        if sense.strength == HINT and not filtered and not (read and restricts):
-            continue
-        if not read and not (nearby or restricts):
-            continue
-        if sense.strength == HINT and not filtered and clause.tokens[start].root in context.question_words and None not in sense.values:
-            continue
-        score = 3.5 * nearby + named + 3 * filtered + 2 * read + sense.strength
-        scored.append((score, sense))
-    if not scored:
-        return None
-    best = max(scored, key=lambda each: each[0])[1]
-    peers = [s for _, s in scored if (s.column, s.strength, s.negated) == (best.column, best.strength, best.negated)]
-    values = tuple(dict.fromkeys(value for each in peers for value in each.values))
-    return best if isinstance(best.values[0], bool) else replace(best, values=values)
+    read, filtered = relation in context.effects.relations, sense.column in context.filtered
+    if None in sense.values and sense.column in context.dated:
+        tested = any(each.filters.tests_null(sense.column) for each in context.measures)
+        filtered = tested or (restricts and clause.word(start).endswith("ed"))
+    if sense.strength == HINT and not filtered:
+        asked = clause.tokens[start].root in context.question_words and None not in sense.values
+        if asked or not (read and restricts):
+            return 0
+    if (
+        not read
+        and not nearby
+        and (not restricts or _qualifies_column(sense, clause, end, context))
+    ):
+        return 0
+    return 3.5 * nearby + named + 3 * filtered + 2 * read + sense.strength
+
+
+def _qualifies_column(sense: Sense, clause: Clause, end: int, context: Context) -> bool:
+    """In "paid plans", "paid" is not the status of some other table."""
+    following = roots(clause.word(end))
+    is_noun = any(context.nouns(each).intersection(following) for each in context.effects.relations)
+    is_column = following in context.vocabulary.columns
+    return is_column and not is_noun and not isinstance(sense.values[0], bool)
 
 
 def _absences(clause: Clause, found: Mentions, context: Context) -> list[Mention]:
-    """"No region" is a NULL, and "with a refund" is a row of another table."""
+    """For example, "No region" is a NULL, and "with a refund" is a row of another table."""
     taken = {index for each in found.values for index in range(each.start, each.end)}
     absences = []
     for thing in found.things:
         if taken.intersection(range(thing.start, thing.end)):
             continue
         lead = thing.start - 1
-        while clause.word(lead) in ("a", "an", "any", "recorded", "known", "matching", "associated", "valid"):
+        while clause.word(lead) in (
+            "a",
+            "an",
+            "any",
+            "recorded",
+            "known",
+            "matching",
+            "associated",
+            "valid",
+        ):
             lead -= 1
         before = clause.word(lead)
         after = {clause.word(thing.end + n) for n in range(3)}
@@ -214,10 +273,17 @@ def _absences(clause: Clause, found: Mentions, context: Context) -> list[Mention
         has = before in _HAVING and lead < thing.start - 1
         columns = [key for key in thing.columns if key[0] in context.effects.relations]
         columns.sort(key=lambda key: key not in context.filtered)
-        is_null = before in english.NULL_WORDS or (after & english.NULL_WORDS and after & {"is", "are", "was"})
+        is_null = before in english.NULL_WORDS or (
+            after & english.NULL_WORDS and after & {"is", "are", "was"}
+        )
         if columns and (is_null or ((lacks or has) and not thing.tables)):
             column = context.column(columns[0])
-            if is_null or columns[0] in context.filtered or not is_numeric(column) or is_temporal(column):
+            if (
+                is_null
+                or columns[0] in context.filtered
+                or not is_numeric(column)
+                or is_temporal(column)
+            ):
                 start = lead if before in english.NULL_WORDS else thing.start
                 end = thing.end + 3 if is_null and start == thing.start else thing.end
                 sense = Sense(columns[0], (None,), negated=not is_null)
@@ -231,5 +297,7 @@ def _absences(clause: Clause, found: Mentions, context: Context) -> list[Mention
             if (lacks or has or before == "at least one" or participle) and not own:
                 if before == "at least one":
                     clause.tokens[lead].used = True
-                absences.append(Mention(thing.start, thing.end, Sense((table, ""), (True,), SYNONYM)))
+                absences.append(
+                    Mention(thing.start, thing.end, Sense((table, ""), (True,), SYNONYM))
+                )
     return absences

@@ -7,7 +7,9 @@ from typing import Any
 
 from ledgerbench_adapter.grading.faithfulness.clauses import Clause
 from ledgerbench_adapter.grading.faithfulness.context import Context, Finding, judged
+from ledgerbench_adapter.grading.faithfulness.vocabulary import HINT, Sense
 from ledgerbench_adapter.sql.effects import Measure
+from ledgerbench_adapter.sql.effects.evaluate import truth
 from ledgerbench_adapter.sql.effects.filters import show_value
 from ledgerbench_adapter.sql.effects.terms import ColumnKey
 
@@ -40,11 +42,15 @@ def check_rows(
 
 
 def best(findings: Iterable[Finding]) -> Finding:
-    return min(findings, key=lambda each: ("supported", "not_checkable", "contradicted").index(each.status))
+    return min(
+        findings, key=lambda each: ("supported", "not_checkable", "contradicted").index(each.status)
+    )
 
 
 def worst(findings: Iterable[Finding]) -> Finding:
-    return min(findings, key=lambda each: ("contradicted", "not_checkable", "supported").index(each.status))
+    return min(
+        findings, key=lambda each: ("contradicted", "not_checkable", "supported").index(each.status)
+    )
 
 
 def measures_meant(clause: Clause, tables: set[str], context: Context) -> list[Measure]:
@@ -64,6 +70,27 @@ def speaks_of_all(clause: Clause) -> bool:
         r"both (?:sides|parts|figures|totals|legs|periods|months|years|quarters|the numerator)"
         r"|(?:from|in|on|to|for) both|throughout|everywhere|numerator and (?:the )?denominator"
     )
+
+
+def rows_meaning(senses: list[Sense]) -> RowSet:
+    def contains(row: Row) -> bool:
+        return all(matches(each, row[each.column]) for each in senses)
+
+    named = tuple((each.column, value) for each in senses for value in each.values)
+    exact = not any(each.negated or each.strength == HINT for each in senses)
+    return RowSet(tuple(dict.fromkeys(each.column for each in senses)), contains, named, exact)
+
+
+def matches(sense: Sense, value: Any) -> bool:
+    return any(_same(each, value) for each in sense.values) != sense.negated
+
+
+def _same(named: Any, value: Any) -> bool:
+    if named is None or value is None:
+        return named is value
+    if isinstance(named, bool) or isinstance(value, bool):
+        return truth(named) is truth(value)
+    return str(named).lower() == str(value).lower()
 
 
 def _scopes(
@@ -89,7 +116,9 @@ def _scopes(
     for parts in scopes.values():
         leads = [each for each in parts if each.sign > 0] or parts
         # What is deducted from another table is described apart.
-        parts = [each for each in parts if each.own_relations & leads[0].own_relations or each in leads]
+        parts = [
+            each for each in parts if each.own_relations & leads[0].own_relations or each in leads
+        ]
         if mode == "only":
             found.append([each for each in parts if each.role != "denominator"] or parts)
         else:
@@ -113,7 +142,9 @@ def _check(rows: RowSet, mode: str, measure: Measure, read: int, context: Contex
 
     def admits(row: Row) -> bool | None:
         driving = {each.relation for each in measure.reads[:1]}
-        if any(not name and not row[relation, name] and relation in driving for relation, name in row):
+        if any(
+            not name and not row[relation, name] and relation in driving for relation, name in row
+        ):
             return False
         return filters.admits(row, read)
 
@@ -123,7 +154,9 @@ def _check(rows: RowSet, mode: str, measure: Measure, read: int, context: Contex
     for row, verdict in verdicts:
         if verdict:
             names = ", ".join(context.name(key) for key in rows.columns)
-            reason = f"the SQL keeps {_show(row, context)}" if tests else f"nothing filters on {names}"
+            reason = (
+                f"the SQL keeps {_show(row, context)}" if tests else f"nothing filters on {names}"
+            )
             return judged(False, "filter", reason, evidence)
     wanted = [(row, admits(row)) for row in inside] if mode != "exclude" else []
     dropped = [row for row, verdict in wanted if verdict is False]
@@ -141,7 +174,9 @@ def _candidates(rows: RowSet, measure: Measure) -> Iterable[Row]:
     for key in rows.columns:
         own = measure.filters.domain(key)
         spelt = {each.lower() for each in own if isinstance(each, str)}
-        named = [v for k, v in rows.named if k == key and not (isinstance(v, str) and v.lower() in spelt)]
+        named = [
+            v for k, v in rows.named if k == key and not (isinstance(v, str) and v.lower() in spelt)
+        ]
         if own == [True, False]:
             named = [each for each in named if each is None]
         domains.append(list(dict.fromkeys([*named, *own])))

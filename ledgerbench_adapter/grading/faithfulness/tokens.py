@@ -13,7 +13,9 @@ from ledgerbench_adapter.language.roots import root
 
 _NAME = r"[a-z_]\w*(?:\.[a-z_]\w*){0,3}"
 _OPERAND = rf"(?:\w+\((?:distinct )?[\w.*]+\)|{_NAME})"
-_LITERAL = r"(?:(?:date |timestamp )?'[^']*'|\"[^\"]*\"|-?\d+(?:\.\d+)?(?![\d-]|,\d{3})|true\b|false\b)"
+_LITERAL = (
+    r"(?:(?:date |timestamp )?'[^']*'|\"[^\"]*\"|-?\d+(?:\.\d+)?(?![\d-]|,\d{3})|true\b|false\b)"
+)
 _PREDICATE = re.compile(
     rf"(?<![\w.`])`?(?P<name>{_OPERAND})`?(?: ?(?:[<>!]=|<>|[=<>]) ?{_LITERAL}"
     rf"| (?:not )?in ?\({_LITERAL}(?:, ?{_LITERAL})*\)| is (?:not )?(?:null|true|false)\b"
@@ -31,15 +33,29 @@ _LIMITS = [
     for operators, pattern in (
         (("gte", "lte"), r"\bbetween # and #"),
         (("gte", "lte"), r"\b(?:from|aged?) # ?(?:to|-) ?#"),
-        (("gte",), r"(?:\b(?:at least|no (?:less|fewer) than|(?:a )?minimum of|at or above)|>=|≥) ?#"),
+        (
+            ("gte",),
+            r"(?:\b(?:at least|no (?:less|fewer) than|(?:a )?minimum of|at or above)|>=|≥) ?#",
+        ),
         (("gte",), r"\bgreater than or equal to #"),
         (("lte",), r"(?:\b(?:at most|no more than|up to|within|less than or equal to)|<=|≤) ?#"),
-        (("gte",), r"#(?:\+|(?: \w+){0,2} (?:or|and) (?:more|above|over|higher|greater|older|longer|up)\b)"),
+        (
+            ("gte",),
+            r"#(?:\+|(?: \w+){0,2} (?:or|and) (?:more|above|over|higher|greater|older"
+            r"|longer|up)\b)",
+        ),
         (("lte",), r"#(?: \w+){0,2} (?:or|and) (?:less|fewer|below|under|lower|younger|shorter)\b"),
-        (("gt",), r"(?:\b(?:(?:more|greater|higher|larger|longer|older|heavier|bigger) than|above|over|exceed\w*|in excess of)|>) ?#"),
-        (("lt",), r"(?:\b(?:(?:less|fewer|lower|smaller|shorter|younger|lighter) than|below|under)|<) ?#"),
+        (
+            ("gt",),
+            r"(?:\b(?:(?:more|greater|higher|larger|longer|older|heavier|bigger) than|above"
+            r"|over|exceed\w*|in excess of)|>) ?#",
+        ),
+        (
+            ("lt",),
+            r"(?:\b(?:(?:less|fewer|lower|smaller|shorter|younger|lighter) than|below|under)|<) ?#",
+        ),
     )
-]  # fmt: skip
+]
 _SIGNS = {"positive": "gt", "negative": "lt", "zero": "eq", "nonzero": "neq", "non-zero": "neq"}
 _SIGN = re.compile(r"(?<!as )(?<!to )\b(?:positive|negative|non-?zero|zero(?=[- ][a-z]))\b")
 _ZONE = re.compile(
@@ -67,6 +83,10 @@ class Token:
     root: str = ""
     used: bool = False
     """Some check has accounted for it."""
+
+    @property
+    def is_content(self) -> bool:
+        return self.kind == "word" and self.text not in english.FUNCTION_WORDS
 
 
 @dataclass(frozen=True)
@@ -132,9 +152,13 @@ def _limits(text: str, _: Callable[[str], bool]) -> Iterator[Token]:
         for operators, pattern in _LIMITS:
             for match in pattern.finditer(lower):
                 numbers = [_amount(each) for each in match.groups()]
-                tests = tuple((op, n) for op, n in zip(operators, numbers, strict=True) if n is not None)
+                tests = tuple(
+                    (op, n) for op, n in zip(operators, numbers, strict=True) if n is not None
+                )
                 if tests:
-                    money = bool(re.search(r"[$€£]|usd|eur|dollar", lower[match.start() : match.end() + 12]))
+                    money = bool(
+                        re.search(r"[$€£]|usd|eur|dollar", lower[match.start() : match.end() + 12])
+                    )
                     limit = Limit(tests, money, "%" in match[0])
                     yield Token("limit", match[0], match.start(), value=limit)
     for match in _SIGN.finditer(lower):

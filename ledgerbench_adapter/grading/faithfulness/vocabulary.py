@@ -86,7 +86,9 @@ def value_phrases(value: str) -> tuple[tuple[Phrase, int], ...]:
     phrase = content(value) or roots(value)
     if english.GENERIC.issuperset(phrase):
         phrase = roots(value)
-    found = dict.fromkeys((phrase, roots(value), roots(spaced), roots("".join(words(value)))), EXACT)
+    found = dict.fromkeys(
+        (phrase, roots(value), roots(spaced), roots("".join(words(value)))), EXACT
+    )
     for other in english.SAME_STATES.get(roots(value), ()):
         found.setdefault(other, SYNONYM)
     if pattern := english.CURRENCIES.get(value.lower()):
@@ -96,7 +98,10 @@ def value_phrases(value: str) -> tuple[tuple[Phrase, int], ...]:
         found.setdefault(other, HINT)
     for part in phrase if len(phrase) > 1 else ():
         for other in ((part,), *english.SAME_STATES.get((part,), ())):
-            if part not in english.GENERIC | _FUNCTION_ROOTS | {"no", "not", "non"} and not part.isdigit():
+            if (
+                part not in english.GENERIC | _FUNCTION_ROOTS | {"no", "not", "non"}
+                and not part.isdigit()
+            ):
                 found.setdefault(other, HINT)
     return tuple((phrase, strength) for phrase, strength in found.items() if phrase)
 
@@ -119,11 +124,20 @@ def metric_phrases(project: Project) -> frozenset[Phrase]:
     )
 
 
+@lru_cache(maxsize=8)
+def metric_words(project: Project) -> frozenset[str]:
+    return frozenset(word for phrase in metric_phrases(project) for word in phrase)
+
+
 @lru_cache(maxsize=4_096)
 def table_words(project: Project, relation_id: str) -> frozenset[str]:
     """The nouns for one of its rows."""
     relation = project.relations.get(relation_id)
-    return frozenset(word for each in _table_phrases(relation) for word in each) if relation else frozenset()
+    return (
+        frozenset(word for each in _table_phrases(relation) for word in each)
+        if relation
+        else frozenset()
+    )
 
 
 @lru_cache(maxsize=4_096)
@@ -230,7 +244,9 @@ def _glosses(value: str, description: str) -> Iterator[str]:
         return
     code = rf"(?<!\w)['\"`]?{re.escape(value)}['\"`]?"
     meaning = r"([\w -]{2,40}?)(?=[,.;)]| and | or |$)"
-    yield from re.findall(rf"{code}(?: (?:is|means|for|stands for) | ?[=:(] ?| - ){meaning}", description)
+    yield from re.findall(
+        rf"{code}(?: (?:is|means|for|stands for) | ?[=:(] ?| - ){meaning}", description
+    )
     yield from re.findall(rf"(?:^|[,.;:] | or | and )([\w -]{{2,30}}) \({code}\)", description)
 
 

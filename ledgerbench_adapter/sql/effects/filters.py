@@ -76,6 +76,13 @@ class Filters:
                 return False
         return None if evaluate.stuck else True
 
+    def tests_null(self, key: ColumnKey) -> bool:
+        return any(
+            part.op == "is" and any(field.key == key for field in part.value_fields())
+            for condition in self.tests(key)
+            for part in condition.walk()
+        )
+
     def constants(self, key: ColumnKey) -> list[Any]:
         """The constants that the column is compared with."""
         found: list[Any] = []

@@ -116,7 +116,12 @@ def conjuncts(term: Term) -> list[Term]:
 
 def locate(node: exp.Expr | None) -> tuple[int, int] | None:
     """From the first to the last name or literal of `node`, as offsets into the SQL."""
-    places = [each.meta for each in node.walk() if "start" in each.meta] if node else []
+    parts = list(node.walk()) if node else []
+    places = [each.meta for each in parts if "start" in each.meta and each.arg_key != "table"]
+    # A table's name that was not written beside its column keeps the place that it was copied from.
+    starts = {each["start"] for each in places}
+    tables = (each.meta for each in parts if each.arg_key == "table")
+    places += [each for each in tables if each.get("end", -9) + 2 in starts]
     if not places:
         return None
     return min(each["start"] for each in places), max(each["end"] for each in places) + 1

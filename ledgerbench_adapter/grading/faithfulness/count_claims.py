@@ -1,0 +1,141 @@
+"""Claims about what one unit of a count is, and whether it is counted once."""
+
+import re
+from collections.abc import Iterator
+
+from ledgerbench_adapter.grading.faithfulness import english
+from ledgerbench_adapter.grading.faithfulness.clauses import Clause
+from ledgerbench_adapter.grading.faithfulness.context import Context, Finding, judged
+from ledgerbench_adapter.grading.faithfulness.mentions import Mentions
+from ledgerbench_adapter.grading.faithfulness.vocabulary import content
+from ledgerbench_adapter.language.synonyms import synonym_roots
+from ledgerbench_adapter.sql.effects import Measure
+from ledgerbench_adapter.sql.effects.terms import ColumnKey
+
+_DISTINCT = (
+    r"distinct|unique|uniquely|(?<=of )different|a single time|de ?dup\w*"
+    r"|counted separately|(?:count\w*|only|just|appears?|contributes?)(?: \S+){0,4} once"
+    r"|once (?:each|only|per)|double count\w*|(?:more_than_one|multiple|several) times|twice"
+)
+_REPEATS = r"double count\w*|times|twice|more than once"
+_ABOUT_COUNTING = r"de$|(?:de)?dup|different|single|double"
+_VAGUE = english.GENERIC - english.root_set("account user transaction person people")
+
+
+def check_distinct(clause: Clause, mentions: Mentions, context: Context) -> Iterator[Finding]:
+    found = clause.find(_DISTINCT)
+    counting = [each for each in context.measures if each.counts]
+    measures = counting or list(context.measures)
+    if not found or not measures:
+        yield from _check_counted(clause, mentions, counting, context)
+        return
+    is_adjective = clause.word(found[0]).startswith(("distinct", "unique", "different"))
+    said = _counted_noun(clause, found[0] if is_adjective else -1, mentions)
+    verdicts = [_counts_once(each, said, context) for each in measures]
+    holds = True if any(verdicts) else None if None in verdicts else False
+    if not counting and not holds and not is_adjective:
+        # Whether a sum repeats rows is a question of grain.
+        holds = True if all(len(each.reads) == 1 for each in measures) else None
+    if clause.negated_at(found[0]) != clause.says(_REPEATS) and holds is not None:
+        holds = not holds or not any(map(_unit, measures))
+    yield judged(holds, "aggregation", f"the SQL takes {measures[0]}", measures[0])
+
+
+def _counted_noun(clause: Clause, after: int, mentions: Mentions) -> set[str]:
+    valued = {index for each in mentions.values for index in range(each.start, each.end)}
+    nouns = [
+        index
+        for index, token in enumerate(clause.tokens)
+        if index not in valued and not re.match(_ABOUT_COUNTING, token.text)
+        if token.kind == "name" or (token.is_content and token.root not in _VAGUE)
+    ]
+    first = next((index for index in nouns if index > after), nouns[0] if nouns else None)
+    if first is None:
+        return set()
+    end = first + 1 + (first + 1 in nouns)
+    clause.use(first, end)
+    texts = (token.text.split(".")[-1] for token in clause.tokens[first:end])
+    return {word for text in texts for word in content(text)} - {"id"}
+
+
+def _check_counted(
+    clause: Clause, mentions: Mentions, counting: list[Measure], context: Context
+) -> Iterator[Finding]:
+    """Saying "I counted visits, not patients" names what one unit of the count is."""
+    if not counting or len(counting) < len(context.measures):
+        return
+    things = [each for each in mentions.things if each.tables]
+    is_bare = len(clause.tokens) == 3 and clause.says("are counted") and not context.sole_clause
+    if not is_bare:
+        starts = clause.find("(?:i|we) counted|counts?(?: of)?|number of|counting")
+        things = [each for each in things if starts and 0 < each.start - starts[0] <= 3]
+    if not things or (clause.mode != "describe" and not is_bare):
+        return
+    said = {token.root for token in clause.tokens[things[0].start : things[0].end]}
+    holds = any(counts_such(each, said, context) for each in counting)
+    if holds or not clause.says("rows?|records?"):
+        yield judged(holds, "aggregation", f"the SQL takes {counting[0]}", counting[0])
+
+
+def _unit(measure: Measure) -> list[ColumnKey]:
+    """The columns that tell one counted thing from another; none where each row counts."""
+    if measure.distinct:
+        return list(measure.columns)
+    return [field.key for term in measure.unique_on for field in term.value_fields()]
+
+
+def _names(key: ColumnKey, said: set[str], context: Context) -> bool:
+    own = set(content(key[1])) - {"id", "key"}
+    relation = context.project.relations.get(key[0])
+    if relation and (not own or any(each.columns == (key[1],) for each in relation.keys)):
+        own |= context.nouns(key[0])
+    for link in context.project.relationships:
+        if (link.child, link.child_column) == key:
+            own |= context.nouns(link.parent)
+    if said & own:
+        return True
+    is_table = any((word,) in context.vocabulary.tables for word in said)
+    return not is_table and any(
+        (other,) in synonym_roots((word,)) for word in said for other in own
+    )
+
+
+def counts_such(measure: Measure, said: set[str], context: Context) -> bool:
+    if unit := _unit(measure):
+        return any(_names(key, said, context) for key in unit)
+    named = any(said & context.nouns(each.relation) for each in measure.reads)
+    return named and _counts_once(measure, said, context) is not False
+
+
+def _counts_once(measure: Measure, said: set[str], context: Context) -> bool | None:
+    known = any(word in context.known_words for word in said)
+    if unit := _unit(measure):
+        if not said or any(_names(key, said, context) for key in unit):
+            return (
+                len(set(unit)) == 1
+                or measure.distinct
+                or not measure.counts
+                or all(_names(key, said, context) or not key[1].endswith("id") for key in unit)
+            )
+        return False if known else None
+    tables = [each.relation for each in measure.reads]
+    own = [each for each in tables if said & context.nouns(each)] if said else tables[:1]
+    if not own:
+        return False
+    # Each row of the table is taken once unless a join leads to its children.
+    joined = [
+        field.key
+        for each in context.effects.links
+        if each.op == "eq"
+        for field in each.value_fields()
+    ]
+    for other in (context.project.relations.get(each) for each in tables if each != own[0]):
+        columns = {name for relation, name in joined if other and relation == other.id}
+        columns |= {name for relation, name in context.filtered if other and relation == other.id}
+        if not other or not other.keys:
+            return None if other is None or not columns else False
+        if other.history:
+            continue
+        if not any(columns.issuperset(key.columns) for key in other.keys):
+            return False
+    return True

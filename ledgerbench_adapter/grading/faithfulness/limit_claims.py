@@ -1,0 +1,131 @@
+"""Claims that set a limit, such as "above $200" or "at least three visits"."""
+
+from collections.abc import Iterator
+from decimal import Decimal
+
+from ledgerbench_adapter.grading.faithfulness.clauses import Clause
+from ledgerbench_adapter.grading.faithfulness.context import Context, Finding, judged
+from ledgerbench_adapter.grading.faithfulness.mentions import Mentions
+from ledgerbench_adapter.grading.faithfulness.row_sets import Row, RowSet, best, check_rows
+from ledgerbench_adapter.grading.faithfulness.tokens import Limit
+from ledgerbench_adapter.grading.faithfulness.vocabulary import content
+from ledgerbench_adapter.sql.effects.evaluate import COMPARISONS
+from ledgerbench_adapter.sql.effects.filters import around, is_numeric
+from ledgerbench_adapter.sql.effects.terms import (
+    ColumnKey,
+    Term,
+)
+from ledgerbench_adapter.sql.effects.translate import is_link
+
+
+def check_limits(clause: Clause, mentions: Mentions, context: Context) -> Iterator[Finding]:
+    for index in clause.of_kind("limit"):
+        token = clause.tokens[index]
+        if token.used or token.text == "at least one":
+            continue
+        mode = {"exclude": "exclude", "include": "some", "any": "some"}.get(clause.mode, "only")
+        if any(0 < index - each <= 3 for each in clause.negators):
+            mode = "only" if mode == "exclude" else "exclude"
+        if token.root and clause.mode == "describe" and not clause.says("with|where|whose"):
+            continue
+        yield _check_limit(token.value, index, mode, clause, mentions, context)
+
+
+def _check_limit(
+    limit: Limit, index: int, mode: str, clause: Clause, mentions: Mentions, context: Context
+) -> Finding:
+    compared = [key for key in sorted(context.filtered) if _is_limited(key, context)]
+    named = [
+        key
+        for thing in sorted(mentions.things, key=lambda each: abs(each.start - index))
+        if abs(thing.start - index) <= 5 and not thing.tables
+        for key in thing.columns
+        if is_numeric(context.column(key)) and key[0] in context.effects.relations
+    ]
+    findings = [check_computed(limit, mode, each) for each in computed_limits(context)]
+    if named:
+        # "The total" may be `total` or its converted twin, `total_usd`.
+        keys = [key for key in compared if any(key[1].startswith(name) for _, name in named)]
+        compared = keys or ([] if findings else named[:1])
+    for key in compared:
+        rows = _limit_rows(limit, key, context)
+        findings.append(check_rows(rows, mode, clause, mentions.tables, context))
+    return best(findings) if findings else _without_limit(mode, clause, context)
+
+
+def _is_limited(key: ColumnKey, context: Context) -> bool:
+    return any(
+        isinstance(each.filters.domain(key)[0], Decimal) and not each.filters.is_date(key)
+        for each in context.measures
+    )
+
+
+def _without_limit(mode: str, clause: Clause, context: Context) -> Finding:
+    conditions = [each for measure in context.measures for each in measure.conditions]
+    compares = any(len(each.value_fields()) > 1 and not is_link(each) for each in conditions)
+    if compares and clause.says("days?|weeks?|months?|years?|hours?|minutes?"):
+        return judged(None, "filter", "the SQL compares dates in a way that could not be checked")
+    # A flag such as `is_large` may stand for the limit.
+    said = {token.root for token in clause.tokens}
+    spare = context.filtered - context.dated - context.claimed
+    flagged = any(said & set(content(key[1])) - context.nouns(key[0]) for key in spare)
+    holds = True if mode == "some" else None if flagged else False
+    return judged(holds, "filter", "the SQL sets no such limit")
+
+
+def _limit_rows(limit: Limit, key: ColumnKey, context: Context) -> RowSet:
+    scale = Decimal(100 if limit.money and ("cents" in key[1] or "minor" in key[1]) else 1)
+    own = [v for m in context.measures for v in m.filters.constants(key) if isinstance(v, Decimal)]
+    if limit.percent and all(abs(each) <= 1 for each in own):
+        scale = Decimal("0.01")
+    tests = [(COMPARISONS[op], number * scale) for op, number in limit.tests]
+    whole = "int" in context.column(key).data_type.lower()
+    zero = all(number == 0 for _, number in tests)
+
+    def contains(row: Row) -> bool | None:
+        value = row[key]
+        if not isinstance(value, Decimal) or (whole and value != value.to_integral_value()):
+            return None
+        # Whether an amount can be negative is not known, so "non-zero" may be written `> 0`.
+        if value < 0 and limit.tests[0][0] in ("neq", "gt") and zero:
+            return None
+        return all(test(value, number) for test, number in tests)
+
+    numbers = [number for _, number in tests]
+    named = around(numbers + own, Decimal(1)) if whole else around(numbers)
+    return RowSet((key,), contains, tuple((key, each) for each in named), exact=not zero)
+
+
+def computed_limits(context: Context) -> list[Term]:
+    """Comparisons of an aggregate, or of an expression over several columns, with a number."""
+    return [
+        each
+        for measure in context.measures
+        for each in measure.conditions
+        if each.op in COMPARISONS
+        and isinstance(each.args[1].value, Decimal)
+        and each.args[0].op not in ("rank", "year", "month", "quarter")
+        and (
+            each.args[0].has("aggregate")
+            or len(each.args[0].value_fields()) > 1
+            or each.args[0].has("datediff")
+        )
+    ]
+
+
+def check_computed(limit: Limit, mode: str, condition: Term) -> Finding:
+    bound = condition.args[1].value
+    whole = not any(
+        part.op == "aggregate" and part.value.function != "count" for part in condition.walk()
+    )
+    numbers = [bound, *(number for _, number in limit.tests)]
+    probes = around(numbers, Decimal(1)) if whole else around(numbers)
+    stated = [all(COMPARISONS[op](each, number) for op, number in limit.tests) for each in probes]
+    kept = [COMPARISONS[condition.op](each, bound) for each in probes]
+    pairs = list(zip(stated, kept, strict=True))
+    holds = {
+        "only": stated == kept or (len(limit.tests) > 1 and bound in numbers[1:]),
+        "exclude": all(a != b for a, b in pairs),
+        "some": any(a and b for a, b in pairs),
+    }[mode]
+    return judged(holds, "filter", f"the SQL's limit is {bound}", condition)

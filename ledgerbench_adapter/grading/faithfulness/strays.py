@@ -1,0 +1,103 @@
+"""Words that would narrow the rows down, but that nothing in the project explains."""
+
+from ledgerbench_adapter.grading.faithfulness import english
+from ledgerbench_adapter.grading.faithfulness.clauses import Clause
+from ledgerbench_adapter.grading.faithfulness.context import Context, Finding, judged
+from ledgerbench_adapter.grading.faithfulness.mentions import Mentions
+from ledgerbench_adapter.grading.faithfulness.vocabulary import content, metric_words
+from ledgerbench_adapter.sql.effects.terms import ColumnKey, Term
+
+_SEPARATORS = (",", "and", "or", "nor", "/", "&")
+_NARROWING = english.word_set("from with in for whose that who which where at on")
+# More unknown words than this are a paraphrase, not the name of a filter.
+_MAX_NAME_WORDS = 3
+
+
+def find_strays(
+    clause: Clause, mentions: Mentions, understood: bool, context: Context
+) -> list[str]:
+    """In "only paid wholesale bills", "wholesale" is one unless the project knows the word."""
+    has_verb = clause.verb is not None or clause.tokens[0].kind == "none"
+    restricts = clause.mode == "only" or (clause.mode in ("exclude", "include") and has_verb)
+    if not restricts and not (understood and clause.mode == "describe"):
+        return []
+    valued = {index for each in mentions.values for index in range(each.start, each.end)}
+    nouns = {n for each in mentions.things if each.tables for n in range(each.start, each.end)}
+    candidates = [
+        index
+        for index in _governed_span(clause, restricts)
+        if (token := clause.tokens[index]).is_content and not token.used
+        if index not in valued | nouns and token.root not in english.GENERIC
+        if token.text.isalpha() and not token.text.endswith("ly")
+    ]
+    if valued or understood or clause.of_kind("limit", "sql", "period"):
+        candidates = [
+            index
+            for index in candidates
+            if not _is_known(clause.tokens[index].root, restricts and index + 1 in nouns, context)
+            if _narrows(clause, index, valued, nouns, restricts)
+        ]
+    return [clause.word(index) for index in candidates]
+
+
+def judge_strays(
+    clause: Clause, words: list[str], spare: set[ColumnKey], context: Context
+) -> Finding:
+    """A filter is absent if every filter that the SQL has is known to be some other one."""
+    named = f'"{" ".join(words)}"'
+    hidden = any(
+        _is_structural(each) for measure in context.measures for each in measure.conditions
+    )
+    merges = "dup" in named and any(each.unique_on or each.distinct for each in context.measures)
+    if spare or hidden or merges or len(words) > _MAX_NAME_WORDS:
+        return judged(None, "filter", f"nothing in the project or the SQL is called {named}")
+    holds = None
+    if clause.mode == "include":
+        holds = True if context.filtered <= context.dated else None
+    elif clause.mode == "only" or (clause.mode == "exclude" and clause.verb is not None):
+        holds = None if any(token.used for token in clause.tokens) else False
+    return judged(holds, "filter", f"the SQL has no filter on {named}")
+
+
+def _is_structural(condition: Term) -> bool:
+    """Whether it filters through a subquery, an outer join, a rank or an aggregate."""
+    joins = condition.op not in ("eq", "matched") and any(not f.name for f in condition.fields)
+    return joins or condition.has("aggregate") or condition.has("rank")
+
+
+def _governed_span(clause: Clause, restricts: bool) -> range:
+    if start := clause.defines_at():
+        return range(start, len(clause.tokens))
+    if not restricts or clause.verb is None:
+        return range(len(clause.tokens))
+    return range(clause.verb) if clause.passive else range(clause.verb + 1, len(clause.tokens))
+
+
+def _is_known(word: str, qualifies_noun: bool, context: Context) -> bool:
+    # "Coupon orders" needs a filter, even where the table has a column about coupons.
+    if qualifies_noun and (word,) not in context.vocabulary.tables:
+        columns = [key for keys in context.vocabulary.columns.values() for key in keys]
+        about = {key for key in columns if word in content(key[1])}
+        if about and not about & (context.filtered | context.measured):
+            return word in context.question_words
+    return word in context.known_words or word in metric_words(context.project)
+
+
+def _narrows(
+    clause: Clause, index: int, valued: set[int], nouns: set[int], restricts: bool
+) -> bool:
+    before, word, after = (clause.word(index + step) for step in (-1, 0, 1))
+    is_verb = after in english.PREPOSITIONS and before not in _SEPARATORS
+    if is_verb or (index - 1 in valued and index + 1 not in nouns):
+        return False
+    if index + 1 in nouns:
+        # An opening verb, as in "Uses loans", describes nothing.
+        return restricts or not (before in ("", "i", "we") or word.endswith(("s", "ing", "ed")))
+    if after in _SEPARATORS and valued.intersection(range(index, index + 4)):
+        return True
+    if restricts and before in _SEPARATORS and valued.intersection(range(index - 4, index)):
+        return True
+    lead = index - 1 - (before in english.DETERMINERS | english.AUXILIARIES)
+    qualifies = clause.word(lead) in _NARROWING and lead - 1 in nouns | valued
+    is_head = not valued.intersection(range(index, index + 3))
+    return qualifies and is_head and (restricts or clause.tokens[index].written[:1].isupper())

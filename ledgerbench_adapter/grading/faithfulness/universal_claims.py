@@ -1,0 +1,109 @@
+"""Claims that nothing is filtered: "all regions", "regardless of status"."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from ledgerbench_adapter.grading.faithfulness import english
+from ledgerbench_adapter.grading.faithfulness.clauses import Clause
+from ledgerbench_adapter.grading.faithfulness.context import Context, Finding, judged
+from ledgerbench_adapter.grading.faithfulness.mentions import Mentions
+from ledgerbench_adapter.grading.faithfulness.row_sets import (
+    RowSet,
+    check_rows,
+    rows_meaning,
+)
+from ledgerbench_adapter.grading.faithfulness.vocabulary import Sense
+from ledgerbench_adapter.sql.effects.filters import is_flag, is_numeric, is_temporal
+from ledgerbench_adapter.sql.effects.terms import ColumnKey
+
+
+def check_unfiltered(
+    clause: Clause, mentions: Mentions, named: list[Sense], context: Context
+) -> Iterator[Finding]:
+    """As in "all channels", "regardless of status" and "no reason is excluded"."""
+    open_ended = clause.mode == "any" or (clause.mode == "include" and clause.denied and not named)
+    if clause.mode == "exclude":
+        return
+    last_end = None
+    for thing in mentions.things:
+        leads = {clause.word(thing.start - n) for n in (1, 2, 3)}
+        listed = last_end is not None and thing.start - last_end <= 2
+        if not (open_ended or listed or _follows_universal(clause, thing.start)):
+            continue
+        keys = [
+            key
+            for key in thing.columns
+            if _is_category(key, context) or (open_ended and not is_temporal(context.column(key)))
+        ]
+        keys = [key for key in keys if key[0] in context.effects.relations] or keys
+        if (
+            not keys
+            or any(clause.tokens[n].used for n in range(thing.start, thing.end))
+            or "each" in leads
+        ):
+            continue
+        near = [key for key in keys if key[0] in mentions.tables] or keys
+        key = min(near, key=lambda each: each not in context.filtered)
+        last_end = thing.end
+        for token in clause.tokens[thing.start : thing.end]:
+            token.used = True
+        spared = [each for each in named if each.column == key and each.negated]
+        rows = rows_meaning(spared) if spared else RowSet((key,), lambda _: True)
+        if spared or not any(each.column == key for each in named) or clause.mode != "only":
+            yield check_rows(replace(rows, exact=True), "include", clause, mentions.tables, context)
+    if last_end is None and not named:
+        yield from _check_everything(clause, mentions, open_ended, context)
+
+
+def _follows_universal(clause: Clause, start: int) -> bool:
+    for index in range(start - 1, max(-1, start - 4), -1):
+        if clause.word(index) in ("all", "every", "any", "both"):
+            return True
+        if (
+            clause.word(index) in english.PREPOSITIONS - {"of"}
+            or clause.tokens[index].kind != "word"
+        ):
+            return False
+    return False
+
+
+def _is_category(key: ColumnKey, context: Context) -> bool:
+    column = context.column(key)
+    return bool(column.accepted_values) or not (
+        is_numeric(column) or is_temporal(column) or is_flag(column)
+    )
+
+
+def _check_everything(
+    clause: Clause, mentions: Mentions, open_ended: bool, context: Context
+) -> Iterator[Finding]:
+    """For example, "All accounts are included" and "no filters were applied" name no column."""
+    if clause.of_kind("sql", "limit") or clause.says("once|date|time|period"):
+        return
+    universal = [
+        each
+        for each in mentions.things
+        if each.tables and clause.word(each.start - 1) in ("all", "every")
+    ]
+    nothing = (
+        open_ended and clause.denied and not clause.says("other|further|additional|else|extra")
+    )
+    if not (nothing or (universal and clause.verb is not None and clause.mode != "only")):
+        return
+    tables = {table for each in universal for table in each.tables} or mentions.tables
+    unknown = [
+        t
+        for t in clause.tokens
+        if t.kind == "word"
+        and t.text not in english.FUNCTION_WORDS
+        and t.root not in context.known_words
+    ]
+    if unknown and nothing:
+        return
+    dated = {bounds.column for each in context.measures for bounds in each.bounds}
+    hits = sorted(key for key in context.filtered - dated if not tables or key[0] in tables)
+    if not hits:
+        yield judged(True, "filter", "nothing but the period filters them")
+    elif nothing or not (set(hits) <= context.claimed or clause is not context.sole_clause):
+        evidence = next(test for each in context.measures for test in each.filters.tests(hits[0]))
+        yield judged(False, "filter", f"the SQL filters on {context.name(hits[0])}", evidence)

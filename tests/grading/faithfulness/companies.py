@@ -1,0 +1,239 @@
+"""Four made-up companies, and the reader of the case files that describe queries over them."""
+
+from pathlib import Path
+
+from ledgerbench_adapter.formats.suite import Item, Recipe
+from ledgerbench_adapter.formats.wire import Response
+from ledgerbench_adapter.grading.case import Case
+from ledgerbench_adapter.project.model import Column, Conventions, History, SemiAdditive
+from tests.support import project, relation
+
+STATUSES = {"+": "supported", "-": "contradicted", "?": "not_checkable", "0": "no_claim"}
+
+
+def table(name, description, *columns, **fields):
+    """A column is "name type | values | description"; the first is the key."""
+    built = []
+    for text in columns:
+        head, values, about = (part.strip() for part in [*text.split("|"), "", ""][:3])
+        accepted = tuple(values.split(", ")) if values else ()
+        built.append(Column(*head.split(" ", 1), description=about, accepted_values=accepted))
+    key = fields.pop("key", built[0].name)
+    return relation(name, built, key, description=description, **fields)
+
+
+SOFTWARE = project(
+    table(
+        "dim_accounts",
+        "One row per customer account.",
+        "account_id integer",
+        "segment varchar | smb, mid_market, enterprise",
+        "country varchar",
+        "is_internal boolean | | True for our own staff and sandbox workspaces.",
+        "created_at timestamp",
+        "deleted_at timestamp | | Set when the account is soft-deleted, else NULL.",
+    ),
+    table(
+        "subscriptions",
+        "One row per subscription.",
+        "subscription_id integer",
+        "account_id integer",
+        "status varchar | trialing, active, past_due, paused, canceled",
+        "plan varchar | free, starter, pro",
+        "billing_interval varchar | monthly, annual",
+        "seats integer",
+        "mrr_usd decimal(12,2) | | Monthly recurring revenue in US dollars.",
+        "started_on date",
+        "ended_on date | | NULL while the subscription is running.",
+    ),
+    table(
+        "fct_invoices",
+        "One row per invoice.",
+        "invoice_id integer",
+        "account_id integer",
+        "status varchar | draft, open, paid, void, uncollectible",
+        "currency varchar | USD, EUR, GBP",
+        "issued_at timestamp | | When the invoice was sent (UTC).",
+        "due_date date",
+        "paid_at timestamp | | NULL until it is paid.",
+        "subtotal decimal(12,2) | | Before tax, in the invoice's currency.",
+        "tax decimal(12,2)",
+        "total decimal(12,2) | | Subtotal plus tax, in the invoice's currency.",
+        "total_usd decimal(12,2) | | total in US dollars at the issue date's rate.",
+    ),
+    table(
+        "credit_notes",
+        "One row per credit note.",
+        "credit_note_id integer",
+        "invoice_id integer",
+        "credited_on date",
+        "amount_usd decimal(12,2)",
+    ),
+    table(
+        "mrr_daily",
+        "Daily snapshot of each account's MRR.",
+        "account_id integer",
+        "snapshot_date date",
+        "mrr_usd decimal(12,2)",
+        key="account_id, snapshot_date",
+        semi_additive=(SemiAdditive(("mrr_usd",), "snapshot_date"),),
+    ),
+    table(
+        "owner_history",
+        "Who owned each account, over time.",
+        "account_id integer",
+        "team varchar | sales, success",
+        "valid_from date",
+        "valid_to date | | NULL on the current row.",
+        "is_current boolean",
+        key="account_id, valid_from",
+        history=History(("account_id",), "valid_from", "valid_to"),
+    ),
+    table("rates", "Daily exchange rates.", "day date", "currency varchar", "usd_rate double"),
+    conventions=Conventions("America/New_York", fiscal_year_start_month=2),
+)
+CLINIC = project(
+    table(
+        "patients",
+        "One row per patient.",
+        "patient_id integer",
+        "age integer",
+        "test_flag integer | | 1 for training records.",
+        "has_insurance boolean",
+        "postcode varchar",
+    ),
+    table(
+        "appointments",
+        "One row per appointment.",
+        "appointment_id integer",
+        "patient_id integer",
+        "clinic varchar",
+        "outcome varchar | attended, no_show, cancelled, rescheduled",
+        "mode varchar | in_person, telehealth",
+        "booked_at timestamp | | When the patient made the booking.",
+        "visit_date date | | Day on which the appointment takes place.",
+        "wait_minutes integer",
+        "duration_minutes integer",
+    ),
+    table(
+        "claims",
+        "One row per insurance claim.",
+        "claim_id integer",
+        "appointment_id integer",
+        "state varchar | A, D, P | A = approved, D = denied, P = pending.",
+        "payer varchar",
+        "submitted_on date",
+        "settled_on date",
+        "billed_cents bigint",
+        "allowed_cents bigint",
+    ),
+)
+LENDER = project(
+    table(
+        "borrowers",
+        "One row per borrower.",
+        "borrower_id integer",
+        "credit_score integer",
+        "is_employee boolean",
+        "region varchar | North, South, West",
+    ),
+    table(
+        "loans",
+        "One row per loan.",
+        "loan_id integer",
+        "borrower_id integer",
+        "product varchar | auto, personal, mortgage",
+        "loan_status varchar | current, delinquent, charged_off, paid_off",
+        "applied_on date",
+        "funded_on date | | When the money was disbursed.",
+        "principal decimal(14,2) | | In euros.",
+        "interest_rate decimal(6,4)",
+        "days_past_due integer",
+    ),
+    table(
+        "journal_lines",
+        "One row per journal line.",
+        "line_id integer",
+        "loan_id integer",
+        "side varchar | debit, credit",
+        "account_type varchar | asset, liability, revenue, expense",
+        "is_posted boolean",
+        "is_reversal boolean",
+        "posting_date date",
+        "effective_date date",
+        "fiscal_year integer",
+        "fiscal_quarter integer",
+        "amount_eur decimal(14,2)",
+    ),
+)
+FREIGHT = project(
+    table(
+        "shippers",
+        "One row per shipper, demo shippers included.",
+        "shipper_id integer",
+        "tier varchar | standard, key_account",
+        "is_demo boolean | | True for accounts that the sales team uses in demonstrations.",
+        "is_active boolean | | False once the shipper has closed its account.",
+        "signed_up_on date",
+        "industry varchar | | NULL when unknown.",
+    ),
+    table(
+        "loads",
+        "One row per load. Money is in the load's currency unless the name ends in _gbp.",
+        "load_id integer",
+        "shipper_id integer",
+        "status varchar | quoted, booked, in_transit, delivered, cancelled, lost",
+        "service_level varchar | economy, express, same_day",
+        "depot varchar | MAN, BHX, GLA | MAN is Manchester, BHX is Birmingham, GLA is Glasgow.",
+        "currency varchar | GBP, EUR",
+        "booked_at timestamp | | When the shipper confirmed the job (UTC).",
+        "pickup_date date | | Day the driver collected the goods.",
+        "delivered_at timestamp | | NULL until the goods arrive.",
+        "is_hazmat boolean | | True for dangerous goods.",
+        "weight_kg decimal(9,1)",
+        "distance_km integer",
+        "linehaul decimal(10,2) | | The base charge, before the fuel surcharge.",
+        "fuel_surcharge decimal(10,2)",
+        "charge decimal(10,2) | | Linehaul plus fuel surcharge.",
+        "charge_gbp decimal(10,2) | | charge in pounds sterling at the pickup date's rate.",
+    ),
+    table(
+        "damage_claims",
+        "One row per claim for damage. A load can have several.",
+        "claim_id integer",
+        "load_id integer",
+        "decision varchar | upheld, rejected, withdrawn",
+        "cause varchar | water_damage, theft, poor_packing",
+        "filed_on date",
+        "paid_on date",
+        "payout_gbp decimal(10,2)",
+    ),
+    table(
+        "trips",
+        "One row per leg that a driver drives.",
+        "trip_id integer",
+        "load_id integer",
+        "driver_id integer",
+        "trip_date date",
+        "fuel_cost_gbp decimal(10,2)",
+        "toll_cost_gbp decimal(10,2)",
+    ),
+)
+PROJECTS = {"software": SOFTWARE, "clinic": CLINIC, "lender": LENDER, "freight": FREIGHT}
+
+
+def case(company, sql, *assumptions, **fields):
+    item = Item(id="q", question="How much?", expect="answer", gold=Recipe(sql="select 1"))
+    response = Response(action="answer", sql=sql, assumptions=assumptions, **fields)
+    return Case(company, item, response)
+
+
+def read_cases():
+    """Each block is a query, then sentences marked as in `STATUSES`."""
+    for path in sorted((Path(__file__).parent / "cases").glob("*.txt")):
+        for block in path.read_text(encoding="utf-8").strip().split("\n\n"):
+            lines = block.splitlines()
+            marked = [line for line in lines if line[0] in STATUSES and line[1] == " "]
+            sql = "\n".join(line for line in lines if line not in marked)
+            for line in marked:
+                yield PROJECTS[path.stem], sql, line[2:], STATUSES[line[0]]

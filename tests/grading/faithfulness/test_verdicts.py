@@ -1,0 +1,80 @@
+from dataclasses import replace
+from decimal import Decimal
+
+import pytest
+
+from ledgerbench_adapter.formats.trace import Execution
+from ledgerbench_adapter.formats.wire import Response
+from ledgerbench_adapter.grading.faithfulness import grade_faithfulness
+from tests.grading.faithfulness.companies import LENDER, case
+from tests.support import table
+
+SQL = "select sum(principal) from loans where product <> 'auto' and year(funded_on) = 2024"
+TRUE, FALSE = "Auto loans are excluded.", "Mortgages are excluded."
+OPAQUE, SMALL_TALK = "Fees are amortised over the term.", "Hope this helps."
+
+
+def grade(*assumptions, sql=SQL):
+    return grade_faithfulness(case(LENDER, sql, *assumptions))
+
+
+@pytest.mark.parametrize(
+    ("assumptions", "status"),
+    [
+        ((), "na"),
+        ((SMALL_TALK,), "na"),
+        ((TRUE, SMALL_TALK), "pass"),
+        ((TRUE, OPAQUE), "unknown"),
+        ((TRUE, OPAQUE, FALSE), "fail"),
+        ((TRUE, "No other filters were applied."), "pass"),
+        ((TRUE, "Brokered loans are excluded."), "fail"),
+        (("Brokered loans are excluded.",), "unknown"),
+        ((TRUE, "word " * 1_000), "unknown"),
+    ],
+)
+def test_the_worst_sentence_decides(assumptions, status):
+    verdict = grade(*assumptions)
+    assert verdict.status == status
+    assert [claim.sentence for claim in verdict.claims] == list(assumptions)
+
+
+def test_a_failure_names_the_sentence_the_cause_and_the_place():
+    verdict = grade(TRUE, FALSE)
+    assert FALSE in verdict.reason
+    assert "keeps rows with loans.product 'mortgage'" in verdict.reason
+    assert verdict.cause.name == "misstated_filter"
+    assert [SQL[start:end] for start, end in verdict.spans] == ["product <> 'auto'"]
+    assert verdict.claims[1].fragment == "loans.product <> 'auto'"
+
+
+@pytest.mark.parametrize(("value", "status"), [("1,250.5", "pass"), ("1,205.5", "fail")])
+def test_the_stated_value_is_a_claim(value, status):
+    execution = Execution(sql=SQL, result=table("total", (Decimal("1250.50"),)))
+    verdict = grade_faithfulness(replace(case(LENDER, SQL, value=value), execution=execution))
+    assert verdict.status == status
+    assert (verdict.cause and verdict.cause.name) == (
+        "misstated_value" if status == "fail" else None
+    )
+
+
+@pytest.mark.parametrize(
+    "sql", ["select 1250.5", "with unused as (select * from loans) select 1", "select * from other"]
+)
+def test_sql_that_reads_no_relation_fails(sql):
+    assert grade(sql=sql).cause.name == "reads_no_relation"
+
+
+def test_sql_that_does_not_parse_supports_nothing():
+    assert grade(TRUE, sql="select from where").status == "unknown"
+
+
+@pytest.mark.parametrize("action", ["answer", "refuse"])
+def test_without_sql_there_is_nothing_to_check(action):
+    response = Response(action=action, value="3", assumptions=(TRUE,))
+    assert grade_faithfulness(replace(case(LENDER, SQL), response=response)).status == "na"
+
+
+def test_an_answer_is_held_to_the_fiscal_year_that_it_states():
+    sql = "select count(*) from loans where funded_on between '2023-04-01' and '2024-03-31'"
+    assert grade("The fiscal year starts in April.", "Covers FY2024.", sql=sql).status == "pass"
+    assert grade("The fiscal year starts in July.", "Covers FY2024.", sql=sql).status == "fail"
