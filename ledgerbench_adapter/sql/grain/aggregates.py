@@ -8,7 +8,13 @@ from sqlglot import exp
 from ledgerbench_adapter.sql.grain import counts
 from ledgerbench_adapter.sql.grain.conditions import assume
 from ledgerbench_adapter.sql.grain.facts import Closure, Fact, Facts, imply
-from ledgerbench_adapter.sql.grain.judge import Site, check_distinct, check_snapshots, check_term
+from ledgerbench_adapter.sql.grain.judge import (
+    Site,
+    check_distinct,
+    check_snapshots,
+    check_term,
+    check_thinned,
+)
 from ledgerbench_adapter.sql.grain.scope import Scope
 from ledgerbench_adapter.sql.grain.tables import NotUnderstoodError
 from ledgerbench_adapter.sql.grain.values import (
@@ -83,7 +89,8 @@ def as_call(node: exp.Expr) -> Call | None:
     if isinstance(node, exp.CountIf):
         conditions, arguments = conditions + arguments, []
     arguments = arguments + ordering if isinstance(node, _LISTS) else ordering + arguments
-    if distinct and (kind == "count" or isinstance(node, _LISTS)):
+    summed = node.parent and name_of(node.parent) in ("array_sum", "list_sum")
+    if distinct and (kind == "count" or (isinstance(node, _LISTS) and not summed)):
         kind = "set"
     width = len(arguments) if kind in ("statistic", "set") and not isinstance(node, _LISTS) else 1
     measures, others = tuple(arguments[:width]), tuple(arguments[width:])
@@ -95,7 +102,11 @@ def read_aggregate(call: Call, scope: Scope) -> Value:
         raise NotUnderstoodError(f"{name_of(call.node)}() is used where nothing is grouped")
     inside, keys = scope.grouping.inside, scope.grouping.keys
     group = (*(key.same for key in keys), *scope.run)
+    if isinstance(call.node, exp.Avg | exp.Median) and _is_fixed(call, inside, group):
+        call = call._replace(kind="pick")
     measure, notes = check_call(call, inside, group)
+    if call.kind == "pick" and measure.variable in keys and not (call.conditions or call.others):
+        return scope.grouping.see(measure)._replace(notes=notes)
     variable = determined_by(scope.rows.same)
     if call.kind == "pick":
         variable.temporal, variable.grain = measure.variable.temporal, measure.variable.grain
@@ -158,6 +169,14 @@ def name_of(node: exp.Expr) -> str:
     return node.name.lower()
 
 
+def _is_fixed(call: Call, inside: Scope, group: Facts) -> bool:
+    """Whether a group has one value to average, which repeats cannot change."""
+    variables = [inside.value(each).variable for each in call.measures]
+    if not inside.rows.links or any(each.literal is not None for each in variables):
+        return False
+    return Closure(group).covers(each.same for each in variables)
+
+
 def _kind_of(node: exp.Expr) -> Kind | None:
     if isinstance(node, exp.Anonymous):
         return _KINDS.get(node.name.lower())
@@ -183,6 +202,8 @@ def _check(call: Call, site: Site, measure: Value, values: Sequence[Value]) -> N
             problem = check_distinct(site, term, measure.variable)
         else:
             problem = check_term(site, term, call.kind)
+        if not problem and call.kind != "count":
+            problem = check_thinned(site, term, measure.variable)
         if problem:
             notes.append(Note(problem, problem, counts_rows=call.kind == "count"))
         elif not call.distinct:

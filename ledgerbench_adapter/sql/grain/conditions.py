@@ -5,7 +5,7 @@ from collections.abc import Hashable
 from sqlglot import exp
 
 from ledgerbench_adapter.sql.grain.facts import Fact, Facts, imply
-from ledgerbench_adapter.sql.grain.ranges import assume_below, bound_period
+from ledgerbench_adapter.sql.grain.ranges import assume_below, assume_listed, bound_period
 from ledgerbench_adapter.sql.grain.scalars import name_of
 from ledgerbench_adapter.sql.grain.scope import Scope
 from ledgerbench_adapter.sql.grain.values import Notes, gather, notes_of
@@ -76,7 +76,7 @@ def negation(node: exp.Expr) -> exp.Expr:
     """A new tree for "not node", with the NOT pushed down to each comparison."""
     node = _bare(node)
     if isinstance(node, exp.Not):
-        return node.this.copy()
+        return _bare(node.this).copy()
     if isinstance(node, exp.And | exp.Or):
         other = exp.Or if isinstance(node, exp.And) else exp.And
         return other(this=negation(node.this), expression=negation(node.expression))
@@ -99,7 +99,9 @@ def _assume_one(node: exp.Expr, scope: Scope, guard: Facts) -> Notes:
         imply(guard, holds)
     if isinstance(node, exp.Not) and isinstance(_bare(node.this), (exp.And, exp.Or, *_ORDERINGS)):
         return assume(negation(node.this), scope, guard)
-    if membership := _membership(node, scope):
+    if isinstance(node, exp.Coalesce) and node.expressions == [exp.true()]:
+        _assume_bound_or_open(node.this, scope, guard)
+    elif membership := _membership(node, scope):
         _restrict(membership, guard)
         subject = node.this if isinstance(node, exp.EQ | exp.Is) else node
         if membership[1:] == (_TRUE, True) and (truth := scope.value(subject).truth):
@@ -131,9 +133,14 @@ def _assume_among(subject: exp.Expr, query: exp.Expr, scope: Scope, guard: Facts
 
 def _assume_either(node: exp.Or, scope: Scope, guard: Facts) -> None:
     options = [_bare(option) for option in node.flatten()]
-    for shared in conjuncts(options[0]):
-        if all(shared in conjuncts(option) for option in options[1:]):
-            _assume_one(shared, scope, guard)
+    parts = [conjuncts(option) for option in options]
+    shared = [part for part in parts[0] if all(part in others for others in parts[1:])]
+    for part in shared:
+        _assume_one(part, scope, guard)
+    rests = [[part for part in each if part not in shared] for each in parts]
+    options = [
+        rest[0] if len(rest) == 1 else whole for rest, whole in zip(rests, options, strict=True)
+    ]
     tests = [_membership(option, scope) for option in options]
     nulls = [test[0] for test in tests if test and test[1:] == (_NULL, True)]
     if len(nulls) == len(options) - 1:
@@ -160,6 +167,13 @@ def _assume_unless_null(node: exp.Expr, nulls: list[Variable], scope: Scope, gua
                 _restrict((variable.padded[0], values, among), guard)
 
 
+def _assume_bound_or_open(node: exp.Expr, scope: Scope, guard: Facts) -> None:
+    """`coalesce(day < ends, true)`, which says nothing where the day is NULL."""
+    if ordering := _ordering(_bare(node), scope):
+        low, high, strict = ordering
+        bound_period(high, True, low, strict, (*guard, low.filled))
+
+
 def _marks_absence(null: Variable, other: Variable) -> bool:
     if not null.padded or not other.padded or null.padded[1] is not other.padded[1]:
         return False
@@ -170,6 +184,8 @@ def _restrict(membership: Membership, guard: Facts) -> None:
     variable, values, among = membership
     if among and len(values) == 1:
         imply(guard, variable.same)
+    elif among and variable.temporal:
+        assume_listed(variable, values, guard)
     if not among or NULL not in values:
         imply(guard, variable.filled)
     elif values == {NULL} and not guard:

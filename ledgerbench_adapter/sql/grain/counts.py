@@ -159,6 +159,25 @@ def _locate(
             yield _all_of([place for found in places.values() for place in found])
     if not whole and everywhere and all(everywhere.values()):
         yield _all_of([place for found in everywhere.values() for place in found])
+    elif len(identity) == 1 and not any(everywhere.values()):
+        yield from _descendants(min(identity)[0], units, project)
+
+
+def _descendants(
+    relation_id: str, units: Sequence[Unit], project: Project
+) -> Iterator[tuple[Facts, Facts]]:
+    """Columns that lead to a relation through others. Rows finer than these are finer than it."""
+    below, pending = {relation_id}, [relation_id]
+    while pending:
+        parent = pending.pop()
+        children = {each.child for each in project.relationships if each.parent == parent} - below
+        below |= children
+        pending += children
+    for unit in units:
+        for each in project.relationships:
+            points = unit.relation and each.child == unit.relation.id and each.parent in below
+            if points and unit.columns and (value := unit.columns.get(each.child_column)):
+                yield (value.variable.same,), (value.variable.filled, *unit.given)
 
 
 def _all_of(places: Sequence[tuple[Facts, Facts]]) -> tuple[Facts, Facts]:

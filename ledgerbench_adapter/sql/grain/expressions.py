@@ -8,6 +8,7 @@ from ledgerbench_adapter.sql.grain import aggregates, lists, scalars, windows
 from ledgerbench_adapter.sql.grain.conditions import CONDITIONS, assume, assume_equal, negation
 from ledgerbench_adapter.sql.grain.facts import Closure, Fact, imply
 from ledgerbench_adapter.sql.grain.scope import Scope
+from ledgerbench_adapter.sql.grain.tables import NotUnderstoodError
 from ledgerbench_adapter.sql.grain.values import (
     CONSTANT,
     Notes,
@@ -85,6 +86,9 @@ def _scalar_subquery(node: exp.Expr, scope: Scope) -> Value:
         return obscure("a subquery's columns are not known")
     variable = values[0].variable.alike()
     imply((boundary.same,), variable.same)
+    if not boundary.imports:
+        ctes, earlier = scope.analysis.scalars.setdefault(node, (scope.ctes, variable))
+        variable = earlier if ctes is scope.ctes else variable
     terms = boundary.bring_out(values[0]).terms if boundary.imports else CONSTANT
     return Value(
         variable, terms, gather(notes_of(values), table.rows.notes), is_count=values[0].is_count
@@ -176,6 +180,9 @@ def _random(node: exp.Expr, scope: Scope) -> Value:
 
 
 def _function(node: exp.Expr, scope: Scope) -> Value:
+    is_chained = isinstance(node, exp.Dot) and isinstance(node.expression, exp.Func)
+    if is_chained and scope.analysis.query.project.dialect == "duckdb":
+        raise NotUnderstoodError(f"{node.sql()} may be a chained function call")
     values = [scope.value(each) for each in scalars.operands_of(node)]
     variables = [value.variable for value in values]
     variable = scalars.variable_of(node, variables, scope.analysis)
@@ -193,6 +200,8 @@ def _function(node: exp.Expr, scope: Scope) -> Value:
 
 def _terms(node: exp.Expr, values: Sequence[Value]) -> Terms:
     operands = [value.terms for value in values]
+    if isinstance(node, exp.Sign):
+        return CONSTANT
     if isinstance(node, exp.Nullif | exp.Cast):
         return operands[0]
     # The time between a parent's date and a child's is one measure of the child.

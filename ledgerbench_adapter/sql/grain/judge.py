@@ -109,12 +109,25 @@ def check_distinct(site: Site, term: Term, variable: Variable) -> Problem | None
     return Problem("fail", "distinct_repair", message, site.node)
 
 
+def check_thinned(site: Site, term: Term, variable: Variable) -> Problem | None:
+    """Keeping one row for each amount is DISTINCT by another name."""
+    thinned = variable.unpadded().thinned
+    if not thinned or not thinned.known or not term.sources:
+        return None
+    closure = Closure((*term.given, variable.same, variable.filled))
+    if any(closure.covers(source.own) for source in term.sources):
+        return None
+    return _merged(site, term.sources[0])
+
+
 def check_snapshots(site: Site, term: Term) -> list[Note]:
     """A balance may be summed if each of its holders contributes one snapshot."""
     notes = []
     for snapshot in term.snapshots:
         goals = (snapshot.moment, site.scope.rows.same)
         proof = prove(site, (*term.given, *snapshot.holder), _any_of(goals), (snapshot.keyless,))
+        if proof.proved and snapshot.unions:
+            proof = prove(site, (), _all_of(snapshot.unions))
         if proof.proved:
             continue
         message = (
@@ -133,6 +146,10 @@ def _any_of(goals: Sequence[Fact]) -> Callable[[Closure], bool]:
     return lambda closure: any(goal in closure for goal in goals)
 
 
+def _all_of(goals: Sequence[Fact]) -> Callable[[Closure], bool]:
+    return lambda closure: closure.covers(goals)
+
+
 def _merged(site: Site, source: Source) -> Problem:
     subject = f"{site.name}({source.label})"
     if source.merged == "unless_keyed":
@@ -142,8 +159,7 @@ def _merged(site: Site, source: Source) -> Problem:
         )
         return Problem("unknown", "no_key", message, site.node)
     message = (
-        f"{subject} follows a DISTINCT, GROUP BY or UNION that merges equal amounts of different "
-        f"rows. {_REPAIR}"
+        f"{subject} follows a de-duplication that merges equal amounts of different rows. {_REPAIR}"
     )
     return Problem("fail", "distinct_repair", message, site.node)
 

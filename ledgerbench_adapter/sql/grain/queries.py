@@ -6,7 +6,7 @@ from sqlglot import exp
 
 from ledgerbench_adapter.sql.grain.conditions import assume
 from ledgerbench_adapter.sql.grain.ctes import define_ctes
-from ledgerbench_adapter.sql.grain.facts import conjunction, imply
+from ledgerbench_adapter.sql.grain.facts import ALWAYS, conjunction, imply
 from ledgerbench_adapter.sql.grain.grouping import distinct, read_grouping
 from ledgerbench_adapter.sql.grain.joins import read_from, read_item
 from ledgerbench_adapter.sql.grain.lists import read_values
@@ -69,6 +69,8 @@ def _read_select(select: exp.Select, outer: Scope) -> Table:
     table = Table(_unnested(scope), columns)
     if on:
         imply((*(each.variable.same for each in kept), *scope.run), table.rows.same)
+        if len(kept) == 1:
+            kept[0].variable.thinned = ALWAYS
         rows = table.rows.grouped(table.rows.same).filtered(notes_of(kept))
         table = Table(rows, columns)
     elif unique:

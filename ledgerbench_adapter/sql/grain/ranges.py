@@ -1,5 +1,6 @@
 """What pairs of inequalities pin down: one day or month, or one period of a history."""
 
+from collections.abc import Collection
 from datetime import date, datetime, time, timedelta
 
 from ledgerbench_adapter.sql.grain.facts import Facts, imply
@@ -7,6 +8,7 @@ from ledgerbench_adapter.sql.grain.variables import (
     Bound,
     Periods,
     Variable,
+    constant,
     equate,
     is_aligned,
     truncate,
@@ -49,6 +51,13 @@ def bound_period(
                 imply(premises, periods.row)
 
 
+def assume_listed(variable: Variable, literals: Collection[str], guard: Facts) -> None:
+    """In a list of days that lie in different months, the month names the day."""
+    moments = [moment_of(constant(literal)) for literal in literals]
+    if len({(each.year, each.month) for each in moments if each}) == len(moments):
+        imply((*guard, truncate(variable, "month").same), variable.same)
+
+
 def moment_of(variable: Variable) -> datetime | None:
     """The date or timestamp that a literal spells."""
     try:
@@ -65,7 +74,10 @@ def _is_one_instant(start: Bound, end: Bound, periods: Periods) -> bool:
         if periods.daily and start.strict and end.strict and first.time() == last.time() == time():
             first -= _DAY
         return first < last or (first == last and (start.strict or end.strict))
-    point = _outermost(start.point)
+    point, instant = _outermost(start.point), _outermost(end.point)
+    # Periods of whole days hold an instant exactly where they hold its day.
+    if periods.daily and not start.strict and end.strict and truncate(point, "day") is instant:
+        return True
     # A period that starts by the beginning of an instant's day starts by that instant.
     while not _is_same(point, end.point) and point.made_by and point.made_by[0].truncates:
         point = point.made_by[1]

@@ -68,6 +68,11 @@ def variable_of(node: exp.Expr, operands: Sequence[Variable], analysis: Analysis
         if found := _of_one(node, name, varying[0], analysis):
             return found
     result = function(name_of(node), operands)
+    unit = node.text("unit").lower()
+    if isinstance(node, exp.DateDiff) and len(varying) == 2 and unit in ("day", *_MONTHLY):
+        ends = [truncate(each, unit).same for each in varying]
+        imply((result.same, result.filled, ends[0]), ends[1])
+        imply((result.same, result.filled, ends[1]), ends[0])
     if varying and _keeps_operands_apart(node, operands):
         for operand in varying:
             imply((result.same,), operand.same)
@@ -102,6 +107,10 @@ def _of_one(
         return _in_zone(name, subject)
     if isinstance(node, _FORWARD + _BACKWARD):
         return _shift(node, name, subject, analysis)
+    if isinstance(node, exp.Lower | exp.Upper | exp.Trim) and not node.expression:
+        accepted = subject.unpadded().accepted
+        apart = accepted and len({each.strip().lower() for each in accepted}) == len(accepted)
+        return apply(Step(name, ALWAYS if apart else None), subject)
     if isinstance(node, exp.Neg):
         return apply(Step(name, ALWAYS), subject)
     if isinstance(node, exp.LastDay) and node.text("unit").lower() in ("", "month"):

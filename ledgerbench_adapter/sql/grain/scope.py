@@ -50,6 +50,8 @@ class Analysis:
     doubts: dict[Fact, Doubt] = field(default_factory=dict)
     conditions: dict[object, Fact] = field(default_factory=dict)
     """The parts of conditional keys that must be repeated word for word."""
+    scalars: dict[exp.Expr, tuple[object, Variable]] = field(default_factory=dict)
+    """Uncorrelated scalar subqueries, each with the CTEs that it could see."""
     work: int = 0
 
     def doubt(self, code: Code, says: str, keyless: Table | None = None) -> Fact:

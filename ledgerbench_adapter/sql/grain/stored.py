@@ -33,6 +33,7 @@ def read_stored(relation: Relation, analysis: Analysis) -> Table:
         variable.temporal = data_type.startswith(("date", "time"))
         variable.grain = "day" if data_type == "date" else None
         variable.boolean = data_type.startswith("bool")
+        variable.accepted = column.accepted_values if column else ()
         variable.identifying = name in identifying
         variable.filled.known = name in primary or bool(column and column.not_null)
         return Value(variable, sourced(f"{relation.name}.{name}", row))

@@ -48,7 +48,8 @@ def _operands(node: exp.SetOperation) -> list[exp.Expr]:
 
 
 def _stack(tables: Sequence[Table], by_name: bool, scope: Scope) -> Table:
-    row = Fact()
+    row, one_branch = Fact(), Fact()
+    imply((row,), one_branch)
     # Each says "both rows come from this branch".
     branches = [Fact() for _ in tables]
     for branch, table in zip(branches, tables, strict=True):
@@ -60,7 +61,11 @@ def _stack(tables: Sequence[Table], by_name: bool, scope: Scope) -> Table:
         imply((row, *scope.run), value.variable.same)
         if all_differ([each.variable.literal for each in values]):
             imply((value.variable.same, *(table.rows.same for table in tables)), row)
-        named.append((name, value))
+            imply((value.variable.same,), one_branch)
+        elif all(each.variable.snapshot for each in values):
+            # Rows of one snapshot may be added, whichever branches they come from.
+            imply((value.variable.same,), one_branch)
+        named.append((name, _mark_stacked_balances(value, values, one_branch, scope)))
     parts = [table.rows.provided(branch) for branch, table in zip(branches, tables, strict=True)]
     rows = Rows(
         row,
@@ -69,6 +74,24 @@ def _stack(tables: Sequence[Table], by_name: bool, scope: Scope) -> Table:
         tuple(link for part in parts for link in part.links),
     )
     return Table(rows, Columns.of(named))
+
+
+def _mark_stacked_balances(
+    stacked: Value, values: Sequence[Value], one_branch: Fact, scope: Scope
+) -> Value:
+    """Each branch may keep one snapshot of a balance, and yet not the same one."""
+    labels = [{s.label for term in value.terms for s in term.snapshots} for value in values]
+    if sum(map(len, labels)) == len(set().union(*labels)):
+        return stacked
+    says = "the branches of a UNION may hold different snapshots"
+    imply((scope.analysis.doubt("not_understood", says),), one_branch)
+    terms = tuple(
+        term._replace(
+            snapshots=tuple(s._replace(unions=(*s.unions, one_branch)) for s in term.snapshots)
+        )
+        for term in stacked.terms
+    )
+    return stacked._replace(terms=terms)
 
 
 def _aligned(tables: Sequence[Table], by_name: bool) -> list[tuple[str, Sequence[Value]]]:

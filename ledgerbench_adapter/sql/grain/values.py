@@ -55,6 +55,8 @@ class Snapshot(NamedTuple):
     holder: Facts
     """Both rows describe the same account, product or the like."""
     keyless: Fact | None
+    unions: Facts = ()
+    """For each union that stacks this measure on itself: both rows come from one branch."""
 
 
 class Source(NamedTuple):

@@ -86,11 +86,14 @@ class Variable:
     grain: str | None = None
     """The calendar unit at whose start every value lies."""
     boolean: bool = False
+    accepted: tuple[str, ...] = ()
     ordinal: bool = False
     """A row number or a rank, so never below 1."""
     always_null: bool = False
     identifying: bool = False
     """Part of its relation's only key."""
+    thinned: Fact | None = None
+    """Where this holds, only one row was kept for each of its values."""
     key_of: KeyOf | None = None
     snapshot: tuple[str, Fact] | None = None
     """For the time of a snapshot: how often one is taken, and "both rows belong to one"."""

@@ -24,6 +24,8 @@ def read_window(node: exp.Window, scope: Scope) -> Value:
     label = f"{name_of(node.this)}() over a window"
     if isinstance(node.this, _RANKS):
         _rank(node.this, variable, group, order, scope)
+        if isinstance(node.this, exp.RowNumber) and len(partition) == 1:
+            partition[0].variable.thinned = variable.same
         return Value(variable, sourced(label, scope.rows.same), notes)
     call = as_call(node.this)
     if call is None:

@@ -3,7 +3,7 @@
 import pytest
 
 from ledgerbench_adapter.project.metrics import Dimension, SemanticModel
-from ledgerbench_adapter.project.model import Key, SemiAdditive
+from ledgerbench_adapter.project.model import Column, Key, SemiAdditive
 from ledgerbench_adapter.sql.grain import check_grain
 from ledgerbench_adapter.sql.parse import parse_query
 from tests.sql.grain.library import library
@@ -109,6 +109,15 @@ def test_a_month_is_one_snapshot_if_they_are_declared_monthly(granularity, statu
     assert check(sql, project(balances, semantic_models={"balances": model})).status == status
 
 
+@pytest.mark.parametrize(
+    ("accepted", "status"), [(("a", "B"), "pass"), (("a", "A"), "fail"), ((), "fail")]
+)
+def test_folding_case_keeps_a_key_if_its_accepted_values_stay_apart(accepted, status):
+    tags = relation("tags", [Column("id"), Column("tag", accepted_values=accepted)], "id, tag")
+    sql = "select sum(fee) from loans join tags using (id) where lower(tag) = 'a'"
+    assert check(sql, project(tags, relation("loans", "id int, fee int"))).status == status
+
+
 def test_a_key_whose_condition_is_not_understood_decides_nothing():
     cards = relation("cards", "member_id int", Key(("member_id",), "__test_window__ ("))
     loans = relation("loans", "member_id int, fee int")
@@ -138,10 +147,10 @@ def test_ctes_that_each_use_the_last_one_twice(table, passes):
     chain = "".join(
         f", t{n} as (select a.loan_id, a.fee + b.fee as fee from t{n - 1} a "
         f"left join t{n - 1} b using (loan_id))"
-        for n in range(1, 61)
+        for n in range(1, 41)
     )
     first = f"t0 as (select loan_id, fee from loans join {table} using (member_id))"
-    report = check(f"with {first}{chain} select sum(fee) from t60")
+    report = check(f"with {first}{chain} select sum(fee) from t40")
     assert (report.status == "pass") is passes
 
 

@@ -204,3 +204,8 @@ select count(*) from loans where fee > 0;
 with t as (select l.branch, count(l.loan_id) - 5 as spare from loans l join renewals r using (loan_id)
   group by 1)
 select branch from t where spare > 0;
+
+-- title: grandchildren for grandparents
+-- gold: select count(*) from members
+-- expect: count_grain
+select count(*) from lines;

@@ -212,3 +212,24 @@ select sum(v) from lines unpivot (v for n in (copies, price));
 -- title: the other columns of an UNPIVOT
 -- expect: fan_out
 select sum(book_id) from lines unpivot (v for n in (copies, price));
+
+-- title: an average of one repeated value
+-- expect: pass
+select sum(x) from (select loan_id, avg(fee) x from loans join renewals using (loan_id) group by 1);
+
+-- title: a maximum of the amount that is grouped by
+-- expect: distinct_repair
+select sum(x) from (select max(fee) x from loans join renewals using (loan_id) group by fee);
+
+-- title: a list of distinct amounts, summed
+-- expect: distinct_repair
+select list_sum(list(distinct fee)) from loans join renewals using (loan_id);
+
+-- title: one row for each amount, by a row number
+-- expect: distinct_repair
+select sum(fee) from (select fee from loans join renewals using (loan_id)
+  qualify row_number() over (partition by fee) = 1);
+
+-- title: one row for each amount, by DISTINCT ON
+-- expect: distinct_repair
+select sum(fee) from (select distinct on (fee) fee from loans join renewals using (loan_id));

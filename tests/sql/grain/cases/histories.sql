@@ -143,3 +143,28 @@ select sum(l.fee) from loans l join cards c on c.member_id = l.member_id where (
 -- title: another bound than the key's
 -- expect: fan_out
 select sum(l.fee) from loans l join cards c on c.member_id = l.member_id where c.pin > 10;
+
+-- title: an instant for the start and its day for the end
+-- expect: pass
+select sum(l.fee) from loans l join plans p on p.member_id = l.member_id
+  and l.lent_at >= p.starts and (p.ends is null or l.lent_at::date < p.ends);
+
+-- title: the start repeated in each arm of an OR
+-- expect: pass
+select sum(l.fee) from loans l join plans p on p.member_id = l.member_id
+  and (l.lent_on >= p.starts and l.lent_on < p.ends or l.lent_on >= p.starts and p.ends is null);
+
+-- title: an OR that lacks its brackets
+-- expect: fan_out
+select sum(l.fee) from loans l join plans p on p.member_id = l.member_id
+  and l.lent_on >= p.starts and l.lent_on < p.ends or p.ends is null;
+
+-- title: an open end taken as true
+-- expect: pass
+select sum(l.fee) from loans l join plans p on p.member_id = l.member_id
+  and l.lent_on >= p.starts and coalesce(l.lent_on < p.ends, true);
+
+-- title: a day read twice from a subquery
+-- expect: pass
+select sum(l.fee) from loans l join plans p on p.member_id = l.member_id
+  and p.starts <= (select max(day) from fines) and p.ends > (select max(day) from fines);

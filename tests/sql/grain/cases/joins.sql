@@ -220,3 +220,8 @@ select sum(fee * r) from loans l join t on t.m = month(l.lent_on);
 -- expect: pass
 select sum(fee * rate) from loans l join rates x on x.day = date_trunc('month', l.lent_on) and
   x.currency = l.currency;
+
+-- title: months joined by the distance between them
+-- expect: pass
+with t as (select date_trunc('month', lent_on) m, sum(fee) x from loans group by 1)
+select sum(a.x) from t a left join t b on date_diff('month', b.m, a.m) = 1;

@@ -135,3 +135,28 @@ with w as (select date_trunc('day', taken_at at time zone 'UTC' at time zone 'As
   wallets)
 select w.m, sum(balance) from w join (select m, max(d) last from w group by 1) e on w.d = e.last
   group by 1;
+
+-- title: listed days, each in its own month
+-- expect: pass
+select date_trunc('month', day), sum(on_shelf) from stock
+where day in ('2025-01-31', '2025-02-28') group by 1;
+
+-- title: listed days that share a month
+-- expect: semi_additive
+select date_trunc('month', day), sum(on_shelf) from stock
+where day in ('2025-01-30', '2025-01-31') group by 1;
+
+-- title: snapshots stacked by a union
+-- expect: not_understood
+select sum(on_shelf) from (select on_shelf from stock where day = '2025-01-31'
+  union all select on_shelf from stock where day = '2025-02-28');
+
+-- title: stacked snapshots, each under its label
+-- expect: pass
+select label, sum(on_shelf) from (select 'start' as label, on_shelf from stock where day = '2025-01-31'
+  union all select 'end', on_shelf from stock where day = '2025-02-28') group by 1;
+
+-- title: each day as its own last day
+-- expect: pass
+select s.day, sum(on_shelf) from stock s
+join (select day, max(day) last from stock group by 1) e on s.day = e.last group by 1;

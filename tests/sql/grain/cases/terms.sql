@@ -170,3 +170,7 @@ select sum(case when i.line <> 1 then 0 else l.fee end) from loans l join lines 
 -- expect: fan_out
 select sum(case when r.renewal_id <> 1 then 0 when not p.is_current then 0 else l.fee end)
 from loans l join plans p using (member_id) left join renewals r on r.renewal_id = l.loan_id;
+
+-- title: a sign lends no grain
+-- expect: fan_out
+select sum(fee * sign(copies)) from loans join lines using (loan_id);

@@ -57,3 +57,7 @@ select sum(fee) from loans;
 -- title: columns chosen by a pattern
 -- expect: not_understood
 select sum(columns('fee')) from loans l join renewals r on r.loan_id = l.loan_id;
+
+-- title: a chained function call
+-- expect: not_understood
+select l.fee.sum() from loans l join renewals using (loan_id);
