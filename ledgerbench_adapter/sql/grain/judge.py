@@ -112,10 +112,9 @@ def check_distinct(site: Site, term: Term, variable: Variable) -> Problem | None
 def check_thinned(site: Site, term: Term, variable: Variable) -> Problem | None:
     """Keeping one row for each amount is DISTINCT by another name."""
     thinned = variable.unpadded().thinned
-    if not thinned or not thinned.known or not term.sources:
+    if not thinned or not thinned[0].known or not term.sources:
         return None
-    closure = Closure((*term.given, variable.same, variable.filled))
-    if any(closure.covers(source.own) for source in term.sources):
+    if any(all(f.known or f in thinned[1] for f in source.own) for source in term.sources):
         return None
     return _merged(site, term.sources[0])
 
@@ -166,6 +165,8 @@ def _merged(site: Site, source: Source) -> Problem:
 
 def _declaration(columns: dict[str, Value], closure: Closure) -> str:
     fixed = [name for name, value in columns.items() if value.variable.same in closure]
+    # A column that is merely filtered to one value is unlikely to be part of the key.
+    fixed = [name for name in fixed if not columns[name].variable.same.known] or fixed
     if len(fixed) > 1:
         return f"A unique_combination_of_columns test on ({', '.join(fixed)})"
     return f"A unique test on {fixed[0] if fixed else 'its key'}"

@@ -68,9 +68,9 @@ def _read_select(select: exp.Select, outer: Scope) -> Table:
         _filter(qualify, scope)
     table = Table(_unnested(scope), columns)
     if on:
-        imply((*(each.variable.same for each in kept), *scope.run), table.rows.same)
         if len(kept) == 1:
-            kept[0].variable.thinned = ALWAYS
+            kept[0].variable.thin(ALWAYS)
+        imply((*(each.variable.same for each in kept), *scope.run), table.rows.same)
         rows = table.rows.grouped(table.rows.same).filtered(notes_of(kept))
         table = Table(rows, columns)
     elif unique:

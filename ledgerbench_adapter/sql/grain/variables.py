@@ -6,7 +6,7 @@ from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
-from ledgerbench_adapter.sql.grain.facts import ALWAYS, Fact, Facts, imply
+from ledgerbench_adapter.sql.grain.facts import ALWAYS, Closure, Fact, Facts, imply
 
 NULL = "null"
 # Each calendar unit is computed from the next finer one, so that a day determines its month.
@@ -92,8 +92,8 @@ class Variable:
     always_null: bool = False
     identifying: bool = False
     """Part of its relation's only key."""
-    thinned: Fact | None = None
-    """Where this holds, only one row was kept for each of its values."""
+    thinned: tuple[Fact, set[Fact]] | None = None
+    """When only one row is kept for each of its values, and what it determined before."""
     key_of: KeyOf | None = None
     snapshot: tuple[str, Fact] | None = None
     """For the time of a snapshot: how often one is taken, and "both rows belong to one"."""
@@ -116,6 +116,10 @@ class Variable:
         return Variable(
             temporal=self.temporal, grain=self.grain, boolean=self.boolean, ordinal=self.ordinal
         )
+
+    def thin(self, when: Fact) -> None:
+        """Call this before stating that one row is kept for each value."""
+        self.thinned = (when, Closure((self.same, self.filled)).derived)
 
     def unpadded(self) -> Variable:
         variable = self

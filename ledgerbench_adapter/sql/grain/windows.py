@@ -23,9 +23,9 @@ def read_window(node: exp.Window, scope: Scope) -> Value:
     variable = determined_by(scope.rows.same, *scope.run)
     label = f"{name_of(node.this)}() over a window"
     if isinstance(node.this, _RANKS):
-        _rank(node.this, variable, group, order, scope)
         if isinstance(node.this, exp.RowNumber) and len(partition) == 1:
-            partition[0].variable.thinned = variable.same
+            partition[0].variable.thin(variable.same)
+        _rank(node.this, variable, group, order, scope)
         return Value(variable, sourced(label, scope.rows.same), notes)
     call = as_call(node.this)
     if call is None:
