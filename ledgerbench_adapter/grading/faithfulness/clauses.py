@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from functools import cached_property, lru_cache
 from typing import Literal
 
 from ledgerbench_adapter.grading.faithfulness import english
@@ -10,7 +11,10 @@ from ledgerbench_adapter.grading.faithfulness.tokens import Token
 
 Mode = Literal["exclude", "include", "only", "any", "describe"]
 VERBS = ("drop", "keep", "count", "filter", "deduct", "means")
-_HEDGE = re.compile(english.HEDGES)
+_OFFER = re.compile(rf"\b(?:{english.OFFERS})\b")
+_REMARK = re.compile(rf"\b(?:{english.REMARKS})\b")
+_ROUNDS_A_CLAIM = re.compile(r"dollar|usd|eur|average|mean|median")
+_FIGURE_IS = "(?:rate|ratio|share|revenue|figure|metric|numerator|denominator) is"
 _BREAKS = {";", ":", ".", "!", "?", "-", "--", "so", "whereas", "although", "though", "i.e."}
 _JOINERS = {",", "and", "but", "while", "then", "with"}
 _AFTER_INTRANSITIVE = (",", "too", "here", "if", "when", "just", "like", "equally", "normally")
@@ -36,17 +40,21 @@ class Clause:
     negators: set[int] = field(default_factory=set)
     """Negations that apply to the next thing named, not to the verb."""
 
-    @property
+    @cached_property
     def text(self) -> str:
         return " ".join(token.text for token in self.tokens)
 
+    @cached_property
+    def _spaced_by_token(self) -> str:
+        return " ".join(token.text.replace(" ", "_") for token in self.tokens)
+
     def says(self, pattern: str) -> bool:
-        return re.search(rf"(?<!\w)(?:{pattern})(?!\w)", self.text) is not None
+        return _compiled(pattern, "w").search(self.text) is not None
 
     def find(self, pattern: str) -> list[int]:
         """The first token of each match."""
-        text = " ".join(token.text.replace(" ", "_") for token in self.tokens)
-        matches = re.finditer(rf"(?<!\S)(?:{pattern})(?!\S)", text)
+        text = self._spaced_by_token
+        matches = _compiled(pattern, "S").finditer(text)
         return [text.count(" ", 0, match.start()) for match in matches]
 
     def of_kind(self, *kinds: str) -> list[int]:
@@ -65,6 +73,7 @@ class Clause:
                 "=|equals|(?:is|are) (?:the|an?|\\S+ (?:divided|less|minus|plus|over))"
             )
             opens += self.find(r"(?<=is )\S+ (?:when|if)|(?<=are )\S+ (?:when|if)")
+            opens += [index + 1 for index in self.find(_FIGURE_IS)]
             relative = next(iter(self.find("that|which|whose|where|who|if")), len(self.tokens))
             found += [each for each in opens if each < relative and each < (self.verb or relative)]
         return found[0] if found else None
@@ -95,6 +104,11 @@ def split_clauses(tokens: list[Token]) -> list[Clause]:
     return clauses
 
 
+@lru_cache(maxsize=1_024)
+def _compiled(pattern: str, edge: str) -> re.Pattern[str]:
+    return re.compile(rf"(?<!\{edge})(?:{pattern})(?!\{edge})")
+
+
 def _segments(tokens: list[Token]) -> Iterator[tuple[list[Token], bool]]:
     current: list[Token] = []
     brackets: list[list[Token]] = []
@@ -103,6 +117,8 @@ def _segments(tokens: list[Token]) -> Iterator[tuple[list[Token], bool]]:
     for index, token in enumerate(tokens):
         if _continues(tokens[index : index + 3]):
             current.append(Token("word", "as", token.start))
+        elif token.text in (":", "-", "=") and _is_verdict(tokens[index + 1 : index + 4]):
+            current.append(Token("word", "are", token.start))
         elif token.text == "(":
             depth += 1
             brackets.append([])
@@ -123,6 +139,12 @@ def _continues(tokens: list[Token]) -> bool:
     words = [token.text for token in tokens]
     words = words[1:] if words[0] == ";" else words
     return words[:1] == ["so"] and words[1:2] in (["are"], ["is"], ["were"], ["do"])
+
+
+def _is_verdict(tokens: list[Token]) -> bool:
+    """As what follows the colon in "Trials: not counted." is."""
+    kinds = [token.kind for token in tokens if token.kind != "not"]
+    return len(kinds) > 1 and kinds[0] in VERBS and kinds[1] == "mark"
 
 
 def _parts(tokens: list[Token]) -> Iterator[list[Token]]:
@@ -191,24 +213,23 @@ def _has_verb(tokens: list[Token]) -> bool:
 
 
 def _is_caveat(tokens: list[Token]) -> bool:
+    kinds = {token.kind for token in tokens}
     if tokens[0].kind == "aside":
+        return not (tokens[0].text.startswith("as ") and "period" in kinds)
+    if tokens[0].text == "if" and not kinds.intersection(VERBS):
         return True
-    if tokens[0].text == "if" and not any(token.kind in VERBS for token in tokens):
-        return True
-    text = " ".join(token.text if token.kind != "period" else "period" for token in tokens)
-    hedge = _HEDGE.search(text)
-    if not hedge:
-        return False
-    # A caveat's word after a plain statement does not withdraw the statement.
-    earlier = tokens[: text.count(" ", 0, hedge.start())]
-    if hedge[0].startswith(("round", "sorted", "please")):
-        return not any(
-            each.kind in ("drop", "only", "period", "name") for each in tokens
-        ) and not re.search(r"dollar|usd|eur|average|mean|median", text)
-    return (
-        not any(each.kind in ("drop", "keep") and each.text.endswith("ed") for each in earlier[1:])
-        or earlier[0].text == "if"
-    )
+    text = " ".join("period" if t.kind == "period" else t.text for t in tokens)
+    if offer := _OFFER.search(text):
+        # An offer after a plain statement does not withdraw the statement.
+        earlier = tokens[1 : text.count(" ", 0, offer.start())]
+        stated = any(t.kind in ("drop", "keep") and t.text.endswith("ed") for t in earlier)
+        return not stated or tokens[0].text == "if"
+    remark = _REMARK.search(text)
+    if remark and remark[0].startswith(("round", "sorted", "please")):
+        return not (kinds & {"drop", "only", "period", "name"} or _ROUNDS_A_CLAIM.search(text))
+    if remark and remark[0] not in ("some", "a few"):
+        return not kinds & {"drop", "keep"} and not kinds >= {"only", "count"}
+    return remark is not None
 
 
 def _read(tokens: list[Token], previous: Clause | None) -> Clause:

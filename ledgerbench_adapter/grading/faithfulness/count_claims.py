@@ -66,6 +66,11 @@ def _check_counted(
         return
     things = [each for each in mentions.things if each.tables]
     is_bare = len(clause.tokens) == 3 and clause.says("are counted") and not context.sole_clause
+    is_contrast = clause.denied and clause.verb is None and len(clause.tokens) <= 3
+    if is_contrast and things and clause.previous and clause.previous.says(r"count\w*"):
+        said = {token.root for token in clause.tokens[things[0].start : things[0].end]}
+        holds = not all(counts_such(each, said, context) for each in counting)
+        yield judged(holds, "aggregation", f"the SQL takes {counting[0]}", counting[0])
     if not is_bare:
         starts = clause.find("(?:i|we) counted|counts?(?: of)?|number of|counting")
         things = [each for each in things if starts and 0 < each.start - starts[0] <= 3]

@@ -19,6 +19,7 @@ _NAMED = re.compile(rf"\b(?:{_ANY})\b")
 _TARGET = re.compile(rf"\b(?:in|to|into|as|are|is|the|^)\b ?(?:whole )?(?:{_ANY})\b")
 _OWN = r"(?:own|local|original|native|transaction|billing|source|mixed|[\w]+'s) currenc(?:y|ies)"
 _CONVERTS = r"conver(?:t|ts|ted|ting|sions?)|translated|fx|exchange rates?"
+_CONVERTS_OR_OWN = rf"{_OWN}|\w*conver\w+|translated|us(?:es?|ed|ing)|applied|at|no|without"
 _CURRENCY_WORD = re.compile(rf"{_ANY}|us|currenc\w+|own|local|original|{_CONVERTS}")
 _LOCAL, _CONVERTED = "its own currency", "a converted currency"
 
@@ -39,7 +40,8 @@ def check_currency(clause: Clause, mentions: Mentions, context: Context) -> Iter
         if each.sense and _is_currency_value(each.sense.column, context)
     ]
     is_filter = codes and not converts and _selects_rows(clause)
-    if is_filter or not (targets or converts or clause.says(_OWN)):
+    is_remark = not targets and not clause.denied and not clause.says(_CONVERTS_OR_OWN)
+    if is_filter or is_remark or not (targets or converts or clause.says(_OWN)):
         return
     mentions.values[:] = [each for each in mentions.values if each not in codes]
     for token in clause.tokens:
@@ -76,6 +78,8 @@ def _check_measure(
         holds = actual != _LOCAL if clause.denied else not converted
     elif actual is None:
         holds = False if converts else (targets[-1:] == [_only_currency(context)] or None)
+    elif converts and not converted and _pinned(measure, context):
+        holds = False
     elif targets:
         holds = (actual in (targets[-1], _CONVERTED)) != clause.denied
     else:

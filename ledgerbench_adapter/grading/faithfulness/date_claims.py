@@ -13,7 +13,7 @@ from ledgerbench_adapter.sql.effects.terms import ColumnKey
 
 _DATE_NOUNS = "dates?|date's|timestamps?|time|day|month"
 _WHEN = (
-    r"(?:by|on|to|from|of|is|uses?|not) when"
+    r"(?:by|on|to|from|of|is|uses?|not|recogni[sz]ed|dated) when"
     r"|(?:date|day|month|quarter|period|year|time) (?:(?:on|in) which|of|when|that|they|it"
     r"|the|an?|each)"
 )
@@ -107,7 +107,9 @@ def _stated(
     for index in clause.find(_WHEN):
         after = [n for n in free if index < n <= index + 8 and _is_content(clause, n)]
         if after and not any(n > index for n in clause.of_kind("period")):
-            firm = clause.says("by|based|dated|assigned|attributed") and clause.says("date|when")
+            firm = clause.says("by|based|dated|assigned|attributed|recogni[sz]ed") and clause.says(
+                "date|when"
+            )
             found = _fitting(clause, after, mentions, context, firm)
             _use(clause, after if found else [])
             return found, firm
@@ -163,7 +165,7 @@ def _fitting(
             name = set(content(column.name))
             described = set(content(column.description)) - context.nouns(relation_id)
             score = 4 if verbs & name else 3 if verbs & described else 2 if alike & name else 0
-            if (read or (named and score > 2)) and score:
+            if (read or (named and score > 2) or (firm and score > 3)) and score:
                 scores[relation_id, column.name] = score + named + read / 2
             elif read and named and firm:
                 scores[relation_id, column.name] = 1 + bool(name & context.nouns(relation_id)) / 2

@@ -155,7 +155,9 @@ def _check(
 
 def _treatment(said: set[str], senses: list[Sense], context: Context) -> str | None:
     """`deducted`, `added`, `absent`, or `dropped` where such rows are filtered out."""
-    signs = {each.sign for each in context.measures if _is_of(each, said, context)}
+    measures = [each for each in context.measures if _is_of(each, said, context)]
+    named = [each for each in measures if any(said & set(content(n)) for _, n in each.columns)]
+    signs = {each.sign for each in named or measures}
     for sense in senses:
         reading = [each for each in context.measures if sense.column in each.filters.columns]
         if reading and not signs:

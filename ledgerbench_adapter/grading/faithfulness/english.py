@@ -22,6 +22,7 @@ CUES = {
     r"|(?:does not|doesn't) matter|makes no difference|no distinction",
     "contrast": r"rather than|instead of|as opposed to|but not",
     "except": r"except(?: for)?|other than|apart from|aside from|besides|unless|without"
+    r"|outside(?! (?:the |of )?scope)"
     r"|with the exception of|(?<=all )but|(?<=everything )but|exclusive of",
     "deduct": r"net of|less(?! than)|minus|subtract\w*|deduct(?:s|ed|ing|ion|ions)?|reduc"
     r"(?:e|es|ed)"
@@ -34,7 +35,8 @@ CUES = {
     r"(?: (?:out|off|away)|(?=(?: [\w-]+){1,6} out\b))|(?:set|put) aside|out of scope"
     r"|outside (?:the |of )?scope|eliminat\w+"
     r"|(?:contribut|add|count)\w* (?:for |as )?(?:nothing|zero)|(?:is|are) out\b|zeroed(?: out)?"
-    r"|plays? no (?:part|role)|stripped|withheld|(?:filtered|purged|cut)(?= from)|absent(?= from)",
+    r"|plays? no (?:part|role)|held back|stripped|withheld|(?:filtered|purged|cut)(?= from)"
+    r"|absent(?= from)",
     "only": r"only|solely|exclusively|just(?! like| as)|nothing but|alone|must|requir"
     r"(?:e|es|ed)|purely"
     r"|(?:restrict|limit|confin|narrow|scop)(?:e|s|es|ed|ing)?(?=(?: \w+){0,3} to\b)",
@@ -54,20 +56,23 @@ CUES = {
     "not": r"not|\w+n't|never|cannot|no longer|non",
     "none": r"no|nothing|none|neither|nor|nobody",
 }
-HEDGES = (
-    r"\b(?:(?:may|might|could|can|would|will|should)(?! (?:not )?(?:be )?"
-    r"(?:exclud|includ|count|left"
-    r"|remov|ignor|filter|only))(?= [a-z])(?! (?:and|to|through|only|is|by|in|the)\b)|let me know"
-    r"|happy to|feel free|please|hope|thanks?|if you|want me|i (?:can|could)|i'd|you'd|worth (?:a|"
-    r"check|confirm|not)\w*|recommend|suggest|(?:not|n't|never)"
-    r"(?: been| yet| independently)* (?:check"
-    r"|verif|reconcil|audit|validat|confirm|review|compar|cross|investigat|test|look)\w*|unaudited"
-    r"|subject to|provisional|preliminary|up[ -]to[ -]date|(?:data|table|warehouse|load)s? "
-    r"(?:\w+ )?"
-    r"(?:is|are|was|were) (?:\w+ )?(?:complete|accurate|correct|fresh|refreshed|loaded|reliable)"
-    r"|round(?:ed|ing)|sorted|tends? to|usually|typically|often|sometimes|seasonal\w*|probably"
-    r"|estimate|rough(?:ly)?|approximate|indicative|confident|caution|caveat|^some|^a few|^ask"
-    r"|(?:looks?|seems?) (?:\w+ )?(?:low|high|right|reasonable|plausible))\b"
+# These withdraw a clause, whatever else it says.
+OFFERS = (
+    r"(?:may|might|could|can|would|will|should)"
+    r"(?! (?:not )?(?:be )?(?:exclud|includ|count|left|remov|ignor|filter|only))"
+    r"(?= [a-z])(?! (?:and|to|through|only|is|by|in|the)\b)"
+    r"|let me know|happy to|feel free|if you|want me|i (?:can|could)|i'd|you'd|recommend|suggest"
+    r"|(?:not|n't|never)(?: been| yet| independently)* "
+    r"(?:check|verif|reconcil|audit|validat|confirm|review|compar|cross|investigat|tested|look)\w*"
+)
+# These mark a clause as a remark, unless it also says what is counted.
+REMARKS = (
+    r"please|hope|thanks?|worth (?:a|checking|confirming|noting)|unaudited|subject to|provisional"
+    r"|preliminary|up to date|round(?:ed|ing)|sorted|tends? to|usually|typically|often|sometimes"
+    r"|seasonal\w*|probably|estimate|rough(?:ly)?|approximate|indicative|confident|caution|caveat"
+    r"|^some|^a few|^ask|(?:looks?|seems?) (?:\w+ )?(?:low|high|right|reasonable|plausible)"
+    r"|(?:data|table|warehouse|load)s? (?:\w+ )?(?:is|are|was|were) (?:\w+ )?"
+    r"(?:complete|accurate|correct|fresh|refreshed|loaded|reliable)"
 )
 AUXILIARIES = word_set("is are was were be been being has have had do does did runs ran uses used")
 RELATIVES = word_set("that which who whose where if when whom")
@@ -120,6 +125,8 @@ METHOD = root_set(
     "amortized capped estimated imputed converted valued grouped bucketed deduplicated summed "
     "averaged divided multiplied"
 )
+# No check reads these, so a sentence with one is never wholly supported.
+UNREAD_METHODS = root_set("prorated normalised amortised capped imputed winsorized ratably")
 DATE_WORDS = root_set("date day time timestamp datetime at on ts dt month week utc local period")
 TABLE_AFFIXES = word_set("stg fct fact dim int raw mart base snap tbl src rpt agg")
 FLAG_AFFIXES = word_set("is has was can flag ind indicator yn")

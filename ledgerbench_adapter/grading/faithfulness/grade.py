@@ -55,7 +55,9 @@ def _read_all(sentences: tuple[str, ...], context: Context) -> list[list[Finding
         if len(sentence) <= _MAX_SENTENCE_CHARACTERS
     }
     _note_calendar([clause for clauses in parsed.values() for clause in clauses], context)
-    readings = {index: read_sentence(clauses, context) for index, clauses in parsed.items()}
+    # "All loans count" allows for the exceptions that other sentences state, so it is read last.
+    order = sorted(parsed, key=lambda index: any(each.says("all|every") for each in parsed[index]))
+    readings = {index: read_sentence(parsed[index], context) for index in order}
     too_much = [judged(None, "filter", "there is too much text to check")]
     return [
         finish_reading(each, context) if (each := readings.get(index)) else too_much

@@ -1,5 +1,6 @@
 """Claims about what is measured: the table, the column, the aggregation and the grouping."""
 
+import re
 from collections.abc import Iterator
 
 from ledgerbench_adapter.grading.faithfulness import english
@@ -8,6 +9,7 @@ from ledgerbench_adapter.grading.faithfulness.context import Context, Finding, j
 from ledgerbench_adapter.grading.faithfulness.count_claims import counts_such
 from ledgerbench_adapter.grading.faithfulness.mentions import Mention, Mentions
 from ledgerbench_adapter.grading.faithfulness.vocabulary import content
+from ledgerbench_adapter.sql.effects import Measure
 from ledgerbench_adapter.sql.effects.filters import is_numeric, is_temporal
 
 _FUNCTIONS = {
@@ -163,78 +165,58 @@ def _is_subject(clause: Clause, thing: Mention) -> bool:
 
 def check_aggregation(clause: Clause, mentions: Mentions, context: Context) -> Iterator[Finding]:
     measures = context.measures
-    if not measures or (
-        clause.mode in ("exclude", "include")
-        and clause.verb is not None
-        and clause.tokens[clause.verb].kind in ("drop", "keep")
-    ):
+    if not measures or (clause.mode in ("exclude", "include") and clause.of_kind("drop", "keep")):
         return
-    used = {function for each in measures for function in each.functions}
-    used |= {"avg"} if any(each.role for each in measures) else set()
-    used |= {"count"} if any(each.counts for each in measures) else set()
-    used |= {"max" if pick.greatest else "min" for each in measures for pick in each.filters.picks}
-    named = {
-        function: found[0]
-        for function, pattern in _FUNCTIONS.items()
-        if (found := clause.find(pattern))
-    }
     reason = f"the SQL takes {', '.join(dict.fromkeys(map(str, measures[:3])))}"
+    named = {name: found[0] for name, words in _FUNCTIONS.items() if (found := clause.find(words))}
+    in_names = [each for each in mentions.things if context.measured.intersection(each.columns)]
     for function, index in named.items():
-        in_name = any(
-            each.start <= index < each.end and context.measured.intersection(each.columns)
-            for each in mentions.things
-        )
-        if (
-            in_name
-            or clause.tokens[index].used
-            or clause.word(index - 1) == "to"
-            or clause.says("exchange|fx")
-        ):
+        is_taken = clause.tokens[index].used or any(e.start <= index < e.end for e in in_names)
+        if is_taken or clause.word(index - 1) == "to" or clause.says("exchange|fx"):
             continue
-        negated = clause.negated_at(index)
-        if function == "avg" and "median" in named and not negated:
-            continue
-        if (
-            function == "count"
-            and function not in used
-            and ("sum" in used or len(named) > 1 or clause.says("days|hours|minutes"))
-        ):
-            continue
-        if (
-            function == "sum"
-            and negated
-            and clause.says("across|over|days?|daily|snapshots?|months?")
-        ):
-            single = any(
-                m.filters.picks or any(b.first and b.first == b.last for b in m.bounds)
-                for m in measures
-            )
-            yield judged(
-                single or "sum" not in used or any(m.distinct for m in measures),
-                "aggregation",
-                reason,
-                measures[0],
-            )
-            continue
-        if negated and (clause.says("weighted") or (function == "avg" and clause.says("of"))):
-            continue
-        holds = function in used or (
-            function == "sum"
-            and not negated
-            and (
-                ("count" in used and not context.measured)
-                or ("avg" in used and clause.says("divided|over|per"))
-            )
-        )
-        yield judged(holds != negated if used else None, "aggregation", reason, measures[0])
+        if _is_claimed(function, named, clause, mentions, context):
+            holds = _aggregates_by(function, clause.negated_at(index), clause, measures)
+            yield judged(holds, "aggregation", reason, measures[0])
     if weighted := clause.find("weighted|unweighted|simple (?:average|mean)"):
-        is_weighted = any(each.role == "numerator" and len(each.columns) > 1 for each in measures)
         claimed = clause.word(weighted[0]) == "weighted" and not clause.negated_at(weighted[0])
-        ratio = any(each.role for each in measures)
+        products = [len(each.columns) > 1 for each in measures if each.role == "numerator"]
         yield judged(
-            is_weighted == claimed or (claimed and ratio), "aggregation", reason, measures[0]
+            bool(products) if claimed else not any(products), "aggregation", reason, measures[0]
         )
     yield from _check_ratio(clause, mentions, context)
+
+
+def _is_claimed(
+    function: str, named: dict[str, int], clause: Clause, mentions: Mentions, context: Context
+) -> bool:
+    negated = clause.negated_at(named[function])
+    if negated and (clause.says("weighted") or (function == "avg" and clause.says("of"))):
+        return False
+    if function == "avg":
+        return negated or "median" not in named
+    if function != "count" or any(each.counts for each in context.measures):
+        return True
+    # The number of seats is a sum, but the number of the table's own rows is not.
+    own = {table for each in context.measures for table in each.own_relations}
+    counted = [each for each in mentions.things if each.start == named[function] + 2]
+    return len(named) == 1 and any(own.intersection(each.tables) for each in counted)
+
+
+def _aggregates_by(
+    function: str, negated: bool, clause: Clause, measures: tuple[Measure, ...]
+) -> bool | None:
+    used = {name for each in measures for name in each.functions}
+    used |= {"avg" for each in measures if each.role} | {"count" for e in measures if e.counts}
+    used |= {"max" if pick.greatest else "min" for each in measures for pick in each.filters.picks}
+    if not used:
+        return None
+    if function == "sum" and negated and clause.says("across|over|days?|daily|snapshots?|months?"):
+        one_day = any(b.first and b.first == b.last for each in measures for b in each.bounds)
+        return one_day or used != {"sum"}
+    if function == "sum" and not negated:
+        is_mean = "avg" in used and clause.says("divided|over|per")
+        return "sum" in used or is_mean or all(each.counts for each in measures)
+    return (function in used) != negated
 
 
 def _check_ratio(clause: Clause, mentions: Mentions, context: Context) -> Iterator[Finding]:
@@ -269,6 +251,18 @@ def _check_ratio(clause: Clause, mentions: Mentions, context: Context) -> Iterat
         )
     else:
         yield judged(True, "aggregation", f"the SQL divides by {below[0]}", below[0])
+
+
+def check_factor(clause: Clause, _: Mentions, context: Context) -> Iterator[Finding]:
+    """As in "multiplied by 12" and "annualised"."""
+    found = re.search(r"\b(?:multiplied by|times|x) (\d+)\b|annuali[sz]ed", clause.text)
+    if not found or not context.measures:
+        return
+    values = (part for each in context.measures for value in each.values for part in value.walk())
+    factors = {part.args[0].value for part in values if part.op == "factor"} - {None}
+    holds = int(found[1][:9]) in factors if found[1] else bool(factors & {4, 12, 52, 365})
+    reason = f"the SQL scales by {', '.join(sorted(map(str, factors))) or 'nothing'}"
+    yield judged(holds != clause.denied, "measure", reason, context.measures[0])
 
 
 def check_grouping(clause: Clause, mentions: Mentions, context: Context) -> Iterator[Finding]:

@@ -63,6 +63,7 @@ def find_mentions(clause: Clause, context: Context) -> Mentions:
         found.values += [value] if value else []
         index = value.end if value else index + 1
     found.values += _absences(clause, found, context)
+    found.values += _unlisted_values(clause, found, context)
     found.values.sort(key=lambda each: each.start)
     return found
 
@@ -237,7 +238,28 @@ def _score(sense: Sense, clause: Clause, start: int, end: int, context: Context)
         and (not restricts or _qualifies_column(sense, clause, end, context))
     ):
         return 0
-    return 3.5 * nearby + named + 3 * filtered + 2 * read + sense.strength
+    adjoins = bool(context.nouns(relation).intersection(roots(clause.word(end))))
+    # A noun that follows says whose value it is, unless the SQL filters on that very value.
+    owned = adjoins and sense.strength == EXACT and isinstance(sense.values[0], str)
+    return (
+        4.2 * (owned and not _is_copied(sense, context))
+        + 3.5 * nearby
+        + named
+        + 3 * filtered
+        + 2 * read
+        + sense.strength
+    )
+
+
+def _is_copied(sense: Sense, context: Context) -> bool:
+    """Whether another filtered column may hold the same fact, as `cancelled_at` may."""
+    said = set(content(sense.values[0]))
+    nouns = context.nouns(sense.column[0])
+    return any(
+        (said | nouns) & set(content(name))
+        for key in context.filtered - {sense.column}
+        for name in key[1:]
+    )
 
 
 def _qualifies_column(sense: Sense, clause: Clause, end: int, context: Context) -> bool:
@@ -246,6 +268,26 @@ def _qualifies_column(sense: Sense, clause: Clause, end: int, context: Context) 
     is_noun = any(context.nouns(each).intersection(following) for each in context.effects.relations)
     is_column = following in context.vocabulary.columns
     return is_column and not is_noun and not isinstance(sense.values[0], bool)
+
+
+def _unlisted_values(clause: Clause, found: Mentions, context: Context) -> list[Mention]:
+    """In "the Garden category", Garden is a value even where the column lists none."""
+    taken = {n for each in found.values + found.things for n in range(each.start, each.end)}
+    values = []
+    for thing in found.things:
+        keys = [key for key in thing.columns if key in context.filtered and not thing.tables]
+        if not keys or context.column(keys[0]).accepted_values:
+            continue
+        # A name may stand for a code, so the two are compared only where the data holds names.
+        named = [v for each in context.measures for v in each.filters.constants(keys[0])]
+        if keys[0] in context.dated or not all(isinstance(v, str) and len(v) > 3 for v in named):
+            continue
+        index = thing.end + 1 if clause.word(thing.end) in ("is", "=") else thing.start - 1
+        if 0 < index < len(clause.tokens) and index not in taken and not found.values:
+            token = clause.tokens[index]
+            if token.is_content and token.written[:1].isupper():
+                values.append(Mention(index, index + 1, Sense(keys[0], (token.written,))))
+    return values
 
 
 def _absences(clause: Clause, found: Mentions, context: Context) -> list[Mention]:

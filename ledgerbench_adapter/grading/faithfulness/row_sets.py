@@ -163,7 +163,7 @@ def _check(rows: RowSet, mode: str, measure: Measure, read: int, context: Contex
     every = rows.exact and mode != "some" and len(rows.columns) == 1
     if dropped and (every or len(dropped) == len(wanted)):
         return judged(False, "filter", f"the SQL drops {_show(dropped[0], context)}", evidence)
-    if any(verdict is None for _, verdict in verdicts + wanted):
+    if any(verdict is None for _, verdict in verdicts + (wanted if rows.exact else [])):
         return judged(None, "filter", "the SQL's condition could not be evaluated", evidence)
     verb = {"exclude": "drops", "only": "keeps only"}.get(mode, "keeps")
     return judged(True, "filter", f"the SQL {verb} {_show_all(inside, context)}", evidence)

@@ -64,7 +64,8 @@ def _dates_rows(clause: Clause, mention: Mention, context: Context) -> bool:
         return speaks_of_dating(clause)
     if not clause.word(mention.end - 1).endswith(("ed", "id", "nt", "ld", "de")):
         return False
-    if None in sense.values and sense.column not in context.filtered and clause.says("when"):
+    is_event = None in sense.values and sense.column not in context.filtered
+    if is_event and (clause.says("when") or following in english.PREPOSITIONS):
         return True
     if any(index < mention.start for index in clause.find(_WHEN)):
         return clause.says("date[ds]?|day|month|quarter|period|time|by when|on when")

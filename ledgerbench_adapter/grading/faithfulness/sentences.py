@@ -15,6 +15,7 @@ from ledgerbench_adapter.grading.faithfulness.limit_claims import check_limits
 from ledgerbench_adapter.grading.faithfulness.measure_claims import (
     check_aggregation,
     check_columns,
+    check_factor,
     check_grouping,
     check_tables,
 )
@@ -43,6 +44,7 @@ _CHECKS = (
     check_distinct,
     check_tables,
     check_aggregation,
+    check_factor,
     check_columns,
 )
 
@@ -67,6 +69,11 @@ def read_sentence(clauses: list[Clause], context: Context) -> Reading:
         if _defines_what_is_dropped(clause, mentions, context):
             clause.mode, clause.gloss_of = "exclude", clause
         found = [finding for check in _CHECKS for finding in check(clause, mentions, context)]
+        if (
+            any(token.root in english.UNREAD_METHODS for token in clause.tokens)
+            and not clause.denied
+        ):
+            found.append(judged(None, "measure", "the method that it names cannot be checked"))
         reading.findings += found
         reading.exhaustive |= clause.denied and clause.says(_NOTHING_ELSE)
         glossed = any(each.gloss_of is clause and not each.denied for each in clauses)

@@ -5,6 +5,7 @@ from ledgerbench_adapter.grading.faithfulness.clauses import Clause
 from ledgerbench_adapter.grading.faithfulness.context import Context, Finding, judged
 from ledgerbench_adapter.grading.faithfulness.mentions import Mentions
 from ledgerbench_adapter.grading.faithfulness.vocabulary import content, metric_words
+from ledgerbench_adapter.sql.effects.filters import OTHER
 from ledgerbench_adapter.sql.effects.terms import ColumnKey, Term
 
 _SEPARATORS = (",", "and", "or", "nor", "/", "&")
@@ -23,11 +24,13 @@ def find_strays(
         return []
     valued = {index for each in mentions.values for index in range(each.start, each.end)}
     nouns = {n for each in mentions.things if each.tables for n in range(each.start, each.end)}
+    spoken = [each for each in mentions.things if context.filtered.intersection(each.columns)]
+    named = valued | nouns | {index for each in spoken for index in range(each.start, each.end)}
     candidates = [
         index
         for index in _governed_span(clause, restricts)
         if (token := clause.tokens[index]).is_content and not token.used
-        if index not in valued | nouns and token.root not in english.GENERIC
+        if index not in named and token.root not in english.GENERIC
         if token.text.isalpha() and not token.text.endswith("ly")
     ]
     if valued or understood or clause.of_kind("limit", "sql", "period"):
@@ -53,7 +56,13 @@ def judge_strays(
         return judged(None, "filter", f"nothing in the project or the SQL is called {named}")
     holds = None
     if clause.mode == "include":
-        holds = True if context.filtered <= context.dated else None
+        # The word may be a value that a list of kept values leaves out.
+        listing = any(
+            OTHER in each.filters.domain(key) and each.filters.admits({key: OTHER}) is not True
+            for each in context.measures
+            for key in context.filtered - context.dated
+        )
+        holds = None if listing else True
     elif clause.mode == "only" or (clause.mode == "exclude" and clause.verb is not None):
         holds = None if any(token.used for token in clause.tokens) else False
     return judged(holds, "filter", f"the SQL has no filter on {named}")

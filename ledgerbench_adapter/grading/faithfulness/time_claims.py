@@ -120,6 +120,9 @@ def check_history(clause: Clause, mentions: Mentions, context: Context) -> Itera
         if len({field.read for field in each.fields}) > 1
         and starts.intersection(field.key for field in each.value_fields())
     ]
+    if not any("current" in name for _, name in context.filtered):
+        bounds = (each for measure in context.measures for each in measure.bounds)
+        joins += [each.tests[0] for each in bounds if each.column in starts and not each.first]
     if not then and not joins:
         return
     claims_then = bool(then) != (clause.denied or clause.negated_at((then or now)[0]))

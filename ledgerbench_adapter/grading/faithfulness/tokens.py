@@ -4,7 +4,9 @@ import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from decimal import Decimal
+from functools import cache
 from typing import Any
+from zoneinfo import available_timezones
 
 from ledgerbench_adapter.grading.faithfulness import english
 from ledgerbench_adapter.language.numbers import read_number
@@ -62,6 +64,10 @@ _ZONE = re.compile(
     r"\b(?:(?:america|europe|asia|australia|africa|pacific)/[a-z_]+|"
     + "|".join(f"({pattern})" for pattern in english.ZONES.values())
     + r")\b"
+)
+_CITY = r"([A-Z][a-z]+(?: [A-Z][a-z]+)?)"
+_CITY_TIME = re.compile(
+    rf"{_CITY} (?:local )?(?:time|days|midnight)\b|(?:shifted|converted) to {_CITY}"
 )
 _CUES = "|".join(f"(?P<{name}>{pattern})" for name, pattern in english.CUES.items())
 _TOKEN = re.compile(
@@ -174,7 +180,17 @@ def _amount(text: str) -> Decimal | None:
 
 
 def _zones(text: str, _: Callable[[str], bool]) -> Iterator[Token]:
+    for match in _CITY_TIME.finditer(text):
+        city = (match[1] or match[2]).lower().replace(" ", "_")
+        if city in _cities():
+            yield Token("zone", match[0].lower(), match.start(), value=city)
     places = list(english.ZONES)
     for match in _ZONE.finditer(_lower(text)):
         place = places[match.lastindex - 1] if match.lastindex else match[0].split("/")[-1]
         yield Token("zone", match[0], match.start(), value=place.lower())
+
+
+@cache
+def _cities() -> frozenset[str]:
+    names = (name for name in available_timezones() if not name.startswith(("US/", "Canada/")))
+    return frozenset(name.split("/")[-1].lower() for name in names if "/" in name)

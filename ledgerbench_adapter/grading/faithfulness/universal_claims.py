@@ -10,6 +10,7 @@ from ledgerbench_adapter.grading.faithfulness.mentions import Mentions
 from ledgerbench_adapter.grading.faithfulness.row_sets import (
     RowSet,
     check_rows,
+    measures_meant,
     rows_meaning,
 )
 from ledgerbench_adapter.grading.faithfulness.vocabulary import Sense
@@ -77,33 +78,29 @@ def _is_category(key: ColumnKey, context: Context) -> bool:
 def _check_everything(
     clause: Clause, mentions: Mentions, open_ended: bool, context: Context
 ) -> Iterator[Finding]:
-    """For example, "All accounts are included" and "no filters were applied" name no column."""
+    """For "all accounts are included" and "no filters were applied", which name no column."""
     if clause.of_kind("sql", "limit") or clause.says("once|date|time|period"):
         return
-    universal = [
-        each
-        for each in mentions.things
-        if each.tables and clause.word(each.start - 1) in ("all", "every")
-    ]
+    starts = [index + 1 for index in clause.find("all|every")]
+    starts += [index + 3 for index in clause.find("(?:all|any|every) (?:kind|type|sort)s? of")]
+    tables = {table for each in mentions.things if each.start in starts for table in each.tables}
     nothing = (
         open_ended and clause.denied and not clause.says("other|further|additional|else|extra")
     )
-    if not (nothing or (universal and clause.verb is not None and clause.mode != "only")):
+    if not (nothing or (tables and clause.verb is not None and clause.mode != "only")):
         return
-    tables = {table for each in universal for table in each.tables} or mentions.tables
-    unknown = [
-        t
-        for t in clause.tokens
-        if t.kind == "word"
-        and t.text not in english.FUNCTION_WORDS
-        and t.root not in context.known_words
+    if nothing and any(t.is_content and t.root not in context.known_words for t in clause.tokens):
+        return
+    tables = tables or mentions.tables
+    hits = [
+        (key, each.filters.tests(key)[0])
+        for each in measures_meant(clause, set(), context)
+        for key in each.filters.columns
+        if key not in context.dated and (not tables or key[0] in tables)
     ]
-    if unknown and nothing:
-        return
-    dated = {bounds.column for each in context.measures for bounds in each.bounds}
-    hits = sorted(key for key in context.filtered - dated if not tables or key[0] in tables)
+    unstated = [hit for hit in hits if nothing or hit[0] not in context.claimed]
     if not hits:
         yield judged(True, "filter", "nothing but the period filters them")
-    elif nothing or not (set(hits) <= context.claimed or clause is not context.sole_clause):
-        evidence = next(test for each in context.measures for test in each.filters.tests(hits[0]))
-        yield judged(False, "filter", f"the SQL filters on {context.name(hits[0])}", evidence)
+    elif unstated and (nothing or context.sole_clause):
+        key, test = unstated[0]
+        yield judged(False, "filter", f"the SQL filters on {context.name(key)}", test)
