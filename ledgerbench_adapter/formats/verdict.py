@@ -27,6 +27,11 @@ class Cause(Record):
     says: str
     """The same for every failure with this name, as in "includes test accounts"."""
 
+    @property
+    def is_a_guess(self) -> bool:
+        """Read off the SQL or the digits, where no mistake reproduces the number."""
+        return self.name == "rounded" or self.name.startswith("differs_")
+
 
 class AxisVerdict(Record):
     status: Status
@@ -42,7 +47,7 @@ class Verdict(Record):
     book: Book
     repeat: int = 0
     outcome: Literal["graded", "transport_error"]
-    ran_fine: bool | None
-    """None where the reply held no SQL to run."""
+    ran_fine: bool
+    """False too where the reply held no SQL to run."""
     business_correct: bool
     axes: dict[Axis, AxisVerdict]

@@ -90,6 +90,10 @@ class GoldSource:
         """The name and trap of each single mistake. Nothing is compiled."""
         return [(each.name, each.trap) for each in self._catalogue(recipe)[0]]
 
+    def pair_names(self, recipe: Recipe) -> list[str]:
+        """The names of the pairs that make sense together. Nothing is compiled."""
+        return [pair.name for pair in sensible_pairs(self._catalogue(recipe)[0])]
+
     def mistake(self, recipe: Recipe, name: str) -> Mistake:
         """One mistake by its name, or several at once with their names joined by `+`."""
         singles, compile_sql = self._catalogue(recipe)

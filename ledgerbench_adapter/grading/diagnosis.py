@@ -40,8 +40,8 @@ def diagnose(case: Case, gold: Gold, answer: Table) -> AxisVerdict:
     else:
         headline, detail = _table_difference(answer, gold, case.item.tolerance), ""
     cause = _slip(number, expected) if number and expected else None
-    # A mistake that comes within rounding of gold explains nothing that rounding does not.
-    if cause is not _ROUNDED and (mistake := _reproducing_mistake(answer, number, gold)):
+    # Rounding gives way only to a mistake that reproduces the answer exactly.
+    if mistake := _reproducing_mistake(answer, None if cause is _ROUNDED else number, gold):
         cause = Cause(name=mistake.name, says=mistake.says)
     sentences = [f"{headline}: {cause.says}." if cause else f"{headline}.", detail]
     if cause is None and case.response.sql:

@@ -47,7 +47,7 @@ def grade_trace(project: Project, item: Item, gold: Gold | None, trace: Trace) -
         book=trace.book,
         repeat=trace.repeat,
         outcome="transport_error" if trace.outcome == "transport_error" else "graded",
-        ran_fine=trace.execution.result is not None if trace.execution else None,
+        ran_fine=trace.execution is not None and trace.execution.result is not None,
         business_correct=is_business_correct(item, trace, axes),
         axes=axes,
     )

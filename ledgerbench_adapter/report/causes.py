@@ -66,7 +66,7 @@ def _before_the_number(attempt: Attempt) -> list[RootCause]:
         return [RootCause("agent_error", "times out, crashes or sends an unreadable reply", None)]
     if response.action != expected:
         return [_wrong_action(expected, response.action)]
-    if expected == "answer" and attempt.verdict.ran_fine is False:
+    if expected == "answer" and attempt.trace.execution and not attempt.verdict.ran_fine:
         return [RootCause("query_failed", "writes SQL that does not run", None)]
     return []
 

@@ -71,7 +71,7 @@ def _attempt(attempt: Attempt, gold: Gold | None) -> _Json:
         standing=standing(attempt),
         outcome=trace.outcome,
         undecided=attempt.undecided or None,
-        ranFine=attempt.verdict.ran_fine,
+        ranFine=attempt.verdict.ran_fine if attempt.trace.execution else None,
         causes=[cause.key for cause in root_causes(attempt, gold)],
         axes=[_axis(name, attempt.axis(name)) for name in AXES],
         action=response and response.action,

@@ -50,14 +50,14 @@ def summarize_book(attempts: Sequence[Attempt], planned: int) -> BookSummary:
 
 
 def _scores(graded: Sequence[Attempt]) -> dict[str, Score]:
-    with_sql = [each for each in graded if each.verdict.ran_fine is not None]
+    with_sql = [each for each in graded if each.trace.execution]
     answerable = [
         each
         for each in graded
         if each.item.expect == "answer" and each.axis("refusal").status != "na"
     ]
     return {
-        "ran_fine": score(with_sql, lambda each: bool(each.verdict.ran_fine)),
+        "ran_fine": score(with_sql, lambda each: each.verdict.ran_fine),
         "business_correct": score_correct(graded),
         **{axis: score_axis(graded, axis) for axis in AXES},
         "over_refusal": score(answerable, lambda each: each.axis("refusal").status == "fail"),

@@ -1,56 +1,120 @@
-"""Run the mistakes that might explain a wrong number, so that grading needs no warehouse."""
+"""Run the mistakes that might explain a wrong number, so that grading needs no warehouse.
+
+Each try is a warehouse query, so the likeliest go first and the search stops at a match.
+"""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
-from itertools import islice
+from decimal import Decimal
 
-from ledgerbench_adapter.formats.gold import Gold
+from ledgerbench_adapter.errors import InputError
+from ledgerbench_adapter.formats.gold import Gold, Mistake
 from ledgerbench_adapter.formats.suite import Item, Recipe
+from ledgerbench_adapter.formats.table import NUMERIC_KINDS, Table
 from ledgerbench_adapter.formats.trace import Trace
 from ledgerbench_adapter.gold import GoldSource
 from ledgerbench_adapter.grading.case import Case
 from ledgerbench_adapter.grading.definitional import grade_definitional
+from ledgerbench_adapter.grading.sources import reads_other_tables
+from ledgerbench_adapter.grading.tolerance import to_decimal
+from ledgerbench_adapter.language.numbers import read_number
 from ledgerbench_adapter.workspace import Workspace
 
-# Each try is a warehouse query, and pairs grow with the square of the mistakes.
-_MAX_PAIRS = 12
+_PAIRS_PER_ANSWER = 4
+_LANES = 2
 
 
 def with_mistakes(
     workspace: Workspace, items: dict[str, Item], gold: dict[str, Gold], traces: Iterable[Trace]
 ) -> dict[str, Gold]:
     """Gold, with mistakes tried for each item that was not plainly answered right."""
-    doubtful: dict[str, list[Case]] = defaultdict(list)
+    answers: dict[str, dict[object, Case]] = defaultdict(dict)
     for trace in traces:
         if trace.response and trace.response.action == "answer" and trace.item_id in gold:
             item = items[trace.item_id]
             case = Case(workspace.project, item, trace.response, trace.execution, gold[item.id])
-            if _is_unexplained(case) or _has_spare_cells(case, gold[item.id]):
-                doubtful[item.id].append(case)
-    explained = {
-        item_id: _explain(workspace.gold, recipe, gold[item_id], cases)
-        for item_id, cases in doubtful.items()
-        if (recipe := items[item_id].gold)
-    }
-    return gold | explained
+            answers[item.id][trace.response.sql, trace.response.value] = case
+    source = workspace.gold
+
+    def explain(item_id: str) -> Gold:
+        return _explain(source, items[item_id], gold[item_id], list(answers[item_id].values()))
+
+    pool = ThreadPoolExecutor(_LANES)
+    try:
+        return gold | dict(zip(answers, pool.map(explain, answers), strict=True))
+    finally:
+        pool.shutdown(cancel_futures=True)
 
 
-def _explain(source: GoldSource, recipe: Recipe, gold: Gold, cases: list[Case]) -> Gold:
-    tried = tuple(map(source.attempt, source.mistakes(recipe)))
-    gold = gold.model_copy(update={"mistakes": tried})
-    if any(_is_unexplained(replace(case, gold=gold)) for case in cases):
-        pairs = islice(source.mistakes(recipe, pairs=True), _MAX_PAIRS)
-        gold = gold.model_copy(update={"mistakes": (*tried, *map(source.attempt, pairs))})
+def _explain(source: GoldSource, item: Item, gold: Gold, cases: list[Case]) -> Gold:
+    recipe = item.gold
+    assert recipe is not None
+    # A spare column that holds a mistake's value is a rival answer, so every one must be known.
+    has_rivals = any(_has_spare_columns(case, gold) for case in cases)
+    wrong = [case for case in cases if _is_unexplained(case, gold) and _is_near(case, gold)]
+    if not wrong and not has_rivals:
+        return gold
+    # All of them: a later, simpler mistake may reproduce the same number.
+    tried = {each.name: source.attempt(each) for each in source.mistakes(recipe)}
+    gold = gold.model_copy(update={"mistakes": tuple(tried.values())})
+    for case in wrong:
+        for name in _likely_pairs(source, recipe, gold, case):
+            if not _is_unexplained(case, gold):
+                break
+            try:
+                tried[name] = source.attempt(source.mistake(recipe, name))
+            except InputError:
+                continue
+            gold = gold.model_copy(update={"mistakes": tuple(tried.values())})
     return gold
 
 
-def _is_unexplained(case: Case) -> bool:
-    verdict = grade_definitional(case)
-    return verdict.status == "fail" and verdict.cause is None
+def _is_unexplained(case: Case, gold: Gold) -> bool:
+    verdict = grade_definitional(replace(case, gold=gold))
+    return verdict.status == "fail" and (verdict.cause is None or verdict.cause.is_a_guess)
 
 
-def _has_spare_cells(case: Case, gold: Gold) -> bool:
-    """A spare column that holds a mistake's value is a rival answer, not context."""
+def _is_near(case: Case, gold: Gold) -> bool:
+    """No slip in a recipe reproduces a query that measures other tables altogether."""
+    sql = case.response.sql
+    return not (sql and reads_other_tables(sql, gold.sql, case.project))
+
+
+def _has_spare_columns(case: Case, gold: Gold) -> bool:
     result = case.execution.result if case.execution else None
     return result is not None and len(result.columns) > len(gold.result.columns)
+
+
+def _likely_pairs(source: GoldSource, recipe: Recipe, gold: Gold, case: Case) -> list[str]:
+    """The pairs whose separate effects, compounded, come nearest to the answer."""
+    right, given = _total(gold.result), _answer_total(case)
+    totals = dict(_changed_totals(gold.mistakes, gold.result))
+    misses = {}
+    for name in source.pair_names(recipe):
+        first, second = (totals.get(part) for part in name.split("+", 1))
+        if first is not None and second is not None:
+            estimate = first * second / right if right else first + second
+            misses[name] = min(abs(estimate - given), abs(estimate * 100 - given))
+    return sorted(misses, key=misses.__getitem__)[:_PAIRS_PER_ANSWER]
+
+
+def _changed_totals(mistakes: Iterable[Mistake], right: Table) -> Iterator[tuple[str, Decimal]]:
+    for mistake in mistakes:
+        if mistake.result and set(mistake.result.rows) != set(right.rows):
+            yield mistake.name, _total(mistake.result)
+
+
+def _answer_total(case: Case) -> Decimal:
+    if stated := read_number(case.response.value or ""):
+        return stated.value
+    result = case.execution.result if case.execution else None
+    return _total(result) if result else Decimal(0)
+
+
+def _total(table: Table) -> Decimal:
+    """The sum of the last column of numbers: a rough size, by which to rank guesses."""
+    places = [place for place, kind in enumerate(table.kinds) if kind in NUMERIC_KINDS]
+    cells = (to_decimal(row[place]) for place in places[-1:] for row in table.rows)
+    return sum(filter(None, cells), Decimal(0))

@@ -64,7 +64,7 @@ def attempt(item, book="open", repeat=0, *, action=None, error=None, said=None, 
     verdict = Verdict(
         **key,
         outcome="transport_error" if trace.get("outcome") == "transport_error" else "graded",
-        ran_fine=not error if trace.get("execution") else None,
+        ran_fine=bool(trace.get("execution")) and not error,
         business_correct=replied and action == item.expect and not error and none_failed,
         axes=axes,
     )
