@@ -98,6 +98,11 @@ def _period(actual: Measure, wanted: Measure) -> Iterator[str]:
     if wanted.filters.picks and not actual.filters.picks and not (ours and ours.first == ours.last):
         name = name_of(actual.project, wanted.filters.picks[0].field.key)
         yield f"takes every {name}, where gold takes one"
+    for mine, theirs in zip(actual.filters.picks[:1], wanted.filters.picks, strict=False):
+        if mine.greatest != theirs.greatest:
+            ends = ("last", "first") if mine.greatest else ("first", "last")
+            name = name_of(actual.project, mine.field.key)
+            yield f"takes the {ends[0]} {name}, where gold takes the {ends[1]}"
 
 
 def _filters(actual: Measure, wanted: Measure) -> Iterator[str]:

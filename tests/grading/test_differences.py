@@ -55,3 +55,9 @@ def test_a_mean_is_the_same_as_a_sum_over_a_count():
     mean, ratio = "select avg(principal) from loans", "select sum(principal) / count(*) from loans"
     assert describe_differences(mean, ratio, LENDER) == []
     assert describe_differences(ratio, mean, LENDER) == []
+
+
+def test_the_wrong_end_of_a_series_is_named():
+    gold = "select sum(principal) from loans where funded_on = (select max(funded_on) from loans)"
+    found = describe_differences(gold.replace("max", "min"), gold, LENDER)
+    assert found == ["takes the first loans.funded_on, where gold takes the last"]

@@ -204,7 +204,7 @@ def _starts_clause(left: list[Token], right: list[Token]) -> bool:
 def _has_verb(tokens: list[Token]) -> bool:
     relative = False
     for token in tokens:
-        if token.kind in VERBS and token.text != "less":
+        if (token.kind in VERBS and token.text != "less") or token.text.startswith("increase"):
             return True
         if token.text in english.AUXILIARIES and not relative:
             return True
@@ -287,7 +287,7 @@ def _is_passive(clause: Clause, verb: int) -> bool:
     if clause.word(0) in ("i", "we", "i've", "we've") and verb < 5:
         return False
     if clause.word(verb).startswith(
-        ("remain", "stay", "enter", "out", "is ", "are ", "play")
+        ("remain", "stay", "enter", "no ", "out", "is ", "are ", "play")
     ) or clause.word(verb) in ("in", "part of", "in scope", "out of scope"):
         return True
     after = clause.word(verb + 1)

@@ -29,7 +29,8 @@ def check_date_column(clause: Clause, mentions: Mentions, context: Context) -> I
     if stated is None:
         return
     columns, firm = stated
-    measures = measures_meant(clause, mentions.tables, context)
+    subject = next((set(each.tables) for each in mentions.things if each.tables), set())
+    measures = measures_meant(clause, mentions.tables if clause.says("and") else subject, context)
     if not any(each.bounds for each in measures):
         measures = list(context.measures)
     bounds = [each for measure in measures for each in measure.bounds]
@@ -107,9 +108,9 @@ def _stated(
     for index in clause.find(_WHEN):
         after = [n for n in free if index < n <= index + 8 and _is_content(clause, n)]
         if after and not any(n > index for n in clause.of_kind("period")):
-            firm = clause.says("by|based|dated|assigned|attributed|recogni[sz]ed") and clause.says(
-                "date|when"
-            )
+            firm = clause.says(
+                "by|based|dated|matched|tied|assigned|attributed|recogni[sz]ed"
+            ) and clause.says("date|when")
             found = _fitting(clause, after, mentions, context, firm)
             _use(clause, after if found else [])
             return found, firm
@@ -175,6 +176,8 @@ def _fitting(
         len(found) > 1 or (not any(key in context.filtered for key in found) and len(scores) > 1)
     ):
         return []
+    if top < 2:
+        return found
     # A loose synonym does not outvote the column that the SQL uses.
     return found + [
         key for key, score in scores.items() if key in context.filtered and score >= top - 0.5

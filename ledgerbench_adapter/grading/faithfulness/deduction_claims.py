@@ -49,6 +49,10 @@ def check_deductions(clause: Clause, mentions: Mentions, context: Context) -> It
         yield judged(not negative, "measure", reason, *negative[:1])
     for target in targets:
         yield _check(target, claimed, clause, mentions, context)
+        # "Less approved refunds" also says which refunds, and that is left to the filter checks.
+        qualified = any(each.tables and each.start in target[1:] for each in mentions.things)
+        if qualified and claimed == "deducted" and not clause.says("also|too|as well"):
+            continue
         clause.use(target[0], target[-1] + 1)
         mentions.values[:] = [each for each in mentions.values if each.start not in target]
     if targets and claimed == "not deducted" and clause.mode == "exclude":
@@ -157,7 +161,11 @@ def _treatment(said: set[str], senses: list[Sense], context: Context) -> str | N
     """`deducted`, `added`, `absent`, or `dropped` where such rows are filtered out."""
     measures = [each for each in context.measures if _is_of(each, said, context)]
     named = [each for each in measures if any(said & set(content(n)) for _, n in each.columns)]
-    signs = {each.sign for each in named or measures}
+    measures = named or measures
+    row = {each.column: each.values[0] for each in senses if not each.negated}
+    signs = {each.sign for each in measures if each.filters.admits(row) is not False}
+    if measures and not signs:
+        return "absent"
     for sense in senses:
         reading = [each for each in context.measures if sense.column in each.filters.columns]
         if reading and not signs:

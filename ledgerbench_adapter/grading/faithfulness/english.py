@@ -35,7 +35,8 @@ CUES = {
     r"(?: (?:out|off|away)|(?=(?: [\w-]+){1,6} out\b))|(?:set|put) aside|out of scope"
     r"|outside (?:the |of )?scope|eliminat\w+"
     r"|(?:contribut|add|count)\w* (?:for |as )?(?:nothing|zero)|(?:is|are) out\b|zeroed(?: out)?"
-    r"|plays? no (?:part|role)|held back|stripped|withheld|(?:filtered|purged|cut)(?= from)"
+    r"|plays? no (?:part|role)|held back|no (?:effect|impact|bearing)|stripped|withheld|"
+    r"(?:filtered|purged|cut)(?= from)"
     r"|absent(?= from)",
     "only": r"only|solely|exclusively|just(?! like| as)|nothing but|alone|must|requir"
     r"(?:e|es|ed)|purely"

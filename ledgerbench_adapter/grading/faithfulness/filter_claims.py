@@ -24,7 +24,7 @@ from ledgerbench_adapter.grading.faithfulness.vocabulary import EXACT, HINT, Sen
 from ledgerbench_adapter.sql.effects.terms import ColumnKey
 
 _TAKES = (
-    r"uses?|used|using|based|count\w*|cover\w*|consider\w*|reflects?|represents?|sum\w*|averag\w+"
+    r"less|minus|uses?|used|using|based|count\w*|cover\w*|consider\w*|reflects?|represents?|sum\w*|averag\w+"
     r"|mean|median|total\w*|look\w*|filter\w*|select\w*|took|takes?|taken|measur\w+|comput\w+"
     r"|calculat\w+|number|share|for|from|over|across|among|numerator|denominator|population|scope"
 )

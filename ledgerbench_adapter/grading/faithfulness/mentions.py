@@ -1,6 +1,7 @@
 """Find what a clause names: values and flags, columns and tables."""
 
 from dataclasses import dataclass, field, replace
+from decimal import Decimal
 
 from ledgerbench_adapter.grading.faithfulness import english
 from ledgerbench_adapter.grading.faithfulness.clauses import VERBS, Clause
@@ -15,11 +16,12 @@ from ledgerbench_adapter.grading.faithfulness.vocabulary import (
     metric_phrases,
 )
 from ledgerbench_adapter.language.roots import Phrase, root, roots
-from ledgerbench_adapter.sql.effects.filters import is_flag, is_numeric, is_temporal
+from ledgerbench_adapter.sql.effects.filters import is_flag, is_numeric
 from ledgerbench_adapter.sql.effects.terms import ColumnKey
 
 _LONGEST = 5
 _SKIPPED = english.DETERMINERS | {"of", "by"}
+_BEFORE_A_POSSESSION = english.word_set("a an any recorded known matching associated valid")
 _HAVING = {"with", "has", "have", "had", "having"}
 _CHECKED_AS_WORDS = ("word", "none", "not", "limit")
 
@@ -64,6 +66,7 @@ def find_mentions(clause: Clause, context: Context) -> Mentions:
         index = value.end if value else index + 1
     found.values += _absences(clause, found, context)
     found.values += _unlisted_values(clause, found, context)
+    found.values += _numbered_values(clause, found, context)
     found.values.sort(key=lambda each: each.start)
     return found
 
@@ -211,6 +214,10 @@ def _best(
     if isinstance(best.values[0], bool):
         return best
     peers = [each for each in senses if replace(each, values=best.values) == best]
+    # Of 'on hold' and 'on_hold', the one that is written is meant.
+    written = " ".join(token.written for token in clause.tokens[start:end])
+    if any(written in each.values for each in peers):
+        return replace(best, values=(written,))
     return replace(best, values=tuple(dict.fromkeys(v for each in peers for v in each.values)))
 
 
@@ -290,56 +297,68 @@ def _unlisted_values(clause: Clause, found: Mentions, context: Context) -> list[
     return values
 
 
+def _numbered_values(clause: Clause, found: Mentions, context: Context) -> list[Mention]:
+    """As in "account 4000"."""
+    values = []
+    for thing in found.things:
+        keys = [key for key in thing.columns if key in context.filtered - context.dated]
+        number = clause.word(thing.end)
+        if keys and number.isascii() and number.isdigit() and is_numeric(context.column(keys[0])):
+            values.append(Mention(thing.end, thing.end + 1, Sense(keys[0], (Decimal(number),))))
+    return values
+
+
 def _absences(clause: Clause, found: Mentions, context: Context) -> list[Mention]:
-    """For example, "No region" is a NULL, and "with a refund" is a row of another table."""
+    """Having "no region" is a NULL, and having "a refund" is a row of another table."""
     taken = {index for each in found.values for index in range(each.start, each.end)}
     absences = []
     for thing in found.things:
         if taken.intersection(range(thing.start, thing.end)):
             continue
         lead = thing.start - 1
-        while clause.word(lead) in (
-            "a",
-            "an",
-            "any",
-            "recorded",
-            "known",
-            "matching",
-            "associated",
-            "valid",
-        ):
+        while clause.word(lead) in _BEFORE_A_POSSESSION:
             lead -= 1
-        before = clause.word(lead)
-        after = {clause.word(thing.end + n) for n in range(3)}
-        lacks = before in ("no", "without") and lead in clause.negators and lead > 0
-        has = before in _HAVING and lead < thing.start - 1
-        columns = [key for key in thing.columns if key[0] in context.effects.relations]
-        columns.sort(key=lambda key: key not in context.filtered)
-        is_null = before in english.NULL_WORDS or (
-            after & english.NULL_WORDS and after & {"is", "are", "was"}
-        )
-        if columns and (is_null or ((lacks or has) and not thing.tables)):
-            column = context.column(columns[0])
-            if (
-                is_null
-                or columns[0] in context.filtered
-                or not is_numeric(column)
-                or is_temporal(column)
-            ):
-                start = lead if before in english.NULL_WORDS else thing.start
-                end = thing.end + 3 if is_null and start == thing.start else thing.end
-                sense = Sense(columns[0], (None,), negated=not is_null)
-                if start == thing.start and is_null and "not" in after:
-                    sense = replace(sense, negated=True)
-                absences.append(Mention(start, min(end, len(clause.tokens)), sense))
-        elif thing.tables and not thing.spelt:
-            table = min(thing.tables, key=lambda each: each not in context.effects.relations)
-            own = all(table in each.own_relations for each in context.measures)
-            participle = clause.word(thing.start).endswith("ed") and clause.mode == "exclude"
-            if (lacks or has or before == "at least one" or participle) and not own:
-                if before == "at least one":
-                    clause.tokens[lead].used = True
-                absences.append(
-                    Mention(thing.start, thing.end, Sense((table, ""), (True,), SYNONYM))
-                )
-    return absences
+        lacks = clause.word(lead) in ("no", "without") and lead in clause.negators and lead > 0
+        owns = lacks or (clause.word(lead) in _HAVING and lead < thing.start - 1)
+        null = _null(clause, thing, lead, owns, context)
+        absences.append(null or _related_row(clause, thing, lead, owns, context))
+    return [each for each in absences if each]
+
+
+def _null(
+    clause: Clause, thing: Mention, lead: int, owns: bool, context: Context
+) -> Mention | None:
+    columns = [key for key in thing.columns if key[0] in context.effects.relations]
+    key = min(columns, key=lambda each: each not in context.filtered, default=None)
+    if key is None:
+        return None
+    after = {clause.word(thing.end + step) for step in range(3)}
+    if clause.word(lead) in english.NULL_WORDS:
+        return Mention(lead, thing.end, Sense(key, (None,)))
+    if after & english.NULL_WORDS and after & {"is", "are", "was"}:
+        end = min(thing.end + 3, len(clause.tokens))
+        return Mention(thing.start, end, Sense(key, (None,), negated="not" in after))
+    if thing.tables:
+        return None
+    if not is_numeric(context.column(key)):
+        return replace(thing, sense=Sense(key, (None,), negated=True)) if owns else None
+    # A "discounted" row, or one "with a discount", has an amount that is not zero.
+    is_adjective = clause.word(thing.start).endswith("ed") and key not in context.measured
+    if (owns or is_adjective) and key in context.filtered and not clause.of_kind("limit"):
+        compared = any(each.filters.constants(key) for each in context.measures)
+        return replace(thing, sense=Sense(key, (Decimal(0) if compared else None,), negated=True))
+    return None
+
+
+def _related_row(
+    clause: Clause, thing: Mention, lead: int, owns: bool, context: Context
+) -> Mention | None:
+    if not thing.tables or thing.spelt:
+        return None
+    table = min(thing.tables, key=lambda each: each not in context.effects.relations)
+    if all(table in each.own_relations for each in context.measures):
+        return None
+    participle = clause.word(thing.start).endswith("ed") and clause.mode == "exclude"
+    if not (owns or participle or clause.word(lead) == "at least one"):
+        return None
+    return Mention(thing.start, thing.end, Sense((table, ""), (True,), SYNONYM))

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from datetime import date, timedelta
 
+from ledgerbench_adapter.grading.faithfulness.calendar_claims import check_without_bounds
 from ledgerbench_adapter.grading.faithfulness.clauses import Clause
 from ledgerbench_adapter.grading.faithfulness.context import Context, Finding, judged
 from ledgerbench_adapter.grading.faithfulness.mentions import Mentions
@@ -18,7 +19,7 @@ from ledgerbench_adapter.sql.effects.bounds import Bounds
 from ledgerbench_adapter.sql.effects.evaluate import TODAY
 
 _DAY = timedelta(1)
-_CALENDAR_PARTS = ("year", "quarter", "month", "period", "week", "date", "fy")
+
 _ALL_TIME = (
     "all time|all dates|(?:all|full|entire|whole) history"
     "|no (?:date|time|period) (?:filter|restriction|limit|range)"
@@ -109,7 +110,7 @@ def _check(
     period: Period, measure: Measure, loose: bool, clause: Clause, context: Context
 ) -> Finding:
     if not measure.bounds:
-        return _without_bounds(period, measure, context)
+        return check_without_bounds(period, measure, context)
     findings = [
         report_bounds(_holds(period, each, measure, loose, clause, context), each, context)
         for each in measure.bounds
@@ -289,65 +290,6 @@ def _check_fiscal_edge(period: Period, measures: list[Measure], context: Context
             step = 12 if bounds.last and (bounds.last - bounds.first).days > 300 else 3
             return report_bounds((bounds.first.month - start) % step == 0, bounds, context)
     return judged(None, "period", "the SQL's period shows no fiscal year")
-
-
-def _without_bounds(period: Period, measure: Measure, context: Context) -> Finding:
-    parts = [
-        key
-        for key in measure.filters.columns
-        if any(w in key[1].split("_") for w in _CALENDAR_PARTS)
-    ]
-    if parts and period.first and period.first == period.last and period.kind == "span":
-        return _check_calendar_columns(period, parts, measure, context)
-    if parts or measure.filters.picks:
-        return judged(None, "period", "the SQL's period could not be worked out")
-    if period.kind == "as_of" and context.filtered:
-        return judged(None, "period", "the SQL takes rows as they are now, on no stated day")
-    return report_bounds(False, None, context)
-
-
-def _check_calendar_columns(
-    period: Period, keys: list[tuple[str, str]], measure: Measure, context: Context
-) -> Finding:
-    """For a period chosen by columns such as `fiscal_year` and `quarter`."""
-    point = period.first
-    stated = (
-        {"year": point.year, {1: "month", 3: "quarter"}.get(point.months, ""): point.index}
-        if point
-        else {}
-    )
-    holds: bool | None = True
-    seen = set()
-    for key in keys:
-        part = next((word for word in ("quarter", "month", "year") if word in key[1]), None)
-        digits = [
-            "".join(filter(str.isdigit, str(each))) for each in measure.filters.constants(key)
-        ]
-        wanted = {
-            str(stated.get(part or "")),
-            f"{stated.get('year')}{point.index if point else ''}",
-            f"{stated.get('year')}{point.index if point else 0:02}",
-        }
-        if part and part != "year" and point and point.months == 12 and len(digits) == 1:
-            holds = False
-        elif (
-            not part
-            or len(digits) != 1
-            or not stated.get(part)
-            or (period.fiscal and "fiscal" not in key[1])
-        ):
-            holds = None if holds else holds
-        elif digits[0] not in wanted or not measure.filters.admits(
-            {key: measure.filters.constants(key)[0]}
-        ):
-            holds = False
-        seen |= {part, "year"} if digits and len(digits[0]) > 4 else {part}
-    if holds and any(value and part and part not in seen for part, value in stated.items()):
-        holds = False
-    names = ", ".join(map(context.name, keys))
-    return judged(
-        holds, "period", f"the SQL chooses its period by {names}", measure.filters.tests(keys[0])[0]
-    )
 
 
 def is_monthly(bounds: Bounds, context: Context) -> bool:
