@@ -43,6 +43,7 @@ def check_date_column(clause: Clause, mentions: Mentions, context: Context) -> I
         if firm and not clause.denied:
             yield judged(None, "date_column", f"no column fits the date that it names; {reason}")
         return
+    tested = {key for each in measures for key in each.filters.columns}
     holds = any(_same_event(one, other, context) for one in columns for other in used)
     if clause.denied:
         exact = all(any(_same_event(one, other, context) for one in columns) for other in used)
@@ -50,7 +51,7 @@ def check_date_column(clause: Clause, mentions: Mentions, context: Context) -> I
     elif holds:
         yield judged(True, "date_column", reason, evidence)
     elif (
-        set(columns) & (context.measured | context.filtered | _joined(context))
+        set(columns) & (context.measured | tested | _joined(context))
         and not clause.of_kind("period")
         and not clause.says("period|month|quarter|year|dated|by|based")
     ):
