@@ -6,8 +6,8 @@ from decimal import Decimal
 from pathlib import Path
 from typing import Any
 
-from ledgerbench_adapter import limits
 from ledgerbench_adapter.errors import InputError
+from ledgerbench_adapter.files.encoding import read_text
 
 
 @dataclass(frozen=True)
@@ -17,15 +17,7 @@ class Row:
 
 
 def read_rows(path: Path) -> list[Row]:
-    try:
-        if path.stat().st_size > limits.MAX_FILE_BYTES:
-            raise InputError(f"{path} is over {limits.MAX_FILE_BYTES:,} bytes. Split it.")
-        text = path.read_text("utf-8-sig")
-    except OSError as error:
-        raise InputError(f"{path} cannot be read: {error.strerror}. Check the path.") from error
-    except UnicodeError as error:
-        raise InputError(f"{path} is not UTF-8 text. Save it as UTF-8.") from error
-    lines = enumerate(text.split("\n"), start=1)
+    lines = enumerate(read_text(path).split("\n"), start=1)
     return [_row(line, f"{path}, line {number}") for number, line in lines if line.strip()]
 
 
