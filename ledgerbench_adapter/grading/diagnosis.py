@@ -6,7 +6,7 @@ from ledgerbench_adapter.formats.gold import Gold, Mistake
 from ledgerbench_adapter.formats.table import Table
 from ledgerbench_adapter.formats.verdict import AxisVerdict, Cause
 from ledgerbench_adapter.grading.case import Case
-from ledgerbench_adapter.grading.differences import describe_differences
+from ledgerbench_adapter.grading.differences import find_differences
 from ledgerbench_adapter.grading.reconcile import (
     Group,
     alignments,
@@ -45,8 +45,9 @@ def diagnose(case: Case, gold: Gold, answer: Table) -> AxisVerdict:
         cause = Cause(name=mistake.name, says=mistake.says)
     sentences = [f"{headline}: {cause.says}." if cause else f"{headline}.", detail]
     if cause is None and case.response.sql:
-        found = describe_differences(case.response.sql, gold.sql, case.project)
-        sentences += [f"The SQL {'; '.join(found)}."] if found else []
+        found = find_differences(case.response.sql, gold.sql, case.project)
+        sentences += [f"The SQL {'; '.join(found.phrases)}."] if found.phrases else []
+        cause = found.cause
     return AxisVerdict(status="fail", reason=" ".join(filter(None, sentences)), cause=cause)
 
 

@@ -1,46 +1,80 @@
 """How an agent's SQL differs from gold's, for a wrong number that no known mistake explains."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import lru_cache
 from typing import Any
 
 from ledgerbench_adapter.errors import QueryError
+from ledgerbench_adapter.formats.verdict import Cause
 from ledgerbench_adapter.grading.showing import clip
 from ledgerbench_adapter.project.model import Project
 from ledgerbench_adapter.sql.effects import Measure, analyse_effects
 from ledgerbench_adapter.sql.effects.filters import OTHER, name_of, show_value
 from ledgerbench_adapter.sql.effects.terms import ColumnKey
+from ledgerbench_adapter.sql.parse import parse_query
 
 _MAX_DIFFERENCES = 8
 _MAX_VALUES = 4
+# The most basic difference first: the others may follow from it.
+_CAUSES = {
+    "table": Cause(name="differs_in_table", says="reads other tables than the metric does"),
+    "measure": Cause(name="differs_in_measure", says="measures something other than the metric"),
+    "filters": Cause(name="differs_in_filters", says="keeps other rows than the metric does"),
+    "period": Cause(name="differs_in_period", says="covers other days than the question means"),
+}
 
 
-def describe_differences(sql: str, gold_sql: str, project: Project) -> list[str]:
-    """Short phrases whose subject is the agent's SQL; none where either query is not understood.
+@dataclass(frozen=True)
+class Differences:
+    phrases: tuple[str, ...] = ()
+    """Their subject is the agent's SQL: "keeps loans.status 'void', which gold leaves out"."""
+    cause: Cause | None = None
 
-    For example: "keeps loans.status 'void', which gold leaves out".
-    """
+
+@lru_cache(maxsize=1024)
+def find_differences(sql: str, gold_sql: str, project: Project) -> Differences:
+    """Finds none where either query is not understood."""
     try:
         ours, gold = (analyse_effects(each, project).measures for each in (sql, gold_sql))
     except QueryError:
-        return []
-    found: list[str] = []
+        return Differences()
+    found = dict(_compare(ours, gold))
+    if any("avg" in each.functions for each in ours):
+        found = {text: kind for text, kind in found.items() if "does not divide" not in text}
+    kinds = {"table"} if reads_other_tables(sql, gold_sql, project) else set(found.values())
+    cause = next((cause for kind, cause in _CAUSES.items() if kind in kinds), None)
+    return Differences(tuple(found)[:_MAX_DIFFERENCES], cause)
+
+
+def reads_other_tables(sql: str, gold_sql: str, project: Project) -> bool:
+    """Whether `sql` reads none of the tables that gold measures."""
+    try:
+        read = {relation.id for relation in parse_query(sql, project).relations}
+        measures = analyse_effects(gold_sql, project).measures
+    except QueryError:
+        return False
+    measured = {relation for measure in measures for relation in measure.own_relations}
+    return bool(measured) and measured.isdisjoint(read)
+
+
+def _compare(ours: Sequence[Measure], gold: Sequence[Measure]) -> Iterator[tuple[str, str]]:
+    """Each phrase, with the part of the query that it is about."""
     unmatched = list(ours)
     for wanted in gold:
         if not unmatched:
             if not any(str(each) == str(wanted) and each.role == wanted.role for each in ours):
-                found.append(f"does not {_verb(wanted)} {wanted}")
+                yield f"does not {_verb(wanted)} {wanted}", "measure"
             continue
         actual = max(unmatched, key=lambda each: _likeness(each, wanted))
         unmatched.remove(actual)
-        found += _measure(actual, wanted)
-        found += _period(actual, wanted)
-        found += _filters(actual, wanted)
+        for kind, compare in (("measure", _measure), ("period", _period), ("filters", _filters)):
+            yield from ((text, kind) for text in compare(actual, wanted))
     paired = {each.output for each in ours if each not in unmatched}
     if not any("avg" in each.functions for each in gold):
-        found += [f"also {_verb(each, 's')} {each}" for each in unmatched if each.output in paired]
-    if any("avg" in each.functions for each in ours):
-        found = [each for each in found if not each.startswith("does not divide")]
-    return list(dict.fromkeys(found))[:_MAX_DIFFERENCES]
+        for each in unmatched:
+            if each.output in paired:
+                yield f"also {_verb(each, 's')} {each}", "measure"
 
 
 def _verb(measure: Measure, ending: str = "") -> str:

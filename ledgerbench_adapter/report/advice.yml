@@ -135,6 +135,20 @@ missing:
 unexplained:
   agent: Open a question and read why it could not be decided. Replying with both `sql` and `value` leaves the least in doubt.
 
+# Where no known mistake reproduces the number
+differs_in_table:
+  agent: Have it find the metric that the question names, and start from that metric's table.
+  documentation: Name the metrics that each model serves in its description.
+differs_in_measure:
+  agent: Have it take the column and the aggregation from the metric's definition, not from column names.
+  documentation: Say in each amount's description what it includes, and which metric it feeds.
+differs_in_filters:
+  agent: Have it apply the metric's filters and the question's conditions, and no others.
+  documentation: Say in the model's description which rows never count.
+differs_in_period:
+  agent: Give it the metric's date column, the reporting time zone and the fiscal calendar.
+  model: Add a local date column to the mart, and fiscal periods to the calendar.
+
 # Any other cause, by its axis
 definitional:
   agent: Compare its SQL with gold's on a few of these questions. Letting it query the semantic layer removes the guesswork.

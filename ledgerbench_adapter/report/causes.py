@@ -87,9 +87,10 @@ def _in_the_answer(attempt: Attempt, gold: Gold | None) -> list[RootCause]:
         if attempt.axis(axis).status == "fail"
     }
     number = failed.get("definitional", [])
-    named = number if attempt.axis("definitional").cause else []
+    cause = attempt.axis("definitional").cause
+    named = number if cause and not cause.name.startswith("differs_") else []
     # Where a grain mistake reproduces the number, the grain axis has found that same fault.
-    if not any(cause.kind in _GRAIN_KINDS for cause in named):
+    if not any(each.kind in _GRAIN_KINDS for each in named):
         named = named + failed.get("grain", [])
     # A false claim explains a wrong number better than "no known mistake" does.
     return (

@@ -300,7 +300,7 @@ def test_the_mistake_that_reproduces_a_number_is_named():
 
 def test_where_no_mistake_fits_the_reason_compares_the_sql():
     verdict = grade(FEES, table("a", (7,)), sql="select sum(deposit) from loans")
-    assert verdict.cause is None
+    assert verdict.cause.name == "differs_in_measure"
     assert "deposit" in verdict.reason
 
 

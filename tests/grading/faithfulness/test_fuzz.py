@@ -2,7 +2,7 @@
 
 import random
 
-from ledgerbench_adapter.grading.differences import describe_differences
+from ledgerbench_adapter.grading.differences import find_differences
 from ledgerbench_adapter.grading.faithfulness import grade_faithfulness
 from tests.grading.faithfulness.companies import case, read_cases
 
@@ -71,7 +71,7 @@ def check_queries(seed, rounds):
         company, sql, sentence, _ = rng.choice(CASES)
         changed = spliced(sql.split(), sql.split(), rng)
         assert grade_faithfulness(case(company, changed, sentence)).reason, changed
-        assert all(describe_differences(changed, sql, company)), changed
+        assert all(find_differences(changed, sql, company).phrases), changed
 
 
 def test_spliced_sentences():

@@ -1,0 +1,54 @@
+"""Score the graders on labelled cases: python benchmarks/accuracy/score.py BUILT_PROJECT [CASES...]
+
+A case is a line of JSON with `id`, `axis`, `want`, a suite `item` and an agent's `response`.
+"""
+
+import json
+import tempfile
+from collections import Counter, defaultdict
+from pathlib import Path
+
+import click
+
+from ledgerbench_adapter import Settings, grade
+
+
+@click.command(help=__doc__)
+@click.argument("project", type=click.Path(exists=True, path_type=Path))
+@click.argument("files", nargs=-1, type=click.Path(exists=True, path_type=Path))
+@click.option("--misses", is_flag=True, help="List each case that was not decided rightly.")
+def main(project: Path, files: tuple[Path, ...], misses: bool) -> None:
+    paths = files or sorted(Path(__file__).parent.glob("*.jsonl"))
+    cases = [json.loads(line) for path in paths for line in path.read_text("utf-8").splitlines()]
+    tallies: dict[str, Counter[str]] = defaultdict(Counter)
+    for case, verdict in zip(cases, _verdicts(project, cases), strict=True):
+        found = verdict.axes[case["axis"]]
+        wrong = f"false {found.status}" if found.status in ("pass", "fail") else "undecided"
+        outcome = "right" if found.status == case["want"] else wrong
+        tallies[case["axis"]][outcome] += 1
+        if misses and outcome != "right":
+            print(f"{case['id']}: {outcome}: {found.reason}")
+    print("| Axis | Cases | Right | False pass | False fail | Undecided |")
+    print("| --- " * 6 + "|")
+    for axis, tally in sorted(tallies.items()):
+        errors = " | ".join(str(tally[kind]) for kind in ("false pass", "false fail", "undecided"))
+        print(f"| {axis} | {tally.total()} | {tally['right'] / tally.total():.0%} | {errors} |")
+
+
+def _verdicts(project: Path, cases: list[dict]) -> tuple:
+    with tempfile.TemporaryDirectory() as scratch:
+        suite, answers = Path(scratch, "suite.jsonl"), Path(scratch, "answers.jsonl")
+        for path, part, key in ((suite, "item", "id"), (answers, "response", "item_id")):
+            path.write_text("".join(json.dumps(c[part] | {key: c["id"]}) + "\n" for c in cases))
+        settings = Settings(
+            project_dir=project,
+            suite=suite,
+            agent=f"answers:{answers}",
+            book="open",
+            out=Path(scratch, "run"),
+        )
+        return grade(settings).verdicts
+
+
+if __name__ == "__main__":
+    main()
