@@ -7,6 +7,7 @@ import click
 from ledgerbench_adapter.cli.demo import demo
 from ledgerbench_adapter.cli.generate import generate
 from ledgerbench_adapter.cli.grade import grade
+from ledgerbench_adapter.cli.lint import lint
 from ledgerbench_adapter.errors import LedgerbenchError
 
 
@@ -40,3 +41,4 @@ def main() -> None:
 main.add_command(demo)
 main.add_command(generate)
 main.add_command(grade)
+main.add_command(lint)

@@ -44,7 +44,12 @@ class Query:
 @lru_cache(maxsize=512)
 def parse_query(sql: str, project: Project) -> Query:
     """Raises `QueryError` where `sql` is not one query that can be understood."""
-    tree = parse_statement(sql, project.dialect).copy()
+    return qualify_query(parse_statement(sql, project.dialect), sql, project)
+
+
+def qualify_query(tree: exp.Query, sql: str, project: Project) -> Query:
+    """`tree` was parsed from some part of `sql`, and is left as it is."""
+    tree = tree.copy()
     tables, is_plain = _lower_names(tree)
     relations = _resolve_relations(tables, project)
     schema = _schema(tuple(relation.id for relation in relations), project)
@@ -68,7 +73,7 @@ def parse_statement(sql: str, dialect: str) -> exp.Query:
     grammar = sqlglot.Dialect.get_or_raise(dialect)
     try:
         tokens = grammar.tokenize(sql)
-        _check_size(tokens)
+        check_size(tokens)
         parsed = grammar.parser().parse(tokens, sql)
     except RecursionError as error:
         raise QueryError("the SQL is nested too deeply") from error
@@ -77,14 +82,37 @@ def parse_statement(sql: str, dialect: str) -> exp.Query:
     statements = [each for each in parsed if each and not isinstance(each, exp.Semicolon)]
     if len(statements) != 1:
         raise QueryError(f"expected one query, found {len(statements)} statements")
-    if not isinstance(statements[0], exp.Query):
+    query = as_query(statements[0])
+    if query is None:
         raise QueryError("the statement is not a query: only SELECT is allowed")
-    return statements[0]
+    return query
+
+
+def as_query(node: exp.Expr) -> exp.Query | None:
+    """DuckDB's `pivot t on ...` is a query too, though sqlglot does not class it as one."""
+    if isinstance(node, exp.Pivot) and node.this:
+        pivot = node.copy()
+        ctes = pivot.args.pop("with_", None)
+        query = exp.select("*").from_(exp.Subquery(this=pivot), copy=False)
+        query.set("with_", ctes)
+        return query
+    return node if isinstance(node, exp.Query) else None
 
 
 def named_tables(tree: exp.Query) -> list[exp.Table]:
     """The table nodes that name a stored table, rather than a CTE in scope or a function."""
     return [table for table in tree.find_all(exp.Table) if _is_stored(table)]
+
+
+def check_size(tokens: list[Token]) -> None:
+    depth = joins = 0
+    for token in tokens:
+        depth += (token.token_type is TokenType.L_PAREN) - (token.token_type is TokenType.R_PAREN)
+        joins += token.token_type is TokenType.JOIN
+        if depth > limits.MAX_SQL_NESTING:
+            raise QueryError(f"the SQL is nested more than {limits.MAX_SQL_NESTING} deep")
+    if joins > limits.MAX_SQL_JOINS:
+        raise QueryError(f"the SQL has more than {limits.MAX_SQL_JOINS} joins")
 
 
 def _is_stored(table: exp.Table) -> bool:
@@ -142,17 +170,6 @@ def _alias_tables(tables: list[exp.Table]) -> None:
     for table in tables:
         if not table.alias:
             table.set("alias", exp.TableAlias(this=table.this.copy()))
-
-
-def _check_size(tokens: list[Token]) -> None:
-    depth = joins = 0
-    for token in tokens:
-        depth += (token.token_type is TokenType.L_PAREN) - (token.token_type is TokenType.R_PAREN)
-        joins += token.token_type is TokenType.JOIN
-        if depth > limits.MAX_SQL_NESTING:
-            raise QueryError(f"the SQL is nested more than {limits.MAX_SQL_NESTING} deep")
-    if joins > limits.MAX_SQL_JOINS:
-        raise QueryError(f"the SQL has more than {limits.MAX_SQL_JOINS} joins")
 
 
 def _describe(error: SqlglotError) -> str:

@@ -7,7 +7,7 @@ from ledgerbench_adapter.sql.grain.expressions import read_value
 from ledgerbench_adapter.sql.grain.queries import read_query
 from ledgerbench_adapter.sql.grain.report import Finding, GrainReport
 from ledgerbench_adapter.sql.grain.scope import Analysis, GoldCounts, Scope
-from ledgerbench_adapter.sql.grain.spans import Locator
+from ledgerbench_adapter.sql.grain.spans import locator_for
 from ledgerbench_adapter.sql.grain.tables import NotUnderstoodError, Table
 from ledgerbench_adapter.sql.grain.values import Problem, Value, gather, notes_of
 from ledgerbench_adapter.sql.parse import Query
@@ -85,9 +85,8 @@ def _is_finer_count(value: Value) -> bool:
 
 def _place(problems: Iterable[Problem], query: Query) -> tuple[Finding, ...]:
     found: dict[object, Finding] = {}
-    locator = None
     for problem in problems:
-        locator = locator or Locator(query.sql, query.project.dialect)
+        locator = locator_for(query.sql, query.project.dialect)
         nodes = [node for node in (problem.aggregate, problem.join) if node]
         spans = tuple(span for node in nodes if (span := locator.span(node)))
         line = query.sql.count("\n", 0, spans[0][0]) + 1 if spans else 1

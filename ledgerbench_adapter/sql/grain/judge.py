@@ -168,5 +168,5 @@ def _declaration(columns: dict[str, Value], closure: Closure) -> str:
     # A column that is merely filtered to one value is unlikely to be part of the key.
     fixed = [name for name in fixed if not columns[name].variable.same.known] or fixed
     if len(fixed) > 1:
-        return f"A unique_combination_of_columns test on ({', '.join(fixed)})"
+        return f"A unique_combination_of_columns test on ({', '.join(sorted(fixed))})"
     return f"A unique test on {fixed[0] if fixed else 'its key'}"

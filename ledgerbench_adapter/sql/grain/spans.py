@@ -1,6 +1,7 @@
 """Find an aggregate or a join in the text. sqlglot records where names are, but not clauses."""
 
 from bisect import bisect_right
+from functools import lru_cache
 
 import sqlglot
 from sqlglot import exp
@@ -84,3 +85,9 @@ class Locator:
 
     def _offsets(self, first: int, last: int) -> tuple[int, int]:
         return self._tokens[first].start, self._tokens[min(last, len(self._tokens) - 1)].end + 1
+
+
+@lru_cache(maxsize=2)
+def locator_for(sql: str, dialect: str) -> Locator:
+    """The statements of one script share its text."""
+    return Locator(sql, dialect)
