@@ -6,14 +6,13 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from decimal import Decimal
 
+from ledgerbench_adapter.language.months import MONTH_PATTERN
+
 MAX_TEXT_CHARACTERS = 2_000
 MAX_DIGITS = 80
 MAX_EXPONENT = 400
 
-_MONTH = (
-    r"(?:jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?"
-    r"|sep(?:t|tember)?|oct(?:ober)?|nov(?:ember)?|dec(?:ember)?)\b\.?"
-)
+_MONTH = rf"{MONTH_PATTERN}\.?"
 _YEAR = r"(?:19|20)\d\d"
 _DAY = r"(?:3[01]|[12]\d|0?[1-9])(?:st|nd|rd|th)?"
 _DAYS = rf"{_DAY}(?: ?(?:-|to|and) ?{_DAY})?"
@@ -76,7 +75,10 @@ _TIME_AFTER = re.compile(r" (?:hour|day|week|month|quarter|year)s?\b")
 _SPAN_AFTER = re.compile(r"-[a-z]")
 _PLURAL_AFTER = re.compile(r" (?!perhaps|\w+cludes)[a-z]{2,}[^\Wsu]s\b")
 _ALTERNATIVES = re.compile(r"\b(?:(?:or|either|versus|vs)\b|between \W*\d)", re.IGNORECASE)
-_SMALL_NUMBERS = "zero one two three four five six seven eight nine ten eleven twelve"
+_UP_TO_TWELVE = "zero one two three four five six seven eight nine ten eleven twelve"
+SMALL_NUMBERS = {name: value for value, name in enumerate(_UP_TO_TWELVE.split())}
+SMALL_NUMBERS |= {"fourteen": 14, "twenty": 20, "thirty": 30, "sixty": 60, "ninety": 90}
+SMALL_NUMBERS |= {"fifteen": 15, "forty": 40, "fifty": 50, "hundred": 100}
 _PLAIN_MARKS = str.maketrans(dict.fromkeys("−–‒‑‐", "-") | {"’": "'", "*": None, "`": None})
 
 
@@ -108,7 +110,7 @@ def read_numbers(text: str, question: str = "") -> tuple[StatedNumber, ...]:
     if len(text) > MAX_TEXT_CHARACTERS:
         return ()
     text = _plain(text)
-    if text.rstrip(".") in (names := _SMALL_NUMBERS.split()):
+    if text.rstrip(".") in (names := _UP_TO_TWELVE.split()):
         return (StatedNumber(Decimal(names.index(text.rstrip(".")))),)
     try:
         found = list(_scan(text))

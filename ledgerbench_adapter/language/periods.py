@@ -2,42 +2,19 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
-from datetime import date, timedelta
-from typing import Literal
+from dataclasses import replace
 
 from dateutil.relativedelta import relativedelta
 
-Days = tuple[date | None, date | None]
-"""The first and the last day, both included. None is an open end."""
+from ledgerbench_adapter.language.months import MONTH_NAMES, MONTH_PATTERN
+from ledgerbench_adapter.language.numbers import SMALL_NUMBERS
+from ledgerbench_adapter.language.spans import DAY, Calendar, Kind, Period, Point
 
-_DAY = timedelta(1)
-_MONTH_NAMES = ["jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec"]
+__all__ = ["Calendar", "Period", "find_periods"]
+
+_MONTH_NAMES = [name[:3].lower() for name in MONTH_NAMES]
 _ORDINALS = {"first": 1, "second": 2, "third": 3, "fourth": 4, "last": 0, "final": 0}
-SMALL_NUMBERS = {
-    name: value
-    for value, name in enumerate(
-        [
-            "zero",
-            "one",
-            "two",
-            "three",
-            "four",
-            "five",
-            "six",
-            "seven",
-            "eight",
-            "nine",
-            "ten",
-            "eleven",
-            "twelve",
-        ]
-    )
-} | {"fourteen": 14, "twenty": 20, "thirty": 30, "sixty": 60, "ninety": 90, "hundred": 100}
-_MONTH = (
-    r"(?:jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?"
-    r"|sep(?:t|tember)?|oct(?:ober)?|nov(?:ember)?|dec(?:ember)?)\b(?:\.(?= ?[\d-]))?"
-)
+_MONTH = rf"{MONTH_PATTERN}(?:\.(?= ?[\d-]))?"
 _YEAR = r"(?:19|20)\d\d(?!\d)"
 _DAY_NUMBER = r"(?:3[01]|[12]\d|0?[1-9])(?:st|nd|rd|th)?\b(?![:%]|[.,]\d{3}\b)"
 _FISCAL = r"(?:fiscal|financial)"
@@ -77,8 +54,7 @@ _RANGE = re.compile(
 )
 _LIST = re.compile(r",? (?:(?:and|or|&) )?")
 _EXCLUSIVE_AFTER = re.compile(r",? ?\(?(?:end[ -])?exclusive\b(?! of)\)?")
-_Kind = Literal["span", "as_of", "since", "after", "until", "before", "to_date", "relative"]
-_OPENERS: list[tuple[_Kind, re.Pattern[str]]] = [
+_OPENERS: list[tuple[Kind, re.Pattern[str]]] = [
     (kind, re.compile(rf"\b(?:{pattern}) (?:the )?$"))
     for kind, pattern in (
         ("before", rf"(?<!or )(?:{_EXCLUSIVE})|prior to|earlier than"),
@@ -88,6 +64,7 @@ _OPENERS: list[tuple[_Kind, re.Pattern[str]]] = [
             r"no later than|(?:through|up to|until|by) (?:the )?end of|end(?:s|ing|ed)(?: on| in)?",
         ),
         ("since", r"(?:on|in) or after|since|(?:start|beginn?)(?:s|ing)?(?: on| in| from)?"),
+        ("since", r"(?:since|from) (?:the )?(?:start|beginning) of"),
         ("after", r"after|later than"),
         (
             "as_of",
@@ -116,84 +93,6 @@ _RELATIVE = re.compile(
     r"\b(?:(?:last|this|previous|prior) (?:calendar |fiscal )?(?:week|month|quarter|year)\b"
     r"(?![ -](?:of|end))|yesterday)"
 )
-
-
-@dataclass(frozen=True)
-class Calendar:
-    fiscal_start_month: int = 1
-    named_by: Literal["start", "end"] = "end"
-
-
-@dataclass(frozen=True)
-class Point:
-    """A named day, month, quarter, half or year."""
-
-    months: int
-    """Its length; 0 for a day."""
-    index: int = 1
-    """The month, or which quarter or half."""
-    day: int = 1
-    year: int | None = None
-    fiscal: bool | None = None
-
-    def days(self, year: int, calendar: Calendar) -> tuple[date, date]:
-        year = self.year or year
-        if self.months <= 1:
-            first = date(year, self.index, self.day)
-        else:
-            month = calendar.fiscal_start_month
-            year -= month > 1 and calendar.named_by == "end"
-            first = date(year, month, 1) + relativedelta(months=self.months * (self.index - 1))
-        return first, first + relativedelta(months=self.months) - _DAY if self.months else first
-
-
-@dataclass(frozen=True)
-class Period:
-    start: int
-    end: int
-    """Offsets into the text."""
-    kind: _Kind
-    first: Point | None = None
-    last: Point | None = None
-    end_excluded: bool = False
-    window: relativedelta | None = None
-    """The length of a trailing window, or of the unit that runs to date."""
-
-    @property
-    def fiscal(self) -> bool:
-        return any(point and point.fiscal for point in (self.first, self.last))
-
-    def readings(self, year: int, calendar: Calendar) -> list[Days]:
-        """The days that it may mean, taking `year` where it names none.
-
-        A quarter or year that is not called fiscal or calendar may be either.
-        """
-        if not self.first or not self.last:
-            return []
-        choices = {True: [calendar], False: [Calendar()], None: [Calendar(), calendar]}
-        found = []
-        for each in choices[self.fiscal or self.first.fiscal]:
-            try:
-                found.append(self._days(self.first, self.last, year, each))
-            except (ValueError, OverflowError):
-                continue
-        return list(dict.fromkeys(found))
-
-    def _days(self, start: Point, end: Point, year: int, calendar: Calendar) -> Days:
-        year = end.year or start.year or year
-        first, (last_start, last) = start.days(year, calendar)[0], end.days(year, calendar)
-        if first > last and not start.year and end.year:
-            first = start.days(year - 1, calendar)[0]
-        elif first > last:
-            last_start, last = end.days(year + 1, calendar)
-        by_kind: dict[str, Days] = {
-            "since": (first, None),
-            "after": (last + _DAY, None),
-            "until": (None, last),
-            "before": (None, first - _DAY),
-            "as_of": (last, last),
-        }
-        return by_kind.get(self.kind, (first, last_start - _DAY if self.end_excluded else last))
 
 
 def find_periods(text: str) -> list[Period]:
@@ -238,7 +137,7 @@ def _part_of(period: Period, plain: str) -> Period:
         first, last = period.first.days(2001, Calendar())
         step = relativedelta(**{found["unit"] + "s": size})  # type: ignore[arg-type]
         days = (
-            (first, first + step - _DAY) if found["side"] == "first" else (last + _DAY - step, last)
+            (first, first + step - DAY) if found["side"] == "first" else (last + DAY - step, last)
         )
     except (ValueError, OverflowError):
         return period
@@ -336,9 +235,9 @@ def _opened(period: Period, plain: str) -> Period:
     for kind, pattern in _OPENERS:
         if found := pattern.search(lead):
             start = period.start - (min(period.start, 40) - found.start())
-            closed: _Kind = "before" if kind == "until" and period.end_excluded else kind
+            closed: Kind = "before" if kind == "until" and period.end_excluded else kind
             return replace(period, start=start, kind=closed)
-    endings: list[tuple[_Kind, re.Pattern[str]]]
+    endings: list[tuple[Kind, re.Pattern[str]]]
     endings = [("since", _ONWARDS), ("until", _EARLIER), ("as_of", _PERIOD_END)]
     for kind, pattern in endings:
         if found := pattern.match(plain, period.end):

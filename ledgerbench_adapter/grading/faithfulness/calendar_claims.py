@@ -1,7 +1,7 @@
 """A stated period, where the SQL bounds no date: it may test `year` and `quarter` instead."""
 
 from ledgerbench_adapter.grading.faithfulness.context import Context, Finding, judged
-from ledgerbench_adapter.language.periods import Period, Point
+from ledgerbench_adapter.language.spans import Period, Point
 from ledgerbench_adapter.sql.effects import Measure
 from ledgerbench_adapter.sql.effects.terms import ColumnKey
 

@@ -7,17 +7,15 @@ from typing import Literal
 from ledgerbench_adapter.grading.case import Case
 from ledgerbench_adapter.grading.faithfulness import english
 from ledgerbench_adapter.grading.faithfulness.clauses import Clause
+from ledgerbench_adapter.grading.faithfulness.senses import EXACT, Sense, content, value_phrases
 from ledgerbench_adapter.grading.faithfulness.vocabulary import (
-    Sense,
-    content,
     described_words,
     literals_in,
     table_words,
-    value_phrases,
     vocabulary_around,
 )
-from ledgerbench_adapter.language.periods import Calendar
 from ledgerbench_adapter.language.roots import Phrase
+from ledgerbench_adapter.language.spans import Calendar
 from ledgerbench_adapter.language.synonyms import synonym_roots
 from ledgerbench_adapter.project.model import Column
 from ledgerbench_adapter.sql.effects import Effects, Measure
@@ -121,6 +119,18 @@ class Context:
         for key in self.filtered | self.measured:
             found.update(content(key[1]), content(self.column(key).description))
         return frozenset(found)
+
+    @cached_property
+    def codes(self) -> list[Sense]:
+        """Upper-case values of the tables that are read, which no description explains."""
+        groups = (*self.vocabulary.senses.values(), *self._literal_senses.values())
+        return [
+            each
+            for each in dict.fromkeys(sense for group in groups for sense in group)
+            if each.strength == EXACT and each.column[0] in self.effects.relations
+            if isinstance(code := each.values[0], str) and code.isupper()
+            if code not in self.column(each.column).description
+        ]
 
     @cached_property
     def question_words(self) -> frozenset[str]:

@@ -7,7 +7,9 @@ from ledgerbench_adapter.grading.faithfulness import english
 from ledgerbench_adapter.grading.faithfulness.clauses import Clause
 from ledgerbench_adapter.grading.faithfulness.context import Context, Finding, judged
 from ledgerbench_adapter.grading.faithfulness.mentions import Mentions
-from ledgerbench_adapter.grading.faithfulness.vocabulary import content
+from ledgerbench_adapter.grading.faithfulness.senses import content
+from ledgerbench_adapter.grading.faithfulness.vocabulary import is_identifier
+from ledgerbench_adapter.language.roots import root_set
 from ledgerbench_adapter.language.synonyms import synonym_roots
 from ledgerbench_adapter.sql.effects import Measure
 from ledgerbench_adapter.sql.effects.terms import ColumnKey
@@ -15,11 +17,12 @@ from ledgerbench_adapter.sql.effects.terms import ColumnKey
 _DISTINCT = (
     r"distinct|unique|uniquely|(?<=of )different|a single time|de ?dup\w*"
     r"|counted separately|(?:count\w*|only|just|appears?|contributes?)(?: \S+){0,4} once"
+    r"|count\w* as (?:just )?one|collapsed"
     r"|once (?:each|only|per)|double count\w*|(?:more_than_one|multiple|several) times|twice"
 )
 _REPEATS = r"double count\w*|times|twice|more than once"
-_ABOUT_COUNTING = r"de$|(?:de)?dup|different|single|double"
-_VAGUE = english.GENERIC - english.root_set("account user transaction person people")
+_ABOUT_COUNTING = r"de$|(?:de)?dup|different|single|double|repeat|collapsed"
+_VAGUE = english.GENERIC - root_set("account user transaction person people")
 
 
 def check_distinct(clause: Clause, mentions: Mentions, context: Context) -> Iterator[Finding]:
@@ -36,7 +39,8 @@ def check_distinct(clause: Clause, mentions: Mentions, context: Context) -> Iter
     if not counting and not holds and not is_adjective:
         # Whether a sum repeats rows is a question of grain.
         holds = True if all(len(each.reads) == 1 for each in measures) else None
-    if clause.negated_at(found[0]) != clause.says(_REPEATS) and holds is not None:
+    repeats = clause.says(_REPEATS) and not clause.says("(?<!than )once|as one")
+    if clause.negated_at(found[0]) != repeats and holds is not None:
         holds = not holds or not any(map(_unit, measures))
     yield judged(holds, "aggregation", f"the SQL takes {measures[0]}", measures[0])
 
@@ -120,7 +124,7 @@ def _counts_once(measure: Measure, said: set[str], context: Context) -> bool | N
                 len(set(unit)) == 1
                 or measure.distinct
                 or not measure.counts
-                or all(_names(key, said, context) or not key[1].endswith("id") for key in unit)
+                or all(_names(key, said, context) or not is_identifier(key[1]) for key in unit)
             )
         return False if known else None
     tables = [each.relation for each in measure.reads]

@@ -9,7 +9,9 @@ from ledgerbench_adapter.grading.faithfulness.clauses import Clause
 from ledgerbench_adapter.grading.faithfulness.context import Context, Finding, judged
 from ledgerbench_adapter.grading.faithfulness.mentions import Mentions
 from ledgerbench_adapter.grading.faithfulness.row_sets import worst
-from ledgerbench_adapter.grading.faithfulness.vocabulary import content
+from ledgerbench_adapter.grading.faithfulness.senses import content
+from ledgerbench_adapter.grading.faithfulness.vocabulary import spelt_out
+from ledgerbench_adapter.project.model import Relation
 from ledgerbench_adapter.sql.effects import Measure
 from ledgerbench_adapter.sql.effects.filters import is_temporal
 from ledgerbench_adapter.sql.effects.terms import ColumnKey
@@ -18,6 +20,7 @@ _ANY = "|".join(f"(?P<{code}>{pattern})" for code, pattern in english.CURRENCIES
 _NAMED = re.compile(rf"\b(?:{_ANY})\b")
 _TARGET = re.compile(rf"\b(?:in|to|into|as|are|is|the|^)\b ?(?:whole )?(?:{_ANY})\b")
 _OWN = r"(?:own|local|original|native|transaction|billing|source|mixed|[\w]+'s) currenc(?:y|ies)"
+_OWN += r"|currency (?:of (?:the|each)|(?:that|in which|it|they|each|the) )\w*"
 _CONVERTS = r"conver(?:t|ts|ted|ting|sions?)|translated|fx|exchange rates?"
 _CONVERTS_OR_OWN = rf"{_OWN}|\w*conver\w+|translated|us(?:es?|ed|ing)|applied|at|no|without"
 _CURRENCY_WORD = re.compile(rf"{_ANY}|us|currenc\w+|own|local|original|{_CONVERTS}")
@@ -126,10 +129,9 @@ def _currency(measure: Measure, context: Context) -> tuple[str | None, bool]:
             return _pinned(measure, context) or _LOCAL, False
         if currency:
             relation = context.project.relations.get(key[0])
-            mixed = relation and any("currenc" in each.name for each in relation.columns)
-            return currency, bool(
-                mixed or re.search("rate|convert", context.column(key).description)
-            )
+            mixed = relation and _has_currency_column(relation)
+            described = context.column(key).description.lower()
+            return currency, bool(mixed or re.search("rate|convert", described))
     return None, False
 
 
@@ -150,10 +152,14 @@ def _column_currency(key: ColumnKey, context: Context) -> str | None:
     if re.search("reporting|functional|base currency|converted", f"{key[1]} {description}"):
         return _CONVERTED
     twins = (f"{key[1]}_{code}" for code in english.CURRENCIES)
-    if any(map(relation.column, twins)) or any("currenc" in each.name for each in relation.columns):
+    if any(map(relation.column, twins)) or _has_currency_column(relation):
         return _LOCAL
     found = _NAMED.search(relation.description.lower())
     return found.lastgroup if found else None
+
+
+def _has_currency_column(relation: Relation) -> bool:
+    return any("currency" in spelt_out(each.name) for each in relation.columns)
 
 
 def _pinned(measure: Measure, context: Context) -> str | None:

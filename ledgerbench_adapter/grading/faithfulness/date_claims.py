@@ -1,17 +1,25 @@
 """Claims about which date puts a row in the period."""
 
 from collections.abc import Iterator
+from itertools import pairwise
 
 from ledgerbench_adapter.grading.faithfulness import english
 from ledgerbench_adapter.grading.faithfulness.clauses import Clause
 from ledgerbench_adapter.grading.faithfulness.context import Context, Finding, judged
 from ledgerbench_adapter.grading.faithfulness.mentions import Mentions
 from ledgerbench_adapter.grading.faithfulness.row_sets import measures_meant
-from ledgerbench_adapter.grading.faithfulness.vocabulary import content, nearby
+from ledgerbench_adapter.grading.faithfulness.senses import content
+from ledgerbench_adapter.grading.faithfulness.states import SAME_EVENTS
+from ledgerbench_adapter.grading.faithfulness.vocabulary import nearby
+from ledgerbench_adapter.language.roots import roots
 from ledgerbench_adapter.sql.effects.filters import is_temporal
 from ledgerbench_adapter.sql.effects.terms import ColumnKey
 
 _DATE_NOUNS = "dates?|date's|timestamps?|time|day|month"
+_VAGUE = english.word_set(
+    "calendar same given single whole full last first original underlying related parent actual"
+)
+_PARTICLES = ("in", "out")
 _WHEN = (
     r"(?:by|on|to|from|of|is|uses?|not|recogni[sz]ed|dated) when"
     r"|(?:date|day|month|quarter|period|year|time) (?:(?:on|in) which|of|when|that|they|it"
@@ -66,7 +74,8 @@ def speaks_of_dating(clause: Clause) -> bool:
     """As "the month is decided by" does, and a "not by ..." that follows it."""
     clauses = [clause, clause.previous] if clause.previous and clause.denied else [clause]
     return any(
-        each.says("period|month|quarter|year|dated|dates?") and each.says("by|based on|basis")
+        each.says("period|month|quarter|year|dated|dates?")
+        and each.says("by|based on|basis|follows?")
         for each in clauses
     )
 
@@ -93,6 +102,7 @@ def _stated(
             _use(clause, range(thing.start, thing.end))
             return dates, True
     for index in clause.find(_DATE_NOUNS):
+        index -= clause.word(index - 1) in _PARTICLES and clause.word(index).startswith("date")
         before = [n for n in (index - 2, index - 1) if n in free and _is_content(clause, n)]
         if (
             index - 1 in before
@@ -115,9 +125,8 @@ def _stated(
             found = _fitting(clause, after, mentions, context, firm)
             _use(clause, after if found else [])
             return found, firm
-    ending = clause.find(r"(?:by|on) \w+$")
-    if ending and speaks_of_dating(clause) and _is_content(clause, ending[0] + 1):
-        return _fitting(clause, [ending[0] + 1], mentions, context, False), False
+    if speaks_of_dating(clause) and (found := _dated_by(clause, free, mentions, context)):
+        return found, False
     # "Loans funded in May" dates them by their funding.
     for index in clause.of_kind("period") + clause.find(
         "(?:in|during|within) (?:the|that) (?:period|month|quarter|year)"
@@ -133,12 +142,25 @@ def _stated(
             _use(clause, [verb])
             if clause.mode != "exclude":
                 return _fitting(clause, [verb], mentions, context, False), False
-    return None
+    return ([], True) if clause.says("dated (?:by|on|from)") and not clause.filters else None
+
+
+def _dated_by(
+    clause: Clause, free: list[int], mentions: Mentions, context: Context
+) -> list[ColumnKey]:
+    """As in "dated by departure rather than arrival"."""
+    starts = clause.find("by|on|follows?") or ([0] if clause.denied else [])
+    after = [n for n in free if starts and n > starts[-1] and _is_content(clause, n)]
+    if not after or len(after) > 2 or clause.says("(?:divided|multiplied|grouped|split) by"):
+        return []
+    found = _fitting(clause, after, mentions, context, clause.says("dated"))
+    _use(clause, after if found else [])
+    return found
 
 
 def _is_content(clause: Clause, index: int) -> bool:
     token = clause.tokens[index]
-    vague = token.text in ("calendar", "same", "given", "single", "whole", "full", "last", "first")
+    vague = token.text in _VAGUE and clause.word(index - 1) not in english.AUXILIARIES
     return (
         token.kind == "word"
         and token.text not in english.FUNCTION_WORDS
@@ -158,7 +180,7 @@ def _fitting(
     said = {clause.tokens[index].root for index in indexes}
     nouns = {word for table in mentions.tables for word in context.nouns(table)}
     verbs = said - nouns or said
-    alike = {word for group in english.SAME_EVENTS if group & verbs for word in group}
+    alike = {word for group in SAME_EVENTS if group & verbs for word in group}
     scores: dict[ColumnKey, float] = {}
     for relation_id in nearby(context.project, context.effects.relations):
         read = relation_id in context.effects.relations
@@ -167,6 +189,8 @@ def _fitting(
             name = set(content(column.name))
             described = set(content(column.description)) - context.nouns(relation_id)
             score = 4 if verbs & name else 3 if verbs & described else 2 if alike & name else 0
+            # Only a particle tells `check_in` from `check_out`.
+            score += bool(score) and _has_particle(column.name, clause)
             if (read or (named and score > 2) or (firm and score > 3)) and score:
                 scores[relation_id, column.name] = score + named + read / 2
             elif read and named and firm:
@@ -185,11 +209,17 @@ def _fitting(
     ]
 
 
+def _has_particle(name: str, clause: Clause) -> bool:
+    pairs = pairwise(roots(name))
+    said = set(pairwise(token.root for token in clause.tokens))
+    return any(pair[1] in _PARTICLES and pair in said for pair in pairs)
+
+
 def _same_event(one: ColumnKey, other: ColumnKey, context: Context) -> bool:
     """`ordered_at` and `order_date` are one event, on whichever table."""
     if one == other:
         return True
-    events = [set(content(key[1])) - english.DATE_WORDS for key in (one, other)]
+    events = [set(roots(key[1])) - english.DATE_WORDS for key in (one, other)]
     if one[0] != other[0]:
         specific = events[0] & (context.nouns(one[0]) | context.nouns(other[0]))
         joined = {one, other} <= _joined(context) or one[0] not in context.effects.relations

@@ -7,14 +7,15 @@ from ledgerbench_adapter.grading.faithfulness import english
 from ledgerbench_adapter.grading.faithfulness.clauses import Clause
 from ledgerbench_adapter.grading.faithfulness.context import Context, Finding, judged
 from ledgerbench_adapter.grading.faithfulness.mentions import Mention, Mentions
-from ledgerbench_adapter.grading.faithfulness.vocabulary import Sense, content
+from ledgerbench_adapter.grading.faithfulness.senses import Sense, content
+from ledgerbench_adapter.language.roots import root_set
 from ledgerbench_adapter.language.synonyms import synonym_roots
 from ledgerbench_adapter.language.words import words
 from ledgerbench_adapter.sql.effects import Measure
 from ledgerbench_adapter.sql.effects.filters import is_numeric
 from ledgerbench_adapter.sql.effects.terms import ColumnKey
 
-_PARTS = english.root_set("tax vat discount fee refund shipping interest tip surcharge")
+_PARTS = root_set("tax vat discount fee refund shipping interest tip surcharge")
 _PART_CUES = re.compile(
     r"\b(?:(?P<deducted>less|minus|net of|after)|(?P<absent>before|excluding|excludes"
     r"|gross of|without"
@@ -77,7 +78,7 @@ def _follows_its_object(clause: Clause, cue: int) -> bool:
     before, word, after = (clause.word(cue + step) for step in (-1, 0, 1))
     if after == "by" or word.endswith(("of", "less", "minus", "ing", "before", "after")):
         return False
-    if after in ("", "from") or word in ("reduce", "reduces"):
+    if after in ("", "from") or word in ("reduce", "reduces", "off"):
         return True
     is_active = clause.word(0) in ("i", "we") or clause.word(cue - 2) in ("do", "does", "did")
     return not is_active and before in (*english.AUXILIARIES, "not", "then", "also")

@@ -1,14 +1,10 @@
 """The general English in which analysts state assumptions. No company's words belong here."""
 
-from ledgerbench_adapter.language.roots import Phrase, root, roots
+from ledgerbench_adapter.language.roots import root_set
 
 
 def word_set(text: str) -> frozenset[str]:
     return frozenset(text.split())
-
-
-def root_set(text: str) -> frozenset[str]:
-    return frozenset(map(root, text.split()))
 
 
 # What each cue does to the things that it governs. The first pattern to match wins.
@@ -40,6 +36,7 @@ CUES = {
     r"|absent(?= from)",
     "only": r"only|solely|exclusively|just(?! like| as)|nothing but|alone|must|requir"
     r"(?:e|es|ed)|purely"
+    r"|(?:stuck|sticks?|kept) to|(?:focus|concentrat)\w* on"
     r"|(?:restrict|limit|confin|narrow|scop)(?:e|s|es|ed|ing)?(?=(?: \w+){0,3} to\b)",
     "filter": r"filter(?:s|ed|ing)?|restrict(?:ions?|ed)?",
     "keep": r"includ(?:e|es|ed|ing)|incl\b\.?|inclusive of|contribut\w+|kept|keeps?|retain\w*"
@@ -71,6 +68,8 @@ REMARKS = (
     r"please|hope|thanks?|worth (?:a|checking|confirming|noting)|unaudited|subject to|provisional"
     r"|preliminary|up to date|round(?:ed|ing)|sorted|tends? to|usually|typically|often|sometimes"
     r"|seasonal\w*|probably|estimate|rough(?:ly)?|approximate|indicative|confident|caution|caveat"
+    r"|var(?:y|ies)|fluctuat\w+|volatile|noisy|peaks? (?:in|around|during)|lags?|occasionally"
+    r"|(?:is|was) an? (?:\w+ )?(?:busy|quiet|slow|strong|weak|short|unusual)|fyi|ballpark"
     r"|^some|^a few|^ask|(?:looks?|seems?) (?:\w+ )?(?:low|high|right|reasonable|plausible)"
     r"|(?:data|table|warehouse|load)s? (?:\w+ )?(?:is|are|was|were) (?:\w+ )?"
     r"(?:complete|accurate|correct|fresh|refreshed|loaded|reliable)"
@@ -127,11 +126,30 @@ METHOD = root_set(
     "averaged divided multiplied"
 )
 # No check reads these, so a sentence with one is never wholly supported.
-UNREAD_METHODS = root_set("prorated normalised amortised capped imputed winsorized ratably")
-DATE_WORDS = root_set("date day time timestamp datetime at on ts dt month week utc local period")
+UNREAD_METHODS = root_set(
+    "prorated normalised amortised capped imputed winsorized ratably spread trimmed smoothed "
+    "extrapolated interpolated"
+)
+DATE_WORDS = root_set(
+    "date day time dttm timestamp datetime at on ts dt month week utc local period"
+)
 TABLE_AFFIXES = word_set("stg fct fact dim int raw mart base snap tbl src rpt agg")
 FLAG_AFFIXES = word_set("is has was can flag ind indicator yn")
 UNIT_WORDS = word_set("usd eur gbp cents amount amt value total local num")
+# The last word of a name such as `region_code`, which a sentence leaves out.
+NAME_ENDINGS = word_set("code cd name nm desc label txt")
+ABBREVIATIONS = dict(
+    pair.split(":")
+    for pair in word_set(
+        "acct:account addr:address adj:adjustment amt:amount appt:appointment bal:balance "
+        "cat:category ccy:currency chg:charge cnt:count ctry:country curr:currency cust:customer "
+        "dept:department disc:discount dist:distance dt:date dur:duration emp:employee "
+        "geo:geography hrs:hours inv:invoice loc:location mins:minutes mthd:method ord:order "
+        "org:organisation pct:percent pmt:payment prod:product qty:quantity rev:revenue "
+        "rsn:reason secs:seconds seg:segment src:source stat:status sts:status sub:subscription "
+        "svc:service ts:time txn:transaction typ:type whs:warehouse wt:weight"
+    )
+)
 NULL_WORDS = word_set("null missing blank empty unknown unset unassigned unspecified lacking")
 CURRENCIES = {
     "usd": r"usd|(?:us |u\.s\. )?dollars?",
@@ -154,109 +172,3 @@ ZONES = {
     "Berlin Paris Amsterdam Madrid Rome Stockholm Zurich": r"ces?t|central european time",
     "": r"(?:local|reporting|business|company)(?: \w+)? (?:time ?zone|time|days?)|time ?zones?",
 }
-
-_STATES = """
-cancelled canceled cancellation cancelation voided void annulled called_off
-succeeded successful success succeed went_through settled captured cleared
-failed failure unsuccessful declined bounced did_not_go_through
-declined rejected denied refused turned_down
-approved accepted granted
-completed complete finished done fulfilled
-pending awaiting waiting outstanding unsettled in_progress
-test testing qa sandbox demo dummy fake internal synthetic
-internal staff employee in_house
-deleted soft_deleted erased purged
-active live ongoing
-current latest present
-churned cancelled lapsed terminated
-trial trialing trialling free_trial
-overdue past_due delinquent arrears late
-written_off charged_off write_off charge_off
-refunded reimbursed
-reversed reversal
-fraud fraudulent
-duplicate duplicated
-paused suspended frozen on_hold
-posted booked
-draft unposted
-paid paying settled
-free complimentary
-closed resolved
-bot crawler automated robot
-no_show missed did_not_attend
-intercompany inter_company intra_group
-recurring subscription
-one_time one_off
-annual yearly
-wire bank_transfer
-remote virtual telehealth video online
-europe european eu
-america american us usa united_states
-uk gb britain british united_kingdom
-de germany german
-fr france french
-es spain spanish
-nl netherlands dutch
-ca canada canadian
-au australia australian
-jp japan japanese
-na north_america
-apac asia_pacific
-latam latin_america
-smb small_business
-"""
-_OPPOSITES = """
-test: real genuine production actual
-internal: external real
-active: inactive discontinued deactivated disabled dormant retired former
-current: historical superseded old past previous
-deleted: live
-enabled: disabled
-open: closed
-closed: open
-paid: free outstanding
-late: on_time
-on_time: late delayed
-bot: human
-recurring: one_time one_off
-posted: draft
-success: failed
-voluntary: involuntary
-"""
-
-
-def _same_states() -> dict[Phrase, set[Phrase]]:
-    index: dict[Phrase, set[Phrase]] = {}
-    for line in _STATES.splitlines():
-        group = {roots(each) for each in line.split()}
-        for each in group:
-            index.setdefault(each, set()).update(group - {each})
-    return index
-
-
-SAME_STATES = _same_states()
-OPPOSITES = {
-    roots(word): {roots(each) for each in others.split()}
-    for word, others in (line.split(": ") for line in _OPPOSITES.strip().splitlines())
-}
-SAME_EVENTS = [
-    root_set(line)
-    for line in (
-        "create open signup sign register join raise",
-        "order place purchase buy book",
-        "pickup pick collect collection",
-        "pay payment receive collect settle settlement",
-        "ship shipment dispatch send leave left",
-        "deliver delivery arrive arrival",
-        "start begin began activate commence",
-        "end cancel cancellation churn terminate termination",
-        "issue invoice bill raise",
-        "close resolve resolution complete completion finish",
-        "post book",
-        "admit admission",
-        "originate origination fund disburse disbursement",
-        "submit submission file apply application",
-        "approve approval",
-        "occur happen event service",
-    )
-]

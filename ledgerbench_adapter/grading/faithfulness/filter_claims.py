@@ -19,8 +19,9 @@ from ledgerbench_adapter.grading.faithfulness.scope import (
     groups_of,
     with_negations,
 )
+from ledgerbench_adapter.grading.faithfulness.senses import EXACT, HINT, Sense, content
 from ledgerbench_adapter.grading.faithfulness.universal_claims import check_unfiltered
-from ledgerbench_adapter.grading.faithfulness.vocabulary import EXACT, HINT, Sense, content
+from ledgerbench_adapter.grading.faithfulness.upstream import check_upstream
 from ledgerbench_adapter.sql.effects.terms import ColumnKey
 
 _TAKES = (
@@ -145,6 +146,11 @@ def _check(
     senses: list[Sense], mode: str, clause: Clause, mentions: Mentions, context: Context
 ) -> Finding:
     finding = check_rows(rows_meaning(senses), mode, clause, mentions.tables, context)
+    [first, *others] = senses
+    if not others and first.column[0] not in context.effects.relations and not first.negated:
+        name = first.column[1] if first.values[0] is True else str(first.values[0])
+        words = set(content(name)) - english.FLAG_AFFIXES
+        finding = check_upstream(words, mode, context) or finding
     guessed = any(each.strength == HINT and each.column not in context.filtered for each in senses)
     unexplained = (
         context.filtered - {b.column for m in context.measures for b in m.bounds} - context.claimed

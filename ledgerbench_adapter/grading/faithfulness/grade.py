@@ -5,11 +5,12 @@ from dataclasses import replace
 from ledgerbench_adapter.errors import QueryError
 from ledgerbench_adapter.formats.verdict import AxisVerdict, Cause, Claim
 from ledgerbench_adapter.grading.case import Case
-from ledgerbench_adapter.grading.faithfulness.clauses import Clause, split_clauses
+from ledgerbench_adapter.grading.faithfulness.clauses import Clause
 from ledgerbench_adapter.grading.faithfulness.context import Context, Finding, judged
-from ledgerbench_adapter.grading.faithfulness.mentions import without_false_cues
+from ledgerbench_adapter.grading.faithfulness.naming import without_false_cues
 from ledgerbench_adapter.grading.faithfulness.row_sets import worst
 from ledgerbench_adapter.grading.faithfulness.sentences import finish_reading, read_sentence
+from ledgerbench_adapter.grading.faithfulness.splitting import split_clauses
 from ledgerbench_adapter.grading.faithfulness.tokens import tokenize
 from ledgerbench_adapter.grading.showing import clip, count_of
 from ledgerbench_adapter.grading.stated_value import check_stated_value

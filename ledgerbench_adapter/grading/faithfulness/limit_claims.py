@@ -1,14 +1,16 @@
 """Claims that set a limit, such as "above $200" or "at least three visits"."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from decimal import Decimal
 
 from ledgerbench_adapter.grading.faithfulness.clauses import Clause
 from ledgerbench_adapter.grading.faithfulness.context import Context, Finding, judged
 from ledgerbench_adapter.grading.faithfulness.mentions import Mentions
 from ledgerbench_adapter.grading.faithfulness.row_sets import Row, RowSet, best, check_rows
-from ledgerbench_adapter.grading.faithfulness.tokens import Limit
-from ledgerbench_adapter.grading.faithfulness.vocabulary import content
+from ledgerbench_adapter.grading.faithfulness.senses import content
+from ledgerbench_adapter.grading.faithfulness.tokens import Limit, seconds_in
+from ledgerbench_adapter.grading.faithfulness.vocabulary import spelt_out
 from ledgerbench_adapter.sql.effects.evaluate import COMPARISONS
 from ledgerbench_adapter.sql.effects.filters import around, is_numeric
 from ledgerbench_adapter.sql.effects.terms import (
@@ -16,6 +18,8 @@ from ledgerbench_adapter.sql.effects.terms import (
     Term,
 )
 from ledgerbench_adapter.sql.effects.translate import is_link
+
+_SIDES = ("gt", "gte", "lt", "lte")
 
 
 def check_limits(clause: Clause, mentions: Mentions, context: Context) -> Iterator[Finding]:
@@ -28,7 +32,11 @@ def check_limits(clause: Clause, mentions: Mentions, context: Context) -> Iterat
             mode = "only" if mode == "exclude" else "exclude"
         if token.root and clause.mode == "describe" and not clause.says("with|where|whose"):
             continue
-        yield _check_limit(token.value, index, mode, clause, mentions, context)
+        limits = [token.value]
+        if token.value.tests[0][0] == "edge":
+            number = token.value.tests[0][1]
+            limits = [replace(token.value, tests=((op, number),)) for op in _SIDES]
+        yield best(_check_limit(each, index, mode, clause, mentions, context) for each in limits)
 
 
 def _check_limit(
@@ -78,7 +86,9 @@ def _limit_rows(limit: Limit, key: ColumnKey, context: Context) -> RowSet:
     own = [v for m in context.measures for v in m.filters.constants(key) if isinstance(v, Decimal)]
     if limit.percent and all(abs(each) <= 1 for each in own):
         scale = Decimal("0.01")
-    tests = [(COMPARISONS[op], number * scale) for op, number in limit.tests]
+    stored = seconds_in(spelt_out(key[1]))
+    over, under = (limit.seconds, stored) if limit.seconds and stored else (1, 1)
+    tests = [(COMPARISONS[op], number * scale * over / under) for op, number in limit.tests]
     whole = "int" in context.column(key).data_type.lower()
     zero = all(number == 0 for _, number in tests)
 

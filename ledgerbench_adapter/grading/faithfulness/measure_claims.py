@@ -3,27 +3,23 @@
 import re
 from collections.abc import Iterator
 
-from ledgerbench_adapter.grading.faithfulness import english
 from ledgerbench_adapter.grading.faithfulness.clauses import Clause
 from ledgerbench_adapter.grading.faithfulness.context import Context, Finding, judged
 from ledgerbench_adapter.grading.faithfulness.count_claims import counts_such
-from ledgerbench_adapter.grading.faithfulness.mentions import Mention, Mentions
-from ledgerbench_adapter.grading.faithfulness.vocabulary import content
+from ledgerbench_adapter.grading.faithfulness.mentions import Mentions
+from ledgerbench_adapter.grading.faithfulness.senses import content
+from ledgerbench_adapter.grading.faithfulness.vocabulary import is_identifier
 from ledgerbench_adapter.sql.effects import Measure
-from ledgerbench_adapter.sql.effects.filters import is_numeric, is_temporal
+from ledgerbench_adapter.sql.effects.filters import is_temporal
 
 _FUNCTIONS = {
-    "median": "median",
+    "median": "median|middle (?:value|one)|50th percentile|p50",
     "avg": "mean|averaged?|averages|averaging|avg",
     "max": "maximum|max|(?:largest|highest|biggest) single|peak",
     "min": "minimum|min|(?:smallest|lowest) single",
     "sum": "(?<=is the )total|sum|sums|summed|summing|added (?:up|together)|totall?ed|adds? up",
     "count": "(?:a|the|is) count of|number of|counts? (?:of )?rows|row count",
 }
-_MEASURES = (
-    "sum|sums|summed|summing|uses?|used|using|based|measured?|is|are|means|average"
-    "|mean|median|taken|from|added"
-)
 
 
 def check_tables(clause: Clause, mentions: Mentions, context: Context) -> Iterator[Finding]:
@@ -70,97 +66,8 @@ def check_tables(clause: Clause, mentions: Mentions, context: Context) -> Iterat
             read = any(
                 each.own_relations.intersection(thing.tables) for each in context.measures
             ) or clause.says("join\\w*")
-        _use(clause, thing)
+        clause.use(thing.start, thing.end)
         yield judged(read != negated, "table", f"the SQL reads {names}")
-
-
-def check_columns(clause: Clause, mentions: Mentions, context: Context) -> Iterator[Finding]:
-    first = next(iter(context.measures), None)
-    reason = f"the SQL measures {', '.join(dict.fromkeys(map(str, context.measures[:3])))}"
-    linked = {field.key for each in context.effects.links for field in each.fields}
-    unique = {f.key for m in context.measures for t in m.unique_on for f in t.value_fields()}
-    for thing in mentions.things:
-        if (
-            not thing.columns
-            or thing.tables
-            or any(t.used for t in clause.tokens[thing.start : thing.end])
-        ):
-            continue
-        numeric = [
-            key
-            for key in thing.columns
-            if is_numeric(context.column(key)) and not key[1].endswith("id")
-        ]
-        negated = clause.negated_at(thing.start)
-        measured = bool(context.measured.intersection(thing.columns))
-        if thing.spelt:
-            elsewhere = bool(
-                (context.filtered | linked | unique | context.effects.groups).intersection(
-                    thing.columns
-                )
-            )
-            sums = (
-                numeric
-                and clause.says("sum\\w*|averag\\w+|mean|median|total\\w*")
-                and not clause.of_kind("limit")
-            )
-            if (clause.mode in ("any", "include") and not measured) or (negated and not numeric):
-                continue
-            holds = measured or (elsewhere and not sums and not negated)
-            if (
-                not holds
-                and thing.columns[0][1].endswith("id")
-                and any(each.counts for each in context.measures)
-            ):
-                holds = any(
-                    key[0] in each.own_relations and not each.distinct
-                    for key in thing.columns
-                    for each in context.measures
-                )
-            _use(clause, thing)
-            yield judged(
-                holds != (negated or (clause.mode == "exclude" and bool(numeric))),
-                "measure",
-                reason,
-                first,
-            )
-        elif (
-            numeric
-            and not clause.of_kind("limit", "deduct", "before")
-            and (clause.mode in ("describe", "only") or clause.verb is None)
-        ):
-            said = {
-                token.root
-                for token in clause.tokens[thing.start : thing.end]
-                if token.text not in english.FUNCTION_WORDS
-            }
-            if measured and not negated:
-                _use(clause, thing)
-                yield judged(True, "measure", reason, first)
-            elif said <= english.GENERIC or context.filtered.intersection(numeric):
-                continue
-            elif negated:
-                yield judged(not measured, "measure", reason, first)
-            elif any(said <= set(content(key[1])) for key in context.measured):
-                yield judged(True, "measure", reason, first)
-            elif (
-                clause.says(_MEASURES)
-                and any(key[0] in context.effects.relations for key in numeric)
-                and not _is_subject(clause, thing)
-            ):
-                described = any(
-                    said <= set(content(context.column(k).description)) for k in context.measured
-                )
-                yield judged(None if described else False, "measure", reason, first)
-
-
-def _is_subject(clause: Clause, thing: Mention) -> bool:
-    verb = next(iter(clause.find("is|are|means|=")), None)
-    return (
-        verb is not None
-        and thing.end <= verb
-        and not clause.says("(?:is|are) (?:used|summed|averaged|the measure)")
-    )
 
 
 def check_aggregation(clause: Clause, mentions: Mentions, context: Context) -> Iterator[Finding]:
@@ -237,7 +144,7 @@ def _check_ratio(clause: Clause, mentions: Mentions, context: Context) -> Iterat
     entities = [
         each
         for each in mentions.things
-        if each.tables or any(name.endswith("_id") for _, name in each.columns)
+        if each.tables or any(is_identifier(name) for _, name in each.columns)
     ]
     things = [each for each in entities if each.start > index]
     if things and all(each.counts or "avg" in each.functions for each in below):
@@ -284,13 +191,8 @@ def check_grouping(clause: Clause, mentions: Mentions, context: Context) -> Iter
                 continue
             if clause.word(starts[0]) == "one" and not holds:
                 continue
-            _use(clause, thing)
+            clause.use(thing.start, thing.end)
             yield judged(holds != clause.denied, "aggregation", reason)
     if clause.says("(?:by|per) (?:calendar )?(?:day|week|month|quarter|year)"):
         dated = any(is_temporal(context.column(key)) or "month" in key[1] for key in groups)
         yield judged(dated != clause.denied, "aggregation", reason)
-
-
-def _use(clause: Clause, thing: Mention) -> None:
-    for token in clause.tokens[thing.start : thing.end]:
-        token.used = True

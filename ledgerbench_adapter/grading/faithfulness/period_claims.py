@@ -13,7 +13,7 @@ from ledgerbench_adapter.grading.faithfulness.row_sets import (
     speaks_of_all,
     worst,
 )
-from ledgerbench_adapter.language.periods import Days, Period
+from ledgerbench_adapter.language.spans import Days, Period
 from ledgerbench_adapter.sql.effects import Measure
 from ledgerbench_adapter.sql.effects.bounds import Bounds
 from ledgerbench_adapter.sql.effects.evaluate import TODAY

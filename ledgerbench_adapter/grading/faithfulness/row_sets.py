@@ -7,7 +7,7 @@ from typing import Any
 
 from ledgerbench_adapter.grading.faithfulness.clauses import Clause
 from ledgerbench_adapter.grading.faithfulness.context import Context, Finding, judged
-from ledgerbench_adapter.grading.faithfulness.vocabulary import HINT, Sense
+from ledgerbench_adapter.grading.faithfulness.senses import HINT, Sense
 from ledgerbench_adapter.sql.effects import Measure
 from ledgerbench_adapter.sql.effects.evaluate import truth
 from ledgerbench_adapter.sql.effects.filters import show_value

@@ -7,7 +7,7 @@ from ledgerbench_adapter.grading.faithfulness.clauses import Clause
 from ledgerbench_adapter.grading.faithfulness.context import Context
 from ledgerbench_adapter.grading.faithfulness.date_claims import speaks_of_dating
 from ledgerbench_adapter.grading.faithfulness.mentions import Mention, Mentions
-from ledgerbench_adapter.grading.faithfulness.vocabulary import Sense
+from ledgerbench_adapter.grading.faithfulness.senses import HINT, Sense
 
 _SEPARATORS = {",", "and", "or", "nor", "/", "&", "plus", "as"}
 _BEFORE_A_TIME = english.word_set("in outside during on between from within that")
@@ -62,8 +62,8 @@ def _dates_rows(clause: Clause, mention: Mention, context: Context) -> bool:
         return True
     if clause.word(mention.start - 1) in ("by", "on") and following in ("", ","):
         return speaks_of_dating(clause)
-    if not clause.word(mention.end - 1).endswith(("ed", "id", "nt", "ld", "de")):
-        return False
+    if not clause.word(mention.end - 1).endswith(("ed", "id", "nt", "ld", "de", "ft")):
+        return speaks_of_dating(clause) and sense.strength == HINT and None in sense.values
     is_event = None in sense.values and sense.column not in context.filtered
     if is_event and (clause.says("when") or following in english.PREPOSITIONS):
         return True

@@ -4,6 +4,10 @@ from dataclasses import dataclass, field
 
 from ledgerbench_adapter.grading.faithfulness import english
 from ledgerbench_adapter.grading.faithfulness.clauses import Clause
+from ledgerbench_adapter.grading.faithfulness.column_claims import (
+    check_columns,
+    check_described_column,
+)
 from ledgerbench_adapter.grading.faithfulness.condition_claims import check_quoted_sql
 from ledgerbench_adapter.grading.faithfulness.context import Context, Finding, judged
 from ledgerbench_adapter.grading.faithfulness.count_claims import check_distinct
@@ -14,19 +18,21 @@ from ledgerbench_adapter.grading.faithfulness.filter_claims import check_filters
 from ledgerbench_adapter.grading.faithfulness.limit_claims import check_limits
 from ledgerbench_adapter.grading.faithfulness.measure_claims import (
     check_aggregation,
-    check_columns,
     check_factor,
     check_grouping,
     check_tables,
 )
-from ledgerbench_adapter.grading.faithfulness.mentions import Mentions, find_mentions
+from ledgerbench_adapter.grading.faithfulness.mentions import Mentions
+from ledgerbench_adapter.grading.faithfulness.naming import find_mentions
 from ledgerbench_adapter.grading.faithfulness.period_claims import check_periods
+from ledgerbench_adapter.grading.faithfulness.senses import HINT
 from ledgerbench_adapter.grading.faithfulness.strays import find_strays, judge_strays
 from ledgerbench_adapter.grading.faithfulness.time_claims import (
     check_history,
     check_snapshot,
     check_zone,
 )
+from ledgerbench_adapter.grading.faithfulness.verbs import read_idiom
 
 # Each check marks the words that it accounts for, and later ones leave those alone.
 _CHECKS = (
@@ -46,9 +52,21 @@ _CHECKS = (
     check_aggregation,
     check_factor,
     check_columns,
+    check_described_column,
 )
 
 _NOTHING_ELSE = r"(?:other|further|additional|extra) (?:filter|restriction|exclusion)\w*"
+_DONE = (
+    r"^(?:i|we)(?: ?'ve| have| also| then)* (?!assumed|noticed|hoped|expected|need)"
+    r"(?:\w+ed|took|went|made|kept|left|put|set|chose|split)"
+    r"|(?:is|are|was|were|been|gets?) (?:\w+ly )?(?:\w{3,}ed|taken|split|spread|set|put|drawn)"
+    r"|^(?:this|it|that|the (?:figure|number|total|result)) (?:is|shows|gives|represents) the"
+    r"|weight\w*|threshold|basis|clock"
+)
+_ABOUT_THE_DATA = (
+    r"refreshed|updated|loaded|synced|revised|restated|published|maintained|owned|delayed"
+    r"|expected|needed|attached|other|further|additional|else"
+)
 
 
 @dataclass
@@ -66,6 +84,8 @@ def read_sentence(clauses: list[Clause], context: Context) -> Reading:
     unread = []
     for clause in clauses:
         mentions = find_mentions(clause, context)
+        if read_idiom(clause, bool(mentions.values)):
+            mentions = find_mentions(clause, context)
         if _defines_what_is_dropped(clause, mentions, context):
             clause.mode, clause.gloss_of = "exclude", clause
         found = [finding for check in _CHECKS for finding in check(clause, mentions, context)]
@@ -80,8 +100,10 @@ def read_sentence(clauses: list[Clause], context: Context) -> Reading:
         is_aside = glossed or clause.gloss_of is not None
         if not is_aside and (strays := find_strays(clause, mentions, bool(found), context)):
             reading.strays.append((clause, strays))
-        elif not found and (clause.puzzling or _claims_something(clause)):
-            unread.append(not is_aside and (clause.puzzling or _states_a_method(clause)))
+        elif not found:
+            surely = clause.puzzling or _states_a_method(clause)
+            if surely or _claims_something(clause) or _tells_what_was_done(clause, mentions):
+                unread.append(surely and not is_aside)
     if any(unread) or (unread and not reading.findings and not reading.strays):
         reading.findings.append(judged(None, "measure", "part of it was not understood"))
     return reading
@@ -117,6 +139,14 @@ def _claims_something(clause: Clause) -> bool:
         return False
     cues = clause.of_kind("drop", "only", "filter", "deduct", "means", "keep", "count")
     return bool(cues) or _states_a_method(clause) or clause.says("i used|we used|uses|using")
+
+
+def _tells_what_was_done(clause: Clause, mentions: Mentions) -> bool:
+    """A sentence that no check reads is small talk only if it shows no sign of being a claim."""
+    if clause.mode == "any" or clause.says(_ABOUT_THE_DATA):
+        return False
+    names_rows = any(each.sense and each.sense.strength > HINT for each in mentions.values)
+    return names_rows or clause.says(_DONE) or bool(clause.of_kind("period", "limit", "name"))
 
 
 def _states_a_method(clause: Clause) -> bool:

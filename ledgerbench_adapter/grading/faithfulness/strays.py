@@ -4,7 +4,9 @@ from ledgerbench_adapter.grading.faithfulness import english
 from ledgerbench_adapter.grading.faithfulness.clauses import Clause
 from ledgerbench_adapter.grading.faithfulness.context import Context, Finding, judged
 from ledgerbench_adapter.grading.faithfulness.mentions import Mentions
-from ledgerbench_adapter.grading.faithfulness.vocabulary import content, metric_words
+from ledgerbench_adapter.grading.faithfulness.senses import content
+from ledgerbench_adapter.grading.faithfulness.upstream import check_upstream
+from ledgerbench_adapter.grading.faithfulness.vocabulary import metric_words
 from ledgerbench_adapter.sql.effects.filters import OTHER
 from ledgerbench_adapter.sql.effects.terms import ColumnKey, Term
 
@@ -47,6 +49,8 @@ def judge_strays(
     clause: Clause, words: list[str], spare: set[ColumnKey], context: Context
 ) -> Finding:
     """A filter is absent if every filter that the SQL has is known to be some other one."""
+    if upstream := check_upstream(set(content(" ".join(words))), clause.mode, context):
+        return upstream
     named = f'"{" ".join(words)}"'
     hidden = any(
         _is_structural(each) for measure in context.measures for each in measure.conditions

@@ -9,9 +9,9 @@ from typing import Any
 from zoneinfo import available_timezones
 
 from ledgerbench_adapter.grading.faithfulness import english
-from ledgerbench_adapter.language.numbers import read_number
-from ledgerbench_adapter.language.periods import SMALL_NUMBERS, find_periods
-from ledgerbench_adapter.language.roots import root
+from ledgerbench_adapter.language.numbers import SMALL_NUMBERS, read_number
+from ledgerbench_adapter.language.periods import find_periods
+from ledgerbench_adapter.language.roots import root, roots
 
 _NAME = r"[a-z_]\w*(?:\.[a-z_]\w*){0,3}"
 _OPERAND = rf"(?:\w+\((?:distinct )?[\w.*]+\)|{_NAME})"
@@ -39,6 +39,7 @@ _LIMITS = [
             ("gte",),
             r"(?:\b(?:at least|no (?:less|fewer) than|(?:a )?minimum of|at or above)|>=|≥) ?#",
         ),
+        (("edge",), r"\b(?:threshold|cut-?off) (?:is|of|was|at|used is)(?: set at)? #"),
         (("gte",), r"\bgreater than or equal to #"),
         (("lte",), r"(?:\b(?:at most|no more than|up to|within|less than or equal to)|<=|≤) ?#"),
         (
@@ -74,6 +75,7 @@ _TOKEN = re.compile(
     rf"\b(?:{_CUES})(?!\w)|(?P<word>e\.g\.|i\.e\.|\w+(?:\.[a-z_]\w+)*(?:'s\b|'ve\b)?)"
     r"|(?P<mark>[,;:()/&=÷]|[.!?](?= )| -+ )"
 )
+_SECONDS = {"second": 1, "minut": 60, "hour": 3_600, "day": 86_400, "week": 604_800}
 _PLAIN = str.maketrans("’‘“”–—‑\n\t\0", "''\"\"---   ")
 
 
@@ -98,15 +100,18 @@ class Token:
 @dataclass(frozen=True)
 class Limit:
     tests: tuple[tuple[str, Decimal], ...]
-    """Comparisons that all hold, as `("gt", 200)`."""
+    """Comparisons that all hold, as `("gt", 200)`. An `edge` does not say which side is kept."""
     money: bool = False
     percent: bool = False
+    seconds: int | None = None
+    """The length of its unit, where that is one of time."""
 
 
 def tokenize(sentence: str, is_name: Callable[[str], bool]) -> list[Token]:
     """`is_name` tells the project's tables and columns from other words with underscores."""
     text = sentence.replace("—", " - ").replace("**", "").translate(_PLAIN)
     text = " ".join(text.split())
+    text = re.sub(r"\b(half )?an hour\b", lambda each: "30 minutes" if each[1] else "1 hour", text)
     tokens: list[Token] = []
     for find in (_quoted_sql, _inline_sql, _periods, _limits, _zones):
         for token in list(find(text, is_name)):
@@ -126,6 +131,11 @@ def tokenize(sentence: str, is_name: Callable[[str], bool]) -> list[Token]:
         else:
             tokens.append(Token(kind, word, at, text[at : match.end()], root=root(word)))
     return sorted(tokens, key=lambda token: token.start)
+
+
+def seconds_in(text: str) -> int | None:
+    """The length of the first unit of time that `text` names."""
+    return next((_SECONDS[word] for word in roots(text) if word in _SECONDS), None)
 
 
 def _lower(text: str) -> str:
@@ -165,7 +175,12 @@ def _limits(text: str, _: Callable[[str], bool]) -> Iterator[Token]:
                     money = bool(
                         re.search(r"[$€£]|usd|eur|dollar", lower[match.start() : match.end() + 12])
                     )
-                    limit = Limit(tests, money, "%" in match[0])
+                    limit = Limit(
+                        tests,
+                        money,
+                        "%" in match[0],
+                        seconds_in(lower[match.start() : match.end() + 9]),
+                    )
                     yield Token("limit", match[0], match.start(), value=limit)
     for match in _SIGN.finditer(lower):
         limit = Limit(((_SIGNS[match[0]], Decimal(0)),))

@@ -13,7 +13,7 @@ from ledgerbench_adapter.grading.faithfulness.row_sets import (
     measures_meant,
     rows_meaning,
 )
-from ledgerbench_adapter.grading.faithfulness.vocabulary import Sense
+from ledgerbench_adapter.grading.faithfulness.senses import Sense
 from ledgerbench_adapter.sql.effects.filters import is_flag, is_numeric, is_temporal
 from ledgerbench_adapter.sql.effects.terms import ColumnKey
 

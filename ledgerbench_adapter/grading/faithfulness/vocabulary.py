@@ -1,37 +1,21 @@
 """What a project's own names, descriptions and values let a sentence refer to."""
 
 import re
-from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from functools import lru_cache
-from typing import Any
 
 from ledgerbench_adapter.grading.faithfulness import english
+from ledgerbench_adapter.grading.faithfulness.senses import EXACT, Sense, column_senses, content
 from ledgerbench_adapter.language.roots import Phrase, root, roots
-from ledgerbench_adapter.language.synonyms import synonym_roots
 from ledgerbench_adapter.language.words import words
 from ledgerbench_adapter.project.model import Column, Project, Relation
 from ledgerbench_adapter.sql.effects.filters import is_flag, is_numeric, is_temporal
 from ledgerbench_adapter.sql.effects.terms import ColumnKey
 
-EXACT, SYNONYM, HINT = 3, 2, 1
 _MAX_NEIGHBOURS = 30
-_FUNCTION_ROOTS = frozenset(map(root, english.FUNCTION_WORDS))
-_NEGATIVE = re.compile(r"\b(?:false|no|0|not|otherwise|unless|exclud\w+|never)\b", re.IGNORECASE)
-_WHEN_NULL = re.compile(r"\b(?:null|empty|blank) (?:while|for|on|if|when)\b([^.;]*)", re.IGNORECASE)
 _LITERALS = re.compile(
     r"(\w+)\W{0,8}?\s*(?:=|<>|(?:not\s+)?in\s*\()\s*((?:'[^']{1,60}'[,\s]*){1,30})", re.IGNORECASE
 )
-
-
-@dataclass(frozen=True)
-class Sense:
-    """A phrase may mean the rows where a column has, or has not, one of these values."""
-
-    column: ColumnKey
-    values: tuple[Any, ...]
-    strength: int = EXACT
-    negated: bool = False
 
 
 @dataclass
@@ -74,36 +58,13 @@ def nearby(project: Project, relations: frozenset[str]) -> tuple[str, ...]:
     return tuple(found)[:limit]
 
 
-@lru_cache(maxsize=16_384)
-def content(text: str) -> Phrase:
-    """The roots of the words that carry meaning."""
-    return tuple(root(word) for word in words(text) if word not in english.FUNCTION_WORDS)
+def spelt_out(name: str) -> str:
+    """`pmt_amt` is "payment amount"."""
+    return " ".join(english.ABBREVIATIONS.get(word, word) for word in words(name))
 
 
-@lru_cache(maxsize=4_096)
-def value_phrases(value: str) -> tuple[tuple[Phrase, int], ...]:
-    spaced = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", value)
-    phrase = content(value) or roots(value)
-    if english.GENERIC.issuperset(phrase):
-        phrase = roots(value)
-    found = dict.fromkeys(
-        (phrase, roots(value), roots(spaced), roots("".join(words(value)))), EXACT
-    )
-    for other in english.SAME_STATES.get(roots(value), ()):
-        found.setdefault(other, SYNONYM)
-    if pattern := english.CURRENCIES.get(value.lower()):
-        for name in re.findall(r"(?<![ \\.])\b[a-z]{3,}(?=s\?|\||$)", pattern):
-            found.setdefault(roots(name.removesuffix("s")), HINT)
-    for other in synonym_roots(phrase):
-        found.setdefault(other, HINT)
-    for part in phrase if len(phrase) > 1 else ():
-        for other in ((part,), *english.SAME_STATES.get((part,), ())):
-            if (
-                part not in english.GENERIC | _FUNCTION_ROOTS | {"no", "not", "non"}
-                and not part.isdigit()
-            ):
-                found.setdefault(other, HINT)
-    return tuple((phrase, strength) for phrase, strength in found.items() if phrase)
+def is_identifier(name: str) -> bool:
+    return name.rsplit("_", 1)[-1] in ("id", "key", "sk", "pk", "fk", "uuid")
 
 
 @lru_cache(maxsize=256)
@@ -146,6 +107,7 @@ def described_words(project: Project, relation_id: str) -> frozenset[str]:
     if not relation:
         return frozenset()
     texts = [relation.description, *(column.name for column in relation.columns)]
+    texts += [spelt_out(column.name) for column in relation.columns]
     return frozenset(word for text in texts for word in content(text))
 
 
@@ -184,122 +146,41 @@ def _relation_vocabulary(project: Project, relation_id: str) -> Vocabulary:
     for column in relation.columns:
         key = relation.id, column.name
         found.names.add(column.name)
-        for phrase in _column_phrases(column, nouns):
+        spellings = {column.name, spelt_out(column.name)}
+        for phrase in {each for name in spellings for each in _column_phrases(name, column, nouns)}:
             found.columns.setdefault(phrase, []).append(key)
-        if is_flag(column):
-            senses = _flag_senses(key, column, nouns)
-        elif is_temporal(column):
-            senses = _event_senses(key, column, nouns)
-        else:
-            named = _metric_literals(project).get(column.name, [])
-            senses = _value_senses(key, column, column.accepted_values or _listed(column) + named)
-        for phrase, sense in senses:
+        named = _metric_literals(project).get(column.name, [])
+        for phrase, sense in column_senses(key, column, nouns, named):
             if phrase and (sense.strength == EXACT or not nouns.issuperset(phrase)):
                 found.senses.setdefault(phrase, []).append(sense)
     return found
 
 
 def _table_phrases(relation: Relation) -> set[Phrase]:
-    name = tuple(root(word) for word in words(relation.name) if word not in english.TABLE_AFFIXES)
-    found = {name, name[-1:]}
+    parts = [word for word in words(relation.name) if word not in english.TABLE_AFFIXES]
+    name = tuple(map(root, parts))
+    long = roots(spelt_out(" ".join(parts)))
+    found = {name, name[-1:], long, long[-1:]}
     if row := re.search(r"\b(?:row|record) (?:per|for each) ([\w -]+)", relation.description):
         noun = re.split(r" (?:and|per|in|of|on|for|that|with|at|by|to|from) ", row[1])[0]
         found |= {content(noun), content(noun)[-1:]}
     return found - {()}
 
 
-def _column_phrases(column: Column, nouns: frozenset[str]) -> set[Phrase]:
-    name = roots(column.name)
-    plain = tuple(word for word in content(column.name) if word not in english.CURRENCIES)
+def _column_phrases(spelling: str, column: Column, nouns: frozenset[str]) -> set[Phrase]:
+    name = roots(spelling)
+    plain = tuple(word for word in content(spelling) if word not in english.CURRENCIES)
     found = {name, plain, tuple(word for word in plain if word not in nouns)}
-    if name[-1:] == ("id",):
+    if is_identifier(column.name):
         found = {name, name[:-1]}
     elif is_numeric(column):
         units = set(map(root, english.UNIT_WORDS))
         found.add(tuple(word for word in plain if word not in units and word not in nouns))
     elif not is_temporal(column) and not is_flag(column):
-        found.add(name[-1:])
+        bare = name[:-1] if english.NAME_ENDINGS.intersection(words(spelling)[-1:]) else name
+        found |= {name[-1:], bare, bare[-1:]}
+        # A description that opens with a bare noun phrase gives the column another name.
+        title = re.match(r"(?:The )?((?:\w+ )?\w+)[.:]", column.description)
+        if title and column.accepted_values and not nouns.issuperset(content(title[1])[-1:]):
+            found |= {content(title[1]), content(title[1])[-1:]}
     return found - {()}
-
-
-def _value_senses(
-    key: ColumnKey, column: Column, values: Iterable[str]
-) -> Iterator[tuple[Phrase, Sense]]:
-    grouped: dict[tuple[Phrase, int], list[str]] = {}
-    for value in values:
-        glosses = [
-            (phrase, max(strength - 1, HINT))
-            for text in _glosses(value, column.description)
-            for phrase, strength in value_phrases(text)
-        ]
-        for entry in (*value_phrases(value), *glosses):
-            grouped.setdefault(entry, []).append(value)
-    for (phrase, strength), meant in grouped.items():
-        yield phrase, Sense(key, tuple(dict.fromkeys(meant)), strength)
-
-
-def _glosses(value: str, description: str) -> Iterator[str]:
-    """A code's meaning, as in "A is active", "A = active" or "active (A)"."""
-    if value not in description:
-        return
-    code = rf"(?<!\w)['\"`]?{re.escape(value)}['\"`]?"
-    meaning = r"([\w -]{2,40}?)(?=[,.;)]| and | or |$)"
-    yield from re.findall(
-        rf"{code}(?: (?:is|means|for|stands for) | ?[=:(] ?| - ){meaning}", description
-    )
-    yield from re.findall(rf"(?:^|[,.;:] | or | and )([\w -]{{2,30}}) \({code}\)", description)
-
-
-def _listed(column: Column) -> list[str]:
-    """Values that a description lists, for a column with no `accepted_values`."""
-    if is_numeric(column):
-        return []
-    quoted = re.findall(r"(?<!\w)['\"`]([\w -]{1,30})['\"`]", column.description)
-    listed = re.search(r"(?:[\w-]{1,30}, ){1,30}[\w-]+(?:,? or [\w-]+)?", column.description)
-    plain = re.split(r",? or |, ", listed[0]) if listed else []
-    return quoted or (plain if len(plain) > 2 else [])
-
-
-def _flag_senses(
-    key: ColumnKey, column: Column, nouns: frozenset[str]
-) -> Iterator[tuple[Phrase, Sense]]:
-    name = content(" ".join(w for w in words(column.name) if w not in english.FLAG_AFFIXES))
-    core = tuple(word for word in name if word not in nouns | english.GENERIC) or name
-    spelt = roots(column.name.removeprefix("is_"))
-    for phrase in {name, core, spelt}:
-        yield phrase, Sense(key, (True,))
-    for phrase in english.SAME_STATES.get(core, set()) | english.SAME_STATES.get(spelt, set()):
-        yield phrase, Sense(key, (True,), SYNONYM)
-    states = {core, spelt}
-    if not states & english.OPPOSITES.keys():
-        states = english.SAME_STATES.get(core, set())
-    for phrase in {each for state in states for each in english.OPPOSITES.get(state, ())}:
-        yield phrase, Sense(key, (False,), SYNONYM)
-    for word in core if len(core) > 1 else ():
-        yield (word,), Sense(key, (True,), HINT)
-    for part in re.split(r"[.;]|,(?= *(?:false|true|not)\b)", column.description)[:2]:
-        negations = len(_NEGATIVE.findall(part))
-        if negations > bool(re.match(r"\s*(?:false|no|0)\b", part, re.IGNORECASE)):
-            continue
-        for word in content(_NEGATIVE.sub("", part)):
-            if word not in english.GENERIC and word not in name:
-                yield (word,), Sense(key, (not negations,), HINT)
-
-
-def _event_senses(
-    key: ColumnKey, column: Column, nouns: frozenset[str]
-) -> Iterator[tuple[Phrase, Sense]]:
-    """A row is "deleted" where `deleted_at` is not NULL."""
-    event = tuple(word for word in content(column.name) if word not in english.DATE_WORDS)
-    if column.not_null or nouns.issuperset(event):
-        return
-    strength = SYNONYM if "null" in column.description.lower() or event == ("delet",) else HINT
-    for phrase in (event, *english.SAME_STATES.get(event, ())):
-        yield phrase, Sense(key, (None,), strength, negated=True)
-    ends = column.name.endswith("_to") or event in (("end",), ("close",), ("resolv",))
-    for phrase in (("current",), ("open",), ("activ",)) if ends else ():
-        yield phrase, Sense(key, (None,), HINT)
-    for text in _WHEN_NULL.findall(column.description):
-        for word in content(text) if not re.search(r"\b(?:no|not|never|nothing)\b", text) else ():
-            if word not in english.GENERIC and word not in _FUNCTION_ROOTS:
-                yield (word,), Sense(key, (None,), HINT)

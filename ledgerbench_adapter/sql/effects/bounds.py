@@ -76,7 +76,14 @@ def find_bounds(filters: Filters, own_relations: frozenset[str]) -> tuple[Bounds
     for field, tests in _through_joins(filters, found, own_relations).items():
         if bounds := _solve(field, [*filters.tests(field.key), *tests], filters):
             found[field] = bounds
+    if any(each.decided for each in found.values()):
+        # Dates that are only compared with one another do not hide a period that is stated.
+        return tuple(each for each in found.values() if each.decided or _names_a_day(each))
     return tuple(found.values())
+
+
+def _names_a_day(bounds: Bounds) -> bool:
+    return bool(_edges([part for each in bounds.tests for part in _parts(each)])[1])
 
 
 def _through_joins(

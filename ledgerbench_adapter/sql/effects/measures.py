@@ -113,6 +113,7 @@ def analyse_effects(sql: str, project: Project) -> Effects:
             measures += _measures_of(rows, project)
             if len(measures) > _MAX_MEASURES:
                 raise QueryError("it has too many aggregates to analyse")
+        measures = _across_branches(measures)
     except RecursionError as error:
         raise QueryError("it is nested too deeply to analyse") from error
     zones = [each.value for term in deriver.groups for each in term.walk() if each.op == "zone"]
@@ -133,6 +134,33 @@ def _measures_of(rows: Rows, project: Project) -> list[Measure]:
         parts = [part for part in _split(term, start) if part.functions or not aggregated]
         found += _merged(parts, start)
     return [measure for measure in found if measure.filters.satisfiable] or found
+
+
+def _across_branches(measures: list[Measure]) -> list[Measure]:
+    """A table joined to a list of months is one measure, which admits any of those months."""
+    alike: dict[object, list[Measure]] = {}
+    for each in measures:
+        values = tuple(map(_signature, each.values))
+        kind = id(each.node), each.output, each.sign, each.role, each.functions, each.reads, values
+        alike.setdefault(kind, []).append(each)
+    merged = []
+    for group in alike.values():
+        arms = [{_signature(test): test for test in each.conditions} for each in group]
+        shared = {key: test for key, test in arms[0].items() if all(key in arm for arm in arms)}
+        rests = [[test for key, test in arm.items() if key not in shared] for arm in arms]
+        if len({field for rest in rests for test in rest for field in test.value_fields()}) != 1:
+            merged += group
+            continue
+        either = make(
+            "or", *(make("and", *rest) for rest in rests), node=max(rests, key=len)[0].node
+        )
+        merged.append(replace(group[0], conditions=(*shared.values(), either)))
+    return merged
+
+
+def _signature(term: Term) -> object:
+    """Equal for two translations of one expression."""
+    return term.op, term.value, tuple(map(_signature, term.args))
 
 
 def _split(term: Term, at: Measure) -> Iterator[Measure]:

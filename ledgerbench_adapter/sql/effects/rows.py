@@ -7,6 +7,7 @@ from itertools import count
 from sqlglot import exp
 
 from ledgerbench_adapter.errors import QueryError
+from ledgerbench_adapter.sql.effects.evaluate import Evaluator, as_moment
 from ledgerbench_adapter.sql.effects.terms import (
     ONE,
     UNRESOLVED,
@@ -24,6 +25,7 @@ from ledgerbench_adapter.sql.parse import Query
 # A CTE is derived again at each use, and joined unions multiply.
 _MAX_STEPS = 1_500
 _MAX_BRANCHES = 64
+_MAX_LISTED_ROWS = 24
 
 _Ctes = Mapping[str, tuple[exp.CTE, "_Ctes"]]
 _Source = tuple[Rows, Term | None]
@@ -58,6 +60,12 @@ class RowDeriver:
         if isinstance(node, exp.Table) and not node.db and node.name in ctes:
             cte, visible = ctes[node.name]
             return _renamed(self.derive(cte.this, visible, {}), cte.alias_column_names)
+        if isinstance(node, exp.Values) and 0 < len(node.expressions) <= _MAX_LISTED_ROWS:
+            translate = self._translator(Rows(), outer, ctes)
+            listed = (map(translate, row.expressions or [row]) for row in node.expressions)
+            branches = [Rows({f"col{n}": term for n, term in enumerate(row)}) for row in listed]
+            if all(as_moment(Evaluator({})(each.outputs["col0"])) for each in branches):
+                return _renamed(branches, node.alias_column_names)
         relation = self._query.relation_of(node) if isinstance(node, exp.Table) else None
         read = Field(relation.id if relation else node.name or node.key, "", step)
         self.reads.append(read)
@@ -85,10 +93,14 @@ class RowDeriver:
             for rows in self.derive(start.this, ctes, outer)
         ]
         for join in node.args.get("joins") or ():
+            # One read serves every branch, so that their measures can be told to be the same.
+            shared = (
+                [] if join.this.find(exp.Lateral) else self.derive(join.this, ctes, joined[0][1])
+            )
             joined = [
                 self._join(join, left, right, sources, ctes)
                 for left, sources in joined
-                for right in self.derive(join.this, ctes, sources)
+                for right in shared or self.derive(join.this, ctes, sources)
             ]
             if len(joined) > _MAX_BRANCHES:
                 raise QueryError("it joins too many unions to analyse")

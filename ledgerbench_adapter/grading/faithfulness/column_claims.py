@@ -1,0 +1,122 @@
+"""Claims about which column is measured."""
+
+from collections.abc import Iterator
+
+from ledgerbench_adapter.grading.faithfulness import english
+from ledgerbench_adapter.grading.faithfulness.clauses import Clause
+from ledgerbench_adapter.grading.faithfulness.context import Context, Finding, judged
+from ledgerbench_adapter.grading.faithfulness.mentions import Mention, Mentions
+from ledgerbench_adapter.grading.faithfulness.senses import content
+from ledgerbench_adapter.grading.faithfulness.vocabulary import is_identifier, spelt_out
+from ledgerbench_adapter.language.synonyms import synonym_roots
+from ledgerbench_adapter.sql.effects.filters import is_numeric
+from ledgerbench_adapter.sql.effects.terms import ColumnKey
+
+_AGGREGATES = r"sum\w*|averag\w+|mean|median|total\w*"
+_MEASURES = (
+    "sum|sums|summed|summing|uses?|used|using|based|measured?|is|are|means|average"
+    "|mean|median|taken|from|added"
+)
+
+
+def check_columns(clause: Clause, mentions: Mentions, context: Context) -> Iterator[Finding]:
+    for thing in mentions.things:
+        taken = any(token.used for token in clause.tokens[thing.start : thing.end])
+        if thing.columns and not thing.tables and not taken:
+            numeric = [key for key in thing.columns if _is_amount(key, context)]
+            check = _check_spelt if thing.spelt else _check_worded
+            yield from check(thing, numeric, clause, context)
+
+
+def check_described_column(
+    clause: Clause, mentions: Mentions, context: Context
+) -> Iterator[Finding]:
+    """The words after "the average" may fit one column's description better than any other's."""
+    starts = clause.find(_AGGREGATES)
+    named = any(_is_amount(key, context) for each in mentions.things for key in each.columns)
+    if not starts or named or clause.denied or clause.mode != "describe" or not context.measured:
+        return
+    nouns = {word for each in context.effects.relations for word in context.nouns(each)}
+    said = {t.root for t in clause.tokens[starts[0] + 1 :] if t.is_content and not t.used}
+    said -= english.GENERIC | nouns
+    relations = filter(None, map(context.project.relations.get, context.effects.relations))
+    keys = [(each.id, column.name) for each in relations for column in each.columns]
+    others = [key for key in keys if _is_amount(key, context) and key not in context.filtered]
+    own = max(_fit(said, key, context) for key in context.measured)
+    if max((_fit(said, key, context) for key in others), default=0) > max(own, 1):
+        yield _measures(False, context)
+
+
+def _fit(said: set[str], key: ColumnKey, context: Context) -> int:
+    """A word of the column's name counts double."""
+    name = set(content(spelt_out(key[1])))
+    about = name | set(content(context.column(key).description))
+    alike = {phrase[0] for word in about for phrase in synonym_roots((word,)) if len(phrase) == 1}
+    return len(said & name) + len(said & alike)
+
+
+def _check_spelt(
+    thing: Mention, numeric: list[ColumnKey], clause: Clause, context: Context
+) -> Iterator[Finding]:
+    negated = clause.negated_at(thing.start)
+    measured = bool(context.measured.intersection(thing.columns))
+    if (clause.mode in ("any", "include") and not measured) or (negated and not numeric):
+        return
+    used = context.filtered | context.effects.groups
+    used |= {field.key for each in context.effects.links for field in each.fields}
+    used |= {f.key for m in context.measures for t in m.unique_on for f in t.value_fields()}
+    sums = numeric and clause.says(_AGGREGATES) and not clause.of_kind("limit")
+    holds = measured or (bool(used.intersection(thing.columns)) and not sums and not negated)
+    if not holds and is_identifier(thing.columns[0][1]):
+        counted = (each for each in context.measures if each.counts and not each.distinct)
+        holds = any(key[0] in each.own_relations for each in counted for key in thing.columns)
+    clause.use(thing.start, thing.end)
+    yield _measures(holds != (negated or (clause.mode == "exclude" and bool(numeric))), context)
+
+
+def _check_worded(
+    thing: Mention, numeric: list[ColumnKey], clause: Clause, context: Context
+) -> Iterator[Finding]:
+    describes = clause.mode in ("describe", "only") or clause.verb is None
+    if not numeric or not describes or clause.of_kind("limit", "deduct", "before"):
+        return
+    negated = clause.negated_at(thing.start)
+    measured = bool(context.measured.intersection(thing.columns))
+    tokens = clause.tokens[thing.start : thing.end]
+    said = {token.root for token in tokens if token.text not in english.FUNCTION_WORDS}
+    if measured and not negated:
+        clause.use(thing.start, thing.end)
+        yield _measures(True, context)
+    elif said <= english.GENERIC or context.filtered.intersection(numeric):
+        return
+    elif negated:
+        yield _measures(not measured, context)
+    elif any(said <= set(content(spelt_out(key[1]))) for key in context.measured):
+        yield _measures(True, context)
+    elif (
+        clause.says(_MEASURES)
+        and any(key[0] in context.effects.relations for key in numeric)
+        and not _is_subject(clause, thing)
+    ):
+        unsure = any(token.root in english.UNREAD_METHODS for token in clause.tokens) or any(
+            said <= set(content(context.column(key).description)) for key in context.measured
+        )
+        yield _measures(None if unsure else False, context)
+
+
+def _measures(holds: bool | None, context: Context) -> Finding:
+    reason = f"the SQL measures {', '.join(dict.fromkeys(map(str, context.measures[:3])))}"
+    return judged(holds, "measure", reason, *context.measures[:1])
+
+
+def _is_amount(key: ColumnKey, context: Context) -> bool:
+    return is_numeric(context.column(key)) and not is_identifier(key[1])
+
+
+def _is_subject(clause: Clause, thing: Mention) -> bool:
+    verb = next(iter(clause.find("is|are|means|=")), None)
+    return (
+        verb is not None
+        and thing.end <= verb
+        and not clause.says("(?:is|are) (?:used|summed|averaged|the measure)")
+    )

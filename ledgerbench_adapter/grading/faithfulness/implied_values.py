@@ -1,0 +1,108 @@
+"""Values that a clause implies and no column lists: a name, a number, a NULL, a related row."""
+
+from dataclasses import replace
+from decimal import Decimal
+
+from ledgerbench_adapter.grading.faithfulness import english
+from ledgerbench_adapter.grading.faithfulness.clauses import Clause
+from ledgerbench_adapter.grading.faithfulness.context import Context
+from ledgerbench_adapter.grading.faithfulness.mentions import Mention, Mentions
+from ledgerbench_adapter.grading.faithfulness.senses import SYNONYM, Sense
+from ledgerbench_adapter.sql.effects.filters import is_numeric
+
+_BEFORE_A_POSSESSION = english.word_set("a an any recorded known matching associated valid")
+_HAVING = {"with", "has", "have", "had", "having"}
+
+
+def implied_values(clause: Clause, found: Mentions, context: Context) -> list[Mention]:
+    absences = _absences(clause, found, context)
+    known = Mentions(found.values + absences, found.things)
+    named = _unlisted_values(clause, known, context) + _numbered_values(clause, known, context)
+    return absences + named
+
+
+def _unlisted_values(clause: Clause, found: Mentions, context: Context) -> list[Mention]:
+    """In "the Garden category", Garden is a value even where the column lists none."""
+    taken = {n for each in found.values + found.things for n in range(each.start, each.end)}
+    values = []
+    for thing in found.things:
+        keys = [key for key in thing.columns if key in context.filtered and not thing.tables]
+        if not keys or context.column(keys[0]).accepted_values:
+            continue
+        # A name may stand for a code, so the two are compared only where the data holds names.
+        named = [v for each in context.measures for v in each.filters.constants(keys[0])]
+        if keys[0] in context.dated or not all(isinstance(v, str) and len(v) > 3 for v in named):
+            continue
+        index = thing.end + 1 if clause.word(thing.end) in ("is", "=") else thing.start - 1
+        if 0 < index < len(clause.tokens) and index not in taken and not found.values:
+            token = clause.tokens[index]
+            if token.is_content and token.written[:1].isupper():
+                values.append(Mention(index, index + 1, Sense(keys[0], (token.written,))))
+    return values
+
+
+def _numbered_values(clause: Clause, found: Mentions, context: Context) -> list[Mention]:
+    """As in "account 4000"."""
+    values = []
+    for thing in found.things:
+        keys = [key for key in thing.columns if key in context.filtered - context.dated]
+        number = clause.word(thing.end)
+        if keys and number.isascii() and number.isdigit() and is_numeric(context.column(keys[0])):
+            values.append(Mention(thing.end, thing.end + 1, Sense(keys[0], (Decimal(number),))))
+    return values
+
+
+def _absences(clause: Clause, found: Mentions, context: Context) -> list[Mention]:
+    """Having "no region" is a NULL, and having "a refund" is a row of another table."""
+    taken = {index for each in found.values for index in range(each.start, each.end)}
+    absences = []
+    for thing in found.things:
+        if taken.intersection(range(thing.start, thing.end)):
+            continue
+        lead = thing.start - 1
+        while clause.word(lead) in _BEFORE_A_POSSESSION:
+            lead -= 1
+        lacks = clause.word(lead) in ("no", "without") and lead in clause.negators and lead > 0
+        owns = lacks or (clause.word(lead) in _HAVING and lead < thing.start - 1)
+        null = _null(clause, thing, lead, owns, context)
+        absences.append(null or _related_row(clause, thing, lead, owns, context))
+    return [each for each in absences if each]
+
+
+def _null(
+    clause: Clause, thing: Mention, lead: int, owns: bool, context: Context
+) -> Mention | None:
+    columns = [key for key in thing.columns if key[0] in context.effects.relations]
+    key = min(columns, key=lambda each: each not in context.filtered, default=None)
+    if key is None:
+        return None
+    after = {clause.word(thing.end + step) for step in range(3)}
+    if clause.word(lead) in english.NULL_WORDS:
+        return Mention(lead, thing.end, Sense(key, (None,)))
+    if after & english.NULL_WORDS and after & {"is", "are", "was"}:
+        end = min(thing.end + 3, len(clause.tokens))
+        return Mention(thing.start, end, Sense(key, (None,), negated="not" in after))
+    if thing.tables:
+        return None
+    if not is_numeric(context.column(key)):
+        return replace(thing, sense=Sense(key, (None,), negated=True)) if owns else None
+    # A "discounted" row, or one "with a discount", has an amount that is not zero.
+    is_adjective = clause.word(thing.start).endswith("ed") and key not in context.measured
+    if (owns or is_adjective) and key in context.filtered and not clause.of_kind("limit"):
+        compared = any(each.filters.constants(key) for each in context.measures)
+        return replace(thing, sense=Sense(key, (Decimal(0) if compared else None,), negated=True))
+    return None
+
+
+def _related_row(
+    clause: Clause, thing: Mention, lead: int, owns: bool, context: Context
+) -> Mention | None:
+    if not thing.tables or thing.spelt:
+        return None
+    table = min(thing.tables, key=lambda each: each not in context.effects.relations)
+    if all(table in each.own_relations for each in context.measures):
+        return None
+    participle = clause.word(thing.start).endswith("ed") and clause.mode == "exclude"
+    if not (owns or participle or clause.word(lead) == "at least one"):
+        return None
+    return Mention(thing.start, thing.end, Sense((table, ""), (True,), SYNONYM))

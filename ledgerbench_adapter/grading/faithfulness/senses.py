@@ -1,0 +1,185 @@
+"""Which words can stand for the values of a column, going by its name and description."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import Any
+
+from ledgerbench_adapter.grading.faithfulness import english
+from ledgerbench_adapter.grading.faithfulness.states import OPPOSITES, SAME_STATES
+from ledgerbench_adapter.language.roots import Phrase, root, roots
+from ledgerbench_adapter.language.synonyms import synonym_roots
+from ledgerbench_adapter.language.words import words
+from ledgerbench_adapter.project.model import Column
+from ledgerbench_adapter.sql.effects.filters import is_flag, is_numeric, is_temporal
+from ledgerbench_adapter.sql.effects.terms import ColumnKey
+
+EXACT, SYNONYM, HINT = 3, 2, 1
+_FUNCTION_ROOTS = frozenset(map(root, english.FUNCTION_WORDS))
+_NEGATIVE = re.compile(r"\b(?:false|no|0|not|otherwise|unless|exclud\w+|never)\b", re.IGNORECASE)
+_SUBJECT = re.compile(r"^(?:it|they|the \w+) (?:(?:is|are|was|were|has been) )?")
+_MAX_DESCRIBED_VALUES = 30
+_WHEN_NULL = re.compile(r"\b(?:null|empty|blank) (?:while|for|on|if|when)\b([^.;]*)", re.IGNORECASE)
+
+
+@dataclass(frozen=True)
+class Sense:
+    """A phrase may mean the rows where a column has, or has not, one of these values."""
+
+    column: ColumnKey
+    values: tuple[Any, ...]
+    strength: int = EXACT
+    negated: bool = False
+
+
+def column_senses(
+    key: ColumnKey, column: Column, nouns: frozenset[str], named: list[str]
+) -> Iterator[tuple[Phrase, Sense]]:
+    """`nouns` are those of the column's table; `named` are values that metrics compare it with."""
+    if is_flag(column):
+        return _flag_senses(key, column, nouns)
+    if is_temporal(column):
+        return _event_senses(key, column, nouns)
+    return _value_senses(key, column, column.accepted_values or _listed(column) + named, nouns)
+
+
+def abbreviates(code: str, word: str) -> bool:
+    """As CANC and CNCL do "cancelled"."""
+    letters = code.lower()
+    if not (code.isupper() and code.isalpha() and 3 <= len(code) < len(word)):
+        return False
+    if re.search("[aeiou]", letters[1:]):
+        return word.startswith(letters)
+    return re.match("[a-z]{0,3}".join(letters), word) is not None
+
+
+@lru_cache(maxsize=16_384)
+def content(text: str) -> Phrase:
+    """The roots of the words that carry meaning."""
+    return tuple(root(word) for word in words(text) if word not in english.FUNCTION_WORDS)
+
+
+@lru_cache(maxsize=4_096)
+def value_phrases(value: str) -> tuple[tuple[Phrase, int], ...]:
+    spaced = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", value)
+    phrase = content(value) or roots(value)
+    if english.GENERIC.issuperset(phrase):
+        phrase = roots(value)
+    found = dict.fromkeys(
+        (phrase, roots(value), roots(spaced), roots("".join(words(value)))), EXACT
+    )
+    for other in SAME_STATES.get(roots(value), ()):
+        found.setdefault(other, SYNONYM)
+    if pattern := english.CURRENCIES.get(value.lower()):
+        for name in re.findall(r"(?<![ \\.])\b[a-z]{3,}(?=s\?|\||$)", pattern):
+            found.setdefault(roots(name.removesuffix("s")), HINT)
+    for other in synonym_roots(phrase):
+        found.setdefault(other, HINT)
+    for part in phrase if len(phrase) > 1 else ():
+        for other in ((part,), *SAME_STATES.get((part,), ())):
+            if (
+                part not in english.GENERIC | _FUNCTION_ROOTS | {"no", "not", "non"}
+                and not part.isdigit()
+            ):
+                found.setdefault(other, HINT)
+    return tuple((phrase, strength) for phrase, strength in found.items() if phrase)
+
+
+def _value_senses(
+    key: ColumnKey, column: Column, values: Sequence[str], nouns: frozenset[str]
+) -> Iterator[tuple[Phrase, Sense]]:
+    grouped: dict[tuple[Phrase, int], list[str]] = {}
+    for value in values:
+        glosses = [
+            (phrase, max(strength - 1, HINT))
+            for text in _glosses(value, column.description)
+            for phrase, strength in value_phrases(_SUBJECT.sub("", text))
+        ]
+        glosses += [((word,), HINT) for word in _said_of(value, values, column) - nouns]
+        for entry in (*value_phrases(value), *glosses):
+            grouped.setdefault(entry, []).append(value)
+    for (phrase, strength), meant in grouped.items():
+        yield phrase, Sense(key, tuple(dict.fromkeys(meant)), strength)
+
+
+def _glosses(value: str, description: str) -> Iterator[str]:
+    """A code's meaning, as in "A is active", "A = active" or "active (A)"."""
+    if value not in description:
+        return
+    code = rf"(?<!\w)['\"`]?{re.escape(value)}['\"`]?"
+    meaning = r"([\w -]{2,40}?)(?=[,.;)]| and | or |$)"
+    link = r"(?: (?:is|means|for|stands for|if|when|marks|denotes|indicates) | ?[=:(] ?| - )"
+    yield from re.findall(code + link + meaning, description)
+    yield from re.findall(rf"(?:^|[,.;:] | or | and )([\w -]{{2,30}}) \({code}\)", description)
+
+
+def _said_of(value: str, values: Sequence[str], column: Column) -> set[str]:
+    """The words of a remark about this value alone, as in "A void bill was withdrawn"."""
+    found: set[str] = set()
+    if len(values) > _MAX_DESCRIBED_VALUES:
+        return found
+    for part in re.split(r"[.;]", column.description.lower()):
+        named = [each for each in values if re.search(rf"\b{re.escape(each.lower())}\b", part)]
+        if named == [value] and len(value) > 2:
+            found.update(content(_NEGATIVE.split(part)[0]))
+    return found - english.GENERIC - set(content(column.name)) - {"mean"}
+
+
+def _listed(column: Column) -> list[str]:
+    """Values that a description lists, for a column with no `accepted_values`."""
+    if is_numeric(column):
+        return []
+    quoted = re.findall(r"(?<!\w)['\"`]([\w -]{1,30})['\"`]", column.description)
+    listed = re.search(r"(?:[\w-]{1,30}, ){1,30}[\w-]+(?:,? or [\w-]+)?", column.description)
+    plain = re.split(r",? or |, ", listed[0]) if listed else []
+    return quoted or (plain if len(plain) > 2 else [])
+
+
+def _flag_senses(
+    key: ColumnKey, column: Column, nouns: frozenset[str]
+) -> Iterator[tuple[Phrase, Sense]]:
+    name = content(" ".join(w for w in words(column.name) if w not in english.FLAG_AFFIXES))
+    core = tuple(word for word in name if word not in nouns | english.GENERIC) or name
+    spelt = roots(column.name.removeprefix("is_"))
+    for phrase in {name, core, spelt}:
+        yield phrase, Sense(key, (True,))
+    for phrase in SAME_STATES.get(core, set()) | SAME_STATES.get(spelt, set()):
+        yield phrase, Sense(key, (True,), SYNONYM)
+    states = {core, spelt}
+    if not states & OPPOSITES.keys():
+        states = SAME_STATES.get(core, set())
+    if re.match(r"false (?:once|after)\b", column.description, re.IGNORECASE):
+        states = {*states, roots("active")}
+    if roots("active") in states:
+        yield from ((roots(word), Sense(key, (True,), HINT)) for word in ("current", "active"))
+    for phrase in {each for state in states for each in OPPOSITES.get(state, ())}:
+        yield phrase, Sense(key, (False,), SYNONYM)
+    for word in core if len(core) > 1 else ():
+        yield (word,), Sense(key, (True,), HINT)
+    for part in re.split(r"[.;]|,(?= *(?:false|true|not)\b)", column.description)[:2]:
+        negations = len(_NEGATIVE.findall(part))
+        if negations > bool(re.match(r"\s*(?:false|no|0)\b", part, re.IGNORECASE)):
+            continue
+        for word in content(_NEGATIVE.sub("", part)):
+            if word not in english.GENERIC and word not in name:
+                yield (word,), Sense(key, (not negations,), HINT)
+
+
+def _event_senses(
+    key: ColumnKey, column: Column, nouns: frozenset[str]
+) -> Iterator[tuple[Phrase, Sense]]:
+    """A row is "deleted" where `deleted_at` is not NULL."""
+    event = tuple(word for word in content(column.name) if word not in english.DATE_WORDS)
+    if column.not_null or nouns.issuperset(event):
+        return
+    strength = SYNONYM if "null" in column.description.lower() or event == ("delet",) else HINT
+    for phrase in (event, *SAME_STATES.get(event, ())):
+        yield phrase, Sense(key, (None,), strength, negated=True)
+    ends = column.name.endswith("_to") or event in (("end",), ("close",), ("resolv",))
+    for phrase in (("current",), ("open",), ("activ",)) if ends else ():
+        yield phrase, Sense(key, (None,), HINT)
+    for text in _WHEN_NULL.findall(column.description):
+        for word in content(text) if not re.search(r"\b(?:no|not|never|nothing)\b", text) else ():
+            if word not in english.GENERIC and word not in _FUNCTION_ROOTS:
+                yield (word,), Sense(key, (None,), HINT)

@@ -1,0 +1,156 @@
+"""Split a sentence into the clauses that may claim something."""
+
+import re
+from collections.abc import Iterator
+
+from ledgerbench_adapter.grading.faithfulness import english
+from ledgerbench_adapter.grading.faithfulness.clauses import VERBS, Clause
+from ledgerbench_adapter.grading.faithfulness.tokens import Token
+from ledgerbench_adapter.grading.faithfulness.verbs import read_clause
+
+_OFFER = re.compile(rf"\b(?:{english.OFFERS})\b")
+_REMARK = re.compile(rf"\b(?:{english.REMARKS})\b")
+_ROUNDS_A_CLAIM = re.compile(r"dollar|usd|eur|average|mean|median")
+_BREAKS = {";", ":", ".", "!", "?", "-", "--", "so", "whereas", "although", "though", "i.e."}
+_JOINERS = {",", "and", "but", "while", "then", "with"}
+_PARTICIPLES = ("excluding", "including", "ignoring", "omitting", "excl", "incl", "leaving", "even")
+
+
+def split_clauses(tokens: list[Token]) -> list[Clause]:
+    """Reasons, concessions and caveats are left out: they claim nothing about the SQL."""
+    clauses: list[Clause] = []
+    for segment, glosses in _segments(tokens):
+        main = clauses[-1] if clauses else None
+        for part in _parts(segment):
+            if _is_caveat(part):
+                continue
+            previous = clauses[-1] if clauses else None
+            clause = read_clause(part, previous)
+            if glosses and main and clause.verb is None and not clause.denied:
+                clause.gloss_of = main
+                clause.mode = main.mode if clause.mode == "describe" else clause.mode
+            clauses.append(clause)
+    return clauses
+
+
+def _segments(tokens: list[Token]) -> Iterator[tuple[list[Token], bool]]:
+    current: list[Token] = []
+    brackets: list[list[Token]] = []
+    depth, glosses = 0, False
+    tokens = [*tokens, Token("mark", "", -1)]
+    for index, token in enumerate(tokens):
+        if _continues(tokens[index : index + 3]):
+            current.append(Token("word", "as", token.start))
+        elif token.text in (":", "-", "=") and _is_verdict(tokens[index + 1 : index + 4]):
+            current.append(Token("word", "are", token.start))
+        elif token.text == "(":
+            depth += 1
+            brackets.append([])
+        elif token.text == ")":
+            depth = max(0, depth - 1)
+        elif depth and token.text:
+            brackets[-1].append(token)
+        elif token.text in _BREAKS or not token.text:
+            yield current, glosses
+            yield from ((each, True) for each in brackets)
+            current, brackets, glosses = [], [], token.text in (":", "-", "i.e.")
+        else:
+            current.append(token)
+
+
+def _continues(tokens: list[Token]) -> bool:
+    """As "so" does in "loans are left out, and so are leases"."""
+    words = [token.text for token in tokens]
+    words = words[1:] if words[0] == ";" else words
+    return words[:1] == ["so"] and words[1:2] in (["are"], ["is"], ["were"], ["do"])
+
+
+def _is_verdict(tokens: list[Token]) -> bool:
+    """As what follows the colon in "Trials: not counted." is."""
+    kinds = [token.kind for token in tokens if token.kind != "not"]
+    return len(kinds) > 1 and kinds[0] in VERBS and kinds[1] == "mark"
+
+
+def _parts(tokens: list[Token]) -> Iterator[list[Token]]:
+    start = 0
+    for index in range(1, len(tokens)):
+        if index > start and _starts_clause(tokens[start:index], tokens[index:]):
+            yield tokens[start:index]
+            start = index + (tokens[index].text in _JOINERS)
+    if start < len(tokens):
+        yield tokens[start:]
+
+
+def _starts_clause(left: list[Token], right: list[Token]) -> bool:
+    token = right[0]
+    if token.kind in ("aside", "contrast", "any"):
+        return left[0].kind != "any" and token.text != "unfiltered"
+    if token.text.startswith(_PARTICIPLES):
+        is_participle = token.text.split()[0].rstrip(".") in _PARTICIPLES
+        return (
+            is_participle
+            and left[-1].kind not in ("not", "only")
+            and left[-1].text not in ("am", "are", "by")
+        )
+    if token.text not in _JOINERS or len(right) < 2:
+        return token.text == "only" and left[-1].text in _JOINERS and _has_verb(left)
+    following = right[1:]
+    if left[0].kind in ("aside", "any") or left[0].text in ("if", "as", "per", "for"):
+        return token.text == "," and _has_verb(following)
+    if (
+        token.text != "with"
+        and following[0].kind in ("not", "none", "except")
+        and not following[0].text.endswith("n't")
+    ):
+        listed = following[0].text == "nor"
+        relative = token.text == "and" and any(each.text in english.RELATIVES for each in left)
+        return (
+            not listed and not relative and not (following[0].kind == "except" and _has_verb(left))
+        )
+    stop = next((n for n, each in enumerate(following) if each.text in _JOINERS), len(following))
+    if token.text == "with":
+        return left[-1].text == "," and (_has_verb(following) or following[0].kind == "none")
+    if left[-1].kind == "only" and token.text == ",":
+        return True
+    if not _has_verb(left) or (following[0].text == "as" and stop > 1):
+        return False
+    if (
+        following[0].text in english.AUXILIARIES
+        and left[-1].kind in VERBS
+        and not _has_verb(following[1:])
+    ):
+        return False
+    if all(each.kind in VERBS or each.text in english.AUXILIARIES for each in following):
+        return False
+    return _has_verb(following[:stop]) or (left[-1].kind in VERBS and _has_verb(following))
+
+
+def _has_verb(tokens: list[Token]) -> bool:
+    relative = False
+    for token in tokens:
+        if (token.kind in VERBS and token.text != "less") or token.text.startswith("increase"):
+            return True
+        if token.text in english.AUXILIARIES and not relative:
+            return True
+        relative = token.text in english.RELATIVES or token.text == "they" or relative
+    return False
+
+
+def _is_caveat(tokens: list[Token]) -> bool:
+    kinds = {token.kind for token in tokens}
+    if tokens[0].kind == "aside":
+        return not (tokens[0].text.startswith("as ") and "period" in kinds)
+    if tokens[0].text == "if" and not kinds.intersection(VERBS):
+        return True
+    text = " ".join("period" if t.kind == "period" else t.text for t in tokens)
+    if offer := _OFFER.search(text):
+        # An offer after a plain statement does not withdraw the statement.
+        earlier = tokens[1 : text.count(" ", 0, offer.start())]
+        stated = any(t.kind in ("drop", "keep") and t.text.endswith("ed") for t in earlier)
+        return not stated or tokens[0].text == "if"
+    remark = _REMARK.search(text)
+    if remark and remark[0].startswith(("round", "sorted", "please")):
+        return not (kinds & {"drop", "only", "period", "name"} or _ROUNDS_A_CLAIM.search(text))
+    if remark and remark[0] not in ("some", "a few"):
+        return not kinds & {"drop", "keep"} and not kinds >= {"only", "count"}
+    return remark is not None
