@@ -20,6 +20,22 @@ class NoAnswer(AgentFault):
     """A file of recorded answers has none for this item."""
 
 
+class TransportFault(Exception):
+    """The agent could not be reached, which says nothing about how good it is."""
+
+    def __init__(self, message: str, *, retry: bool = True, retry_after: float = 0) -> None:
+        super().__init__(message)
+        self.retry = retry
+        self.retry_after = retry_after
+
+
+class AccessDenied(TransportFault):
+    """A 401 or a 403: every other question would get the same."""
+
+    def __init__(self, message: str) -> None:
+        super().__init__(message, retry=False)
+
+
 class Cancelled(Exception):
     """The run is stopping, so this question leaves no trace."""
 
@@ -31,6 +47,7 @@ class Turn:
     item_id: str
     book: Book
     timeout_s: float
+    retries: int = 3
     stopping: threading.Event = field(default_factory=threading.Event)
     started: float = field(default_factory=time.monotonic)
 
@@ -42,7 +59,10 @@ class Turn:
         if self.stopping.is_set():
             raise Cancelled
         if self.seconds_left() <= 0:
-            raise AgentFault(f"timed out: no reply within {self.timeout_s:g} s")
+            raise self.timed_out()
+
+    def timed_out(self) -> AgentFault:
+        return AgentFault(f"timed out: no reply within {self.timeout_s:g} s")
 
 
 class Agent(ABC):

@@ -37,6 +37,7 @@ def grade(settings: Settings, *, progress: Progress = lambda *_: None) -> Run:
             repeats=settings.repeats,
             lanes=settings.concurrency,
             budget=Budget(max_calls=settings.max_calls, timeout_s=settings.timeout),
+            judge=settings.judge,
         )
         items = {item.id: item for item in suite.items}
         with closing(make_agent(settings.agent, workspace, items)) as agent:

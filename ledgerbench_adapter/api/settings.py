@@ -27,6 +27,7 @@ class Settings(BaseModel):
     concurrency: int = Field(4, ge=1, le=256)
     timeout: float = Field(120.0, gt=0, le=86_400)
     max_calls: int = Field(10, ge=0)
+    judge: str | None = None
     fail_under: tuple[str, ...] = ()
 
 

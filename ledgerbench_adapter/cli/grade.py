@@ -30,6 +30,11 @@ from ledgerbench_adapter.cli.output import print_run, progress_bar
 )
 @click.option("--max-calls", type=int, metavar="N", help="SQL calls per question. Default: 10.")
 @click.option(
+    "--judge",
+    metavar="VENDOR:MODEL",
+    help="An openai: or anthropic: model, for the sentences that the rules leave undecided.",
+)
+@click.option(
     "--fail-under",
     multiple=True,
     metavar="[AXIS=]SHARE",

@@ -15,6 +15,7 @@ class ExecutionProfile(Record):
     endpoint: str | None = None
     parameters: dict[str, str] = {}
     prompt_version: str | None = None
+    judge: str | None = None
     books: tuple[Book, ...]
     repeats: int = 1
     budget: Budget
@@ -36,3 +37,12 @@ class RunInfo(Record):
     stop_reason: str | None = None
     warehouse_queries: int = 0
     profile: ExecutionProfile
+
+
+class JudgeReply(Record):
+    """A line of `judge.jsonl`."""
+
+    key: str
+    """A digest of the judge's name, the prompt and its version."""
+    prompt_version: str
+    text: str

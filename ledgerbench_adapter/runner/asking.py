@@ -43,7 +43,9 @@ class Examiner:
 
     def _ask(self, question: Question) -> Trace | None:
         request = self.requests.request(question.item, question.book)
-        turn = Turn(question.item.id, question.book, request.budget.timeout_s, self.stopping)
+        turn = Turn(
+            question.item.id, question.book, request.budget.timeout_s, stopping=self.stopping
+        )
         trace = Trace(item_id=question.item.id, book=question.book, repeat=question.repeat)
         try:
             response = self.agent.ask(request, turn)

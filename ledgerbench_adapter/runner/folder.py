@@ -11,7 +11,7 @@ from ledgerbench_adapter.errors import InputError
 from ledgerbench_adapter.files.writing import explained, write_lines, write_text
 from ledgerbench_adapter.formats.base import FORMAT_VERSION, Record
 from ledgerbench_adapter.formats.gold import Gold
-from ledgerbench_adapter.formats.run import RunInfo
+from ledgerbench_adapter.formats.run import JudgeReply, RunInfo
 from ledgerbench_adapter.formats.suite import Item
 from ledgerbench_adapter.formats.trace import Trace
 from ledgerbench_adapter.formats.verdict import Verdict
@@ -55,9 +55,15 @@ class RunFolder:
         write_text(self._traces, "")
 
     def append_trace(self, trace: Trace) -> None:
-        line = trace.model_dump_json().encode() + b"\n"
-        with self._append_lock, explained(self._traces), self._traces.open("ab") as file:
-            file.write(line)
+        self._append(self._traces, trace)
+
+    def append_judge_reply(self, reply: JudgeReply) -> None:
+        self._append(self.path / "judge.jsonl", reply)
+
+    def read_judge_replies(self) -> dict[str, str]:
+        if not (self.path / "judge.jsonl").exists():
+            return {}
+        return {reply.key: reply.text for reply in self._read_lines(JudgeReply, "judge.jsonl")}
 
     def read_info(self) -> RunInfo:
         path = self.path / "run.json"
@@ -88,6 +94,11 @@ class RunFolder:
 
     def read_verdicts(self) -> list[Verdict]:
         return list(self._read_lines(Verdict, "verdicts.jsonl"))
+
+    def _append(self, path: Path, record: Record) -> None:
+        line = record.model_dump_json().encode() + b"\n"
+        with self._append_lock, explained(path), path.open("ab") as file:
+            file.write(line)
 
     def _read_lines(self, model: type[Model], name: str) -> Iterator[Model]:
         path = self.path / name

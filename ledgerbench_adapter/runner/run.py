@@ -3,12 +3,14 @@
 import hashlib
 import uuid
 from collections.abc import Callable
-from dataclasses import dataclass
+from contextlib import closing
+from dataclasses import dataclass, replace
 from datetime import datetime, timezone
 from importlib.metadata import version
 
 from ledgerbench_adapter.agents.base import Agent
-from ledgerbench_adapter.errors import InputError
+from ledgerbench_adapter.agents.chat.vendors import open_model
+from ledgerbench_adapter.errors import InputError, UnreachableError
 from ledgerbench_adapter.files.suite_file import Suite
 from ledgerbench_adapter.formats.gold import Gold
 from ledgerbench_adapter.formats.run import ExecutionProfile, RunInfo
@@ -18,6 +20,7 @@ from ledgerbench_adapter.runner.asking import Examiner, Question
 from ledgerbench_adapter.runner.diagnosing import with_mistakes
 from ledgerbench_adapter.runner.execution import Executor
 from ledgerbench_adapter.runner.folder import RunFolder
+from ledgerbench_adapter.runner.judging import ask_judge, with_judgements
 from ledgerbench_adapter.runner.record import RunRecord
 from ledgerbench_adapter.runner.requests import RequestMaker, opaque_id
 from ledgerbench_adapter.runner.scoring import score
@@ -34,6 +37,7 @@ class Plan:
     repeats: int
     lanes: int
     budget: Budget
+    judge: str | None = None
 
     def questions(self) -> list[Question]:
         # Shuffled, so that a question's place tells nothing and a stopped run is a fair sample.
@@ -49,6 +53,7 @@ def run_suite(
     workspace: Workspace, plan: Plan, agent: Agent, folder: RunFolder, progress: Progress
 ) -> RunRecord:
     project = workspace.project
+    judge = open_model(plan.judge) if plan.judge else None
     items = {item.id: item for item in plan.suite.items}
     # Before any question is asked: a bad recipe should not cost an agent call.
     gold = evaluate_gold(workspace, plan.suite, progress)
@@ -74,9 +79,18 @@ def run_suite(
     progress("Grading", 0, None)
     gold = with_mistakes(workspace, items, gold, traces)
     folder.write_gold(gold)
-    ending = {"status": "complete", "warehouse_queries": workspace.warehouse.query_count}
-    info = info.model_copy(update=ending | {"finished_at": datetime.now(timezone.utc)})
     run = score(info, project, items, gold, traces)
+    ending = {"status": "complete", "warehouse_queries": workspace.warehouse.query_count}
+    if judge:
+        replies = folder.read_judge_replies()
+        try:
+            with closing(judge):
+                ask_judge(run, judge, replies, folder.append_judge_reply)
+        except UnreachableError as error:
+            ending |= {"status": "incomplete", "stop_reason": str(error)}
+        run = with_judgements(run, replies)
+    info = info.model_copy(update=ending | {"finished_at": datetime.now(timezone.utc)})
+    run = replace(run, info=info)
     folder.write_verdicts(run.verdicts)
     folder.write_info(info)
     return run
@@ -109,6 +123,7 @@ def _new_info(workspace: Workspace, plan: Plan, agent: Agent) -> RunInfo:
         started_at=datetime.now(timezone.utc),
         profile=ExecutionProfile(
             agent=agent.name,
+            judge=plan.judge,
             books=plan.books,
             repeats=plan.repeats,
             budget=plan.budget,

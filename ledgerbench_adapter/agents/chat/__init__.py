@@ -1,0 +1,1 @@
+"""Chat models behind the vendors' SDKs, for agents and for the judge."""

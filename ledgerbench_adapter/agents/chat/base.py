@@ -1,0 +1,100 @@
+"""One shape for every vendor's chat API."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from importlib import import_module
+from types import ModuleType
+from typing import Any
+
+from ledgerbench_adapter.agents.base import AgentFault, TransportFault, Turn
+from ledgerbench_adapter.agents.transport import CONNECT_SECONDS, status_fault, with_retries
+from ledgerbench_adapter.agents.waiting import finish_in_time
+from ledgerbench_adapter.errors import InputError
+from ledgerbench_adapter.formats.trace import Usage
+
+# In the vendor's own format.
+Message = dict[str, Any]
+
+
+@dataclass(frozen=True)
+class Tool:
+    name: str
+    description: str
+    parameters: dict[str, Any]
+
+
+@dataclass(frozen=True)
+class ToolCall:
+    id: str
+    name: str
+    arguments: Any
+
+
+@dataclass(frozen=True)
+class Reply:
+    text: str
+    calls: tuple[ToolCall, ...]
+    usage: Usage
+    message: Message
+    """To append to the conversation."""
+
+
+class ChatModel(ABC):
+    def __init__(self, sdk: ModuleType, client: Any, name: str, parameters: dict[str, Any]) -> None:
+        self._sdk = sdk
+        self._client = client
+        self.name = name
+        self.parameters = parameters
+
+    @property
+    def endpoint(self) -> str:
+        return str(self._client.base_url)
+
+    def reply(
+        self, system: str, messages: list[Message], tools: Sequence[Tool], turn: Turn
+    ) -> Reply:
+        def send() -> Reply:
+            timeout = self._sdk.Timeout(turn.seconds_left(), connect=CONNECT_SECONDS)
+            return self._send(system, messages, tools, timeout)
+
+        is_opening = len(messages) == 1
+        return with_retries(lambda: self._translated(send, turn, is_opening), turn)
+
+    @abstractmethod
+    def tool_results(self, results: Sequence[tuple[ToolCall, str]]) -> list[Message]: ...
+
+    def close(self) -> None:
+        self._client.close()
+
+    @abstractmethod
+    def _send(
+        self, system: str, messages: list[Message], tools: Sequence[Tool], timeout: Any
+    ) -> Reply: ...
+
+    def _translated(self, send: Callable[[], Reply], turn: Turn, is_opening: bool) -> Reply:
+        """Both SDKs name their errors alike."""
+        try:
+            return finish_in_time(send, turn)
+        except self._sdk.APIStatusError as error:
+            fault = status_fault(error.status_code, error.response.headers, error.response.text)
+            # Before the model has said anything, a rejection is about the set-up.
+            if is_opening and isinstance(fault, AgentFault):
+                fault = TransportFault(str(fault), retry=False)
+            raise fault from error
+        except self._sdk.APIConnectionError as error:
+            if type(error.__cause__).__name__ == "ReadTimeout":
+                raise turn.timed_out() from error
+            raise TransportFault(f"no connection: {error.__cause__ or error}") from error
+        except (self._sdk.APIError, AttributeError, LookupError, TypeError, ValueError) as error:
+            raise TransportFault(f"the server's reply is not a chat reply: {error}") from error
+
+
+def import_extra(module: str, extra: str) -> ModuleType:
+    try:
+        return import_module(module)
+    except ImportError as error:
+        raise InputError(
+            f"This needs the package `{module}`. Install ledgerbench-dbt with its [{extra}] extra, "
+            f"or run `pip install {module}`."
+        ) from error

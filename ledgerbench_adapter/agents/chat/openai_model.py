@@ -1,0 +1,71 @@
+"""Chat Completions, which OpenAI, Ollama, vLLM and llama.cpp all serve."""
+
+import json
+import os
+from collections.abc import Sequence
+from dataclasses import asdict
+from typing import Any
+
+from ledgerbench_adapter.agents.chat.base import (
+    ChatModel,
+    Message,
+    Reply,
+    Tool,
+    ToolCall,
+    import_extra,
+)
+from ledgerbench_adapter.errors import InputError
+from ledgerbench_adapter.formats.trace import Usage
+
+
+class OpenAIModel(ChatModel):
+    def __init__(self, name: str, base_url: str | None, parameters: dict[str, Any]) -> None:
+        base_url = base_url or os.environ.get("OPENAI_BASE_URL")
+        key = os.environ.get("OPENAI_API_KEY")
+        if not key and not base_url:
+            raise InputError(
+                f"openai:{name} needs OPENAI_API_KEY, or OPENAI_BASE_URL for a local server."
+            )
+        sdk = import_extra("openai", "openai")
+        # The SDK insists on a key, which local servers ignore.
+        client = sdk.OpenAI(api_key=key or "unused", base_url=base_url, max_retries=0)
+        super().__init__(sdk, client, name, parameters)
+
+    def tool_results(self, results: Sequence[tuple[ToolCall, str]]) -> list[Message]:
+        return [
+            {"role": "tool", "tool_call_id": call.id, "content": text} for call, text in results
+        ]
+
+    def _send(
+        self, system: str, messages: list[Message], tools: Sequence[Tool], timeout: Any
+    ) -> Reply:
+        completion = self._client.chat.completions.create(
+            model=self.name,
+            messages=[{"role": "system", "content": system}, *messages],
+            timeout=timeout,
+            extra_body=self.parameters,
+            **({"tools": [_describe(tool) for tool in tools]} if tools else {}),
+        )
+        message = completion.choices[0].message
+        calls = tuple(
+            ToolCall(call.id, call.function.name, _arguments(call.function.arguments))
+            for call in message.tool_calls or ()
+        )
+        usage = Usage(
+            input_tokens=getattr(completion.usage, "prompt_tokens", None),
+            output_tokens=getattr(completion.usage, "completion_tokens", None),
+            # Some gateways add the price of the call.
+            cost_usd=getattr(completion.usage, "cost", None),
+        )
+        return Reply(message.content or "", calls, usage, message.model_dump(exclude_none=True))
+
+
+def _describe(tool: Tool) -> dict[str, Any]:
+    return {"type": "function", "function": asdict(tool)}
+
+
+def _arguments(text: Any) -> Any:
+    try:
+        return json.loads(text, strict=False)
+    except (TypeError, ValueError):
+        return text

@@ -1,0 +1,23 @@
+"""Open the model that `VENDOR:MODEL` names."""
+
+from collections.abc import Callable
+from typing import Any
+
+from ledgerbench_adapter.agents.chat.anthropic_model import AnthropicModel
+from ledgerbench_adapter.agents.chat.base import ChatModel
+from ledgerbench_adapter.agents.chat.openai_model import OpenAIModel
+from ledgerbench_adapter.errors import InputError
+
+VENDORS: dict[str, Callable[[str, str | None, dict[str, Any]], ChatModel]] = {
+    "openai": OpenAIModel,
+    "anthropic": AnthropicModel,
+}
+
+
+def open_model(
+    spec: str, base_url: str | None = None, parameters: dict[str, Any] | None = None
+) -> ChatModel:
+    vendor, _, name = spec.partition(":")
+    if vendor not in VENDORS or not name:
+        raise InputError(f"'{spec}' is not a model. Write openai:MODEL or anthropic:MODEL.")
+    return VENDORS[vendor](name, base_url, parameters or {})
