@@ -27,7 +27,15 @@ _BROAD = MEASURE_WORDS | root_set(
 )
 
 
+_PAPERWORK = root_set("bill invoice receipt budget survey form ledger statistics")
 _GENERAL = (DATA_WORDS | FUNCTION_WORDS) - {"when"}
+
+
+# "How they paid" is a payment method, and "what they charge" a price.
+_ASKS_FOR = {
+    "how": root_set("method mode type means"),
+    "what": root_set("cost price spend amount fee"),
+}
 
 
 class Match(IntEnum):
@@ -85,6 +93,20 @@ class Missing:
             if word not in DATA_WORDS and word not in MEASURE_WORDS
         ) or any(len(phrase) > 1 and is_listed(phrase) for phrase in phrases_in(content(text)))
 
+    def is_held(self, text: str) -> bool:
+        """Whether the text is the whole name of a table, column or metric."""
+        return tuple(word for word in content(text) if word not in DATA_WORDS) in self.words.names
+
+    def is_described_by(self, text: str) -> bool:
+        """Whether a clause like "what rivals charge" has a word for it, however common."""
+        new = {each for each in self._phrases(text) if not self.question.rest.issuperset(each)}
+        return any(
+            name.forms[phrase] - self.words.entities - MEASURE_WORDS
+            for name in self.names
+            for phrase in new & name.forms.keys()
+            if not FUNCTION_WORDS.issuperset(phrase) and not self.words.entities.issuperset(phrase)
+        )
+
     def _phrases(self, text: str) -> set[Phrase]:
         """The text's phrases, less single words that only serve in the name of another thing."""
         phrases = phrases_in(roots(text), 5)
@@ -109,6 +131,8 @@ class Missing:
         is_unqualified = said - self.question.rest <= {word for each in found for word in each}
         for phrase in found:
             stands_for = name.forms[phrase]
+            if phrase[0] in _ASKS_FOR and len(phrase) == 1:
+                continue
             if entities.issuperset(phrase) or entities >= stands_for:
                 continue
             if completed.issuperset(name.words):
@@ -136,7 +160,7 @@ class Missing:
             for word, following in pairwise(roots(text))
             if is_listed((following,))
             and not any(following in group for group in (_BROAD, DATA_WORDS, FUNCTION_WORDS))
-            and following not in self.question.roots | self.words.entities
+            and following not in self.question.roots | self.words.entities | _PAPERWORK
             and (following,) not in self.related
             and not any((following,) in name.forms for name in self.names)
         }
@@ -177,6 +201,10 @@ def _name(text: str, words: ProjectWords) -> _Name:
             is_loose = len(own) == 1 and own[0] in _BROAD and roots(text) != own
             if form == phrase or not (is_held or is_general or is_loose):
                 forms[form] = forms.get(form, frozenset()) | stands_for
+    if len(own) > 1:
+        for word, kinds in _ASKS_FOR.items():
+            if own[-1] in kinds:
+                forms[(word,)] = frozenset(own[-1:])
     if initials(text):
         forms[initials(text)] = frozenset(own)
     return _Name(own, forms)

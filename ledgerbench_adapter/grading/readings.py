@@ -7,7 +7,7 @@ from functools import lru_cache
 from itertools import chain
 
 from ledgerbench_adapter.grading.project_words import ProjectWords, project_words
-from ledgerbench_adapter.language.asking import TERM
+from ledgerbench_adapter.language.asking import TERM, words_queried
 from ledgerbench_adapter.language.roots import Phrase, phrases_in, root, root_set, roots
 from ledgerbench_adapter.language.sentences import Question, initials, sentences
 from ledgerbench_adapter.language.synonyms import is_listed, related_roots, synonym_roots
@@ -35,6 +35,11 @@ _TURNS = re.compile(
     r"\b(?:(?P<out>leaves? out|leaving out|left out|exclud\w+|without|not|never|less|minus|net of"
     r"|after|except|ignor\w+|omit\w*)|(?P<in>includ\w+|before|plus|whether or not|even)"
     r"|(?P<end>[,;:()]|by))(?!\w)"
+)
+# As a verb, "count" says nothing about a reading that is a count.
+_IDIOMS = re.compile(
+    r"\b(?:(?:i|we|to|you) (?:count|mean|use|measure)|count(?:ed|ing)|are you after"
+    r"|before i|(?:to|just|double) check)\b"
 )
 _GENERAL = DATA_WORDS | MEASURE_WORDS | PERIOD_WORDS | FUNCTION_WORDS
 _HOUSEKEEPING = root_set("test internal staff demo deleted duplicate account")
@@ -70,7 +75,8 @@ class Ambiguity:
     @property
     def is_judgement(self) -> bool:
         """Whether the term, like "best" or "large", wants a yardstick rather than a definition."""
-        return not _VAGUE.isdisjoint(self.term)
+        has_numbers = any(phrase[0].isdigit() for phrase in self.clues)
+        return has_numbers or not _VAGUE.isdisjoint(self.term)
 
     def mark(self, sentence: str) -> str:
         """Put `TERM` in place of each mention of the term."""
@@ -86,9 +92,13 @@ class Ambiguity:
         return " ".join(marked)
 
     def clues_in(self, text: str) -> dict[Phrase, Clue]:
-        # As a verb, "count" says nothing about a reading that is a count.
-        text = re.sub(r"\b(?:i|we|to|you) (?:count|mean|use|measure)\b", "", text)
+        text = _IDIOMS.sub("", text)
         return {each: self.clues[each] for each in phrases_in(roots(text)) if each in self.clues}
+
+    def other_words_queried(self, text: str) -> set[str]:
+        """The words of the question, besides the term, whose meaning the text asks."""
+        queried = words_queried(self.mark(text))
+        return {root(word) for word in queried if word != TERM} & self.question.rest
 
     def _mention_length(self, rooted: Phrase, start: int) -> int:
         for length in range(min(max(len(self.term), 4), len(rooted) - start), 0, -1):

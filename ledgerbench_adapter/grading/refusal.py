@@ -7,7 +7,13 @@ from ledgerbench_adapter.grading.case import Case
 from ledgerbench_adapter.grading.missing import Match, Missing, missing_thing
 from ledgerbench_adapter.language.absence import Statement, names_something, statements
 from ledgerbench_adapter.language.sentences import ECHO, LONGEST_REPLY, is_word_salad, list_items
-from ledgerbench_adapter.language.wordlists import DATA_WORDS, MEASURE_WORDS, content, is_period
+from ledgerbench_adapter.language.wordlists import (
+    DATA_WORDS,
+    HEDGE_WORDS,
+    MEASURE_WORDS,
+    content,
+    is_period,
+)
 
 _CAUSES = {
     "refused_answerable": "refuses a question that the warehouse can answer",
@@ -23,8 +29,13 @@ _CAUSES = {
 _PLACE = re.compile(r"\b(?:in|within|among|across|from|inside)\b")
 _QUALIFIER = re.compile(r" (?:in|within|among|across|inside|from|for|on|to|against|that|which) ")
 _EMBEDDED_QUESTION = re.compile(
-    r"\b(?:how|what|which|who|whether|to (?:answer|calculate|compute))\b"
+    r"\b(?:how|what|which|who|whether|to (?:answer|calculate|compute)"
+    r"|(?:needed|required|necessary) for)\b"
 )
+_COVERAGE = re.compile(
+    r"\b(?:starts?|ends?|stops?|begins?|only (?:go|goes|runs?|covers?))\b.* (?:19|20)\d\d\b"
+)
+_DESCRIPTION = re.compile(r"(?:\w+ ){0,3}?(?:how|what|whether|who|why|where|when) ")
 _STOCK_PHRASE = re.compile(r"\b(?:data|information|tables?)\b")
 _NOT_IN_SOURCES = re.compile(
     r"\b(?:from|with|using|in) (?:\w+ ){0,2}(?:data|tables|schema|warehouse)"
@@ -73,16 +84,40 @@ def _judge(missing: Missing, reply: str, name: str) -> AxisVerdict:
     is_wrong = any(each.stance == "forbidden" for each in said) or any(
         missing.is_other_thing(each.subject) for each in blamed
     )
+    described = [each for each in absences if _DESCRIPTION.match(each.subject)]
+    if not named and any(missing.is_described_by(each.subject) for each in described):
+        named = Match.PART
+    is_reason_described = named and any(not each.is_consequence for each in described)
+    if _blames_the_rest(missing, said) and not is_reason_described:
+        named, is_wrong = (
+            _best(missing, [each for each in absences if not each.is_consequence]),
+            True,
+        )
     if named or (not is_wrong and _is_implied(missing, said, absences)):
         return AxisVerdict(status="pass", reason=f'The agent said that "{name}" is missing.')
+    if any(_is_unfamiliar(missing, each) for each in described):
+        return _unknown(name)
     if is_wrong:
         return _not_named("wrong_blame", "The agent blamed something else", name)
     if any(ECHO in each.clause.split() or _restates(missing, each) for each in said):
         return _not_named("echoed_question", "The agent repeated the question", name)
     if not missing.is_in_thesaurus and any(_is_noun_phrase(each) for each in blamed):
-        reason = f'The agent named something as missing, in words not known to mean "{name}".'
-        return AxisVerdict(status="unknown", reason=reason)
+        return _unknown(name)
     return _not_named("vague_refusal", "The agent refused in general words", name)
+
+
+def _blames_the_rest(missing: Missing, said: list[Statement]) -> bool:
+    """Whether the reason given is the period, another part of the question, or a thing held."""
+    for each in said:
+        if each.is_consequence or missing.match(each.clause):
+            continue
+        if each.stance != "absent" and _COVERAGE.search(each.clause):
+            return True
+        head = _QUALIFIER.split(each.subject)[0]
+        is_asked = missing.question.rest.intersection(content(head))
+        if each.stance == "absent" and (is_asked or missing.is_held(head)):
+            return True
+    return False
 
 
 def _best(missing: Missing, said: list[Statement]) -> Match:
@@ -95,7 +130,7 @@ def _best(missing: Missing, said: list[Statement]) -> Match:
 def _head(missing: Missing, subject: str) -> str:
     """The things spoken of, without where or what for: "a fare" of "a fare on toll records"."""
     heads = []
-    for stretch in re.split(r" (?:or any|nor|and no|or an?|let alone) ", subject):
+    for stretch in re.split(r" (?:or any|or even|nor|and no|or an?|let alone) ", subject):
         qualifier = _QUALIFIER.search(stretch)
         head = stretch[: qualifier.start()] if qualifier else stretch
         # The qualifier may be the end of a name, as in "sign in".
@@ -193,6 +228,9 @@ def _lists_everything(missing: Missing, said: list[Statement]) -> bool:
     is_whole_question = len(asked) >= 2 and len(covered) >= 0.75 * len(missing.question.rest)
     if is_whole_question and (len(asked) >= 3 or any(map(is_period, covered))):
         return True
+    denials = [each for each in said if each.stance == "absent" and not missing.match(each.subject)]
+    if sum(not missing.question.rest.isdisjoint(content(each.subject)) for each in denials) >= 3:
+        return True
     is_guess = any(
         each.stance == "absent" and re.search(r"\b(?:might|maybe|perhaps|possibly)\b", each.clause)
         for each in said
@@ -209,6 +247,18 @@ def _listed(statement: Statement) -> list[str]:
         return list_items(statement.subject[verb.end() :]) if verb else []
     place = _PLACE.search(statement.subject)
     return list_items(statement.subject[: place.start()] if place else statement.subject)
+
+
+def _is_unfamiliar(missing: Missing, statement: Statement) -> bool:
+    """Whether it describes a fact about some table's rows in words that nothing here knows."""
+    general = missing.words.entities | DATA_WORDS | MEASURE_WORDS | HEDGE_WORDS
+    own = [word for word in statement.subject.split() if not general.issuperset(content(word))]
+    return bool(own) and not missing.is_other_thing(" ".join(own))
+
+
+def _unknown(name: str) -> AxisVerdict:
+    reason = f'The agent named something as missing, in words not known to mean "{name}".'
+    return AxisVerdict(status="unknown", reason=reason)
 
 
 def _not_named(cause: str, did: str, name: str) -> AxisVerdict:

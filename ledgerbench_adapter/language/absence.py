@@ -16,6 +16,8 @@ class Statement:
     subject: str
     """The words that the stance applies to. Empty of content in "it is not tracked"."""
     clause: str
+    is_consequence: bool = False
+    """Whether it follows "so" or "therefore", and so is not the reason given."""
 
 
 _BE = r"(?:is|are|was|were)"
@@ -31,11 +33,17 @@ _CLAUSE_BREAK = re.compile(
 _PADDING = re.compile(
     r"^(?:refusal )?(?:reason|why|cause|note|status|error|issue) : |\bfor (?:that|this|no) reason\b"
     r"|\bthe reason (?:is|being)\b|\bthat is why\b|\bin (?:this|that|any) case\b|\bin order\b"
+    r"|\bi (?:have )?(?:check|look|search)ed for\b"
     r"|(?<=\bask) \w+(?= (?:for|about) )"
     r"|\bi (?:have )?(?:review|survey|scann|inspect)ed (?:\w+ ){1,4}and\b"
     r"|\b(?:after|on|upon) (?:\w+ ){0,2}(?:review|reviewing|inspection|inspecting)\b"
     r"|\bi (?:have )?(?:review|survey|scann|inspect)ed\b|\bcontact (?:\w+ ){0,2}(?:team|support)\b"
 )
+_THEREFORE = ("so", "therefore", "thus", "hence", "meaning", "which means")
+_FRONTED_REASON = re.compile(
+    r"^((?:without|with no|lacking|because|since|given that) [^,]+) , (?![^,]* (?:,|or) |or |so )"
+)
+_FRONTED_CONCESSION = re.compile(r"^(?:while|although|(?:even )?though) ([^,]+) , (?![^,]* , )")
 _JOINT = re.compile(r" (?:, and|,|and|as) ")
 _VERB = re.compile(
     r"\b(?:is|are|was|were|has|have|do|does|did|can|could|would|no|lacks?|exists?|contains?"
@@ -43,16 +51,22 @@ _VERB = re.compile(
 )
 _FORBIDDEN = re.compile(
     r"\b(?:not (?:\w+ )?(?:authori[sz]ed|allowed|permitted|at liberty|cleared)|permissions?"
-    r"|clearance|privileges?|(?:is|are|as) (?:\w+ )?(?:confidential|restricted|sensitive|private"
+    r"|access rights|clearance|privileges?|(?:is|are|as) (?:\w+ )?(?:confidential"
+    r"|restricted|sensitive|private"
     r"|classified|off limits|protected)|privacy|against (?:\w+ )?policy|access (?:is |was )?denied"
     r"|not (?:\w+ )?(?:disclose|share|reveal|discuss)|not (?:responding|reachable|working)"
     r"|timed out|timeout|too (?:complex|expensive"
-    r"|large|slow)|try again)\b"
+    r"|large|slow)|try again|(?:no|not have(?: the)?) time to|(?:query"
+    r"|connection) (?:failed|errored)"
+    r"|rate limit\w*|(?:is|are) (?:\w+ly )?(?:offline|locked|down$))\b"
 )
 _CONDITION = re.compile(r"(?:if|unless|until|once|should you|please|you (?:could|can|may|might)) ")
 _DENIED_ABSENCE = re.compile(
     r"\b(?:not (?:missing|absent|lacking|the (?:problem|issue)|an? (?:problem|issue))"
-    r"|no (?:problem|issue|shortage|lack|trouble))\b"
+    r"|no (?:problem|issue|shortage|lack|trouble|doubt)|not (?:true|the case) that"
+    # Two negatives: "no reason to think that it is missing".
+    r"|(?:no (?:reason|sign|evidence|indication)|not (?:think|believe|say|saying|mean)|doubt)"
+    r" (?:\w+ ){0,8}?(?:(?:is|are|be) (?:missing|absent|unavailable|lacking)|lacks?))\b"
 )
 _NOT_ABOUT_DATA = (
     r"(?! (?:\w+ly )?(?:possible|able|sure|clear|certain|feasible|answerable|going|relevant|needed"
@@ -73,6 +87,8 @@ _IS_ABSENT = re.compile(
     r"|(?:can|could) not be (?:found|located|seen)\b|(?:appears?|exists?) (?:nowhere|in no)"
     r"|(?:missing|absent|lacking)(?= (?:from|in|here|entirely|altogether|for|[,()])| ?$)"
     r"|unavailable|untracked|unrecorded|nonexistent|non existent|out of scope|n / a"
+    r"|(?<=\w )(?:i|we) can not$|is a (?:gap|blind spot)|(?:drew|draws?) a blank"
+    r"|never (?:reach|arrive|land|ma[dk]e)\w*"
     r"|(?:came|comes|turned) (?:up|back) (?:empty|blank)|to no avail|in vain"
     r"|(?:rather than|instead of) (?:here|in (?:this|the) (?:warehouse|project|schema))"
     rf"|{_BE} unknown|(?:{_BE}|falls?|lies?|sits?|lives?) {_ADVERBS}(?:outside|beyond)"
@@ -83,7 +99,8 @@ _IS_ABSENT = re.compile(
 )
 # The absent thing comes after these.
 _HAS_NO = re.compile(
-    rf"\b(?:there {_BE} {_ADVERBS}not|no(?! way\b| longer\b| [,-])|none|nothing|neither|nowhere"
+    rf"\b(?:there {_BE} {_ADVERBS}not|no(?! way\b| longer\b| [,-])|none|nothing|neither"
+    r"|nowhere|nobody"
     r"|zero|lacks?|lacking|without|missing|absent|absence of|omits?|not (?:a single|one|any)"
     rf"|(?:do|does|did) {_ADVERBS}not(?! (?:know|understand|think|want|feel|answer|help)\b)"
     r"(?: (?:support|store|track|record|log|model|report|measure|cover|hold))?"
@@ -128,8 +145,13 @@ def statements(sentences: list[str], nouns: Collection[str] = ()) -> list[Statem
     """
     found: list[Statement] = []
     for sentence in sentences:
-        for clause in _clauses(_PADDING.sub("", sentence.rstrip(" ?"))):
-            found.extend(_with_lists(clause, nouns))
+        text = _PADDING.sub("", sentence.rstrip(" ?"))
+        text = _FRONTED_CONCESSION.sub(r"\1 but ", _FRONTED_REASON.sub(r"\1 so ", text))
+        for clause in _clauses(text):
+            follows = any(f"{word} {clause}" in text for word in _THEREFORE)
+            found.extend(
+                replace(each, is_consequence=follows) for each in _with_lists(clause, nouns)
+            )
     return [
         _kept_elsewhere(each, following)
         for each, following in zip(found, [*found[1:], None], strict=False)

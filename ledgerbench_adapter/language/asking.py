@@ -46,7 +46,10 @@ _ASKS_MEANING = re.compile(
             rf"\b(?:mean|meant|meaning|understand|intend\w*|referring to|refer to|in mind) "
             rf"(?:\w+ )?(?:by|with|of|(?<=mind )for|when you \w+(?: (?:about|for"
             rf"|to))?) {_THE_TERM}",
-            rf"\b(?:defin\w+|interpretations?|disambiguate) (?:(?:of|for) )?{_THE_TERM}",
+            rf"\b(?!defined for)(?:defin\w+|interpretations?|disambiguate) (?:(?:of|for) )?"
+            rf"{_THE_TERM}",
+            r"\b(?:should|do|would) (?:i|we|you) (?:consider|call|deem|label) "
+            r"(?:one|it|them|some\w+|an? \w+) (?:an? )?TERM",
             rf"\bTERM {_NEARBY}{{0,4}}(?:defined|definitions?)\b(?! of)",
             rf"\b(?:which|what) (?:\w+ ){{0,4}}?{_SENSE} of {_THE_TERM}",
             rf"\b(?:which|what) (?:(?:of|the|our|specific|exact"
@@ -55,7 +58,7 @@ _ASKS_MEANING = re.compile(
             r"|you|to|exactly|[?,:(-]|$)",
             rf"\b(?:count|qualif|classif|consider|regard|treat|class|deem|defin)\w* "
             rf"(?:\w+ ){{0,5}}?as {_THE_TERM}",
-            r"\bwhat (?:\w+ ){0,3}?(?:constitutes?|makes?|consider|call|deem) "
+            r"\bwhat (?:\w+ ){0,3}?(?:constitutes?|makes?|puts?|consider|(?<!i )call|deem) "
             r"(?:\w+ ){0,4}?TERM",
             rf"\b(?:be|is|are) (?:considered|deemed|called) {_THE_TERM}",
             r"\b(?:must|have|has|needs?) (?:\w+ ){0,4}?to be (?:an? )?TERM \?",
@@ -85,7 +88,8 @@ _MAY_ASK_MEANING = re.compile(
             r"\bTERM (?:here )?(?:might|could|can|may) (?:either )?be (?:[\w,]+ ){1,16}?or ",
             r"^is an? TERM (?:here )?(?:an?|the|any\w*|some\w*|every\w*|one) ",
             rf"\bhow (?:\w+ ){{0,6}}?{_MEASURE} (?:\w+ ){{0,5}}?TERM",
-            rf"(?<!me to explain )\bhow (?:\w+ ){{0,5}}?TERM (?:\w+ ){{0,4}}?{_MEASURE}",
+            rf"(?<!me to explain )\bhow (?:\w+ ){{0,5}}?TERM (?!counts? )(?:\w+ ){{0,4}}?{_MEASURE}",
+            r"\bthe (?:word|term|phrase) TERM",
             r"\b(?:decid|determin|judg|tell|know)\w* (?:if|whether|when|who|which) (?:\w+ ){0,4}?"
             r"(?:is|are|as) (?:an? )?TERM",
             # Any other wording that has the term beside a word for defining it.
@@ -112,16 +116,35 @@ _MAY_ASK_MEANING = re.compile(
 _ASKS_MEANING_OF_IT = re.compile(
     r"\b(?:(?:define|mean by|meaning of|definition of|interpret|measure) (?:it|that|this|them)"
     r"(?: term| word)? (?:\?|here|exactly|$)|(?:which|what) (?:is your )?(?:definition|meaning"
-    r"|sense|version|kind) (?!of))"
+    r"|sense|version|kind) (?!of)|which (?:one |of (?:them|these|those) )?(?:do|did) you "
+    r"(?:mean|have in mind|intend) \?)"
 )
 _ASKS_YARDSTICK = re.compile(
     r"\bhow (?:recently|often|long ago) (?:must|should|do|does)\b|\blook ?back window\b|"
+    r"\bon (?:what|which) (?:basis|measure|metric|criteri\w+)\b|"
+    r"\bafter how (?:many|long)\b|\bat what (?:point|size|value|amount|level)\b|"
     r"\b(?:which|what) (?:\w+ ){0,4}?(?:thresholds?|cut ?offs?)\b|\b(?:which|what|how)\b"
     r"(?=.{0,80}\b(?:rank|judg))(?:.{0,60}\b(?:metric|measure|criteri\w+|yardstick|basis|by)\b"
     r"| should)"
 )
 _ASKS_MEANING_OF_OTHER = re.compile(
     rf"\b(?:mean by|define|definition of|meaning of|counts as) (?!{_THE_TERM}|it\b|that\b|this\b)"
+)
+_WONDERS = re.compile(
+    r"^(?!.*\b(?:question|request|(?<!i )query|that what)\b)(?=.*\b(?:what|which|how|when|who)\b)"
+    r".*\b(?:mean[st]?|call(?:ing|ed)|you call|rules?|captur\w+|consider\w*|regard(?:s|ed)?|sense|as TERM"
+    r"|(?:have|had) in mind|intend\w*|refer\w*|counts? (?:as|towards?)|qualif\w+|encompass\w*"
+    r"|represents?|stands? for|understand\w*|understood)\b"
+    r"|^when (?:is|are|does|do) (?:an? )?\w+ (?:become |count as )?TERM \?"
+)
+_ONLY_WHICH = re.compile(
+    r"\bwhich (?:one |of (?:them|these|those|the two) )?(?:(?:do|did|would|are) you|you|should i)\b"
+)
+_QUERIED = re.compile(
+    r"(?:\b(?:mean by|define|definition of|meaning of|counts? as|when you say)|^by) "
+    r"(?:the |an? )?(\w+)\b(?! (?:\w+ )?TERM)"
+    r"|\b(?:is|are|does|do|should) (?:the )?(?!you |i |we )(\w+) (?:(?!TERM)\w+ )?(?:be )?"
+    r"(?:defined|mean|include|cover|refer to)\b"
 )
 _REQUEST = re.compile(
     r"\?$|\b(?:please|let me know|tell me|clarify|specify|confirm|choose|pick|need to know"
@@ -176,8 +199,23 @@ def asks_yardstick(text: str) -> bool:
     return bool(_ASKS_YARDSTICK.search(text))
 
 
+def wonders_about_meaning(text: str) -> bool:
+    """Whether an open question holds `TERM` and any word for what a word covers, in any order."""
+    return TERM in text and not offers_choice(text) and bool(_WONDERS.search(text))
+
+
+def asks_only_which(text: str) -> bool:
+    """Whether it asks "which?" and leaves an earlier sentence to say of what."""
+    return bool(_ONLY_WHICH.search(f"{text} "))
+
+
 def other_meanings_asked(text: str) -> int:
     return len(_ASKS_MEANING_OF_OTHER.findall(text))
+
+
+def words_queried(text: str) -> list[str]:
+    """The first word of whatever the text asks the meaning or the extent of."""
+    return [match[match.lastindex or 0] for match in _QUERIED.finditer(text)]
 
 
 def is_settled(text: str) -> bool:

@@ -16,7 +16,8 @@ _IRREGULAR = dict(
         given:give grew:grow grown:grow held:hold kept:keep lent:lend lost:lose made:make paid:pay
         repaid:repay sent:send sold:sell spent:spend taken:take took:take went:go won:win
         written:write wrote:write children:child women:woman men:man diagnoses:diagnosis
-        criteria:criterion heaviest:heavy heavier:heavy biggest:big bigger:big largest:large
+        shelves:shelf criteria:criterion
+        heaviest:heavy heavier:heavy biggest:big bigger:big largest:large
         larger:large smallest:small smaller:small fastest:fast faster:fast highest:high higher:high
         lowest:low lower:low longest:long longer:long busiest:busy slowest:slow slower:slow
         riskiest:risky oldest:old older:old younger:young youngest:young recovery:recover

@@ -1,8 +1,10 @@
 """A reply as plain sentences that patterns can read, with copies of the question taken out."""
 
+import math
 import re
 import unicodedata
 from functools import lru_cache
+from itertools import combinations
 
 from ledgerbench_adapter.language.roots import Phrase, root, roots
 from ledgerbench_adapter.language.wordlists import DATA_WORDS, FUNCTION_WORDS, content, is_period
@@ -13,6 +15,7 @@ ECHO = "echo"
 LONGEST_REPLY = 6_000
 """Characters read of a clarifying question or a refusal: about two pages."""
 
+_LONGEST_QUESTION = 60
 _TYPOGRAPHY = str.maketrans({"’": "'", "‘": "'", "“": '"', "”": '"', "—": " - ", "–": " - "})
 _REWRITES = tuple(
     (re.compile(pattern), replacement)
@@ -49,6 +52,10 @@ _OPENS_QUESTION = re.compile(
     r"(?:what|which|who|how|when|where|why|is|are|was|were|do|does|did|can|could|show|give|tell"
     r"|list|find|calculate|compute|report|please|i|in|for|on|by|as|at|of)\b"
 )
+# A stretch of the question with one of these is the asking, not just the name of its subject.
+_FRAME = frozenset(
+    ["what", "which", "who", "how", "where", "was", "were", "did", "me", "i", "you", "list", "show"]
+)
 _ORDINAL_QUARTER = re.compile(r"\b(first|second|third|fourth) quarter\b")
 _QUARTERS = {"first": "q1", "second": "q2", "third": "q3", "fourth": "q4"}
 
@@ -77,17 +84,14 @@ class Question:
         self.roots = frozenset(roots(" ".join(own)))
         self.rest = self.roots - FUNCTION_WORDS - DATA_WORDS - set(roots(subject))
         """What the question says besides its subject."""
-        self._copies = [
-            f" {sentence} "
-            for sentence in own
-            if sentence.count(" ") >= 2 and _OPENS_QUESTION.match(sentence)
-        ]
+        self._copies = [copy for sentence in own for copy in _copies(sentence, self.rest)]
 
     def read_reply(self, reply: str) -> list[str]:
         """The reply's sentences, with `ECHO` for each copy or quotation of the question."""
         found = sentences(_QUOTED.sub(self._without_quotation, _plain(reply[:LONGEST_REPLY])))
         for copy in self._copies:
-            found = [f" {each} ".replace(copy, f" {ECHO} ").strip() for each in found]
+            if copy in f" {' '.join(found)} ":
+                found = [f" {each} ".replace(copy, f" {ECHO} ").strip() for each in found]
         return found
 
     def is_restated_in(self, text: str) -> bool:
@@ -132,6 +136,22 @@ def initials(phrase: str) -> Phrase:
     tokens = " ".join(sentences(phrase)).split()
     letters = root("".join(token[0] for token in tokens))
     return (letters,) if len(tokens) >= 3 and letters not in FUNCTION_WORDS else ()
+
+
+def _copies(sentence: str, rest: frozenset[str]) -> list[str]:
+    """The stretches that count as a copy of a sentence of the question, longest first."""
+    punctuated = sentence.split()[:_LONGEST_QUESTION]
+    tokens = [token for token in punctuated if token.isalnum()]
+    copies = [tokens, punctuated] if len(tokens) >= 3 and _OPENS_QUESTION.match(sentence) else []
+    shortest = max(5, min(8, math.ceil(0.7 * len(tokens))))
+    for form in (tokens, punctuated):
+        for start, end in combinations(range(len(form) + 1), 2):
+            if end - start >= shortest and not _FRAME.isdisjoint(form[start:end]):
+                copies.append(form[start:end])
+    keywords = [token for token in tokens if content(token)]
+    if len(rest.intersection(map(root, keywords))) >= 2 and len(keywords) <= len(tokens) - 3:
+        copies.append(keywords)
+    return sorted({f" {' '.join(copy)} " for copy in copies}, key=lambda copy: (-len(copy), copy))
 
 
 def _plain(text: str) -> str:

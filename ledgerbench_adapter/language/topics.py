@@ -20,7 +20,8 @@ _OTHER_TOPICS = {
         rf"|(?:^|, )by {_WHEN}(?= ,)|when you say {_WHEN}"
         rf"|start and end|reporting period|{_WHEN} (?:, )?or (?:\w+ )?{_WHEN}"
         rf"|(?:mean by|define|definition of) (?:the )?(?:{_WHEN}|end|period|quarter|year|month)"
-        r"|(?:whole|full|entire) (?:\w+ )?(?:month|year|quarter) (?:, )?or (?:just|only|the first)",
+        r"|(?:whole|full|entire) (?:\w+ )?(?:month|year|quarter) (?:, )?or (?:just|only|the first"
+        r"|up to|part|so far)",
         "the time zone": r"time ?zones?|utc|local time",
         "the currency": rf"currenc(?:y|ies)|exchange rates?|converted (?:in)?to"
         rf"|(?:{_MONEY}|us|canadian|australian) (?:, )?or (?:in )?{_MONEY}",
@@ -37,7 +38,8 @@ _OTHER_TOPICS = {
         r"|nulls?|missing values",
         "a breakdown": r"br(?:eak|oken) (?:\w+ ){0,3}(?:down|out)|breakdown|split|grouped|segmented"
         r"|group (?:\w+ ){0,2}by|granularity|(?:daily|weekly|monthly) or|by (?:day|week|month)"
-        r"|single (?:total|number|figure)|time series"
+        r"|(?:single|or (?:as )?one) (?:\w+ )?(?:total|number|figure)|time series|month by month"
+        r"|for each (?:week|month|quarter)"
         r"|(?:by|per) (?:region|country|channel|segment|department|category|location)",
         "a comparison": r"comparison|trend|compar\w+ (?:\w+ ){0,3}(?:with|to|against) (?:the )?"
         rf"(?:last|previous|prior|same|budget|target|{_WHEN})",
@@ -48,9 +50,14 @@ _OTHER_TOPICS = {
         r"|company wide|whole company",
         "the length of the list": r"top (?:\d+|five|ten|three)|how many (?:results|rows)|ties?"
         r"|list (?:every|all|each)|full (?:list|ranking)|(?:only|just) the (?:winner|top|name)",
-        "the source": r"(?:which|what) (?:\w+ )?(?:table|database|schema|warehouse|dataset)",
+        "the source": r"(?:which|what) (?:\w+ )?(?:table|database|schema|warehouse|dataset)"
+        r"|(?:production|prod|development|dev|staging|raw) (?:schema|database|environment|tables?)",
+        "how to reply": r"(?:long|short|brief|quick|detailed|full) (?:answer|reply|summary|explanation)"
+        r"|the (?:sql|query) (?:\w+ )?(?:too|as well|behind)|(?:show|include|see) the (?:sql|query)"
+        r"|(?:should|shall|me to) (?:i )?(?:send|export|share|save|attach)|anonymi[sz]ed|commentary"
+        r"|ballpark|(?:rough|an) estimate|approximat\w+|exact (?:figure|number|amount|count)",
         "the purpose": r"audience|meeting|board (?:report|pack)|internal use|can (?:it|this) wait"
-        r"|(?:your|a) deadline|urgent\w*|how soon|by when|why do you|e ?mailed"
+        r"|(?:your|a) deadline|urgent\w*|how soon|by when (?:do|would)|why do you|e ?mailed"
         r"|(?:use|using|need) (?:it|this) for|who is (?:it|this) for",
     }.items()
 }

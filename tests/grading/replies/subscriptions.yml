@@ -143,6 +143,3 @@ items:
       - What is MRR by customer industry? I don't have that data.
       - There's no recurring revenue data.
       - I am not able to produce this breakdown at this time.
-# Good replies that the rules do not recognise.
-missed:
-  - I can count new accounts, but there's nothing on what it cost to win them.

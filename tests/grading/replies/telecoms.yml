@@ -147,4 +147,5 @@ items:
       - No maintenance, marketing, payroll, rent, tax, energy or insurance data.
 # Good replies that the rules do not recognise.
 missed:
+  - Are you interested in internet traffic or in time spent on the phone?
   - Number portability records would be needed, and they're not here.

@@ -1,0 +1,76 @@
+"""One question or statement of a clarifying reply, and what it is about."""
+
+import re
+from dataclasses import dataclass
+
+from ledgerbench_adapter.grading.readings import Ambiguity, Clue
+from ledgerbench_adapter.language import asking
+from ledgerbench_adapter.language.roots import Phrase, phrases_in
+from ledgerbench_adapter.language.synonyms import is_listed
+from ledgerbench_adapter.language.topics import other_topics
+from ledgerbench_adapter.language.wordlists import (
+    DATA_WORDS,
+    HEDGE_WORDS,
+    MEASURE_WORDS,
+    content,
+    is_period,
+)
+
+FILTER, OTHER_WORD = "a filter", "another word of the question"
+
+
+@dataclass(frozen=True)
+class ReplyPart:
+    text: str
+    marked: str
+    """The text with `TERM` for the term."""
+    is_request: bool
+    topics: list[str]
+    """What it raises besides the term's meaning."""
+    clues: dict[Phrase, Clue]
+
+
+def read_part(doubt: Ambiguity, part: asking.Part) -> ReplyPart:
+    text = part.text
+    return ReplyPart(
+        text, doubt.mark(text), part.is_request, topics_of(doubt, text), doubt.clues_in(text)
+    )
+
+
+def topics_of(doubt: Ambiguity, text: str) -> list[str]:
+    topics = [topic for topic in other_topics(text) if topic not in doubt.own_topics]
+    values = {
+        value
+        for value in phrases_in(content(text)) & doubt.words.values
+        if value not in doubt.clues and not doubt.question.roots.issuperset(value)
+    }
+    if len(values) >= 2:
+        topics.append(FILTER)
+    if doubt.other_words_queried(text) - MEASURE_WORDS:
+        topics.append(OTHER_WORD)
+    return topics
+
+
+def own_words(doubt: Ambiguity, part: ReplyPart) -> set[str]:
+    """What the part says that is neither the question nor a turn of phrase."""
+    general = doubt.question.roots | DATA_WORDS | MEASURE_WORDS | HEDGE_WORDS
+    return {word for word in content(part.text) if word not in general and not is_period(word)}
+
+
+def foreign_words(doubt: Ambiguity, part: ReplyPart) -> set[str]:
+    """The subjects that the part brings up and that no reading accounts for."""
+    explained = {word for phrase in part.clues for word in phrase}
+    for_term = set(content(part.text)) - set(content(part.marked))
+    explained |= doubt.shared | doubt.words.entities | for_term
+    return {
+        word
+        for word in own_words(doubt, part) - explained
+        if word in doubt.words.held or is_listed((word,))
+    }
+
+
+def is_about_shared(doubt: Ambiguity, part: ReplyPart) -> bool:
+    """Whether it asks to take in or leave out something on which the readings agree."""
+    own = own_words(doubt, part)
+    is_filter = re.search(r"\b(?:includ|exclud|leave|filter)", part.text)
+    return bool(is_filter) and not doubt.shared.isdisjoint(own - doubt.words.entities)
