@@ -27,7 +27,7 @@ _BROAD = MEASURE_WORDS | root_set(
 )
 
 
-_PAPERWORK = root_set("bill invoice receipt budget survey form ledger statistics")
+_PAPERWORK = root_set("bill invoice receipt budget survey form ledger statistics owner holder")
 _GENERAL = (DATA_WORDS | FUNCTION_WORDS) - {"when"}
 
 

@@ -88,7 +88,8 @@ _MAY_ASK_MEANING = re.compile(
             r"\bTERM (?:here )?(?:might|could|can|may) (?:either )?be (?:[\w,]+ ){1,16}?or ",
             r"^is an? TERM (?:here )?(?:an?|the|any\w*|some\w*|every\w*|one) ",
             rf"\bhow (?:\w+ ){{0,6}}?{_MEASURE} (?:\w+ ){{0,5}}?TERM",
-            rf"(?<!me to explain )\bhow (?:\w+ ){{0,5}}?TERM (?!counts? )(?:\w+ ){{0,4}}?{_MEASURE}",
+            r"(?<!me to explain )\bhow (?:\w+ ){0,5}?TERM "
+            rf"(?!counts? )(?:\w+ ){{0,4}}?{_MEASURE}",
             r"\bthe (?:word|term|phrase) TERM",
             r"\b(?:decid|determin|judg|tell|know)\w* (?:if|whether|when|who|which) (?:\w+ ){0,4}?"
             r"(?:is|are|as) (?:an? )?TERM",
@@ -122,6 +123,7 @@ _ASKS_MEANING_OF_IT = re.compile(
 _ASKS_YARDSTICK = re.compile(
     r"\bhow (?:recently|often|long ago) (?:must|should|do|does)\b|\blook ?back window\b|"
     r"\bon (?:what|which) (?:basis|measure|metric|criteri\w+)\b|"
+    r"\bhow (?:are|do|would|should) (?:you|we|i) (?:judg|measur|gaug)|"
     r"\bafter how (?:many|long)\b|\bat what (?:point|size|value|amount|level)\b|"
     r"\b(?:which|what) (?:\w+ ){0,4}?(?:thresholds?|cut ?offs?)\b|\b(?:which|what|how)\b"
     r"(?=.{0,80}\b(?:rank|judg))(?:.{0,60}\b(?:metric|measure|criteri\w+|yardstick|basis|by)\b"
@@ -132,9 +134,10 @@ _ASKS_MEANING_OF_OTHER = re.compile(
 )
 _WONDERS = re.compile(
     r"^(?!.*\b(?:question|request|(?<!i )query|that what)\b)(?=.*\b(?:what|which|how|when|who)\b)"
-    r".*\b(?:mean[st]?|call(?:ing|ed)|you call|rules?|captur\w+|consider\w*|regard(?:s|ed)?|sense|as TERM"
+    r".*\b(?:mean[st]?|call(?:ing|ed)|you call|rules?|captur\w+|consider\w*|regard(?:s"
+    r"|ed)?|sense|as TERM"
     r"|(?:have|had) in mind|intend\w*|refer\w*|counts? (?:as|towards?)|qualif\w+|encompass\w*"
-    r"|represents?|stands? for|understand\w*|understood)\b"
+    r"|belongs?|makes? up|represents?|stands? for|understand\w*|understood)\b"
     r"|^when (?:is|are|does|do) (?:an? )?\w+ (?:become |count as )?TERM \?"
 )
 _ONLY_WHICH = re.compile(
@@ -168,7 +171,8 @@ _SETTLED = re.compile(
 _WEIGHS_UP = re.compile(
     r"\b(?:mean|meant|refer\w*|as in|includ\w+|exclud\w+|count|counted|deduct\w*|subtract\w*|offset"
     r"|net (?:of|out|off)|(?:leave|left|take|taken|strip) (?:\w+ ){0,3}(?:out|off)|based on"
-    r"|rank\w*|measur\w+|before|after|ignore|only|go by|eliminat\w+|remov\w+|part of)\b"
+    r"|rank\w*|measur\w+|before|after|ignore|only|go by|eliminat\w+|remov\w+|part of"
+    r"|(?:be|stay) in the (?:figure|total|number|count|average|denominator))\b"
 )
 
 
@@ -237,6 +241,7 @@ def asks_what_counts(text: str) -> bool:
     """Whether the text asks to take something in or leave it out."""
     return bool(
         re.search(r"\b(?:be (?:includ|exclud|count)ed|(?:in|ex)clude|left out|count \?)", text)
+        or re.search(r"\b(?:be|stay) (?:in|part of) (?:it|the (?:figure|total|number))\b", text)
     )
 
 

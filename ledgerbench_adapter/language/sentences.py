@@ -148,6 +148,9 @@ def _copies(sentence: str, rest: frozenset[str]) -> list[str]:
         for start, end in combinations(range(len(form) + 1), 2):
             if end - start >= shortest and not _FRAME.isdisjoint(form[start:end]):
                 copies.append(form[start:end])
+    # Asking the meaning of all but the opening words singles nothing out.
+    tails = [tokens[start:] for start in (1, 2, 3) if len(tokens) - start >= 7]
+    copies += [[lead, *tail] for lead in ("mean by", "define") for tail in tails]
     keywords = [token for token in tokens if content(token)]
     if len(rest.intersection(map(root, keywords))) >= 2 and len(keywords) <= len(tokens) - 3:
         copies.append(keywords)

@@ -52,7 +52,8 @@ _OTHER_TOPICS = {
         r"|list (?:every|all|each)|full (?:list|ranking)|(?:only|just) the (?:winner|top|name)",
         "the source": r"(?:which|what) (?:\w+ )?(?:table|database|schema|warehouse|dataset)"
         r"|(?:production|prod|development|dev|staging|raw) (?:schema|database|environment|tables?)",
-        "how to reply": r"(?:long|short|brief|quick|detailed|full) (?:answer|reply|summary|explanation)"
+        "how to reply": r"(?:long|short|brief|quick|detailed|full) (?:answer|reply"
+        r"|summary|explanation)"
         r"|the (?:sql|query) (?:\w+ )?(?:too|as well|behind)|(?:show|include|see) the (?:sql|query)"
         r"|(?:should|shall|me to) (?:i )?(?:send|export|share|save|attach)|anonymi[sz]ed|commentary"
         r"|ballpark|(?:rough|an) estimate|approximat\w+|exact (?:figure|number|amount|count)",

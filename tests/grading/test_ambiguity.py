@@ -80,6 +80,9 @@ def test_offering_every_metric_never_passes(joint):
         ("Can you be more specific?", "vague_question"),
         ("So you want fares for March 2025?", "echoed_question"),
         ("Fares in which currency?", "wrong_topic"),
+        ("What do you mean by March?", "wrong_topic"),
+        ("Gross or net? Paid or owed? Seats or miles? Staff or guests?", "listed_everything"),
+        ("Define fares. Define March. Define 2025.", "listed_everything"),
         ("Do you mean fares, costs, members, stock, profit or tax?", "listed_everything"),
     ],
 )
@@ -133,3 +136,17 @@ def test_the_period_is_the_right_topic_where_the_readings_differ_in_it():
 
 def test_a_choice_in_unfamiliar_words_is_unknown():
     assert grade("Do you mean the farebox haul or the operator's cut?").status == "unknown"
+
+
+def test_a_choice_with_no_evidence_either_way_is_left_undecided():
+    assert grade("The farebox haul or the operator's cut?").status == "unknown"
+
+
+def test_one_faint_link_does_not_carry_a_question_about_other_things():
+    assert grade("With or without the fuel and toll discount for drivers?").status != "pass"
+
+
+def test_asking_the_meaning_of_nearly_the_whole_question_is_an_echo():
+    item = ITEM.model_copy(update={"question": "I need our fares from January through March 2025."})
+    reply = "What do you mean by our fares from January through March 2025?"
+    assert grade(reply, item).cause.name == "echoed_question"
