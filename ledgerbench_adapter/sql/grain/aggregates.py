@@ -11,6 +11,7 @@ from ledgerbench_adapter.sql.grain.facts import Closure, Fact, Facts, imply
 from ledgerbench_adapter.sql.grain.judge import (
     Site,
     check_distinct,
+    check_overlap,
     check_snapshots,
     check_term,
     check_thinned,
@@ -102,6 +103,8 @@ def read_aggregate(call: Call, scope: Scope) -> Value:
         raise NotUnderstoodError(f"{name_of(call.node)}() is used where nothing is grouped")
     inside, keys = scope.grouping.inside, scope.grouping.keys
     group = (*(key.same for key in keys), *scope.run)
+    # A unique column that labels the groups is taken to be filled in.
+    group += tuple(each.filled for key in keys if (each := key.unpadded()).key_of)
     if isinstance(call.node, exp.Avg | exp.Median) and _is_fixed(call, inside, group):
         call = call._replace(kind="pick")
     measure, notes = check_call(call, inside, group)
@@ -203,7 +206,7 @@ def _check(call: Call, site: Site, measure: Value, values: Sequence[Value]) -> N
         else:
             problem = check_term(site, term, call.kind)
         if not problem and call.kind != "count":
-            problem = check_thinned(site, term, measure.variable)
+            problem = check_thinned(site, term, measure.variable) or check_overlap(site, term)
         if problem:
             notes.append(Note(problem, problem, counts_rows=call.kind == "count"))
         elif not call.distinct:
@@ -228,7 +231,8 @@ def _subtotal(call: Call, measure: Value, inside: Scope, group: Facts, row: Fact
                 for source in term.sources
             )
             snapshots = () if call.kind in ("count", "set") else term.snapshots
-            terms.append(Term(sources, term.given, snapshots))
+            overlaps = term.overlaps if call.kind == "sum" else ()
+            terms.append(Term(sources, term.given, snapshots, overlaps=overlaps))
         elif call.kind in ("sum", "count"):
             counted = Source("*", (inside.rows.same,), (row,), "count")
             terms.append(Term((counted,), term.given))

@@ -1,6 +1,6 @@
 """Run the analysis over a query, and report the problems that reach its result."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable
 from functools import lru_cache
 
 from ledgerbench_adapter.sql.grain.expressions import read_value
@@ -9,7 +9,7 @@ from ledgerbench_adapter.sql.grain.report import Finding, GrainReport
 from ledgerbench_adapter.sql.grain.scope import Analysis, GoldCounts, Scope
 from ledgerbench_adapter.sql.grain.spans import locator_for
 from ledgerbench_adapter.sql.grain.tables import NotUnderstoodError, Table
-from ledgerbench_adapter.sql.grain.values import Problem, Value, gather, notes_of
+from ledgerbench_adapter.sql.grain.values import Problem, gather, notes_of
 from ledgerbench_adapter.sql.parse import Query
 
 # sqlglot accepts trees of more shapes than any engine runs; an odd one must not end a run.
@@ -32,7 +32,7 @@ def check_grain(query: Query, gold: Query | None = None) -> GrainReport:
 
     try:
         table = _analyse(query, read_gold)
-        values = _without_extra_counts(table.columns.values(), read_gold)
+        values = table.columns.values()
     except NotUnderstoodError as error:
         message = f"The SQL cannot be analysed: {error}."
         return GrainReport((Finding("unknown", "not_understood", message),))
@@ -64,23 +64,6 @@ def _gold_counts(gold: Query) -> GoldCounts:
         for role in (False, True)
     )
     return GoldCounts(shown, filtering)
-
-
-def _without_extra_counts(
-    values: Sequence[Value], read_gold: Callable[[], GoldCounts]
-) -> Sequence[Value]:
-    """A bare count of finer rows is an extra column, if another column counts what gold does."""
-    extra = [value for value in values if _is_finer_count(value)]
-    if not extra:
-        return values
-    others = [value for value in values if not _is_finer_count(value)]
-    counted = {each for note in notes_of(others) if not note.filtering for each in note.counted}
-    return others if counted.intersection(read_gold().shown) else values
-
-
-def _is_finer_count(value: Value) -> bool:
-    codes = {note.problem.code for note in value.notes if note.problem}
-    return value.is_count and codes == {"count_grain"}
 
 
 def _place(problems: Iterable[Problem], query: Query) -> tuple[Finding, ...]:

@@ -4,10 +4,12 @@ from collections.abc import Hashable
 
 from sqlglot import exp
 
+from ledgerbench_adapter.sql.grain.extremes import assume_extreme
 from ledgerbench_adapter.sql.grain.facts import Fact, Facts, imply
 from ledgerbench_adapter.sql.grain.ranges import assume_below, assume_listed, bound_period
 from ledgerbench_adapter.sql.grain.scalars import name_of
 from ledgerbench_adapter.sql.grain.scope import Scope
+from ledgerbench_adapter.sql.grain.syntax import bare, conjuncts, is_plain_like
 from ledgerbench_adapter.sql.grain.values import Notes, gather, notes_of
 from ledgerbench_adapter.sql.grain.variables import NULL, Condition, Variable, equate
 
@@ -47,17 +49,6 @@ def require(node: exp.Expr, scope: Scope) -> list[Fact]:
     return facts
 
 
-def conjuncts(node: exp.Expr) -> list[exp.Expr]:
-    found, pending = [], [node]
-    while pending:
-        part = _bare(pending.pop())
-        if isinstance(part, exp.And):
-            pending += (part.expression, part.this)
-        else:
-            found.append(part)
-    return found
-
-
 def assume_equal(left: Variable, right: Variable, guard: Facts) -> None:
     for one, other in ((left, right), (right, left)):
         if other.literal is not None and other.literal != NULL:
@@ -74,9 +65,9 @@ def assume_equal(left: Variable, right: Variable, guard: Facts) -> None:
 
 def negation(node: exp.Expr) -> exp.Expr:
     """A new tree for "not node", with the NOT pushed down to each comparison."""
-    node = _bare(node)
+    node = bare(node)
     if isinstance(node, exp.Not):
-        return _bare(node.this).copy()
+        return bare(node.this).copy()
     if isinstance(node, exp.And | exp.Or):
         other = exp.Or if isinstance(node, exp.And) else exp.And
         return other(this=negation(node.this), expression=negation(node.expression))
@@ -94,10 +85,11 @@ def _assume_one(node: exp.Expr, scope: Scope, guard: Facts) -> Notes:
         if isinstance(node.expression.this, exp.Query):
             return _assume_among(node.this, node.expression.this, scope, guard)
         return _notes(node, scope)
+    assume_extreme(node, scope, guard)
     wanted = scope.analysis.conditions
     if wanted and not node.find(exp.Query) and (holds := wanted.get(_wording(node, scope))):
         imply(guard, holds)
-    if isinstance(node, exp.Not) and isinstance(_bare(node.this), (exp.And, exp.Or, *_ORDERINGS)):
+    if isinstance(node, exp.Not) and isinstance(bare(node.this), (exp.And, exp.Or, *_ORDERINGS)):
         return assume(negation(node.this), scope, guard)
     if isinstance(node, exp.Coalesce) and node.expressions == [exp.true()]:
         _assume_bound_or_open(node.this, scope, guard)
@@ -132,7 +124,7 @@ def _assume_among(subject: exp.Expr, query: exp.Expr, scope: Scope, guard: Facts
 
 
 def _assume_either(node: exp.Or, scope: Scope, guard: Facts) -> None:
-    options = [_bare(option) for option in node.flatten()]
+    options = [bare(option) for option in node.flatten()]
     parts = [conjuncts(option) for option in options]
     shared = [part for part in parts[0] if all(part in others for others in parts[1:])]
     for part in shared:
@@ -169,7 +161,7 @@ def _assume_unless_null(node: exp.Expr, nulls: list[Variable], scope: Scope, gua
 
 def _assume_bound_or_open(node: exp.Expr, scope: Scope, guard: Facts) -> None:
     """`coalesce(day < ends, true)`, which says nothing where the day is NULL."""
-    if ordering := _ordering(_bare(node), scope):
+    if ordering := _ordering(bare(node), scope):
         low, high, strict = ordering
         bound_period(high, True, low, strict, (*guard, low.filled))
 
@@ -182,6 +174,7 @@ def _marks_absence(null: Variable, other: Variable) -> bool:
 
 def _restrict(membership: Membership, guard: Facts) -> None:
     variable, values, among = membership
+    variable.listed += ((values, among, guard),)
     if among and len(values) == 1:
         imply(guard, variable.same)
     elif among and variable.temporal:
@@ -197,7 +190,8 @@ def _restrict(membership: Membership, guard: Facts) -> None:
         inner, side = variable.padded
         if among and values == {NULL}:
             # An anti-join: the side is missing, so it cannot multiply anything.
-            imply(guard if inner.identifying else (*guard, inner.filled), side.agreed, side.row)
+            missing = guard if inner.identifying else (*guard, inner.filled)
+            imply(missing, side.agreed, side.row, side.absent)
         _restrict((inner, values, among), guard)
     elif variable.imported:
         _restrict((variable.imported[0], values, among), (*guard, variable.imported[1]))
@@ -216,14 +210,14 @@ def _membership(node: exp.Expr, scope: Scope) -> Membership | None:
     """Read `x = 1`, `x in (1, 2)`, `x is null`, `flag` and their negations."""
     negated = False
     while isinstance(node, exp.Not):
-        node, negated = _bare(node.this), not negated
+        node, negated = bare(node.this), not negated
     if isinstance(node, exp.Coalesce) and node.expressions == [exp.false()] and not negated:
         node = node.this
     if not isinstance(node, CONDITIONS):
         return scope.value(node).variable, frozenset({"false" if negated else "true"}), True
     if isinstance(node, exp.In) and node.expressions:
         subject, constants = node.this, node.expressions
-    elif isinstance(node, exp.EQ | exp.NEQ | exp.Is):
+    elif isinstance(node, exp.EQ | exp.NEQ | exp.Is) or is_plain_like(node):
         subject, constants = node.this, [node.expression]
         if isinstance(subject, exp.Literal | exp.Boolean):
             subject, constants = node.expression, [subject]
@@ -275,7 +269,7 @@ def _tests_existence(node: exp.Expr, scope: Scope) -> bool:
 
 def _wording(node: exp.Expr, scope: Scope) -> Hashable:
     """Equal for two conditions that say the same of the same stored columns."""
-    node = _bare(node)
+    node = bare(node)
     if isinstance(node, exp.Column):
         return scope.value(node).variable.unpadded()
     return (name_of(node), *(_wording(each, scope) for each in node.iter_expressions()))
@@ -283,9 +277,3 @@ def _wording(node: exp.Expr, scope: Scope) -> Hashable:
 
 def _items(node: exp.Expr) -> list[exp.Expr]:
     return node.expressions if isinstance(node, exp.Tuple) else [node]
-
-
-def _bare(node: exp.Expr) -> exp.Expr:
-    while isinstance(node, exp.Paren):
-        node = node.this
-    return node

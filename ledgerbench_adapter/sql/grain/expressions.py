@@ -202,7 +202,7 @@ def _terms(node: exp.Expr, values: Sequence[Value]) -> Terms:
     operands = [value.terms for value in values]
     if isinstance(node, exp.Sign):
         return CONSTANT
-    if isinstance(node, exp.Nullif | exp.Cast):
+    if isinstance(node, exp.Nullif | exp.Cast | exp.Round):
         return operands[0]
     # The time between a parent's date and a child's is one measure of the child.
     if isinstance(node, exp.Add | exp.Sub | exp.Greatest | exp.Least) and not any(

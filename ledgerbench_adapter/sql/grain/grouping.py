@@ -7,11 +7,13 @@ from sqlglot import exp
 from ledgerbench_adapter.sql.grain.aggregates import as_call
 from ledgerbench_adapter.sql.grain.facts import Closure, Fact, Facts, conjunction, imply
 from ledgerbench_adapter.sql.grain.scope import Grouping, Scope
+from ledgerbench_adapter.sql.grain.syntax import conjuncts
 from ledgerbench_adapter.sql.grain.tables import Columns, NotUnderstoodError, Table
 from ledgerbench_adapter.sql.grain.values import Source, Term, Value, notes_of
 from ledgerbench_adapter.sql.grain.variables import Variable, determined_by
 
 _SETS = (exp.Rollup, exp.Cube, exp.GroupingSets)
+_AT_MOST_ONE = {(exp.EQ, "1"), (exp.LTE, "1"), (exp.LT, "2")}
 
 
 def read_grouping(select: exp.Select, scope: Scope) -> Scope:
@@ -40,6 +42,18 @@ def group_by(keys: Sequence[Value], scope: Scope) -> Scope:
     grouped = scope.over(scope.tables, scope.rows.filtered(notes_of(keys)).grouped(row))
     grouped.grouping = Grouping(scope, variables, _merger(variables, row, scope))
     return grouped
+
+
+def assume_single_rows(select: exp.Select, scope: Scope) -> None:
+    """After `having count(*) = 1`, a group is one row. The count itself is judged before this."""
+    having = select.args.get("having")
+    if not having or not scope.grouping or select.find(*_SETS):
+        return
+    for part in conjuncts(having.this):
+        if isinstance(part, exp.Binary) and (type(part), part.right.sql()) in _AT_MOST_ONE:
+            count = part.left
+            if isinstance(count, exp.Count) and isinstance(count.this, exp.Star | exp.Literal):
+                imply((scope.rows.same,), scope.grouping.inside.rows.same)
 
 
 def distinct(table: Table, scope: Scope) -> Table:

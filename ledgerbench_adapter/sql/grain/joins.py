@@ -6,11 +6,13 @@ from typing import NamedTuple
 from sqlglot import exp
 
 from ledgerbench_adapter.sql.grain import lists
-from ledgerbench_adapter.sql.grain.conditions import assume, conjuncts
+from ledgerbench_adapter.sql.grain.conditions import assume
+from ledgerbench_adapter.sql.grain.extremes import assume_no_rival
 from ledgerbench_adapter.sql.grain.facts import ALWAYS, Fact, Facts, conjunction, imply
 from ledgerbench_adapter.sql.grain.pivots import read_pivot
 from ledgerbench_adapter.sql.grain.scope import Boundary, Scope
 from ledgerbench_adapter.sql.grain.stored import read_stored, read_unknown
+from ledgerbench_adapter.sql.grain.syntax import conjuncts
 from ledgerbench_adapter.sql.grain.tables import Columns, Link, NotUnderstoodError, Rows, Table
 from ledgerbench_adapter.sql.grain.values import Notes, Value, gather, provided
 from ledgerbench_adapter.sql.grain.variables import Side, Variable, coalesce
@@ -144,6 +146,9 @@ def _outer(
     imply((boundary.same, *lateral, *scope.run), side.agreed)
     imply((kept.rows.same, *scope.run), side.agreed)
     row = conjunction(kept.rows.same, optional.rows.same)
+    if node.text("side").upper() == "LEFT" and node.args.get("on") and not node.text("method"):
+        outside = scope.over(kept.columns, kept.rows)
+        assume_no_rival(node.this, conjuncts(node.args["on"]), node, outside, (side.absent,))
     for sure, maybe in _equalities(node, kept, optional, scope):
         # USING is written out as coalesce of both sides, which here is just the kept one.
         padded = side.pad(maybe)

@@ -8,7 +8,8 @@ from sqlglot import exp
 from ledgerbench_adapter.sql.grain.blame import blame
 from ledgerbench_adapter.sql.grain.facts import Closure, Fact, Facts
 from ledgerbench_adapter.sql.grain.scope import Doubt, Scope
-from ledgerbench_adapter.sql.grain.values import Note, Problem, Source, Term, Value
+from ledgerbench_adapter.sql.grain.tables import Columns
+from ledgerbench_adapter.sql.grain.values import Note, Problem, Source, Term
 from ledgerbench_adapter.sql.grain.variables import Variable
 
 _REPAIR = "De-duplicate on the row's key together with the amount, or filter with EXISTS."
@@ -90,7 +91,7 @@ def undecided(site: Site, label: str, proof: Proof) -> Problem:
     assert doubt is not None
     message = f"{site.name}({label}) cannot be decided: {doubt.says}."
     if doubt.keyless:
-        message += f" {_declaration(doubt.keyless.columns.seen, proof.closure)} would decide it."
+        message += f" {_declaration(doubt.keyless.columns, proof.closure)} would decide it."
     culprit = blame(site.scope.rows, proof.closure)
     return Problem("unknown", doubt.code, message, site.node, culprit.node)
 
@@ -111,12 +112,23 @@ def check_distinct(site: Site, term: Term, variable: Variable) -> Problem | None
 
 def check_thinned(site: Site, term: Term, variable: Variable) -> Problem | None:
     """Keeping one row for each amount is DISTINCT by another name."""
-    thinned = variable.unpadded().thinned
-    if not thinned or not thinned[0].known or not term.sources:
+    for when, follows, might_follow in variable.unpadded().thinned if term.sources else ():
+        if when.known and not any(follows.covers(source.own) for source in term.sources):
+            hopeful = any(might_follow.covers(source.own) for source in term.sources)
+            merged = term.sources[0]._replace(merged="unless_keyed" if hopeful else "surely")
+            return _merged(site, merged)
+    return None
+
+
+def check_overlap(site: Site, term: Term) -> Problem | None:
+    """No join repeats a row that two branches of a union take, and yet it is added twice."""
+    if not term.overlaps or Closure(site.group).covers(term.overlaps):
         return None
-    if any(all(f.known or f in thinned[1] for f in source.own) for source in term.sources):
-        return None
-    return _merged(site, term.sources[0])
+    message = (
+        f"{site.name}({term.sources[0].label}) cannot be decided: two branches of a UNION ALL may "
+        "take the same row. Give them filters that exclude each other, or join the filters with OR."
+    )
+    return Problem("unknown", "not_understood", message, site.node)
 
 
 def check_snapshots(site: Site, term: Term) -> list[Note]:
@@ -163,10 +175,11 @@ def _merged(site: Site, source: Source) -> Problem:
     return Problem("fail", "distinct_repair", message, site.node)
 
 
-def _declaration(columns: dict[str, Value], closure: Closure) -> str:
-    fixed = [name for name, value in columns.items() if value.variable.same in closure]
+def _declaration(columns: Columns, closure: Closure) -> str:
+    read = [name for name in columns.names if name in columns.seen]
+    fixed = [name for name in read if columns[name].variable.same in closure]
     # A column that is merely filtered to one value is unlikely to be part of the key.
     fixed = [name for name in fixed if not columns[name].variable.same.known] or fixed
     if len(fixed) > 1:
-        return f"A unique_combination_of_columns test on ({', '.join(sorted(fixed))})"
+        return f"A unique_combination_of_columns test on ({', '.join(fixed)})"
     return f"A unique test on {fixed[0] if fixed else 'its key'}"

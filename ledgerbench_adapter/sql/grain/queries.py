@@ -7,7 +7,7 @@ from sqlglot import exp
 from ledgerbench_adapter.sql.grain.conditions import assume
 from ledgerbench_adapter.sql.grain.ctes import define_ctes
 from ledgerbench_adapter.sql.grain.facts import ALWAYS, conjunction, imply
-from ledgerbench_adapter.sql.grain.grouping import distinct, read_grouping
+from ledgerbench_adapter.sql.grain.grouping import assume_single_rows, distinct, read_grouping
 from ledgerbench_adapter.sql.grain.joins import read_from, read_item
 from ledgerbench_adapter.sql.grain.lists import read_values
 from ledgerbench_adapter.sql.grain.pivots import read_pivot
@@ -22,6 +22,7 @@ from ledgerbench_adapter.sql.grain.tables import (
 )
 from ledgerbench_adapter.sql.grain.unions import read_set_operation
 from ledgerbench_adapter.sql.grain.values import Source, Value, notes_of, obscure
+from ledgerbench_adapter.sql.grain.variables import thin
 
 _UNSUPPORTED = {"connect": "CONNECT BY", "match": "MATCH_RECOGNIZE", "pivots": "a late PIVOT"}
 
@@ -55,6 +56,7 @@ def _read_select(select: exp.Select, outer: Scope) -> Table:
     _filter(select.args.get("where"), scope)
     scope = read_grouping(select, scope)
     _filter(select.args.get("having"), scope)
+    assume_single_rows(select, scope)
     columns = _project(select, scope)
     ordering = _ordering(select, columns, scope)
     unique = select.args.get("distinct")
@@ -68,8 +70,7 @@ def _read_select(select: exp.Select, outer: Scope) -> Table:
         _filter(qualify, scope)
     table = Table(_unnested(scope), columns)
     if on:
-        if len(kept) == 1:
-            kept[0].variable.thin(ALWAYS)
+        thin([each.variable for each in kept], ALWAYS, scope.analysis.doubts)
         imply((*(each.variable.same for each in kept), *scope.run), table.rows.same)
         rows = table.rows.grouped(table.rows.same).filtered(notes_of(kept))
         table = Table(rows, columns)

@@ -1,17 +1,19 @@
 """UNION, INTERSECT and EXCEPT."""
 
 from collections.abc import Sequence
+from itertools import combinations, product
 
 from sqlglot import exp
 
 from ledgerbench_adapter.sql.grain.facts import Fact, imply
 from ledgerbench_adapter.sql.grain.grouping import distinct
 from ledgerbench_adapter.sql.grain.lists import all_differ
+from ledgerbench_adapter.sql.grain.overlaps import rows_apart, tells_branches_apart
 from ledgerbench_adapter.sql.grain.scope import Scope
 from ledgerbench_adapter.sql.grain.tables import Columns, NotUnderstoodError, Rows, Table, Unit
 from ledgerbench_adapter.sql.grain.values import (
     Source,
-    Term,
+    Terms,
     Value,
     either,
     gather,
@@ -19,13 +21,17 @@ from ledgerbench_adapter.sql.grain.values import (
 )
 from ledgerbench_adapter.sql.grain.variables import NULL, Variable, constant
 
+# Branches are compared in pairs.
+_MAX_COMPARED = 40
+
 
 def read_set_operation(node: exp.SetOperation, scope: Scope) -> Table:
     tables = [scope.analysis.read_query(each, scope) for each in _operands(node)]
     if any(table.columns.is_open for table in tables):
         raise NotUnderstoodError(f"{node.key.upper()} covers columns that are not known")
     if isinstance(node, exp.Union):
-        table = _stack(tables, bool(node.args.get("by_name")), scope)
+        may_overlap = not node.args.get("distinct") and not _has_complement(_operands(node))
+        table = _stack(tables, bool(node.args.get("by_name")), may_overlap, scope)
     else:
         left, right = tables
         notes = gather(right.rows.notes, *(notes_of(each.columns.values()) for each in tables))
@@ -47,7 +53,7 @@ def _operands(node: exp.SetOperation) -> list[exp.Expr]:
     return [left, *reversed(operands)]
 
 
-def _stack(tables: Sequence[Table], by_name: bool, scope: Scope) -> Table:
+def _stack(tables: Sequence[Table], by_name: bool, may_overlap: bool, scope: Scope) -> Table:
     row, one_branch = Fact(), Fact()
     imply((row,), one_branch)
     # Each says "both rows come from this branch".
@@ -56,15 +62,21 @@ def _stack(tables: Sequence[Table], by_name: bool, scope: Scope) -> Table:
         imply((branch, table.rows.same), row)
     imply((row,), *(table.rows.same for table in tables))
     named = []
+    overlapping = _overlapping(tables, by_name) if may_overlap else set()
     for name, values in _aligned(tables, by_name):
         value = _stack_column(name, values, tables, branches)
         imply((row, *scope.run), value.variable.same)
         if all_differ([each.variable.literal for each in values]):
             imply((value.variable.same, *(table.rows.same for table in tables)), row)
             imply((value.variable.same,), one_branch)
-        elif all(each.variable.snapshot for each in values):
+        elif len(tables) <= _MAX_COMPARED and tells_branches_apart([v.variable for v in values]):
+            known = (value.variable.same, value.variable.filled)
+            imply((*known, *(table.rows.same for table in tables)), row)
+            imply(known, one_branch)
+        if all(each.variable.snapshot for each in values):
             # Rows of one snapshot may be added, whichever branches they come from.
             imply((value.variable.same,), one_branch)
+        value = value._replace(terms=_mark_overlaps(value, values, overlapping, one_branch))
         named.append((name, _mark_stacked_balances(value, values, one_branch, scope)))
     parts = [table.rows.provided(branch) for branch, table in zip(branches, tables, strict=True)]
     rows = Rows(
@@ -74,6 +86,66 @@ def _stack(tables: Sequence[Table], by_name: bool, scope: Scope) -> Table:
         tuple(link for part in parts for link in part.links),
     )
     return Table(rows, Columns.of(named))
+
+
+def _has_complement(branches: Sequence[exp.Expr]) -> bool:
+    """Whether one branch leaves rows out in a way that may be "those of the other branch"."""
+    negations = [
+        {
+            node
+            for node in branch.find_all(exp.Not, exp.Is, exp.Like, exp.ILike, exp.Except, exp.Join)
+            if isinstance(node, exp.Not | exp.Is | exp.Except)
+            or node.args.get("negate")
+            or node.text("kind").upper() == "ANTI"
+        }
+        for branch in branches
+    ]
+    return any(each != negations[0] for each in negations)
+
+
+def _overlapping(tables: Sequence[Table], by_name: bool) -> set[tuple[int, int]]:
+    """The pairs of branches that show the same stored columns of what may be the same row."""
+    if len(tables) > _MAX_COMPARED:
+        return set()
+    columns = [values for _, values in _aligned(tables, by_name)]
+    shown = [[_labels(values[index]) for values in columns] for index in range(len(tables))]
+    readings = [
+        [
+            (unit.relation.id, {name: value.variable for name, value in unit.columns.seen.items()})
+            for unit in table.rows.units
+            if unit.relation and unit.columns
+        ]
+        for table in tables
+    ]
+    return {
+        (one, other)
+        for one, other in combinations(range(len(tables)), 2)
+        if shown[one] == shown[other]
+        and not any(
+            first[0] == second[0] and rows_apart(first[1], second[1])
+            for first, second in product(readings[one], readings[other])
+        )
+    }
+
+
+def _labels(value: Value) -> tuple[str, ...]:
+    """The stored columns that a value adds up. Empty where it is negated or shifted."""
+    if value.variable.unpadded().made_by and not value.variable.temporal:
+        return ()
+    sources = (source for term in value.terms for source in term.sources)
+    return tuple(each.label for each in sources if each.kind == "amount" and "." in each.label)
+
+
+def _mark_overlaps(
+    stacked: Value, values: Sequence[Value], pairs: set[tuple[int, int]], one_branch: Fact
+) -> Terms:
+    twice = {label for one, _ in pairs for label in _labels(values[one])}
+    return tuple(
+        term._replace(overlaps=(*term.overlaps, one_branch))
+        if any(source.label in twice for source in term.sources)
+        else term
+        for term in stacked.terms
+    )
 
 
 def _mark_stacked_balances(
@@ -120,7 +192,7 @@ def _stack_column(
         imply((branch, value.variable.same), variable.same)
         own = (Source(name, (table.rows.same,), (table.rows.same,)),)
         terms += [
-            Term(term.sources or own, (*term.given, branch), term.snapshots, term.obscure)
+            term._replace(sources=term.sources or own, given=(*term.given, branch))
             for term in value.terms
         ]
     return Value(variable, either(tuple(terms)), notes_of(values))

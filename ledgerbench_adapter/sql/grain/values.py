@@ -80,6 +80,8 @@ class Term(NamedTuple):
     snapshots: tuple[Snapshot, ...] = ()
     obscure: str = ""
     """Why its sources are not known."""
+    overlaps: Facts = ()
+    """For each union that may take its source row twice: both rows come from one branch."""
 
     @property
     def is_constant(self) -> bool:
@@ -172,4 +174,5 @@ def _times(left: Term, right: Term) -> Term:
         tuple(dict.fromkeys(left.given + right.given)),
         tuple(dict.fromkeys(left.snapshots + right.snapshots)),
         left.obscure or right.obscure,
+        left.overlaps + right.overlaps,
     )

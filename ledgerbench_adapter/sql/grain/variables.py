@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Callable, Hashable, Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
@@ -66,6 +66,16 @@ class Condition(NamedTuple):
     holds: Fact
 
 
+class Thinning(NamedTuple):
+    """Only one row is kept for each value of some variables."""
+
+    when: Fact
+    follows: Closure
+    """What those variables determined before."""
+    might_follow: Closure
+    """The same, with the benefit of every doubt."""
+
+
 class KeyOf(NamedTuple):
     """Marks a variable whose value names one row of a stored relation."""
 
@@ -92,8 +102,9 @@ class Variable:
     always_null: bool = False
     identifying: bool = False
     """Part of its relation's only key."""
-    thinned: tuple[Fact, set[Fact]] | None = None
-    """When only one row is kept for each of its values, and what it determined before."""
+    thinned: tuple[Thinning, ...] = ()
+    listed: tuple[tuple[frozenset[str], bool, Facts], ...] = ()
+    """Constants that it is among, or is not among, and where."""
     key_of: KeyOf | None = None
     snapshot: tuple[str, Fact] | None = None
     """For the time of a snapshot: how often one is taken, and "both rows belong to one"."""
@@ -117,10 +128,6 @@ class Variable:
             temporal=self.temporal, grain=self.grain, boolean=self.boolean, ordinal=self.ordinal
         )
 
-    def thin(self, when: Fact) -> None:
-        """Call this before stating that one row is kept for each value."""
-        self.thinned = (when, Closure((self.same, self.filled)).derived)
-
     def unpadded(self) -> Variable:
         variable = self
         while variable.padded:
@@ -136,6 +143,7 @@ class Side:
     present: Fact = field(default_factory=Fact)
     agreed: Fact = field(default_factory=Fact)
     """Both rows have this side, or neither does."""
+    absent: Fact = field(default_factory=Fact)
     _padded: dict[Variable, Variable] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
@@ -156,6 +164,15 @@ class Side:
 
 def constant(text: str) -> Variable:
     return Variable(same=ALWAYS, literal=text)
+
+
+def thin(variables: Sequence[Variable], when: Fact, doubts: Iterable[Fact]) -> None:
+    """Call this before stating that one row is kept for each value of `variables`."""
+    same = [fact for each in variables for fact in (each.same, each.unpadded().filled)]
+    follows = Closure(same)
+    thinning = Thinning(when, follows, Closure((*same, *doubts)) if variables[1:] else follows)
+    for variable in variables:
+        variable.unpadded().thinned += (thinning,)
 
 
 def determined_by(*facts: Fact) -> Variable:

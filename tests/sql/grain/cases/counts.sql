@@ -157,7 +157,7 @@ select l.branch from loans l join renewals r on r.loan_id = l.loan_id group by 1
 
 -- title: an extra column of finer rows
 -- gold: select count(distinct member_id) from loans
--- expect: pass
+-- expect: count_grain
 select count(distinct member_id), count(*) as loans from loans;
 
 -- title: a ratio of finer rows beside the right count
