@@ -11,6 +11,7 @@ from ledgerbench_adapter.project.options import DbtOptions, find_project_dir
 from ledgerbench_adapter.project.read import Reading, read_project
 from ledgerbench_adapter.warehouse.base import Warehouse
 from ledgerbench_adapter.warehouse.connect import connect
+from ledgerbench_adapter.warehouse.key_checks import KeyChecker
 from ledgerbench_adapter.warehouse.profile import Target, resolve_target
 
 if TYPE_CHECKING:
@@ -33,6 +34,10 @@ class Workspace:
         from ledgerbench_adapter.gold import GoldSource
 
         return GoldSource(self.project, self.artifacts, self.warehouse)
+
+    @cached_property
+    def keys(self) -> KeyChecker:
+        return KeyChecker(self.project, self.warehouse)
 
     def close(self) -> None:
         if "gold" in vars(self):

@@ -1,12 +1,14 @@
 """One run, from a suite and an agent to a folder of verdicts."""
 
 import hashlib
+import logging
 import uuid
 from collections.abc import Callable
 from contextlib import closing
 from dataclasses import dataclass, replace
 from datetime import datetime, timezone
 from importlib.metadata import version
+from itertools import chain
 
 from ledgerbench_adapter.agents.base import Agent
 from ledgerbench_adapter.agents.chat.vendors import open_model
@@ -16,6 +18,7 @@ from ledgerbench_adapter.formats.gold import Gold
 from ledgerbench_adapter.formats.run import ExecutionProfile, RunInfo
 from ledgerbench_adapter.formats.trace import Trace
 from ledgerbench_adapter.formats.wire import Book, Budget
+from ledgerbench_adapter.project.model import Project
 from ledgerbench_adapter.runner.asking import Examiner, Question
 from ledgerbench_adapter.runner.diagnosing import with_mistakes
 from ledgerbench_adapter.runner.execution import Executor
@@ -26,6 +29,7 @@ from ledgerbench_adapter.runner.requests import RequestMaker, opaque_id
 from ledgerbench_adapter.runner.scoring import score
 from ledgerbench_adapter.workspace import Workspace
 
+_log = logging.getLogger("ledgerbench_adapter")
 # Told the stage's name, how much of it is done, and its size where known.
 Progress = Callable[[str, int, int | None], None]
 
@@ -79,6 +83,8 @@ def run_suite(
     progress("Grading", 0, None)
     gold = with_mistakes(workspace, items, gold, traces)
     folder.write_gold(gold)
+    project = _with_checked_keys(workspace, gold, traces)
+    folder.write_project(project)
     run = score(info, project, items, gold, traces)
     ending = {"status": "complete", "warehouse_queries": workspace.warehouse.query_count}
     if judge:
@@ -112,6 +118,14 @@ def evaluate_gold(workspace: Workspace, suite: Suite, progress: Progress) -> dic
         except InputError as error:
             raise InputError(f"{suite.place_of(item)}: {error}") from error
     return gold
+
+
+def _with_checked_keys(workspace: Workspace, gold: dict[str, Gold], traces: list[Trace]) -> Project:
+    queries = [trace.execution.sql for trace in traces if trace.execution]
+    project = workspace.keys.check([*queries, *(each.sql for each in gold.values())])
+    for problem in chain(*workspace.keys.problems.values()):
+        _log.warning("Warning: %s. Remove the duplicates, or correct the declaration.", problem)
+    return project
 
 
 def _new_info(workspace: Workspace, plan: Plan, agent: Agent) -> RunInfo:

@@ -1,0 +1,80 @@
+"""Hold declared keys against the data, for the relations that queries actually read."""
+
+import re
+from collections.abc import Iterable
+from dataclasses import replace
+
+from sqlglot import exp
+
+from ledgerbench_adapter.errors import QueryError
+from ledgerbench_adapter.project.model import Key, Project, Relation
+from ledgerbench_adapter.sql.grain import check_grain
+from ledgerbench_adapter.sql.parse import parse_query
+from ledgerbench_adapter.warehouse.base import Warehouse
+
+_NAME = re.compile(r'"([^"]+)"|`([^`]+)`|(\w+)')
+
+
+class KeyChecker:
+    """Each relation is checked once, when a query first names it."""
+
+    def __init__(self, project: Project, warehouse: Warehouse) -> None:
+        self.project = project
+        """With the keys found broken so far marked."""
+        self.problems: dict[str, list[str]] = {}
+        """By relation name."""
+        self._warehouse = warehouse
+        self._unchecked: dict[str, list[Relation]] = {}
+        for relation in project.relations.values():
+            self._unchecked.setdefault(relation.identifier.lower(), []).append(relation)
+
+    def check(self, queries: Iterable[str]) -> Project:
+        # By names alone: parsing would cost more than the odd needless check.
+        names = {"".join(parts) for sql in set(queries) for parts in _NAME.findall(sql.lower())}
+        for name in sorted(names & self._unchecked.keys()):
+            for relation in self._unchecked.pop(name):
+                self._check_relation(relation)
+        return self.project
+
+    def rests_on_broken_key(self, sql: str) -> bool:
+        self.check([sql])
+        try:
+            findings = check_grain(parse_query(sql, self.project)).findings if self.problems else ()
+        except QueryError:
+            return False
+        return any(finding.code == "broken_key" for finding in findings)
+
+    def _check_relation(self, relation: Relation) -> None:
+        broken = [key for key in relation.keys if _has_duplicates(relation, key, self._warehouse)]
+        if broken:
+            keys = tuple(replace(key, broken=key in broken) for key in relation.keys)
+            relations = self.project.relations | {relation.id: replace(relation, keys=keys)}
+            self.project = replace(self.project, relations=relations)
+            self.problems[relation.name] = [_describe(relation, key) for key in broken]
+
+
+def _describe(relation: Relation, key: Key) -> str:
+    rows = f" where {key.where}" if key.where else ""
+    return (
+        f"the key ({', '.join(key.columns)}) of {relation.name}{rows} is broken: its "
+        f"{key.origin} declares it, but the data holds duplicates, so it is not trusted"
+    )
+
+
+def _has_duplicates(relation: Relation, key: Key, warehouse: Warehouse) -> bool:
+    spellings = {column.name: column.quoted_name or column.name for column in relation.columns}
+    columns = [
+        exp.to_identifier(spellings[name], quoted=True).sql(warehouse.dialect)
+        for name in key.columns
+    ]
+    conditions = [f"{column} is not null" for column in columns]
+    conditions += [f"({key.where}\n)"] if key.where else []
+    try:
+        duplicates = warehouse.query(
+            f"select count(*) from {relation.sql_name} where {' and '.join(conditions)} "
+            f"group by {', '.join(columns)} having count(*) > 1 limit 1"
+        )
+    except QueryError:
+        # Nothing contradicts the declaration.
+        return False
+    return bool(duplicates.rows)
