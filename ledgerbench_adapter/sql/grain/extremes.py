@@ -64,12 +64,8 @@ def _state(
     own = _source(select, alias) if select else None
     if not select or own is None or alias not in scope.tables or not _is_same_table(own, rival):
         return
-    pairs = [_pair(part, rival.alias) if isinstance(part, exp.EQ) else None for part in parts]
-    group = [pair[1] for pair in pairs if pair]
-    filters = [part for part, pair in zip(parts, pairs, strict=True) if not pair]
-    if any(column.table != alias for column in (*order, *group)):
-        return
-    if not all(_also_holds(each, rival.alias, alias, select) for each in filters):
+    group = _group(parts, rival.alias, alias, select)
+    if group is None or any(column.table != alias for column in order):
         return
     variables = [scope.value(column).variable for column in (*order, *group)]
     is_optional = isinstance(own.parent, exp.Join) and own.parent.side == "LEFT"
@@ -80,6 +76,33 @@ def _state(
     for variable in tied:
         premises += [] if variable.identifying else [variable.filled]
         imply((*premises, *scope.run), variable.same)
+
+
+def _group(
+    parts: Sequence[exp.Expr], rival: str, alias: str, select: exp.Expr
+) -> list[exp.Column] | None:
+    """The columns whose equality makes two of the query's rows rivals. None if nothing does."""
+    group = []
+    for part in parts:
+        is_equality = isinstance(part, exp.EQ)
+        if is_equality and (pair := _pair(part, rival)) and pair[1].table == alias:
+            group.append(pair[1])
+            continue
+        mine = part.copy()
+        columns = list(mine.find_all(exp.Column))
+        moved = [column for column in columns if column.table == rival]
+        if any(column.table == alias for column in columns) or part.find(exp.Query, exp.Rand):
+            return None
+        for column in moved:
+            column.set("table", exp.to_identifier(alias))
+        if not _is_required(mine, alias, select):
+            return None
+        if len(moved) < len(columns):
+            # Both are held equal to a column of a third table.
+            if not is_equality or len(moved) != 1 or moved[0].parent is not mine:
+                return None
+            group += moved
+    return group
 
 
 def _order(node: exp.Expr, rival: str) -> list[Pair] | None:
@@ -110,19 +133,19 @@ def _paired(left: exp.Expr, right: exp.Expr, rival: str) -> Pair | None:
     return (left, right) if left.table == rival else (right, left)
 
 
-def _also_holds(condition: exp.Expr, rival: str, alias: str, select: exp.Expr) -> bool:
-    """Whether the query asks of its own rows what `condition` asks of their rivals."""
-    mine = condition.copy()
-    for column in list(mine.find_all(exp.Column)):
-        if column.table != rival:
-            return False
-        column.set("table", exp.to_identifier(alias))
+def _is_required(condition: exp.Expr, alias: str, select: exp.Expr) -> bool:
+    """Whether the query asks `condition` of the rows of `alias`."""
     known = _filters(select)
     for join in select.args.get("joins") or ():
         is_own = join.side == "LEFT" and join.this.alias_or_name == alias
         if join.args.get("on") and (is_own or not (join.side or join.kind == "ANTI")):
             known += conjuncts(join.args["on"])
-    return mine in known
+    known += [
+        exp.EQ(this=each.right.copy(), expression=each.left.copy())
+        for each in known
+        if isinstance(each, exp.EQ)
+    ]
+    return condition in known
 
 
 def _plain_select(node: exp.Expr) -> exp.Select | None:

@@ -88,6 +88,8 @@ def _join(left: Joined, node: exp.Expr, scope: Scope) -> Joined:
     if kind in ("SEMI", "ANTI"):
         kept, other = (right, left) if side == "RIGHT" else (left, right)
         notes, _ = _match(node, kept, other, ALWAYS if kind == "SEMI" else Fact(), (), scope)
+        if kind == "ANTI" and side != "RIGHT":
+            _assume_unmatched(node, kept, (), scope)
         return kept._replace(rows=kept.rows.filtered(gather(notes, other.rows.notes)))
     link = Link(node, left.rows.same, right.rows.same, left.tables, right.tables)
     if method == "POSITIONAL" or (method == "ASOF" and side in ("RIGHT", "FULL")):
@@ -146,14 +148,19 @@ def _outer(
     imply((boundary.same, *lateral, *scope.run), side.agreed)
     imply((kept.rows.same, *scope.run), side.agreed)
     row = conjunction(kept.rows.same, optional.rows.same)
-    if node.text("side").upper() == "LEFT" and node.args.get("on") and not node.text("method"):
-        outside = scope.over(kept.columns, kept.rows)
-        assume_no_rival(node.this, conjuncts(node.args["on"]), node, outside, (side.absent,))
+    if node.text("side").upper() == "LEFT":
+        _assume_unmatched(node, kept, (side.absent,), scope)
     for sure, maybe in _equalities(node, kept, optional, scope):
         # USING is written out as coalesce of both sides, which here is just the kept one.
         padded = side.pad(maybe)
         sure.functions["coalesce", sure, padded] = padded.functions["coalesce", padded, sure] = sure
     return _pad(optional, side), row, notes
+
+
+def _assume_unmatched(node: exp.Expr, kept: Joined, guard: Facts, scope: Scope) -> None:
+    if node.args.get("on") and not node.text("method"):
+        outside = scope.over(kept.columns, kept.rows)
+        assume_no_rival(node.this, conjuncts(node.args["on"]), node, outside, guard)
 
 
 def _full(

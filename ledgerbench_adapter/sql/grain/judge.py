@@ -112,9 +112,12 @@ def check_distinct(site: Site, term: Term, variable: Variable) -> Problem | None
 
 def check_thinned(site: Site, term: Term, variable: Variable) -> Problem | None:
     """Keeping one row for each amount is DISTINCT by another name."""
-    for when, follows, might_follow in variable.unpadded().thinned if term.sources else ():
-        if when.known and not any(follows.covers(source.own) for source in term.sources):
-            hopeful = any(might_follow.covers(source.own) for source in term.sources)
+    for each in site.scope.analysis.thinnings if term.sources else ():
+        is_read = variable.unpadded() in each.variables or each.amounts.intersection(term.sources)
+        if not is_read or any(each.follows.covers(source.own) for source in term.sources):
+            continue
+        if each.when in Closure(term.given):
+            hopeful = any(each.might_follow.covers(source.own) for source in term.sources)
             merged = term.sources[0]._replace(merged="unless_keyed" if hopeful else "surely")
             return _merged(site, merged)
     return None

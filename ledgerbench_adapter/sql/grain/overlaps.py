@@ -71,7 +71,8 @@ def _is_below(upper: Bound, lower: Bound) -> bool:
     if end is start or (end.literal is not None and first == second):
         return upper.strict or lower.strict
     if isinstance(first, Decimal) and isinstance(second, Decimal):
-        return first < second
+        # As text, '10' comes before '9'.
+        return first < second and "'" not in f"{end.literal}{start.literal}"
     return isinstance(first, datetime) and isinstance(second, datetime) and first < second
 
 

@@ -22,7 +22,6 @@ from ledgerbench_adapter.sql.grain.tables import (
 )
 from ledgerbench_adapter.sql.grain.unions import read_set_operation
 from ledgerbench_adapter.sql.grain.values import Source, Value, notes_of, obscure
-from ledgerbench_adapter.sql.grain.variables import thin
 
 _UNSUPPORTED = {"connect": "CONNECT BY", "match": "MATCH_RECOGNIZE", "pivots": "a late PIVOT"}
 
@@ -70,7 +69,7 @@ def _read_select(select: exp.Select, outer: Scope) -> Table:
         _filter(qualify, scope)
     table = Table(_unnested(scope), columns)
     if on:
-        thin([each.variable for each in kept], ALWAYS, scope.analysis.doubts)
+        scope.thin(kept, ALWAYS)
         imply((*(each.variable.same for each in kept), *scope.run), table.rows.same)
         rows = table.rows.grouped(table.rows.same).filtered(notes_of(kept))
         table = Table(rows, columns)

@@ -2,18 +2,19 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 from sqlglot import exp
 
-from ledgerbench_adapter.sql.grain.facts import ALWAYS, Fact, Facts, imply
+from ledgerbench_adapter.sql.grain.facts import ALWAYS, Closure, Fact, Facts, imply
 from ledgerbench_adapter.sql.grain.report import Code
 from ledgerbench_adapter.sql.grain.tables import Columns, Rows, Table
 from ledgerbench_adapter.sql.grain.values import (
     Identity,
     Problem,
+    Source,
     Value,
     note_of,
     obscure,
@@ -29,6 +30,19 @@ class Doubt(NamedTuple):
     code: Code
     says: str
     keyless: Table | None = None
+
+
+class Thinning(NamedTuple):
+    """Only one row is kept for each value of some expressions."""
+
+    when: Fact
+    variables: tuple[Variable, ...]
+    amounts: frozenset[Source]
+    """The stored columns among them, however they are used later."""
+    follows: Closure
+    """What the expressions determined before."""
+    might_follow: Closure
+    """The same, with the benefit of every doubt."""
 
 
 class GoldCounts(NamedTuple):
@@ -52,6 +66,7 @@ class Analysis:
     """The parts of conditional keys that must be repeated word for word."""
     scalars: dict[exp.Expr, tuple[object, Variable]] = field(default_factory=dict)
     """Uncorrelated scalar subqueries, each with the CTEs that it could see."""
+    thinnings: list[Thinning] = field(default_factory=list)
     work: int = 0
 
     def doubt(self, code: Code, says: str, keyless: Table | None = None) -> Fact:
@@ -139,6 +154,22 @@ class Scope:
         table = self.analysis.read_query(node, self.enclosed(boundary))
         boundary.close()
         return table, boundary
+
+    def thin(self, values: Sequence[Value], when: Fact) -> None:
+        """Call this before stating that one row is kept for each of `values`."""
+        same = [f for v in values for f in (v.variable.same, v.variable.unpadded().filled)]
+        follows = Closure(same)
+        hopeful = Closure((*same, *self.analysis.doubts)) if values[1:] else follows
+        variables = tuple(value.variable.unpadded() for value in values)
+        amounts = frozenset(
+            source
+            for unit in self.rows.units
+            for value in (unit.columns.seen.values() if unit.columns else ())
+            if value.variable in variables and not value.variable.temporal
+            for term in value.terms
+            for source in term.sources
+        )
+        self.analysis.thinnings.append(Thinning(when, variables, amounts, follows, hopeful))
 
     def column(self, node: exp.Column) -> Value:
         found = self._find(node.table, node.name)

@@ -21,8 +21,10 @@ from ledgerbench_adapter.sql.grain.values import (
 )
 from ledgerbench_adapter.sql.grain.variables import NULL, Variable, constant
 
-# Branches are compared in pairs.
+# Branches are compared in pairs, each named by its position.
+Pairs = set[tuple[int, int]]
 _MAX_COMPARED = 40
+_NEGATIONS = (exp.Not, exp.Is, exp.Except, exp.Neg)
 
 
 def read_set_operation(node: exp.SetOperation, scope: Scope) -> Table:
@@ -30,8 +32,11 @@ def read_set_operation(node: exp.SetOperation, scope: Scope) -> Table:
     if any(table.columns.is_open for table in tables):
         raise NotUnderstoodError(f"{node.key.upper()} covers columns that are not known")
     if isinstance(node, exp.Union):
-        may_overlap = not node.args.get("distinct") and not _has_complement(_operands(node))
-        table = _stack(tables, bool(node.args.get("by_name")), may_overlap, scope)
+        by_name = bool(node.args.get("by_name"))
+        overlapping = set() if node.args.get("distinct") else _overlapping(tables, by_name)
+        if overlapping and _has_complement(_operands(node), scope):
+            overlapping = set()
+        table = _stack(tables, by_name, overlapping, scope)
     else:
         left, right = tables
         notes = gather(right.rows.notes, *(notes_of(each.columns.values()) for each in tables))
@@ -53,7 +58,7 @@ def _operands(node: exp.SetOperation) -> list[exp.Expr]:
     return [left, *reversed(operands)]
 
 
-def _stack(tables: Sequence[Table], by_name: bool, may_overlap: bool, scope: Scope) -> Table:
+def _stack(tables: Sequence[Table], by_name: bool, overlapping: Pairs, scope: Scope) -> Table:
     row, one_branch = Fact(), Fact()
     imply((row,), one_branch)
     # Each says "both rows come from this branch".
@@ -62,7 +67,6 @@ def _stack(tables: Sequence[Table], by_name: bool, may_overlap: bool, scope: Sco
         imply((branch, table.rows.same), row)
     imply((row,), *(table.rows.same for table in tables))
     named = []
-    overlapping = _overlapping(tables, by_name) if may_overlap else set()
     for name, values in _aligned(tables, by_name):
         value = _stack_column(name, values, tables, branches)
         imply((row, *scope.run), value.variable.same)
@@ -88,22 +92,26 @@ def _stack(tables: Sequence[Table], by_name: bool, may_overlap: bool, scope: Sco
     return Table(rows, Columns.of(named))
 
 
-def _has_complement(branches: Sequence[exp.Expr]) -> bool:
-    """Whether one branch leaves rows out in a way that may be "those of the other branch"."""
-    negations = [
-        {
-            node
-            for node in branch.find_all(exp.Not, exp.Is, exp.Like, exp.ILike, exp.Except, exp.Join)
-            if isinstance(node, exp.Not | exp.Is | exp.Except)
-            or node.args.get("negate")
-            or node.text("kind").upper() == "ANTI"
-        }
-        for branch in branches
-    ]
-    return any(each != negations[0] for each in negations)
+def _has_complement(branches: Sequence[exp.Expr], scope: Scope) -> bool:
+    """Whether a branch may leave out the rows of another, or take their amounts away again."""
+    ctes = {cte.alias: cte.this for cte in scope.analysis.query.tree.find_all(exp.CTE)}
+    first, *others = (_negations(branch, dict(ctes)) for branch in branches)
+    return any(each != first for each in others)
 
 
-def _overlapping(tables: Sequence[Table], by_name: bool) -> set[tuple[int, int]]:
+def _negations(branch: exp.Expr, unread: dict[str, exp.Expr]) -> set[exp.Expr]:
+    found, pending = set(), [branch]
+    while pending:
+        for node in pending.pop().walk():
+            is_anti = isinstance(node, exp.Join) and node.kind == "ANTI"
+            if is_anti or isinstance(node, _NEGATIONS) or node.args.get("negate"):
+                found.add(node)
+            elif isinstance(node, exp.Table) and node.name in unread:
+                pending.append(unread.pop(node.name))
+    return found
+
+
+def _overlapping(tables: Sequence[Table], by_name: bool) -> Pairs:
     """The pairs of branches that show the same stored columns of what may be the same row."""
     if len(tables) > _MAX_COMPARED:
         return set()
@@ -137,7 +145,7 @@ def _labels(value: Value) -> tuple[str, ...]:
 
 
 def _mark_overlaps(
-    stacked: Value, values: Sequence[Value], pairs: set[tuple[int, int]], one_branch: Fact
+    stacked: Value, values: Sequence[Value], pairs: Pairs, one_branch: Fact
 ) -> Terms:
     twice = {label for one, _ in pairs for label in _labels(values[one])}
     return tuple(

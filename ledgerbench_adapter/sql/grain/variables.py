@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Hashable, Iterable, Sequence
+from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
-from ledgerbench_adapter.sql.grain.facts import ALWAYS, Closure, Fact, Facts, imply
+from ledgerbench_adapter.sql.grain.facts import ALWAYS, Fact, Facts, imply
 
 NULL = "null"
 # Each calendar unit is computed from the next finer one, so that a day determines its month.
@@ -66,16 +66,6 @@ class Condition(NamedTuple):
     holds: Fact
 
 
-class Thinning(NamedTuple):
-    """Only one row is kept for each value of some variables."""
-
-    when: Fact
-    follows: Closure
-    """What those variables determined before."""
-    might_follow: Closure
-    """The same, with the benefit of every doubt."""
-
-
 class KeyOf(NamedTuple):
     """Marks a variable whose value names one row of a stored relation."""
 
@@ -102,7 +92,6 @@ class Variable:
     always_null: bool = False
     identifying: bool = False
     """Part of its relation's only key."""
-    thinned: tuple[Thinning, ...] = ()
     listed: tuple[tuple[frozenset[str], bool, Facts], ...] = ()
     """Constants that it is among, or is not among, and where."""
     key_of: KeyOf | None = None
@@ -164,15 +153,6 @@ class Side:
 
 def constant(text: str) -> Variable:
     return Variable(same=ALWAYS, literal=text)
-
-
-def thin(variables: Sequence[Variable], when: Fact, doubts: Iterable[Fact]) -> None:
-    """Call this before stating that one row is kept for each value of `variables`."""
-    same = [fact for each in variables for fact in (each.same, each.unpadded().filled)]
-    follows = Closure(same)
-    thinning = Thinning(when, follows, Closure((*same, *doubts)) if variables[1:] else follows)
-    for variable in variables:
-        variable.unpadded().thinned += (thinning,)
 
 
 def determined_by(*facts: Fact) -> Variable:

@@ -9,7 +9,7 @@ from ledgerbench_adapter.sql.grain.facts import Facts, conjunction, imply
 from ledgerbench_adapter.sql.grain.scope import Scope
 from ledgerbench_adapter.sql.grain.tables import NotUnderstoodError
 from ledgerbench_adapter.sql.grain.values import Term, Value, as_filter, gather, notes_of, sourced
-from ledgerbench_adapter.sql.grain.variables import Edge, Periods, Variable, determined_by, thin
+from ledgerbench_adapter.sql.grain.variables import Edge, Periods, Variable, determined_by
 
 _RANKS = (exp.RowNumber, exp.Rank, exp.DenseRank, exp.Ntile, exp.PercentRank, exp.CumeDist)
 
@@ -24,7 +24,7 @@ def read_window(node: exp.Window, scope: Scope) -> Value:
     label = f"{name_of(node.this)}() over a window"
     if isinstance(node.this, _RANKS):
         if isinstance(node.this, exp.RowNumber):
-            thin([each.variable for each in partition], variable.same, scope.analysis.doubts)
+            scope.thin(partition, variable.same)
         _rank(node.this, variable, group, order, scope)
         return Value(variable, sourced(label, scope.rows.same), notes)
     call = as_call(node.this)

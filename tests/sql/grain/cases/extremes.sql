@@ -161,3 +161,32 @@ pivot loans on branch using sum(fee) group by currency;
 -- expect: fan_out
 with t as (select fee, desk from loans join renewals using (loan_id)) pivot t on desk using
   sum(fee);
+
+-- title: no earlier child of the parent
+-- expect: pass
+select sum(fee) from loans l join renewals r using (loan_id) where not exists (select 1 from
+  renewals e where e.loan_id = l.loan_id and e.renewal_id < r.renewal_id);
+
+-- title: rivals tied to a column that the row is not tied to
+-- expect: fan_out
+select sum(fee) from loans l join renewals r using (loan_id) where not exists (select 1 from
+  renewals e where e.loan_id = r.loan_id and e.desk = l.branch and e.renewal_id < r.renewal_id);
+
+-- title: no earlier child, by ANTI JOIN
+-- expect: pass
+select sum(fee) from loans l join renewals r using (loan_id) anti join renewals e on e.loan_id =
+  r.loan_id and e.renewal_id < r.renewal_id;
+
+-- title: a row for each amount, which is then converted
+-- expect: distinct_repair
+select sum(coalesce(fee, 0) * 2) from (select fee from loans join renewals using (loan_id) qualify
+  row_number() over (partition by fee) = 1);
+
+-- title: a row for each amount, picked by CASE
+-- expect: distinct_repair
+select sum(case when k = 1 then fee end) from (select fee, row_number() over (partition by fee) k
+  from loans join renewals using (loan_id));
+
+-- title: rows numbered by amount, and all kept
+-- expect: pass
+select sum(fee), max(k) from (select fee, row_number() over (partition by fee) k from loans);

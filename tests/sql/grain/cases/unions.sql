@@ -91,3 +91,13 @@ select sum(charge) from renewals join (select loan_id from loans where fee = 1 u
 -- expect: fan_out
 select sum(fee) from loans join (select distinct loan_id from renewals where desk = 'a' union all
   select distinct loan_id from renewals where desk = 'b') u using (loan_id);
+
+-- title: a deduction
+-- expect: pass
+select sum(fee) from (select fee from loans union all select -1 * fee from loans where branch =
+  'a');
+
+-- title: a complement in a CTE
+-- expect: pass
+with a as (select * from loans where branch like 'a%'), b as (select * from loans where branch not
+  like 'a%') select sum(fee) from (select fee from a union all select fee from b);
