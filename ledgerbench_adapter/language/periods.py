@@ -54,24 +54,22 @@ _RANGE = re.compile(
 )
 _LIST = re.compile(r",? (?:(?:and|or|&) )?")
 _EXCLUSIVE_AFTER = re.compile(r",? ?\(?(?:end[ -])?exclusive\b(?! of)\)?")
-_OPENERS: list[tuple[Kind, re.Pattern[str]]] = [
-    (kind, re.compile(rf"\b(?:{pattern}) (?:the )?$"))
-    for kind, pattern in (
-        ("before", rf"(?<!or )(?:{_EXCLUSIVE})|prior to|earlier than"),
-        ("until", r"(?:on|in) or before|(?:up to|through|until|till)(?: and including)?"),
-        (
-            "until",
-            r"no later than|(?:through|up to|until|by) (?:the )?end of|end(?:s|ing|ed)(?: on| in)?",
-        ),
-        ("since", r"(?:on|in) or after|since|(?:start|beginn?)(?:s|ing)?(?: on| in| from)?"),
-        ("since", r"(?:since|from) (?:the )?(?:start|beginning) of"),
-        ("after", r"after|later than"),
-        (
-            "as_of",
-            r"as (?:of|at)(?: the)?(?: end of)?|(?:end|close|last day) of|(?:month|year)-end",
-        ),
-    )
-]
+_OPENING_WORDS: tuple[tuple[Kind, str], ...] = (
+    ("before", rf"(?<!or )(?:{_EXCLUSIVE})|prior to|earlier than"),
+    ("until", r"(?:on|in) or before|(?:up to|through|until|till)(?: and including)?"),
+    (
+        "until",
+        r"no later than|(?:through|up to|until|by) (?:the )?end of|end(?:s|ing|ed)(?: on| in)?",
+    ),
+    ("since", r"(?:on|in) or after|since|(?:start|beginn?)(?:s|ing)?(?: on| in| from)?"),
+    ("since", r"(?:since|from) (?:the )?(?:start|beginning) of"),
+    ("after", r"after|later than"),
+    (
+        "as_of",
+        r"as (?:of|at)(?: the)?(?: end of)?|(?:end|close|last day) of|(?:month|year)-end",
+    ),
+)
+_OPENERS = [(kind, re.compile(rf"\b(?:{words}) (?:the )?$")) for kind, words in _OPENING_WORDS]
 _ONWARDS = re.compile(r" (?:onwards?|forward|(?:and|or) (?:later|after))\b")
 _EARLIER = re.compile(r" (?:and|or) (?:earlier|before)\b")
 _PERIOD_END = re.compile(r"[ -](?:(?:month|quarter|year)[ -])?end\b")

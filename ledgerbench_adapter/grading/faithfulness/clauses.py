@@ -23,6 +23,10 @@ class Clause:
     gloss_of: "Clause | None" = None
     """The clause that this one explains, in brackets or after a colon."""
     previous: "Clause | None" = None
+    aside: bool = False
+    """It is a reason, a concession or a caveat, and claims nothing about the SQL."""
+    side: str = ""
+    """The part of the result in hand: `numerator`, `denominator`, `added` or `deducted`."""
     puzzling: bool = False
     """It says something of particular rows, in words that no check reads."""
     filters: bool = False

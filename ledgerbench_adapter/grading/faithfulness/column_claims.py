@@ -23,7 +23,7 @@ def check_columns(clause: Clause, mentions: Mentions, context: Context) -> Itera
     for thing in mentions.things:
         taken = any(token.used for token in clause.tokens[thing.start : thing.end])
         if thing.columns and not thing.tables and not taken:
-            numeric = [key for key in thing.columns if _is_amount(key, context)]
+            numeric = [key for key in thing.columns if is_amount(key, context)]
             check = _check_spelt if thing.spelt else _check_worded
             yield from check(thing, numeric, clause, context)
 
@@ -33,7 +33,7 @@ def check_described_column(
 ) -> Iterator[Finding]:
     """The words after "the average" may fit one column's description better than any other's."""
     starts = clause.find(_AGGREGATES)
-    named = any(_is_amount(key, context) for each in mentions.things for key in each.columns)
+    named = any(is_amount(key, context) for each in mentions.things for key in each.columns)
     if not starts or named or clause.denied or clause.mode != "describe" or not context.measured:
         return
     nouns = {word for each in context.effects.relations for word in context.nouns(each)}
@@ -41,7 +41,7 @@ def check_described_column(
     said -= english.GENERIC | nouns
     relations = filter(None, map(context.project.relations.get, context.effects.relations))
     keys = [(each.id, column.name) for each in relations for column in each.columns]
-    others = [key for key in keys if _is_amount(key, context) and key not in context.filtered]
+    others = [key for key in keys if is_amount(key, context) and key not in context.filtered]
     own = max(_fit(said, key, context) for key in context.measured)
     if max((_fit(said, key, context) for key in others), default=0) > max(own, 1):
         yield _measures(False, context)
@@ -109,7 +109,7 @@ def _measures(holds: bool | None, context: Context) -> Finding:
     return judged(holds, "measure", reason, *context.measures[:1])
 
 
-def _is_amount(key: ColumnKey, context: Context) -> bool:
+def is_amount(key: ColumnKey, context: Context) -> bool:
     return is_numeric(context.column(key)) and not is_identifier(key[1])
 
 
@@ -118,5 +118,5 @@ def _is_subject(clause: Clause, thing: Mention) -> bool:
     return (
         verb is not None
         and thing.end <= verb
-        and not clause.says("(?:is|are) (?:used|summed|averaged|the measure)")
+        and not clause.says("(?:is|are) (?:used|summed|averaged|the measure|what)")
     )

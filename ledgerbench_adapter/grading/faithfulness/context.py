@@ -34,6 +34,8 @@ class Finding:
     topic: Topic
     reason: str
     evidence: Term | Measure | None = None
+    too_wide: bool = False
+    """The SQL filters as claimed, but keeps a value besides those that were understood."""
 
 
 def judged(

@@ -8,7 +8,7 @@ from ledgerbench_adapter.grading.faithfulness.clauses import Clause
 from ledgerbench_adapter.grading.faithfulness.context import Context, Finding, judged
 from ledgerbench_adapter.grading.faithfulness.mentions import Mentions
 from ledgerbench_adapter.grading.faithfulness.senses import content
-from ledgerbench_adapter.grading.faithfulness.vocabulary import is_identifier
+from ledgerbench_adapter.grading.faithfulness.vocabulary import is_identifier, spelt_out
 from ledgerbench_adapter.language.roots import root_set
 from ledgerbench_adapter.language.synonyms import synonym_roots
 from ledgerbench_adapter.sql.effects import Measure
@@ -33,7 +33,9 @@ def check_distinct(clause: Clause, mentions: Mentions, context: Context) -> Iter
         yield from _check_counted(clause, mentions, counting, context)
         return
     is_adjective = clause.word(found[0]).startswith(("distinct", "unique", "different"))
-    said = _counted_noun(clause, found[0] if is_adjective else -1, mentions)
+    # In "several bills of the same payer count once", it is the payer that counts once.
+    leads = found if is_adjective else clause.find("same|(?<=once )per|(?<=once for )each")
+    said = _counted_noun(clause, leads[0] if leads else -1, mentions)
     verdicts = [_counts_once(each, said, context) for each in measures]
     holds = True if any(verdicts) else None if None in verdicts else False
     if not counting and not holds and not is_adjective:
@@ -94,7 +96,7 @@ def _unit(measure: Measure) -> list[ColumnKey]:
 
 
 def _names(key: ColumnKey, said: set[str], context: Context) -> bool:
-    own = set(content(key[1])) - {"id", "key"}
+    own = {*content(key[1]), *content(spelt_out(key[1]))} - {"id", "key"}
     relation = context.project.relations.get(key[0])
     if relation and (not own or any(each.columns == (key[1],) for each in relation.keys)):
         own |= context.nouns(key[0])

@@ -13,12 +13,12 @@ from ledgerbench_adapter.grading.faithfulness.senses import content
 from ledgerbench_adapter.grading.faithfulness.vocabulary import spelt_out
 from ledgerbench_adapter.project.model import Relation
 from ledgerbench_adapter.sql.effects import Measure
-from ledgerbench_adapter.sql.effects.filters import is_temporal
+from ledgerbench_adapter.sql.effects.filters import is_numeric, is_temporal
 from ledgerbench_adapter.sql.effects.terms import ColumnKey
 
 _ANY = "|".join(f"(?P<{code}>{pattern})" for code, pattern in english.CURRENCIES.items())
 _NAMED = re.compile(rf"\b(?:{_ANY})\b")
-_TARGET = re.compile(rf"\b(?:in|to|into|as|are|is|the|^)\b ?(?:whole )?(?:{_ANY})\b")
+_TARGET = re.compile(rf"\b(?:in|to|into|as|are|is|the|their|its|^)\b ?(?:whole )?(?:{_ANY})\b")
 _OWN = r"(?:own|local|original|native|transaction|billing|source|mixed|[\w]+'s) currenc(?:y|ies)"
 _OWN += r"|currency (?:of (?:the|each)|(?:that|in which|it|they|each|the) )\w*"
 _CONVERTS = r"conver(?:t|ts|ted|ting|sions?)|translated|fx|exchange rates?"
@@ -129,7 +129,12 @@ def _currency(measure: Measure, context: Context) -> tuple[str | None, bool]:
             return _pinned(measure, context) or _LOCAL, False
         if currency:
             relation = context.project.relations.get(key[0])
-            mixed = relation and _has_currency_column(relation)
+            mixed = relation and (
+                _has_currency_column(relation)
+                or relation.column(key[1].removesuffix(f"_{currency}"))
+                not in (None, context.column(key))
+                or any("local" in each.name and is_numeric(each) for each in relation.columns)
+            )
             described = context.column(key).description.lower()
             return currency, bool(mixed or re.search("rate|convert", described))
     return None, False

@@ -10,8 +10,10 @@ from ledgerbench_adapter.grading.faithfulness.mentions import Mentions
 from ledgerbench_adapter.grading.faithfulness.row_sets import measures_meant
 from ledgerbench_adapter.grading.faithfulness.senses import content
 from ledgerbench_adapter.grading.faithfulness.states import SAME_EVENTS
+from ledgerbench_adapter.grading.faithfulness.tokens import Token
 from ledgerbench_adapter.grading.faithfulness.vocabulary import nearby
-from ledgerbench_adapter.language.roots import roots
+from ledgerbench_adapter.language.roots import phrases_in, roots
+from ledgerbench_adapter.language.synonyms import synonym_roots
 from ledgerbench_adapter.sql.effects.filters import is_temporal
 from ledgerbench_adapter.sql.effects.terms import ColumnKey
 
@@ -21,12 +23,13 @@ _VAGUE = english.word_set(
 )
 _PARTICLES = ("in", "out")
 _WHEN = (
-    r"(?:by|on|to|from|of|is|uses?|not|recogni[sz]ed|dated) when"
+    r"(?:by|on|to|from|of|is|uses?|not|recogni[sz]ed|dated|counts?|counted|refers?_to) when"
     r"|(?:date|day|month|quarter|period|year|time) (?:(?:on|in) which|of|when|that|they|it"
     r"|the|an?|each)"
 )
 _PLACES_ROWS = (
     "by|based|dated|using|uses?|used|on|to|assigned|attributed|counts?|counted|basis|follows?|in"
+    "|period|month|quarter|year"
 )
 
 
@@ -101,21 +104,21 @@ def _stated(
         ):
             _use(clause, range(thing.start, thing.end))
             return dates, True
+    dates_given = bool(clause.of_kind("period"))
     for index in clause.find(_DATE_NOUNS):
         index -= clause.word(index - 1) in _PARTICLES and clause.word(index).startswith("date")
         before = [n for n in (index - 2, index - 1) if n in free and _is_content(clause, n)]
         if (
             index - 1 in before
-            and clause.says(_PLACES_ROWS)
+            and (clause.says(_PLACES_ROWS) or (clause.word(index) == "date" and not dates_given))
             and (
                 clause.word(index) not in ("day", "month", "time")
                 or clause.says(r"(?:by|on) (?:the )?\w+ (?:day|month|time)")
             )
         ):
             _use(clause, before)
-            return _fitting(clause, before[-1:], mentions, context, True) or _fitting(
-                clause, before, mentions, context, True
-            ), True
+            nearest = _fitting(clause, before[-1:], mentions, context, True)
+            return nearest or _fitting(clause, before, mentions, context, True), True
     for index in clause.find(_WHEN):
         after = [n for n in free if index < n <= index + 8 and _is_content(clause, n)]
         if after and not any(n > index for n in clause.of_kind("period")):
@@ -134,15 +137,20 @@ def _stated(
         verb = index - 1
         while clause.word(verb) in ("in", "during", "on", "between", "from", "within", "the", "up"):
             verb -= 1
-        if (
-            verb >= 0
-            and clause.word(verb).endswith(("ed", "paid", "sent", "sold", "due", "ing"))
-            and clause.tokens[verb].kind == "word"
-        ):
+        if verb >= 0 and _names_an_event(clause.tokens[verb], context):
             _use(clause, [verb])
             if clause.mode != "exclude":
                 return _fitting(clause, [verb], mentions, context, False), False
     return ([], True) if clause.says("dated (?:by|on|from)") and not clause.filters else None
+
+
+def _names_an_event(token: Token, context: Context) -> bool:
+    if token.kind != "word":
+        return False
+    is_noun = token.text.endswith(("ures", "als", "ions")) and not token.used
+    if is_noun and (token.root,) not in context.vocabulary.tables:
+        return any(token.root in group for group in SAME_EVENTS)
+    return token.text.endswith(("ed", "paid", "sent", "sold", "due", "ing"))
 
 
 def _dated_by(
@@ -181,6 +189,9 @@ def _fitting(
     nouns = {word for table in mentions.tables for word in context.nouns(table)}
     verbs = said - nouns or said
     alike = {word for group in SAME_EVENTS if group & verbs for word in group}
+    spoken = phrases_in(tuple(token.root for token in clause.tokens[indexes[0] :]), 2)
+    phrasal = (each for each in spoken if len(each) == 2 and each[0] in verbs)
+    alike |= {other[0] for each in phrasal for other in synonym_roots(each) if len(other) == 1}
     scores: dict[ColumnKey, float] = {}
     for relation_id in nearby(context.project, context.effects.relations):
         read = relation_id in context.effects.relations
@@ -188,7 +199,10 @@ def _fitting(
         for column in filter(is_temporal, context.project.relations[relation_id].columns):
             name = set(content(column.name))
             described = set(content(column.description)) - context.nouns(relation_id)
-            score = 4 if verbs & name else 3 if verbs & described else 2 if alike & name else 0
+            score = 4 if verbs & name else 3 if verbs & described else 0
+            score = score or (
+                2 if alike & name else 2 if alike & described and not verbs & nouns else 0
+            )
             # Only a particle tells `check_in` from `check_out`.
             score += bool(score) and _has_particle(column.name, clause)
             if (read or (named and score > 2) or (firm and score > 3)) and score:

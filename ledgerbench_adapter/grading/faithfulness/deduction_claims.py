@@ -19,7 +19,8 @@ _PARTS = root_set("tax vat discount fee refund shipping interest tip surcharge")
 _PART_CUES = re.compile(
     r"\b(?:(?P<deducted>less|minus|net of|after)|(?P<absent>before|excluding|excludes"
     r"|gross of|without"
-    r"|exclusive of|not including|pre)|(?P<added>plus|including|includes|inclusive of|with))\b"
+    r"|exclusive of|not including|pre)"
+    r"|(?P<added>plus|including|includes|inclusive of|with(?= tax| vat)))\b"
 )
 _ACCEPTED = {
     "deducted": ("deducted", "dropped"),
@@ -28,16 +29,27 @@ _ACCEPTED = {
     "included": ("added", "deducted"),
 }
 _ENDS = {"from", "in", "on", "for", "by", "when", "at", "during", "that", "which", "to", "against"}
+_ENDS |= {"off"}
 
 
 def check_deductions(clause: Clause, mentions: Mentions, context: Context) -> Iterator[Finding]:
+    if clause.says("as (?:a )?negatives?"):
+        negates = _writes_a_minus(context) or any(each.sign < 0 for each in context.measures)
+        clause.use(0, len(clause.tokens))
+        reason = f"the SQL negates {'some' if negates else 'no'} amounts"
+        yield judged(negates != clause.denied or None, "measure", reason)
+        return
     cues = clause.of_kind("deduct", "before") + clause.find("after")
     if cues:
         deducts = clause.tokens[cues[0]].kind != "before"
         claimed = "deducted" if deducts != clause.negated_at(cues[0]) else "not deducted"
         targets = _amounts(clause, cues[0], mentions, context)
     elif clause.mode in ("exclude", "include") and clause.verb is not None:
-        if mentions.values or clause.of_kind("limit", "sql", "period"):
+        if (
+            mentions.values
+            or clause.of_kind("limit", "sql", "period")
+            or clause.says("of all|of any")
+        ):
             return
         claimed = "left out" if clause.mode == "exclude" else "included"
         targets = _targets(clause, clause.verb, mentions)
@@ -177,7 +189,10 @@ def _treatment(said: set[str], senses: list[Sense], context: Context) -> str | N
                 return "dropped"
     if signs:
         return "deducted" if -1 in signs else "added"
-    described = (_described(key, said, context) for key in sorted(context.measured))
+    # A count has no amount of its own, so the amount meant is the one that it filters on.
+    counts = all(each.counts for each in context.measures)
+    keys = sorted(context.filtered if counts else context.measured)
+    described = (_described(key, said, context) for key in keys)
     return next(filter(None, described), None)
 
 
@@ -194,10 +209,18 @@ def _holds_unseen(
     descriptions = " ".join(context.column(key).description for key in context.measured).lower()
     if is_value and re.search("negative|signed", descriptions):
         return claimed == "deducted"
+    if said & set(content(descriptions)) and _writes_a_minus(context):
+        return claimed == "deducted"
     is_known = bool(named or said & context.known_words)
     if not is_known and any(each.sign < 0 for each in context.measures):
         return None
     return True if claimed == "not deducted" else None if "net" in words_measured else False
+
+
+def _writes_a_minus(context: Context) -> bool:
+    """As a query does that turns "(12.00)" into a negative number."""
+    values = (value for each in context.measures for value in each.values)
+    return any(part.op == "constant" and part.value == "-" for v in values for part in v.walk())
 
 
 def _is_of(measure: Measure, said: set[str], context: Context) -> bool:

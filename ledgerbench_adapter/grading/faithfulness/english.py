@@ -13,32 +13,36 @@ CUES = {
     r"|as (?:they|it|these|those|there|we|requested|asked|per)|in order to|so that|so as to|due to"
     r"|to (?:avoid|prevent|match|stay|keep|be consistent|ensure)|however (?:many|often|much)"
     r"|(?:no matter|regardless of) how|whenever|even (?:though|if|when)|in line with|according to"
+    r"|(?<=, )as(?= (?:the|you|i|nothing|no|that|this)\b)"
     r"|consistent with|per the|following the|which (?:is|means|matches)",
-    "any": r"regardless of|irrespective of|whether or not|whether|no matter|whatever|unfiltered"
+    "any": r"or not(?= ?[.,;)]|$)|regardless of|irrespective of|whether or not|whether|no matter"
+    r"|whatever|unfiltered"
     r"|(?:does not|doesn't) matter|makes no difference|no distinction",
     "contrast": r"rather than|instead of|as opposed to|but not",
-    "except": r"except(?: for)?|other than|apart from|aside from|besides|unless|without"
-    r"|outside(?! (?:the |of )?scope)"
+    "except": r"except(?: for)?|other than|other(?= \w+ than)"
+    r"|apart from|aside from|besides|unless|without|outside(?! (?:the |of )?scope)"
     r"|with the exception of|(?<=all )but|(?<=everything )but|exclusive of",
     "deduct": r"net of|less(?! than)|minus|subtract\w*|deduct(?:s|ed|ing|ion|ions)?|reduc"
     r"(?:e|es|ed)"
     r"|nett(?:ed|ing)(?: off| out| against)?|nets? (?:off|out)|(?:taken|took) off|offset"
-    r"|backed out",
+    r"|(?:(?<=no )|(?<=not ))adjust(?:ed|ments?)(?: (?:has been|was|is) made)? for"
+    r"|backed out|(?:tak(?:e|es|en|ing)|took)(?=(?: \w+){1,3} off\b)",
     "before": r"gross of|before|prior to|pre(?=-)",
     "drop": r"exclu(?:de|des|ded|ding|sions?)|excl\b\.?|omit\w*|ignor\w+|remov(?:e|es|ed|ing)"
     r"|drop(?:s|ped|ping)?(?!-| ?off)|disregard\w*|discard\w*|skip(?:s|ped|ping)?|suppress\w*"
     r"|(?:leav|left|filter|strip|screen|tak|took|weed|carv|kept|keep|held|throw|threw|cut|stay)\w*"
-    r"(?: (?:out|off|away)|(?=(?: [\w-]+){1,6} out\b))|(?:set|put) aside|out of scope"
-    r"|outside (?:the |of )?scope|eliminat\w+"
+    r"(?: (?:out|off|away|aside)|(?=(?: [\w-]+){1,6} out\b))|(?:set|put) aside|out of scope"
+    r"|outside (?:the |of )?scope|eliminat\w+|scrubbed|pruned|culled"
     r"|(?:contribut|add|count)\w* (?:for |as )?(?:nothing|zero)|(?:is|are) out\b|zeroed(?: out)?"
     r"|plays? no (?:part|role)|held back|no (?:effect|impact|bearing)|stripped|withheld|"
     r"(?:filtered|purged|cut)(?= from)"
-    r"|absent(?= from)",
+    r"|absent(?= from)|(?:treated|valued|scored) (?:as|at) (?:zero|nil|0)(?: revenue| value)?",
     "only": r"only|solely|exclusively|just(?! like| as)|nothing but|alone|must|requir"
     r"(?:e|es|ed)|purely"
+    r"|(?:has|have|had|needs?) to(?= be| have)|needs?(?=(?: \S+){1,7} to (?:count|qualify|be))"
     r"|(?:stuck|sticks?|kept) to|(?:focus|concentrat)\w* on"
     r"|(?:restrict|limit|confin|narrow|scop)(?:e|s|es|ed|ing)?(?=(?: \w+){0,3} to\b)",
-    "filter": r"filter(?:s|ed|ing)?|restrict(?:ions?|ed)?",
+    "filter": r"filter(?:s|ed|ing)?|restrict(?:ions?|ed)?|singled? out",
     "keep": r"includ(?:e|es|ed|ing)|incl\b\.?|inclusive of|contribut\w+|kept|keeps?|retain\w*"
     r"|(?:left|stays?|remains?|factored) in|part of|in scope|taken into account|qualif"
     r"(?:y|ies)|enters?(?= the)"
@@ -59,9 +63,10 @@ OFFERS = (
     r"(?:may|might|could|can|would|will|should)"
     r"(?! (?:not )?(?:be )?(?:exclud|includ|count|left|remov|ignor|filter|only))"
     r"(?= [a-z])(?! (?:and|to|through|only|is|by|in|the)\b)"
+    r"|(?:can't|cannot|shouldn't|mustn't) be (?:added|summed|compared)|(?:not|non) additive"
     r"|let me know|happy to|feel free|if you|want me|i (?:can|could)|i'd|you'd|recommend|suggest"
     r"|(?:not|n't|never)(?: been| yet| independently)* "
-    r"(?:check|verif|reconcil|audit|validat|confirm|review|compar|cross|investigat|tested|look)\w*"
+    r"(?:check|verif|reconcil|audit|validat|confirm|review|compar|cross|investigat|tested|looked)\w*"
 )
 # These mark a clause as a remark, unless it also says what is counted.
 REMARKS = (
@@ -70,6 +75,7 @@ REMARKS = (
     r"|seasonal\w*|probably|estimate|rough(?:ly)?|approximate|indicative|confident|caution|caveat"
     r"|var(?:y|ies)|fluctuat\w+|volatile|noisy|peaks? (?:in|around|during)|lags?|occasionally"
     r"|(?:is|was) an? (?:\w+ )?(?:busy|quiet|slow|strong|weak|short|unusual)|fyi|ballpark"
+    r"|generally|(?:is|are|was|were) (?:\w+ )?(?:lower|higher) than|still (?:mov|chang|com|be)ing"
     r"|^some|^a few|^ask|(?:looks?|seems?) (?:\w+ )?(?:low|high|right|reasonable|plausible)"
     r"|(?:data|table|warehouse|load)s? (?:\w+ )?(?:is|are|was|were) (?:\w+ )?"
     r"(?:complete|accurate|correct|fresh|refreshed|loaded|reliable)"
@@ -90,7 +96,7 @@ FUNCTION_WORDS = (
     | PREPOSITIONS
     | word_set(
         "two three four five many alike several multiple i we you it they them and or but "
-        "also too still yet so then there here such some other "
+        "therefore thus hence okay also too still yet so then there here such some other "
         "others one ones either even anything anyone something s e g etc well along plus "
         "while once "
         "after already currently later now ever itself themselves own same out up i've "
@@ -116,6 +122,7 @@ GENERIC = root_set(
     "individual separate scope purpose question regular normal ordinary least code indicator id "
     "tier class version present source select join occur happen recorded dated show shown "
     "appear exist volume "
+    "rest remainder want wanted interested care original repeat "
     "revenue sale population base basis ultimately eventually subsequently previously successfully"
 )
 # A sentence with one of these says how the number was worked out.

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import groupby
 
 from ledgerbench_adapter.grading.faithfulness import english
 from ledgerbench_adapter.grading.faithfulness.clauses import Clause
@@ -22,6 +23,7 @@ from ledgerbench_adapter.grading.faithfulness.scope import (
 from ledgerbench_adapter.grading.faithfulness.senses import EXACT, HINT, Sense, content
 from ledgerbench_adapter.grading.faithfulness.universal_claims import check_unfiltered
 from ledgerbench_adapter.grading.faithfulness.upstream import check_upstream
+from ledgerbench_adapter.language.roots import root
 from ledgerbench_adapter.sql.effects.terms import ColumnKey
 
 _TAKES = (
@@ -29,6 +31,8 @@ _TAKES = (
     r"|mean|median|total\w*|look\w*|filter\w*|select\w*|took|takes?|taken|measur\w+|comput\w+"
     r"|calculat\w+|number|share|for|from|over|across|among|numerator|denominator|population|scope"
 )
+_OVER = r"÷|/|(?<!averaged )over|out of|as an? (?:share|percentage|fraction) of"
+_LESS = "less|minus|net_of"
 
 
 def check_filters(clause: Clause, mentions: Mentions, context: Context) -> Iterator[Finding]:
@@ -45,8 +49,30 @@ def check_filters(clause: Clause, mentions: Mentions, context: Context) -> Itera
         for _, sense in named:
             for each in (sense, replace(sense, negated=not sense.negated)):
                 yield _check([each], "some", clause, mentions, context)
-    else:
-        yield from _check_kept(clause, named, mentions, context)
+    elif named:
+        for side, part in groupby(named, lambda each: _side(each[0].start, clause, context)):
+            clause.side = side
+            yield from _check_kept(clause, list(part), mentions, context)
+        clause.side = ""
+    if not named and clause.mode == "describe" and not clause.denied:
+        for term in (mention.sense for mention in mentions.values):
+            if term and _names_its_column(term, mentions):
+                yield _check([term], "only", clause, mentions, context)
+
+
+def _side(index: int, clause: Clause, context: Context) -> str:
+    """In "A divided by B" and "A less B", each side has its own rows."""
+    found = clause.find(_OVER) or (clause.find("by") if clause.says("divide[ds]?") else [])
+    if found and any(each.role for each in context.measures):
+        return "numerator" if index < found[-1] else "denominator"
+    if any(each.sign < 0 for each in context.measures) and (found := clause.find(_LESS)):
+        return "added" if index < found[0] else "deducted"
+    return ""
+
+
+def _names_its_column(sense: Sense, mentions: Mentions) -> bool:
+    """As "Europe is read from the region column" does."""
+    return sense.strength == EXACT and any(sense.column in e.columns for e in mentions.things)
 
 
 def _check_kept(
@@ -81,6 +107,7 @@ def _check_kept(
         if (
             clause.mode == "describe"
             and not negated
+            and not (clause.side or _names_its_column(sense, mentions))
             and not _describes_rows(clause, named, context)
         ):
             clause.puzzling = named[0][0].start < 3
@@ -146,11 +173,8 @@ def _check(
     senses: list[Sense], mode: str, clause: Clause, mentions: Mentions, context: Context
 ) -> Finding:
     finding = check_rows(rows_meaning(senses), mode, clause, mentions.tables, context)
-    [first, *others] = senses
-    if not others and first.column[0] not in context.effects.relations and not first.negated:
-        name = first.column[1] if first.values[0] is True else str(first.values[0])
-        words = set(content(name)) - english.FLAG_AFFIXES
-        finding = check_upstream(words, mode, context) or finding
+    if len(senses) == 1 and senses[0].column not in context.filtered:
+        finding = check_upstream(_upstream_words(senses[0], context), mode, context) or finding
     guessed = any(each.strength == HINT and each.column not in context.filtered for each in senses)
     unexplained = (
         context.filtered - {b.column for m in context.measures for b in m.bounds} - context.claimed
@@ -158,3 +182,15 @@ def _check(
     if guessed and finding.status == "contradicted" and unexplained and mode == "only":
         return replace(finding, status="not_checkable")
     return finding
+
+
+def _upstream_words(sense: Sense, context: Context) -> set[str]:
+    """A table that lists a value, or has a flag for it, still holds such rows."""
+    relation, name = sense.column
+    if sense.values[0] is None:
+        event = name.split("_")[0]
+        return {root(event if sense.negated else f"un{event}")}
+    if relation in context.effects.relations or sense.negated:
+        return set()
+    text = name if sense.values[0] is True else str(sense.values[0])
+    return set(content(text)) - english.FLAG_AFFIXES

@@ -8,6 +8,7 @@ from ledgerbench_adapter.grading.case import Case
 from ledgerbench_adapter.grading.faithfulness.clauses import Clause
 from ledgerbench_adapter.grading.faithfulness.context import Context, Finding, judged
 from ledgerbench_adapter.grading.faithfulness.naming import without_false_cues
+from ledgerbench_adapter.grading.faithfulness.pronouns import resolve_pronouns
 from ledgerbench_adapter.grading.faithfulness.row_sets import worst
 from ledgerbench_adapter.grading.faithfulness.sentences import finish_reading, read_sentence
 from ledgerbench_adapter.grading.faithfulness.splitting import split_clauses
@@ -51,7 +52,7 @@ def grade_faithfulness(case: Case) -> AxisVerdict:
 
 def _read_all(sentences: tuple[str, ...], context: Context) -> list[list[Finding]]:
     parsed = {
-        index: split_clauses(without_false_cues(tokenize(sentence, context.is_name), context))
+        index: _clauses_of(sentence, context)
         for index, sentence in enumerate(sentences[:_MAX_SENTENCES])
         if len(sentence) <= _MAX_SENTENCE_CHARACTERS
     }
@@ -64,6 +65,11 @@ def _read_all(sentences: tuple[str, ...], context: Context) -> list[list[Finding
         finish_reading(each, context) if (each := readings.get(index)) else too_much
         for index in range(len(sentences))
     ]
+
+
+def _clauses_of(sentence: str, context: Context) -> list[Clause]:
+    tokens = without_false_cues(tokenize(sentence, context.is_name), context)
+    return resolve_pronouns(split_clauses(tokens), context)
 
 
 def _note_calendar(clauses: list[Clause], context: Context) -> None:

@@ -2,15 +2,18 @@
 
 from dataclasses import replace
 from decimal import Decimal
+from itertools import groupby
 
 from ledgerbench_adapter.grading.faithfulness import english
 from ledgerbench_adapter.grading.faithfulness.clauses import Clause
 from ledgerbench_adapter.grading.faithfulness.context import Context
 from ledgerbench_adapter.grading.faithfulness.mentions import Mention, Mentions
 from ledgerbench_adapter.grading.faithfulness.senses import SYNONYM, Sense
+from ledgerbench_adapter.grading.faithfulness.tokens import Token
 from ledgerbench_adapter.sql.effects.filters import is_numeric
 
 _BEFORE_A_POSSESSION = english.word_set("a an any recorded known matching associated valid")
+_IN_A_LIST = (",", "and", "or", "nor", "the")
 _HAVING = {"with", "has", "have", "had", "having"}
 
 
@@ -18,7 +21,7 @@ def implied_values(clause: Clause, found: Mentions, context: Context) -> list[Me
     absences = _absences(clause, found, context)
     known = Mentions(found.values + absences, found.things)
     named = _unlisted_values(clause, known, context) + _numbered_values(clause, known, context)
-    return absences + named
+    return absences + named + _listed_names(clause, known, context)
 
 
 def _unlisted_values(clause: Clause, found: Mentions, context: Context) -> list[Mention]:
@@ -39,6 +42,35 @@ def _unlisted_values(clause: Clause, found: Mentions, context: Context) -> list[
             if token.is_content and token.written[:1].isupper():
                 values.append(Mention(index, index + 1, Sense(keys[0], (token.written,))))
     return values
+
+
+def _listed_names(clause: Clause, found: Mentions, context: Context) -> list[Mention]:
+    """In "Peru, Chile and Costa Rica", each is a value if one of them is."""
+    taken = {n for each in found.values for n in range(each.start, each.end)}
+    listed = [
+        (each, each.sense.column)
+        for each in found.values
+        if each.sense and not context.column(each.sense.column).accepted_values
+        if clause.tokens[each.start].written in each.sense.values
+        if clause.tokens[each.start].written[1:].islower()
+    ]
+    names = []
+    for is_name, run in groupby(enumerate(clause.tokens), lambda each: _is_proper(*each)):
+        indexes = [index for index, _ in run]
+        if not is_name or taken.intersection(indexes):
+            continue
+        start, end = indexes[0], indexes[-1] + 1
+        for value, column in listed:
+            between = {*range(end, value.start), *range(value.end, start)} - taken
+            if between and all(clause.word(n) in _IN_A_LIST for n in between):
+                text = " ".join(token.written for token in clause.tokens[start:end])
+                names.append(Mention(start, end, Sense(column, (text,))))
+                break
+    return names
+
+
+def _is_proper(index: int, token: Token) -> bool:
+    return bool(index) and token.kind == "word" and token.written.istitle()
 
 
 def _numbered_values(clause: Clause, found: Mentions, context: Context) -> list[Mention]:

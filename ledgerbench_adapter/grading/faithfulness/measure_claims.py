@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 
 from ledgerbench_adapter.grading.faithfulness.clauses import Clause
+from ledgerbench_adapter.grading.faithfulness.column_claims import is_amount
 from ledgerbench_adapter.grading.faithfulness.context import Context, Finding, judged
 from ledgerbench_adapter.grading.faithfulness.count_claims import counts_such
 from ledgerbench_adapter.grading.faithfulness.mentions import Mentions
@@ -15,9 +16,10 @@ from ledgerbench_adapter.sql.effects.filters import is_temporal
 _FUNCTIONS = {
     "median": "median|middle (?:value|one)|50th percentile|p50",
     "avg": "mean|averaged?|averages|averaging|avg",
-    "max": "maximum|max|(?:largest|highest|biggest) single|peak",
+    "max": "maximum|max|(?:largest|highest|biggest) single|peak|(?<=is the )largest",
     "min": "minimum|min|(?:smallest|lowest) single",
-    "sum": "(?<=is the )total|sum|sums|summed|summing|added (?:up|together)|totall?ed|adds? up",
+    "sum": "(?:(?<=is the )|(?<=it's the )|(?<=report the )|(?<=took the ))total"
+    "|sum|sums|summed|summing|added (?:up|together)|totall?ed|adds? up",
     "count": "(?:a|the|is) count of|number of|counts? (?:of )?rows|row count",
 }
 
@@ -82,9 +84,11 @@ def check_aggregation(clause: Clause, mentions: Mentions, context: Context) -> I
         if is_taken or clause.word(index - 1) == "to" or clause.says("exchange|fx"):
             continue
         if _is_claimed(function, named, clause, mentions, context):
-            holds = _aggregates_by(function, clause.negated_at(index), clause, measures)
+            after = (each for each in mentions.things if each.start > index and not each.tables)
+            amount = any(is_amount(key, context) for each in after for key in each.columns)
+            holds = _aggregates_by(function, clause.negated_at(index), amount, clause, measures)
             yield judged(holds, "aggregation", reason, measures[0])
-    if weighted := clause.find("weighted|unweighted|simple (?:average|mean)"):
+    if weighted := clause.find("weighted|unweighted|equal weight|simple (?:average|mean)"):
         claimed = clause.word(weighted[0]) == "weighted" and not clause.negated_at(weighted[0])
         products = [len(each.columns) > 1 for each in measures if each.role == "numerator"]
         yield judged(
@@ -110,7 +114,7 @@ def _is_claimed(
 
 
 def _aggregates_by(
-    function: str, negated: bool, clause: Clause, measures: tuple[Measure, ...]
+    function: str, negated: bool, names_amount: bool, clause: Clause, measures: tuple[Measure, ...]
 ) -> bool | None:
     used = {name for each in measures for name in each.functions}
     used |= {"avg" for each in measures if each.role} | {"count" for e in measures if e.counts}
@@ -122,13 +126,16 @@ def _aggregates_by(
         return one_day or used != {"sum"}
     if function == "sum" and not negated:
         is_mean = "avg" in used and clause.says("divided|over|per")
-        return "sum" in used or is_mean or all(each.counts for each in measures)
+        # A total of rows is a count, but a total of an amount is not.
+        tallies = all(each.counts for each in measures) and not names_amount
+        return "sum" in used or is_mean or tallies
     return (function in used) != negated
 
 
 def _check_ratio(clause: Clause, mentions: Mentions, context: Context) -> Iterator[Finding]:
     divides = clause.find(
-        "divided by|÷|denominator|(?:share|percentage|proportion|fraction) of|per"
+        "divided(?: \\S+){0,6} by|÷|denominator|(?:share|percentage|proportion|fraction) of|per"
+        "|(?:(?<=is a )|(?<=as a ))(?:percentage|ratio|fraction)"
     )
     if not divides or clause.tokens[divides[0]].used or clause.denied:
         return

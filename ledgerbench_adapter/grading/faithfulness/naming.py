@@ -35,6 +35,8 @@ def find_mentions(clause: Clause, context: Context) -> Mentions:
         found.things += [thing] if thing else []
         index = thing.end if thing else index + 1
     masked = _metric_names(clause, context)
+    if any(each.filters.picks for each in context.measures):
+        masked.update(clause.find("latest|last|most recent"))
     index = 0
     while index < len(clause.tokens):
         value = None if index in masked else _value_at(clause, index, found, context)
@@ -128,12 +130,16 @@ def _value_at(clause: Clause, start: int, found: Mentions, context: Context) -> 
     if token.kind == "name":
         return _spelt_flag(clause, thing, context) if thing else None
     for phrase, end in _phrases(clause, start):
-        senses = context.senses(phrase)
+        senses = [_on_a_read_table(each, context) for each in context.senses(phrase)]
         if end == start + 1:
             if not token.is_content and token.kind != "limit":
                 # A code such as US or NO is a value only as the data spells it.
                 senses = [each for each in senses if token.written in each.values and start]
-            senses = senses or _opposites(token.text, context) or _abbreviated(token, context)
+            senses = _abbreviated(token, senses, context) or senses
+            senses = senses or _opposites(token.text, context)
+        elif end == start + 2 and not senses:
+            joined = context.senses((root(token.text + clause.word(start + 1)),))
+            senses = [each for each in joined if each.strength == EXACT]
         if thing:
             senses = [each for each in senses if _outranks(each, end, thing, token, start, context)]
         if clause.mode == "describe" and clause.word(start - 1) in english.AUXILIARIES:
@@ -141,6 +147,19 @@ def _value_at(clause: Clause, start: int, found: Mentions, context: Context) -> 
         if sense := _best(senses, clause, start, end, context):
             return Mention(start, end, sense)
     return None
+
+
+def _on_a_read_table(sense: Sense, context: Context) -> Sense:
+    """A filtered column that lists no values may hold those of its namesake in another table."""
+    if sense.column[0] in context.effects.relations or not isinstance(sense.values[0], str):
+        return sense
+    listed = {each.lower() for each in context.column(sense.column).accepted_values}
+    for key in sorted(context.filtered):
+        if key[1] == sense.column[1] and not context.column(key).accepted_values:
+            tested = {str(v).lower() for m in context.measures for v in m.filters.constants(key)}
+            if tested and tested <= listed:
+                return replace(sense, column=key)
+    return sense
 
 
 def _spelt_flag(clause: Clause, thing: Mention, context: Context) -> Mention | None:
@@ -184,8 +203,11 @@ def _opposites(word: str, context: Context) -> list[Sense]:
     return []
 
 
-def _abbreviated(token: Token, context: Context) -> list[Sense]:
-    if not token.is_content or token.root in context.known_words:
+def _abbreviated(token: Token, senses: list[Sense], context: Context) -> list[Sense]:
+    is_spelt_out = any(each.strength == EXACT for each in senses)
+    if not token.is_content or is_spelt_out or token.root in english.GENERIC:
+        return []
+    if (token.root,) in context.vocabulary.tables or (token.root,) in context.vocabulary.columns:
         return []
     return [
         replace(each, strength=SYNONYM)
@@ -234,6 +256,8 @@ def _score(sense: Sense, clause: Clause, start: int, end: int, context: Context)
         and not nearby
         and (not restricts or _qualifies_column(sense, clause, end, context))
     ):
+        return 0
+    if sense.strength == HINT and clause.word(end) in ("in", "out") and not restricts:
         return 0
     adjoins = bool(context.nouns(relation).intersection(roots(clause.word(end))))
     # A noun that follows says whose value it is, unless the SQL filters on that very value.

@@ -1,7 +1,7 @@
 """Decide whether the SQL drops, keeps, or keeps only, a described set of rows."""
 
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import islice, product
 from typing import Any
 
@@ -57,6 +57,11 @@ def measures_meant(clause: Clause, tables: set[str], context: Context) -> list[M
     """Narrowed by "numerator" or "denominator", or by naming the table that one is taken from."""
     measures = list(context.measures)
     texts = [clause, clause.gloss_of] if clause.gloss_of else [clause]
+    if clause.side:
+        sign = {"added": 1, "deducted": -1}.get(clause.side)
+        return [
+            each for each in measures if each.role == clause.side or each.sign == sign
+        ] or measures
     roles = [role for role in ("numerator", "denominator") if any(t.says(role) for t in texts)]
     if roles:
         return [each for each in measures if each.role in roles] or measures
@@ -157,7 +162,8 @@ def _check(rows: RowSet, mode: str, measure: Measure, read: int, context: Contex
             reason = (
                 f"the SQL keeps {_show(row, context)}" if tests else f"nothing filters on {names}"
             )
-            return judged(False, "filter", reason, evidence)
+            too_wide = mode == "only" and bool(tests)
+            return replace(judged(False, "filter", reason, evidence), too_wide=too_wide)
     wanted = [(row, admits(row)) for row in inside] if mode != "exclude" else []
     dropped = [row for row, verdict in wanted if verdict is False]
     every = rows.exact and mode != "some" and len(rows.columns) == 1

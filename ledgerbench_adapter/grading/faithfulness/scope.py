@@ -12,8 +12,11 @@ from ledgerbench_adapter.grading.faithfulness.senses import HINT, Sense
 _SEPARATORS = {",", "and", "or", "nor", "/", "&", "plus", "as"}
 _BEFORE_A_TIME = english.word_set("in outside during on between from within that")
 _AFTER_A_VERB = english.word_set("by through via with to on at for")
+_BEFORE_AN_OBJECT = ("a", "an", "any", "at least one", "one")
 _TIME_NOUNS = english.word_set("date dates time timestamp month day")
-_WHEN = "when|(?:date|day|month|quarter|time) (?:on |in )?(?:they|it|the|a|each|which|of)"
+_WHEN = (
+    "when|(?:date|day|month|quarter|year|period|time) (?:on |in )?(?:they|it|the|a|each|which|of)"
+)
 _IN_THE_PERIOD = "(?:in|during|within) (?:the|that) (?:period|month|quarter|year|window)"
 _CONTINUES_SUBJECT = "if|when|unless|as (?:are|is|were|do)|along with|as well|except"
 Named = tuple[Mention, Sense]
@@ -68,7 +71,7 @@ def _dates_rows(clause: Clause, mention: Mention, context: Context) -> bool:
     if is_event and (clause.says("when") or following in english.PREPOSITIONS):
         return True
     if any(index < mention.start for index in clause.find(_WHEN)):
-        return clause.says("date[ds]?|day|month|quarter|period|time|by when|on when")
+        return clause.says("date[ds]?|day|week|month|quarter|year|period|time|by when|on when")
     named = [each.filters.constants(sense.column) for each in context.measures]
     ahead = [token.kind for token in clause.tokens[mention.end : mention.end + 5]]
     adjoins = ahead[:1] == ["period"]
@@ -84,6 +87,9 @@ def _dates_rows(clause: Clause, mention: Mention, context: Context) -> bool:
         return dates and not negated and not chosen
     # "Orders placed by test accounts" says who, not in what state.
     noun = clause.tokens[mention.start - 1].root if mention.start else ""
+    if clause.word(mention.start - 1) in ("it", "they", "who") and following in _BEFORE_AN_OBJECT:
+        # So does "who opened a ticket", unless the SQL singles that state out.
+        return not any(each == [sense.values[0]] for each in named) and None not in sense.values
     is_verb = noun in context.nouns(sense.column[0]) and following in _AFTER_A_VERB
     return is_verb and not any(sense.values[0] in each for each in named)
 

@@ -64,7 +64,7 @@ def content(text: str) -> Phrase:
 def value_phrases(value: str) -> tuple[tuple[Phrase, int], ...]:
     spaced = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", value)
     phrase = content(value) or roots(value)
-    if english.GENERIC.issuperset(phrase):
+    if english.GENERIC.issuperset(phrase) or words(value)[-1:] in (["in"], ["out"]):
         phrase = roots(value)
     found = dict.fromkeys(
         (phrase, roots(value), roots(spaced), roots("".join(words(value)))), EXACT
@@ -157,7 +157,7 @@ def _flag_senses(
         yield phrase, Sense(key, (False,), SYNONYM)
     for word in core if len(core) > 1 else ():
         yield (word,), Sense(key, (True,), HINT)
-    for part in re.split(r"[.;]|,(?= *(?:false|true|not)\b)", column.description)[:2]:
+    for part in re.split(r"[.;]|,(?= *(?:false|true|not|who|which)\b)", column.description)[:2]:
         negations = len(_NEGATIVE.findall(part))
         if negations > bool(re.match(r"\s*(?:false|no|0)\b", part, re.IGNORECASE)):
             continue

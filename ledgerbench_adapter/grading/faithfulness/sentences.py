@@ -86,6 +86,8 @@ def read_sentence(clauses: list[Clause], context: Context) -> Reading:
         mentions = find_mentions(clause, context)
         if read_idiom(clause, bool(mentions.values)):
             mentions = find_mentions(clause, context)
+        if _ignores_a_column(clause, mentions, context):
+            clause.mode = "any"
         if _defines_what_is_dropped(clause, mentions, context):
             clause.mode, clause.gloss_of = "exclude", clause
         found = [finding for check in _CHECKS for finding in check(clause, mentions, context)]
@@ -94,19 +96,34 @@ def read_sentence(clauses: list[Clause], context: Context) -> Reading:
             and not clause.denied
         ):
             found.append(judged(None, "measure", "the method that it names cannot be checked"))
-        reading.findings += found
         reading.exhaustive |= clause.denied and clause.says(_NOTHING_ELSE)
         glossed = any(each.gloss_of is clause and not each.denied for each in clauses)
         is_aside = glossed or clause.gloss_of is not None
         if not is_aside and (strays := find_strays(clause, mentions, bool(found), context)):
             reading.strays.append((clause, strays))
+            if clause.says("and|or"):
+                # The word that is not known may name the other value that the SQL keeps.
+                found = [each for each in found if not each.too_wide]
         elif not found:
             surely = clause.puzzling or _states_a_method(clause)
             if surely or _claims_something(clause) or _tells_what_was_done(clause, mentions):
                 unread.append(surely and not is_aside)
+        reading.findings += found
     if any(unread) or (unread and not reading.findings and not reading.strays):
         reading.findings.append(judged(None, "measure", "part of it was not understood"))
     return reading
+
+
+def _ignores_a_column(clause: Clause, mentions: Mentions, context: Context) -> bool:
+    """As "region is ignored" does: it drops no rows."""
+    ignores = clause.says(r"ignor\w+|disregard\w+") and not clause.denied
+    overlooks = clause.denied and clause.says(r"look\w* at|consider\w*|distinguish\w*|matters?")
+    if mentions.values or len(mentions.things) != 1 or not (ignores or overlooks):
+        return False
+    [thing] = mentions.things
+    others = sum(token.is_content for token in clause.tokens) - (thing.end - thing.start)
+    listed = any(context.column(key).accepted_values for key in thing.columns)
+    return listed and not thing.tables and others <= overlooks and not clause.says("others?")
 
 
 def _defines_what_is_dropped(clause: Clause, mentions: Mentions, context: Context) -> bool:

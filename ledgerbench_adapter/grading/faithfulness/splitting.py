@@ -1,7 +1,8 @@
-"""Split a sentence into the clauses that may claim something."""
+"""Split a sentence into the clauses, and tell the asides from those that may claim something."""
 
 import re
 from collections.abc import Iterator
+from itertools import chain, dropwhile
 
 from ledgerbench_adapter.grading.faithfulness import english
 from ledgerbench_adapter.grading.faithfulness.clauses import VERBS, Clause
@@ -12,20 +13,25 @@ _OFFER = re.compile(rf"\b(?:{english.OFFERS})\b")
 _REMARK = re.compile(rf"\b(?:{english.REMARKS})\b")
 _ROUNDS_A_CLAIM = re.compile(r"dollar|usd|eur|average|mean|median")
 _BREAKS = {";", ":", ".", "!", "?", "-", "--", "so", "whereas", "although", "though", "i.e."}
+_PURPOSES = ("so that", "in order to", "so as to")
+_LEAD_IN = re.compile(
+    r"(?:(?:i|we|i've|we've|please) )?(?:have )?(?:made sure|ensured|assumed?|assuming|note) that "
+)
+_STAYS_WITH_ITS_SUBJECT = ("unfiltered", "or not", "makes no difference")
 _JOINERS = {",", "and", "but", "while", "then", "with"}
 _PARTICIPLES = ("excluding", "including", "ignoring", "omitting", "excl", "incl", "leaving", "even")
 
 
 def split_clauses(tokens: list[Token]) -> list[Clause]:
-    """Reasons, concessions and caveats are left out: they claim nothing about the SQL."""
     clauses: list[Clause] = []
+    previous = None
     for segment, glosses in _segments(tokens):
-        main = clauses[-1] if clauses else None
+        main = previous
         for part in _parts(segment):
-            if _is_caveat(part):
-                continue
-            previous = clauses[-1] if clauses else None
-            clause = read_clause(part, previous)
+            words = _without_lead_in(_without_purpose(part))
+            clause = read_clause(words, previous)
+            clause.aside = _is_caveat(words)
+            previous = previous if clause.aside else clause
             if glosses and main and clause.verb is None and not clause.denied:
                 clause.gloss_of = main
                 clause.mode = main.mode if clause.mode == "describe" else clause.mode
@@ -84,7 +90,7 @@ def _parts(tokens: list[Token]) -> Iterator[list[Token]]:
 def _starts_clause(left: list[Token], right: list[Token]) -> bool:
     token = right[0]
     if token.kind in ("aside", "contrast", "any"):
-        return left[0].kind != "any" and token.text != "unfiltered"
+        return left[0].kind != "any" and token.text not in _STAYS_WITH_ITS_SUBJECT
     if token.text.startswith(_PARTICIPLES):
         is_participle = token.text.split()[0].rstrip(".") in _PARTICIPLES
         return (
@@ -136,6 +142,19 @@ def _has_verb(tokens: list[Token]) -> bool:
     return False
 
 
+def _without_purpose(tokens: list[Token]) -> list[Token]:
+    """A join made "so that voids could be dropped" claims that they are."""
+    if tokens[0].text in _PURPOSES and any(each.kind in ("drop", "only") for each in tokens):
+        return [each for each in tokens[1:] if each.text not in ("can", "could", "would", "will")]
+    return tokens
+
+
+def _without_lead_in(tokens: list[Token]) -> list[Token]:
+    """In "I made sure that ...", "that" opens no relative clause."""
+    found = _LEAD_IN.match(" ".join(token.text.replace(" ", "_") for token in tokens))
+    return tokens[found[0].count(" ") :] if found else tokens
+
+
 def _is_caveat(tokens: list[Token]) -> bool:
     kinds = {token.kind for token in tokens}
     if tokens[0].kind == "aside":
@@ -146,7 +165,11 @@ def _is_caveat(tokens: list[Token]) -> bool:
     if offer := _OFFER.search(text):
         # An offer after a plain statement does not withdraw the statement.
         earlier = tokens[1 : text.count(" ", 0, offer.start())]
-        stated = any(t.kind in ("drop", "keep") and t.text.endswith("ed") for t in earlier)
+        later = dropwhile(lambda token: token.text != "and", tokens[len(earlier) :])
+        stated = any(
+            t.kind in ("drop", "keep") and t.text.endswith(("ed", " out"))
+            for t in chain(earlier, later)
+        )
         return not stated or tokens[0].text == "if"
     remark = _REMARK.search(text)
     if remark and remark[0].startswith(("round", "sorted", "please")):

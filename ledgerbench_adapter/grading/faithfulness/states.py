@@ -11,9 +11,9 @@ approved accepted granted
 completed complete finished done fulfilled
 pending awaiting waiting outstanding unsettled in_progress
 test testing qa sandbox demo dummy fake internal synthetic
-internal staff employee in_house
+internal staff employee
 deleted soft_deleted erased purged
-active live ongoing
+active live ongoing in_force
 current latest present
 churned cancelled lapsed terminated
 trial trialing trialling free_trial
@@ -41,6 +41,7 @@ withdrawn retracted abandoned
 returned sent_back
 urgent emergency critical
 spam junk
+motor car auto automobile
 won closed_won
 remote virtual telehealth video online
 europe european eu
@@ -95,13 +96,13 @@ OPPOSITES = {
 SAME_EVENTS = [
     root_set(line)
     for line in (
-        "create open signup sign register join raise",
+        "create creation open signup sign register join raise",
         "order place purchase buy book",
         "pickup pick collect collection",
         "pay payment receive collect settle settlement",
         "ship shipment dispatch send leave left",
         "deliver delivery arrive arrival",
-        "start begin began activate commence",
+        "start begin began activate commence inception",
         "end cancel cancellation churn terminate termination",
         "issue invoice bill raise",
         "close resolve resolution complete completion finish",
@@ -116,6 +117,6 @@ SAME_EVENTS = [
         "originate origination fund disburse disbursement",
         "submit submission file apply application",
         "approve approval",
-        "occur happen event service",
+        "occur happen event service incident",
     )
 ]

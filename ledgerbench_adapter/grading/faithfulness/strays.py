@@ -26,7 +26,8 @@ def find_strays(
         return []
     valued = {index for each in mentions.values for index in range(each.start, each.end)}
     nouns = {n for each in mentions.things if each.tables for n in range(each.start, each.end)}
-    spoken = [each for each in mentions.things if context.filtered.intersection(each.columns)]
+    used = context.filtered | (context.measured if clause.mode == "only" else set())
+    spoken = [each for each in mentions.things if used.intersection(each.columns)]
     named = valued | nouns | {index for each in spoken for index in range(each.start, each.end)}
     candidates = [
         index
@@ -112,5 +113,7 @@ def _narrows(
         return True
     lead = index - 1 - (before in english.DETERMINERS | english.AUXILIARIES)
     qualifies = clause.word(lead) in _NARROWING and lead - 1 in nouns | valued
+    # In "awaiting a decision", the noun only completes the state.
+    qualifies &= not (lead - 1 in valued and clause.word(lead - 1).endswith("ing"))
     is_head = not valued.intersection(range(index, index + 3))
     return qualifies and is_head and (restricts or clause.tokens[index].written[:1].isupper())

@@ -6,11 +6,8 @@ from datetime import timedelta
 from ledgerbench_adapter.grading.faithfulness.clauses import Clause
 from ledgerbench_adapter.grading.faithfulness.context import Context, Finding, judged
 from ledgerbench_adapter.grading.faithfulness.mentions import Mentions
-from ledgerbench_adapter.grading.faithfulness.period_claims import (
-    SNAPSHOT,
-    is_monthly,
-    report_bounds,
-)
+from ledgerbench_adapter.grading.faithfulness.period_claims import report_bounds
+from ledgerbench_adapter.grading.faithfulness.period_fit import SNAPSHOT, is_monthly
 from ledgerbench_adapter.sql.effects.bounds import Bounds
 
 _DAY = timedelta(1)
@@ -29,6 +26,8 @@ def check_zone(clause: Clause, _: Mentions, context: Context) -> Iterator[Findin
     zones = clause.of_kind("zone")
     if not zones:
         return
+    for each in clause.find(r"conver\w+"):
+        clause.use(each, each + 1)
     # In "from UTC to Eastern time", the claim is about the last zone that is not UTC.
     named = [index for index in zones if clause.tokens[index].value] or zones
     index = ([each for each in named if clause.tokens[each].value != "utc"] or named)[-1]

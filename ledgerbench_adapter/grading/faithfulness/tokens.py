@@ -40,6 +40,9 @@ _LIMITS = [
             r"(?:\b(?:at least|no (?:less|fewer) than|(?:a )?minimum of|at or above)|>=|≥) ?#",
         ),
         (("edge",), r"\b(?:threshold|cut-?off) (?:is|of|was|at|used is)(?: set at)? #"),
+        (("gte",), r"# (?:minimum|floor)\b"),
+        (("gte",), r"\bminimum(?: \w+){0,2} (?:is|was) #"),
+        (("eq",), r"\bexactly #"),
         (("gte",), r"\bgreater than or equal to #"),
         (("lte",), r"(?:\b(?:at most|no more than|up to|within|less than or equal to)|<=|≤) ?#"),
         (

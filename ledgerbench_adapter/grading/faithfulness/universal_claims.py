@@ -24,6 +24,7 @@ def check_unfiltered(
     """As in "all channels", "regardless of status" and "no reason is excluded"."""
     open_ended = clause.mode == "any" or (clause.mode == "include" and clause.denied and not named)
     if clause.mode == "exclude":
+        yield from () if named else _check_the_rest(clause, mentions, context)
         return
     last_end = None
     for thing in mentions.things:
@@ -31,10 +32,11 @@ def check_unfiltered(
         listed = last_end is not None and thing.start - last_end <= 2
         if not (open_ended or listed or _follows_universal(clause, thing.start)):
             continue
+        unbounded = open_ended or clause.word(thing.start - 2) == "of"
         keys = [
             key
             for key in thing.columns
-            if _is_category(key, context) or (open_ended and not is_temporal(context.column(key)))
+            if _is_category(key, context) or (unbounded and not is_temporal(context.column(key)))
         ]
         keys = [key for key in keys if key[0] in context.effects.relations] or keys
         if (
@@ -54,6 +56,18 @@ def check_unfiltered(
             yield check_rows(replace(rows, exact=True), "include", clause, mentions.tables, context)
     if last_end is None and not named:
         yield from _check_everything(clause, mentions, open_ended, context)
+
+
+def _check_the_rest(clause: Clause, mentions: Mentions, context: Context) -> Iterator[Finding]:
+    """For "other regions are excluded", which holds if the SQL chooses among regions."""
+    for thing in mentions.things:
+        if clause.word(thing.start - 1) == "other" and clause.verb is not None:
+            tested = context.filtered - context.dated
+            keys = sorted(key for key in tested if key in thing.columns or key[0] in thing.tables)
+            name = clause.word(thing.start)
+            clause.use(thing.start, thing.end)
+            reason = f"the SQL filters on {context.name(keys[0]) if keys else f'no {name}'}"
+            yield judged(True if keys else None if thing.tables else False, "filter", reason)
 
 
 def _follows_universal(clause: Clause, start: int) -> bool:
@@ -79,14 +93,16 @@ def _check_everything(
     clause: Clause, mentions: Mentions, open_ended: bool, context: Context
 ) -> Iterator[Finding]:
     """For "all accounts are included" and "no filters were applied", which name no column."""
-    if clause.of_kind("sql", "limit") or clause.says("once|date|time|period"):
+    but_dates = clause.says(
+        "(?:other than|except(?: for)?|apart from|besides|beyond) the (?:date|period)"
+    )
+    if clause.of_kind("sql", "limit") or (clause.says("once|date|time|period") and not but_dates):
         return
     starts = [index + 1 for index in clause.find("all|every")]
     starts += [index + 3 for index in clause.find("(?:all|any|every) (?:kind|type|sort)s? of")]
     tables = {table for each in mentions.things if each.start in starts for table in each.tables}
-    nothing = (
-        open_ended and clause.denied and not clause.says("other|further|additional|else|extra")
-    )
+    partial = clause.says("other|further|additional|else|extra") and not but_dates
+    nothing = open_ended and clause.denied and not partial
     if not (nothing or (tables and clause.verb is not None and clause.mode != "only")):
         return
     if nothing and any(t.is_content and t.root not in context.known_words for t in clause.tokens):

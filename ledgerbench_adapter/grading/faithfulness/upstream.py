@@ -7,9 +7,11 @@ from ledgerbench_adapter.grading.faithfulness import english
 from ledgerbench_adapter.grading.faithfulness.context import Context, Finding, judged
 from ledgerbench_adapter.grading.faithfulness.senses import content
 from ledgerbench_adapter.grading.faithfulness.states import SAME_STATES
+from ledgerbench_adapter.language.roots import root
+from ledgerbench_adapter.language.words import words
 
 # Advice to the reader, or a metric's rule, says nothing of which rows the model holds.
-_ADVICE = re.compile(r"\b(?:must|should|always|never|need|use|when|from (?!this|the model))\b")
+_ADVICE = re.compile(r"\b(?:must|should|always|need|use|when|from (?!this|the model))\b")
 _DROPPED = re.compile(
     r"(?:excluding|without|except|^(?:it |this \w+ )?(?:excludes|omits|leaves out)) (.+)"
     r"|([^,]+?) (?:(?:is|are|were|ha(?:s|ve) been) )?(?:already )?"
@@ -18,11 +20,11 @@ _DROPPED = re.compile(
 _KEPT = re.compile(r"\bonly ([^,]+)|([^,]+) only$|\brow (?:per|for each) ([^,]+)")
 
 
-def check_upstream(words: set[str], mode: str, context: Context) -> Finding | None:
-    """`words` are the roots that name some rows; `mode` is what a sentence says of those rows."""
+def check_upstream(said: set[str], mode: str, context: Context) -> Finding | None:
+    """`said` holds the roots that name some rows; `mode` is what a sentence says of those rows."""
     read = {each.relation for measure in context.measures for each in measure.reads}
     for relation in filter(None, map(context.project.relations.get, sorted(read))):
-        named = words - english.GENERIC - context.nouns(relation.id)
+        named = said - english.GENERIC - context.nouns(relation.id)
         dropped, kept = _described(relation.description)
         if named and named <= dropped:
             reason = f"by its description, {relation.name} already leaves such rows out"
@@ -45,6 +47,9 @@ def _described(description: str) -> tuple[frozenset[str], frozenset[str]]:
 
 def _words(pattern: re.Pattern[str], parts: list[str]) -> frozenset[str]:
     texts = (match[match.lastindex or 0] for each in parts for match in pattern.finditer(each))
-    found = {word for text in texts for word in content(text)}
+    found: set[str] = set()
+    for text in texts:
+        plain, *negated = re.split(r"\b(?:never|not|non)\b", text)
+        found.update(content(plain), (root(f"un{w}") for each in negated for w in words(each)))
     alike = (phrase for word in found for phrase in SAME_STATES.get((word,), ()))
     return frozenset(found | {phrase[0] for phrase in alike if len(phrase) == 1})

@@ -38,6 +38,9 @@ def read_idiom(clause: Clause, names_values: bool) -> bool:
                 clause.use(found[0], found[0] + 4)
             clause.denied, clause.negators = False, set()
             _read(clause)
+            if not clause.denied and any(0 < found[0] - each <= 3 for each in clause.negators):
+                clause.denied, clause.negators = True, set()
+                clause.mode = _mode(clause, kind)
             clause.passive = True
             return True
     return False

@@ -175,7 +175,8 @@ def _column_phrases(spelling: str, column: Column, nouns: frozenset[str]) -> set
         found = {name, name[:-1]}
     elif is_numeric(column):
         units = set(map(root, english.UNIT_WORDS))
-        found.add(tuple(word for word in plain if word not in units and word not in nouns))
+        bare = tuple(word for word in plain if word not in units)
+        found.add(tuple(word for word in bare if word not in nouns) or bare[: len(nouns) > 2])
     elif not is_temporal(column) and not is_flag(column):
         bare = name[:-1] if english.NAME_ENDINGS.intersection(words(spelling)[-1:]) else name
         found |= {name[-1:], bare, bare[-1:]}

@@ -41,12 +41,17 @@ class Bounds:
     """The time zone that the column or its bounds are converted to, other than UTC."""
     decided: bool = True
     """False where a function hides the bounds."""
-    gaps: bool = False
+    stretches: tuple[tuple[date | None, date | None], ...] = ()
+    """Each unbroken run of days."""
     cut: bool = False
     """The day after `last` is let in at midnight only, as `between` does to a timestamp."""
     shifted: bool = False
     """A bound falls within a day, as when a time zone's offset is written out."""
     tests: tuple[Term, ...] = ()
+
+    @property
+    def gaps(self) -> bool:
+        return len(self.stretches) > 1
 
     @property
     def relative(self) -> bool:
@@ -55,6 +60,8 @@ class Bounds:
     def __str__(self) -> str:
         if self.relative or not self.decided:
             return "a period that is not fixed"
+        if self.gaps:
+            return " and ".join(str(Bounds(self.column, *each)) for each in self.stretches[:4])
         if self.first and self.last:
             return f"{self.first}" if self.first == self.last else f"{self.first} to {self.last}"
         return f"{self.first} onwards" if self.first else f"up to {self.last}"
@@ -148,10 +155,19 @@ def _solve(field: Field, tests: list[Term], filters: Filters) -> Bounds | None:
         bounds,
         first=starts[inside[0]].date() if inside[0] else None,
         last=(after - _DAY).date() if after else None,
-        gaps=len(inside) != inside[-1] - inside[0] + 1,
+        stretches=_stretches(starts, inside),
         cut=bool(has_time and after and not shifted and admits(after)),
         shifted=shifted,
     )
+
+
+def _stretches(
+    starts: list[datetime], inside: list[int]
+) -> tuple[tuple[date | None, date | None], ...]:
+    firsts = [starts[n].date() if n else None for n in inside if n - 1 not in inside]
+    ends = [n + 1 for n in inside if n + 1 not in inside]
+    lasts = [(starts[n] - _DAY).date() if n < len(starts) else None for n in ends]
+    return tuple(zip(firsts, lasts, strict=True))
 
 
 def _spelling(interval: Term) -> str:

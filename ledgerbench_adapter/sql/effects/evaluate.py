@@ -25,6 +25,7 @@ COMPARISONS: dict[str, Callable[[Any, Any], bool]] = {
     "lte": operator.le,
 }
 _MOMENT = re.compile(r"(\d{4})[-/](\d\d?)(?:[-/](\d\d?)(?:[ T](\d\d):(\d\d)(?::(\d\d))?.*)?)?")
+_DATE_KEY = re.compile(r"(19\d\d|20\d\d)(0[1-9]|1[0-2])([0-3]\d)")
 _TRUTHS = dict.fromkeys(("true", "t", "y", "yes", "1"), True)
 _TRUTHS |= dict.fromkeys(("false", "f", "n", "no", "0"), False)
 _MONTHS_IN = {"month": 1, "quarter": 3, "year": 12}
@@ -134,6 +135,8 @@ def truth(value: Any) -> Any:
 def as_moment(value: Any) -> datetime | None:
     if isinstance(value, datetime):
         return value
+    if isinstance(value, Decimal) and (key := _DATE_KEY.fullmatch(str(value))):
+        value = "-".join(key.groups())
     found = _MOMENT.fullmatch(value.strip()) if isinstance(value, str) else None
     if not found:
         return None

@@ -1,4 +1,4 @@
-"""Four made-up companies, and the reader of the case files that describe queries over them."""
+"""Made-up companies, and the reader of the case files that describe queries over them."""
 
 from pathlib import Path
 
@@ -219,7 +219,154 @@ FREIGHT = project(
         "toll_cost_gbp decimal(10,2)",
     ),
 )
-PROJECTS = {"software": SOFTWARE, "clinic": CLINIC, "lender": LENDER, "freight": FREIGHT}
+HELP_DESK = project(
+    table(
+        "dim_org",
+        "One row per customer organisation.",
+        "org_key integer",
+        "tier_code varchar | ENT, PRO, STD | ENT (enterprise), PRO (professional), STD (standard).",
+        "geo_cd varchar | AMER, EMEA, APJ | Sales territory. NULL when not assigned.",
+        "sandbox_flag varchar | Y, N | Y for organisations that our own staff use for testing.",
+    ),
+    table(
+        "dim_agent",
+        "One row per support agent.",
+        "agent_key integer",
+        "site_code varchar | DUB, MNL | Office: DUB for Dublin, MNL for Manila.",
+        "employed_flag boolean | | False after the agent has left the company.",
+    ),
+    table(
+        "fct_ticket",
+        "One row per support ticket. Spam is removed upstream.",
+        "ticket_key integer",
+        "org_key integer",
+        "agent_key integer",
+        "status_code varchar | OPN, SLV, MRG | OPN: open, SLV: solved, MRG: merged into another.",
+        "channel_code varchar | EMAIL, CHAT, PHONE",
+        "priority varchar | P1, P2, P3 | P1 is urgent, P2 is normal, P3 is low.",
+        "created_ts timestamp | | When the customer raised the ticket.",
+        "solved_dt date | | Day the ticket was solved.",
+        "handle_mins integer | | Minutes that agents spent working on the ticket.",
+        "first_reply_mins integer | | Minutes until the first response.",
+    ),
+    table(
+        "fct_charge",
+        "One row per attempt to charge a card.",
+        "charge_key integer",
+        "org_key integer",
+        "result_code varchar | OK, DECL | OK if the charge went through, DECL if it was declined.",
+        "ccy varchar | USD, CAD",
+        "charge_dt date",
+        "amt_cents bigint | | In the currency of the charge.",
+        "amt_usd_cents bigint | | Converted to US cents.",
+    ),
+    table(
+        "fct_sla_credit",
+        "One row per service credit granted to a customer.",
+        "credit_key integer",
+        "charge_key integer",
+        "reason_code varchar | OUTAGE, SLOW_REPLY, GOODWILL",
+        "granted_dt date | | Day the credit was given.",
+        "credit_usd_cents bigint",
+    ),
+    table(
+        "fct_backlog_daily",
+        "Tickets waiting at each site at the end of each day.",
+        "site_code varchar | DUB, MNL | Office: DUB for Dublin, MNL for Manila.",
+        "as_of_dt date",
+        "waiting_cnt integer",
+        key="site_code, as_of_dt",
+        semi_additive=(SemiAdditive(("waiting_cnt",), "as_of_dt"),),
+    ),
+)
+HOTEL = project(
+    table(
+        "guests",
+        "One row per guest.",
+        "guest_id integer",
+        "is_house_account boolean | | True for staff and owners, who are not real guests.",
+        "loyalty_level varchar | none, silver, gold",
+    ),
+    table(
+        "reservations",
+        "One row per reservation.",
+        "reservation_id integer",
+        "guest_id integer",
+        "state varchar | checked_out, in_house, no_show, cancelled",
+        "source varchar | direct, ota, corporate | ota means an online travel agency.",
+        "property varchar | Lisbon, Porto",
+        "booked_on date | | When the reservation was made.",
+        "check_in_date date | | When the guest arrives.",
+        "check_out_date date | | When the guest leaves.",
+        "nights integer",
+        "room_charge_local decimal(10,2) | | In the currency that the guest paid in.",
+        "room_charge_eur decimal(10,2)",
+        "commission_eur decimal(10,2)",
+    ),
+    table(
+        "chargebacks",
+        "One row per chargeback.",
+        "chargeback_id integer",
+        "reservation_id integer",
+        "raised_on date",
+        "amount_eur decimal(10,2)",
+    ),
+)
+INSURER = project(
+    table(
+        "policyholders",
+        "One row per policyholder, the company's own employees included.",
+        "policyholder_id integer",
+        "province varchar | Ontario, Quebec, British Columbia, Nova Scotia | NULL if unknown.",
+        "is_staff boolean | | True for employees on the staff scheme.",
+    ),
+    table(
+        "policies",
+        "One row per policy. Quotes that were never bound are not included.",
+        "policy_id integer",
+        "policyholder_id integer",
+        "line_of_business varchar | motor, home, travel, pet",
+        "policy_status varchar | INFORCE, LAPSED, CANC, EXP",
+        "sold_via varchar | broker, direct_web, call_centre | How the policy was sold.",
+        "bound_at timestamp | | When the customer accepted the quote (UTC).",
+        "inception_date date | | First day of cover.",
+        "expiry_date date | | Last day of cover.",
+        "auto_renews boolean | | False if the customer opted out of renewal.",
+        "written_premium decimal(12,2) | | In the policy's currency.",
+        "written_premium_cad decimal(12,2) | | written_premium in Canadian dollars.",
+        "ceded_premium_cad decimal(12,2) | | The part passed to reinsurers.",
+    ),
+    table(
+        "losses",
+        "One row per claim.",
+        "loss_id integer",
+        "policy_id integer",
+        "peril varchar | fire, water_escape, theft, third_party_injury",
+        "outcome varchar | settled, repudiated, under_review | A repudiated claim was refused.",
+        "loss_date date | | Day of the incident.",
+        "notified_date date | | Day the customer reported it.",
+        "closed_date_key integer",
+        "amount_paid decimal(12,2) | | In Canadian dollars.",
+        "amount_claimed decimal(12,2) | | In Canadian dollars.",
+    ),
+    table(
+        "recoveries",
+        "One row per sum recovered from a third party.",
+        "recovery_id integer",
+        "loss_id integer",
+        "received_date date",
+        "amount_cad decimal(12,2)",
+    ),
+)
+PROJECTS = {
+    "insurer": INSURER,
+    "software": SOFTWARE,
+    "clinic": CLINIC,
+    "lender": LENDER,
+    "freight": FREIGHT,
+    "help_desk": HELP_DESK,
+    "hotel": HOTEL,
+}
 
 
 def case(company, sql, *assumptions, **fields):
