@@ -17,9 +17,17 @@ class Settings(BaseModel):
     target: str | None = None
     target_path: Path | None = None
     vars: dict[str, Any] = {}
+    hide: tuple[str, ...] = ()
+
+    suite: Path | None = None
+    select: tuple[str, ...] = ()
+    exclude: tuple[str, ...] = ()
+    limit: int | None = Field(None, ge=1)
+    seed: int = 0
+    questions: Path | None = None
+    approved_only: bool = False
 
     agent: str = "naive"
-    suite: Path | None = None
     book: Literal["closed", "open", "both"] = "both"
     out: Path | None = None
     overwrite: bool = False

@@ -22,6 +22,42 @@ def together(*options: Callable[[Command], Command]) -> Callable[[Command], Comm
     return decorate
 
 
+class Selectors(click.Option):
+    """Takes every word up to the next flag, as dbt's `--select a b` does."""
+
+    def add_to_parser(self, parser: Any, ctx: click.Context) -> None:
+        super().add_to_parser(parser, ctx)
+        # click has no public way to give an option a varying number of values.
+        parsed = parser._long_opt[self.opts[0]]
+        take_one = parsed.process
+
+        def take_all(value: str, state: Any) -> None:
+            take_one(value, state)
+            while state.rargs and not state.rargs[0].startswith("-"):
+                take_one(state.rargs.pop(0), state)
+
+        parsed.process = take_all
+
+
+def _selectors(*names: str, text: str) -> Callable[[Command], Command]:
+    return click.option(*names, cls=Selectors, multiple=True, metavar="SELECTOR...", help=text)
+
+
+selection_options = together(
+    _selectors(
+        "--select", "-s", text="Only questions on these: metrics, models, tag:, path: or trap:."
+    ),
+    _selectors("--exclude", text="No questions on these. The agent still sees their tables."),
+    _selectors("--hide", text="Leave these tables out of the agent's view."),
+    click.option("--limit", type=int, metavar="N", help="A sample, balanced by trap and metric."),
+    click.option("--seed", type=int, metavar="N", help="Which sample --limit takes. Default: 0."),
+)
+
+suite_options = together(
+    click.option("--suite", metavar="FILE", help="The questions. Default: generated ones."),
+    selection_options,
+)
+
 project_options = together(
     click.option("--project-dir", metavar="DIR", help="As for dbt."),
     click.option("--profiles-dir", metavar="DIR", help="As for dbt."),

@@ -1,8 +1,8 @@
 """From a project's metadata and its warehouse to a suite in which every question is proven."""
 
-from collections import Counter, deque
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from collections import Counter
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
 from datetime import date
 from itertools import chain, islice
 from typing import TYPE_CHECKING
@@ -12,6 +12,7 @@ from ledgerbench_adapter.formats.suite import Item, Trap
 from ledgerbench_adapter.project.metrics import Metric
 from ledgerbench_adapter.project.model import Project
 from ledgerbench_adapter.suite.ambiguity import plan_ambiguity
+from ledgerbench_adapter.suite.catalog import Catalog, Resource
 from ledgerbench_adapter.suite.choice import ranked
 from ledgerbench_adapter.suite.controls import plan_controls, plan_row_counts
 from ledgerbench_adapter.suite.coverage import TRAPS, Coverage, Covered, Gap
@@ -19,6 +20,8 @@ from ledgerbench_adapter.suite.gaps import gap_of, project_gaps
 from ledgerbench_adapter.suite.joins import plan_joins
 from ledgerbench_adapter.suite.profile import Profiler
 from ledgerbench_adapter.suite.refusal import plan_refusals
+from ledgerbench_adapter.suite.sampling import in_turn
+from ledgerbench_adapter.suite.selection import ANSWERED_TRAPS, Selection
 from ledgerbench_adapter.suite.slots import Candidate, Planning, Slot
 from ledgerbench_adapter.suite.terms import find_terms
 from ledgerbench_adapter.suite.traps import plan_traps
@@ -27,7 +30,7 @@ from ledgerbench_adapter.warehouse.base import Warehouse
 if TYPE_CHECKING:
     from ledgerbench_adapter.gold import GoldSource
 
-_MOST_ATTEMPTS = 40
+MOST_ATTEMPTS = 40
 _NOTHING_PROVEN = "no closed period gave it a value that one of its mistakes changes"
 
 
@@ -37,6 +40,13 @@ class SuiteOptions:
     """Stop at this many questions, taken from each trap and each metric in turn."""
     today: date | None = None
     """No period reaches this day. By default, the machine's date."""
+    seed: int = 0
+    """Orders the turns under a limit. It changes nothing in a whole suite."""
+    selection: Selection = field(default_factory=Selection)
+    catalog: Catalog | None = None
+    """What the selection is matched against. Without it, only traps can be selected."""
+    keep: Callable[[Item], bool] = lambda item: True
+    """A proven question that fails this is dropped, and no other takes its place in its slot."""
 
 
 @dataclass(frozen=True)
@@ -55,33 +65,50 @@ def generate_suite(
     if options.limit is not None and options.limit < 1:
         raise InputError(f"The limit is {options.limit}. Ask for at least one question.")
     profiler = Profiler(warehouse, options.today or date.today())
-    generator = _Generator(Planning(project, gold, profiler, find_terms(project)))
-    by_trap = (_in_turn(map(generator.fill, generator.slots(trap))) for trap in TRAPS)
-    # With no limit, one trap is finished before the next, so that a question which would suit two
-    # of them goes to the same one however many other metrics there are.
-    stream = islice(_in_turn(by_trap), options.limit) if options.limit else chain(*by_trap)
+    generator = _Generator(Planning(project, gold, profiler, find_terms(project)), options)
+    if options.limit:
+        by_trap = map(generator.sample, ranked(TRAPS, f"traps {options.seed}"))
+        stream: Iterator[Item] = islice(in_turn(by_trap), options.limit)
+    else:
+        # One trap is finished before the next, so that a question which would suit two of them
+        # goes to the same one however many other metrics there are.
+        stream = chain(*(in_turn(map(generator.fill, generator.slots(trap))) for trap in TRAPS))
     items = sorted(stream, key=lambda item: item.id)
     return GeneratedSuite(tuple(items), generator.coverage(is_cut=len(items) == options.limit))
 
 
+def plan_suite(planning: Planning, options: SuiteOptions) -> list[Slot]:
+    """Every slot that `generate_suite` could fill. None is proven."""
+    generator = _Generator(planning, options)
+    return [slot for trap in TRAPS for slot in generator.slots(trap)]
+
+
 class _Generator:
-    def __init__(self, planning: Planning) -> None:
+    def __init__(self, planning: Planning, options: SuiteOptions) -> None:
         self._planning = planning
+        self._options = options
         self._planned: dict[str, list[Slot]] = {}
         self._skipped: dict[str, Gap] = {}
         self._counts: Counter[tuple[str, Trap]] = Counter()
         self._taken: set[str] = set()
+        self._dropped: set[tuple[str, Trap]] = set()
 
     def slots(self, trap: Trap) -> Iterator[Slot]:
-        """A metric is planned only when its turn comes."""
-        planning = self._planning
-        if trap in ("ambiguity", "refusal"):
-            yield from plan_ambiguity(planning) if trap == "ambiguity" else plan_refusals(planning)
-            return
-        for metric in ranked(planning.project.metrics.values(), trap, lambda metric: metric.name):
+        for metric in self._metrics(trap, trap):
             yield from (slot for slot in self._plan(metric) if slot.trap == trap)
-        if trap == "control":
-            yield from plan_row_counts(planning)
+        yield from self._other_slots(trap)
+
+    def sample(self, trap: Trap) -> Iterator[Item]:
+        """From each metric, term or absent thing in turn, and from each of its slots in turn."""
+        salt = f"{trap} {self._options.seed}"
+
+        def subjects() -> Iterator[list[Slot]]:
+            for metric in self._metrics(trap, salt):
+                yield [slot for slot in self._plan(metric) if slot.trap == trap]
+            yield from ([s] for s in ranked(self._other_slots(trap), salt, lambda s: s.about))
+
+        shuffled = (ranked(each, salt, lambda s: (s.about, s.mistake)) for each in subjects())
+        return in_turn(in_turn(map(self.fill, slots)) for slots in shuffled)
 
     def fill(self, slot: Slot) -> Iterator[Item]:
         found = 0
@@ -89,6 +116,9 @@ class _Generator:
             for item in islice(self._proven(slot), slot.wanted):
                 found += 1
                 self._taken |= {item.id, item.question}
+                if not self._options.keep(item):
+                    self._dropped.add((slot.about, slot.trap))
+                    continue
                 self._counts[slot.about, slot.trap] += 1
                 yield item
         except (InputError, QueryError) as error:
@@ -99,21 +129,52 @@ class _Generator:
 
     def coverage(self, is_cut: bool) -> Coverage:
         covered = tuple(Covered(*key, count) for key, count in sorted(self._counts.items()))
-        asked = {each.about for each in covered}
+        proven = self._counts.keys() | self._dropped
+        asked = {about for about, _ in proven}
         failures = [self._skipped[name] for name in sorted(self._skipped)]
         gaps = sorted(set(self._planning.gaps), key=lambda gap: (gap.reason, gap.about))
         gaps += [gap for gap in failures if gap.about in asked]
-        # A limit, and not the project, may be why a trap has no question.
-        traps = TRAPS if is_cut else {each.trap for each in covered}
+        # A limit or a selection, and not the project, may be why a trap has no question.
+        traps = TRAPS if is_cut or self._options.selection else {trap for _, trap in proven}
         gaps += project_gaps(self._planning.project, traps)
-        unasked = (
-            () if is_cut else self._planning.project.metrics.keys() - asked - set(self._skipped)
-        )
+        tried = {
+            name
+            for name in self._planning.project.metrics
+            if all(self._admits(self._of_metric(name), trap) for trap in ANSWERED_TRAPS)
+        }
+        unasked = () if is_cut else tried - asked - set(self._skipped)
         skipped = [gap for gap in failures if gap.about not in asked]
         skipped += [Gap(name, _NOTHING_PROVEN) for name in sorted(unasked)]
         return Coverage(covered, tuple(skipped), tuple(gaps))
 
+    def _metrics(self, trap: Trap, salt: str) -> Iterator[Metric]:
+        metrics = self._planning.project.metrics.values() if trap in ANSWERED_TRAPS else ()
+        for metric in ranked(metrics, salt, lambda metric: metric.name):
+            if self._admits(self._of_metric(metric.name), trap):
+                yield metric
+
+    def _other_slots(self, trap: Trap) -> Iterator[Slot]:
+        planning, catalog = self._planning, self._options.catalog
+        if trap == "refusal" and self._admits((), trap):
+            yield from plan_refusals(planning)
+        elif trap == "ambiguity":
+            readings = {term.text: term.readings for term in planning.terms}
+            for slot in plan_ambiguity(planning):
+                if self._admits(catalog.of_readings(readings[slot.about]) if catalog else (), trap):
+                    yield slot
+        elif trap == "control":
+            for slot in plan_row_counts(planning):
+                if self._admits(catalog.of_table(slot.about) if catalog else (), trap):
+                    yield slot
+
+    def _of_metric(self, name: str) -> tuple[Resource, ...]:
+        return self._options.catalog.of_metric(name) if self._options.catalog else ()
+
+    def _admits(self, about: tuple[Resource, ...], trap: Trap) -> bool:
+        return self._options.selection.admits(about, trap)
+
     def _plan(self, metric: Metric) -> list[Slot]:
+        """A metric is planned only when its turn comes."""
         if metric.name not in self._planned:
             planners = (plan_traps, plan_joins, plan_controls)
             try:
@@ -128,7 +189,7 @@ class _Generator:
         """Strong candidates or, where there is none, the first that is merely proven."""
         failures, has_strong, reserve = 0, False, None
         # Passing over a question that is already taken costs no query, and so no patience.
-        tried = islice(slot.candidates, _MOST_ATTEMPTS)
+        tried = islice(slot.candidates, MOST_ATTEMPTS)
         for candidate in (each for each in tried if each is None or self._is_new(each.item)):
             if candidate and self._holds(slot, candidate):
                 if candidate.is_strong():
@@ -157,13 +218,3 @@ class _Generator:
 
     def _skip(self, about: str, error: Exception) -> None:
         self._skipped.setdefault(about, Gap(about, str(error)))
-
-
-def _in_turn(streams: Iterable[Iterator[Item]]) -> Iterator[Item]:
-    """One item from each stream, round after round. No stream is opened before its turn."""
-    waiting: deque[Iterator[Item]] = deque()
-    unopened = iter(streams)
-    while (stream := next(unopened, None) or (waiting.popleft() if waiting else None)) is not None:
-        if (item := next(stream, None)) is not None:
-            waiting.append(stream)
-            yield item
