@@ -46,10 +46,10 @@ _POINTS = [
         rf"(?<![\w$€£.,#])(?P<year>{_YEAR_NAME})(?![\w%]|[.,]\d)",
     )
 ]
-_EXCLUSIVE = r"(?:up )?(?:to|until),? \(?(?:but )?(?:not including|excluding)\)?,?|before"
+_EXCLUSIVE = r"(?:up )?(?:to|until),? \(?(?:but )?(?:not including|excluding)\)?,?|before|<(?!=)"
 _RANGE = re.compile(
     rf"(?: ?\(?inclusive\)?)?,? ?(?:(?P<open>(?:and |but |to )?(?:strictly )?(?:{_EXCLUSIVE}))"
-    r"|-+|\.\.|→|(?:up )?(?:to|through|thru|until|till)(?: and including)?|through to"
+    r"|and <=|-+|\.\.|→|(?:up )?(?:to|through|thru|until|till)(?: and including)?|through to"
     r"|and (?:ends?|ending|on or before)(?: on| in)?) ?(?:the )?(?:end of )?"
 )
 _LIST = re.compile(r",? (?:(?:and|or|&) )?")

@@ -84,9 +84,14 @@ def _check_worded(
     measured = bool(context.measured.intersection(thing.columns))
     tokens = clause.tokens[thing.start : thing.end]
     said = {token.root for token in tokens if token.text not in english.FUNCTION_WORDS}
+    if negated and clause.says("across|over|twice"):
+        return
     if measured and not negated:
         clause.use(thing.start, thing.end)
-        yield _measures(True, context)
+        alone = clause.mode == "only" and not clause.filters and not clause.says("and|or")
+        own = {relation for relation, _ in numeric}
+        deducted = (each for each in context.measures if each.sign < 0 and own & each.own_relations)
+        yield _measures(not (alone and any(deducted) and clause.says("side|summed")), context)
     elif said <= english.GENERIC or context.filtered.intersection(numeric):
         return
     elif negated:

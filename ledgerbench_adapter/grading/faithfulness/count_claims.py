@@ -16,7 +16,7 @@ from ledgerbench_adapter.sql.effects.terms import ColumnKey
 
 _DISTINCT = (
     r"distinct|unique|uniquely|(?<=of )different|a single time|de ?dup\w*"
-    r"|counted separately|(?:count\w*|only|just|appears?|contributes?)(?: \S+){0,4} once"
+    r"|count\w* separately|(?:count\w*|only|just|appears?|contributes?)(?: \S+){0,4} once"
     r"|count\w* as (?:just )?one|collapsed"
     r"|once (?:each|only|per)|double count\w*|(?:more_than_one|multiple|several) times|twice"
 )
@@ -73,12 +73,12 @@ def _check_counted(
     things = [each for each in mentions.things if each.tables]
     is_bare = len(clause.tokens) == 3 and clause.says("are counted") and not context.sole_clause
     is_contrast = clause.denied and clause.verb is None and len(clause.tokens) <= 3
-    if is_contrast and things and clause.previous and clause.previous.says(r"count\w*"):
+    if is_contrast and things and clause.previous and clause.previous.says(r"count\w*|unit"):
         said = {token.root for token in clause.tokens[things[0].start : things[0].end]}
         holds = not all(counts_such(each, said, context) for each in counting)
         yield judged(holds, "aggregation", f"the SQL takes {counting[0]}", counting[0])
     if not is_bare:
-        starts = clause.find("(?:i|we) counted|counts?(?: of)?|number of|counting")
+        starts = clause.find("(?:i|we) counted|counts?(?: of)?|number of|counting|unit is")
         things = [each for each in things if starts and 0 < each.start - starts[0] <= 3]
     if not things or (clause.mode != "describe" and not is_bare):
         return

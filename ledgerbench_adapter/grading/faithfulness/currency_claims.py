@@ -18,7 +18,9 @@ from ledgerbench_adapter.sql.effects.terms import ColumnKey
 
 _ANY = "|".join(f"(?P<{code}>{pattern})" for code, pattern in english.CURRENCIES.items())
 _NAMED = re.compile(rf"\b(?:{_ANY})\b")
-_TARGET = re.compile(rf"\b(?:in|to|into|as|are|is|the|their|its|^)\b ?(?:whole )?(?:{_ANY})\b")
+_LEAD = r"\b(?:in|to|into|as|are|is|the|their|its|^)\b ?(?:whole )?"
+_OF_AN_AMOUNT = r"\b(?=\w+ (?:amount|value|total|equivalent|figure)s?\b)"
+_TARGET = re.compile(rf"(?:{_LEAD}|{_OF_AN_AMOUNT})(?:{_ANY})\b")
 _OWN = r"(?:own|local|original|native|transaction|billing|source|mixed|[\w]+'s) currenc(?:y|ies)"
 _OWN += r"|currency (?:of (?:the|each)|(?:that|in which|it|they|each|the) )\w*"
 _CONVERTS = r"conver(?:t|ts|ted|ting|sions?)|translated|fx|exchange rates?"

@@ -25,7 +25,7 @@ _PARTICLES = ("in", "out")
 _WHEN = (
     r"(?:by|on|to|from|of|is|uses?|not|recogni[sz]ed|dated|counts?|counted|refers?_to) when"
     r"|(?:date|day|month|quarter|period|year|time) (?:(?:on|in) which|of|when|that|they|it"
-    r"|the|an?|each)"
+    r"|the|an?|each|is that of|comes from|is taken from)"
 )
 _PLACES_ROWS = (
     "by|based|dated|using|uses?|used|on|to|assigned|attributed|counts?|counted|basis|follows?|in"
@@ -77,8 +77,11 @@ def speaks_of_dating(clause: Clause) -> bool:
     """As "the month is decided by" does, and a "not by ..." that follows it."""
     clauses = [clause, clause.previous] if clause.previous and clause.denied else [clause]
     return any(
-        each.says("period|month|quarter|year|dated|dates?")
-        and each.says("by|based on|basis|follows?")
+        (
+            each.says("period|month|quarter|year|dated|dates?")
+            and each.says("by|based on|basis|follows?")
+        )
+        or each.says("recogni[sz]ed (?:on|at)")
         for each in clauses
     )
 
@@ -125,6 +128,7 @@ def _stated(
             firm = clause.says(
                 "by|based|dated|matched|tied|assigned|attributed|recogni[sz]ed"
             ) and clause.says("date|when")
+            firm |= clause.says("is that of")
             found = _fitting(clause, after, mentions, context, firm)
             _use(clause, after if found else [])
             return found, firm
@@ -157,11 +161,11 @@ def _dated_by(
     clause: Clause, free: list[int], mentions: Mentions, context: Context
 ) -> list[ColumnKey]:
     """As in "dated by departure rather than arrival"."""
-    starts = clause.find("by|on|follows?") or ([0] if clause.denied else [])
+    starts = clause.find("by|on|at|follows?") or ([0] if clause.denied else [])
     after = [n for n in free if starts and n > starts[-1] and _is_content(clause, n)]
     if not after or len(after) > 2 or clause.says("(?:divided|multiplied|grouped|split) by"):
         return []
-    found = _fitting(clause, after, mentions, context, clause.says("dated"))
+    found = _fitting(clause, after, mentions, context, clause.says("dated|recogni[sz]ed"))
     _use(clause, after if found else [])
     return found
 
@@ -205,7 +209,7 @@ def _fitting(
             )
             # Only a particle tells `check_in` from `check_out`.
             score += bool(score) and _has_particle(column.name, clause)
-            if (read or (named and score > 2) or (firm and score > 3)) and score:
+            if (read or (named and score > 2 - firm) or (firm and score > 3)) and score:
                 scores[relation_id, column.name] = score + named + read / 2
             elif read and named and firm:
                 scores[relation_id, column.name] = 1 + bool(name & context.nouns(relation_id)) / 2

@@ -158,7 +158,7 @@ def _check(
     senses = [each.sense for each in mentions.values if each.start in target and each.sense]
     name = " ".join(map(clause.word, target))
     evidence = min(context.measures, key=lambda each: each.sign, default=None)
-    actual = _treatment(said, senses, context)
+    actual = _treatment(said, senses, _names_another_amount(target, mentions, context), context)
     if actual is None:
         named = [each for each in mentions.things if each.start in target]
         holds = _holds_unseen(claimed, said, bool(senses), named, context)
@@ -170,9 +170,19 @@ def _check(
     return judged(holds, "measure", f"in the SQL's figure, {name} is {actual}", evidence)
 
 
-def _treatment(said: set[str], senses: list[Sense], context: Context) -> str | None:
+def _names_another_amount(target: list[int], mentions: Mentions, context: Context) -> bool:
+    """`freight_cost` is not deducted merely because some other cost is."""
+    read = context.effects.relations
+    return any(
+        each.start in target and each.end - each.start > 1 and each.columns and not each.tables
+        for each in mentions.things
+        if not any(relation in read for relation, _ in each.columns)
+    )
+
+
+def _treatment(said: set[str], senses: list[Sense], is_other: bool, context: Context) -> str | None:
     """`deducted`, `added`, `absent`, or `dropped` where such rows are filtered out."""
-    measures = [each for each in context.measures if _is_of(each, said, context)]
+    measures = [each for each in context.measures if _is_of(each, said, context) and not is_other]
     named = [each for each in measures if any(said & set(content(n)) for _, n in each.columns)]
     measures = named or measures
     row = {each.column: each.values[0] for each in senses if not each.negated}

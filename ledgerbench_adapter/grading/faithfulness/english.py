@@ -75,6 +75,7 @@ REMARKS = (
     r"|seasonal\w*|probably|estimate|rough(?:ly)?|approximate|indicative|confident|caution|caveat"
     r"|var(?:y|ies)|fluctuat\w+|volatile|noisy|peaks? (?:in|around|during)|lags?|occasionally"
     r"|(?:is|was) an? (?:\w+ )?(?:busy|quiet|slow|strong|weak|short|unusual)|fyi|ballpark"
+    r"|concentrated in"
     r"|generally|(?:is|are|was|were) (?:\w+ )?(?:lower|higher) than|still (?:mov|chang|com|be)ing"
     r"|^some|^a few|^ask|(?:looks?|seems?) (?:\w+ )?(?:low|high|right|reasonable|plausible)"
     r"|(?:data|table|warehouse|load)s? (?:\w+ )?(?:is|are|was|were) (?:\w+ )?"
@@ -122,7 +123,7 @@ GENERIC = root_set(
     "individual separate scope purpose question regular normal ordinary least code indicator id "
     "tier class version present source select join occur happen recorded dated show shown "
     "appear exist volume "
-    "rest remainder want wanted interested care original repeat "
+    "different rest remainder want wanted interested care original repeat "
     "revenue sale population base basis ultimately eventually subsequently previously successfully"
 )
 # A sentence with one of these says how the number was worked out.

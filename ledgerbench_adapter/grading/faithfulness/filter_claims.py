@@ -172,7 +172,10 @@ def _reconsidered(
 def _check(
     senses: list[Sense], mode: str, clause: Clause, mentions: Mentions, context: Context
 ) -> Finding:
-    finding = check_rows(rows_meaning(senses), mode, clause, mentions.tables, context)
+    rows = rows_meaning(senses)
+    if mode == "some" and clause.says("(?:anything|everything) (?:that|which|not)"):
+        rows, mode = replace(rows, exact=True), "include"
+    finding = check_rows(rows, mode, clause, mentions.tables, context)
     if len(senses) == 1 and senses[0].column not in context.filtered:
         finding = check_upstream(_upstream_words(senses[0], context), mode, context) or finding
     guessed = any(each.strength == HINT and each.column not in context.filtered for each in senses)

@@ -8,9 +8,10 @@ from ledgerbench_adapter.grading.faithfulness import english
 from ledgerbench_adapter.grading.faithfulness.clauses import Clause
 from ledgerbench_adapter.grading.faithfulness.context import Context
 from ledgerbench_adapter.grading.faithfulness.mentions import Mention, Mentions
-from ledgerbench_adapter.grading.faithfulness.senses import SYNONYM, Sense
+from ledgerbench_adapter.grading.faithfulness.senses import SYNONYM, Sense, content
 from ledgerbench_adapter.grading.faithfulness.tokens import Token
 from ledgerbench_adapter.sql.effects.filters import is_numeric
+from ledgerbench_adapter.sql.effects.terms import ColumnKey
 
 _BEFORE_A_POSSESSION = english.word_set("a an any recorded known matching associated valid")
 _IN_A_LIST = (",", "and", "or", "nor", "the")
@@ -30,29 +31,38 @@ def _unlisted_values(clause: Clause, found: Mentions, context: Context) -> list[
     values = []
     for thing in found.things:
         keys = [key for key in thing.columns if key in context.filtered and not thing.tables]
+        keys += [key for key in sorted(context.filtered) if _names_a_row(key, thing, context)]
         if not keys or context.column(keys[0]).accepted_values:
             continue
         # A name may stand for a code, so the two are compared only where the data holds names.
         named = [v for each in context.measures for v in each.filters.constants(keys[0])]
         if keys[0] in context.dated or not all(isinstance(v, str) and len(v) > 3 for v in named):
             continue
-        index = thing.end + 1 if clause.word(thing.end) in ("is", "=") else thing.start - 1
-        if 0 < index < len(clause.tokens) and index not in taken and not found.values:
-            token = clause.tokens[index]
-            if token.is_content and token.written[:1].isupper():
+        after = [thing.end + 1] if clause.word(thing.end) in ("is", "=") else []
+        for index in () if found.values else (thing.start - 1, *after):
+            token = clause.tokens[index] if 0 < index < len(clause.tokens) else None
+            if token and index not in taken and token.is_content and _is_proper(index, token):
                 values.append(Mention(index, index + 1, Sense(keys[0], (token.written,))))
     return values
+
+
+def _names_a_row(key: ColumnKey, thing: Mention, context: Context) -> bool:
+    """As `plan_name` does in "the Gold plan"."""
+    return key[0] in thing.tables and set(content(key[1])) - context.nouns(key[0]) == {"name"}
 
 
 def _listed_names(clause: Clause, found: Mentions, context: Context) -> list[Mention]:
     """In "Peru, Chile and Costa Rica", each is a value if one of them is."""
     taken = {n for each in found.values for n in range(each.start, each.end)}
+    spoken = {value for each in found.values if each.sense for value in each.sense.values}
     listed = [
         (each, each.sense.column)
         for each in found.values
         if each.sense and not context.column(each.sense.column).accepted_values
         if clause.tokens[each.start].written in each.sense.values
+        # Where the SQL has a value that is not named, a name may stand for that code.
         if clause.tokens[each.start].written[1:].islower()
+        or all(spoken.issuperset(m.filters.constants(each.sense.column)) for m in context.measures)
     ]
     names = []
     for is_name, run in groupby(enumerate(clause.tokens), lambda each: _is_proper(*each)):
@@ -70,7 +80,9 @@ def _listed_names(clause: Clause, found: Mentions, context: Context) -> list[Men
 
 
 def _is_proper(index: int, token: Token) -> bool:
-    return bool(index) and token.kind == "word" and token.written.istitle()
+    return (
+        bool(index) and token.kind == "word" and token.written[:1].isupper() and token.text != "i"
+    )
 
 
 def _numbered_values(clause: Clause, found: Mentions, context: Context) -> list[Mention]:

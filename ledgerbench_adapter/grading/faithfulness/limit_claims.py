@@ -23,6 +23,14 @@ _SIDES = ("gt", "gte", "lt", "lte")
 
 
 def check_limits(clause: Clause, mentions: Mentions, context: Context) -> Iterator[Finding]:
+    bound = clause.find("minimum|maximum|threshold|cap|floor|(?:lower|upper) limit")
+    if bound and clause.denied and not clause.of_kind("limit") and not clause.says("dates?"):
+        clause.use(bound[0], len(clause.tokens))
+        limited = [key for key in sorted(context.filtered) if _is_limited(key, context)]
+        named = {key for each in mentions.things if not each.tables for key in each.columns}
+        names = ", ".join(map(context.name, limited))
+        holds = False if named.intersection(limited) else None if limited and not named else True
+        yield judged(holds, "filter", f"the SQL sets a limit on {names or 'no column'}")
     for index in clause.of_kind("limit"):
         token = clause.tokens[index]
         if token.used or token.text == "at least one":
@@ -57,7 +65,10 @@ def _check_limit(
         compared = keys or ([] if findings else named[:1])
     for key in compared:
         rows = _limit_rows(limit, key, context)
-        findings.append(check_rows(rows, mode, clause, mentions.tables, context))
+        every = clause.mode == "include" and mode == "some" and len(compared) == 1
+        findings.append(
+            check_rows(rows, "include" if every else mode, clause, mentions.tables, context)
+        )
     return best(findings) if findings else _without_limit(mode, clause, context)
 
 

@@ -72,6 +72,25 @@ def check_tables(clause: Clause, mentions: Mentions, context: Context) -> Iterat
         yield judged(read != negated, "table", f"the SQL reads {names}")
 
 
+def check_other_tables(clause: Clause, mentions: Mentions, context: Context) -> Iterator[Finding]:
+    """As in "orders only; invoices are not included", where whole tables are kept or left out."""
+    things = [each for each in mentions.things if each.tables]
+    named = {index for each in things for index in range(each.start, each.end)}
+    if not things or mentions.values or any(token.used for token in clause.tokens):
+        return
+    described = {w for t in things[-1].tables for w in context.nouns(t)}
+    rest = [t for n, t in enumerate(clause.tokens) if n not in named and t.is_content]
+    if clause.of_kind("sql", "limit", "period") or any(t.root not in described for t in rest):
+        return
+    measured = {table for each in context.measures for table in each.own_relations}
+    read = context.effects.relations & mentions.tables
+    name = context.name((things[-1].tables[0], ""))
+    if clause.mode == "only" and len(things) == 1 and measured == set(things[0].tables):
+        yield judged(True, "table", f"the SQL measures only {name}")
+    elif clause.mode == "exclude" and clause.verb is not None and not rest and not read:
+        yield judged(True, "table", f"the SQL does not read {name}")
+
+
 def check_aggregation(clause: Clause, mentions: Mentions, context: Context) -> Iterator[Finding]:
     measures = context.measures
     if not measures or (clause.mode in ("exclude", "include") and clause.of_kind("drop", "keep")):
@@ -182,7 +201,8 @@ def check_factor(clause: Clause, _: Mentions, context: Context) -> Iterator[Find
 def check_grouping(clause: Clause, mentions: Mentions, context: Context) -> Iterator[Finding]:
     starts = clause.find(
         "(?:grouped|group|broken (?:down|out)|split|breakdown|segmented|bucketed)(?: is)? "
-        "(?:by|per)|one row per"
+        "(?:by|per)|one (?:row|figure|number) (?:per|for each)"
+        "|(?:results|figures|totals|numbers) are(?: shown| reported| given)? (?:by|per)"
     )
     if not starts:
         return
@@ -192,14 +212,19 @@ def check_grouping(clause: Clause, mentions: Mentions, context: Context) -> Iter
         if thing.start > starts[0] and not clause.tokens[thing.start].used:
             said = {token.root for token in clause.tokens[thing.start : thing.end]}
             holds = bool(groups.intersection(thing.columns)) or any(
-                key[0] in thing.tables or said & set(content(key[1])) for key in groups
+                (key[0] in thing.tables and _names_a_row(key[1])) or said & set(content(key[1]))
+                for key in groups
             )
             if thing.tables and any(each.start == thing.end for each in mentions.things):
                 continue
-            if clause.word(starts[0]) == "one" and not holds:
+            if clause.says("one row") and not holds:
                 continue
             clause.use(thing.start, thing.end)
             yield judged(holds != clause.denied, "aggregation", reason)
     if clause.says("(?:by|per) (?:calendar )?(?:day|week|month|quarter|year)"):
         dated = any(is_temporal(context.column(key)) or "month" in key[1] for key in groups)
         yield judged(dated != clause.denied, "aggregation", reason)
+
+
+def _names_a_row(column: str) -> bool:
+    return is_identifier(column) or column.endswith(("name", "code", "number", "title", "label"))

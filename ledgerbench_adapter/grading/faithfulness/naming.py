@@ -135,7 +135,11 @@ def _value_at(clause: Clause, start: int, found: Mentions, context: Context) -> 
             if not token.is_content and token.kind != "limit":
                 # A code such as US or NO is a value only as the data spells it.
                 senses = [each for each in senses if token.written in each.values and start]
-            senses = _abbreviated(token, senses, context) or senses
+            if token.text.endswith("ally"):
+                senses = [each for each in senses if each.strength == EXACT]
+            following = context.vocabulary.tables.get(roots(clause.word(end)))
+            if following or clause.mode != "describe" or token.text.endswith("s"):
+                senses = _abbreviated(token, senses, context) or senses
             senses = senses or _opposites(token.text, context)
         elif end == start + 2 and not senses:
             joined = context.senses((root(token.text + clause.word(start + 1)),))

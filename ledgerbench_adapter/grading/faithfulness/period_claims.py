@@ -22,7 +22,7 @@ _DAY = timedelta(1)
 
 _ALL_TIME = (
     "all time|all dates|(?:all|full|entire|whole) history"
-    "|no (?:date|time|period) (?:filter|restriction|limit|range)"
+    "|no (?:date|time|period) (?:filter|restriction|limit|range)|no start date"
 )
 
 
@@ -66,7 +66,11 @@ def _names_a_part(period: Period, clause: Clause) -> bool:
 
 def _check_undated(clause: Clause, measures: list[Measure], context: Context) -> Iterator[Finding]:
     starting = [bounds for each in measures for bounds in each.bounds if bounds.first]
-    if clause.says(_ALL_TIME) and not clause.says("up to|through|until"):
+    if clause.says("no (?:end date|upper (?:date )?bound)"):
+        ending = [bounds for each in measures for bounds in each.bounds if bounds.last]
+        clause.use(0, len(clause.tokens))
+        yield report_bounds(not ending, next(iter(ending or starting), None), context)
+    elif clause.says(_ALL_TIME) and not clause.says("up to|through|until"):
         yield report_bounds(not starting, starting[0] if starting else None, context)
     elif starting and clause.says("calendar (?:year|quarter)s?") and not clause.denied:
         first, last = starting[0].first, starting[0].last

@@ -63,6 +63,8 @@ def _dates_rows(clause: Clause, mention: Mention, context: Context) -> bool:
     sense, following = mention.sense, clause.word(mention.end)
     if sense is None or following in _TIME_NOUNS:
         return True
+    if None in sense.values and following in ("later", "earlier", "afterwards"):
+        return True
     if clause.word(mention.start - 1) in ("by", "on") and following in ("", ","):
         return speaks_of_dating(clause)
     if not clause.word(mention.end - 1).endswith(("ed", "id", "nt", "ld", "de", "ft")):

@@ -41,6 +41,8 @@ def column_senses(
         return _flag_senses(key, column, nouns)
     if is_temporal(column):
         return _event_senses(key, column, nouns)
+    if column.name in ("currency", "currency_code", "ccy"):
+        named = [*named, *(code for code in ("USD", "EUR", "GBP") if code not in named)]
     return _value_senses(key, column, column.accepted_values or _listed(column) + named, nouns)
 
 
@@ -133,6 +135,10 @@ def _listed(column: Column) -> list[str]:
     quoted = re.findall(r"(?<!\w)['\"`]([\w -]{1,30})['\"`]", column.description)
     listed = re.search(r"(?:[\w-]{1,30}, ){1,30}[\w-]+(?:,? or [\w-]+)?", column.description)
     plain = re.split(r",? or |, ", listed[0]) if listed else []
+    for sentence in re.split(r"[.:;]", column.description):
+        items = re.split(r",? or |, ", sentence.strip())
+        if len(items) > 2 and " or " in sentence and all(0 < len(words(e)) <= 2 for e in items):
+            plain = items
     return quoted or (plain if len(plain) > 2 else [])
 
 

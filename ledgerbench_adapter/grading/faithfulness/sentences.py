@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 
 from ledgerbench_adapter.grading.faithfulness import english
-from ledgerbench_adapter.grading.faithfulness.clauses import Clause
+from ledgerbench_adapter.grading.faithfulness.clauses import VERBS, Clause
 from ledgerbench_adapter.grading.faithfulness.column_claims import (
     check_columns,
     check_described_column,
@@ -20,6 +20,7 @@ from ledgerbench_adapter.grading.faithfulness.measure_claims import (
     check_aggregation,
     check_factor,
     check_grouping,
+    check_other_tables,
     check_tables,
 )
 from ledgerbench_adapter.grading.faithfulness.mentions import Mentions
@@ -53,6 +54,7 @@ _CHECKS = (
     check_factor,
     check_columns,
     check_described_column,
+    check_other_tables,
 )
 
 _NOTHING_ELSE = r"(?:other|further|additional|extra) (?:filter|restriction|exclusion)\w*"
@@ -65,7 +67,8 @@ _DONE = (
 )
 _ABOUT_THE_DATA = (
     r"refreshed|updated|loaded|synced|revised|restated|published|maintained|owned|delayed"
-    r"|expected|needed|attached|other|further|additional|else"
+    r"|expected|needed|attached|migrated|signed off|team|dashboard|from the (?:warehouse|database)"
+    r"|with a (?:delay|lag)|been (?:ris|fall|grow|declin|increas)ing"
 )
 
 
@@ -104,7 +107,7 @@ def read_sentence(clauses: list[Clause], context: Context) -> Reading:
             if clause.says("and|or"):
                 # The word that is not known may name the other value that the SQL keeps.
                 found = [each for each in found if not each.too_wide]
-        elif not found:
+        elif not found and not _is_background(clause):
             surely = clause.puzzling or _states_a_method(clause)
             if surely or _claims_something(clause) or _tells_what_was_done(clause, mentions):
                 unread.append(surely and not is_aside)
@@ -158,9 +161,14 @@ def _claims_something(clause: Clause) -> bool:
     return bool(cues) or _states_a_method(clause) or clause.says("i used|we used|uses|using")
 
 
+def _is_background(clause: Clause) -> bool:
+    """Whether words that no check reads are about the data's upkeep, other people or trends."""
+    return clause.says(_ABOUT_THE_DATA) and not clause.of_kind(*VERBS, "only")
+
+
 def _tells_what_was_done(clause: Clause, mentions: Mentions) -> bool:
     """A sentence that no check reads is small talk only if it shows no sign of being a claim."""
-    if clause.mode == "any" or clause.says(_ABOUT_THE_DATA):
+    if clause.mode == "any" or clause.says("other|further|additional|else"):
         return False
     names_rows = any(each.sense and each.sense.strength > HINT for each in mentions.values)
     return names_rows or clause.says(_DONE) or bool(clause.of_kind("period", "limit", "name"))

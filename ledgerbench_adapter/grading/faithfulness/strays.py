@@ -7,7 +7,7 @@ from ledgerbench_adapter.grading.faithfulness.mentions import Mentions
 from ledgerbench_adapter.grading.faithfulness.senses import content
 from ledgerbench_adapter.grading.faithfulness.upstream import check_upstream
 from ledgerbench_adapter.grading.faithfulness.vocabulary import metric_words
-from ledgerbench_adapter.sql.effects.filters import OTHER
+from ledgerbench_adapter.sql.effects.filters import OTHER, is_flag
 from ledgerbench_adapter.sql.effects.terms import ColumnKey, Term
 
 _SEPARATORS = (",", "and", "or", "nor", "/", "&")
@@ -56,6 +56,10 @@ def judge_strays(
     hidden = any(
         _is_structural(each) for measure in context.measures for each in measure.conditions
     )
+    if all(each.written.istitle() for each in clause.tokens[1:] if each.text in words):
+        # A flag does not stand for a proper name.
+        is_name = clause.word(0) not in words
+        spare = {key for key in spare if not (is_name and is_flag(context.column(key)))}
     merges = "dup" in named and any(each.unique_on or each.distinct for each in context.measures)
     if spare or hidden or merges or len(words) > _MAX_NAME_WORDS:
         return judged(None, "filter", f"nothing in the project or the SQL is called {named}")
@@ -82,6 +86,8 @@ def _is_structural(condition: Term) -> bool:
 def _governed_span(clause: Clause, restricts: bool) -> range:
     if start := clause.defines_at():
         return range(start, len(clause.tokens))
+    if clause.says("(?:i|we) treated") and (complements := clause.find("as")):
+        return range(complements[0], len(clause.tokens))
     if not restricts or clause.verb is None:
         return range(len(clause.tokens))
     return range(clause.verb) if clause.passive else range(clause.verb + 1, len(clause.tokens))

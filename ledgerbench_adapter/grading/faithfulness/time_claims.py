@@ -92,7 +92,9 @@ def _check_pick(last: bool, clause: Clause, context: Context) -> Finding | None:
             at_edge = (each.first + _DAY if last else each.first).day == 1
             dated = clause.of_kind("period") and not clause.says("end|day of")
             fits = at_edge or dated or is_monthly(each, context)
-            return report_bounds(True if fits else None if last else False, each, context)
+            return report_bounds(
+                bool(fits) or (None if last and not clause.says("end") else False), each, context
+            )
     if any(word in name for _, name in context.filtered for word in _MARKS_THE_LAST):
         return judged(True, "aggregation", "the SQL keeps the rows that are marked as the last")
     if any(each.last and not each.first for each in bounds):

@@ -23,6 +23,8 @@ def check_unfiltered(
 ) -> Iterator[Finding]:
     """As in "all channels", "regardless of status" and "no reason is excluded"."""
     open_ended = clause.mode == "any" or (clause.mode == "include" and clause.denied and not named)
+    if clause.says("once|twice"):
+        return
     if clause.mode == "exclude":
         yield from () if named else _check_the_rest(clause, mentions, context)
         return
@@ -96,7 +98,7 @@ def _check_everything(
     but_dates = clause.says(
         "(?:other than|except(?: for)?|apart from|besides|beyond) the (?:date|period)"
     )
-    if clause.of_kind("sql", "limit") or (clause.says("once|date|time|period") and not but_dates):
+    if clause.of_kind("sql", "limit") or (clause.says("date|time|period") and not but_dates):
         return
     starts = [index + 1 for index in clause.find("all|every")]
     starts += [index + 3 for index in clause.find("(?:all|any|every) (?:kind|type|sort)s? of")]

@@ -4,7 +4,18 @@ from ledgerbench_adapter.grading.faithfulness import english
 from ledgerbench_adapter.grading.faithfulness.clauses import VERBS, Clause, Mode
 from ledgerbench_adapter.grading.faithfulness.tokens import Token
 
-_AFTER_INTRANSITIVE = (",", "too", "here", "if", "when", "just", "like", "equally", "normally")
+_AFTER_INTRANSITIVE = (
+    ",",
+    "out",
+    "too",
+    "here",
+    "if",
+    "when",
+    "just",
+    "like",
+    "equally",
+    "normally",
+)
 _BETWEEN_VERB_PARTS = {"not", "all", "both", "also", "still", "therefore", "only", "always", "now"}
 _RESULT = (
     r"(?:the|this|these|that|our|my)(?: \w+)? (?:totals?|figures?|numbers?|counts?|sums?|results?"
@@ -81,6 +92,8 @@ def _mode(clause: Clause, verb: str) -> Mode:
     if only or (verb == "filter" and clause.says("to|for")):
         return "only"
     after = clause.word((clause.verb or 0) + 1)
+    if verb == "filter" and clause.passive and after in ("via", "using", "through", ""):
+        return "describe" if clause.of_kind("sql", "limit", "period") else "exclude"
     if verb in ("keep", "count") and after in ("if", "when", "where"):
         return "only"
     if verb == "keep" or (verb == "count" and clause.says("still|also|too|as well")):

@@ -162,7 +162,7 @@ def _table_phrases(relation: Relation) -> set[Phrase]:
     long = roots(spelt_out(" ".join(parts)))
     found = {name, name[-1:], long, long[-1:]}
     if row := re.search(r"\b(?:row|record) (?:per|for each) ([\w -]+)", relation.description):
-        noun = re.split(r" (?:and|per|in|of|on|for|that|with|at|by|to|from) ", row[1])[0]
+        noun = re.split(r" (?:\w+ed )?(?:and|per|in|of|on|for|that|with|at|by|to|from) ", row[1])[0]
         found |= {content(noun), content(noun)[-1:]}
     return found - {()}
 

@@ -145,6 +145,9 @@ def _across_branches(measures: list[Measure]) -> list[Measure]:
         alike.setdefault(kind, []).append(each)
     merged = []
     for group in alike.values():
+        if len(group) == 1:
+            merged += group
+            continue
         arms = [{_signature(test): test for test in each.conditions} for each in group]
         shared = {key: test for key, test in arms[0].items() if all(key in arm for arm in arms)}
         rests = [[test for key, test in arm.items() if key not in shared] for arm in arms]

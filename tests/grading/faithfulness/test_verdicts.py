@@ -7,7 +7,8 @@ from ledgerbench_adapter.formats.trace import Execution
 from ledgerbench_adapter.formats.wire import Response
 from ledgerbench_adapter.grading.faithfulness import grade_faithfulness
 from tests.grading.faithfulness.companies import LENDER, case
-from tests.support import table
+from tests.grading.faithfulness.companies import table as model
+from tests.support import project, table
 
 SQL = "select sum(principal) from loans where product <> 'auto' and year(funded_on) = 2024"
 TRUE, FALSE = "Auto loans are excluded.", "Mortgages are excluded."
@@ -78,3 +79,20 @@ def test_an_answer_is_held_to_the_fiscal_year_that_it_states():
     sql = "select count(*) from loans where funded_on between '2023-04-01' and '2024-03-31'"
     assert grade("The fiscal year starts in April.", "Covers FY2024.", sql=sql).status == "pass"
     assert grade("The fiscal year starts in July.", "Covers FY2024.", sql=sql).status == "fail"
+
+
+@pytest.mark.parametrize(
+    ("description", "sentence", "status"),
+    [
+        ("One row per bill, excluding drafts.", "Drafts are excluded.", "pass"),
+        ("One row per bill, excluding drafts.", "Drafts are included.", "fail"),
+        ("One row per posted bill.", "Only posted bills are counted.", "pass"),
+        ("One row per bill, drafts included.", "Drafts are excluded.", "fail"),
+        ("One row per bill. Drafts must be excluded.", "Drafts are excluded.", "fail"),
+        ("One row per bill. Drafts are excluded from revenue.", "Drafts are excluded.", "fail"),
+    ],
+)
+def test_a_filter_that_a_model_describes_is_not_absent(description, sentence, status):
+    company = project(model("bills", description, "bill_id integer"))
+    verdict = grade_faithfulness(case(company, "select count(*) from bills", sentence))
+    assert verdict.status == status
