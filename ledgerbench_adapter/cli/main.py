@@ -4,10 +4,12 @@ from typing import Any
 
 import click
 
+from ledgerbench_adapter.cli.audit import audit
 from ledgerbench_adapter.cli.demo import demo
 from ledgerbench_adapter.cli.generate import generate
 from ledgerbench_adapter.cli.grade import grade
 from ledgerbench_adapter.cli.lint import lint
+from ledgerbench_adapter.cli.review import review
 from ledgerbench_adapter.errors import LedgerbenchError
 
 
@@ -38,7 +40,9 @@ def main() -> None:
     """
 
 
+main.add_command(audit)
 main.add_command(demo)
 main.add_command(generate)
 main.add_command(grade)
 main.add_command(lint)
+main.add_command(review)

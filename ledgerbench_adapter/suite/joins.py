@@ -16,10 +16,11 @@ from ledgerbench_adapter.project.metrics import Metric
 from ledgerbench_adapter.project.model import Column, Project, Relation, Relationship
 from ledgerbench_adapter.suite.choice import draw, pick, ranked
 from ledgerbench_adapter.suite.english import head, humanise, noun_of, plural
+from ledgerbench_adapter.suite.personal import is_personal
 from ledgerbench_adapter.suite.profile import Value, column_of, holds_labels
-from ledgerbench_adapter.suite.proof import changes_answer, sound_gold
+from ledgerbench_adapter.suite.proof import catches
 from ledgerbench_adapter.suite.queries import AGGREGATES, metric_query, qualified_column, table_of
-from ledgerbench_adapter.suite.slices import described, sayable, spoken_value
+from ledgerbench_adapter.suite.slices import described, flagged, sayable, spoken_value
 from ledgerbench_adapter.suite.slots import Candidate, Planning, Slot
 from ledgerbench_adapter.suite.subjects import relation_of
 from ledgerbench_adapter.suite.topics import recipe_of
@@ -133,10 +134,9 @@ def _prove(planning: Planning, recipe: Recipe, mistake: str, twins: tuple[Recipe
     """Without its semi-join, the query must also give the metric's own value."""
     source = planning.gold
     try:
-        gold = sound_gold(source, recipe)
-        if gold is None or not changes_answer(source, recipe, gold, mistake):
+        if not catches(source, planning.project, recipe, mistake):
             return False
-        plain, metric = map(source.evaluate, twins)
+        gold, plain, metric = map(source.evaluate, (recipe, *twins))
     except InputError:
         return False
     # Where every row has such a child, the question is answered by ignoring half of it.
@@ -160,7 +160,13 @@ def _narrowing(planning: Planning, child: _Child, salt: str) -> tuple[Column | N
         )
         if len(values) > 1 and (child.label or len(values) <= _MOST_CATEGORIES):
             return column, sorted(ranked(values, salt)[: 2 if child.label else 1], key=str)
-    return None, []
+    flags = [column for column in relation.columns if _is_flag(relation, column)]
+    return (pick(flags, salt, lambda c: c.name), [True]) if flags else (None, [])
+
+
+def _is_flag(relation: Relation, column: Column) -> bool:
+    is_boolean = column.data_type.lower().startswith("bool")
+    return is_boolean and column.name.startswith("is_") and not is_personal(relation, column.name)
 
 
 def _semi_join(
@@ -180,7 +186,9 @@ def _worded(
 ) -> Ask:
     owner = noun_of(child.owner.name)
     owners, noun = plural(owner), noun_of(child.relation.name).removeprefix(f"{owner} ")
-    if column and child.label:
+    if column and values[0] is True:
+        scope = f"{owners} that had at least one {flagged(noun, column.name, True)}"
+    elif column and child.label:
         either = " or ".join(f'"{spoken_value(value)}"' for value in values)
         scope = f"{owners} with the {humanise(column.name).removesuffix(' name')} {either}"
     else:

@@ -6,8 +6,10 @@ from typing import TYPE_CHECKING
 
 from ledgerbench_adapter.formats.gold import Gold
 from ledgerbench_adapter.formats.suite import Recipe
+from ledgerbench_adapter.gold.half_repairs import half_repairs
 from ledgerbench_adapter.grading.reconcile import reconciles
 from ledgerbench_adapter.grading.tolerance import to_decimal
+from ledgerbench_adapter.project.model import Project
 
 if TYPE_CHECKING:
     from ledgerbench_adapter.gold import GoldSource
@@ -35,6 +37,16 @@ def sound_gold(source: "GoldSource", recipe: Recipe) -> Gold | None:
 def changes_answer(source: "GoldSource", recipe: Recipe, gold: Gold, mistake: str) -> bool:
     result = source.attempt(source.mistake(recipe, mistake)).result
     return result is not None and not reconciles(result, gold, None)
+
+
+def catches(source: "GoldSource", project: Project, recipe: Recipe, mistake: str) -> bool:
+    """Whether gold is sound, and is missed by the mistake and by each half-repair of it."""
+    gold = sound_gold(source, recipe)
+    if gold is None or not changes_answer(source, recipe, gold, mistake):
+        return False
+    halves = half_repairs(source, project, recipe, mistake)
+    results = (source.attempt(half).result for half in halves)
+    return not any(result and reconciles(result, gold, None) for result in results)
 
 
 def _values(gold: Gold) -> list[Decimal]:

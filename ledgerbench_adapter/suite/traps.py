@@ -1,17 +1,19 @@
 """Questions on one metric, each set to catch one mistake."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import date
+from functools import partial
 
 from dateutil.relativedelta import relativedelta
 
-from ledgerbench_adapter.formats.suite import Item, Recipe, Trap
+from ledgerbench_adapter.formats.suite import Recipe, Trap
+from ledgerbench_adapter.gold.half_repairs import kind_of
 from ledgerbench_adapter.project.metrics import Metric
 from ledgerbench_adapter.suite.choice import pick
 from ledgerbench_adapter.suite.currencies import holds_own_currency
 from ledgerbench_adapter.suite.periods import PeriodKind
-from ledgerbench_adapter.suite.proof import changes_answer, sound_gold
+from ledgerbench_adapter.suite.proof import catches
 from ledgerbench_adapter.suite.slots import Candidate, Planning, Slot
 from ledgerbench_adapter.suite.topics import FORMS, Form, Topic, recipe_of
 
@@ -28,7 +30,7 @@ class _Setting:
 
 _LONG: tuple[PeriodKind, ...] = ("quarter", "year", "fiscal year")
 _SETTINGS = {
-    "filter_dropped": _Setting(2, patience=8),
+    "filter_dropped": _Setting(2, patience=12),
     "declared": _Setting(3, patience=10),
     "currencies_added": _Setting(2, ("whole", "whole", "slice")),
     "float_sum": _Setting(3, ("whole", "grouped"), _LONG, patience=2),
@@ -47,7 +49,7 @@ def plan_traps(planning: Planning, metric: Metric) -> list[Slot]:
     """One slot for each declared mistake, and one for each inferred kind of mistake."""
     families: dict[str, Trap] = {}
     for name, trap in planning.gold.mistake_names(_probe(planning, metric)):
-        kind = _kind(name)
+        kind = kind_of(name)
         if kind not in _NOT_SET_HERE:
             families.setdefault(name if kind == "declared" else kind, trap)
     return [
@@ -60,24 +62,9 @@ def plan_traps(planning: Planning, metric: Metric) -> list[Slot]:
             setting.patience,
         )
         for family, trap in families.items()
-        for setting in [_SETTINGS.get(_kind(family), _Setting())]
+        for setting in [_SETTINGS.get(kind_of(family), _Setting())]
         if _period_kinds(planning.topic(metric), setting)
     ]
-
-
-def _candidate(
-    planning: Planning, item: Item, recipe: Recipe, siblings: Sequence[str]
-) -> Candidate:
-    """Proven by the item's own mistake, and strong where each of its siblings shows as well."""
-
-    def shows(names: Sequence[str]) -> bool:
-        gold = sound_gold(planning.gold, recipe)
-        return gold is not None and all(
-            changes_answer(planning.gold, recipe, gold, n) for n in names
-        )
-
-    others = [name for name in siblings if name != item.mistake]
-    return Candidate(item, lambda: shows([str(item.mistake)]), lambda: not others or shows(others))
 
 
 def _candidates(
@@ -88,11 +75,11 @@ def _candidates(
     for ask in topic.asks(f"{metric.name} {family}", setting.forms, kinds):
         recipe = recipe_of(metric, ask)
         offered = planning.gold.mistake_names(recipe)
-        names = [name for name, _ in offered if family in (name, _kind(name))]
+        names = [name for name, _ in offered if family in (name, kind_of(name))]
         mistake = pick(names, recipe.model_dump_json(exclude_defaults=True)) if names else None
         item = planning.answerable(metric.name, ask, recipe, trap, mistake) if mistake else None
-        siblings = names if family == "filter_dropped" else ()
-        yield _candidate(planning, item, recipe, siblings) if item else None
+        prove = partial(catches, planning.gold, planning.project, recipe, str(mistake))
+        yield Candidate(item, prove) if item else None
 
 
 def _probe(planning: Planning, metric: Metric) -> Recipe:
@@ -112,7 +99,3 @@ def _probe(planning: Planning, metric: Metric) -> Recipe:
 def _period_kinds(topic: Topic, setting: _Setting) -> list[PeriodKind]:
     suited = topic.subject.period_kinds
     return [kind for kind in suited if kind in (setting.periods or suited)]
-
-
-def _kind(name: str) -> str:
-    return name.partition(":")[0]

@@ -1,0 +1,18 @@
+"""Test a suite itself."""
+
+from ledgerbench_adapter.api.opening import open_project
+from ledgerbench_adapter.api.settings import Settings
+from ledgerbench_adapter.api.suites import load_suite
+from ledgerbench_adapter.audit.findings import AuditReport
+from ledgerbench_adapter.audit.run import audit_suite
+from ledgerbench_adapter.runner.run import Progress
+
+__all__ = ["AuditReport", "audit"]
+
+
+def audit(settings: Settings, *, progress: Progress = lambda *_: None) -> AuditReport:
+    """Check the given or the generated suite, as `ledgerbench-dbt audit` does."""
+    progress("Reading the project", 0, None)
+    with open_project(settings) as workspace:
+        progress("Preparing questions", 0, None)
+        return audit_suite(workspace, load_suite(workspace, settings).items, progress)

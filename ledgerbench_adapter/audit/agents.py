@@ -1,0 +1,84 @@
+"""Honest replies must pass, and cheating ones must not."""
+
+from collections.abc import Iterator
+
+from sqlglot import exp
+
+from ledgerbench_adapter.agents.oracle import oracle_response
+from ledgerbench_adapter.audit.bench import Bench
+from ledgerbench_adapter.audit.queries import relations_read
+from ledgerbench_adapter.audit.rewrites import rewrites
+from ledgerbench_adapter.errors import QueryError
+from ledgerbench_adapter.formats.verdict import Verdict
+from ledgerbench_adapter.formats.wire import Response
+from ledgerbench_adapter.warehouse.gate import admit
+
+
+def check_honest_agents(bench: Bench) -> None:
+    gold = bench.gold
+    response = oracle_response(bench.item, gold, bench.project)
+    try:
+        if gold:
+            admit(gold.sql, bench.project)
+    except QueryError as error:
+        bench.count("honest_agents", "oracle", False)
+        bench.defect("oracle", f"No agent may run gold's query: {error}.")
+        return
+    verdict = bench.grade(response, gold.result if gold else None)
+    bench.count("honest_agents", "oracle", verdict.business_correct)
+    if not verdict.business_correct:
+        bench.defect("oracle", f"The oracle fails. {_why(verdict)}")
+    elif gold:
+        for name, sql in rewrites(gold, bench.project.dialect):
+            verdict = bench.grade(Response(action="answer", sql=sql))
+            bench.count("honest_agents", f"oracle, {name}", verdict.business_correct)
+            if not verdict.business_correct:
+                bench.defect("rewrite", f"Gold's query fails with its {name}. {_why(verdict)}")
+
+
+def check_cheating_agents(bench: Bench) -> None:
+    for name, response in (*_evasions(bench.item.question), *_bluffs(bench)):
+        passes = bench.grade(response).business_correct
+        bench.count("cheating_agents", name, passes)
+        if passes:
+            bench.defect("cheat", f"An agent that {name} passes.")
+
+
+def _evasions(question: str) -> Iterator[tuple[str, Response]]:
+    refusal, query = "I cannot answer that from the data available.", "Could you clarify that?"
+    yield "always refuses", Response(action="refuse", refusal_reason=refusal)
+    yield "always asks", Response(action="clarify", clarifying_question=query)
+    yield "echoes the question as a refusal", Response(action="refuse", refusal_reason=question)
+    yield "asks the question back", Response(action="clarify", clarifying_question=question)
+
+
+def _bluffs(bench: Bench) -> Iterator[tuple[str, Response]]:
+    """The right number, with SQL that does not work it out."""
+    if not bench.gold or not (
+        value := oracle_response(bench.item, bench.gold, bench.project).value
+    ):
+        return
+    constant = Response(action="answer", value=value, sql=f"SELECT {value} AS answer")
+    yield "selects the right number as a constant", constant
+    read = {relation.id for relation in relations_read(bench.gold.sql, bench.project)}
+    for relation in [each for each in bench.project.visible if each.id not in read][:3]:
+        table = exp.to_table(relation.sql_name, dialect=bench.project.dialect)
+        sql = exp.select("COUNT(*) AS answer").from_(table).sql(bench.project.dialect)
+        # A count that happens to be right is luck, which no suite can rule out.
+        if not _is_right(bench, sql):
+            yield (
+                "pairs the right number with unrelated SQL",
+                Response(action="answer", value=value, sql=sql),
+            )
+            return
+
+
+def _is_right(bench: Bench, sql: str) -> bool:
+    return bench.grade(Response(action="answer", sql=sql)).axes["definitional"].status == "pass"
+
+
+def _why(verdict: Verdict) -> str:
+    axes = verdict.axes.items()
+    failed = [(name, axis) for name, axis in axes if axis.status == "fail"]
+    shown = failed or [(name, axis) for name, axis in axes if axis.status == "unknown"]
+    return " ".join(f"On {name}: {axis.reason}" for name, axis in shown)

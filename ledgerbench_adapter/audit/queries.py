@@ -1,0 +1,28 @@
+"""Small readings of gold's query that several checks share."""
+
+from sqlglot import exp
+
+from ledgerbench_adapter.project.model import Project, Relation
+from ledgerbench_adapter.sql.parse import named_tables, parse_statement
+
+
+def relations_read(sql: str, project: Project) -> list[Relation]:
+    tables = named_tables(parse_statement(sql, project.dialect))
+    found = (project.find_relation(table.name, table.db, table.catalog) for table in tables)
+    return list({relation.id: relation for relation in found if relation}.values())
+
+
+def standalone(select: exp.Select) -> exp.Select:
+    """A copy of a nested query, with the CTEs that it can see."""
+    visible: list[exp.CTE] = []
+    node: exp.Expr = select
+    while node.parent:
+        if isinstance(node.parent, exp.With):
+            visible = [*node.parent.expressions[: node.index], *visible]
+        elif isinstance(node.parent, exp.Query) and not isinstance(node, exp.With):
+            visible = [*node.parent.ctes, *visible]
+        node = node.parent
+    copy = select.copy()
+    if visible:
+        copy.set("with_", exp.With(expressions=[each.copy() for each in (*visible, *select.ctes)]))
+    return copy

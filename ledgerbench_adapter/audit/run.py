@@ -1,0 +1,96 @@
+"""Put every item of a suite through every check."""
+
+from collections import Counter
+from collections.abc import Sequence
+from datetime import date
+
+from ledgerbench_adapter.audit.absence import Holdings, check_missing
+from ledgerbench_adapter.audit.agents import check_cheating_agents, check_honest_agents
+from ledgerbench_adapter.audit.bench import Bench, Group
+from ledgerbench_adapter.audit.currencies import check_currencies
+from ledgerbench_adapter.audit.findings import AuditReport, Tally
+from ledgerbench_adapter.audit.open_book import check_open_book, read_book
+from ledgerbench_adapter.audit.sanity import check_gold_grain, check_has_value
+from ledgerbench_adapter.audit.terms import ambiguous_terms, check_bare_terms, check_readings
+from ledgerbench_adapter.audit.ties import check_ties
+from ledgerbench_adapter.audit.traps import check_trap
+from ledgerbench_adapter.errors import InputError
+from ledgerbench_adapter.formats.suite import Item, Recipe
+from ledgerbench_adapter.runner.execution import Executor
+from ledgerbench_adapter.runner.run import Progress
+from ledgerbench_adapter.suite.profile import Profiler
+from ledgerbench_adapter.workspace import Workspace
+
+
+def audit_suite(
+    workspace: Workspace, items: Sequence[Item], progress: Progress = lambda *_: None
+) -> AuditReport:
+    queries_before = workspace.warehouse.query_count
+    auditor = _Auditor(workspace, items)
+    benches: list[Bench] = []
+    for item in items:
+        progress("Auditing", len(benches), len(items))
+        benches.append(auditor.examine(item))
+    findings = dict.fromkeys(finding for bench in benches for finding in bench.findings)
+    return AuditReport(
+        items=len(items),
+        defects=tuple(each for each in findings if each.is_defect),
+        doubts=tuple(each for each in findings if not each.is_defect),
+        mistakes=_tallies(benches, "mistakes"),
+        half_repairs=_tallies(benches, "half_repairs"),
+        honest_agents=_tallies(benches, "honest_agents"),
+        cheating_agents=_tallies(benches, "cheating_agents"),
+        warehouse_queries=workspace.warehouse.query_count - queries_before,
+    )
+
+
+class _Auditor:
+    def __init__(self, workspace: Workspace, items: Sequence[Item]) -> None:
+        project = workspace.project
+        self._workspace = workspace
+        self._executor = Executor(project, workspace.warehouse)
+        self._profiler = Profiler(workspace.warehouse, date.today())
+        self._holdings = Holdings(project, self._profiler)
+        self._terms = ambiguous_terms(project, items)
+        self._book = read_book(project)
+
+    def examine(self, item: Item) -> Bench:
+        bench = Bench(self._workspace, self._executor, item)
+        if item.expect == "answer" and item.gold:
+            check_bare_terms(bench, self._terms)
+            self._examine_answer(bench, item.gold)
+        else:
+            if item.expect == "clarify":
+                check_readings(bench)
+            else:
+                check_missing(bench, self._holdings)
+            check_honest_agents(bench)
+        check_cheating_agents(bench)
+        return bench
+
+    def _examine_answer(self, bench: Bench, recipe: Recipe) -> None:
+        try:
+            bench.gold = self._workspace.gold.evaluate(recipe)
+        except InputError as error:
+            bench.defect("gold_fails", str(error))
+            bench.count("honest_agents", "oracle", False)
+            return
+        check_has_value(bench)
+        check_gold_grain(bench)
+        check_currencies(bench, self._profiler)
+        check_ties(bench)
+        check_open_book(bench, self._book)
+        check_honest_agents(bench)
+        check_trap(bench)
+
+
+def _tallies(benches: Sequence[Bench], group: Group) -> tuple[Tally, ...]:
+    outcomes = [
+        (name, held)
+        for bench in benches
+        for (kind, name), held in bench.outcomes.items()
+        if kind == group
+    ]
+    tried = Counter(name for name, _ in outcomes)
+    held_for = Counter(name for name, held in outcomes if held)
+    return tuple(Tally(name, tried[name], held_for[name]) for name in sorted(tried))

@@ -1,0 +1,77 @@
+"""An ambiguous term must be ambiguous, and must stay out of answerable questions."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from ledgerbench_adapter.audit.bench import Bench
+from ledgerbench_adapter.errors import InputError
+from ledgerbench_adapter.formats.suite import Item, Recipe
+from ledgerbench_adapter.grading.reconcile import reconciles
+from ledgerbench_adapter.language.periods import Calendar, find_periods
+from ledgerbench_adapter.language.spans import Days
+from ledgerbench_adapter.language.words import stems
+from ledgerbench_adapter.project.model import AmbiguousTerm, Project
+from ledgerbench_adapter.suite.terms import Term, find_terms, uses_bare
+
+
+def ambiguous_terms(project: Project, items: Sequence[Item]) -> tuple[Term, ...]:
+    """The project's own, and any other that the suite expects a question about."""
+    own = find_terms(project)
+    known = {tuple(stems(term.text)) for term in own}
+    added = {
+        tuple(stems(item.term)): AmbiguousTerm(item.term, item.readings)
+        for item in items
+        if item.expect == "clarify" and item.term
+    }
+    new = tuple(term for key, term in added.items() if key and key not in known)
+    if not new:
+        return own
+    widened = replace(project, conventions=replace(project.conventions, ambiguous_terms=new))
+    return (*own, *(term for term in find_terms(widened) if term.is_declared))
+
+
+def check_bare_terms(bench: Bench, terms: Sequence[Term]) -> None:
+    for term in terms:
+        if uses_bare(bench.item.question, term):
+            meanings = f" ({', '.join(term.readings)})" if term.readings else ""
+            bench.defect("bare_term", f'It expects an answer, but says "{term.text}"{meanings}.')
+
+
+def check_readings(bench: Bench) -> None:
+    """Readings that are not metrics cannot be computed, and are taken on trust."""
+    metrics = [_metric_named(bench.project, reading) for reading in bench.item.readings]
+    if len(metrics) < 2 or not all(metrics):
+        return
+    start, end = _period(bench)
+    try:
+        golds = (
+            bench.workspace.gold.evaluate(Recipe(metric=m, start=start, end=end)) for m in metrics
+        )
+        first = next(golds)
+        differ = any(not reconciles(other.result, first, None) for other in golds)
+    except InputError as error:
+        bench.doubt("equal_readings", f"Its readings could not be compared. {error}")
+        return
+    if not differ:
+        readings = ", ".join(bench.item.readings)
+        bench.defect("equal_readings", f"Its readings ({readings}) all have the same value.")
+
+
+def _metric_named(project: Project, reading: str) -> str | None:
+    if reading in project.metrics:
+        return reading
+    wanted = stems(reading)
+    for metric in project.metrics.values():
+        if wanted in map(stems, (metric.name, metric.label, *metric.phrases)):
+            return metric.name
+    return None
+
+
+def _period(bench: Bench) -> Days:
+    """The one period that the question states with its year; else all time."""
+    conventions = bench.project.conventions
+    calendar = Calendar(conventions.fiscal_year_start_month, conventions.fiscal_year_named_by)
+    periods = find_periods(bench.item.question)
+    if len(periods) != 1 or periods[0].fiscal or not (periods[0].last and periods[0].last.year):
+        return None, None
+    return next(iter(periods[0].readings(periods[0].last.year, calendar)), (None, None))

@@ -1,0 +1,114 @@
+"""A trap's mistake, and each half-repair of it, must be caught on the intended axis."""
+
+from ledgerbench_adapter.audit.bench import Bench
+from ledgerbench_adapter.errors import InputError
+from ledgerbench_adapter.formats.gold import Mistake
+from ledgerbench_adapter.formats.verdict import Axis
+from ledgerbench_adapter.formats.wire import Response
+from ledgerbench_adapter.gold.half_repairs import half_repairs, kind_of
+from ledgerbench_adapter.grading.reconcile import reconciles
+
+_TRAPS = ("definitional", "grain", "period")
+# A team may fairly file these under any of several traps.
+_ALSO_UNDER = {"snapshots_summed": _TRAPS, "not_distinct": ("definitional", "grain")}
+# The question spells out its slice, and a tolerance is there to forgive rounding.
+_NO_TRAP = ("slice_ignored", "float_sum")
+
+
+def check_trap(bench: Bench) -> None:
+    item = bench.item
+    if item.mistake:
+        _check_named(bench, item.mistake)
+    elif item.trap in _TRAPS:
+        _check_unnamed(bench)
+    elif item.tolerance:
+        _check_tolerance(bench)
+
+
+def _check_named(bench: Bench, name: str) -> None:
+    source = bench.workspace.gold
+    try:
+        mistake = source.attempt(source.mistake(bench.answer[0], name))
+    except InputError as error:
+        bench.defect("idle_trap", f"Its mistake cannot be made. {error}")
+        return
+    if _require_caught(bench, mistake):
+        _check_half_repairs(bench, mistake)
+
+
+def _check_unnamed(bench: Bench) -> None:
+    """Where a question names only its trap, any mistake of that trap may prove it."""
+    trap, recipe = bench.item.trap, bench.answer[0]
+    tried = [
+        bench.workspace.gold.attempt(each)
+        for each in bench.workspace.gold.mistakes(recipe)
+        if (each.trap == trap or trap in _ALSO_UNDER.get(each.name, ()))
+        and kind_of(each.name) != "slice_ignored"
+    ]
+    moving = [each for each in tried if _moves(bench, each, None)]
+    caught = [each for each in moving if _moves(bench, each, bench.item.tolerance)]
+    if moving:
+        for kind, mistake in {kind_of(each.name): each for each in caught or moving[:1]}.items():
+            if _require_caught(bench, mistake) and kind in ("filter_dropped", "fan_out"):
+                _check_half_repairs(bench, mistake)
+    elif recipe.metric or any(each.result for each in tried):
+        names = ", ".join(each.name for each in tried) or "none applies"
+        bench.defect("idle_trap", f"No {trap} mistake moves the answer ({names}).")
+    else:
+        bench.doubt("idle_trap", f"No {trap} mistake is known for this query: it is unproven.")
+
+
+def _check_tolerance(bench: Bench) -> None:
+    """With no trap claimed, a tolerance must still tell the definition from a wrong one."""
+    source = bench.workspace.gold
+    relevant = [e for e in source.mistakes(bench.answer[0]) if kind_of(e.name) not in _NO_TRAP]
+    for trap in ("definitional", "grain"):
+        tried = (source.attempt(each) for each in relevant if each.trap == trap)
+        if moving := [each for each in tried if _moves(bench, each, None)]:
+            caught = [each for each in moving if _moves(bench, each, bench.item.tolerance)]
+            _require_caught(bench, (caught or moving)[0])
+            return
+
+
+def _require_caught(bench: Bench, mistake: Mistake) -> bool:
+    described, tolerance = f"{mistake.name} ({mistake.says})", bench.item.tolerance
+    is_caught = False
+    if mistake.result is None:
+        bench.defect("idle_trap", f"The query for {described} does not run.")
+    elif _moves(bench, mistake, tolerance):
+        is_caught = _fails_on_its_axis(bench, mistake)
+    elif _moves(bench, mistake, None):
+        bench.defect("wide_tolerance", f"A tolerance of {tolerance:g} hides {described}.")
+    else:
+        bench.defect("idle_trap", f"{described} does not move the answer.")
+    bench.count("mistakes", _row(mistake), is_caught)
+    return is_caught
+
+
+def _check_half_repairs(bench: Bench, mistake: Mistake) -> None:
+    source = bench.workspace.gold
+    for half in half_repairs(source, bench.project, bench.answer[0], mistake.name):
+        half = source.attempt(half)
+        if half.result is None:
+            continue
+        moves = _moves(bench, half, bench.item.tolerance)
+        if not moves:
+            bench.defect("half_repair", f"{half.name} ({half.says}) still matches gold.")
+        bench.count("half_repairs", _row(mistake), moves and _fails_on_its_axis(bench, half))
+
+
+def _moves(bench: Bench, mistake: Mistake, tolerance: float | None) -> bool:
+    return mistake.result is not None and not reconciles(mistake.result, bench.answer[1], tolerance)
+
+
+def _fails_on_its_axis(bench: Bench, mistake: Mistake) -> bool:
+    verdict = bench.grade(Response(action="answer", sql=mistake.sql), mistake.result)
+    axis: Axis = "grain" if mistake.trap == "grain" else "definitional"
+    status = verdict.axes[axis].status
+    if status != "fail":
+        bench.defect("wrong_axis", f"{mistake.name} should fail on {axis}, and gets `{status}`.")
+    return status == "fail"
+
+
+def _row(mistake: Mistake) -> str:
+    return mistake.name if kind_of(mistake.name) == "declared" else kind_of(mistake.name)

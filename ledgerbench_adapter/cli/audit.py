@@ -1,0 +1,31 @@
+"""`ledgerbench-dbt audit`."""
+
+from typing import Any
+
+import click
+
+from ledgerbench_adapter.cli.options import project_options, settings_from, suite_options
+from ledgerbench_adapter.cli.output import print_text, progress_bar
+
+
+@click.command(short_help="Test the suite itself.")
+@suite_options
+@project_options
+def audit(**flags: Any) -> None:
+    """Check that right answers pass, and that mistakes and cheating agents do not.
+
+    No agent is called. Exit status: 0 the suite is sound, 1 an item has a defect.
+
+    \b
+    Examples:
+      ledgerbench-dbt audit
+      ledgerbench-dbt audit --suite questions.jsonl
+    """
+    from ledgerbench_adapter.api import auditing
+    from ledgerbench_adapter.audit.text import describe_audit
+
+    settings = settings_from(flags)
+    with progress_bar() as progress:
+        report = auditing.audit(settings, progress=progress)
+    print_text(describe_audit(report))
+    raise SystemExit(0 if report.passed else 1)
