@@ -9,6 +9,7 @@ from sqlglot.errors import SqlglotError
 from ledgerbench_adapter.project.data_tests import column_name
 
 _PLAIN_NAME = re.compile(r'\s*([^\W\d]\w*|"[^"]+"|`[^`]+`)\s*')
+_CAST = re.compile(r"(?i)\s*(?:cast\(\s*(\w+)\s+as\s+\w+\s*\)|(\w+)::\w+)\s*")
 
 
 def parse_expression(text: str, dialect: str) -> exp.Expr | None:
@@ -39,6 +40,12 @@ def value_columns_in(text: str, dialect: str) -> tuple[str, ...]:
     for choice in list(tree.find_all(exp.If, exp.Case)):
         choice.set("this", None)
     return column_names(tree)
+
+
+def uncast(text: str) -> str:
+    """The name of a column that may be quoted or inside a bare cast."""
+    found = _CAST.fullmatch(text)
+    return column_name((found[1] or found[2]) if found else text)
 
 
 def is_plain_name(text: str) -> bool:

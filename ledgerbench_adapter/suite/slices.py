@@ -14,6 +14,7 @@ from ledgerbench_adapter.project.dimensions import (
     measured_inputs,
     reachable_dimensions,
 )
+from ledgerbench_adapter.project.expressions import columns_in
 from ledgerbench_adapter.project.metrics import Metric
 from ledgerbench_adapter.project.model import Project, Relation
 from ledgerbench_adapter.suite.english import head, humanise, noun_of, plural
@@ -73,7 +74,7 @@ class Axis:
             return Slice(f"{value} {plural(self.owner)}", where, adjective=f"{value}-denominated")
         is_set = _TRUTHS.get(str(value).lower())
         if is_set is not None and (self.is_flag or isinstance(value, bool)):
-            scope = _flagged(plural(self.owner), self.name.rpartition("__")[2], is_set)
+            scope = flagged(plural(self.owner), self.name.rpartition("__")[2], is_set)
         elif stem(head(self.noun)) in _FOLLOWS_ITS_VALUE and isinstance(value, str):
             scope = _apposed(spoken_value(value), self.noun)
         else:
@@ -128,8 +129,9 @@ def free_axes(
 
 
 def filtered_dimensions(project: Project, metrics: Sequence[Metric]) -> set[str]:
-    leaves = (leaf for metric in metrics for leaf in measured_inputs(project, metric))
-    return {name for leaf in leaves for each in leaf.filters for name in filter_dimensions(each)}
+    leaves = [leaf for metric in metrics for leaf in measured_inputs(project, metric)]
+    named = {name for leaf in leaves for each in leaf.filters for name in filter_dimensions(each)}
+    return named | {name for leaf in leaves for name in _on_bare_columns(project, leaf)}
 
 
 def sayable(values: Sequence[Value]) -> list[Value]:
@@ -174,6 +176,19 @@ def template_literal(value: Value, dialect: str) -> str:
     pieces = [piece for piece in re.split(r"(?<=\{)|(?=\})", value) if piece] or [""]
     literals = [exp.Literal.string(piece).sql(dialect) for piece in pieces]
     return f"({' || '.join(literals)})" if literals[1:] else literals[0]
+
+
+def _on_bare_columns(project: Project, leaf: Metric) -> list[str]:
+    """The dimensions behind the columns that plain SQL filters test."""
+    plain = (each for each in leaf.filters if "{{" not in each)
+    tested = {name for each in plain for name in columns_in(each, project.dialect)}
+    if not tested or leaf.measure is None:
+        return []
+    return [
+        name
+        for name, each in reachable_dimensions(project, leaf.measure.semantic_model).items()
+        if not each.hops and tested.intersection(columns_in(each.dimension.expr, project.dialect))
+    ]
 
 
 def _call(dimension: str) -> str:
@@ -225,7 +240,7 @@ def _apposed(value: str, noun: str) -> str:
     return f"the {value}" if stems(value)[-1:] == stems(noun)[-1:] else f"the {value} {noun}"
 
 
-def _flagged(things: str, flag: str, is_set: bool) -> str:
+def flagged(things: str, flag: str, is_set: bool) -> str:
     verb, *rest = words(flag.removesuffix("_flag"))
     quality = humanise(" ".join(rest if verb in ("is", "has", "was") else (verb, *rest)))
     if verb == "has":
