@@ -1,66 +1,115 @@
 """Generate a project's suite, or read the one that was given, and choose from it."""
 
-from dataclasses import replace
+import logging
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
 
 from ledgerbench_adapter.api.opening import open_project, some_of
+from ledgerbench_adapter.api.scope import Scope
 from ledgerbench_adapter.api.settings import Settings
 from ledgerbench_adapter.errors import InputError
 from ledgerbench_adapter.files.suite_file import Suite, read_suite
 from ledgerbench_adapter.formats.suite import Item
-from ledgerbench_adapter.suite.catalog import Catalog
-from ledgerbench_adapter.suite.coverage import describe_coverage
-from ledgerbench_adapter.suite.generate import GeneratedSuite, SuiteOptions, generate_suite
-from ledgerbench_adapter.suite.sampling import balanced_sample
-from ledgerbench_adapter.suite.selection import Selection, parse_selectors, trap_of
+from ledgerbench_adapter.runner.run import evaluate_gold
+from ledgerbench_adapter.suite.coverage import Coverage, Covered, describe_coverage
+from ledgerbench_adapter.suite.generate import GeneratedSuite, generate_suite
 from ledgerbench_adapter.workspace import Workspace
+
+NOTHING_SELECTED = "--select and --exclude leave no question. Select more, or exclude less."
+_log = logging.getLogger("ledgerbench_adapter")
+
+
+@dataclass(frozen=True)
+class ChosenSuite:
+    suite: Suite
+    left_out: frozenset[str] = frozenset()
+    """The ids of the questions that are known, and were not chosen."""
+    has_unknown_rest: bool = False
+    """A part was never generated, so its ids are not known."""
+    coverage: Coverage | None = None
+    """Of the generated questions."""
+    own: int = 0
+    """How many of the questions the team wrote."""
+    withheld: int = 0
+    """How many generated questions were rejected, or not approved where they had to be."""
 
 
 def generate(settings: Settings) -> tuple[Item, ...]:
-    """The questions that `grade` asks where no suite is given."""
+    """The questions that `grade` asks with these settings."""
     with open_project(settings) as workspace:
-        return generated_suite(workspace, settings).items
+        return load_suite(workspace, settings).items
 
 
 def load_suite(workspace: Workspace, settings: Settings) -> Suite:
+    """`settings.suite` or else a generated one, after selection and sampling."""
+    return choose_suite(workspace, settings).suite
+
+
+def choose_suite(workspace: Workspace, settings: Settings) -> ChosenSuite:
+    scope = Scope(workspace, settings)
     if settings.suite is None:
-        return Suite(generated_suite(workspace, settings).items)
-    suite = read_suite(settings.suite)
-    catalog, selection = _selection(workspace, settings)
-    items = tuple(i for i in suite.items if selection.admits(catalog.of_item(i), trap_of(i)))
-    if not items:
-        raise InputError("--select and --exclude leave no question. Select more.")
-    if settings.limit:
-        items = balanced_sample(
-            items, settings.limit, settings.seed, lambda item: str(catalog.of_item(item)[:1])
-        )
-    return replace(suite, items=items)
+        return _generated(workspace, settings, scope)
+    whole = read_suite(settings.suite)
+    suite = scope.sampled(scope.selected(whole))
+    if not suite.items:
+        raise InputError(f"{settings.suite}: {NOTHING_SELECTED}")
+    return ChosenSuite(suite, _ids(whole.items) - _ids(suite.items))
 
 
-def generated_suite(workspace: Workspace, settings: Settings) -> GeneratedSuite:
-    catalog, selection = _selection(workspace, settings)
-    unbuilt = tuple(
-        name for name in workspace.unbuilt_metrics if selection.wants(catalog.of_metric(name))
-    )
-    # An exam that quietly shrank could pass a gate that the whole one fails.
-    if unbuilt:
-        raise InputError(
-            f"The models behind these metrics are not built: {some_of(unbuilt)}. "
-            "Run `dbt build`, or leave them out with --exclude."
-        )
-    options = SuiteOptions(settings.limit, seed=settings.seed, selection=selection, catalog=catalog)
+def _generated(workspace: Workspace, settings: Settings, scope: Scope) -> ChosenSuite:
+    options, reviews, own = scope.generator_options(), scope.reviews(), scope.selected(scope.own)
+    # First, so that a slip in the team's file does not cost a whole generation.
+    evaluate_gold(workspace, own, lambda *_: None)
+    own_texts = {text for item in scope.own.items for text in (item.id, item.question)}
+    proven: list[Item] = []
+
+    def keep(item: Item) -> bool:
+        proven.append(item)
+        is_new = own_texts.isdisjoint((item.id, reviews.worded(item).question))
+        return is_new and reviews.allows(item, settings.approved_only)
+
+    options = replace(options, keep=keep)
     generated = generate_suite(workspace.project, workspace.warehouse, workspace.gold, options)
-    if not generated.items:
-        raise InputError(
-            f"{describe_coverage(generated.coverage)}\n\nNo question could be generated. "
-            "Add one of the declarations above, or pass your own questions as --suite."
+    if not scope.is_partial and (orphans := reviews.without_question(proven)):
+        _log.warning(
+            "Reviewed, but no longer generated: %s. The decisions stay in %s.",
+            some_of(orphans),
+            scope.reviews_path.name,
         )
-    return generated
-
-
-def _selection(workspace: Workspace, settings: Settings) -> tuple[Catalog, Selection]:
-    catalog = Catalog(workspace.project, workspace.artifacts)
-    known = [*catalog.metrics.values(), *catalog.tables.values()]
-    return catalog, Selection(
-        parse_selectors("--select", settings.select, known),
-        parse_selectors("--exclude", settings.exclude, known),
+    suite = scope.sampled(Suite((*map(reviews.worded, generated.items), *own.items), own.places))
+    withheld = sum(not reviews.allows(item, settings.approved_only) for item in proven)
+    if not suite.items:
+        raise InputError(_why_empty(settings, generated.coverage, withheld))
+    chosen = _ids(suite.items)
+    return ChosenSuite(
+        suite,
+        left_out=_ids([*proven, *scope.own.items]) - chosen,
+        has_unknown_rest=scope.is_partial or bool(settings.hide),
+        coverage=_coverage_of(generated, chosen),
+        own=len(chosen & _ids(own.items)),
+        withheld=withheld,
     )
+
+
+def _coverage_of(generated: GeneratedSuite, chosen: frozenset[str]) -> Coverage:
+    """The team's questions may have displaced generated ones from a sample."""
+    counts = Counter(generated.origins[item.id] for item in generated.items if item.id in chosen)
+    covered = tuple(Covered(*origin, count) for origin, count in sorted(counts.items()))
+    return replace(generated.coverage, covered=covered)
+
+
+def _why_empty(settings: Settings, coverage: Coverage, withheld: int) -> str:
+    if withheld:
+        state = "unapproved" if settings.approved_only else "rejected"
+        return f"Every question is {state}. Approve some with `ledgerbench-dbt review`."
+    if settings.select or settings.exclude:
+        return f"{describe_coverage(coverage)}\n\n{NOTHING_SELECTED}"
+    return (
+        f"{describe_coverage(coverage)}\n\nNo question could be generated. "
+        "Add one of the declarations above, or pass your own questions as --questions or --suite."
+    )
+
+
+def _ids(items: Iterable[Item]) -> frozenset[str]:
+    return frozenset(item.id for item in items)

@@ -5,14 +5,22 @@ from typing import Any
 
 import click
 
-from ledgerbench_adapter.cli.options import project_options, settings_from
+from ledgerbench_adapter.cli.dry_run import print_dry_run
+from ledgerbench_adapter.cli.options import (
+    generation_options,
+    project_options,
+    selection_options,
+    settings_from,
+)
 from ledgerbench_adapter.cli.output import print_text, progress_bar
 
 
 @click.command(short_help="Write the project's questions to a file.")
-@click.option("--out", required=True, metavar="FILE", help="The suite to write, as JSON Lines.")
+@click.option("--out", metavar="FILE", help="The suite to write, as JSON Lines.")
+@selection_options
+@generation_options
 @project_options
-def generate(out: str, **flags: Any) -> None:
+def generate(out: str | None, dry_run: bool, **flags: Any) -> None:
     """Write the project's suite, and print what it could and could not cover.
 
     \b
@@ -20,14 +28,26 @@ def generate(out: str, **flags: Any) -> None:
       ledgerbench-dbt generate --out suite.jsonl
     """
     from ledgerbench_adapter.api.opening import open_project
-    from ledgerbench_adapter.api.suites import generated_suite
+    from ledgerbench_adapter.api.suites import choose_suite
     from ledgerbench_adapter.files.writing import write_lines
+    from ledgerbench_adapter.grading.showing import count_of
     from ledgerbench_adapter.suite.coverage import describe_coverage
 
     settings = settings_from(flags)
+    if dry_run:
+        print_dry_run(settings, is_graded=False)
+        return
+    if not out:
+        raise click.UsageError("Missing option '--out'.")
     with progress_bar() as progress, open_project(settings) as workspace:
         progress("Writing questions", 0, None)
-        generated = generated_suite(workspace, settings)
-    write_lines(Path(out), generated.items, sparse=True)
-    print_text(describe_coverage(generated.coverage))
-    print_text(f"\nWrote {len(generated.items)} questions to {out}")
+        chosen = choose_suite(workspace, settings)
+    write_lines(Path(out), chosen.suite.items, sparse=True)
+    if chosen.coverage:
+        print_text(describe_coverage(chosen.coverage) + "\n")
+    if chosen.own:
+        print_text(f"Added {count_of(chosen.own, 'question')} of your own.")
+    if chosen.withheld:
+        state = "not approved" if settings.approved_only else "rejected"
+        print_text(f"Left out {count_of(chosen.withheld, 'question')}, {state} in review.")
+    print_text(f"Wrote {count_of(len(chosen.suite.items), 'question')} to {out}")

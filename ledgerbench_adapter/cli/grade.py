@@ -4,7 +4,13 @@ from typing import Any
 
 import click
 
-from ledgerbench_adapter.cli.options import project_options, settings_from
+from ledgerbench_adapter.cli.dry_run import print_dry_run
+from ledgerbench_adapter.cli.options import (
+    generation_options,
+    project_options,
+    settings_from,
+    suite_options,
+)
 from ledgerbench_adapter.cli.output import print_run, progress_bar
 
 
@@ -12,7 +18,8 @@ from ledgerbench_adapter.cli.output import print_run, progress_bar
 @click.option(
     "--agent", metavar="AGENT", help="naive (default), oracle, answers:FILE or cmd:COMMAND."
 )
-@click.option("--suite", metavar="FILE", help="The questions. Default: generated from the project.")
+@suite_options
+@generation_options
 @click.option(
     "--book",
     type=click.Choice(["closed", "open", "both"]),
@@ -41,7 +48,7 @@ from ledgerbench_adapter.cli.output import print_run, progress_bar
     help="Exit 1 if the business-correct share, or an axis, is lower. May be repeated.",
 )
 @project_options
-def grade(**flags: Any) -> None:
+def grade(dry_run: bool, **flags: Any) -> None:
     """Ask an agent questions, run its SQL read-only, grade it and write a report.
 
     \b
@@ -51,6 +58,9 @@ def grade(**flags: Any) -> None:
     from ledgerbench_adapter.api import grading
 
     settings = settings_from(flags)
+    if dry_run:
+        print_dry_run(settings, is_graded=True)
+        return
     with progress_bar() as progress:
         run = grading.grade(settings, progress=progress)
     print_run(run)

@@ -58,6 +58,21 @@ suite_options = together(
     selection_options,
 )
 
+generation_options = together(
+    click.option(
+        "--questions",
+        metavar="FILE",
+        help="Your own questions, in YAML. Default: ledgerbench_questions.yml, if there is one.",
+    ),
+    click.option(
+        "--approved-only",
+        is_flag=True,
+        default=None,
+        help="Only your own questions, and those approved in `review`.",
+    ),
+    click.option("--dry-run", is_flag=True, help="Count the queries and agent calls, and stop."),
+)
+
 project_options = together(
     click.option("--project-dir", metavar="DIR", help="As for dbt."),
     click.option("--profiles-dir", metavar="DIR", help="As for dbt."),

@@ -53,6 +53,8 @@ class SuiteOptions:
 class GeneratedSuite:
     items: tuple[Item, ...]
     coverage: Coverage
+    origins: dict[str, tuple[str, Trap]] = field(default_factory=dict)
+    """By id, what coverage counts each question under."""
 
 
 def generate_suite(
@@ -74,7 +76,8 @@ def generate_suite(
         # goes to the same one however many other metrics there are.
         stream = chain(*(in_turn(map(generator.fill, generator.slots(trap))) for trap in TRAPS))
     items = sorted(stream, key=lambda item: item.id)
-    return GeneratedSuite(tuple(items), generator.coverage(is_cut=len(items) == options.limit))
+    coverage = generator.coverage(is_cut=len(items) == options.limit)
+    return GeneratedSuite(tuple(items), coverage, generator.origins)
 
 
 def plan_suite(planning: Planning, options: SuiteOptions) -> list[Slot]:
@@ -89,7 +92,7 @@ class _Generator:
         self._options = options
         self._planned: dict[str, list[Slot]] = {}
         self._skipped: dict[str, Gap] = {}
-        self._counts: Counter[tuple[str, Trap]] = Counter()
+        self.origins: dict[str, tuple[str, Trap]] = {}
         self._taken: set[str] = set()
         self._dropped: set[tuple[str, Trap]] = set()
 
@@ -119,7 +122,7 @@ class _Generator:
                 if not self._options.keep(item):
                     self._dropped.add((slot.about, slot.trap))
                     continue
-                self._counts[slot.about, slot.trap] += 1
+                self.origins[item.id] = slot.about, slot.trap
                 yield item
         except (InputError, QueryError) as error:
             self._skip(slot.about, error)
@@ -128,8 +131,9 @@ class _Generator:
                 self._planning.gaps.append(gap)
 
     def coverage(self, is_cut: bool) -> Coverage:
-        covered = tuple(Covered(*key, count) for key, count in sorted(self._counts.items()))
-        proven = self._counts.keys() | self._dropped
+        counts = Counter(self.origins.values())
+        covered = tuple(Covered(*key, count) for key, count in sorted(counts.items()))
+        proven = counts.keys() | self._dropped
         asked = {about for about, _ in proven}
         failures = [self._skipped[name] for name in sorted(self._skipped)]
         gaps = sorted(set(self._planning.gaps), key=lambda gap: (gap.reason, gap.about))
@@ -139,8 +143,10 @@ class _Generator:
         gaps += project_gaps(self._planning.project, traps)
         tried = {
             name
-            for name in self._planning.project.metrics
-            if all(self._admits(self._of_metric(name), trap) for trap in ANSWERED_TRAPS)
+            for name, metric in self._planning.project.metrics.items()
+            if metric.origin != "part"
+            if metric.origin != "part"
+            and all(self._admits(self._of_metric(name), trap) for trap in ANSWERED_TRAPS)
         }
         unasked = () if is_cut else tried - asked - set(self._skipped)
         skipped = [gap for gap in failures if gap.about not in asked]
@@ -149,8 +155,10 @@ class _Generator:
 
     def _metrics(self, trap: Trap, salt: str) -> Iterator[Metric]:
         metrics = self._planning.project.metrics.values() if trap in ANSWERED_TRAPS else ()
-        for metric in ranked(metrics, salt, lambda metric: metric.name):
-            if self._admits(self._of_metric(metric.name), trap):
+        for metric in ranked(
+            (m for m in metrics if m.origin != "part"), salt, lambda metric: metric.name
+        ):
+            if metric.origin != "part" and self._admits(self._of_metric(metric.name), trap):
                 yield metric
 
     def _other_slots(self, trap: Trap) -> Iterator[Slot]:

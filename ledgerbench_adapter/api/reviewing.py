@@ -1,0 +1,131 @@
+"""Approve, edit or reject generated questions. Each decision is saved as it is made."""
+
+from collections.abc import Mapping
+
+from ledgerbench_adapter.api.scope import Scope
+from ledgerbench_adapter.api.settings import Settings
+from ledgerbench_adapter.errors import InputError, did_you_mean
+from ledgerbench_adapter.files.reviews_file import write_reviews
+from ledgerbench_adapter.formats.reviews import Decision, Review
+from ledgerbench_adapter.formats.suite import Item, Recipe
+from ledgerbench_adapter.formats.table import Table
+from ledgerbench_adapter.grading.showing import count_of, show_result
+from ledgerbench_adapter.suite.generate import generate_suite
+from ledgerbench_adapter.suite.terms import find_terms, uses_bare
+from ledgerbench_adapter.workspace import Workspace
+
+_ROWS_SHOWN = 5
+
+
+class Reviewer:
+    """Holds every generated question of the selection, rejected ones included."""
+
+    def __init__(self, workspace: Workspace, settings: Settings) -> None:
+        self._scope = Scope(workspace, settings)
+        self._gold = workspace.gold
+        self._terms = find_terms(workspace.project)
+        self.path = self._scope.reviews_path
+        self.reviews = self._scope.reviews()
+        options = self._scope.generator_options()
+        self.items = generate_suite(
+            workspace.project, workspace.warehouse, self._gold, options
+        ).items
+        if not self.items and not self.reviews.decisions:
+            raise InputError(
+                "No question was generated, so there is none to review. "
+                "`ledgerbench-dbt generate`, with the same options, says why."
+            )
+
+    def status(self, item: Item) -> str:
+        review = self.reviews.of(item)
+        return review.decision if review else "pending"
+
+    def orphans(self) -> dict[str, Review]:
+        """Decisions whose question is no longer generated. A part of the suite cannot tell."""
+        keys = () if self._scope.is_partial else self.reviews.without_question(self.items)
+        return {key: self.reviews.decisions[key] for key in keys}
+
+    def find(self, name: str) -> Item:
+        """By its id, or by its key in the file."""
+        for item in self.items:
+            if name in (item.id, self.reviews.key(item)):
+                return item
+        hint = did_you_mean(name, (item.id for item in self.items))
+        raise InputError(
+            f"No generated question has the id '{name}'.{hint} "
+            "`ledgerbench-dbt review --list` shows the ids."
+        )
+
+    def key_of(self, name: str) -> str:
+        return name if name in self.reviews.decisions else self.reviews.key(self.find(name))
+
+    def decision(self, item: Item, decision: Decision, wording: str = "") -> dict[str, Review]:
+        """Checked, and ready for `save`. Approving an edited question keeps its wording."""
+        if decision == "edited":
+            review = Review(decision="edited", question=self._checked(item, wording))
+        elif decision == "approved" and (earlier := self.reviews.of(item)):
+            is_edited = earlier.decision == "edited"
+            review = earlier if is_edited else Review(decision=decision, question=item.question)
+        else:
+            review = Review(decision=decision, question=item.question)
+        return {self.reviews.key(item): review}
+
+    def save(self, changes: Mapping[str, Review | None]) -> None:
+        """None forgets a decision. The file is read again first: it may have been changed."""
+        merged = {**self._scope.reviews().decisions, **changes}
+        write_reviews(self.path, {key: review for key, review in merged.items() if review})
+        self.reviews = self._scope.reviews()
+
+    def facts(self, item: Item) -> list[tuple[str, str]]:
+        """What a person needs to judge the question, as labels and their text."""
+        facts = [("Trap", str(item.trap))]
+        if item.expect == "clarify":
+            readings = ", ".join(item.readings)
+            return [*facts, ("Expects", f"a question about '{item.term}' ({readings})")]
+        if item.gold is None:
+            return [*facts, ("Expects", f"a refusal, since the warehouse lacks '{item.missing}'")]
+        facts += [("Gold", _shown(self._gold.evaluate(item.gold).result))]
+        facts += [("From", _described(item.gold))]
+        if item.mistake:
+            mistake = self._gold.attempt(self._gold.mistake(item.gold, item.mistake))
+            facts.append(("Mistake", mistake.says))
+            facts += [("Gives", _shown(mistake.result))] if mistake.result else []
+        return facts
+
+    def _checked(self, item: Item, wording: str) -> str:
+        """A new wording must still call for the action that the item expects."""
+        wording = " ".join(wording.split())
+        if not wording:
+            raise InputError("The new question is empty. Write it in full.")
+        bare = [term.text for term in self._terms if uses_bare(wording, term)]
+        if item.expect == "clarify" and item.term not in bare:
+            raise InputError(
+                f"This question expects the agent to ask what '{item.term}' means. "
+                "Keep that term in it, unqualified."
+            )
+        if item.expect != "clarify" and bare:
+            raise InputError(
+                f"'{bare[0]}' is ambiguous in this project, so an agent would be right to ask "
+                "about it. Say which is meant."
+            )
+        for other in self.items:
+            if other is not item and self.reviews.worded(other).question == wording:
+                raise InputError(f"That is the wording of {other.id}. Choose another.")
+        return wording
+
+
+def _shown(result: Table) -> str:
+    rows = [show_result(result.model_copy(update={"rows": (row,)})) for row in result.rows]
+    rest = [f"and {count_of(len(rows) - _ROWS_SHOWN, 'more row')}"] if rows[_ROWS_SHOWN:] else []
+    return "\n".join(rows[:_ROWS_SHOWN] + rest) or "no rows"
+
+
+def _described(recipe: Recipe) -> str:
+    if recipe.sql:
+        return " ".join(recipe.sql.split())
+    parts = [f"metric {recipe.metric}"]
+    parts += [f"{recipe.start} to {recipe.end}"] if recipe.start and recipe.end else []
+    parts += [f"where {each}" for each in recipe.where]
+    parts += [f"by {each}" for each in recipe.group_by]
+    parts += [f"top {recipe.top}"] if recipe.top else []
+    return ", ".join(parts)

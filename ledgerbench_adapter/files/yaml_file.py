@@ -1,0 +1,73 @@
+"""Read YAML that a person wrote, so that each message can name its line."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+import yaml
+from pydantic import ValidationError
+
+from ledgerbench_adapter.errors import InputError
+from ledgerbench_adapter.files.encoding import read_text
+from ledgerbench_adapter.formats.validation import Model, describe_invalid
+
+Step = str | int
+
+
+class YamlFile:
+    def __init__(self, path: Path) -> None:
+        self._path = path
+        try:
+            loader = _Loader(read_text(path))
+            self._root = loader.get_single_node()
+            self.content: Any = loader.construct_document(self._root) if self._root else None
+        except (yaml.YAMLError, RecursionError, ValueError) as error:
+            mark = getattr(error, "problem_mark", None)
+            place = f"{path}, line {mark.line + 1}" if mark else str(path)
+            problem = getattr(error, "problem", None) or "it cannot be read"
+            raise InputError(
+                f"{place}: this is not valid YAML: {problem}. Check the indentation, quote text "
+                "that holds ':' or '{', and resolve any merge conflict."
+            ) from error
+
+    def place(self, *steps: Step) -> str:
+        """The line of the key or entry at `steps`, or of the nearest one above it."""
+        node = self._root
+        line = node.start_mark.line if node else 0
+        for step in steps:
+            if isinstance(node, yaml.MappingNode):
+                pairs = [pair for pair in node.value if pair[0].value == str(step)]
+            elif isinstance(node, yaml.SequenceNode) and isinstance(step, int):
+                pairs = [(each, each) for each in node.value[step : step + 1]]
+            else:
+                break
+            if not pairs:
+                break
+            line, node = pairs[-1][0].start_mark.line, pairs[-1][1]
+        return f"{self._path}, line {line + 1}"
+
+    def validate(self, model: type[Model], content: Any, steps: Sequence[Step] = ()) -> Model:
+        try:
+            return model.model_validate(content)
+        except ValidationError as error:
+            first = min(error.errors(), key=lambda problem: problem["type"] != "extra_forbidden")
+            place = self.place(*steps, *first["loc"])
+            raise InputError(f"{place}: {describe_invalid(model, error)}") from error
+
+
+class _Loader(yaml.SafeLoader):
+    """Refuses a repeated key, of which YAML would quietly keep the last."""
+
+    def compose_mapping_node(self, anchor: Any) -> yaml.MappingNode:
+        node = super().compose_mapping_node(anchor)
+        seen = set()
+        for key in (key for key, _ in node.value if isinstance(key, yaml.ScalarNode)):
+            if key.value in seen:
+                problem = f"the key '{key.value}' is given twice"
+                raise yaml.MarkedYAMLError(problem=problem, problem_mark=key.start_mark)
+            seen.add(key.value)
+        return node
+
+
+# Dates stay text, so that an impossible one is reported with its key and line.
+_Loader.add_constructor("tag:yaml.org,2002:timestamp", _Loader.construct_yaml_str)

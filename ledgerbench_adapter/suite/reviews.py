@@ -1,0 +1,46 @@
+"""Apply a team's decisions to generated questions."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+
+from sqlglot import exp
+
+from ledgerbench_adapter.formats.reviews import Review
+from ledgerbench_adapter.formats.suite import Item
+from ledgerbench_adapter.sql.parse import parse_statement
+from ledgerbench_adapter.suite.choice import digest
+
+
+@dataclass(frozen=True)
+class Reviews:
+    decisions: Mapping[str, Review]
+    dialect: str
+
+    def key(self, item: Item) -> str:
+        """A generated id is a digest of what is asked, but a query's depends on the target too."""
+        if item.gold is None or item.gold.sql is None:
+            return item.id
+        tree = parse_statement(item.gold.sql, self.dialect).copy()
+        for table in tree.find_all(exp.Table):
+            table.set("catalog", None)
+            table.set("db", None)
+        return f"{item.id.rpartition('-')[0]}-{digest(tree.sql(self.dialect))[:10]}"
+
+    def of(self, item: Item) -> Review | None:
+        return self.decisions.get(self.key(item)) if self.decisions else None
+
+    def allows(self, item: Item, approved_only: bool) -> bool:
+        review = self.of(item)
+        return review.decision != "rejected" if review else not approved_only
+
+    def worded(self, item: Item) -> Item:
+        review = self.of(item)
+        if review is None or review.decision != "edited":
+            return item
+        return item.model_copy(update={"question": review.question})
+
+    def without_question(self, generated: Iterable[Item]) -> tuple[str, ...]:
+        """The keys of the decisions that none of these questions answers to."""
+        if not self.decisions:
+            return ()
+        return tuple(sorted(self.decisions.keys() - set(map(self.key, generated))))
