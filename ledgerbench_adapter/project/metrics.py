@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 from typing import Literal
 
+NO_EXCLUSIONS = "with no exclusions"
+
 
 @dataclass(frozen=True)
 class Entity:
@@ -92,3 +94,7 @@ class Metric:
     mistakes: tuple[DeclaredMistake, ...] = ()
     tags: tuple[str, ...] = ()
     path: str = ""
+    origin: Literal["declared", "inferred", "part"] = "declared"
+    """A part is one aggregate of a formula declared in SQL. Nobody asks for it."""
+    note: str = ""
+    """What every question must add, since no declaration settles it: "going by due date"."""

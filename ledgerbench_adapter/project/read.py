@@ -14,9 +14,12 @@ from ledgerbench_adapter.project.declarations import (
     read_conventions,
 )
 from ledgerbench_adapter.project.histories import open_period_key, snapshot_history, tested_history
+from ledgerbench_adapter.project.inferred import with_inferred_metrics
 from ledgerbench_adapter.project.keys import declared_keys, usable_keys
 from ledgerbench_adapter.project.metrics import Metric, SemanticModel
 from ledgerbench_adapter.project.model import Project, Relation
+from ledgerbench_adapter.project.model_metrics import ModelMetric, check_ids, with_model_metrics
+from ledgerbench_adapter.project.references import check_per, check_readings
 from ledgerbench_adapter.project.relationships import read_relationships
 from ledgerbench_adapter.project.semantic import TableFacts, read_semantic_layer
 
@@ -64,10 +67,18 @@ def read_project(
         default_schema=default_schema,
         default_database=default_database,
     )
+    on_models = _model_metrics(nodes)
+    check_ids(on_models, layer.metrics)
+    names = [*layer.metrics, *(each.declaration.id for each in on_models)]
+    check_readings([*artifacts.manifest["nodes"].values()], names)
+    check_per(project, {each.name for model in layer.models.values() for each in model.dimensions})
+    if built := [each for each in on_models if each.relation in relations]:
+        project = with_model_metrics(project, built)
+    unbuilt_metrics = tuple(name for name in names if name not in project.metrics)
     return Reading(
-        project,
+        project if layer.metrics else with_inferred_metrics(project),
         tuple(r.name for r in outlines if r.kind != "source" and r.id not in relations),
-        tuple(name for name in layer.metrics if name not in metrics),
+        unbuilt_metrics,
     )
 
 
@@ -84,9 +95,21 @@ def _relation_nodes(manifest: Node) -> list[Node]:
     return sorted(stored, key=lambda node: node["unique_id"])
 
 
-def _outline(node: Node) -> Relation:
+def _declaration(node: Node) -> RelationDeclaration:
     meta = {**(node.get("source_meta") or {}), **meta_of(node)}
-    declaration = declared(RelationDeclaration, meta, place_of(node)) if meta else _NO_DECLARATION
+    return declared(RelationDeclaration, meta, place_of(node)) if meta else _NO_DECLARATION
+
+
+def _model_metrics(nodes: list[Node]) -> list[ModelMetric]:
+    return [
+        ModelMetric(each, node["unique_id"], place_of(node))
+        for node in nodes
+        for each in _declaration(node).metrics
+    ]
+
+
+def _outline(node: Node) -> Relation:
+    declaration = _declaration(node)
     identifier = node.get("identifier") or node.get("alias") or node["name"]
     return Relation(
         id=node["unique_id"],

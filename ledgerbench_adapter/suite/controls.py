@@ -10,8 +10,8 @@ from sqlglot import exp
 from ledgerbench_adapter.formats.suite import Item, Recipe
 from ledgerbench_adapter.gold.expressions import column_family, column_sql, has_time_of_day
 from ledgerbench_adapter.language.words import stem, stems
-from ledgerbench_adapter.project.expressions import is_plain_name
-from ledgerbench_adapter.project.metrics import Metric
+from ledgerbench_adapter.project.expressions import is_plain_name, uncast
+from ledgerbench_adapter.project.metrics import NO_EXCLUSIONS, Metric
 from ledgerbench_adapter.project.model import Column, Project, Relation
 from ledgerbench_adapter.suite.choice import ranked
 from ledgerbench_adapter.suite.currencies import holds_own_currency
@@ -22,7 +22,7 @@ from ledgerbench_adapter.suite.queries import qualified_column, table_of, within
 from ledgerbench_adapter.suite.slots import Candidate, Planning, Slot
 from ledgerbench_adapter.suite.subjects import Subject, phrases_of, relation_of, time_dimension_of
 from ledgerbench_adapter.suite.topics import recipe_of
-from ledgerbench_adapter.suite.wording import NO_EXCLUSIONS, Ask
+from ledgerbench_adapter.suite.wording import Ask
 
 _QUESTIONS_PER_METRIC = 5
 _QUESTIONS_PER_TABLE = 3
@@ -32,7 +32,8 @@ _PLAIN_PERIODS: tuple[PeriodKind, ...] = ("month", "month", "month", "quarter", 
 def plan_controls(planning: Planning, metric: Metric) -> list[Slot]:
     if not _is_plain(planning.project, metric):
         return []
-    return [Slot(metric.name, "control", _QUESTIONS_PER_METRIC, _on_metric(planning, metric))]
+    wanted = _QUESTIONS_PER_TABLE if metric.origin == "inferred" else _QUESTIONS_PER_METRIC
+    return [Slot(metric.name, "control", wanted, _on_metric(planning, metric))]
 
 
 def plan_row_counts(planning: Planning) -> Iterator[Slot]:
@@ -40,7 +41,8 @@ def plan_row_counts(planning: Planning) -> Iterator[Slot]:
     project = planning.project
     named = {phrase for metric in project.metrics.values() for phrase in phrases_of(metric)}
     tables: dict[str, tuple[Relation, Column]] = {}
-    dated = filter(None, (_plainly_dated(project, each) for each in project.metrics.values()))
+    own = (each for each in project.metrics.values() if each.origin != "inferred")
+    dated = filter(None, (_plainly_dated(project, each) for each in own))
     # A row's first date is usually the one on which it came to be.
     for relation, time in sorted(dated, key=lambda found: found[0].columns.index(found[1])):
         tables.setdefault(relation.id, (relation, time))
@@ -57,7 +59,7 @@ def _is_plain(project: Project, metric: Metric) -> bool:
     if metric.type != "simple" or measure is None or metric.filters or metric.mistakes:
         return False
     return (
-        measure.agg in ("sum", "count", "average", "min", "max")
+        measure.agg in ("sum", "count", "average", "median", "min", "max")
         and (measure.expr == "1" or is_plain_name(measure.expr))
         and not measure.non_additive_dimension
         and not holds_own_currency(project, metric)
@@ -69,8 +71,10 @@ def _plainly_dated(project: Project, metric: Metric) -> tuple[Relation, Column] 
     """The metric's table and time column, where agents see both and no time zone comes into it."""
     relation = relation_of(project, metric.measure) if metric.measure else None
     time = time_dimension_of(project, metric.measure) if metric.measure else None
-    column = relation.column(time.expr) if relation and time else None
+    column = relation.column(uncast(time.expr)) if relation and time else None
     if relation is None or column is None or relation.hidden:
+        return None
+    if time and not is_plain_name(time.expr) and not re.search("(?i)date|time", column.data_type):
         return None
     is_timestamp = has_time_of_day(column.name, relation, project.dialect)
     return None if is_timestamp and project.conventions.reporting_timezone else (relation, column)
@@ -109,7 +113,7 @@ def _on_rows(
 def _row_words(project: Project, relation: Relation, time: Column) -> tuple[str, str]:
     """What is counted, and a note: a reader could take a metric's exclusions to apply here too."""
     things, event = plural(noun_of(relation.name)), re.sub(r"_(at|on)$", "", time.name)
-    if is_participle(event) and stem(event) not in stems(things):
+    if "_" not in event and is_participle(event) and stem(event) not in stems(things):
         return f"{things} {event}", NO_EXCLUSIONS
     families = [column_family(relation, each.name, project.dialect) for each in relation.columns]
     if sum(family in ("date", "timestamp", "instant") for family in families) == 1:

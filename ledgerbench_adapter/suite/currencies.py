@@ -11,10 +11,10 @@ from ledgerbench_adapter.project.dimensions import (
 from ledgerbench_adapter.project.expressions import value_columns_in
 from ledgerbench_adapter.project.metrics import Metric
 from ledgerbench_adapter.project.model import Column, Project, Relation
+from ledgerbench_adapter.project.tables import CURRENCY_COLUMN
 from ledgerbench_adapter.suite.profile import Profiler, column_of
 from ledgerbench_adapter.suite.subjects import family_of, relation_of
 
-_CURRENCY_COLUMN = re.compile(r"(\w+_)?(currency|ccy)(_code)?")
 _CONVERTED = re.compile(r"(^|_)(usd|eur|gbp|cad|aud|jpy|chf|base|reporting|converted|home)(_|$)")
 _IN_OWN_CURRENCY = re.compile(r"(own|local|original|transaction|\w's) currency", re.IGNORECASE)
 _EXCHANGE_RATE = re.compile(r"(^|_)(rate|fx)(_|$)")
@@ -74,7 +74,7 @@ def _currency_column(project: Project, leaf: Metric) -> tuple[Relation, Column] 
     names = value_columns_in(leaf.measure.expr, project.dialect)
     if any(map(_EXCHANGE_RATE.search, names)):
         return None
-    evident = next((c for c in relation.columns if _CURRENCY_COLUMN.fullmatch(c.name)), None)
+    evident = next((c for c in relation.columns if CURRENCY_COLUMN.fullmatch(c.name)), None)
     for amount in filter(None, map(relation.column, names)):
         declared = relation.column(amount.currency_column or "")
         if currency := declared or (evident if _is_unconverted(relation, amount) else None):

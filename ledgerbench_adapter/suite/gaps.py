@@ -8,6 +8,7 @@ from ledgerbench_adapter.suite.coverage import TRAPS, Gap
 from ledgerbench_adapter.suite.slots import Slot
 
 _UNDER_PROJECT = "under `meta.ledgerbench_project`"
+_DECLARE_METRICS = "Define metrics in dbt's semantic layer, or under `meta.ledgerbench.metrics`."
 _EMPTY_TRAPS: dict[Trap, tuple[str, str]] = {
     "definitional": (
         "no metric has a filter or a declared mistake that changes its value",
@@ -38,7 +39,10 @@ _EMPTY_TRAPS: dict[Trap, tuple[str, str]] = {
 
 def project_gaps(project: Project, covered: Collection[Trap]) -> Iterator[Gap]:
     if not project.metrics:
-        yield Gap(project.name, "it has no metric", "Define metrics in dbt's semantic layer.")
+        yield Gap(project.name, "it has no metric", _DECLARE_METRICS)
+    elif all(metric.origin == "inferred" for metric in project.metrics.values()):
+        reason = "it declares no metric, so only plain counts and totals are asked"
+        yield Gap(project.name, reason, _DECLARE_METRICS)
     for trap in TRAPS:
         if trap not in covered:
             yield Gap(trap, *_EMPTY_TRAPS[trap])

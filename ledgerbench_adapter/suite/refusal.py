@@ -8,7 +8,7 @@ from itertools import count
 from ledgerbench_adapter.errors import InputError
 from ledgerbench_adapter.language.roots import roots
 from ledgerbench_adapter.language.words import stem, stems
-from ledgerbench_adapter.project.metrics import Metric
+from ledgerbench_adapter.project.metrics import NO_EXCLUSIONS, Metric
 from ledgerbench_adapter.suite.absence import Shape, Thing, Vocabulary, catalogue
 from ledgerbench_adapter.suite.choice import draw, pick, ranked
 from ledgerbench_adapter.suite.coverage import Gap
@@ -17,10 +17,11 @@ from ledgerbench_adapter.suite.proof import sound_gold
 from ledgerbench_adapter.suite.slots import Candidate, Planning, Slot
 from ledgerbench_adapter.suite.subjects import BALANCE_PERIODS, MONEY_WORDS, Subject
 from ledgerbench_adapter.suite.topics import Topic, recipe_of
-from ledgerbench_adapter.suite.wording import NO_EXCLUSIONS, Ask, Slice, Split
+from ledgerbench_adapter.suite.wording import BY_MONTH, Ask, Slice, Split
 
 _QUESTIONS_PER_DECLARED = 3
 _QUESTIONS_PER_INFERRED = 1
+_FEWEST_THINGS = 6
 _RATES = frozenset(stems("rate score ratio share index margin time"))
 # Any figure may be wanted by these. Payroll by payment method would give the game away.
 _ORGANISATIONAL = frozenset(stems("region country city department division office district site"))
@@ -39,9 +40,12 @@ def plan_refusals(planning: Planning) -> Iterator[Slot]:
             candidates = _candidates(planning, thing, _fitting(thing, hosts))
             yield Slot(thing.name, "refusal", _QUESTIONS_PER_DECLARED, candidates)
     spoken_for = {roots(name) for thing in declared for name in (thing.name, *thing.aliases)}
+    room = _most_inferred(planning)
     for thing in ranked(catalogue(), "things", lambda thing: thing.name):
         fitting = _fitting(thing, hosts)
-        if fitting and roots(thing.name) not in spoken_for and not vocabulary.mentions(thing):
+        is_open = room and fitting and roots(thing.name) not in spoken_for
+        if is_open and not vocabulary.mentions(thing):
+            room -= 1
             candidates = _candidates(planning, thing, fitting)
             yield Slot(thing.name, "refusal", _QUESTIONS_PER_INFERRED, candidates)
     if vocabulary.unread:
@@ -51,6 +55,12 @@ def plan_refusals(planning: Planning) -> Iterator[Slot]:
         planning.gaps.append(Gap("refusal", reason, "Hide the tables that agents do not need."))
 
 
+def _most_inferred(planning: Planning) -> int:
+    """With no semantic layer there is less to answer, and refusals must not fill the suite."""
+    origins = [metric.origin for metric in planning.project.metrics.values()]
+    return max(_FEWEST_THINGS, 2 * len(origins)) if "inferred" in origins else len(catalogue())
+
+
 def _hosts(planning: Planning) -> dict[str, list[tuple[Metric, str]]]:
     """By the stem of a noun: the plain metrics that count such things, or belong to one."""
     hosts: dict[str, list[tuple[Metric, str]]] = {}
@@ -58,6 +68,8 @@ def _hosts(planning: Planning) -> dict[str, list[tuple[Metric, str]]]:
         measure = metric.measure if metric.type == "simple" else None
         model = planning.project.semantic_models.get(measure.semantic_model) if measure else None
         if model is None or measure is None or measure.non_additive_dimension:
+            continue
+        if metric.origin == "part":
             continue
         entities = filter(None, (model.primary_entity, *(each.name for each in model.entities)))
         nouns = dict.fromkeys(map(noun_of, entities))
@@ -135,8 +147,11 @@ def _figure(topic: Topic, thing: Thing, salt: str) -> Ask | None:
     ask = next(topic.asks(salt, kinds=subject.period_kinds, axes=axes), None)
     if ask and topic.required_axes and thing.shape != "amount":
         ask = Ask(subject, ask.period)
+    if ask and ask.split == BY_MONTH and subject.timing != "flow":
+        ask = replace(ask, split=None)
     # Plain row counts carry this note, so it must not be a sign that there is an answer.
     is_noted = thing.shape == "count" and draw(salt, "note") < 0.3
+    is_noted |= thing.shape in ("count", "amount") and NO_EXCLUSIONS in topic.metrics[0].note
     return ask and replace(ask, subject=subject, note=NO_EXCLUSIONS if is_noted else "")
 
 

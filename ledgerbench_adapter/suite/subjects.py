@@ -57,6 +57,8 @@ def subject_of(project: Project, metric: Metric) -> Subject:
     timing = _timing(project, metric)
     # A phrase that two metrics have would not say which is meant.
     own = tuple(each for each in phrases_of(metric) if _phrase_counts(project)[each] == 1)
+    # An inferred metric is told from its namesakes by its note.
+    own = metric.phrases if metric.origin == "inferred" else own
     return Subject(
         own or (humanise(metric.label or metric.name),),
         _quantity(project, metric),
@@ -99,11 +101,12 @@ def time_dimension_of(project: Project, measure: Measure) -> Dimension | None:
 
 @lru_cache(maxsize=8)
 def _phrase_counts(project: Project) -> Counter[str]:
-    return Counter(each for metric in project.metrics.values() for each in set(phrases_of(metric)))
+    declared = (metric for metric in project.metrics.values() if metric.origin == "declared")
+    return Counter(each for metric in declared for each in set(phrases_of(metric)))
 
 
 def _as_things(phrase: str) -> str:
-    counted = re.fullmatch(r"(?:number|count) of (.+)|(.+) count", phrase)
+    counted = re.fullmatch(r"(?:number of|count(?: of)?) (.+)|(.+) count", phrase)
     return plural(counted[1] or counted[2]) if counted else phrase
 
 

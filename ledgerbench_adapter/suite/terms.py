@@ -84,7 +84,8 @@ def _shared_phrases(project: Project) -> Iterator[tuple[str, str, tuple[str, ...
     """Longest first: the term, the term as it is asked, and its metrics."""
     things = _things(project)
     sharing: dict[str, dict[str, tuple[str, str]]] = defaultdict(dict)
-    for metric in sorted(project.metrics.values(), key=lambda metric: metric.name):
+    declared = (metric for metric in project.metrics.values() if metric.origin == "declared")
+    for metric in sorted(declared, key=lambda metric: metric.name):
         for text, spoken in _short_forms(metric):
             parts = set(stems(text))
             if not parts <= things | _SAYS_NOTHING | _QUALIFIERS:

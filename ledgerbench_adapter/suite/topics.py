@@ -22,12 +22,16 @@ from ledgerbench_adapter.suite.subjects import (
     subject_of,
     time_dimension_of,
 )
-from ledgerbench_adapter.suite.wording import Ask, Split
+from ledgerbench_adapter.suite.wording import BY_MONTH, Ask, Split
 
-Form = Literal["whole", "slice", "grouped", "top"]
+Form = Literal["whole", "slice", "grouped", "top", "monthly"]
 
 # Repeated forms are asked more often.
-FORMS: tuple[Form, ...] = (*("whole",) * 4, *("slice",) * 3, "grouped", "grouped", "top")
+FORMS: tuple[Form, ...] = (
+    *("whole",) * 4,
+    *("slice",) * 3,
+    *("grouped", "grouped", "top", "monthly", "monthly"),
+)
 _MOST_GROUPS = 12
 _FREE_ATTEMPTS = 4
 # Flags that mark rows to be left out: nobody asks for the revenue of test accounts.
@@ -98,8 +102,12 @@ class Topic:
         return not (is_running and any(axis.relation.column(time.expr) for time in times))
 
     def _ask(self, period: Period, form: Form, axes: Sequence[Axis], salt: str) -> Ask:
-        ask = Ask(self.subject, period)
-        for axis in ranked(axes if form != "whole" else (), salt, lambda axis: axis.name):
+        ask = Ask(self.subject, period, note=self.metrics[0].note)
+        if form == "monthly" and self._has_months(period):
+            ask = replace(ask, split=BY_MONTH)
+        for axis in ranked(
+            () if form in ("whole", "monthly") else axes, salt, lambda axis: axis.name
+        ):
             if narrowed := self._along(ask, axis, form, salt):
                 ask = narrowed
                 break
@@ -110,6 +118,14 @@ class Topic:
                 raise InputError(f"every question must fix {axis.name}, which has no usable value.")
             ask = narrowed
         return ask
+
+    def _has_months(self, period: Period) -> bool:
+        """Whether it spans several, all with rows: an empty one could be shown or left out."""
+        start, end = period.start, period.end
+        length = 12 * (end.year - start.year) + end.month - start.month + 1
+        with_rows = sum(start <= month <= end for month in self._span.months)
+        is_monthly_flow = self.subject.timing == "flow" and "month" in self.subject.period_kinds
+        return is_monthly_flow and with_rows == length > 1
 
     def _along(self, ask: Ask, axis: Axis, form: Form, salt: str) -> Ask | None:
         values = self._values(axis)
@@ -144,7 +160,9 @@ class Topic:
             relation = relation_of(self.project, measure)
             time = time_dimension_of(self.project, measure)
             if relation is None or time is None:
-                raise InputError("it has no time dimension. Give its measure `agg_time_dimension`.")
+                raise InputError(
+                    "it has no time dimension. Set `agg_time_dimension` or `time_column`."
+                )
             if (span := self._profiler.span(relation, time.expr)) is None:
                 raise InputError(
                     f"{relation.name}.{time.name} holds no past date that can be read."

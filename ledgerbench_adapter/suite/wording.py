@@ -4,6 +4,7 @@ import re
 from dataclasses import dataclass
 
 from ledgerbench_adapter.language.words import stem, stems
+from ledgerbench_adapter.project.metrics import NO_EXCLUSIONS
 from ledgerbench_adapter.suite.choice import pick
 from ledgerbench_adapter.suite.english import (
     capitalised,
@@ -15,8 +16,6 @@ from ledgerbench_adapter.suite.english import (
 )
 from ledgerbench_adapter.suite.periods import Period, day_name
 from ledgerbench_adapter.suite.subjects import Subject
-
-NO_EXCLUSIONS = "with no exclusions"
 
 _NUMBERS = {3: "three", 5: "five"}
 _TAKES_THE = frozenset(stems("number amount sum change"))
@@ -34,6 +33,11 @@ _GROUPED = (
     "Show me {figure} by {split}{aside}.",
     "For each {split}, {question}?",
     "Can you give me {figure} for each {split}{aside}?",
+)
+_MONTHLY = (
+    "Break down {figure} by month{aside}.",
+    "Show me {figure}, month by month{aside}.",
+    "Can you give me {figure}, with a figure for each month{aside}?",
 )
 _TOP = (
     "Which {count} {splits} had the {most}{scope} {when}{aside}? Give the figure for each.",
@@ -62,6 +66,9 @@ class Split:
     dimension: str = ""
 
 
+BY_MONTH = Split("month", "metric_time__month")
+
+
 @dataclass(frozen=True)
 class Ask:
     """A question, before it is put into words."""
@@ -81,10 +88,12 @@ def word(ask: Ask, salt: str) -> str:
     phrase = " ".join([*(each.adjective for each in ask.slices if each.adjective), phrase])
     when = _when(ask, salt)
     scope, aside = _restrictions([each for each in ask.slices if not each.adjective], phrase)
-    aside += f", {ask.note}" if ask.note else ""
+    note = ask.note.replace(NO_EXCLUSIONS, "with no other exclusions") if ask.slices else ask.note
+    aside += f", {note}" if note else ""
     opening, verb = pick(_openings(ask.subject, phrase), f"{salt} opening")
     figure = f"{_figure(ask.subject, phrase)}{scope} {when}"
-    templates = _TOP if ask.top else _GROUPED if ask.split else _SINGLE
+    templates: tuple[str, ...] = _TOP if ask.top else _GROUPED if ask.split else _SINGLE
+    templates = _MONTHLY if ask.split == BY_MONTH else templates
     _, template = pick(enumerate(templates), f"{salt} template")
     split = ask.split.noun if ask.split else ""
     sentence = template.format(

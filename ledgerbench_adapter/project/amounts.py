@@ -1,0 +1,70 @@
+"""The columns that evidently add up, and what their totals are called."""
+
+import re
+
+from ledgerbench_adapter.language.english import humanise, plural
+from ledgerbench_adapter.language.words import stem, stems, words
+from ledgerbench_adapter.project.model import Column, Relation
+from ledgerbench_adapter.project.tables import plain_columns
+
+_NUMERIC_TYPE = re.compile(
+    r"(u?(tiny|small|big|huge)?int(eger|\d+)?|decimal|(big)?numeric|number|double|float\d*|real)"
+    r"\b[^\[]*",
+    re.IGNORECASE,
+)
+_UNIT = re.compile(r"(?:_in)?_(usd|eur|gbp|cad|aud|jpy|chf|cents)$")
+_TOTALS = frozenset(stems("total subtotal"))
+_QUANTITIES = frozenset(stems("quantity qty"))
+_MAIN = frozenset(stems("amount amt total revenue sales"))
+_ADDITIVE = frozenset(stems("fee cost tax discount tip fare profit spend charge commission"))
+_NOT_ADDITIVE = frozenset(
+    words(
+        "unit per avg average mean median min max rate pct percent ratio lifetime cumulative "
+        "running balance ytd mtd previous prior last first list limit id key is has"
+    )
+)
+
+
+def amounts_of(relation: Relation, noun: str) -> list[Column]:
+    """The main one first. An amount gives way to its converted twin."""
+    found = [column for column in plain_columns(relation) if _adds_up(column)]
+    converted = {_UNIT.sub("", column.name) for column in found if names_currency(column)}
+
+    def rank(column: Column) -> tuple[bool, bool]:
+        parts = set(stems(_UNIT.sub("", column.name)))
+        return not parts <= _MAIN | set(stems(noun)), not names_currency(column)
+
+    return sorted((column for column in found if column.name not in converted), key=rank)
+
+
+def names_currency(column: Column) -> bool:
+    unit = _UNIT.search(column.name)
+    return unit is not None and unit[1] != "cents"
+
+
+def is_quantity(column: Column) -> bool:
+    return stem(words(column.name)[-1]) in _QUANTITIES
+
+
+def total_phrase(column: Column, noun: str, has_currencies: bool) -> str:
+    """For a loan: "total loan amount", "total late fees on loans", "sum of loan subtotals"."""
+    unit = _UNIT.search(column.name)
+    # "In USD" could ask for only the rows in that currency.
+    link = "converted to" if has_currencies and names_currency(column) else "in"
+    suffix = f" {link} {humanise(unit[1])}" if unit else ""
+    name = humanise(_UNIT.sub("", column.name)).removeprefix("total ")
+    last = stem(name.split()[-1])
+    name = name if " " in name else f"{noun} {name}"
+    is_owned = any(word[:4] == other[:4] for word in name.split() for other in noun.split())
+    owner = "" if is_owned else f" on {plural(noun)}"
+    if last in _TOTALS:
+        return f"sum of {plural(name)}{owner}{suffix}"
+    is_charge = last in stems("fee tip fare charge discount")
+    return f"total {plural(name) if is_charge else name}{owner}{suffix}"
+
+
+def _adds_up(column: Column) -> bool:
+    parts = words(_UNIT.sub("", column.name))
+    is_named = stem(parts[-1]) in _MAIN | _ADDITIVE | _TOTALS | _QUANTITIES
+    is_numeric = _NUMERIC_TYPE.fullmatch(column.data_type) is not None
+    return is_named and is_numeric and _NOT_ADDITIVE.isdisjoint(parts)

@@ -1,0 +1,131 @@
+"""What a table's rows are and when they happened, judged by its names, types and keys."""
+
+import re
+
+from ledgerbench_adapter.language.english import head, humanise, is_participle, is_plural, noun_of
+from ledgerbench_adapter.language.words import stem, stems, words
+from ledgerbench_adapter.project.model import Column, Relation
+
+CURRENCY_COLUMN = re.compile(r"(\w+_)?(currency|ccy)(_code)?")
+
+_STAGING_NAME = re.compile(r"(stg|staging|base|int|raw|src|tmp|temp)_|_")
+_STAGING_FOLDER = re.compile(r"(^|[/\\])(staging|intermediate|base|raw|utils|utilities)[/\\]")
+_SUMMARY = re.compile(
+    r"(^|_)(snapshots?|history|daily|weekly|monthly|yearly|summary|agg|rollup|spine|calendar"
+    r"|dates?|days|metrics|stats)(_|$)"
+)
+_LASTING = frozenset(
+    stems(
+        "customer client user member employee person contact patient student guest driver account "
+        "subscriber supplier vendor merchant seller company organization organisation product "
+        "store location station host listing"
+    )
+)
+_BEGINNING = re.compile(r"creat|sign(ed)?_?up|join|regist|open|hire|launch|start|^first_")
+_BOOKKEEPING = re.compile(
+    r"^_|^dbt_|updat|modif|load|sync|ingest|extract|insert|etl|delet|valid_|birth|^dob$"
+    r"|(^|_)(last|latest|recent|next|previous|prev|week|month|quarter|year)(_|$)"
+)
+_NOT_AN_EVENT = re.compile(r"^first_|due|expir|estimat|expect|schedul|promis|limit|^end|_end")
+_TIME_WORDS = frozenset(words("at on date day time timestamp ts datetime dt utc"))
+# Those that a warehouse reads as a column only in quotes.
+_RESERVED = frozenset(words("group order user end from to table desc default limit check when"))
+
+
+def is_staging(relation: Relation) -> bool:
+    return bool(_STAGING_NAME.match(relation.name) or _STAGING_FOLDER.search(relation.path))
+
+
+def is_summary(relation: Relation) -> bool:
+    """Whether its rows are versions, balances or totals, which nobody counts."""
+    keyed = [{*key.columns} for key in relation.keys if not key.where]
+    times = {column.name for column in relation.columns if column.is_temporal}
+    is_keyed_by_time = bool(keyed) and all(columns & times for columns in keyed)
+    is_declared = relation.history or relation.semi_additive or relation.kind == "snapshot"
+    return bool(is_declared or is_keyed_by_time or _SUMMARY.search(relation.name))
+
+
+def is_lasting(relation: Relation) -> bool:
+    """Whether its rows go on existing, as a member does and a payment does not."""
+    return relation.name.startswith("dim_") or stem(head(row_noun(relation))) in _LASTING
+
+
+def row_noun(relation: Relation) -> str:
+    """What one row is. The key names it where the table does not: `loans_enriched` holds loans."""
+    key = row_key(relation)
+    keyed = noun_of(key.name) if key else ""
+    is_suffixed = not is_plural("".join(words(relation.name)[-1:]))
+    if keyed and is_suffixed and set(stems(keyed)) <= set(stems(relation.name)):
+        return keyed
+    return noun_of(relation.name)
+
+
+def row_key(relation: Relation) -> Column | None:
+    """The one column that is declared to identify a row."""
+    names = [key.columns[0] for key in relation.keys if len(key.columns) == 1 and not key.where]
+    names.sort(key=lambda name: not re.search(r"(^|_)(id|key)$", name))
+    return relation.column(names[0]) if names else None
+
+
+def event_dates(relation: Relation, prefers_timestamps: bool) -> list[Column]:
+    """The dates that rows may be counted by, the most evident first.
+
+    A timestamp and its own day are one date.
+    """
+    own = stems(row_noun(relation))
+
+    def rank(column: Column) -> tuple[bool, bool, bool]:
+        is_own = set(_event_of(column)) <= set(own)
+        is_timestamp = column.data_type.lower() != "date"
+        return not is_own, not _BEGINNING.search(column.name), is_timestamp != prefers_timestamps
+
+    events: dict[tuple[str, ...], Column] = {}
+    for column in sorted(dates_of(relation), key=rank):
+        if is_lasting(relation):
+            fits = bool(_BEGINNING.search(column.name))
+        else:
+            fits = not _NOT_AN_EVENT.search(column.name)
+        if fits:
+            events.setdefault(_event_of(column), column)
+    return list(events.values())
+
+
+def dates_of(relation: Relation) -> list[Column]:
+    """Less those that only record when a row was loaded or changed."""
+    return [
+        column
+        for column in plain_columns(relation)
+        if column.is_temporal and not _BOOKKEEPING.search(column.name)
+    ]
+
+
+def is_only_date(relation: Relation, time: Column) -> bool:
+    """Whether "in May" can mean nothing but this column."""
+    own = {*stems(row_noun(relation)), *stems("created occurred")}
+    is_alone = sum(column.is_temporal for column in relation.columns) == 1
+    return is_alone and not is_lasting(relation) and set(_event_of(time)) <= own
+
+
+def date_name(relation: Relation, time: Column) -> str:
+    """As a person says it: `closed_at` is "the date closed", and `first_loan` "first loan date"."""
+    event = [word for word in words(time.name) if word not in _TIME_WORDS]
+    # Its twin may hold the day in another time zone.
+    has_twin = sum(_event_of(each) == _event_of(time) for each in dates_of(relation)) > 1
+    unit = "time" if has_twin and time.data_type.lower() != "date" else "date"
+    text = humanise(" ".join(event))
+    return f"the {unit} {text}" if any(map(is_participle, event)) else f"{text} {unit}".strip()
+
+
+def plain_columns(relation: Relation) -> list[Column]:
+    """Those that are not personal, and whose names can stand for dimensions."""
+    return [
+        column
+        for column in relation.columns
+        if re.fullmatch(r"[a-z][a-z0-9]*(_[a-z0-9]+)*", column.name)
+        and column.name not in _RESERVED
+        and not column.personal
+    ]
+
+
+def _event_of(time: Column) -> tuple[str, ...]:
+    return tuple(stem(word) for word in words(time.name) if word not in _TIME_WORDS)
