@@ -44,6 +44,7 @@ def read_artifacts(target_dir: Path) -> Artifacts:
     manifest = _read_json(manifest_path, digest)
     if not isinstance(manifest.get("nodes"), dict):
         raise InputError(f"{manifest_path} is not a dbt manifest. Run `dbt build` to rewrite it.")
+    _name_versions(manifest)
     semantic_path = target_dir / "semantic_manifest.json"
     semantic = _read_json(semantic_path, digest) if semantic_path.is_file() else {}
     return Artifacts(manifest, semantic, digest.hexdigest(), target_dir)
@@ -57,6 +58,14 @@ def meta_of(node: Node) -> Node:
 def tags_of(node: Node) -> tuple[str, ...]:
     tags = [*(node.get("tags") or ()), *((node.get("config") or {}).get("tags") or ())]
     return tuple(dict.fromkeys(tags))
+
+
+def _name_versions(manifest: Node) -> None:
+    """Of a model's versions, only the latest keeps the bare name, as in `ref()`."""
+    for node in manifest["nodes"].values():
+        version = node.get("version")
+        if version is not None and str(version) != str(node.get("latest_version")):
+            node["ref_name"], node["name"] = node["name"], f"{node['name']}_v{version}"
 
 
 def _read_json(path: Path, digest: "hashlib._Hash") -> Node:

@@ -95,7 +95,8 @@ def _ref(artifacts: Artifacts, names: tuple[str, ...], options: Mapping[str, Any
     found = [
         node
         for node in nodes
-        if names in ((node["name"],), (node.get("package_name"), node["name"]))
+        for name in [node.get("ref_name", node["name"])]
+        if names in ((name,), (node.get("package_name"), name))
         and str(node.get("version")) == str(version or node.get("latest_version"))
     ]
     if not found:
