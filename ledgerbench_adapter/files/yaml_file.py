@@ -69,5 +69,9 @@ class _Loader(yaml.SafeLoader):
         return node
 
 
+def _as_text(_: _Loader, node: yaml.Node) -> str:
+    return str(node.value)
+
+
 # Dates stay text, so that an impossible one is reported with its key and line.
-_Loader.add_constructor("tag:yaml.org,2002:timestamp", _Loader.construct_yaml_str)
+_Loader.add_constructor("tag:yaml.org,2002:timestamp", _as_text)
