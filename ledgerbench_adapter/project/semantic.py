@@ -159,6 +159,7 @@ def _metric(raw: Node, node: Node, measures: dict[str, Measure], models: dict[st
         rules=declaration.rules,
         mistakes=tuple(DeclaredMistake(**dict(mistake)) for mistake in declaration.mistakes),
         tags=tags_of(node),
+        origin="part" if parameters.get("is_private") else "declared",
         path=node.get("original_file_path") or "",
     )
 

@@ -1,0 +1,7 @@
+gym:
+  target: dev
+  outputs:
+    dev:
+      type: duckdb
+      path: gym.duckdb
+      threads: 1
