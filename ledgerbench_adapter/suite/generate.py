@@ -145,7 +145,6 @@ class _Generator:
             name
             for name, metric in self._planning.project.metrics.items()
             if metric.origin != "part"
-            if metric.origin != "part"
             and all(self._admits(self._of_metric(name), trap) for trap in ANSWERED_TRAPS)
         }
         unasked = () if is_cut else tried - asked - set(self._skipped)
@@ -155,9 +154,7 @@ class _Generator:
 
     def _metrics(self, trap: Trap, salt: str) -> Iterator[Metric]:
         metrics = self._planning.project.metrics.values() if trap in ANSWERED_TRAPS else ()
-        for metric in ranked(
-            (m for m in metrics if m.origin != "part"), salt, lambda metric: metric.name
-        ):
+        for metric in ranked(metrics, salt, lambda metric: metric.name):
             if metric.origin != "part" and self._admits(self._of_metric(metric.name), trap):
                 yield metric
 
