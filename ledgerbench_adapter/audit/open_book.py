@@ -23,6 +23,7 @@ from ledgerbench_adapter.sql.parse import parse_statement
 _COMPARISONS = (exp.EQ, exp.NEQ, exp.In, exp.GT, exp.GTE, exp.LT, exp.LTE, exp.Between, exp.Like)
 _DAY = re.compile(r"\d{4}-\d\d(-\d\d.*)?")
 _NUMBER = re.compile(r"(\d[\d,]*(?:\.\d+)?)(?: ?(k|m|thousand|million)\b)?", re.IGNORECASE)
+_CODE = re.compile(r"[A-Z]{2,4}\b")
 _SCALES = {"": 1, "k": 1000, "m": 10**6, "t": 1000}
 # Units and calendar facts that nobody needs to be told.
 _COMMON_KNOWLEDGE = frozenset(map(Decimal, (0, 1, 7, 12, 24, 60, 100, 365, 1000, 3600, 86400)))
@@ -50,6 +51,9 @@ class Text:
     def states(self, literal: exp.Literal) -> bool:
         if literal.is_number:
             number = Decimal(literal.name)
+            is_percentile = isinstance(literal.parent, exp.PercentileCont | exp.PercentileDisc)
+            if is_percentile and number * 2 == 1 and "median" in self._lower:
+                return True
             # 1.2 is "20% more", 0.8 "less 20%", and 50000 may be 500 in cents.
             forms = (number, number * 100, abs(number - 1) * 100, number / 100)
             return not self._numbers.isdisjoint(forms)
@@ -105,7 +109,7 @@ def _require(bench: Bench, literal: exp.Literal, question: Text, book: Text | No
     if question.states(literal) or question.hints_at(literal) or (book and book.states(literal)):
         return
     # A short code may stand for a name that the question gives, as 'DE' does for Germany.
-    is_code = literal.is_string and len(literal.name) <= 3
+    is_code = literal.is_string and (len(literal.name) <= 3 or _CODE.match(literal.name))
     note = bench.doubt if is_code else bench.defect
     where = "neither the question nor the open book states" if book else "the question omits"
     if not any(f" {literal.sql()}, which" in each.message for each in bench.findings):

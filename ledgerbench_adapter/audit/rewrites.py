@@ -48,7 +48,7 @@ def _wrapped(tree: exp.Query, columns: tuple[str, ...]) -> exp.Select:
     names = tree.named_selects
     is_named = len({name.lower() for name in names if name.isidentifier()}) == len(columns)
     is_named = is_named and all(isinstance(e, exp.Alias | exp.Column) for e in tree.selects)
-    picked = [
+    picked: list[exp.Expr] = [
         exp.Column(this=(each.args.get("alias") or each.this).copy())
         for each in (reversed(tree.selects) if is_named else ())
     ]

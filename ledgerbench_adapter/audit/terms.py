@@ -1,15 +1,17 @@
 """An ambiguous term must be ambiguous, and must stay out of answerable questions."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 
 from ledgerbench_adapter.audit.bench import Bench
 from ledgerbench_adapter.errors import InputError
 from ledgerbench_adapter.formats.suite import Item, Recipe
+from ledgerbench_adapter.gold.wording import rows_of
 from ledgerbench_adapter.grading.reconcile import reconciles
 from ledgerbench_adapter.language.periods import Calendar, find_periods
 from ledgerbench_adapter.language.spans import Days
-from ledgerbench_adapter.language.words import stems
+from ledgerbench_adapter.language.words import stems, words
 from ledgerbench_adapter.project.model import AmbiguousTerm, Project
 from ledgerbench_adapter.suite.terms import Term, find_terms, uses_bare
 
@@ -32,7 +34,7 @@ def ambiguous_terms(project: Project, items: Sequence[Item]) -> tuple[Term, ...]
 
 def check_bare_terms(bench: Bench, terms: Sequence[Term]) -> None:
     for term in terms:
-        if uses_bare(bench.item.question, term):
+        if uses_bare(bench.item.question, term) and not _is_settled(bench, term):
             meanings = f" ({', '.join(term.readings)})" if term.readings else ""
             bench.defect("bare_term", f'It expects an answer, but says "{term.text}"{meanings}.')
 
@@ -55,6 +57,22 @@ def check_readings(bench: Bench) -> None:
     if not differ:
         readings = ", ".join(bench.item.readings)
         bench.defect("equal_readings", f"Its readings ({readings}) all have the same value.")
+
+
+def _is_settled(bench: Bench, term: Term) -> bool:
+    """Whether the rest of the question picks a reading, or the term is not used as a figure."""
+    project, question, recipe = bench.project, bench.item.question, bench.item.gold
+    metric = project.metrics.get(recipe.metric or "") if recipe else None
+    if metric and metric.name in (_metric_named(project, each) for each in term.readings):
+        names = filter(None, (metric.name, metric.label, *metric.phrases))
+        return any(set(stems(name)) <= set(stems(question)) for name in names)
+    # Rows may go by their table's name.
+    if any(stems(rows_of(each.name)) == stems(term.text) for each in project.visible):
+        return True
+    # "On loan" is not "loans", and in "loans officer" the term only qualifies a column.
+    columns = {column.name for relation in project.visible for column in relation.columns}
+    uses = re.findall(rf"\b{' '.join(words(term.text))}s?\b ?(\w*)", " ".join(words(question)))
+    return all(following in columns for following in uses)
 
 
 def _metric_named(project: Project, reading: str) -> str | None:

@@ -5,7 +5,7 @@ from ledgerbench_adapter.errors import InputError
 from ledgerbench_adapter.formats.gold import Mistake
 from ledgerbench_adapter.formats.verdict import Axis
 from ledgerbench_adapter.formats.wire import Response
-from ledgerbench_adapter.gold.half_repairs import half_repairs, kind_of
+from ledgerbench_adapter.gold.half_repairs import half_repairs, kind_of, tempting_joins
 from ledgerbench_adapter.grading.reconcile import reconciles
 
 _TRAPS = ("definitional", "grain", "period")
@@ -39,12 +39,7 @@ def _check_named(bench: Bench, name: str) -> None:
 def _check_unnamed(bench: Bench) -> None:
     """Where a question names only its trap, any mistake of that trap may prove it."""
     trap, recipe = bench.item.trap, bench.answer[0]
-    tried = [
-        bench.workspace.gold.attempt(each)
-        for each in bench.workspace.gold.mistakes(recipe)
-        if (each.trap == trap or trap in _ALSO_UNDER.get(each.name, ()))
-        and kind_of(each.name) != "slice_ignored"
-    ]
+    tried = [bench.workspace.gold.attempt(each) for each in _of_its_trap(bench)]
     moving = [each for each in tried if _moves(bench, each, None)]
     caught = [each for each in moving if _moves(bench, each, bench.item.tolerance)]
     if moving:
@@ -56,6 +51,18 @@ def _check_unnamed(bench: Bench) -> None:
         bench.defect("idle_trap", f"No {trap} mistake moves the answer ({names}).")
     else:
         bench.doubt("idle_trap", f"No {trap} mistake is known for this query: it is unproven.")
+
+
+def _of_its_trap(bench: Bench) -> list[Mistake]:
+    trap, (recipe, gold) = bench.item.trap, bench.answer
+    found = [
+        each
+        for each in bench.workspace.gold.mistakes(recipe)
+        if (each.trap == trap or trap in _ALSO_UNDER.get(each.name, ()))
+        and kind_of(each.name) != "slice_ignored"
+    ]
+    tempting = tempting_joins(gold.sql, bench.project) if recipe.sql else set()
+    return [each for each in found if each.name in tempting] or found
 
 
 def _check_tolerance(bench: Bench) -> None:
@@ -93,7 +100,10 @@ def _check_half_repairs(bench: Bench, mistake: Mistake) -> None:
             continue
         moves = _moves(bench, half, bench.item.tolerance)
         if not moves:
-            bench.defect("half_repair", f"{half.name} ({half.says}) still matches gold.")
+            # An item that names no mistake does not claim to test every input of a formula.
+            is_claimed = bench.item.mistake or "@" not in half.name
+            note = bench.defect if is_claimed else bench.doubt
+            note("half_repair", f"{half.name} ({half.says}) still matches gold.")
         bench.count("half_repairs", _row(mistake), moves and _fails_on_its_axis(bench, half))
 
 

@@ -40,6 +40,13 @@ def half_repairs(
         yield from _in_one_input(source.sql(recipe), source.mistake(recipe, name), project.dialect)
 
 
+def tempting_joins(sql: str, project: Project) -> set[str]:
+    """The names of the fan-outs over tables that a query reads: no other join tempts anyone."""
+    tables = named_tables(parse_statement(sql, project.dialect))
+    read = (project.find_relation(table.name, table.db, table.catalog) for table in tables)
+    return {f"fan_out:{relation.name}" for relation in read if relation}
+
+
 def kind_of(name: str) -> str:
     return re.split(r"[:+@]", name)[0]
 
@@ -50,11 +57,8 @@ def _siblings(source: "GoldSource", project: Project, recipe: Recipe, name: str)
         return []
     singles = [each for each, _ in source.mistake_names(recipe) if each.startswith(f"{kind}:")]
     if kind == "fan_out":
-        # Only the children that the question is about tempt a join.
-        tables = named_tables(parse_statement(source.sql(recipe), project.dialect))
-        read = (project.find_relation(table.name, table.db, table.catalog) for table in tables)
-        tempting = {f"fan_out:{relation.name}" for relation in read if relation}
-        singles = [each for each in singles if each in tempting]
+        tempting = tempting_joins(source.sql(recipe), project)
+        singles = [each for each in singles if each in tempting and name in tempting]
     pairs = combinations(singles, 2) if 2 < len(singles) <= _MOST_PAIRED else ()
     return [*singles, *map("+".join, pairs)]
 
