@@ -3,7 +3,9 @@
 from dataclasses import replace
 
 import pytest
+import sqlglot
 
+from ledgerbench_adapter.audit.open_book import Text
 from ledgerbench_adapter.gold import GoldSource
 from ledgerbench_adapter.project.metrics import Metric
 from ledgerbench_adapter.suite.generate import generate_suite
@@ -50,3 +52,13 @@ def test_a_cast_or_quoted_date_still_gives_controls(gym, expr):
 )
 def test_shorthand_in_a_label_is_spoken_in_full(label, phrase):
     assert phrases_of(Metric("metric", "simple", label)) == (phrase,)
+
+
+def test_the_word_median_states_the_fiftieth_percentile_and_no_other():
+    def fraction(text):
+        sql = f"percentile_cont({text}) within group (order by fee)"
+        return sqlglot.parse_one(sql).find(sqlglot.exp.Literal)
+
+    assert Text("the median fee").states(fraction("0.5"))
+    assert not Text("the median fee").states(fraction("0.9"))
+    assert not Text("the typical fee").states(fraction("0.5"))
