@@ -9,13 +9,13 @@ from sqlglot import exp
 
 from ledgerbench_adapter.formats.suite import Item, Recipe
 from ledgerbench_adapter.gold.expressions import column_family, column_sql, has_time_of_day
+from ledgerbench_adapter.language.english import humanise, is_participle, noun_of, plural
 from ledgerbench_adapter.language.words import stem, stems
 from ledgerbench_adapter.project.expressions import is_plain_name, uncast
 from ledgerbench_adapter.project.metrics import NO_EXCLUSIONS, Metric
 from ledgerbench_adapter.project.model import Column, Project, Relation
 from ledgerbench_adapter.suite.choice import ranked
 from ledgerbench_adapter.suite.currencies import holds_own_currency
-from ledgerbench_adapter.suite.english import humanise, is_participle, noun_of, plural
 from ledgerbench_adapter.suite.periods import PeriodKind, choose_period
 from ledgerbench_adapter.suite.proof import sound_gold
 from ledgerbench_adapter.suite.queries import qualified_column, table_of, within

@@ -11,11 +11,11 @@ from ledgerbench_adapter.errors import InputError
 from ledgerbench_adapter.formats.suite import Recipe
 from ledgerbench_adapter.gold.expressions import column_family
 from ledgerbench_adapter.grading.reconcile import reconciles
+from ledgerbench_adapter.language.english import head, humanise, noun_of, plural
 from ledgerbench_adapter.language.words import stem, stems
 from ledgerbench_adapter.project.metrics import Metric
 from ledgerbench_adapter.project.model import Column, Project, Relation, Relationship
 from ledgerbench_adapter.suite.choice import draw, pick, ranked
-from ledgerbench_adapter.suite.english import head, humanise, noun_of, plural
 from ledgerbench_adapter.suite.personal import is_personal
 from ledgerbench_adapter.suite.profile import Value, column_of, holds_labels
 from ledgerbench_adapter.suite.proof import catches

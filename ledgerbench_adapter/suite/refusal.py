@@ -6,13 +6,13 @@ from functools import partial
 from itertools import count
 
 from ledgerbench_adapter.errors import InputError
+from ledgerbench_adapter.language.english import head, humanise, is_plural, noun_of, plural
 from ledgerbench_adapter.language.roots import roots
 from ledgerbench_adapter.language.words import stem, stems
 from ledgerbench_adapter.project.metrics import NO_EXCLUSIONS, Metric
 from ledgerbench_adapter.suite.absence import Shape, Thing, Vocabulary, catalogue
 from ledgerbench_adapter.suite.choice import draw, pick, ranked
 from ledgerbench_adapter.suite.coverage import Gap
-from ledgerbench_adapter.suite.english import head, humanise, is_plural, noun_of, plural
 from ledgerbench_adapter.suite.proof import sound_gold
 from ledgerbench_adapter.suite.slots import Candidate, Planning, Slot
 from ledgerbench_adapter.suite.subjects import BALANCE_PERIODS, MONEY_WORDS, Subject

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 
 from sqlglot import exp
 
+from ledgerbench_adapter.language.english import head, humanise, noun_of, plural
 from ledgerbench_adapter.language.words import stem, stems, words
 from ledgerbench_adapter.project.dimensions import (
     ReachableDimension,
@@ -17,7 +18,6 @@ from ledgerbench_adapter.project.dimensions import (
 from ledgerbench_adapter.project.expressions import columns_in
 from ledgerbench_adapter.project.metrics import Metric
 from ledgerbench_adapter.project.model import Project, Relation
-from ledgerbench_adapter.suite.english import head, humanise, noun_of, plural
 from ledgerbench_adapter.suite.personal import is_personal, looks_personal, reads_personal
 from ledgerbench_adapter.suite.profile import Value
 from ledgerbench_adapter.suite.wording import Slice

@@ -7,10 +7,10 @@ from dataclasses import dataclass
 from functools import lru_cache
 from typing import Literal
 
+from ledgerbench_adapter.language.english import head, humanise, plural
 from ledgerbench_adapter.language.words import stem, stems, words
 from ledgerbench_adapter.project.metrics import Dimension, Measure, Metric
 from ledgerbench_adapter.project.model import Project, Relation
-from ledgerbench_adapter.suite.english import head, humanise, plural
 from ledgerbench_adapter.suite.periods import PeriodKind
 
 Quantity = Literal["count", "amount", "rate"]

@@ -5,10 +5,10 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import lru_cache
 
+from ledgerbench_adapter.language.english import head_words, humanise, is_participle
 from ledgerbench_adapter.language.words import stem, stems
 from ledgerbench_adapter.project.metrics import Metric
 from ledgerbench_adapter.project.model import Project
-from ledgerbench_adapter.suite.english import head_words, humanise, is_participle
 from ledgerbench_adapter.suite.subjects import MONEY_WORDS, phrases_of
 
 # Nobody asks for "the rate"; and whoever asks for "our costs" wants them all, not one of them.

@@ -3,10 +3,7 @@
 import re
 from dataclasses import dataclass
 
-from ledgerbench_adapter.language.words import stem, stems
-from ledgerbench_adapter.project.metrics import NO_EXCLUSIONS
-from ledgerbench_adapter.suite.choice import pick
-from ledgerbench_adapter.suite.english import (
+from ledgerbench_adapter.language.english import (
     capitalised,
     head,
     head_words,
@@ -14,6 +11,9 @@ from ledgerbench_adapter.suite.english import (
     is_plural,
     plural,
 )
+from ledgerbench_adapter.language.words import stem, stems
+from ledgerbench_adapter.project.metrics import NO_EXCLUSIONS
+from ledgerbench_adapter.suite.choice import pick
 from ledgerbench_adapter.suite.periods import Period, day_name
 from ledgerbench_adapter.suite.subjects import Subject
 

@@ -6,8 +6,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from ledgerbench_adapter.language.english import noun_of, plural
 from ledgerbench_adapter.project.metrics import Measure, Metric
-from ledgerbench_adapter.suite.english import noun_of, plural
 from ledgerbench_adapter.suite.periods import Period
 from ledgerbench_adapter.suite.personal import is_personal
 from ledgerbench_adapter.suite.slices import Axis, sayable, template_literal
