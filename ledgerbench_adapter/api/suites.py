@@ -12,8 +12,9 @@ from ledgerbench_adapter.errors import InputError
 from ledgerbench_adapter.files.suite_file import Suite, read_suite
 from ledgerbench_adapter.formats.suite import Item
 from ledgerbench_adapter.runner.run import evaluate_gold
-from ledgerbench_adapter.suite.coverage import Coverage, Covered, describe_coverage
+from ledgerbench_adapter.suite.coverage import Coverage, Covered, Gap, describe_coverage
 from ledgerbench_adapter.suite.generate import GeneratedSuite, generate_suite
+from ledgerbench_adapter.warehouse.key_checks import BROKEN_KEY_FIX
 from ledgerbench_adapter.workspace import Workspace
 
 NOTHING_SELECTED = "--select and --exclude leave no question. Select more, or exclude less."
@@ -65,12 +66,15 @@ def _generated(workspace: Workspace, settings: Settings, scope: Scope) -> Chosen
     proven: list[Item] = []
 
     def keep(item: Item) -> bool:
+        if item.gold and workspace.keys.rests_on_broken_key(workspace.gold.sql(item.gold)):
+            return False
         proven.append(item)
         is_new = own_texts.isdisjoint((item.id, reviews.worded(item).question))
         return is_new and reviews.allows(item, settings.approved_only)
 
     options = replace(options, keep=keep)
     generated = generate_suite(workspace.project, workspace.warehouse, workspace.gold, options)
+    generated = _with_broken_keys(generated, workspace)
     if not scope.is_partial and (orphans := reviews.without_question(proven)):
         _log.warning(
             "Reviewed, but no longer generated: %s. The decisions stay in %s.",
@@ -90,6 +94,16 @@ def _generated(workspace: Workspace, settings: Settings, scope: Scope) -> Chosen
         own=len(chosen & _ids(own.items)),
         withheld=withheld,
     )
+
+
+def _with_broken_keys(generated: GeneratedSuite, workspace: Workspace) -> GeneratedSuite:
+    gaps = [
+        Gap(name, f"{problem}, and no question rests on it", BROKEN_KEY_FIX)
+        for name, problems in workspace.keys.problems.items()
+        for problem in problems
+    ]
+    coverage = replace(generated.coverage, gaps=(*gaps, *generated.coverage.gaps))
+    return replace(generated, coverage=coverage)
 
 
 def _coverage_of(generated: GeneratedSuite, chosen: frozenset[str]) -> Coverage:

@@ -27,6 +27,7 @@ from ledgerbench_adapter.runner.judging import ask_judge, with_judgements
 from ledgerbench_adapter.runner.record import RunRecord
 from ledgerbench_adapter.runner.requests import RequestMaker, opaque_id
 from ledgerbench_adapter.runner.scoring import score
+from ledgerbench_adapter.warehouse.key_checks import BROKEN_KEY_FIX
 from ledgerbench_adapter.workspace import Workspace
 
 _log = logging.getLogger("ledgerbench_adapter")
@@ -124,7 +125,7 @@ def _with_checked_keys(workspace: Workspace, gold: dict[str, Gold], traces: list
     queries = [trace.execution.sql for trace in traces if trace.execution]
     project = workspace.keys.check([*queries, *(each.sql for each in gold.values())])
     for problem in chain(*workspace.keys.problems.values()):
-        _log.warning("Warning: %s. Remove the duplicates, or correct the declaration.", problem)
+        _log.warning("Warning: %s. %s", problem, BROKEN_KEY_FIX)
     return project
 
 

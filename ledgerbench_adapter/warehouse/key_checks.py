@@ -12,6 +12,7 @@ from ledgerbench_adapter.sql.grain import check_grain
 from ledgerbench_adapter.sql.parse import parse_query
 from ledgerbench_adapter.warehouse.base import Warehouse
 
+BROKEN_KEY_FIX = "Remove the duplicates, or correct the declaration."
 _NAME = re.compile(r'"([^"]+)"|`([^`]+)`|(\w+)')
 
 
@@ -57,7 +58,7 @@ def _describe(relation: Relation, key: Key) -> str:
     rows = f" where {key.where}" if key.where else ""
     return (
         f"the key ({', '.join(key.columns)}) of {relation.name}{rows} is broken: its "
-        f"{key.origin} declares it, but the data holds duplicates, so it is not trusted"
+        f"{key.origin} declares it, but the data holds duplicates. It is not trusted"
     )
 
 
