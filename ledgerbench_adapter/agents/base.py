@@ -3,9 +3,12 @@
 import threading
 import time
 from abc import ABC, abstractmethod
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
+from types import MappingProxyType
 
-from ledgerbench_adapter.formats.wire import Book, Request, Response
+from ledgerbench_adapter.formats.trace import Execution
+from ledgerbench_adapter.formats.wire import Book, Request, Response, Usage
 
 
 class AgentFault(Exception):
@@ -42,14 +45,26 @@ class Cancelled(Exception):
 
 @dataclass
 class Turn:
-    """One question's clock. Only the built-in agents may look at `item_id`."""
+    """One question's clock and budget. Only the built-in agents may look at `item_id`."""
 
     item_id: str
     book: Book
     timeout_s: float
     retries: int = 3
+    max_calls: int = 0
+    run_query: Callable[[str, float], Execution] | None = None
     stopping: threading.Event = field(default_factory=threading.Event)
     started: float = field(default_factory=time.monotonic)
+    calls: list[Execution] = field(default_factory=list)
+    usage: Usage = field(default_factory=Usage)
+
+    def execute_sql(self, sql: str) -> Execution:
+        """The agent's read-only SQL tool. Each call counts against the budget, failed or not."""
+        self.check()
+        if self.run_query is None or len(self.calls) >= self.max_calls:
+            raise AgentFault(f"spent its budget: it made more than {self.max_calls} SQL calls")
+        self.calls.append(self.run_query(sql, self.seconds_left()))
+        return self.calls[-1]
 
     def seconds_left(self) -> float:
         return self.timeout_s - (time.monotonic() - self.started)
@@ -69,6 +84,13 @@ class Agent(ABC):
     """`ask` is called from several threads at once."""
 
     name: str
+    model: str | None = None
+    endpoint: str | None = None
+    prompt_version: str | None = None
+    parameters: Mapping[str, str] = MappingProxyType({})
+    """Whatever else changes its answers. With the above, it goes into the run's profile."""
+    secrets: tuple[str, ...] = ()
+    """Texts that must reach no trace, report or log."""
 
     @abstractmethod
     def ask(self, request: Request, turn: Turn) -> Response: ...

@@ -9,6 +9,8 @@ import sys
 from contextlib import suppress
 from typing import Any
 
+import psutil
+
 from ledgerbench_adapter.errors import InputError
 
 
@@ -31,9 +33,14 @@ def start(arguments: list[str], **streams: Any) -> "subprocess.Popen[bytes]":
 
 
 def end(process: "subprocess.Popen[bytes]") -> None:
-    with suppress(ProcessLookupError, PermissionError):
-        if sys.platform == "win32":
-            subprocess.run(["taskkill", "/F", "/T", "/PID", str(process.pid)], capture_output=True)
-        else:
+    if process.returncode is None:
+        # A child may have left the process group.
+        with suppress(psutil.Error):
+            for child in psutil.Process(process.pid).children(recursive=True):
+                with suppress(psutil.Error):
+                    child.kill()
+        process.kill()
+    if sys.platform != "win32":
+        with suppress(ProcessLookupError, PermissionError):
             os.killpg(process.pid, signal.SIGKILL)
     process.wait()

@@ -16,12 +16,23 @@ class ExecutionProfile(Record):
     parameters: dict[str, str] = {}
     prompt_version: str | None = None
     judge: str | None = None
+    follow_up: bool = False
     books: tuple[Book, ...]
     repeats: int = 1
     budget: Budget
     suite_digest: str = ""
     project_digest: str = ""
     data_digest: str = ""
+    """Of gold's values: the data as far as the questions depend on it."""
+
+    def differences(self, other: "ExecutionProfile") -> list[str]:
+        """As "model: 'small' against 'large'", this profile's value first."""
+        ours, theirs = self.model_dump(mode="json"), other.model_dump(mode="json")
+        return [
+            f"{name.removesuffix('_digest')}: {value!r} against {theirs[name]!r}"
+            for name, value in ours.items()
+            if value != theirs[name]
+        ]
 
 
 class RunInfo(Record):
@@ -33,9 +44,12 @@ class RunInfo(Record):
     project: str
     started_at: datetime
     finished_at: datetime | None = None
-    status: Literal["running", "complete", "incomplete"] = "running"
+    status: Literal["running", "complete", "incomplete", "over_budget", "interrupted"] = "running"
     stop_reason: str | None = None
     warehouse_queries: int = 0
+    fail_under: tuple[str, ...] = ()
+    tolerance: float | None = None
+    """Set where the verdicts were graded again with this in place of each item's own."""
     profile: ExecutionProfile
 
 

@@ -51,6 +51,9 @@ class Item(Record):
     tolerance: float | None = Field(None, ge=0, allow_inf_nan=False)
     term: str | None = None
     readings: tuple[str, ...] = ()
+    follow_up: Recipe | None = Field(
+        None, description="Gold for the reading that the agent is told."
+    )
     missing: str | None = None
     aliases: tuple[str, ...] = ()
     mistake: str | None = Field(None, description="The mistake that this question is set to catch.")

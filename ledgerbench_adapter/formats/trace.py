@@ -4,7 +4,9 @@ from typing import Literal
 
 from ledgerbench_adapter.formats.base import FORMAT_VERSION, Record
 from ledgerbench_adapter.formats.table import Table
-from ledgerbench_adapter.formats.wire import Book, Response
+from ledgerbench_adapter.formats.wire import Book, Response, Usage
+
+__all__ = ["Execution", "Trace", "Usage"]
 
 
 class Execution(Record):
@@ -13,12 +15,6 @@ class Execution(Record):
     sql: str
     result: Table | None = None
     error: str | None = None
-
-
-class Usage(Record):
-    input_tokens: int | None = None
-    output_tokens: int | None = None
-    cost_usd: float | None = None
 
 
 class Trace(Record):
@@ -39,3 +35,5 @@ class Trace(Record):
     tool_calls: tuple[Execution, ...] = ()
     usage: Usage = Usage()
     latency_s: float | None = None
+    follow_up: "Trace | None" = None
+    """The agent's reply once it was told what an ambiguous term means."""

@@ -51,3 +51,5 @@ class Verdict(Record):
     """False too where the reply held no SQL to run."""
     business_correct: bool
     axes: dict[Axis, AxisVerdict]
+    follow_up: "Verdict | None" = None
+    """On the answer that followed a good clarifying question. No other score includes it."""

@@ -4,7 +4,9 @@ import subprocess
 import time
 
 from ledgerbench_adapter.agents.base import Turn
+from ledgerbench_adapter.formats.trace import Execution
 from ledgerbench_adapter.formats.wire import Budget, Request
+from tests.support import table
 
 
 def request(question="How many loans are there?", timeout_s=30):
@@ -18,8 +20,19 @@ def request(question="How many loans are there?", timeout_s=30):
     )
 
 
-def ask(agent, question="How many loans are there?", timeout_s=30):
-    return agent.ask(request(question, timeout_s), Turn("q1", "open", timeout_s))
+def new_turn(timeout_s=30, retries=3):
+    """Its SQL tool returns one row, 42, and fails on a query that holds "broken"."""
+
+    def run_query(sql, seconds):
+        if "broken" in sql:
+            return Execution(sql=sql, error="no such column")
+        return Execution(sql=sql, result=table("n", (42,)))
+
+    return Turn("q1", "open", timeout_s, retries, max_calls=2, run_query=run_query)
+
+
+def ask(agent, question="How many loans are there?", timeout_s=30, turn=None):
+    return agent.ask(request(question, timeout_s), turn or new_turn(timeout_s))
 
 
 def has_ended(pid):
