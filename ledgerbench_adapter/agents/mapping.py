@@ -1,0 +1,199 @@
+"""Fit the request and the response to a service that has its own field names."""
+
+import json
+import re
+from collections.abc import Mapping
+from decimal import Decimal
+from typing import Any, get_args
+
+from ledgerbench_adapter import limits
+from ledgerbench_adapter.agents.base import AgentFault
+from ledgerbench_adapter.agents.headers import expand_headers
+from ledgerbench_adapter.agents.replies import oversized, read_reply
+from ledgerbench_adapter.errors import InputError, did_you_mean
+from ledgerbench_adapter.formats.suite import Action
+from ledgerbench_adapter.formats.wire import Budget, Request, Response, Usage
+
+__all__ = ["check_maps", "expand_headers", "map_request", "map_response"]
+
+_ACTIONS: tuple[str, ...] = get_args(Action)
+_RESPONSE_KEYS = (*Response.model_fields, *Usage.model_fields, "reply", "actions")
+_PLACEHOLDER = re.compile(r"\{(\{[A-Za-z_][\w.]*\})\}|\{([A-Za-z_][\w.]*)\}")
+_PATH_STEP = re.compile(r"[^.\[\]]+")
+
+
+def check_maps(request_map: Mapping[str, Any], response_map: Mapping[str, Any]) -> None:
+    """Refuse a bad map before any question is asked."""
+    _check_response_map(response_map)
+    probe = Request(
+        item_id="",
+        question="a-probe-question",
+        schema_ddl="",
+        context_pack=None,
+        dialect="",
+        budget=Budget(max_calls=0, timeout_s=0),
+    )
+    if probe.question not in json.dumps(map_request(probe, request_map)):
+        raise InputError(
+            "--request-map: the question is never sent. Put {question} in it, "
+            'as in {prompt: "{question}"}.'
+        )
+
+
+def map_request(request: Request, request_map: Mapping[str, Any]) -> dict[str, Any]:
+    """Fill the template's `{placeholders}`. `{{name}}` stands for the text `{name}`."""
+    plain = request.model_dump(mode="json")
+    if not request_map:
+        return plain
+    budget = {f"budget.{name}": value for name, value in plain["budget"].items()}
+    fields = {**plain, **budget, "request": plain}
+    return {str(key): _fill(value, fields) for key, value in request_map.items()}
+
+
+def map_response(text: str, response_map: Mapping[str, Any]) -> Response:
+    """Read each field at its path. One that the map leaves out is read under its own name."""
+    if not response_map:
+        return read_reply(text)
+    _check_response_map(response_map)
+    if len(text) > limits.MAX_REPLY_BYTES:
+        raise oversized(text)
+    try:
+        fields = _mapped_fields(_parse(text), response_map)
+        return read_reply(_as_text(fields))
+    except AgentFault as fault:
+        raise AgentFault(str(fault), text) from fault
+    except RecursionError as error:
+        raise AgentFault("malformed reply: it is nested too deeply", text) from error
+
+
+def _fill(template: Any, fields: Mapping[str, Any]) -> Any:
+    if isinstance(template, Mapping):
+        # YAML reads an unquoted {question} as a key with no value.
+        if list(template.values()) == [None] and (name := next(iter(template))) in fields:
+            return fields[name]
+        return {str(key): _fill(value, fields) for key, value in template.items()}
+    if isinstance(template, list | tuple):
+        return [_fill(each, fields) for each in template]
+    if template is None or isinstance(template, int | float):
+        return template
+    text = str(template)
+    if (whole := _PLACEHOLDER.fullmatch(text)) and whole[2]:
+        return _field(whole[2], fields)
+    return _PLACEHOLDER.sub(lambda found: found[1] or _as_text(_field(found[2], fields)), text)
+
+
+def _field(name: str, fields: Mapping[str, Any]) -> Any:
+    if name not in fields:
+        hint = did_you_mean(name, fields) or f" Use one of: {', '.join(fields)}."
+        raise InputError(
+            f"--request-map: {{{name}}} is not a field of the request.{hint} "
+            f"To send the braces as text, write {{{{{name}}}}}."
+        )
+    return fields[name]
+
+
+def _as_text(value: Any) -> str:
+    if value is None or isinstance(value, str):
+        return value or ""
+    return json.dumps(value, default=str, ensure_ascii=False)
+
+
+def _check_response_map(response_map: Mapping[str, Any]) -> None:
+    for key, path in response_map.items():
+        if key not in _RESPONSE_KEYS:
+            hint = did_you_mean(str(key), _RESPONSE_KEYS)
+            raise InputError(
+                f"--response-map: `{key}` is not a field of the response."
+                f"{hint or ' Use one of: ' + ', '.join(_RESPONSE_KEYS) + '.'}"
+            )
+        if key == "actions":
+            _check_actions(path)
+        elif not (isinstance(path, str) and path.strip()) and (path is not None or key == "reply"):
+            raise InputError(
+                f"--response-map: `{key}` needs a path such as result.rows.0.total, not {path!r}."
+            )
+
+
+def _check_actions(actions: Any) -> None:
+    example = "as in {actions: {done: answer, needs_input: clarify, declined: refuse}}"
+    if not isinstance(actions, Mapping):
+        raise InputError(f"--response-map: `actions` needs the service's own words, {example}.")
+    for word, action in actions.items():
+        if action not in _ACTIONS:
+            raise InputError(
+                f"--response-map: `actions.{word}`: {action!r} is not an action."
+                f"{did_you_mean(str(action), _ACTIONS)} Give each word's meaning, {example}."
+            )
+
+
+def _parse(text: str) -> Any:
+    try:
+        return json.loads(text.removeprefix("\ufeff"), parse_float=Decimal, strict=False)
+    except (ValueError, ArithmeticError) as error:
+        raise AgentFault("malformed reply: it is not JSON, which the response map needs") from error
+
+
+def _mapped_fields(body: Any, response_map: Mapping[str, Any]) -> dict[str, Any]:
+    fields = _unmapped_fields(body, response_map.get("reply"))
+    for name in Response.model_fields:
+        if name in response_map:
+            fields[name] = _at(body, response_map[name])
+    usage = {name: _at(body, response_map.get(name)) for name in Usage.model_fields}
+    if counted := {name: count for name, count in usage.items() if count is not None}:
+        stated = fields.get("usage")
+        fields["usage"] = (stated if isinstance(stated, dict) else {}) | counted
+    fields["action"] = _action(fields, response_map.get("actions", {}))
+    return fields
+
+
+def _unmapped_fields(body: Any, reply_path: str | None) -> dict[str, Any]:
+    if reply_path:
+        body = _at(body, reply_path)
+        if body is None:
+            raise AgentFault(f"malformed reply: it has nothing at `{reply_path}`")
+        if not isinstance(body, dict):
+            return read_reply(_as_text(body)).model_dump()
+    return {name: _at(body, name) for name in Response.model_fields}
+
+
+def _at(content: Any, path: str | None) -> Any:
+    """What a path such as `rows.0.total` or `$.rows[-1].total` leads to, or None."""
+    if path is None:
+        return None
+    for step in _PATH_STEP.findall(re.sub(r"^\$(?=$|[.\[])", "", path.strip())):
+        if isinstance(content, dict):
+            content = content.get(step)
+        elif isinstance(content, list) and re.fullmatch(r"-?\d+", step):
+            content = content[int(step)] if -len(content) <= int(step) < len(content) else None
+        else:
+            return None
+    return content
+
+
+def _action(fields: Mapping[str, Any], actions: Mapping[Any, str]) -> str:
+    if not _is_given(fields["action"]):
+        return _inferred_action(fields)
+    word = str(fields["action"]).strip().lower()
+    meanings = {str(own).strip().lower(): action for own, action in actions.items()}
+    if (action := meanings.get(word, word)) not in _ACTIONS:
+        raise AgentFault(
+            f"malformed reply: its action is {word!r:.80}, which `actions` in the response map "
+            "does not explain"
+        )
+    return action
+
+
+def _inferred_action(fields: Mapping[str, Any]) -> str:
+    # A number is an answer, whatever question or caveat comes with it.
+    if _is_given(fields["sql"]) or _is_given(fields["value"]):
+        return "answer"
+    asks, refuses = _is_given(fields["clarifying_question"]), _is_given(fields["refusal_reason"])
+    if asks and refuses:
+        raise AgentFault("malformed reply: it has no action, and both asks and refuses")
+    if not asks and not refuses:
+        raise AgentFault("malformed reply: the response map finds no SQL, value or message in it")
+    return "clarify" if asks else "refuse"
+
+
+def _is_given(value: Any) -> bool:
+    return bool(value.strip()) if isinstance(value, str) else value not in (None, [], {})
