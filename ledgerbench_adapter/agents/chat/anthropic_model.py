@@ -44,7 +44,8 @@ class AnthropicModel(ChatModel):
             extra_body=self.parameters,
             **({"tools": [_describe(tool) for tool in tools]} if tools else {}),
         )
-        blocks = message.content
+        # The API may send an empty text block, but does not take one back.
+        blocks = [block for block in message.content if block.type != "text" or block.text.strip()]
         return Reply(
             text="".join(block.text for block in blocks if block.type == "text"),
             calls=tuple(ToolCall(b.id, b.name, b.input) for b in blocks if b.type == "tool_use"),
@@ -55,6 +56,7 @@ class AnthropicModel(ChatModel):
                 "role": "assistant",
                 "content": [block.model_dump(exclude_none=True) for block in blocks],
             },
+            is_cut_short=message.stop_reason == "max_tokens",
         )
 
 

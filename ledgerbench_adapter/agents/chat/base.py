@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from importlib import import_module
 from types import ModuleType
 from typing import Any
+from urllib.parse import unquote
 
 from ledgerbench_adapter.agents.base import AgentFault, TransportFault, Turn
 from ledgerbench_adapter.agents.transport import CONNECT_SECONDS, status_fault, with_retries
@@ -15,6 +16,8 @@ from ledgerbench_adapter.formats.trace import Usage
 
 # In the vendor's own format.
 Message = dict[str, Any]
+# The SDKs insist on a key, which local servers ignore.
+NO_KEY = "unused"
 
 
 @dataclass(frozen=True)
@@ -38,6 +41,7 @@ class Reply:
     usage: Usage
     message: Message
     """To append to the conversation."""
+    is_cut_short: bool = False
 
 
 class ChatModel(ABC):
@@ -49,7 +53,14 @@ class ChatModel(ABC):
 
     @property
     def endpoint(self) -> str:
-        return str(self._client.base_url)
+        return str(self._client.base_url.copy_with(userinfo=b"", query=None))
+
+    @property
+    def secrets(self) -> tuple[str, ...]:
+        client = self._client
+        in_address = unquote(client.base_url.userinfo.decode().partition(":")[2])
+        keys = (client.api_key, getattr(client, "auth_token", None), in_address)
+        return tuple(key for key in keys if key and key != NO_KEY)
 
     def reply(
         self, system: str, messages: list[Message], tools: Sequence[Tool], turn: Turn
@@ -85,6 +96,10 @@ class ChatModel(ABC):
         except self._sdk.APIConnectionError as error:
             if type(error.__cause__).__name__ == "ReadTimeout":
                 raise turn.timed_out() from error
+            if type(error.__cause__).__name__ == "LocalProtocolError":
+                # The cause quotes the header, and so the key.
+                message = "the request cannot be sent. Check the key for spaces and line breaks"
+                raise TransportFault(message, retry=False) from None
             raise TransportFault(f"no connection: {error.__cause__ or error}") from error
         except (self._sdk.APIError, AttributeError, LookupError, TypeError, ValueError) as error:
             raise TransportFault(f"the server's reply is not a chat reply: {error}") from error

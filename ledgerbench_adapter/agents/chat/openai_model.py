@@ -7,6 +7,7 @@ from dataclasses import asdict
 from typing import Any
 
 from ledgerbench_adapter.agents.chat.base import (
+    NO_KEY,
     ChatModel,
     Message,
     Reply,
@@ -27,8 +28,7 @@ class OpenAIModel(ChatModel):
                 f"openai:{name} needs OPENAI_API_KEY, or OPENAI_BASE_URL for a local server."
             )
         sdk = import_extra("openai", "openai")
-        # The SDK insists on a key, which local servers ignore.
-        client = sdk.OpenAI(api_key=key or "unused", base_url=base_url, max_retries=0)
+        client = sdk.OpenAI(api_key=key or NO_KEY, base_url=base_url, max_retries=0)
         super().__init__(sdk, client, name, parameters)
 
     def tool_results(self, results: Sequence[tuple[ToolCall, str]]) -> list[Message]:
@@ -57,7 +57,20 @@ class OpenAIModel(ChatModel):
             # Some gateways add the price of the call.
             cost_usd=getattr(completion.usage, "cost", None),
         )
-        return Reply(message.content or "", calls, usage, message.model_dump(exclude_none=True))
+        return Reply(
+            text=_text(message.content or getattr(message, "refusal", None) or ""),
+            calls=calls,
+            usage=usage,
+            message=message.model_dump(exclude_none=True, warnings=False),
+            is_cut_short=completion.choices[0].finish_reason == "length",
+        )
+
+
+def _text(content: Any) -> str:
+    """Some compatible servers send a list of parts."""
+    if isinstance(content, str):
+        return content
+    return "".join(part["text"] for part in content if part["type"] == "text")
 
 
 def _describe(tool: Tool) -> dict[str, Any]:
@@ -67,5 +80,5 @@ def _describe(tool: Tool) -> dict[str, Any]:
 def _arguments(text: Any) -> Any:
     try:
         return json.loads(text, strict=False)
-    except (TypeError, ValueError):
+    except (TypeError, ValueError, RecursionError):
         return text

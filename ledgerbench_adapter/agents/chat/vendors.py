@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from typing import Any
+from urllib.parse import urlsplit
 
 from ledgerbench_adapter.agents.chat.anthropic_model import AnthropicModel
 from ledgerbench_adapter.agents.chat.base import ChatModel
@@ -12,6 +13,7 @@ VENDORS: dict[str, Callable[[str, str | None, dict[str, Any]], ChatModel]] = {
     "openai": OpenAIModel,
     "anthropic": AnthropicModel,
 }
+_OWN_FIELDS = ("model", "messages", "system", "tools", "stream")
 
 
 def open_model(
@@ -20,4 +22,18 @@ def open_model(
     vendor, _, name = spec.partition(":")
     if vendor not in VENDORS or not name:
         raise InputError(f"'{spec}' is not a model. Write openai:MODEL or anthropic:MODEL.")
+    if base_url is not None and not is_web_address(base_url):
+        raise InputError(
+            "base_url is not an http(s) address. Write it as in http://localhost:11434/v1."
+        )
+    if taken := [field for field in _OWN_FIELDS if field in (parameters or {})]:
+        raise InputError(f"parameters: `{taken[0]}` cannot be set for {spec}. Remove it.")
     return VENDORS[vendor](name, base_url, parameters or {})
+
+
+def is_web_address(text: str) -> bool:
+    try:
+        parts = urlsplit(text)
+        return parts.scheme in ("http", "https") and bool(parts.hostname) and parts.port != 0
+    except ValueError:
+        return False
