@@ -1,0 +1,142 @@
+"""One worker process of a `python:` agent, as its parent sees it. Messages are lines of JSON."""
+
+import json
+import os
+import queue
+import subprocess
+import sys
+import time
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from typing import IO, Any
+
+import psutil
+
+from ledgerbench_adapter import limits
+from ledgerbench_adapter.agents import processes
+from ledgerbench_adapter.agents.base import AgentFault
+from ledgerbench_adapter.agents.replies import oversized
+from ledgerbench_adapter.agents.waiting import POLL_SECONDS, in_background
+
+_BOOTSTRAP = (
+    "import sys; target, lifeline, *sys.path = sys.argv[1:]; del sys.argv[1:]; "
+    "from ledgerbench_adapter.agents.worker.serving import serve; serve(target, int(lifeline))"
+)
+# JSON may take twelve bytes for one character.
+_MAX_MESSAGE_BYTES = 13 * limits.MAX_REPLY_BYTES
+_LOG_KEPT = 2_000
+_EXIT_SECONDS = 2.0
+
+
+class WorkerProcess:
+    def __init__(self, target: str, directory: str) -> None:
+        self._inbox: queue.SimpleQueue[bytes] = queue.SimpleQueue()
+        self._outbox: queue.SimpleQueue[bytes] = queue.SimpleQueue()
+        self._log = b""
+        # Nothing is written to this pipe: its closing tells the worker that we are gone.
+        lifeline, held_end = os.pipe()
+        self._lifeline = os.fdopen(held_end, "wb")
+        try:
+            self._process = processes.start(
+                [sys.executable, "-u", "-c", _BOOTSTRAP, target, str(lifeline), *_import_path()],
+                cwd=directory,
+                stdin=subprocess.PIPE,
+                stdout=subprocess.PIPE,
+                stderr=subprocess.PIPE,
+                pass_fds=[lifeline] if sys.platform == "linux" else [],
+            )
+        except OSError as error:
+            self._lifeline.close()
+            raise AgentFault(f"Python cannot be started: {error.strerror}.") from error
+        finally:
+            os.close(lifeline)
+        stdin, stdout, stderr = self._process.stdin, self._process.stdout, self._process.stderr
+        assert stdin and stdout and stderr
+        # A thread for each pipe, so that a stuck worker blocks nothing.
+        in_background(lambda: self._write(stdin))
+        in_background(lambda: self._read(stdout))
+        self._logging = in_background(lambda: self._keep_end_of_log(stderr))
+
+    def send(self, message: dict[str, Any]) -> None:
+        self._outbox.put(f"{json.dumps(message)}\n".encode())
+
+    def receive(self, check: Callable[[], None]) -> dict[str, Any]:
+        """Wait for a message, until `check` raises or the process dies."""
+        while True:
+            was_alive = self.is_alive()
+            try:
+                line = self._inbox.get(timeout=POLL_SECONDS)
+            except queue.Empty:
+                if not was_alive:
+                    raise self._crash() from None
+                check()
+                continue
+            if len(line) >= _MAX_MESSAGE_BYTES:
+                raise oversized(line.decode("utf-8", "replace"))
+            # Python's start-up hooks may print before the worker has taken the pipe for itself.
+            with suppress(ValueError):
+                if isinstance(message := json.loads(line), dict):
+                    return message
+
+    def is_alive(self) -> bool:
+        return self._process.poll() is None
+
+    def end(self) -> None:
+        if not self._lifeline.closed:
+            processes.end(self._process)
+            self._outbox.put(b"")
+            self._lifeline.close()
+
+    @staticmethod
+    def retire(workers: Sequence["WorkerProcess"]) -> None:
+        """Give idle workers a moment for their exit handlers, which may flush logs."""
+        children = [child for worker in workers for child in worker._children()]
+        deadline = time.monotonic() + _EXIT_SECONDS
+        try:
+            for worker in workers:
+                worker.send({"stop": True})
+            for worker in workers:
+                with suppress(subprocess.TimeoutExpired):
+                    worker._process.wait(max(0, deadline - time.monotonic()))
+        finally:
+            for worker in workers:
+                worker.end()
+            for child in children:
+                with suppress(psutil.Error):
+                    child.kill()
+
+    def _children(self) -> list[psutil.Process]:
+        with suppress(psutil.Error):
+            if self.is_alive():
+                return psutil.Process(self._process.pid).children(recursive=True)
+        return []
+
+    def _crash(self) -> AgentFault:
+        self.end()
+        with suppress(Exception):
+            self._logging.result(timeout=1)
+        log = self._log.decode("utf-8", "replace").strip()
+        last_line = f": {log.splitlines()[-1]}" if log else ""
+        status = self._process.returncode
+        return AgentFault(f"the agent exited with status {status}{last_line}", log or None)
+
+    def _write(self, stream: IO[bytes]) -> None:
+        with suppress(OSError), stream:
+            while line := self._outbox.get():
+                stream.write(line)
+                stream.flush()
+
+    def _read(self, stream: IO[bytes]) -> None:
+        with stream:
+            while line := stream.readline(_MAX_MESSAGE_BYTES):
+                self._inbox.put(line)
+
+    def _keep_end_of_log(self, stream: IO[bytes]) -> None:
+        with stream:
+            while chunk := os.read(stream.fileno(), 65_536):
+                self._log = (self._log + chunk)[-_LOG_KEPT:]
+
+
+def _import_path() -> list[str]:
+    """The worker can import whatever this process can."""
+    return [os.path.abspath(entry) for entry in sys.path]
