@@ -9,9 +9,11 @@ from typing import TYPE_CHECKING, Any
 from ledgerbench_adapter.errors import InputError, LedgerbenchError, UnreachableError
 
 if TYPE_CHECKING:
+    from ledgerbench_adapter.api.config import load_settings
     from ledgerbench_adapter.api.grading import grade
     from ledgerbench_adapter.api.result import Run
     from ledgerbench_adapter.api.settings import Settings
+    from ledgerbench_adapter.api.stored import load_run, regrade
     from ledgerbench_adapter.api.suites import generate
 
 __all__ = [
@@ -22,6 +24,9 @@ __all__ = [
     "UnreachableError",
     "generate",
     "grade",
+    "load_run",
+    "load_settings",
+    "regrade",
 ]
 
 # Imported on first use, so that `--help` does not pay for them.
@@ -30,6 +35,9 @@ _HOMES = {
     "Settings": "api.settings",
     "generate": "api.suites",
     "grade": "api.grading",
+    "load_run": "api.stored",
+    "load_settings": "api.config",
+    "regrade": "api.stored",
 }
 
 

@@ -7,6 +7,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from types import MappingProxyType
 
+from ledgerbench_adapter.formats.suite import Item
 from ledgerbench_adapter.formats.trace import Execution
 from ledgerbench_adapter.formats.wire import Book, Request, Response, Usage
 
@@ -45,7 +46,7 @@ class Cancelled(Exception):
 
 @dataclass
 class Turn:
-    """One question's clock and budget. Only the built-in agents may look at `item_id`."""
+    """One question's clock and budget. Only the built-in agents may look at the item."""
 
     item_id: str
     book: Book
@@ -57,6 +58,7 @@ class Turn:
     started: float = field(default_factory=time.monotonic)
     calls: list[Execution] = field(default_factory=list)
     usage: Usage = field(default_factory=Usage)
+    item: Item | None = None
 
     def execute_sql(self, sql: str) -> Execution:
         """The agent's read-only SQL tool. Each call counts against the budget, failed or not."""

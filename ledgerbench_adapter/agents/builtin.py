@@ -22,12 +22,12 @@ class NaiveAgent(Agent):
 class OracleAgent(Agent):
     name = "oracle"
 
-    def __init__(self, workspace: Workspace, items: Mapping[str, Item]) -> None:
+    def __init__(self, workspace: Workspace) -> None:
         self._workspace = workspace
-        self._items = items
 
     def ask(self, request: Request, turn: Turn) -> Response:
-        item = self._items[turn.item_id]
+        item = turn.item
+        assert item is not None
         recipe = item.gold if item.expect == "answer" else None
         gold = self._workspace.gold.evaluate(recipe) if recipe else None
         return oracle_response(item, gold, self._workspace.project)

@@ -1,35 +1,73 @@
-"""Turn the text of `--agent` into an agent."""
+"""Turn the text of `--agent` into an agent. Each kind is imported only when it is asked for."""
 
 from collections.abc import Mapping
 from pathlib import Path
 
 from ledgerbench_adapter.agents.base import Agent
 from ledgerbench_adapter.agents.builtin import NaiveAgent, OracleAgent, RecordedAgent
-from ledgerbench_adapter.agents.command import CommandAgent
+from ledgerbench_adapter.agents.options import AgentOptions
 from ledgerbench_adapter.errors import InputError, did_you_mean
 from ledgerbench_adapter.formats.suite import Item
 from ledgerbench_adapter.workspace import Workspace
 
-_FORMS = ("naive", "oracle", "answers:FILE", "cmd:COMMAND")
+_NAMES = ("naive", "oracle")
+_FORMS = {
+    "answers": "answers:FILE",
+    "cmd": "cmd:COMMAND",
+    "python": "python:MODULE:CALLABLE",
+    "http": "http://URL",
+    "https": "https://URL",
+    "openai": "openai:MODEL",
+    "anthropic": "anthropic:MODEL",
+    "mcp": "mcp:COMMAND_OR_URL",
+}
 
 
-def check_agent(spec: str) -> None:
-    """Refuse an unknown agent before any slow work."""
+def resolve_agent(spec: str) -> str:
+    """The spec itself, or the `python:` one that a package registered under this name."""
     scheme, _, rest = spec.partition(":")
-    if spec not in _FORMS and not (rest and any(f.startswith(f"{scheme}:") for f in _FORMS)):
-        raise InputError(
-            f"--agent: '{spec}' is not an agent.{did_you_mean(spec, _FORMS)} "
-            f"Use one of: {', '.join(_FORMS)}."
-        )
+    if spec in _NAMES or (rest and scheme in _FORMS):
+        return spec
+    from ledgerbench_adapter.agents.python import installed_agents
+
+    installed = installed_agents()
+    if spec in installed:
+        return f"python:{installed[spec]}"
+    raise InputError(
+        f"--agent: '{scheme}{':...' if rest else ''}' is not an agent."
+        f"{did_you_mean(scheme, {*_NAMES, *installed, *_FORMS} - {scheme})} "
+        f"Use one of: {', '.join([*_NAMES, *installed, *_FORMS.values()])}."
+    )
 
 
-def make_agent(spec: str, workspace: Workspace, items: Mapping[str, Item]) -> Agent:
-    check_agent(spec)
+def make_agent(
+    spec: str, options: AgentOptions, workspace: Workspace, items: Mapping[str, Item]
+) -> Agent:
+    spec = resolve_agent(spec)
     scheme, _, rest = spec.partition(":")
-    if scheme == "naive":
-        return NaiveAgent()
-    if scheme == "oracle":
-        return OracleAgent(workspace, items)
-    if scheme == "answers":
-        return RecordedAgent(Path(rest).expanduser(), items)
-    return CommandAgent(rest)
+    match scheme:
+        case "naive":
+            return NaiveAgent()
+        case "oracle":
+            return OracleAgent(workspace)
+        case "answers":
+            return RecordedAgent(Path(rest).expanduser(), items)
+        case "cmd":
+            from ledgerbench_adapter.agents.command import CommandAgent
+
+            return CommandAgent(rest)
+        case "python":
+            from ledgerbench_adapter.agents.python import PythonAgent
+
+            return PythonAgent(rest)
+        case "mcp":
+            from ledgerbench_adapter.agents.mcp import McpAgent
+
+            return McpAgent(rest, options)
+        case "http" | "https":
+            from ledgerbench_adapter.agents.http import HttpAgent
+
+            return HttpAgent(spec, options)
+    from ledgerbench_adapter.agents.model_agent import ModelAgent
+
+    return ModelAgent(spec, options)

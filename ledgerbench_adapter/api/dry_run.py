@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from datetime import date
 from typing import Literal
 
-from ledgerbench_adapter.agents.registry import check_agent
+from ledgerbench_adapter.api.grading import check_settings
 from ledgerbench_adapter.api.opening import open_project
 from ledgerbench_adapter.api.scope import Scope
 from ledgerbench_adapter.api.settings import Settings
@@ -12,7 +12,6 @@ from ledgerbench_adapter.api.suites import NOTHING_SELECTED, load_suite
 from ledgerbench_adapter.errors import InputError
 from ledgerbench_adapter.files.suite_file import Suite
 from ledgerbench_adapter.project.model import Relation
-from ledgerbench_adapter.report.gate import Thresholds
 from ledgerbench_adapter.suite.generate import MOST_ATTEMPTS, plan_suite
 from ledgerbench_adapter.suite.profile import Profiler, holds_labels
 from ledgerbench_adapter.suite.slots import Planning
@@ -43,8 +42,7 @@ class DryRun:
 def dry_run(settings: Settings, *, is_graded: bool = True) -> DryRun:
     """The cost of `grade` or, without `is_graded`, of `generate`."""
     if is_graded:
-        Thresholds.parse(settings.fail_under)
-        check_agent(settings.agent)
+        check_settings(settings)
     with open_project(settings) as workspace:
         opening = workspace.warehouse.query_count
         questions, *queries = (_given if settings.suite else _planned)(workspace, settings)
@@ -69,6 +67,7 @@ def dry_run(settings: Settings, *, is_graded: bool = True) -> DryRun:
     )
     uncounted = ["one query for each mistake that is tried to explain a wrong answer"]
     uncounted += ["the judge's calls"] if settings.judge else []
+    uncounted += ["one more call after each good clarifying question"] if settings.follow_up else []
     return DryRun(figures, tuple(uncounted), own_queries)
 
 

@@ -5,52 +5,92 @@ from datetime import datetime
 from itertools import count
 from pathlib import Path
 
-from ledgerbench_adapter.agents.registry import check_agent, make_agent
+from ledgerbench_adapter.agents.options import AgentOptions
+from ledgerbench_adapter.agents.registry import make_agent, resolve_agent
 from ledgerbench_adapter.api.known_items import KnownItems
 from ledgerbench_adapter.api.opening import open_project
 from ledgerbench_adapter.api.result import Run, conclude
 from ledgerbench_adapter.api.settings import Settings
 from ledgerbench_adapter.api.suites import choose_suite
 from ledgerbench_adapter.errors import InputError
+from ledgerbench_adapter.files.suite_file import Suite
 from ledgerbench_adapter.formats.wire import Budget
 from ledgerbench_adapter.report.gate import Thresholds
 from ledgerbench_adapter.runner.folder import RunFolder
-from ledgerbench_adapter.runner.run import Plan, Progress, run_suite
+from ledgerbench_adapter.runner.plan import Plan
+from ledgerbench_adapter.runner.progress import Progress, silent
+from ledgerbench_adapter.runner.run import Runner
 
 RUNS_FOLDER = "ledgerbench-runs"
 
 
-def grade(settings: Settings, *, progress: Progress = lambda *_: None) -> Run:
+def grade(settings: Settings, *, progress: Progress = silent) -> Run:
     """Ask, execute, grade and report, as `ledgerbench-dbt grade` does."""
-    thresholds = Thresholds.parse(settings.fail_under)
-    check_agent(settings.agent)
+    check_settings(settings)
     progress("Reading the project", 0, None)
     with open_project(settings) as workspace:
         folder = _choose_folder(settings, workspace.target.project_dir)
         if settings.suite is None:
             progress("Writing questions", 0, None)
         chosen = choose_suite(workspace, settings)
-        plan = Plan(
-            suite=chosen.suite,
-            books=("closed", "open") if settings.book == "both" else (settings.book,),
-            repeats=settings.repeats,
-            lanes=settings.concurrency,
-            budget=Budget(max_calls=settings.max_calls, timeout_s=settings.timeout),
-            judge=settings.judge,
-        )
-        with closing(make_agent(settings.agent, workspace, KnownItems(chosen))) as agent:
-            record = run_suite(workspace, plan, agent, folder, progress)
-    return conclude(record, thresholds, folder.path)
+        agent = make_agent(settings.agent, _agent_options(settings), workspace, KnownItems(chosen))
+        with closing(agent):
+            runner = Runner(workspace, _plan(settings, chosen.suite), agent, folder, progress)
+            record = runner.run(settings.resume)
+    return conclude(record, folder.path)
+
+
+def check_settings(settings: Settings) -> None:
+    """Refuse what can be refused before any slow work."""
+    Thresholds.parse(settings.fail_under)
+    resolve_agent(settings.agent)
+    if settings.resume and settings.overwrite:
+        raise InputError("--resume keeps a run and --overwrite replaces it. Give one of them.")
+
+
+def _agent_options(settings: Settings) -> AgentOptions:
+    return AgentOptions(
+        base_url=settings.base_url,
+        parameters=settings.parameters,
+        headers=settings.headers,
+        request_map=settings.request_map,
+        response_map=settings.response_map,
+        mcp_tool=settings.mcp_tool,
+    )
+
+
+def _plan(settings: Settings, suite: Suite) -> Plan:
+    return Plan(
+        suite=suite,
+        books=("closed", "open") if settings.book == "both" else (settings.book,),
+        repeats=settings.repeats,
+        lanes=settings.concurrency,
+        budget=Budget(max_calls=settings.max_calls, timeout_s=settings.timeout),
+        retries=settings.retries,
+        follow_up=settings.follow_up,
+        judge=settings.judge,
+        price=settings.price,
+        max_cost=settings.max_cost,
+        max_agent_calls=settings.max_agent_calls,
+        fail_under=settings.fail_under,
+    )
 
 
 def _choose_folder(settings: Settings, project_dir: Path) -> RunFolder:
     if settings.out is None:
-        stem = project_dir / RUNS_FOLDER / f"{datetime.now():%Y-%m-%d-%H%M%S}"
-        names = (Path(f"{stem}-{number}") if number > 1 else stem for number in count(1))
-        return RunFolder(next(name for name in names if not name.exists()))
+        return RunFolder(_default_folder(project_dir / RUNS_FOLDER, settings.resume))
     folder = RunFolder(settings.out)
-    if folder.holds_a_run() and not settings.overwrite:
+    if folder.holds_a_run() and not (settings.overwrite or settings.resume):
         raise InputError(
-            f"{folder.path} already holds a run. Choose another --out, or pass --overwrite."
+            f"{folder.path} already holds a run. Choose another --out, or pass --resume to "
+            "continue it or --overwrite to replace it."
         )
     return folder
+
+
+def _default_folder(runs: Path, resume: bool) -> Path:
+    if resume and (earlier := list(runs.glob("*/run.json"))):
+        return max(earlier, key=lambda path: path.stat().st_mtime).parent
+    stem = runs / f"{datetime.now():%Y-%m-%d-%H%M%S}"
+    names = (Path(f"{stem}-{number}") if number > 1 else stem for number in count(1))
+    return next(name for name in names if not name.exists())

@@ -24,15 +24,26 @@ class Run:
 
     @property
     def exit_status(self) -> int:
-        """What the command would exit with: 0 done, 1 the gate failed, 3 incomplete."""
-        if self._record.info.status != "complete":
-            return 3
-        return 1 if self._gate.status == "failed" else 0
+        """What the command exits with.
+
+        0 done, 1 the gate failed or a budget ran out, 3 incomplete, 130 interrupted.
+        """
+        status = self._record.info.status
+        if status == "complete":
+            return 1 if self._gate.status == "failed" else 0
+        # Not 3 for a budget, since a scheduler answers that by trying again.
+        return {"over_budget": 1, "interrupted": 130}.get(status, 3)
 
 
-def conclude(record: RunRecord, thresholds: Thresholds, folder: Path) -> Run:
-    """Score a run, apply its gate and draw its reports."""
+def appraise(record: RunRecord, folder: Path) -> Run:
+    """Score a run, and apply its gate."""
     summary = summarize(record)
-    gate = check_gate(record, summary, thresholds)
-    write_reports(record, summary, gate, folder)
-    return Run(folder, summary, record, gate)
+    gate = check_gate(record, summary, Thresholds.parse(record.info.fail_under))
+    return Run(folder, summary.model_copy(update={"gate": gate}), record, gate)
+
+
+def conclude(record: RunRecord, folder: Path) -> Run:
+    """Appraise a run, and draw its reports."""
+    run = appraise(record, folder)
+    write_reports(record, run.summary, run._gate, folder)
+    return run

@@ -1,42 +1,76 @@
 """Every option of a run, under the name of its flag."""
 
 from pathlib import Path
-from typing import Any, Literal
+from typing import Annotated, Any, Literal
 
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, NonNegativeFloat
 
 from ledgerbench_adapter.project.options import DbtOptions
 
 
+def _one_or_many(value: Any) -> Any:
+    return (value,) if isinstance(value, str) else value
+
+
+def _thresholds(value: Any) -> Any:
+    """Also `0.8`, and `{overall: 0.8, grain: 0.95}`."""
+    if isinstance(value, dict):
+        return [f"{name}={share}" for name, share in value.items()]
+    return [str(each) for each in value] if isinstance(value, list | tuple) else [str(value)]
+
+
+Texts = Annotated[tuple[str, ...], BeforeValidator(_one_or_many)]
+Thresholds = Annotated[tuple[str, ...], BeforeValidator(_thresholds)]
+
+
 class Settings(BaseModel):
+    """The examples are what `ledgerbench-dbt init` writes."""
+
     model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
 
-    project_dir: Path | None = None
-    profiles_dir: Path | None = None
-    profile: str | None = None
-    target: str | None = None
-    target_path: Path | None = None
+    project_dir: Path | None = Field(default=None, examples=["."])
+    profiles_dir: Path | None = Field(default=None, examples=["~/.dbt"])
+    profile: str | None = Field(default=None, examples=["analytics"])
+    target: str | None = Field(default=None, examples=["prod"])
+    target_path: Path | None = Field(default=None, examples=["target"])
     vars: dict[str, Any] = {}
-    hide: tuple[str, ...] = ()
+    hide: Texts = Field(default=(), examples=[["path:models/staging"]])
 
-    suite: Path | None = None
-    select: tuple[str, ...] = ()
-    exclude: tuple[str, ...] = ()
-    limit: int | None = Field(None, ge=1)
+    suite: Path | None = Field(default=None, examples=["suite.jsonl"])
+    select: Texts = Field(default=(), examples=[["tag:finance"]])
+    exclude: Texts = Field(default=(), examples=[["trap:refusal"]])
+    limit: int | None = Field(default=None, ge=1, examples=[100])
     seed: int = 0
-    questions: Path | None = None
+    questions: Path | None = Field(default=None, examples=["ledgerbench_questions.yml"])
     approved_only: bool = False
 
-    agent: str = "naive"
+    agent: str = Field(default="naive", examples=["cmd:python my_agent.py"])
+    base_url: str | None = Field(default=None, examples=["http://localhost:11434/v1"])
+    parameters: dict[str, Any] = Field(default={}, examples=[{"temperature": 0}])
+    headers: dict[str, str] = Field(default={}, examples=[{"Authorization": "Bearer ${TOKEN}"}])
+    request_map: dict[str, Any] = Field(default={}, examples=[{"prompt": "{question}"}])
+    response_map: dict[str, Any] = Field(default={}, examples=[{"sql": "result.query"}])
+    mcp_tool: str | None = Field(default=None, examples=["ask"])
+
     book: Literal["closed", "open", "both"] = "both"
-    out: Path | None = None
+    repeats: int = Field(default=1, ge=1, le=1000)
+    follow_up: bool = False
+    concurrency: int = Field(default=4, ge=1, le=256)
+    timeout: float = Field(default=120.0, gt=0, le=86_400)
+    retries: int = Field(default=3, ge=0, le=20)
+    max_calls: int = Field(default=10, ge=0)
+    max_agent_calls: int | None = Field(default=None, ge=1, examples=[1000])
+    max_cost: float | None = Field(default=None, gt=0, examples=[5])
+    price: tuple[NonNegativeFloat, NonNegativeFloat] | None = Field(
+        default=None, examples=[[3, 15]]
+    )
+    judge: str | None = Field(default=None, examples=["openai:MODEL"])
+
+    out: Path | None = Field(default=None, examples=["ledgerbench-runs/nightly"])
+    resume: bool = False
     overwrite: bool = False
-    repeats: int = Field(1, ge=1, le=1000)
-    concurrency: int = Field(4, ge=1, le=256)
-    timeout: float = Field(120.0, gt=0, le=86_400)
-    max_calls: int = Field(10, ge=0)
-    judge: str | None = None
-    fail_under: tuple[str, ...] = ()
+
+    fail_under: Thresholds = Field(default=(), examples=[{"overall": 0.8, "grain": 0.95}])
 
 
 def dbt_options(settings: Settings) -> DbtOptions:

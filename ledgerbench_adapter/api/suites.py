@@ -11,7 +11,7 @@ from ledgerbench_adapter.api.settings import Settings
 from ledgerbench_adapter.errors import InputError
 from ledgerbench_adapter.files.suite_file import Suite, read_suite
 from ledgerbench_adapter.formats.suite import Item
-from ledgerbench_adapter.runner.run import evaluate_gold
+from ledgerbench_adapter.runner.gold_values import evaluate_gold
 from ledgerbench_adapter.suite.coverage import Coverage, Covered, Gap, describe_coverage
 from ledgerbench_adapter.suite.generate import GeneratedSuite, generate_suite
 from ledgerbench_adapter.warehouse.key_checks import BROKEN_KEY_FIX
@@ -61,7 +61,7 @@ def choose_suite(workspace: Workspace, settings: Settings) -> ChosenSuite:
 def _generated(workspace: Workspace, settings: Settings, scope: Scope) -> ChosenSuite:
     options, reviews, own = scope.generator_options(), scope.reviews(), scope.selected(scope.own)
     # First, so that a slip in the team's file does not cost a whole generation.
-    evaluate_gold(workspace, own, lambda *_: None)
+    evaluate_gold(workspace, own)
     own_texts = {text for item in scope.own.items for text in (item.id, item.question)}
     proven: list[Item] = []
 

@@ -17,7 +17,7 @@ from ledgerbench_adapter.audit.traps import check_trap
 from ledgerbench_adapter.errors import InputError
 from ledgerbench_adapter.formats.suite import Item, Recipe
 from ledgerbench_adapter.runner.execution import Executor
-from ledgerbench_adapter.runner.run import Progress
+from ledgerbench_adapter.runner.progress import Progress
 from ledgerbench_adapter.suite.profile import Profiler
 from ledgerbench_adapter.workspace import Workspace
 

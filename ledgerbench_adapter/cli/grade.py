@@ -12,41 +12,21 @@ from ledgerbench_adapter.cli.options import (
     suite_options,
 )
 from ledgerbench_adapter.cli.output import print_run, progress_bar
+from ledgerbench_adapter.cli.run_options import (
+    agent_options,
+    asking_options,
+    folder_options,
+    gate_options,
+)
 
 
 @click.command(short_help="Ask an agent questions, and grade its answers.")
-@click.option(
-    "--agent", metavar="AGENT", help="naive (default), oracle, answers:FILE or cmd:COMMAND."
-)
+@agent_options
 @suite_options
 @generation_options
-@click.option(
-    "--book",
-    type=click.Choice(["closed", "open", "both"]),
-    help="Show the agent the schema alone, the rulebook too, or each in turn (default).",
-)
-@click.option("--out", metavar="DIR", help="The run's folder. Default: ledgerbench-runs/TIME.")
-@click.option("--overwrite", is_flag=True, default=None, help="Replace the run that --out holds.")
-@click.option("--repeats", type=int, metavar="N", help="Ask each question N times. Default: 1.")
-@click.option("--concurrency", type=int, metavar="N", help="Questions at once. Default: 4.")
-@click.option(
-    "--timeout",
-    type=float,
-    metavar="SECONDS",
-    help="For one question, its queries included. Default: 120.",
-)
-@click.option("--max-calls", type=int, metavar="N", help="SQL calls per question. Default: 10.")
-@click.option(
-    "--judge",
-    metavar="VENDOR:MODEL",
-    help="An openai: or anthropic: model, for the sentences that the rules leave undecided.",
-)
-@click.option(
-    "--fail-under",
-    multiple=True,
-    metavar="[AXIS=]SHARE",
-    help="Exit 1 if the business-correct share, or an axis, is lower. May be repeated.",
-)
+@asking_options
+@folder_options
+@gate_options
 @project_options
 def grade(dry_run: bool, **flags: Any) -> None:
     """Ask an agent questions, run its SQL read-only, grade it and write a report.

@@ -1,5 +1,9 @@
 """The `ledgerbench-dbt` command."""
 
+import signal
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any
 
 import click
@@ -8,7 +12,9 @@ from ledgerbench_adapter.cli.audit import audit
 from ledgerbench_adapter.cli.demo import demo
 from ledgerbench_adapter.cli.generate import generate
 from ledgerbench_adapter.cli.grade import grade
+from ledgerbench_adapter.cli.init import init
 from ledgerbench_adapter.cli.lint import lint
+from ledgerbench_adapter.cli.report import report
 from ledgerbench_adapter.cli.review import review
 from ledgerbench_adapter.errors import LedgerbenchError
 
@@ -18,12 +24,29 @@ class Commands(click.Group):
 
     def invoke(self, ctx: click.Context) -> Any:
         try:
-            return super().invoke(ctx)
+            with _termination_as_interrupt():
+                return super().invoke(ctx)
+        except KeyboardInterrupt:
+            click.echo("Interrupted. `grade --resume` continues a run that had begun.", err=True)
+            ctx.exit(130)
         except LedgerbenchError as error:
             from ledgerbench_adapter.cli.output import print_error
 
             print_error(str(error))
             ctx.exit(error.exit_status)
+
+
+@contextmanager
+def _termination_as_interrupt() -> Iterator[None]:
+    """A scheduler stops a job with SIGTERM, which should end its agents as Ctrl-C does."""
+    if threading.current_thread() is not threading.main_thread():
+        yield
+        return
+    previous = signal.signal(signal.SIGTERM, signal.default_int_handler)
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGTERM, previous)
 
 
 @click.group(cls=Commands, context_settings={"help_option_names": ["-h", "--help"]})
@@ -44,5 +67,7 @@ main.add_command(audit)
 main.add_command(demo)
 main.add_command(generate)
 main.add_command(grade)
+main.add_command(init)
 main.add_command(lint)
+main.add_command(report)
 main.add_command(review)

@@ -1,6 +1,6 @@
 """Flags that several commands share."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import TYPE_CHECKING, Any, TypeVar
 
 import click
@@ -74,6 +74,7 @@ generation_options = together(
 )
 
 project_options = together(
+    click.option("--config", metavar="FILE", help="Default: the project's ledgerbench.yml."),
     click.option("--project-dir", metavar="DIR", help="As for dbt."),
     click.option("--profiles-dir", metavar="DIR", help="As for dbt."),
     click.option("--profile", metavar="NAME", help="As for dbt."),
@@ -85,19 +86,33 @@ project_options = together(
 
 def settings_from(flags: dict[str, Any]) -> "Settings":
     """Flags have no defaults of their own: one that was not given leaves the setting alone."""
-    from ledgerbench_adapter.api.settings import Settings
-    from ledgerbench_adapter.formats.validation import validate
+    from ledgerbench_adapter.api.config import load_settings
 
     given = {name: value for name, value in flags.items() if value is not None and value != ()}
-    if "vars" in given:
-        given["vars"] = _parse_vars(given["vars"])
-    return validate(Settings, given, "Options")
+    for name in given.keys() & {"vars", "request_map", "response_map"}:
+        given[name] = _yaml(given[name], f"--{name.replace('_', '-')}") or {}
+    if "headers" in given:
+        given["headers"] = _pairs(given["headers"], ":", "--header")
+    if "parameters" in given:
+        pairs = _pairs(given["parameters"], "=", "--parameter")
+        given["parameters"] = {name: _yaml(text, "--parameter") for name, text in pairs.items()}
+    if "price" in given:
+        given["price"] = _pairs([given["price"]], ",", "--price").popitem()
+    return load_settings(**given)
 
 
-def _parse_vars(text: str) -> Any:
+def _pairs(texts: Iterable[str], separator: str, flag: str) -> dict[str, str]:
+    parts = [text.partition(separator) for text in texts]
+    if not all(name and found for name, found, _ in parts):
+        # The text is not quoted, since it may be a token.
+        raise InputError(f"{flag} takes two parts with '{separator}' between them.")
+    return {name.strip(): value.strip() for name, _, value in parts}
+
+
+def _yaml(text: str, flag: str) -> Any:
     import yaml
 
     try:
-        return yaml.safe_load(text) or {}
+        return yaml.safe_load(text)
     except yaml.YAMLError as error:
-        raise InputError("--vars is not valid YAML. Write it as '{name: value}'.") from error
+        raise InputError(f"{flag} is not valid YAML. Write it as '{{name: value}}'.") from error

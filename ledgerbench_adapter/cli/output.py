@@ -9,7 +9,7 @@ import click
 
 if TYPE_CHECKING:
     from ledgerbench_adapter.api.result import Run
-    from ledgerbench_adapter.runner.run import Progress
+    from ledgerbench_adapter.runner.progress import Progress
 
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 

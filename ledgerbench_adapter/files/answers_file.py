@@ -26,7 +26,7 @@ def read_answers(path: Path, item_ids: Collection[str]) -> dict[Address, Respons
     places: dict[Address, str] = {}
     for row in read_rows(path):
         address = validate(Address, row.fields, row.place)
-        if address.item_id not in item_ids:
+        if address.item_id.removesuffix("/follow-up") not in item_ids:
             raise InputError(
                 f"{row.place}: the suite has no item '{address.item_id}'."
                 f"{did_you_mean(address.item_id, item_ids)} "

@@ -1,5 +1,7 @@
 """The files of a run folder that hold its record."""
 
+import json
+import os
 import threading
 from collections.abc import Iterable, Iterator
 from pathlib import Path
@@ -18,6 +20,14 @@ from ledgerbench_adapter.formats.verdict import Verdict
 from ledgerbench_adapter.project.model import Project
 
 Model = TypeVar("Model", bound=BaseModel)
+_RESULTS = (
+    "verdicts.jsonl",
+    "summary.json",
+    "report.html",
+    "junit.xml",
+    "summary.md",
+    "verdicts.csv",
+)
 
 
 class GoldLine(Record):
@@ -41,8 +51,7 @@ class RunFolder:
         write_lines(self.path / "suite.jsonl", items, sparse=True)
 
     def write_project(self, project: Project) -> None:
-        content = TypeAdapter(Project).dump_json(project, exclude_defaults=True)
-        write_text(self.path / "project.json", content.decode() + "\n")
+        write_text(self.path / "project.json", project_json(project) + "\n")
 
     def write_gold(self, gold: dict[str, Gold]) -> None:
         lines = (GoldLine(item_id=item_id, gold=each) for item_id, each in gold.items())
@@ -51,8 +60,18 @@ class RunFolder:
     def write_verdicts(self, verdicts: Iterable[Verdict]) -> None:
         write_lines(self.path / "verdicts.jsonl", verdicts)
 
-    def start_traces(self) -> None:
-        write_text(self._traces, "")
+    def clear(self) -> None:
+        self._remove("run.json", "traces.jsonl", *_RESULTS)
+
+    def reopen(self) -> None:
+        """Get ready for more traces. Old results go, or a killed run could seem to have passed."""
+        self._remove(*_RESULTS)
+        for path in (self._traces, self.path / "judge.jsonl"):
+            if path == self._traces or path.exists():
+                whole = _whole_lines(path)
+                with explained(path), path.open("ab") as file:
+                    file.truncate(min(len(whole), file.tell()))
+                    file.write(whole[file.seek(0, os.SEEK_END) :])
 
     def append_trace(self, trace: Trace) -> None:
         self._append(self._traces, trace)
@@ -61,9 +80,7 @@ class RunFolder:
         self._append(self.path / "judge.jsonl", reply)
 
     def read_judge_replies(self) -> dict[str, str]:
-        if not (self.path / "judge.jsonl").exists():
-            return {}
-        return {reply.key: reply.text for reply in self._read_lines(JudgeReply, "judge.jsonl")}
+        return {reply.key: reply.text for reply in self._read_log(JudgeReply, "judge.jsonl")}
 
     def read_info(self) -> RunInfo:
         path = self.path / "run.json"
@@ -90,10 +107,10 @@ class RunFolder:
         return {line.item_id: line.gold for line in self._read_lines(GoldLine, "gold.jsonl")}
 
     def read_traces(self) -> list[Trace]:
-        return list(self._read_lines(Trace, "traces.jsonl"))
+        return list(self._read_log(Trace, "traces.jsonl"))
 
     def read_verdicts(self) -> list[Verdict]:
-        return list(self._read_lines(Verdict, "verdicts.jsonl"))
+        return list(self._read_log(Verdict, "verdicts.jsonl"))
 
     def _append(self, path: Path, record: Record) -> None:
         line = record.model_dump_json().encode() + b"\n"
@@ -101,10 +118,35 @@ class RunFolder:
             file.write(line)
 
     def _read_lines(self, model: type[Model], name: str) -> Iterator[Model]:
-        path = self.path / name
-        for number, line in enumerate(_read(path).split(b"\n"), start=1):
-            if line.strip():
-                yield _parse(model, line, f"{path}, line {number}")
+        return _parse_lines(model, _read(self.path / name), self.path / name)
+
+    def _read_log(self, model: type[Model], name: str) -> Iterator[Model]:
+        return _parse_lines(model, _whole_lines(self.path / name), self.path / name)
+
+    def _remove(self, *names: str) -> None:
+        for name in names:
+            with explained(self.path / name):
+                (self.path / name).unlink(missing_ok=True)
+
+
+def project_json(project: Project) -> str:
+    return TypeAdapter(Project).dump_json(project, exclude_defaults=True).decode()
+
+
+def _whole_lines(path: Path) -> bytes:
+    """A log that may not exist yet, less the last line if a kill or a full disk cut it short."""
+    head, newline, tail = (_read(path) if path.exists() else b"").rpartition(b"\n")
+    try:
+        json.loads(tail)
+    except ValueError:
+        return head + newline
+    return head + newline + tail + b"\n"
+
+
+def _parse_lines(model: type[Model], content: bytes, path: Path) -> Iterator[Model]:
+    for number, line in enumerate(content.split(b"\n"), start=1):
+        if line.strip():
+            yield _parse(model, line, f"{path}, line {number}")
 
 
 class _Versioned(Record):

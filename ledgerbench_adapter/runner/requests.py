@@ -24,6 +24,10 @@ class RequestMaker:
             budget=self._budget,
         )
 
+    def shown(self) -> str:
+        """All that any agent may read about the project."""
+        return self._schema_ddl + self._rulebook
+
     @cached_property
     def _schema_ddl(self) -> str:
         return schema_ddl(self._project)

@@ -6,8 +6,10 @@ from ledgerbench_adapter.formats.gold import Gold
 from ledgerbench_adapter.formats.run import RunInfo
 from ledgerbench_adapter.formats.suite import Item
 from ledgerbench_adapter.formats.trace import Trace
+from ledgerbench_adapter.formats.verdict import Verdict
 from ledgerbench_adapter.grading.grade import grade_trace
 from ledgerbench_adapter.project.model import Project
+from ledgerbench_adapter.runner.follow_up import follow_up_item
 from ledgerbench_adapter.runner.record import RunRecord
 
 
@@ -19,10 +21,12 @@ def score(
     attempts: Iterable[Trace],
 ) -> RunRecord:
     traces = counted_traces(items, attempts)
-    verdicts = tuple(
-        grade_trace(project, items[trace.item_id], gold.get(trace.item_id), trace)
-        for trace in traces
-    )
+    graded = items
+    if info.tolerance is not None:
+        graded = {
+            i: each.model_copy(update={"tolerance": info.tolerance}) for i, each in items.items()
+        }
+    verdicts = tuple(_verdict(project, graded[trace.item_id], gold, trace) for trace in traces)
     return RunRecord(info, project, items, gold, traces, verdicts)
 
 
@@ -31,3 +35,11 @@ def counted_traces(items: dict[str, Item], attempts: Iterable[Trace]) -> tuple[T
     order = {item_id: place for place, item_id in enumerate(items)}
     latest = {(order[t.item_id], t.book, t.repeat): t for t in attempts if t.item_id in order}
     return tuple(latest[key] for key in sorted(latest))
+
+
+def _verdict(project: Project, item: Item, gold: dict[str, Gold], trace: Trace) -> Verdict:
+    verdict = grade_trace(project, item, gold.get(item.id), trace)
+    if trace.follow_up is None:
+        return verdict
+    second = _verdict(project, follow_up_item(item, project), gold, trace.follow_up)
+    return verdict.model_copy(update={"follow_up": second})

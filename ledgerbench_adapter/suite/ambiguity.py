@@ -42,6 +42,8 @@ def _candidates(planning: Planning, term: Term) -> Iterator[Candidate | None]:
         item = planning.unanswerable(
             term.text, ask, "clarify", trap="ambiguity", term=term.text, readings=term.readings
         )
+        if item and is_provable:
+            item = item.model_copy(update={"follow_up": recipe_of(rivals[0], ask)})
         prove = partial(_readings_differ, planning, rivals, ask) if is_provable else lambda: True
         yield Candidate(item, prove) if item else None
 
@@ -66,6 +68,6 @@ def _host(planning: Planning, term: Term) -> Metric:
 
 
 def _readings_differ(planning: Planning, rivals: list[Metric], ask: Ask) -> bool:
-    golds = filter(None, (sound_gold(planning.gold, recipe_of(metric, ask)) for metric in rivals))
-    first = next(golds, None)
-    return first is not None and any(not reconciles(other.result, first, None) for other in golds)
+    first = sound_gold(planning.gold, recipe_of(rivals[0], ask))
+    rest = filter(None, (sound_gold(planning.gold, recipe_of(each, ask)) for each in rivals[1:]))
+    return first is not None and any(not reconciles(other.result, first, None) for other in rest)

@@ -1,0 +1,46 @@
+"""`ledgerbench.yml`: settings kept with the project."""
+
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+from ledgerbench_adapter.api.settings import Settings
+from ledgerbench_adapter.errors import InputError
+from ledgerbench_adapter.files.yaml_file import YamlFile
+from ledgerbench_adapter.formats.validation import validate
+from ledgerbench_adapter.project.options import DbtOptions, find_project_dir
+
+CONFIG_NAME = "ledgerbench.yml"
+_PATHS = ("project_dir", "profiles_dir", "suite", "questions", "out", "baseline")
+_MERGED = ("vars", "parameters", "headers", "weights")
+
+
+def load_settings(config: Path | str | None = None, **overrides: Any) -> Settings:
+    """Read `config`, or the project's ledgerbench.yml if it has one. `overrides` win."""
+    path = Path(config) if config else default_config(overrides.get("project_dir"))
+    stored = _read(path) if config or path.is_file() else {}
+    flags = validate(Settings, overrides, "Options")
+    given = {name: getattr(flags, name) for name in flags.model_fields_set}
+    merged = {name: stored[name] | given[name] for name in _MERGED if name in stored.keys() & given}
+    return Settings.model_validate(stored | given | merged)
+
+
+def default_config(project_dir: Path | str | None) -> Path:
+    with suppress(InputError):
+        return find_project_dir(DbtOptions(project_dir=project_dir)) / CONFIG_NAME
+    return Path(project_dir or ".") / CONFIG_NAME
+
+
+def _read(path: Path) -> dict[str, Any]:
+    file = YamlFile(path)
+    content = file.content or {}
+    if isinstance(content, dict):
+        content = {
+            k: v for k, v in content.items() if v is not None or k not in Settings.model_fields
+        }
+    settings = file.validate(Settings, content)
+    stored = {name: getattr(settings, name) for name in settings.model_fields_set}
+    # A path in the file means the same wherever the command is run.
+    return stored | {
+        name: path.parent / stored[name].expanduser() for name in _PATHS if name in stored
+    }

@@ -1,0 +1,32 @@
+"""Work with a run that has already been made."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from ledgerbench_adapter.api.result import Run, appraise, conclude
+from ledgerbench_adapter.api.settings import Settings
+from ledgerbench_adapter.errors import InputError
+from ledgerbench_adapter.runner.folder import RunFolder
+from ledgerbench_adapter.runner.loading import load_record, regraded_record
+
+
+def load_run(folder: Path | str) -> Run:
+    """Open a run folder, and write nothing."""
+    return appraise(load_record(Path(folder)), Path(folder))
+
+
+def regrade(
+    folder: Path | str, *, tolerance: float | None = None, fail_under: Sequence[str] | None = None
+) -> Run:
+    """Grade stored traces again and redraw the reports, as `ledgerbench-dbt report` does."""
+    if tolerance is not None and not 0 <= tolerance < 1:
+        raise InputError(f"--tolerance is {tolerance}. Give a share, such as 0.01 for 1%.")
+    record = regraded_record(Path(folder), tolerance)
+    if fail_under is not None:
+        gate = {"fail_under": Settings(fail_under=tuple(fail_under)).fail_under}
+        record = replace(record, info=record.info.model_copy(update=gate))
+    run = conclude(record, Path(folder))
+    RunFolder(run.folder).write_verdicts(record.verdicts)
+    RunFolder(run.folder).write_info(record.info)
+    return run

@@ -1,0 +1,41 @@
+"""Compute a suite's gold."""
+
+from contextlib import suppress
+
+from ledgerbench_adapter.errors import InputError
+from ledgerbench_adapter.files.suite_file import Suite
+from ledgerbench_adapter.formats.gold import Gold
+from ledgerbench_adapter.runner.follow_up import follow_up_item
+from ledgerbench_adapter.runner.progress import Progress, silent
+from ledgerbench_adapter.workspace import Workspace
+
+
+def evaluate_gold(
+    workspace: Workspace, suite: Suite, progress: Progress = silent
+) -> dict[str, Gold]:
+    gold = {}
+    for done, item in enumerate(suite.items):
+        progress("Computing gold", done, len(suite.items))
+        if item.expect != "answer" or item.gold is None:
+            continue
+        if item.gold.metric in workspace.unbuilt_metrics:
+            raise InputError(
+                f"{suite.place_of(item)}: a model behind the metric '{item.gold.metric}' is not "
+                "built. Run `dbt build`."
+            )
+        try:
+            gold[item.id] = workspace.gold.evaluate(item.gold)
+        except InputError as error:
+            raise InputError(f"{suite.place_of(item)}: {error}") from error
+    return gold
+
+
+def evaluate_follow_ups(workspace: Workspace, suite: Suite) -> dict[str, Gold]:
+    gold: dict[str, Gold] = {}
+    for item in (each for each in suite.items if each.expect == "clarify"):
+        second = follow_up_item(item, workspace.project)
+        alone = Suite((second,), {second.id: suite.places.get(item.id, "")})
+        # A recipe that we worked out ourselves is no fault of the suite's.
+        with suppress(*() if item.follow_up else (InputError,)):
+            gold |= evaluate_gold(workspace, alone)
+    return gold

@@ -1,0 +1,50 @@
+"""Record how a run was made."""
+
+import hashlib
+from collections.abc import Iterable
+from decimal import Decimal
+
+from ledgerbench_adapter.agents.base import Agent
+from ledgerbench_adapter.formats.gold import Gold
+from ledgerbench_adapter.formats.run import ExecutionProfile
+from ledgerbench_adapter.formats.table import Table
+from ledgerbench_adapter.project.model import Project
+from ledgerbench_adapter.runner.folder import project_json
+from ledgerbench_adapter.runner.plan import Plan
+
+
+def profile_of(
+    project: Project, plan: Plan, agent: Agent, gold: dict[str, Gold]
+) -> ExecutionProfile:
+    return ExecutionProfile(
+        agent=agent.name,
+        model=agent.model,
+        endpoint=agent.endpoint,
+        parameters=dict(agent.parameters),
+        prompt_version=agent.prompt_version,
+        judge=plan.judge,
+        follow_up=plan.follow_up,
+        books=plan.books,
+        repeats=plan.repeats,
+        budget=plan.budget,
+        suite_digest=_digest(i.model_dump_json(exclude_defaults=True) for i in plan.suite.items),
+        project_digest=_digest([project_json(project)]),
+        data_digest=_digest(f"{name} {_values(each.result)}" for name, each in gold.items()),
+    )
+
+
+def _digest(parts: Iterable[str]) -> str:
+    return hashlib.sha256("\n".join(sorted(parts)).encode()).hexdigest()[:16]
+
+
+def _values(table: Table) -> list[str]:
+    """Neither the order of rows nor the last digits of a float are the same each time."""
+    return sorted(
+        repr(
+            [
+                f"{Decimal(cell):.8e}" if cell and kind == "float" else cell
+                for cell, kind in zip(row, table.kinds, strict=True)
+            ]
+        )
+        for row in table.rows
+    )
