@@ -1,0 +1,132 @@
+"""`mcp:COMMAND_OR_URL`: one tool of an MCP server, over stdio or streamable HTTP.
+
+The tool is `mcp_tool`. Without it, it is the server's only tool, or the only one with "ask" or
+"answer" in its name, or the only one that takes a `question`.
+
+The tool is sent the fields of the request that it names (`question`, `schema_ddl`, `context_pack`,
+`dialect`, `budget`, `item_id`), so it sees the rulebook only if it takes `context_pack`. A tool
+that names no `question` gets the question as its one string, or the whole request as its one
+object. `request_map` replaces all this, and `parameters` adds fixed arguments. The reply is the
+tool's structured content, or else its text, read through `response_map` if there is one.
+
+Each question in flight has a connection of its own, so a command is started up to `concurrency`
+times and each copy serves many questions. It inherits the environment. A copy that hangs, crashes
+or floods is ended with its children and replaced. Starting is not charged to the agent's clock.
+Over HTTP, `headers` are sent with each request, and network failures are retried.
+"""
+
+import json
+import threading
+import time
+from typing import TYPE_CHECKING, Any
+
+from ledgerbench_adapter.agents.base import Agent, AgentFault, Cancelled, Turn
+from ledgerbench_adapter.agents.chat.base import import_extra
+from ledgerbench_adapter.agents.chat.vendors import is_web_address
+from ledgerbench_adapter.agents.headers import expand_headers, split_secrets
+from ledgerbench_adapter.agents.mapping import check_maps, map_response
+from ledgerbench_adapter.agents.mcp_client.tools import arguments_for, choose_tool, reply_text
+from ledgerbench_adapter.agents.options import AgentOptions
+from ledgerbench_adapter.agents.processes import split_command
+from ledgerbench_adapter.agents.transport import with_retries
+from ledgerbench_adapter.errors import InputError
+from ledgerbench_adapter.formats.wire import Request, Response
+
+if TYPE_CHECKING:
+    from mcp.types import CallToolResult
+
+    from ledgerbench_adapter.agents.mcp_client.connection import Connection, Link
+
+_ERROR_SHOWN = 300
+
+
+class McpAgent(Agent):
+    def __init__(self, command_or_url: str, options: AgentOptions) -> None:
+        check_maps(options.request_map, options.response_map)
+        self._target = command_or_url
+        self._options = options
+        self._command: list[str] = []
+        if command_or_url.lower().startswith(("http://", "https://")):
+            if not is_web_address(command_or_url):
+                raise InputError("--agent mcp: the address is not valid. Check its host and port.")
+            self._headers, in_headers = expand_headers(options.headers)
+            self.endpoint, in_address = split_secrets(command_or_url)
+            self.secrets = (*in_headers, *in_address)
+        else:
+            self._command = split_command(command_or_url, "mcp")
+        import_extra("mcp", "mcp")
+        self.name = f"mcp:{self.endpoint or command_or_url}"
+        self.parameters = _profile(options)
+        self._has_connected = False
+        self._is_closed = False
+        self._lock = threading.Lock()
+        self._idle: list[Connection] = []
+        self._busy: set[Connection] = set()
+
+    def ask(self, request: Request, turn: Turn) -> Response:
+        result = with_retries(lambda: self._call(request, turn), turn)
+        text = reply_text(result, self._options.response_map)
+        if result.is_error:
+            raise AgentFault(f"the tool failed: {text[:_ERROR_SHOWN]}", text[:10_000])
+        return map_response(text, self._options.response_map)
+
+    def close(self) -> None:
+        with self._lock:
+            self._is_closed = True
+            idle, busy = self._idle, list(self._busy)
+            self._idle = []
+        for connection in idle:
+            connection.link.hang_up()
+        for connection in (*busy, *idle):
+            connection.close()
+
+    def _call(self, request: Request, turn: Turn) -> "CallToolResult":
+        waiting_since = time.monotonic()
+        connection = self._take()
+        try:
+            tools = connection.tools(turn)
+            self._has_connected = True
+            turn.started += time.monotonic() - waiting_since
+            tool = choose_tool(tools, self._options.mcp_tool)
+            result = connection.call(tool.name, arguments_for(tool, request, self._options), turn)
+        except BaseException:
+            connection.close()
+            self._release(connection, reuse=False)
+            raise
+        self._release(connection, reuse=True)
+        return result
+
+    def _take(self) -> "Connection":
+        from ledgerbench_adapter.agents.mcp_client.connection import Connection
+
+        with self._lock:
+            if self._is_closed:
+                raise Cancelled
+            while self._idle and not self._idle[-1].is_open():
+                self._idle.pop().close()
+            connection = self._idle.pop() if self._idle else Connection(self._new_link())
+            self._busy.add(connection)
+            return connection
+
+    def _release(self, connection: "Connection", *, reuse: bool) -> None:
+        with self._lock:
+            self._busy.discard(connection)
+            if reuse:
+                self._idle.append(connection)
+
+    def _new_link(self) -> "Link":
+        from ledgerbench_adapter.agents.mcp_client.links import HttpLink, ProcessLink
+
+        if self._command:
+            return ProcessLink(self._command, has_worked=lambda: self._has_connected)
+        return HttpLink(self._target, self._headers)
+
+
+def _profile(options: AgentOptions) -> dict[str, str]:
+    choices: dict[str, Any] = {
+        "mcp_tool": options.mcp_tool,
+        "request_map": options.request_map,
+        "response_map": options.response_map,
+    }
+    settings = options.parameters | {name: value for name, value in choices.items() if value}
+    return {name: json.dumps(value, default=str) for name, value in settings.items()}

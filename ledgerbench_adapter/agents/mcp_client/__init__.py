@@ -1,0 +1,1 @@
+"""The parts of the `mcp:` agent. All but `tools` import the MCP SDK."""
