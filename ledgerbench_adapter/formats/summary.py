@@ -30,6 +30,29 @@ class Spending(Record):
     p95_latency_s: float | None = None
 
 
+class Repeats(Record):
+    """Over the questions of which every repeat was graded."""
+
+    k: int
+    mean: Score
+    pass_at_k: Score
+    """Business-correct at least once."""
+    pass_every_time: Score
+    """Also written pass^k."""
+    left_out: int
+    """Questions with a repeat that was not graded."""
+
+
+class FollowUps(Record):
+    """The answers that followed a good clarifying question. No other score includes them."""
+
+    asked: int
+    """`business_correct.total + no_gold + transport_errors`."""
+    business_correct: Score
+    no_gold: int
+    transport_errors: int
+
+
 class BookSummary(Record):
     """One book's scores. A share runs from 0 to 1, and is None where nothing measured it."""
 
@@ -54,6 +77,10 @@ class BookSummary(Record):
     scores: dict[str, Score]
     """The detail of each share above, by its name or its axis."""
     spending: Spending = Spending()
+    reliability: float | None = None
+    """Of the questions asked, those that reached the agent."""
+    repeats: Repeats | None = None
+    follow_ups: FollowUps | None = None
 
 
 class GateCheck(Record):
@@ -82,6 +109,11 @@ class Summary(Record):
     agent: str
     complete: bool
     """The run finished, and every planned question was graded."""
+    status: str = "complete"
+    stop_reason: str | None = None
+    warehouse_queries: int = 0
+    tolerance: float | None = None
+    """These four are as in `run.json`."""
     books: dict[Book, BookSummary]
     gate: GateResult | None = None
     """Filled in when the summary is written."""

@@ -36,6 +36,17 @@ class Attempt:
     def undecided(self) -> bool:
         return self.graded and any(self.axis(name).status == "unknown" for name in AXES)
 
+    @property
+    def follow_up(self) -> "Attempt | None":
+        """The answer that the agent gave once it was told one reading, under the same item."""
+        trace, verdict = self.trace.follow_up, self.verdict.follow_up
+        return Attempt(self.item, trace, verdict) if trace and verdict else None
+
+    @property
+    def lacks_gold(self) -> bool:
+        """Of a follow-up: there was nothing to hold its number against."""
+        return self.graded and self.axis("definitional").status == "unknown"
+
     def axis(self, name: Axis) -> AxisVerdict:
         return self.verdict.axes.get(name, _NOT_APPLICABLE)
 

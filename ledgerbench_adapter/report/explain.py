@@ -39,6 +39,10 @@ def standing(attempt: Attempt) -> str:
     return "unverified" if attempt.undecided else "correct"
 
 
+def follow_up_standing(follow_up: Attempt) -> str:
+    return "no_gold" if follow_up.lacks_gold else standing(follow_up)
+
+
 def own_words(trace: Trace) -> list[tuple[str, str]]:
     """What the agent said, other than its SQL and assumptions, each with a label."""
     response = trace.response

@@ -15,6 +15,7 @@ __all__ = ["GateResult", "Thresholds", "check_gate", "why_incomplete"]
 
 _OVERALL = "business_correct"
 _GATED_SCORES = (_OVERALL, "ran_fine", *AXES)
+_STOPS = {"over_budget": "it stopped at its budget", "interrupted": "it was interrupted"}
 
 
 @dataclass(frozen=True)
@@ -53,6 +54,7 @@ def why_incomplete(run: RunRecord, summary: Summary) -> str | None:
     lost = sum(book.transport_errors for book in summary.books.values())
     unreached = sum(book.unreached for book in summary.books.values())
     parts = [
+        _STOPS.get(run.info.status, ""),
         f"{counted(lost, 'question')} could not reach the agent" if lost else "",
         f"{counted(unreached, 'question')} never asked" if unreached else "",
         (run.info.stop_reason or "").rstrip(". "),

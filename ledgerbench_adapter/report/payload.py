@@ -13,12 +13,14 @@ from ledgerbench_adapter.report.causes import root_causes
 from ledgerbench_adapter.report.explain import (
     claims_of,
     expectation,
+    follow_up_standing,
     marked_sql,
     own_words,
     standing,
 )
 from ledgerbench_adapter.report.fixes import CauseGroup
 from ledgerbench_adapter.report.text import printable, shorten
+from ledgerbench_adapter.runner.follow_up import follow_up_item
 from ledgerbench_adapter.runner.record import RunRecord
 
 _Json = dict[str, Any]
@@ -42,13 +44,14 @@ def build_payload(run: RunRecord, causes: list[CauseGroup], effect: RulebookEffe
         "repeats": run.info.profile.repeats,
         "causes": [[cause.key, _text(cause.title)] for cause in causes],
         "items": [
-            _item(item, run.gold.get(item.id), by_item.get(item.id, []), effects.get(item.id))
+            _item(run, item, by_item.get(item.id, []), effects.get(item.id))
             for item in run.items.values()
         ],
     }
 
 
-def _item(item: Item, gold: Gold | None, attempts: list[Attempt], effect: str | None) -> _Json:
+def _item(run: RunRecord, item: Item, attempts: list[Attempt], effect: str | None) -> _Json:
+    gold = run.gold.get(item.id)
     return _present(
         id=item.id,
         question=_text(item.question),
@@ -57,9 +60,27 @@ def _item(item: Item, gold: Gold | None, attempts: list[Attempt], effect: str | 
         metric=metric_label(item),
         trap=trap_label(item),
         rulebook=effect,
-        gold=gold and _query(Execution(sql=gold.sql, result=gold.result), _MAX_ROWS),
-        attempts=[_attempt(attempt, gold) for attempt in attempts],
+        gold=_gold(gold),
+        attempts=[_attempt(attempt, gold) | _follow_up(run, attempt) for attempt in attempts],
     )
+
+
+def _follow_up(run: RunRecord, attempt: Attempt) -> _Json:
+    if attempt.follow_up is None:
+        return {}
+    asked = follow_up_item(attempt.item, run.project)
+    return {
+        "followUp": _attempt(attempt.follow_up, None)
+        | _present(
+            standing=follow_up_standing(attempt.follow_up),
+            question=_text(asked.question),
+            gold=_gold(run.gold.get(asked.id)),
+        )
+    }
+
+
+def _gold(gold: Gold | None) -> _Json | None:
+    return _query(Execution(sql=gold.sql, result=gold.result), _MAX_ROWS) if gold else None
 
 
 def _attempt(attempt: Attempt, gold: Gold | None) -> _Json:

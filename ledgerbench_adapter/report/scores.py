@@ -1,6 +1,7 @@
 """Shares and their intervals, over any set of attempts."""
 
 from collections.abc import Callable, Iterable, Sequence
+from fractions import Fraction
 from math import sqrt
 from statistics import NormalDist
 
@@ -25,6 +26,29 @@ def score(attempts: Sequence[Attempt], counts: Callable[[Attempt], bool]) -> Sco
 
 def score_correct(attempts: Iterable[Attempt]) -> Score:
     return score([each for each in attempts if each.graded], lambda each: each.correct)
+
+
+def score_ran_fine(attempts: Iterable[Attempt]) -> Score:
+    with_sql = [each for each in attempts if each.graded and each.trace.execution]
+    return score(with_sql, lambda each: each.verdict.ran_fine)
+
+
+def score_reliability(attempts: Sequence[Attempt]) -> Score:
+    return score(attempts, lambda each: each.graded)
+
+
+def score_by_question(questions: Sequence[Sequence[Attempt]]) -> Score:
+    """Business-correct, where each question weighs the same however many repeats it has."""
+    pooled = score_correct(attempt for repeats in questions for attempt in repeats)
+    if not questions:
+        return pooled
+    share = float(sum(map(share_correct, questions)) / len(questions))
+    interval = wilson_interval(share, len(questions))
+    return pooled.model_copy(update={"share": share, "interval": interval})
+
+
+def share_correct(repeats: Sequence[Attempt]) -> Fraction:
+    return Fraction(sum(each.correct for each in repeats), len(repeats))
 
 
 def score_axis(attempts: Iterable[Attempt], axis: Axis) -> Score:

@@ -6,8 +6,9 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
-from ledgerbench_adapter.formats.summary import GateResult, Score, Summary
+from ledgerbench_adapter.formats.summary import BookSummary, GateResult, Score, Summary
 from ledgerbench_adapter.formats.verdict import AXES
+from ledgerbench_adapter.report import figures
 from ledgerbench_adapter.report.explain import caveats
 from ledgerbench_adapter.report.fixes import group_by_cause
 from ledgerbench_adapter.report.gate import why_incomplete
@@ -27,6 +28,7 @@ def print_summary(
     """Print the gap, the five axes, the largest causes, the gate and the report's path."""
     repeats = run.info.profile.repeats
     size = counted(len(run.items), "question") + (f", {repeats} repeats" if repeats > 1 else "")
+    size += f", {figures.warehouse_queries(summary)}" if summary.warehouse_queries else ""
     heading = f"{one_line(summary.agent, 60)} on {summary.project}: {size}"
     console.print(plain(heading, "bold"), soft_wrap=True)
     console.print()
@@ -53,10 +55,21 @@ def _scores(summary: Summary) -> Table:
         cells = [cell for book in summary.books.values() for cell in _cells(book.scores[name])]
         label = f"  {name}" if name in AXES else score_label(name)
         table.add_row(label, *cells, style="bold" if name == "business_correct" else "")
+    apart = [dict(_apart(book, summary)) for book in summary.books.values()]
+    for label in dict.fromkeys(label for book in apart for label in book):
+        table.add_row(label, *(cell for book in apart for cell in _cells(book.get(label))))
     return table
 
 
-def _cells(score: Score) -> tuple[str, str]:
+def _apart(book: BookSummary, summary: Summary) -> list[tuple[str, Score]]:
+    any_lost = any(each.transport_errors for each in summary.books.values())
+    reliability = [("reliability", book.scores["reliability"])] if any_lost else []
+    return [*figures.repeat_scores(book), *reliability, *figures.follow_up_scores(book)]
+
+
+def _cells(score: Score | None) -> tuple[str, str]:
+    if score is None:
+        return percent(None), ""
     return percent(score.share), "-".join(map(percent, score.interval or ()))
 
 
@@ -76,7 +89,14 @@ def _causes(run: RunRecord) -> list[Text]:
 def _notes(run: RunRecord, summary: Summary, gate: GateResult) -> list[Text]:
     # A gate gives an incomplete run as one of its reasons.
     incomplete = None if gate.checks else why_incomplete(run, summary)
-    notes = [*(f"{note}." for _, note in caveats(summary)), incomplete]
+    notes = [
+        *(f"{note}." for _, note in caveats(summary)),
+        *figures.repeat_notes(summary),
+        *figures.follow_up_notes(summary),
+        *figures.tolerance_notes(summary),
+        incomplete,
+        None if summary.complete else "Run the same command with --resume to continue it.",
+    ]
     return [plain(note, "yellow") for note in notes if note]
 
 

@@ -16,6 +16,7 @@ from ledgerbench_adapter.report.advice import advice_for
 from ledgerbench_adapter.report.attempts import Attempt, attempts_of
 from ledgerbench_adapter.report.causes import root_causes
 from ledgerbench_adapter.report.text import counted, one_line, printable, shorten
+from ledgerbench_adapter.runner.follow_up import follow_up_item
 from ledgerbench_adapter.runner.record import RunRecord
 
 _MAX_CHARACTERS = 10_000
@@ -25,6 +26,7 @@ _STANDINGS = {
     "correct": ("business-correct", "green"),
     "unverified": ("business-correct, with an undecided axis", "yellow"),
     "wrong": ("wrong", "red"),
+    "no_gold": ("not scored, for lack of gold", "yellow"),
     "unreached": ("the agent could not be reached", "yellow"),
 }
 _STYLES = {
@@ -69,8 +71,21 @@ def _parts(run: RunRecord, item_id: str) -> Iterator[RenderableType]:
             advice_for(cause).agent for cause in root_causes(attempt, gold)
         ):
             yield _labelled("Fix", advice)
+        if attempt.follow_up:
+            yield from _follow_up(run, attempt.follow_up)
     if not attempts:
         yield plain("\nThe run stopped before this question was asked.", "yellow")
+
+
+def _follow_up(run: RunRecord, reply: Attempt) -> Iterator[RenderableType]:
+    asked = follow_up_item(reply.item, run.project)
+    label, colour = _STANDINGS[explain.follow_up_standing(reply)]
+    yield plain(f"Follow-up: {label}", f"bold {colour}")
+    yield _labelled("Then asked", asked.question)
+    if gold := run.gold.get(asked.id):
+        yield from _query("Gold", [gold.sql], Execution(sql=gold.sql, result=gold.result))
+    yield from _reply(reply)
+    yield from _verdict(reply)
 
 
 def _heading(attempt: Attempt, repeats: int) -> Text:

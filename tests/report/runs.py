@@ -1,5 +1,6 @@
 """Made-up runs for the report's tests."""
 
+from dataclasses import replace
 from datetime import datetime, timezone
 from decimal import Decimal
 
@@ -163,3 +164,39 @@ def markup_run():
         status="incomplete",
         stop_reason=MARKUP,
     )
+
+
+def run_with(results, day=4, agent="tester", books=("open",), **info):
+    """From {item id: "10x"}, a mark for each repeat: right, wrong, or a transport error."""
+    marks = {
+        "1": {"definitional": "pass"},
+        "0": {"definitional": failed("utc_days", "uses UTC days")},
+        "x": {"trace": {"outcome": "transport_error"}},
+    }
+    attempts = [
+        attempt(item(str(id)), book, repeat, **marks[mark])
+        for id, repeats in results.items()
+        for book in books
+        for repeat, mark in enumerate(repeats)
+    ]
+    run = run_of(*attempts, repeats=max(map(len, results.values())), agent=agent, **info)
+    started = run.info.started_at.replace(day=day)
+    return replace(run, info=run.info.model_copy(update={"started_at": started}))
+
+
+def follow_up_run():
+    """Four good clarifying questions, then: right, wrong, no gold, and a transport error."""
+    endings = {
+        "right": {"definitional": "pass"},
+        "wrong": {"definitional": "fail", "said": {"value": MARKUP}},
+        "no-gold": {"definitional": "unknown"},
+        "lost": {"trace": {"outcome": "transport_error", "usage": Usage(cost_usd=0.5)}},
+    }
+    attempts = []
+    for id, ending in endings.items():
+        vague = item(id, "clarify", follow_up=None if id == "no-gold" else Recipe(metric="fees"))
+        _, *first = attempt(vague, said={"clarifying_question": "Which?"}, ambiguity="pass")
+        _, *second = attempt(item(id), **ending)
+        joined = [a.model_copy(update={"follow_up": b}) for a, b in zip(first, second, strict=True)]
+        attempts.append((vague, *joined))
+    return run_of(*attempts)

@@ -4,8 +4,20 @@ import shutil
 
 import pytest
 
+from ledgerbench_adapter.report.comparison_page import render_comparison
 from ledgerbench_adapter.report.page import render_page
-from tests.report.runs import attempt, failed, item, markup_run, mixed_run, run_of, scored
+from tests.report.runs import (
+    attempt,
+    failed,
+    follow_up_run,
+    item,
+    markup_run,
+    mixed_run,
+    run_of,
+    run_with,
+    scored,
+)
+from tests.report.test_comparison import compared
 
 pytestmark = pytest.mark.browser
 playwright = pytest.importorskip("playwright.sync_api", reason="playwright is not installed")
@@ -36,9 +48,9 @@ def show(browser, tmp_path):
     """Opens a run's report. The test fails if the page logs an error or loads anything else."""
     problems = []
 
-    def show(run, fragment="", **options):
+    def show(run, fragment="", draw=lambda run: render_page(*scored(run, "0.5")), **options):
         file = tmp_path / "report.html"
-        file.write_text(render_page(*scored(run, "0.5")), encoding="utf-8")
+        file.write_text(draw(run), encoding="utf-8")
         page = browser.new_page(**options)
         page.on("pageerror", problems.append)
         page.on("console", lambda message: problems.append(message.text))
@@ -189,3 +201,27 @@ def test_long_lists_unfold(show):
     expect(page.locator("#causes summary:visible")).to_have_count(10)
     page.get_by_role("button", name="Show all 14 causes").click()
     expect(page.locator("#causes summary:visible")).to_have_count(14)
+
+
+def test_a_follow_up_is_shown_with_its_question(show):
+    page = show(follow_up_run(), "#question?id=wrong&book=open")
+    expect(page.locator("#detail .follow-up")).to_have_text("Follow-up wrong")
+    expect(page.locator("#detail")).to_contain_text("<img src=x")
+    expect(page.locator("#follow-ups .measure b")).to_have_text("50%")
+
+
+def test_a_comparison_ranks_agents_and_draws_a_trend(show):
+    runs = {f"day{day}": run_with({"a": mark, "b": "1"}, day) for day, mark in enumerate("010", 1)}
+    rival = run_with({"a": "1", "b": "1"}, agent="rival")
+    page = show(compared(**runs, rival=rival), draw=render_comparison)
+    expect(page.locator(".rank b")).to_have_text(["100%", "50%"])
+    heights = [dot.bounding_box()["y"] for dot in page.locator(".chart circle").all()]
+    assert heights[0] == heights[2] > heights[1]
+
+
+def test_a_comparison_keeps_text_as_text_and_fits_a_phone(show):
+    comparison = compared(**{"<img src=x>" * 9: markup_run(), "b": markup_run()})
+    page = show(comparison, draw=render_comparison, viewport={"width": 360, "height": 700})
+    expect(page.locator("#fairness")).to_contain_text("<img src=x")
+    expect(page.locator("img, script")).to_have_count(0)
+    assert page.locator("html").evaluate("root => root.scrollWidth") == 360

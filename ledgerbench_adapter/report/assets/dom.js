@@ -10,6 +10,7 @@ const STATUSES = {
   unverified: ["unverified", "doubt"],
   wrong: ["wrong", "bad"],
   unreached: ["not graded", ""],
+  no_gold: ["no gold", "doubt"],
   pass: ["pass", "good"],
   fail: ["fail", "bad"],
   unknown: ["undecided", "doubt"],

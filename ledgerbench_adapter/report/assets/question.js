@@ -15,7 +15,18 @@ function questionView(item, attempt) {
       : element("p.notice", "The run stopped before this question was asked."),
     ...comparison(attempt?.query, item.gold),
     attempt?.callCount && callsView(attempt),
+    ...(attempt?.followUp ? followUpView(attempt.followUp) : []),
   ].filter(Boolean);
+}
+
+function followUpView(reply) {
+  return [
+    element("h2.follow-up", "Follow-up ", badge(reply.standing)),
+    element("p", element("b", "Then asked: "), reply.question),
+    element("div.columns", verdictView(reply), replyView(reply)),
+    ...comparison(reply.query, reply.gold),
+    reply.callCount && callsView(reply),
+  ];
 }
 
 function attemptTab(item, attempt, selected) {
