@@ -101,7 +101,8 @@ def _through_joins(
     for condition in filters.conditions:
         if condition.op not in COMPARISONS or condition.op == "neq":
             continue
-        sides = (condition.op, *condition.args), (_FLIPPED[condition.op], *condition.args[::-1])
+        left, right = condition.args
+        sides = (condition.op, left, right), (_FLIPPED[condition.op], right, left)
         for op, this, other in sides:
             mine, theirs = this.value_fields(), other.value_fields()
             if len(mine) != 1 or len(theirs) != 1 or theirs[0] not in found:
