@@ -1,1 +1,1 @@
-"""The inside of a `python:` agent's process. It imports nothing heavy, so that it starts quickly."""
+"""The inside of a `python:` agent's process. It imports nothing heavy, to start quickly."""

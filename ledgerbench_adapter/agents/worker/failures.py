@@ -40,10 +40,10 @@ def summary_of(error: BaseException) -> str:
 
 
 def place_of(error: BaseException) -> str:
-    """The innermost line that is neither ours nor the import system's."""
+    """The innermost line that is neither ours nor Python's own."""
     for frame in reversed(traceback.extract_tb(error.__traceback__)):
-        folder = Path(frame.filename).parent
-        if "importlib" not in frame.filename and folder != Path(__file__).parent:
+        is_pythons = frame.filename.startswith("<") or "importlib" in frame.filename
+        if not is_pythons and Path(frame.filename).parent != Path(__file__).parent:
             return f" ({frame.filename}, line {frame.lineno})"
     return ""
 
