@@ -9,6 +9,7 @@ from typing import Any
 import click
 
 from ledgerbench_adapter.cli.audit import audit
+from ledgerbench_adapter.cli.compare import compare
 from ledgerbench_adapter.cli.demo import demo
 from ledgerbench_adapter.cli.generate import generate
 from ledgerbench_adapter.cli.grade import grade
@@ -64,6 +65,7 @@ def main() -> None:
 
 
 main.add_command(audit)
+main.add_command(compare)
 main.add_command(demo)
 main.add_command(generate)
 main.add_command(grade)

@@ -49,10 +49,15 @@ def left_out(pair: Pair) -> str:
 
 def detail(entry: Change | CommonFailure) -> str:
     """What went wrong and, where there were repeats, how often."""
-    if isinstance(entry, CommonFailure) or entry.before.total == entry.after.total == 1:
-        return one_line(entry.cause)
+    cause = one_line(entry.cause)
+    if isinstance(entry, CommonFailure):
+        return cause
+    if (entry.after.share or 0) > (entry.before.share or 0):
+        cause = f"was: {cause}"
+    if entry.before.total == entry.after.total == 1:
+        return cause
     before, after = (f"{side.count} of {side.total}" for side in (entry.before, entry.after))
-    return f"right {before}, then {after}; {one_line(entry.cause)}"
+    return f"right {before}, then {after}; {cause}"
 
 
 def _lines(comparison: Comparison) -> Iterator[Text]:

@@ -40,6 +40,12 @@ def tolerance_notes(summary: Summary) -> list[str]:
     return [f"Graded with a tolerance of {summary.tolerance:g} in place of each question's own."]
 
 
+def resume_notes(summary: Summary) -> list[str]:
+    # A budget covers a run's earlier attempts too, so the same one would stop it again at once.
+    budget = " and a larger budget" if summary.status == "over_budget" else ""
+    return [] if summary.complete else [f"Continue the run with --resume{budget}."]
+
+
 def warehouse_queries(summary: Summary) -> str:
     count = summary.warehouse_queries
     return f"{count:,} warehouse {'query' if count == 1 else 'queries'}"

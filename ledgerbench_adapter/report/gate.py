@@ -54,10 +54,9 @@ def why_incomplete(run: RunRecord, summary: Summary) -> str | None:
     lost = sum(book.transport_errors for book in summary.books.values())
     unreached = sum(book.unreached for book in summary.books.values())
     parts = [
-        _STOPS.get(run.info.status, ""),
         f"{counted(lost, 'question')} could not reach the agent" if lost else "",
         f"{counted(unreached, 'question')} never asked" if unreached else "",
-        (run.info.stop_reason or "").rstrip(". "),
+        (run.info.stop_reason or _STOPS.get(run.info.status, "")).rstrip(". "),
     ]
     return f"The run is incomplete: {'; '.join(filter(None, parts)) or 'it did not finish'}."
 

@@ -95,7 +95,7 @@ def _notes(run: RunRecord, summary: Summary, gate: GateResult) -> list[Text]:
         *figures.follow_up_notes(summary),
         *figures.tolerance_notes(summary),
         incomplete,
-        None if summary.complete else "Run the same command with --resume to continue it.",
+        *figures.resume_notes(summary),
     ]
     return [plain(note, "yellow") for note in notes if note]
 
