@@ -17,7 +17,8 @@ _SECRET_ARGUMENT = re.compile(
     re.IGNORECASE,
 )
 # Anything shorter turns up in ordinary text by chance.
-_SHORTEST_SECRET = 8
+_SHORTEST_GUESSED = 8
+_SHORTEST_GIVEN = 4
 
 
 class Redactor:
@@ -29,8 +30,10 @@ class Redactor:
 
     def __init__(self, given: Iterable[str] = (), command: str = "", shown: str = "") -> None:
         found = {value for name, value in os.environ.items() if _SECRET_NAME.search(name)}
-        found |= {*given, *("".join(groups) for groups in _SECRET_ARGUMENT.findall(command))}
-        secrets = [each for each in found if len(each) >= _SHORTEST_SECRET and each not in shown]
+        found |= {"".join(groups) for groups in _SECRET_ARGUMENT.findall(command)}
+        found = {each for each in found if len(each) >= _SHORTEST_GUESSED}
+        found |= {each for each in given if len(each) >= _SHORTEST_GIVEN}
+        secrets = [each for each in found if each not in shown]
         longest_first = sorted(secrets, key=len, reverse=True)
         self._pattern = re.compile("|".join(map(re.escape, longest_first)) or "(?!)")
 
