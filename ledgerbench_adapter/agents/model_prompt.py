@@ -21,18 +21,18 @@ SQL_TOOL = Tool(
         "required": ["sql"],
     },
 )
+# No sample object: a small model copies its placeholders.
 _FORMAT = """\
-End with one JSON object, in one of these three forms.
+End with one JSON object. Its "action" is "answer", "clarify" or "refuse".
 
-{"action": "answer", "sql": "...", "value": ..., "assumptions": ["..."], "confidence": ...}
-{"action": "clarify", "clarifying_question": "..."}
-{"action": "refuse", "refusal_reason": "..."}
-
-- sql: one read-only query whose result is the answer.
-- value: the number that the query returned. Use null if the result is not a single number, or \
-if you did not run the query.
-- assumptions: a sentence for each assumption that you made, if any.
-- confidence: from 0 to 1."""
+With "answer", add:
+- "sql": one read-only query whose result is the answer.
+- "value": the number that the query returned, or null if the result is not a single number or \
+you did not run the query.
+- "assumptions": a list with a sentence for each assumption that you made, if any.
+- "confidence": a number from 0 to 1.
+With "clarify", add "clarifying_question": your question to the user.
+With "refuse", add "refusal_reason": why you give no answer."""
 
 
 def system_prompt(request: Request) -> str:
