@@ -1,17 +1,19 @@
 PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
+INSTALL := pip install --quiet --constraint constraints.txt
+export AIRFLOW_VENV ?= $(abspath .venv-airflow)
 
 export DBT_SEND_ANONYMOUS_USAGE_STATS := false
 export PATH := $(abspath $(BIN)):$(PATH)
 
-.PHONY: install demo test lint
+.PHONY: install demo test test-postgres test-spark test-airflow lint
 
 install: $(VENV)/.installed
 
 $(VENV)/.installed: pyproject.toml constraints.txt
 	$(PYTHON) -m venv $(VENV)
-	$(BIN)/pip install --quiet --constraint constraints.txt --editable ".[dev]"
+	$(BIN)/$(INSTALL) --editable ".[dev]"
 	touch $@
 
 demo: install
@@ -19,6 +21,18 @@ demo: install
 
 test: install
 	$(BIN)/pytest --numprocesses auto --dist loadfile
+
+test-postgres test-spark: test-%: install
+	$(BIN)/$(INSTALL) --editable ".[$*]"
+	$(BIN)/pytest --with $*
+
+# Airflow gets a virtualenv of its own, as it does in production.
+$(AIRFLOW_VENV)/bin/airflow:
+	$(PYTHON) -m venv $(AIRFLOW_VENV)
+	$(AIRFLOW_VENV)/bin/pip install --quiet apache-airflow==3.3.2
+
+test-airflow: install $(AIRFLOW_VENV)/bin/airflow
+	$(BIN)/pytest --with airflow
 
 lint: install
 	$(BIN)/ruff check .

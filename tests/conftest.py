@@ -6,6 +6,7 @@ from hypothesis import settings
 from ledgerbench_adapter.workspace import DbtOptions, open_workspace
 from tests.dbt_projects import QUIET, built_company, built_project
 
+SERVICES = ("postgres", "spark", "airflow")
 os.environ.update(QUIET)
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
@@ -22,3 +23,17 @@ def bikeshare():
 def company():
     with open_workspace(DbtOptions(project_dir=built_company())) as workspace:
         yield workspace
+
+
+def pytest_addoption(parser):
+    parser.addoption("--with", choices=SERVICES, help="Run only the tests that need this service.")
+
+
+def pytest_collection_modifyitems(config, items):
+    wanted = config.getoption("--with")
+    if wanted:
+        items[:] = [item for item in items if item.get_closest_marker(wanted)]
+    for item in items:
+        for service in set(SERVICES) - {wanted}:
+            if item.get_closest_marker(service):
+                item.add_marker(pytest.mark.skip(f"needs {service}: run `make test-{service}`"))
