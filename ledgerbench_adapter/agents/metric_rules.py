@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 
 from ledgerbench_adapter.agents.markdown import bullets, code, listed, one_line, section, sentence
 from ledgerbench_adapter.agents.sql_names import table_name
@@ -13,7 +14,13 @@ from ledgerbench_adapter.project.dimensions import (
     reachable_dimensions,
 )
 from ledgerbench_adapter.project.expressions import columns_in
-from ledgerbench_adapter.project.metrics import Measure, Metric, MetricInput, SemanticModel
+from ledgerbench_adapter.project.metrics import (
+    Conversion,
+    Measure,
+    Metric,
+    MetricInput,
+    SemanticModel,
+)
 from ledgerbench_adapter.project.model import Project, Relation
 
 _FUNCTIONS = {
@@ -25,10 +32,17 @@ _LINE_COMMENT = re.compile(r"('(?:[^']|'')*')|--[^\n]*")
 
 
 def define_metric(project: Project, metric: Metric) -> str:
+    if conversion := metric.conversion:
+        # A conversion's filters choose its base events.
+        filters = tuple(dict.fromkeys(conversion.base_filters + metric.filters))
+        metric = replace(metric, measure=conversion.base, filters=filters)
+    fill = metric.fill_nulls_with
     lines = [
         *(_aggregate(project, metric, metric.measure) if metric.measure else ()),
         *(_formula(project, metric) if metric.inputs else ()),
         *_filters(project, metric),
+        *(_conversion(project, metric, conversion) if conversion else ()),
+        *(() if fill is None else [f"Where there are no rows, the value is {fill}, not NULL."]),
         *_per(project, metric),
         *metric.rules,
     ]
@@ -83,10 +97,7 @@ def _aggregate(project: Project, metric: Metric, measure: Measure) -> Iterator[s
     relation = project.relations.get(model.relation) if model else None
     if model is None or relation is None:
         return
-    expressions = {each.name: _sql(each.expr) for each in model.entities}
-    expressions |= {each.name: _sql(each.expr) for each in model.dimensions}
-    call = _FUNCTIONS.get(measure.agg, measure.agg + "({})").format(_sql(measure.expr))
-    call = "count(*)" if call in ("sum(1)", "count(1)") else call
+    expressions, call = _expressions(model), _call(measure)
     time = expressions.get(measure.time_dimension or "", measure.time_dimension or "")
     if relation.hidden:
         yield f"Measure: {code(call)}, over rows that no table holds and that you must work out."
@@ -106,6 +117,39 @@ def _aggregate(project: Project, metric: Metric, measure: Measure) -> Iterator[s
         )
     if metric.type == "cumulative":
         yield f"Taken on the last day of the period, over {_accumulated(metric)}."
+
+
+def _expressions(model: SemanticModel) -> dict[str, str]:
+    entities = {each.name: _sql(each.expr) for each in model.entities}
+    return entities | {each.name: _sql(each.expr) for each in model.dimensions}
+
+
+def _call(measure: Measure) -> str:
+    expr = _sql(measure.expr)
+    if measure.agg == "percentile" and measure.percentile is not None:
+        if measure.is_approximate:
+            return f"approx_quantile({expr}, {measure.percentile})"
+        kind = "disc" if measure.is_discrete else "cont"
+        return f"percentile_{kind}({measure.percentile}) within group (order by {expr})"
+    call = _FUNCTIONS.get(measure.agg, measure.agg + "({})").format(expr)
+    return "count(*)" if call in ("sum(1)", "count(1)") else call
+
+
+def _conversion(project: Project, metric: Metric, conversion: Conversion) -> Iterator[str]:
+    measures = (conversion.base, conversion.converted)
+    base, converted = (_expressions(project.semantic_models[m.semantic_model]) for m in measures)
+    yield "Those rows are the base events. The period and the filters apply to them alone."
+    yield " ".join(["Conversion events:", *_aggregate(project, metric, conversion.converted)])
+    pairs = ((conversion.entity, conversion.entity), *conversion.constant_properties)
+    columns = ((code(base.get(a, a)), code(converted.get(b, b))) for a, b in pairs)
+    same = listed(f"the same {a}" if a == b else f"{a} equal to its {b}" for a, b in columns)
+    limit = f" and less than {_length(conversion.window)} before it" if conversion.window else ""
+    yield (
+        f"A conversion event counts once, for the latest base event that has {same} "
+        f"and is dated no later than it{limit}. Dates are compared without their time of day."
+    )
+    value = "The value is the measure of the conversion events that count"
+    yield f"{value}, divided by that of the base events." if conversion.is_rate else f"{value}."
 
 
 def _accumulated(metric: Metric) -> str:

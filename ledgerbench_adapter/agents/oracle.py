@@ -1,5 +1,6 @@
 """The agent that is always right. It knows the gold, and so tests the suite and the graders."""
 
+import re
 from decimal import Context, Decimal
 
 from ledgerbench_adapter.errors import QueryError
@@ -21,6 +22,8 @@ from ledgerbench_adapter.sql.parse import named_tables, parse_statement
 
 # A sum of floats differs in its last digits from one execution to the next.
 _FLOAT_DIGITS = Context(prec=10)
+# A backtick would end the quotation, and a claim about a subquery cannot be checked.
+_UNSTATABLE = re.compile(r"`|\(\s*(?:select|with|from)\b", re.IGNORECASE)
 
 
 def oracle_response(item: Item, gold: Gold | None, project: Project) -> Response:
@@ -98,7 +101,8 @@ def _plain_filters(metric: Metric, recipe: Recipe, project: Project) -> list[str
     stated = (
         plain_filter(project, model, part) for part in parts if _is_shown(part, model, project)
     )
-    return list(dict.fromkeys(" ".join(each.split("\n")) for each in stated if "`" not in each))
+    checkable = (each for each in stated if not _UNSTATABLE.search(each))
+    return list(dict.fromkeys(" ".join(each.split("\n")) for each in checkable))
 
 
 def _is_shown(template: str, model: str, project: Project) -> bool:

@@ -101,7 +101,7 @@ def check_open_book(bench: Bench, book: Text) -> None:
 def _check_definitions(bench: Bench) -> None:
     metric = bench.project.metrics.get(bench.answer[0].metric or "")
     for each in with_inputs(bench.project, [metric] if metric else []):
-        if not (each.measure or each.inputs or each.description or each.rules):
+        if not (each.measure or each.inputs or each.conversion or each.description or each.rules):
             bench.defect("unstated", f"The open book cannot define {each.name}. Describe it.")
 
 

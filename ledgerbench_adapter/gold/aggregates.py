@@ -117,7 +117,14 @@ class AggregateWriter:
         measure, name = aggregate.measure, aggregate.metric.name
         model = self._definitions.model(measure.semantic_model)
         if aggregate.is_conversion:
-            return Shape(model.name, calls, group_by, conversion=name, in_utc=aggregate.in_utc)
+            return Shape(
+                model.name,
+                calls,
+                group_by,
+                conversion=name,
+                ignores_window=aggregate.ignores_window,
+                in_utc=aggregate.in_utc,
+            )
         snapshot = None
         if dimension := measure.non_additive_dimension:
             is_own = dimension == measure.time_dimension and not moved

@@ -1,12 +1,15 @@
 """Mistakes about which rows count: a filter dropped, a slice ignored, currencies added."""
 
+import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
+
+from sqlglot import exp
 
 from ledgerbench_adapter.gold import filters, names, wording
 from ledgerbench_adapter.gold.definitions import Definitions
-from ledgerbench_adapter.gold.misreading import Misreading
+from ledgerbench_adapter.gold.misreading import Misreading, everywhere, measuring
 from ledgerbench_adapter.gold.plan import Aggregate, Condition, Plan, walk
 from ledgerbench_adapter.project.dimensions import plain_filter
 from ledgerbench_adapter.project.expressions import columns_in, parse_expression
@@ -38,10 +41,44 @@ def filter_mistakes(plan: Plan, definitions: Definitions) -> Iterator[Misreading
                 subject if seen[is_slice, subject] == 1 else f"{subject}_{seen[is_slice, subject]}"
             )
             (sliced if is_slice else own).setdefault(label, []).append(use)
-    own = {label: uses for label, uses in own.items() if not _defines_an_input(uses, plan)}
+    own = {
+        label: uses for label, uses in own.items() if not _defines_an_input(_Without(uses), plan)
+    }
     yield from _dropped("filter_dropped", own, definitions)
     yield from _dropped("slice_ignored", sliced, definitions)
     yield from _currencies_added(plan, currency, definitions)
+    yield from _condition_dropped(plan, definitions.project.dialect)
+
+
+def _condition_dropped(plan: Plan, dialect: str) -> Iterator[Misreading[Plan]]:
+    """A filter that is written inside the measure, as `case when ... then amount end`."""
+
+    def edit(aggregate: Aggregate) -> Aggregate:
+        found = _guarded(aggregate.measure.expr, dialect)
+        return measuring(aggregate, expr=found[1]) if found else aggregate
+
+    guarded = (_guarded(each.measure.expr, dialect) for each in plan.aggregates)
+    if conditions := list(dict.fromkeys(each[0] for each in guarded if each)):
+        says = f"ignores the condition {wording.listed(conditions, 'and')}"
+        mistake = everywhere("condition_dropped", says, "definitional", edit, "measure")
+        if not _defines_an_input(mistake.change, plan):
+            yield mistake
+
+
+def _guarded(expr: str, dialect: str) -> tuple[str, str] | None:
+    """The condition and the value of an expression that is otherwise 0 or NULL."""
+    tree = parse_expression(expr, dialect) if expr else None
+    tree = tree.unnest() if tree else None
+    if isinstance(tree, exp.Case) and len(tree.args["ifs"]) == 1:
+        branch, otherwise, tested = tree.args["ifs"][0], tree.args.get("default"), tree.this
+    elif isinstance(tree, exp.If):
+        branch, otherwise, tested = tree, tree.args.get("false"), None
+    else:
+        return None
+    if otherwise and not re.fullmatch(r"NULL|0(\.0*)?", otherwise.sql()):
+        return None
+    condition = tested.eq(branch.this) if tested else branch.this
+    return condition.sql(dialect), branch.args["true"].sql(dialect)
 
 
 def _dropped(
@@ -88,7 +125,7 @@ class _Without:
         return replace(aggregate, conditions=kept)
 
 
-def _defines_an_input(uses: list[_Use], plan: Plan) -> bool:
+def _defines_an_input(drop: Callable[[Plan], Plan], plan: Plan) -> bool:
     """Nobody drops the very filter that tells a numerator from its denominator."""
 
     def distinct_inputs(plan: Plan) -> list[int]:
@@ -97,7 +134,7 @@ def _defines_an_input(uses: list[_Use], plan: Plan) -> bool:
             for formula in plan.formulas
         ]
 
-    return distinct_inputs(_Without(uses)(plan)) != distinct_inputs(plan)
+    return distinct_inputs(drop(plan)) != distinct_inputs(plan)
 
 
 def _identity(node: object) -> object:

@@ -65,6 +65,8 @@ def _siblings(source: "GoldSource", project: Project, recipe: Recipe, name: str)
 
 def _in_one_input(gold_sql: str, mistake: Mistake, dialect: str) -> Iterator[Mistake]:
     """A mistake that several inputs of a formula share, left in each of them alone."""
+    if not _INPUT.search(gold_sql):
+        return
     right, wrong = (parse_statement(sql, dialect) for sql in (gold_sql, mistake.sql))
     before, after = _inputs(right), _inputs(wrong)
     if len(before) != len(after):

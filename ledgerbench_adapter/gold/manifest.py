@@ -37,6 +37,7 @@ class Shape:
     """The non-additive dimension (None for the metric's own time), its choice and groupings."""
     conversion: str | None = None
     """The name of a conversion metric, which is compiled from its own definition."""
+    ignores_window: bool = False
     in_utc: bool = False
 
 
@@ -58,6 +59,8 @@ def pruned_manifest(shape: Shape, definitions: Definitions) -> Node:
     ]
     if shape.conversion:
         metrics[0] = {**metrics[0], "name": VALUE, "filter": None}
+        if shape.ignores_window:
+            metrics[0] = _without_window(metrics[0])
     else:
         metrics.append(_slotted_metric(shape))
     spines = [
@@ -95,6 +98,12 @@ def _slotted_metric(shape: Shape) -> Node:
         }
     parameters = {"expr": "LEDGERBENCH_VALUE()", "metric_aggregation_params": aggregation}
     return {"name": VALUE, "type": "simple", "type_params": parameters}
+
+
+def _without_window(metric: Node) -> Node:
+    own = metric["type_params"]
+    conversion = {**own["conversion_type_params"], "window": None}
+    return {**metric, "type_params": {**own, "conversion_type_params": conversion}}
 
 
 def _closure(names: list[str], definitions: Definitions) -> list[Node]:

@@ -11,15 +11,18 @@ from ledgerbench_adapter.gold.definitions import Definitions
 from ledgerbench_adapter.gold.expressions import in_time_zone
 from ledgerbench_adapter.gold.misreading import Edit, Misreading, everywhere, measuring
 from ledgerbench_adapter.gold.periods import DAY, Period
-from ledgerbench_adapter.gold.plan import Aggregate, Plan
+from ledgerbench_adapter.gold.plan import Aggregate, Formula, Node, Plan
 
 _Found = Iterator[Misreading[Plan]]
 
 
 def period_mistakes(plan: Plan, definitions: Definitions) -> _Found:
     yield from _calendar_year(plan, definitions)
+    yield from _wrong_offset(plan)
     for aggregate in plan.aggregates:
-        if not aggregate.is_conversion:
+        if aggregate.is_conversion:
+            yield from _window_ignored(aggregate)
+        else:
             yield from _of_time(aggregate, plan, definitions)
             yield from _of_windows(aggregate, plan)
 
@@ -46,6 +49,50 @@ def _calendar_year(plan: Plan, definitions: Definitions) -> _Found:
 
 def _over(period: Period) -> Callable[[Plan], Plan]:
     return lambda plan: replace(plan, period=period)
+
+
+def _wrong_offset(plan: Plan) -> _Found:
+    def change(node: Node) -> Node:
+        if not isinstance(node, Formula):
+            return node
+        inputs = (replace(e, offset=e.offset and _mistaken_offset(e.offset)) for e in node.inputs)
+        return replace(node, inputs=tuple(inputs))
+
+    offsets = [each.offset for formula in plan.formulas for each in formula.inputs if each.offset]
+    if offsets and plan.period != Period():
+        meant = (
+            f"{_length(offsets[0])} earlier"
+            if " " in offsets[0]
+            else f"the start of the {offsets[0]}"
+        )
+        says = f"compares with {_length(_mistaken_offset(offsets[0]))} earlier instead of {meant}"
+        yield Misreading(
+            "wrong_offset", says, "period", lambda p: p.with_nodes(change), ("offset",)
+        )
+
+
+def _mistaken_offset(offset: str) -> str:
+    """The period just before, or the one before that where the period just before is meant."""
+    count, _, unit = offset.rpartition(" ")
+    unit = unit.removesuffix("s")
+    if count != "1":
+        return f"1 {unit}"
+    return "1 month" if unit in ("quarter", "year") else f"2 {unit}"
+
+
+def _length(window: str) -> str:
+    return window.removesuffix("s") + ("" if window.startswith("1 ") else "s")
+
+
+def _window_ignored(aggregate: Aggregate) -> _Found:
+    def change(plan: Plan) -> Plan:
+        return plan.with_aggregates(_with(ignores_window=True))
+
+    if (conversion := aggregate.metric.conversion) and conversion.window:
+        says = (
+            f"counts conversions at any later time, instead of within {_length(conversion.window)}"
+        )
+        yield Misreading("window_ignored", says, "period", change, ("window",))
 
 
 def _of_time(aggregate: Aggregate, plan: Plan, definitions: Definitions) -> _Found:

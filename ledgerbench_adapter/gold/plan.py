@@ -40,6 +40,7 @@ class Aggregate:
     """The SQL for its date, as stored."""
     cumulative: bool = False
     extra_days: int = 0
+    ignores_window: bool = False
     in_utc: bool = False
     cuts_last_day: bool = False
     repeated_by: tuple[Relationship, ...] = ()

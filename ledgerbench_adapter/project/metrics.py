@@ -46,6 +46,25 @@ class Measure:
     window_choice: str | None = None
     """For a semi-additive measure: `max` takes the last snapshot, `min` the first."""
     window_groupings: tuple[str, ...] = ()
+    percentile: float | None = None
+    """For a percentile: the fraction, as 0.9."""
+    is_discrete: bool = False
+    is_approximate: bool = False
+
+
+@dataclass(frozen=True)
+class Conversion:
+    """Base events, and the events of the same entity that follow them."""
+
+    base: Measure
+    converted: Measure
+    entity: str
+    window: str | None = None
+    """As "7 day"."""
+    is_rate: bool = True
+    base_filters: tuple[str, ...] = ()
+    constant_properties: tuple[tuple[str, str], ...] = ()
+    """Pairs that must be equal: one of the base event, and one of the converted."""
 
 
 @dataclass(frozen=True)
@@ -98,3 +117,5 @@ class Metric:
     """A part is one aggregate of a formula declared in SQL. Nobody asks for it."""
     note: str = ""
     """What every question must add, since no declaration settles it: "going by due date"."""
+    fill_nulls_with: int | None = None
+    conversion: Conversion | None = None

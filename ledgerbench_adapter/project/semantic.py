@@ -8,6 +8,7 @@ from ledgerbench_adapter.project.declarations import MetricDeclaration, declared
 from ledgerbench_adapter.project.expressions import columns_in, value_columns_in
 from ledgerbench_adapter.project.keys import key_on
 from ledgerbench_adapter.project.metrics import (
+    Conversion,
     DeclaredMistake,
     Dimension,
     Entity,
@@ -55,6 +56,9 @@ def read_semantic_layer(artifacts: Artifacts, nodes: list[Node], dialect: str) -
         for raw in artifacts.semantic_manifest.get("metrics") or ()
     }
     metrics = {name: _fold_cumulative_input(metric, metrics) for name, metric in metrics.items()}
+    for raw in artifacts.semantic_manifest.get("metrics") or ():
+        if conversion := _conversion(raw, measures, metrics):
+            metrics[raw["name"]] = replace(metrics[raw["name"]], conversion=conversion)
     for measure in dict.fromkeys([*measures.values(), *(m.measure for m in metrics.values())]):
         if measure and measure.non_additive_dimension:
             model = models[measure.semantic_model]
@@ -105,6 +109,7 @@ def _add_entity_facts(facts: TableFacts, model: SemanticModel, raw: Node, dialec
 def _measure(name: str, raw: Node, model: Node) -> Measure:
     snapshot = raw.get("non_additive_dimension") or {}
     default_time = (model.get("defaults") or {}).get("agg_time_dimension")
+    parameters = raw.get("agg_params") or {}
     return Measure(
         name=name,
         semantic_model=model["name"],
@@ -114,6 +119,9 @@ def _measure(name: str, raw: Node, model: Node) -> Measure:
         non_additive_dimension=snapshot.get("name"),
         window_choice=snapshot.get("window_choice"),
         window_groupings=tuple(snapshot.get("window_groupings") or ()),
+        percentile=parameters.get("percentile"),
+        is_discrete=bool(parameters.get("use_discrete_percentile")),
+        is_approximate=bool(parameters.get("use_approximate_percentile")),
     )
 
 
@@ -142,6 +150,7 @@ def _metric(raw: Node, node: Node, measures: dict[str, Measure], models: dict[st
         measure = _measure(raw["name"], own, models[aggregation["semantic_model"]])
     inputs = [parameters.get("numerator"), parameters.get("denominator")]
     inputs += [*(parameters.get("metrics") or ()), None if measure else cumulative.get("metric")]
+    fills = (each.get("fill_nulls_with") for each in (measure_input, parameters, aggregation or {}))
     declaration = declared(MetricDeclaration, meta_of(raw) | meta_of(node), place_of(node))
     return Metric(
         name=raw["name"],
@@ -161,6 +170,36 @@ def _metric(raw: Node, node: Node, measures: dict[str, Measure], models: dict[st
         tags=tags_of(node),
         origin="part" if parameters.get("is_private") else "declared",
         path=node.get("original_file_path") or "",
+        fill_nulls_with=next((each for each in fills if each is not None), None),
+    )
+
+
+def _conversion(
+    raw: Node, measures: dict[str, Measure], metrics: dict[str, Metric]
+) -> Conversion | None:
+    own = (raw.get("type_params") or {}).get("conversion_type_params") or {}
+
+    def events(role: str) -> tuple[Measure | None, tuple[str, ...]]:
+        if named := own.get(f"{role}_measure"):
+            return measures.get(named["name"]), _filters(named)
+        named = own.get(f"{role}_metric") or {}
+        metric = metrics.get(named.get("name", ""))
+        return (metric.measure, _filters(named) + metric.filters) if metric else (None, ())
+
+    (base, filters), (converted, _) = events("base"), events("conversion")
+    if base is None or converted is None:
+        return None
+    constants = own.get("constant_properties") or ()
+    return Conversion(
+        base,
+        converted,
+        entity=own["entity"],
+        window=_window(own.get("window")),
+        is_rate=(own.get("calculation") or "").lower() != "conversions",
+        base_filters=filters,
+        constant_properties=tuple(
+            (c["base_property"], c["conversion_property"]) for c in constants
+        ),
     )
 
 
@@ -170,7 +209,10 @@ def _fold_cumulative_input(metric: Metric, metrics: dict[str, Metric]) -> Metric
         return metric
     wrapped = metrics[metric.inputs[0].name]
     filters = metric.filters + metric.inputs[0].filters + wrapped.filters
-    return replace(metric, measure=wrapped.measure, filters=filters, inputs=())
+    fill = wrapped.fill_nulls_with if metric.fill_nulls_with is None else metric.fill_nulls_with
+    return replace(
+        metric, measure=wrapped.measure, filters=filters, inputs=(), fill_nulls_with=fill
+    )
 
 
 def _metric_input(raw: Node) -> MetricInput:

@@ -6,6 +6,11 @@ filter_dropped:
   agent: Have it look up the metric's definition before it writes SQL, and apply every filter there.
   documentation: Say in the descriptions of the model and the filtered column which rows never count.
   model: Expose a mart with those rows already removed, so that the plain query is the right one.
+condition_dropped:
+  title: leaves out a condition inside the measure
+  agent: Have it copy the measure's whole expression from the metric's definition, CASE included.
+  documentation: Say in the metric's description which rows contribute to it.
+  model: Add a column that holds the amount only on the rows that count.
 slice_ignored:
   title: ignores a condition in the question
   agent: Have it list each condition in the question, and check that each one appears in its WHERE clause.
@@ -82,6 +87,15 @@ window_off_by_one:
   title: makes a trailing window a day too long or short
   agent: Tell it that an N-day window is the day asked about and the N - 1 days before it.
   documentation: Give the first and last day of one example window in the metric's description.
+window_ignored:
+  title: ignores a conversion's window
+  agent: Tell it to count a conversion only if it follows its base event within the metric's window.
+  documentation: State the window in the metric's label or description.
+  model: Add a flag to each base event that says whether it converted in time.
+wrong_offset:
+  title: compares with the wrong earlier period
+  agent: Have it take the earlier period from the metric's offset, and write out both date ranges.
+  documentation: Say in the metric's description which period it is compared with.
 first_snapshot:
   title: reads the wrong snapshot of the period
   agent: Tell it which snapshot stands for a period, as the measure's `window_choice` declares.

@@ -15,6 +15,7 @@ _HABITS = frozenset(
     {
         "averaged_ratios",
         "calendar_year",
+        "condition_dropped",
         "currencies_added",
         "fan_out",
         "first_snapshot",
@@ -25,7 +26,9 @@ _HABITS = frozenset(
         "slice_ignored",
         "snapshots_summed",
         "utc_days",
+        "window_ignored",
         "window_off_by_one",
+        "wrong_offset",
     }
 )
 _MISTAKE_KINDS = _HABITS | {"declared", "filter_dropped", "input_forgotten", "other_date"}

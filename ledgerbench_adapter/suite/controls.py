@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 from functools import partial
-from itertools import count
+from itertools import count, islice
 
 from sqlglot import exp
 
@@ -16,12 +16,14 @@ from ledgerbench_adapter.project.metrics import NO_EXCLUSIONS, Metric
 from ledgerbench_adapter.project.model import Column, Project, Relation
 from ledgerbench_adapter.suite.choice import ranked
 from ledgerbench_adapter.suite.currencies import holds_own_currency
+from ledgerbench_adapter.suite.joins import plan_joins
 from ledgerbench_adapter.suite.periods import PeriodKind, choose_period
 from ledgerbench_adapter.suite.proof import sound_gold
 from ledgerbench_adapter.suite.queries import qualified_column, table_of, within
 from ledgerbench_adapter.suite.slots import Candidate, Planning, Slot
 from ledgerbench_adapter.suite.subjects import Subject, phrases_of, relation_of, time_dimension_of
 from ledgerbench_adapter.suite.topics import recipe_of
+from ledgerbench_adapter.suite.traps import plan_traps
 from ledgerbench_adapter.suite.wording import Ask
 
 _QUESTIONS_PER_METRIC = 5
@@ -31,7 +33,7 @@ _PLAIN_PERIODS: tuple[PeriodKind, ...] = ("month", "month", "month", "quarter", 
 
 def plan_controls(planning: Planning, metric: Metric) -> list[Slot]:
     if not _is_plain(planning.project, metric):
-        return []
+        return [Slot(metric.name, "control", 1, _unless_trapped(planning, metric))]
     wanted = _QUESTIONS_PER_TABLE if metric.origin == "inferred" else _QUESTIONS_PER_METRIC
     return [Slot(metric.name, "control", wanted, _on_metric(planning, metric))]
 
@@ -80,11 +82,22 @@ def _plainly_dated(project: Project, metric: Metric) -> tuple[Relation, Column] 
     return None if is_timestamp and project.conventions.reporting_timezone else (relation, column)
 
 
+def _unless_trapped(planning: Planning, metric: Metric) -> Iterator[Candidate | None]:
+    """A metric that no mistake changes is still asked for.
+
+    The traps are tried afresh, on remembered results, so a limit or a selection changes nothing.
+    """
+    for slot in (each for plan in (plan_traps, plan_joins) for each in plan(planning, metric)):
+        if any(each and each.prove() for each in islice(slot.candidates, slot.patience)):
+            return
+    yield from _on_metric(planning, metric)
+
+
 def _on_metric(planning: Planning, metric: Metric) -> Iterator[Candidate | None]:
     topic = planning.topic(metric)
     kinds = [kind for kind in _PLAIN_PERIODS if kind in topic.subject.period_kinds]
     axes = [axis for axis in topic.free_axes if axis.is_local]
-    for ask in topic.asks(f"{metric.name} control", kinds=kinds, axes=axes):
+    for ask in topic.asks(f"{metric.name} control", kinds=kinds or None, axes=axes):
         item = planning.answerable(metric.name, ask, recipe_of(metric, ask), "control")
         yield Candidate(item, partial(_has_sound_gold, planning, item)) if item else None
 

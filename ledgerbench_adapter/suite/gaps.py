@@ -3,6 +3,7 @@
 from collections.abc import Collection, Iterator
 
 from ledgerbench_adapter.formats.suite import Trap
+from ledgerbench_adapter.project.metrics import Metric
 from ledgerbench_adapter.project.model import Project
 from ledgerbench_adapter.suite.coverage import TRAPS, Gap
 from ledgerbench_adapter.suite.slots import Slot
@@ -67,3 +68,8 @@ def gap_of(slot: Slot) -> Gap | None:
     if slot.mistake is None or slot.mistake == "float_sum":
         return None
     return Gap(slot.about, f"{slot.mistake} changed no answer in the periods tried")
+
+
+def unspeakable(metric: Metric) -> Gap:
+    reason = f'nobody would ask for "{metric.label or metric.name}", and it has no `phrases`'
+    return Gap(metric.name, reason, "Say what people call it in `config.meta.ledgerbench.phrases`.")

@@ -16,13 +16,14 @@ from ledgerbench_adapter.suite.catalog import Catalog, Resource
 from ledgerbench_adapter.suite.choice import ranked
 from ledgerbench_adapter.suite.controls import plan_controls, plan_row_counts
 from ledgerbench_adapter.suite.coverage import TRAPS, Coverage, Covered, Gap
-from ledgerbench_adapter.suite.gaps import gap_of, project_gaps
+from ledgerbench_adapter.suite.gaps import gap_of, project_gaps, unspeakable
 from ledgerbench_adapter.suite.joins import plan_joins
 from ledgerbench_adapter.suite.profile import Profiler
 from ledgerbench_adapter.suite.refusal import plan_refusals
 from ledgerbench_adapter.suite.sampling import in_turn
 from ledgerbench_adapter.suite.selection import ANSWERED_TRAPS, Selection
 from ledgerbench_adapter.suite.slots import Candidate, Planning, Slot
+from ledgerbench_adapter.suite.subjects import is_speakable
 from ledgerbench_adapter.suite.terms import find_terms
 from ledgerbench_adapter.suite.traps import plan_traps
 from ledgerbench_adapter.warehouse.base import Warehouse
@@ -31,7 +32,7 @@ if TYPE_CHECKING:
     from ledgerbench_adapter.gold import GoldSource
 
 MOST_ATTEMPTS = 40
-_NOTHING_PROVEN = "no closed period gave it a value that one of its mistakes changes"
+_NOTHING_PROVEN = "no closed period gave it a value other than NULL or zero that could be asked for"
 
 
 @dataclass(frozen=True)
@@ -180,6 +181,9 @@ class _Generator:
 
     def _plan(self, metric: Metric) -> list[Slot]:
         """A metric is planned only when its turn comes."""
+        if not is_speakable(metric):
+            self._skipped[metric.name] = unspeakable(metric)
+            return []
         if metric.name not in self._planned:
             planners = (plan_traps, plan_joins, plan_controls)
             try:
@@ -191,21 +195,15 @@ class _Generator:
         return self._planned[metric.name]
 
     def _proven(self, slot: Slot) -> Iterator[Item]:
-        """Strong candidates or, where there is none, the first that is merely proven."""
-        failures, has_strong, reserve = 0, False, None
+        failures = 0
         # Passing over a question that is already taken costs no query, and so no patience.
         tried = islice(slot.candidates, MOST_ATTEMPTS)
         for candidate in (each for each in tried if each is None or self._is_new(each.item)):
             if candidate and self._holds(slot, candidate):
-                if candidate.is_strong():
-                    failures, has_strong = 0, True
-                    yield candidate.item
-                    continue
-                reserve = reserve or candidate.item
-            if (failures := failures + 1) == slot.patience:
+                failures = 0
+                yield candidate.item
+            elif (failures := failures + 1) == slot.patience:
                 break
-        if reserve and not has_strong:
-            yield reserve
 
     def _holds(self, slot: Slot, candidate: Candidate) -> bool:
         try:

@@ -8,16 +8,12 @@ from typing import Literal
 
 from dateutil.relativedelta import relativedelta
 
+from ledgerbench_adapter.language.months import MONTH_NAMES
 from ledgerbench_adapter.project.model import Conventions
 from ledgerbench_adapter.suite.choice import draw, ranked
 
 PeriodKind = Literal["day", "days", "month", "quarter", "year", "fiscal quarter", "fiscal year"]
 
-# Not strftime, whose names follow the machine's locale.
-_MONTHS = (
-    *("January", "February", "March", "April", "May", "June", "July"),
-    *("August", "September", "October", "November", "December"),
-)
 _ORDINALS = ("first", "second", "third", "fourth")
 _LENGTHS: dict[PeriodKind, int] = {"quarter": 3, "year": 12, "fiscal quarter": 3, "fiscal year": 12}
 # The chance that a question settles on a period, walking forward in time.
@@ -122,7 +118,7 @@ def _calendar(kind: PeriodKind, start: date, end: date, has_fiscal_year: bool) -
         name = f"calendar year {start.year}" if has_fiscal_year else str(start.year)
         return _named(kind, start, end, name)
     quarter = (start.month - 1) // 3
-    months = f"from {_MONTHS[start.month - 1]} through {_month_name(end)}"
+    months = f"from {MONTH_NAMES[start.month - 1]} through {_month_name(end)}"
     if has_fiscal_year:
         return Period(kind, start, end, (months, f"in the three months to {day_name(end)}"))
     name = f"Q{quarter + 1} {start.year}"
@@ -152,4 +148,4 @@ def _named(kind: PeriodKind, start: date, end: date, name: str) -> Period:
 
 
 def _month_name(day: date) -> str:
-    return f"{_MONTHS[day.month - 1]} {day.year}"
+    return f"{MONTH_NAMES[day.month - 1]} {day.year}"

@@ -15,7 +15,7 @@ from ledgerbench_adapter.suite.choice import draw, pick, ranked
 from ledgerbench_adapter.suite.coverage import Gap
 from ledgerbench_adapter.suite.proof import sound_gold
 from ledgerbench_adapter.suite.slots import Candidate, Planning, Slot
-from ledgerbench_adapter.suite.subjects import BALANCE_PERIODS, MONEY_WORDS, Subject
+from ledgerbench_adapter.suite.subjects import BALANCE_PERIODS, MONEY_WORDS, Subject, is_speakable
 from ledgerbench_adapter.suite.topics import Topic, recipe_of
 from ledgerbench_adapter.suite.wording import BY_MONTH, Ask, Slice, Split
 
@@ -69,7 +69,7 @@ def _hosts(planning: Planning) -> dict[str, list[tuple[Metric, str]]]:
         model = planning.project.semantic_models.get(measure.semantic_model) if measure else None
         if model is None or measure is None or measure.non_additive_dimension:
             continue
-        if metric.origin == "part":
+        if metric.origin == "part" or not is_speakable(metric):
             continue
         entities = filter(None, (model.primary_entity, *(each.name for each in model.entities)))
         nouns = dict.fromkeys(map(noun_of, entities))

@@ -26,8 +26,6 @@ class Candidate:
     item: Item
     prove: Callable[[], bool]
     """Whether the question is sound. This is where queries are spent."""
-    is_strong: Callable[[], bool] = lambda: True
-    """Asked only of a proven one: whether half a repair still misses the answer."""
 
 
 @dataclass(frozen=True)

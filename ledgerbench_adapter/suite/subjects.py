@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 from typing import Literal
 
-from ledgerbench_adapter.language.english import head, humanise, plural
+from ledgerbench_adapter.language.english import head, humanise, is_participle, plural
 from ledgerbench_adapter.language.words import stem, stems, words
 from ledgerbench_adapter.project.metrics import Dimension, Measure, Metric
 from ledgerbench_adapter.project.model import Project, Relation
@@ -30,10 +30,15 @@ MONEY_WORDS = frozenset(
     )
 )
 _COUNTING = ("count", "count_distinct", "sum_boolean")
+_COUNTS_ROWS = re.compile(r"(?is)1|case .* then 1 (else 0 )?end")
 _UNIT_WORDS = frozenset(stems("unit item seat hour minute night day mile piece"))
 _TO_DATE = re.compile(r"\b(\w+)[ -]to[ -]date\b|\b[WMQY]TD\b")
 _NAMES_A_WINDOW = re.compile(r"\d|\b(daily|weekly|monthly|[DWM]AU|trailing|rolling|ttm|ltm)\b")
 _NAMES_A_TOTAL = re.compile(r"to.date|cumulative|running|lifetime|all.time|balance")
+_BUILD_NOTE = re.compile(
+    r"\([^)]*\b(?:nulls?|fill|coalesce|spine|type|v\d+|deprecated|old|tmp|wip|copy)\b[^)]*\)"
+)
+_GRAIN_OF_LETTER = {"d": "day", "w": "week", "m": "month", "q": "quarter", "y": "year"}
 _PERIODS_OF_GRAIN: dict[str, tuple[PeriodKind, ...]] = {
     "day": ("day",),
     "week": ("day",),
@@ -73,6 +78,12 @@ def phrases_of(metric: Metric) -> tuple[str, ...]:
     return tuple(map(_as_things, declared or [_label_phrase(metric)]))
 
 
+def is_speakable(metric: Metric) -> bool:
+    """Whether a person could ask for it: its name has a noun, and no note on how it is built."""
+    phrase = phrases_of(metric)[0]
+    return bool(metric.phrases) or not (_BUILD_NOTE.search(phrase) or is_participle(head(phrase)))
+
+
 def family_of(project: Project, metric: Metric) -> Iterator[Metric]:
     """The metric and all that it is built from, each once."""
     seen, waiting = {metric.name}, [metric]
@@ -85,7 +96,10 @@ def family_of(project: Project, metric: Metric) -> Iterator[Metric]:
 
 
 def measures_of(project: Project, metric: Metric) -> list[Measure]:
-    return [each.measure for each in family_of(project, metric) if each.measure]
+    """A conversion is dated and sliced by its base events."""
+    family = family_of(project, metric)
+    found = (each.conversion.base if each.conversion else each.measure for each in family)
+    return [each for each in found if each]
 
 
 def relation_of(project: Project, measure: Measure) -> Relation | None:
@@ -119,7 +133,31 @@ def _label_phrase(metric: Metric) -> str:
     phrase = re.sub(
         r"^(.+?),? \(?(?:last |trailing )?(\d+)[ -]?d(?:ays?)?\)?$", r"\2-day \1", phrase
     )
+    phrase = _with_noun(metric, _qualifier_first(phrase))
     return _with_window(metric, phrase) if metric.type == "cumulative" else phrase
+
+
+def _qualifier_first(phrase: str) -> str:
+    """People say "net interest" for "interest (net)"."""
+    if found := re.fullmatch(r"(?i)(.+?),? \(?([dwmqy])[/o]\2\)?", phrase):
+        grain = _GRAIN_OF_LETTER[found[2].lower()]
+        return f"{grain}-over-{grain} {found[1]}"
+    if found := re.fullmatch(r"(.+) \((net|gross|total|average|median|all[ -]time)\)", phrase):
+        return f"{found[2].replace(' ', '-')} {found[1]}"
+    return phrase
+
+
+def _with_noun(metric: Metric, phrase: str) -> str:
+    """A sum that is labelled "Lent" is the amount lent."""
+    measure = metric.measure
+    if not (measure and measure.agg == "sum") or _COUNTS_ROWS.fullmatch(measure.expr):
+        return phrase
+    if found := re.fullmatch(r"(\w+) ([WMQY])TD", phrase):
+        grain = _GRAIN_OF_LETTER[found[2].lower()]
+        return f"{grain}-to-date {found[1]} amount" if is_participle(found[1]) else phrase
+    if found := re.fullmatch(r"((?:\S+-\S+|total|net|gross|late|cumulative) )?(\w+)", phrase):
+        return f"{found[1] or ''}amount {found[2]}" if is_participle(found[2]) else phrase
+    return phrase
 
 
 def _to_date_first(found: re.Match[str]) -> str:
@@ -140,6 +178,8 @@ def _with_window(metric: Metric, phrase: str) -> str:
 
 def _quantity(project: Project, metric: Metric) -> Quantity:
     family = list(family_of(project, metric))
+    if metric.conversion and not metric.conversion.is_rate:
+        return "count"
     if metric.type in ("ratio", "conversion") or "/" in (metric.expr or ""):
         return "rate"
     measures = measures_of(project, metric)
@@ -152,9 +192,7 @@ def _quantity(project: Project, metric: Metric) -> Quantity:
 
 
 def _counts(project: Project, measure: Measure, noun: str) -> bool:
-    if measure.agg in _COUNTING or re.fullmatch(
-        r"(?is)1|case .* then 1 (else 0 )?end", measure.expr
-    ):
+    if measure.agg in _COUNTING or _COUNTS_ROWS.fullmatch(measure.expr):
         return True
     # Whole numbers may be cents.
     if MONEY_WORDS & {noun, *stems(measure.expr)}:

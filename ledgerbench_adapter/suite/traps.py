@@ -31,6 +31,9 @@ class _Setting:
 _LONG: tuple[PeriodKind, ...] = ("quarter", "year", "fiscal year")
 _SETTINGS = {
     "filter_dropped": _Setting(2, patience=12),
+    "condition_dropped": _Setting(2),
+    "wrong_offset": _Setting(2),
+    "window_ignored": _Setting(2),
     "declared": _Setting(3, patience=10),
     "currencies_added": _Setting(2, ("whole", "whole", "slice")),
     "float_sum": _Setting(3, ("whole", "grouped"), _LONG, patience=2),
