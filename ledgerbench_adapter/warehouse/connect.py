@@ -1,8 +1,21 @@
 """Open the warehouse that a dbt target names."""
 
+from importlib import import_module
+
 from ledgerbench_adapter.errors import InputError
 from ledgerbench_adapter.warehouse.base import Warehouse
 from ledgerbench_adapter.warehouse.profile import Target
+
+# By dbt's name for the adapter, which also names the module here and the extra.
+ENGINES = {
+    "bigquery": "BigQueryWarehouse",
+    "databricks": "DatabricksWarehouse",
+    "postgres": "PostgresWarehouse",
+    "redshift": "RedshiftWarehouse",
+    "snowflake": "SnowflakeWarehouse",
+    "spark": "SparkWarehouse",
+    "trino": "TrinoWarehouse",
+}
 
 
 def connect(target: Target) -> Warehouse:
@@ -11,7 +24,21 @@ def connect(target: Target) -> Warehouse:
         from ledgerbench_adapter.warehouse.duckdb_file import DuckDBWarehouse
 
         return DuckDBWarehouse(credentials, target.project_dir)
-    raise InputError(
-        f"The target '{target.profile.target_name}' is of type '{credentials.type}', which is "
-        "not supported. Choose a DuckDB target with --target."
+    if credentials.type not in ENGINES:
+        raise InputError(
+            f"The target '{target.profile.target_name}' is of type '{credentials.type}', which is "
+            f"not supported. Choose one of these with --target: duckdb, {', '.join(ENGINES)}."
+        )
+    try:
+        module = import_module(f"{__package__}.{credentials.type}")
+    except ModuleNotFoundError as error:
+        raise InputError(missing_adapter(credentials.type)) from error
+    warehouse: Warehouse = getattr(module, ENGINES[credentials.type])(target.profile)
+    return warehouse
+
+
+def missing_adapter(adapter_type: str) -> str:
+    return (
+        f"dbt's adapter for {adapter_type} is not installed. "
+        f"Run `pip install 'ledgerbench-dbt[{adapter_type}]'`."
     )

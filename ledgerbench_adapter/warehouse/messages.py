@@ -1,0 +1,28 @@
+"""A driver's error as one line, with no credential in it."""
+
+import re
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+_SECRET_FIELD = re.compile(r"pass(word|phrase)?$|token$|secret|private_key$|^pwd$", re.I)
+_MAX_CHARACTERS = 1000
+
+
+def describe(error: Exception, credentials: Any) -> str:
+    from dbt_common.exceptions import env_secrets
+
+    # dbt's errors keep the text in `msg`, and put a heading before it when printed.
+    message = str(getattr(error, "msg", None) or error) or type(error).__name__
+    for secret in sorted({*_secrets(vars(credentials)), *env_secrets()}, key=len, reverse=True):
+        # A short password may also be part of an ordinary word.
+        edge = r"\w" if len(secret) < 8 else r"[^\s\S]"
+        message = re.sub(f"(?<!{edge}){re.escape(secret)}(?!{edge})", "*****", message)
+    return " ".join(message.split())[:_MAX_CHARACTERS]
+
+
+def _secrets(fields: Mapping[str, Any]) -> Iterator[str]:
+    for name, value in fields.items():
+        if isinstance(value, Mapping):
+            yield from _secrets(value)
+        elif isinstance(value, str) and value and _SECRET_FIELD.search(str(name)):
+            yield value
