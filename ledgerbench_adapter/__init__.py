@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 from ledgerbench_adapter.errors import InputError, LedgerbenchError, UnreachableError
 
 if TYPE_CHECKING:
+    from ledgerbench_adapter.api.comparing import compare
     from ledgerbench_adapter.api.config import load_settings
     from ledgerbench_adapter.api.grading import grade
     from ledgerbench_adapter.api.result import Run
@@ -22,6 +23,7 @@ __all__ = [
     "Run",
     "Settings",
     "UnreachableError",
+    "compare",
     "generate",
     "grade",
     "load_run",
@@ -33,6 +35,7 @@ __all__ = [
 _HOMES = {
     "Run": "api.result",
     "Settings": "api.settings",
+    "compare": "api.comparing",
     "generate": "api.suites",
     "grade": "api.grading",
     "load_run": "api.stored",

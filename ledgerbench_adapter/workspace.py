@@ -17,7 +17,7 @@ from ledgerbench_adapter.warehouse.profile import Target, resolve_target
 if TYPE_CHECKING:
     from ledgerbench_adapter.gold import GoldSource
 
-__all__ = ["DbtOptions", "Workspace", "open_workspace"]
+__all__ = ["DbtOptions", "Workspace", "open_target", "open_workspace"]
 
 
 @dataclass
@@ -52,7 +52,10 @@ class Workspace:
 
 
 def open_workspace(options: DbtOptions) -> Workspace:
-    target = resolve_target(options, find_project_dir(options))
+    return open_target(resolve_target(options, find_project_dir(options)))
+
+
+def open_target(target: Target) -> Workspace:
     artifacts = read_artifacts(target.artifacts_dir)
     warehouse = connect(target)
     credentials = target.profile.credentials

@@ -30,7 +30,7 @@ def read_reply(text: str) -> Response:
         raise oversized(text)
     found = [each for each in _objects(text) if "action" in each]
     if not found:
-        problem = "holds no JSON object with an `action`" if text.strip() else "is empty"
+        problem = "holds no valid JSON object with an `action`" if text.strip() else "is empty"
         raise AgentFault(f"malformed reply: it {problem}", text)
     try:
         return Response.model_validate(found[-1])

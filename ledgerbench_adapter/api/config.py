@@ -1,11 +1,9 @@
 """`ledgerbench.yml`: settings kept with the project."""
 
-from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
 from ledgerbench_adapter.api.settings import Settings
-from ledgerbench_adapter.errors import InputError
 from ledgerbench_adapter.files.yaml_file import YamlFile
 from ledgerbench_adapter.formats.validation import validate
 from ledgerbench_adapter.project.options import DbtOptions, find_project_dir
@@ -26,9 +24,7 @@ def load_settings(config: Path | str | None = None, **overrides: Any) -> Setting
 
 
 def default_config(project_dir: Path | str | None) -> Path:
-    with suppress(InputError):
-        return find_project_dir(DbtOptions(project_dir=project_dir)) / CONFIG_NAME
-    return Path(project_dir or ".") / CONFIG_NAME
+    return find_project_dir(DbtOptions(project_dir=project_dir), required=False) / CONFIG_NAME
 
 
 def _read(path: Path) -> dict[str, Any]:

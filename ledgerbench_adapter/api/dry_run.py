@@ -43,7 +43,8 @@ def dry_run(settings: Settings, *, is_graded: bool = True) -> DryRun:
     """The cost of `grade` or, without `is_graded`, of `generate`."""
     if is_graded:
         check_settings(settings)
-    with open_project(settings) as workspace:
+    # A dry run must not start a job.
+    with open_project(settings.model_copy(update={"dbt_cloud_trigger": False})) as workspace:
         opening = workspace.warehouse.query_count
         questions, *queries = (_given if settings.suite else _planned)(workspace, settings)
         own_queries = workspace.warehouse.query_count

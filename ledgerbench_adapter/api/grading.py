@@ -8,7 +8,7 @@ from pathlib import Path
 from ledgerbench_adapter.agents.options import AgentOptions
 from ledgerbench_adapter.agents.registry import make_agent, resolve_agent
 from ledgerbench_adapter.api.known_items import KnownItems
-from ledgerbench_adapter.api.opening import open_project
+from ledgerbench_adapter.api.opening import RUNS_FOLDER, open_project
 from ledgerbench_adapter.api.result import Run, conclude
 from ledgerbench_adapter.api.settings import Settings
 from ledgerbench_adapter.api.suites import choose_suite
@@ -20,8 +20,6 @@ from ledgerbench_adapter.runner.folder import RunFolder
 from ledgerbench_adapter.runner.plan import Plan
 from ledgerbench_adapter.runner.progress import Progress, silent
 from ledgerbench_adapter.runner.run import Runner
-
-RUNS_FOLDER = "ledgerbench-runs"
 
 
 def grade(settings: Settings, *, progress: Progress = silent) -> Run:

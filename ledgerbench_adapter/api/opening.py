@@ -1,16 +1,22 @@
 """Open the project that some settings name."""
 
 import logging
+from contextlib import closing
+from dataclasses import replace
 
 from ledgerbench_adapter.api.hiding import with_hidden
 from ledgerbench_adapter.api.settings import Settings, dbt_options
-from ledgerbench_adapter.workspace import Workspace, open_workspace
+from ledgerbench_adapter.errors import InputError
+from ledgerbench_adapter.project.options import find_project_dir
+from ledgerbench_adapter.warehouse.profile import Target, resolve_target
+from ledgerbench_adapter.workspace import Workspace, open_target
 
+RUNS_FOLDER = "ledgerbench-runs"
 _log = logging.getLogger("ledgerbench_adapter")
 
 
 def open_project(settings: Settings) -> Workspace:
-    workspace = open_workspace(dbt_options(settings))
+    workspace = open_target(_target(settings))
     try:
         workspace.project = with_hidden(workspace.project, workspace.artifacts, settings.hide)
     except BaseException:
@@ -22,6 +28,26 @@ def open_project(settings: Settings) -> Workspace:
             some_of(workspace.unbuilt_models),
         )
     return workspace
+
+
+def _target(settings: Settings) -> Target:
+    options, job = dbt_options(settings), settings.dbt_cloud_job
+    if job is None and settings.dbt_cloud_trigger:
+        raise InputError("--dbt-cloud-trigger needs the job's id as --dbt-cloud-job.")
+    # First, so that a bad profile does not cost a job's run.
+    target = resolve_target(options, find_project_dir(options, required=job is None))
+    if job is None:
+        return target
+    from ledgerbench_adapter.integrations.dbt_cloud import DbtCloud
+
+    folder = target.project_dir / RUNS_FOLDER / f".dbt-cloud-job-{job}"
+    with closing(DbtCloud()) as cloud:
+        if settings.dbt_cloud_trigger:
+            run = cloud.trigger_and_wait(job, settings.dbt_cloud_wait)
+        else:
+            run = cloud.latest_success(job)
+        cloud.download_artifacts(run, folder)
+    return replace(target, artifacts_dir=folder)
 
 
 def some_of(names: tuple[str, ...], shown: int = 5) -> str:

@@ -34,6 +34,9 @@ class Settings(BaseModel):
     target: str | None = Field(default=None, examples=["prod"])
     target_path: Path | None = Field(default=None, examples=["target"])
     vars: dict[str, Any] = {}
+    dbt_cloud_job: int | None = Field(default=None, ge=1, examples=[678])
+    dbt_cloud_trigger: bool = False
+    dbt_cloud_wait: float = Field(default=7200.0, gt=0)
     hide: Texts = Field(default=(), examples=[["path:models/staging"]])
 
     suite: Path | None = Field(default=None, examples=["suite.jsonl"])

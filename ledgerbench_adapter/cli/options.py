@@ -81,6 +81,16 @@ project_options = together(
     click.option("--target", "-t", metavar="NAME", help="As for dbt."),
     click.option("--target-path", metavar="DIR", help="As for dbt."),
     click.option("--vars", metavar="YAML", help="As for dbt."),
+    click.option(
+        "--dbt-cloud-job",
+        type=int,
+        metavar="ID",
+        help="Take the artifacts of this job's latest successful run, instead of target/.",
+    ),
+    click.option(
+        "--dbt-cloud-trigger/--no-dbt-cloud-trigger", default=None, help="Run that job first."
+    ),
+    click.option("--dbt-cloud-wait", type=float, metavar="SECONDS", help="For it. Default: 7200."),
 )
 
 

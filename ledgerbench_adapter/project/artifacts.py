@@ -46,7 +46,9 @@ def read_artifacts(target_dir: Path) -> Artifacts:
         raise InputError(f"{manifest_path} is not a dbt manifest. Run `dbt build` to rewrite it.")
     _name_versions(manifest)
     semantic_path = target_dir / "semantic_manifest.json"
-    semantic = _read_json(semantic_path, digest) if semantic_path.is_file() else {}
+    semantic = (
+        _read_json(semantic_path, digest) if semantic_path.is_file() else _semantics_of(manifest)
+    )
     return Artifacts(manifest, semantic, digest.hexdigest(), target_dir)
 
 
@@ -66,6 +68,13 @@ def _name_versions(manifest: Node) -> None:
         version = node.get("version")
         if version is not None and str(version) != str(node.get("latest_version")):
             node["ref_name"], node["name"] = node["name"], f"{node['name']}_v{version}"
+
+
+def _semantics_of(manifest: Node) -> Node:
+    """The manifest holds the same definitions, with more fields around them."""
+    kinds = ("semantic_models", "metrics")
+    found = {kind: list((manifest.get(kind) or {}).values()) for kind in kinds}
+    return found if found["semantic_models"] else {}
 
 
 def _read_json(path: Path, digest: "hashlib._Hash") -> Node:

@@ -28,12 +28,15 @@ def setting(options: DbtOptions, name: str) -> str | None:
     return str(value) if value else next(filter(None, map(os.environ.get, variables)), None)
 
 
-def find_project_dir(options: DbtOptions) -> Path:
+def find_project_dir(options: DbtOptions, *, required: bool = True) -> Path:
+    """Where a checkout is not required and there is none, the folder that was searched."""
     given = setting(options, "project_dir")
     start = Path(given or ".").expanduser().resolve()
     for folder in (start,) if given else (start, *start.parents):
         if (folder / "dbt_project.yml").is_file():
             return folder
+    if not required:
+        return start
     raise InputError(
         f"There is no dbt_project.yml in {start}. Run this in a dbt project, pass --project-dir, "
         "or try the bundled company with `ledgerbench-dbt demo`."

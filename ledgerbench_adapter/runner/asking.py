@@ -49,7 +49,7 @@ class Examiner:
                 for done in as_completed([pool.submit(ask, each) for each in questions]):
                     done.result()
             except KeyboardInterrupt:
-                self.brakes.halt(Stop("interrupted", "it was interrupted"))
+                self.brakes.halt(Stop("interrupted", "Ctrl-C or SIGTERM"))
             finally:
                 self.brakes.abandon.set()
                 pool.shutdown(cancel_futures=True)

@@ -29,7 +29,9 @@ def profile_of(
         budget=plan.budget,
         suite_digest=_digest(i.model_dump_json(exclude_defaults=True) for i in plan.suite.items),
         project_digest=_digest([project_json(project)]),
-        data_digest=_digest(f"{name} {_values(each.result)}" for name, each in gold.items()),
+        data_digest=_digest(
+            f"{i.id} {_values(gold[i.id].result)}" for i in plan.suite.items if i.id in gold
+        ),
     )
 
 

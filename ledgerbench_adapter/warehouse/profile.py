@@ -24,9 +24,13 @@ class Target:
 
 
 def resolve_target(options: DbtOptions, project_dir: Path) -> Target:
-    project = read_yaml_mapping(project_dir / "dbt_project.yml")
+    """`project_dir` need not hold a project: a profile is enough."""
+    project_file = project_dir / "dbt_project.yml"
+    project = read_yaml_mapping(project_file) if project_file.exists() else {}
     profiles_file = find_profiles_file(options, project_dir)
     profiles = read_yaml_mapping(profiles_file)
+    if not project and not setting(options, "profile"):
+        project = {"profile": _only_profile(profiles, profiles_file)}
 
     from dbt.config.profile import Profile
     from dbt.config.renderer import ProfileRenderer
@@ -49,3 +53,13 @@ def resolve_target(options: DbtOptions, project_dir: Path) -> Target:
         reason = " ".join(scrub_secrets(str(getattr(error, "msg", error)), env_secrets()).split())
         raise InputError(f"{profiles_file}: {reason}. Check it with `dbt debug`.") from error
     return Target(profile, project_dir, project_dir / artifacts)
+
+
+def _only_profile(profiles: dict[str, Any], path: Path) -> str:
+    names = [name for name in profiles if name != "config"]
+    if len(names) != 1:
+        raise InputError(
+            f"{path} has {len(names)} profiles, and there is no dbt_project.yml to say which is "
+            "meant. Pass --profile."
+        )
+    return names[0]

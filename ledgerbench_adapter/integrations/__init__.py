@@ -1,0 +1,1 @@
+"""Other systems: dbt Cloud, Airflow and the tables that hold published runs."""
