@@ -24,6 +24,10 @@ def connect(target: Target) -> Warehouse:
         from ledgerbench_adapter.warehouse.duckdb_file import DuckDBWarehouse
 
         return DuckDBWarehouse(credentials, target.project_dir)
+    if credentials.type == "spark" and credentials.method == "session":
+        from ledgerbench_adapter.warehouse.spark_session import SparkSessionWarehouse
+
+        return SparkSessionWarehouse(credentials, target.project_dir)
     if credentials.type not in ENGINES:
         raise InputError(
             f"The target '{target.profile.target_name}' is of type '{credentials.type}', which is "
