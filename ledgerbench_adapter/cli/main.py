@@ -15,6 +15,7 @@ from ledgerbench_adapter.cli.generate import generate
 from ledgerbench_adapter.cli.grade import grade
 from ledgerbench_adapter.cli.init import init
 from ledgerbench_adapter.cli.lint import lint
+from ledgerbench_adapter.cli.publish import publish
 from ledgerbench_adapter.cli.report import report
 from ledgerbench_adapter.cli.review import review
 from ledgerbench_adapter.errors import LedgerbenchError
@@ -71,5 +72,6 @@ main.add_command(generate)
 main.add_command(grade)
 main.add_command(init)
 main.add_command(lint)
+main.add_command(publish)
 main.add_command(report)
 main.add_command(review)

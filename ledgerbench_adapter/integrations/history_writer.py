@@ -1,0 +1,164 @@
+"""The one connection that may write, made by the target's own dbt adapter."""
+
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from copy import copy
+from dataclasses import replace
+from multiprocessing import get_context
+from pathlib import Path
+from types import SimpleNamespace
+from typing import Any
+
+from ledgerbench_adapter.errors import InputError, QueryError, UnreachableError
+from ledgerbench_adapter.warehouse.profile import Target
+
+ENGINES = (
+    "bigquery",
+    "databricks",
+    "duckdb",
+    "postgres",
+    "redshift",
+    "snowflake",
+    "spark",
+    "trino",
+)
+_PASSING = re.compile(r"\b(dead)?lock(ed)?\b|time(d )?out|concurrent|rate limit", re.I)
+_MISCONFIGURED = re.compile(
+    r"authentication failed|password|does not exist|permission denied|no such file|not a valid",
+    re.I,
+)
+
+
+class Writer:
+    """Runs statements in the target's schema, and commits each."""
+
+    def __init__(self, adapter: Any, target_name: str) -> None:
+        self._adapter = adapter
+        self._credentials = adapter.config.credentials
+        self.target_name = target_name
+        self.engine: str = self._credentials.type
+        self.schema: str = self._credentials.schema
+
+    def name_of(self, table: str) -> str:
+        return str(self._relation(table))
+
+    def create_schema(self) -> None:
+        schema = self._relation(None)
+        if self.engine in ("postgres", "redshift"):
+            schema = schema.include(database=False)
+        self.run(f"create schema if not exists {schema}")
+
+    def run(self, sql: str, *, fetch: bool = False) -> list[tuple[Any, ...]]:
+        """Raises `QueryError` where the statement is refused, `UnreachableError` in an outage."""
+        try:
+            return self._execute(sql, fetch)
+        except Exception as error:  # Each adapter lets some of its driver's errors through.
+            if _PASSING.search(_reason(error)) or not self._answers():
+                raise self._outage(error) from error
+            raise QueryError(_reason(error)) from error
+
+    def connect(self) -> None:
+        try:
+            self._execute("select 1", fetch=True)
+        except Exception as error:
+            if _MISCONFIGURED.search(_reason(error)):
+                raise InputError(
+                    f"The target '{self.target_name}' cannot be opened: {_reason(error)}. "
+                    f"Check it with `dbt debug --target {self.target_name}`."
+                ) from error
+            raise self._outage(error) from error
+        if self.engine == "postgres":
+            self.run("set lock_timeout = '60s'")
+
+    def _execute(self, sql: str, fetch: bool) -> list[tuple[Any, ...]]:
+        connections = self._adapter.connections
+        _, table = connections.execute(sql, auto_begin=True, fetch=fetch)
+        if connections.get_thread_connection().transaction_open:
+            connections.commit()
+        return [tuple(row) for row in table.rows]
+
+    def _answers(self) -> bool:
+        with suppress(Exception):
+            return bool(self._execute("select 1", fetch=True))
+        return False
+
+    def _outage(self, error: Exception) -> UnreachableError:
+        return UnreachableError(
+            f"The target '{self.target_name}' is locked or cannot be reached: {_reason(error)}. "
+            "Publish again once it is free."
+        )
+
+    def _relation(self, table: str | None) -> Any:
+        return self._adapter.Relation.create(
+            database=self._credentials.database, schema=self.schema, identifier=table
+        )
+
+
+@contextmanager
+def open_writer(target: Target) -> Iterator[Writer]:
+    from dbt.adapters.factory import get_adapter_class_by_name
+
+    profile = target.profile
+    if profile.credentials.type not in ENGINES:
+        raise InputError(
+            f"The target '{profile.target_name}' is of type '{profile.credentials.type}'. "
+            f"Results can be published to {', '.join(ENGINES)}."
+        )
+    config = SimpleNamespace(
+        credentials=_credentials(target),
+        profile_name=profile.profile_name,
+        target_name=profile.target_name,
+        threads=1,
+        project_name="ledgerbench_dbt",
+        cli_vars={},
+        flags={},
+        quoting={},
+        query_comment=None,
+        log_cache_events=False,
+        target_path=str(target.artifacts_dir),
+    )
+    adapter = get_adapter_class_by_name(profile.credentials.type)(config, get_context("spawn"))
+    try:
+        adapter.acquire_connection("ledgerbench_publish")
+        writer = Writer(adapter, profile.target_name)
+        writer.connect()
+        yield writer
+    finally:
+        # Everything is committed by now, and a broken connection must not hide its own cause.
+        with suppress(Exception):
+            adapter.cleanup_connections()
+
+
+def _credentials(target: Target) -> Any:
+    credentials = target.profile.credentials
+    if credentials.type != "duckdb":
+        return credentials
+    if credentials.path == ":memory:":
+        raise InputError(
+            f"The target '{target.profile.target_name}' is in memory, so it would keep nothing. "
+            "Set its `path` in profiles.yml."
+        )
+    credentials = copy(credentials)
+    credentials.keep_open = False
+    credentials.path = _located(credentials.path, target.project_dir)
+    credentials.attach = credentials.attach and [
+        replace(each, path=_located(each.path, target.project_dir)) for each in credentials.attach
+    ]
+    return credentials
+
+
+def _located(path: str, project_dir: Path) -> str:
+    """A relative DuckDB path is in the project, unless dbt made the file from this folder."""
+    if re.match(r"\w{2,}:|:memory:", path):
+        return path
+    places = [folder / Path(path).expanduser() for folder in (project_dir, Path.cwd())]
+    return str(next(filter(Path.is_file, places), places[0]))
+
+
+def _reason(error: Exception) -> str:
+    from dbt_common.exceptions import env_secrets, scrub_secrets
+
+    # What follows a blank line or "LINE" quotes the statement, and so an agent's text.
+    text = re.split(r"\n\n|\nLINE ", str(getattr(error, "msg", error)).strip())[0]
+    return " ".join(scrub_secrets(text, env_secrets()).split()).rstrip(".")
