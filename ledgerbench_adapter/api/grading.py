@@ -71,6 +71,7 @@ def _plan(settings: Settings, suite: Suite) -> Plan:
         max_cost=settings.max_cost,
         max_agent_calls=settings.max_agent_calls,
         fail_under=settings.fail_under,
+        weights=settings.weights,
     )
 
 

@@ -5,6 +5,8 @@ from typing import Annotated, Any, Literal
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, NonNegativeFloat
 
+from ledgerbench_adapter.errors import did_you_mean
+from ledgerbench_adapter.formats.verdict import AXES, Axis
 from ledgerbench_adapter.project.options import DbtOptions
 
 
@@ -19,6 +21,15 @@ def _thresholds(value: Any) -> Any:
     return [str(each) for each in value] if isinstance(value, list | tuple) else [str(value)]
 
 
+def _known_axes(weights: Any) -> Any:
+    for name in weights if isinstance(weights, dict) else ():
+        if name not in AXES:
+            hint = did_you_mean(str(name), AXES)
+            raise ValueError(f"'{name}' is not an axis.{hint} Use {', '.join(AXES)}")
+    return weights
+
+
+Weights = Annotated[dict[Axis, NonNegativeFloat], BeforeValidator(_known_axes)]
 Texts = Annotated[tuple[str, ...], BeforeValidator(_one_or_many)]
 Thresholds = Annotated[tuple[str, ...], BeforeValidator(_thresholds)]
 
@@ -74,6 +85,7 @@ class Settings(BaseModel):
     overwrite: bool = False
 
     fail_under: Thresholds = Field(default=(), examples=[{"overall": 0.8, "grain": 0.95}])
+    weights: Weights = Field(default={}, examples=[{"definitional": 3, "grain": 2, "refusal": 1}])
 
 
 def dbt_options(settings: Settings) -> DbtOptions:

@@ -1,12 +1,13 @@
 """Work with a run that has already been made."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 
 from ledgerbench_adapter.api.result import Run, appraise, conclude
 from ledgerbench_adapter.api.settings import Settings
 from ledgerbench_adapter.errors import InputError
+from ledgerbench_adapter.formats.validation import validate
 from ledgerbench_adapter.runner.folder import RunFolder
 from ledgerbench_adapter.runner.loading import load_record, regraded_record
 
@@ -17,15 +18,20 @@ def load_run(folder: Path | str) -> Run:
 
 
 def regrade(
-    folder: Path | str, *, tolerance: float | None = None, fail_under: Sequence[str] | None = None
+    folder: Path | str,
+    *,
+    tolerance: float | None = None,
+    fail_under: Sequence[str] | None = None,
+    weights: Mapping[str, float] | None = None,
 ) -> Run:
     """Grade stored traces again and redraw the reports, as `ledgerbench-dbt report` does."""
     if tolerance is not None and not 0 <= tolerance < 1:
         raise InputError(f"--tolerance is {tolerance}. Give a share, such as 0.01 for 1%.")
     record = regraded_record(Path(folder), tolerance)
-    if fail_under is not None:
-        gate = {"fail_under": Settings(fail_under=tuple(fail_under)).fail_under}
-        record = replace(record, info=record.info.model_copy(update=gate))
+    given = {"fail_under": fail_under, "weights": weights}
+    gate = validate(Settings, {k: v for k, v in given.items() if v is not None}, "Options")
+    changes = {name: getattr(gate, name) for name in gate.model_fields_set}
+    record = replace(record, info=record.info.model_copy(update=changes))
     run = conclude(record, Path(folder))
     RunFolder(run.folder).write_verdicts(record.verdicts)
     RunFolder(run.folder).write_info(record.info)

@@ -98,6 +98,11 @@ def settings_from(flags: dict[str, Any]) -> "Settings":
     """Flags have no defaults of their own: one that was not given leaves the setting alone."""
     from ledgerbench_adapter.api.config import load_settings
 
+    return load_settings(**given_flags(flags))
+
+
+def given_flags(flags: dict[str, Any]) -> dict[str, Any]:
+    """The flags that were given, each in the shape of its setting."""
     given = {name: value for name, value in flags.items() if value is not None and value != ()}
     for name in given.keys() & {"vars", "request_map", "response_map"}:
         given[name] = _yaml(given[name], f"--{name.replace('_', '-')}") or {}
@@ -108,7 +113,9 @@ def settings_from(flags: dict[str, Any]) -> "Settings":
         given["parameters"] = {name: _yaml(text, "--parameter") for name, text in pairs.items()}
     if "price" in given:
         given["price"] = _pairs([given["price"]], ",", "--price").popitem()
-    return load_settings(**given)
+    if "weights" in given:
+        given["weights"] = _pairs(given["weights"], "=", "--weight")
+    return given
 
 
 def _pairs(texts: Iterable[str], separator: str, flag: str) -> dict[str, str]:

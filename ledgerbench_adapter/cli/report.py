@@ -1,7 +1,10 @@
 """`ledgerbench-dbt report`."""
 
+from typing import Any
+
 import click
 
+from ledgerbench_adapter.cli.options import given_flags
 from ledgerbench_adapter.cli.output import print_run
 from ledgerbench_adapter.cli.run_options import gate_options
 
@@ -15,7 +18,7 @@ from ledgerbench_adapter.cli.run_options import gate_options
     help="A relative tolerance for every number, in place of each item's own.",
 )
 @gate_options
-def report(folder: str, tolerance: float | None, fail_under: tuple[str, ...]) -> None:
+def report(folder: str, **flags: Any) -> None:
     """Grade a run's traces again and redraw its reports. Needs no agent, project or warehouse.
 
     The run keeps the gate that it was given, unless flags set another.
@@ -26,6 +29,6 @@ def report(folder: str, tolerance: float | None, fail_under: tuple[str, ...]) ->
     """
     from ledgerbench_adapter.api.stored import regrade
 
-    run = regrade(folder, tolerance=tolerance, fail_under=fail_under or None)
+    run = regrade(folder, **given_flags(flags))
     print_run(run)
     raise SystemExit(run.exit_status)

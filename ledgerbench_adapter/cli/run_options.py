@@ -83,4 +83,11 @@ gate_options = together(
         metavar="[AXIS=]SHARE",
         help="Exit 1 if the business-correct share, or an axis, is lower. May be repeated.",
     ),
+    click.option(
+        "--weight",
+        "weights",
+        multiple=True,
+        metavar="AXIS=WEIGHT",
+        help="For the weighted score, which --fail-under weighted=SHARE gates. May be repeated.",
+    ),
 )

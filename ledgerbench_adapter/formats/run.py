@@ -4,6 +4,7 @@ from datetime import datetime
 from typing import Literal
 
 from ledgerbench_adapter.formats.base import FORMAT_VERSION, Record
+from ledgerbench_adapter.formats.verdict import Axis
 from ledgerbench_adapter.formats.wire import Book, Budget
 
 
@@ -48,6 +49,7 @@ class RunInfo(Record):
     stop_reason: str | None = None
     warehouse_queries: int = 0
     fail_under: tuple[str, ...] = ()
+    weights: dict[Axis, float] = {}
     tolerance: float | None = None
     """Set where the verdicts were graded again with this in place of each item's own."""
     profile: ExecutionProfile

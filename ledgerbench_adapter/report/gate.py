@@ -14,7 +14,7 @@ from ledgerbench_adapter.runner.record import RunRecord
 __all__ = ["GateResult", "Thresholds", "check_gate", "why_incomplete"]
 
 _OVERALL = "business_correct"
-_GATED_SCORES = (_OVERALL, "ran_fine", *AXES)
+_GATED_SCORES = (_OVERALL, "ran_fine", "weighted", *AXES)
 _STOPS = {"over_budget": "it stopped at its budget", "interrupted": "it was interrupted"}
 
 
@@ -39,7 +39,9 @@ def check_gate(run: RunRecord, summary: Summary, thresholds: Thresholds) -> Gate
     if not thresholds.minimums:
         return GateResult(status="not_set")
     checks = [_check_complete(run, summary)] + [
-        _check_score(book, name, scored.scores[name], minimum)
+        _check_weighted(book, scored.weighted, minimum)
+        if name == "weighted"
+        else _check_score(book, name, scored.scores[name], minimum)
         for book, scored in summary.books.items()
         for name, minimum in thresholds.minimums
     ]
@@ -83,6 +85,20 @@ def _check_score(book: Book, name: str, score: Score, minimum: float) -> GateChe
         )
     return GateCheck(
         name=name, book=book, passed=passed, reason=reason, threshold=minimum, share=score.share
+    )
+
+
+def _check_weighted(book: Book, share: float | None, minimum: float) -> GateCheck:
+    passed = share is not None and share >= minimum
+    found = (
+        percent(share) if share is not None else "missing, since nothing measured one of its axes"
+    )
+    reason = (
+        f"{book.capitalize()} book: the weighted score must reach {minimum * 100:.10g}%, "
+        f"and is {found}."
+    )
+    return GateCheck(
+        name="weighted", book=book, passed=passed, reason=reason, threshold=minimum, share=share
     )
 
 

@@ -22,6 +22,7 @@ from ledgerbench_adapter.report.scores import (
     score_ran_fine,
     score_reliability,
 )
+from ledgerbench_adapter.report.weights import weighted_score
 from ledgerbench_adapter.runner.record import RunRecord
 
 
@@ -33,6 +34,10 @@ def summarize(run: RunRecord) -> Summary:
     books = {
         book: summarize_book(by_book.get(book, []), planned, profile.repeats)
         for book in profile.books
+    }
+    books = {
+        name: book.model_copy(update={"weighted": weighted_score(book.axes, run.info.weights)})
+        for name, book in books.items()
     }
     all_graded = all(book.graded == book.items for book in books.values())
     return Summary(

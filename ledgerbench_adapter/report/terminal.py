@@ -55,6 +55,8 @@ def _scores(summary: Summary) -> Table:
         cells = [cell for book in summary.books.values() for cell in _cells(book.scores[name])]
         label = f"  {name}" if name in AXES else score_label(name)
         table.add_row(label, *cells, style="bold" if name == "business_correct" else "")
+    weighted = (percent(book.weighted) for book in summary.books.values())
+    table.add_row("  weighted", *(cell for share in weighted for cell in (share, "")))
     apart = [dict(_apart(book, summary)) for book in summary.books.values()]
     for label in dict.fromkeys(label for book in apart for label in book):
         table.add_row(label, *(cell for book in apart for cell in _cells(book.get(label))))

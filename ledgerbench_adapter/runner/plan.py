@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from ledgerbench_adapter.files.suite_file import Suite
 from ledgerbench_adapter.formats.suite import Item
+from ledgerbench_adapter.formats.verdict import Axis
 from ledgerbench_adapter.formats.wire import Book, Budget
 from ledgerbench_adapter.runner.requests import opaque_id
 
@@ -30,6 +31,7 @@ class Plan:
     max_cost: float | None
     max_agent_calls: int | None
     fail_under: tuple[str, ...]
+    weights: dict[Axis, float]
 
     def questions(self) -> list[Question]:
         # Shuffled, so that a question's place tells nothing and a stopped run is a fair sample.

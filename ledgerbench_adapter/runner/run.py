@@ -80,6 +80,7 @@ class Runner:
             project=self._project.name,
             started_at=datetime.now(timezone.utc),
             fail_under=self._plan.fail_under,
+            weights=self._plan.weights,
             profile=self._redactor.record(profile),
         )
         traces: list[Trace] = []
@@ -159,9 +160,7 @@ def _unreached(traces: tuple[Trace, ...]) -> Stop | None:
     errors = [part.error for part in parts if part.outcome == "transport_error"]
     if not errors:
         return None
-    return Stop(
-        "incomplete", f"{len(errors)} of its questions did not reach the agent: {errors[0]}"
-    )
+    return Stop("incomplete", f"the first failure was: {errors[0]}")
 
 
 @contextmanager
