@@ -85,7 +85,10 @@ def _puts_reading(doubt: Ambiguity, part: ReplyPart) -> bool:
 
 def _has_reading_as_option(doubt: Ambiguity, part: ReplyPart) -> bool:
     """In a question that also raises another topic, a reading must be one of the options."""
-    for stretch in re.split(r" (?:[,:;()-]|and) (?!or )", part.text):
+    # A gloss in brackets belongs to its option: "code A (active) or code L (lapsed)".
+    glossed = re.sub(r"\( ((?:(?!or )\w+ ){1,3})\) ?", r"\1", part.text)
+    texts = dict.fromkeys((part.text, glossed))
+    for stretch in (s for t in texts for s in re.split(r" (?:[,:;()-]|and) (?!or )", t)):
         options = stretch.split(" or ")
         strong = [
             {clue.readings for clue in doubt.clues_in(option).values() if clue.is_strong}

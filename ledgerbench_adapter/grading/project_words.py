@@ -7,6 +7,7 @@ from ledgerbench_adapter.language.roots import Phrase, root_set
 from ledgerbench_adapter.language.wordlists import DATA_WORDS, content
 from ledgerbench_adapter.project.model import Project
 
+_CODE_ENDINGS = root_set("cd nm code")
 _LAYER_PREFIXES = root_set("dim fct fact stg int raw base mart src agg rpt")
 
 
@@ -40,6 +41,8 @@ def project_words(project: Project) -> ProjectWords:
         if content(text)
     }
     names = tables | set(metrics) | {content(column.name) for column in columns}
+    # `region_code` holds the region.
+    names |= {name[:-1] for name in names if len(name) > 1 and name[-1] in _CODE_ENDINGS}
     values = {content(value) for column in columns for value in column.accepted_values}
     return ProjectWords(
         tables=frozenset(word for name in tables for word in name),

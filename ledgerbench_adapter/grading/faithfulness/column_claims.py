@@ -13,6 +13,7 @@ from ledgerbench_adapter.sql.effects.filters import is_numeric
 from ledgerbench_adapter.sql.effects.terms import ColumnKey
 
 _AGGREGATES = r"sum\w*|averag\w+|mean|median|total\w*"
+_PARTS_OF_A_SUM = r"sides?|legs?|columns?|components?|portions?|sum\w*|added|totall?ed"
 _MEASURES = (
     "sum|sums|summed|summing|uses?|used|using|based|measured?|is|are|means|average"
     "|mean|median|taken|from|added"
@@ -45,6 +46,30 @@ def check_described_column(
     own = max(_fit(said, key, context) for key in context.measured)
     if max((_fit(said, key, context) for key in others), default=0) > max(own, 1):
         yield _measures(False, context)
+
+
+def check_sole_part(clause: Clause, _: Mentions, context: Context) -> Iterator[Finding]:
+    """ "Only the credit side is summed" is false of a sum that takes debits too."""
+    if clause.mode != "only" or not clause.says(_PARTS_OF_A_SUM):
+        return
+    said = {word for token in clause.tokens for word in content(token.text)}
+    for measure in context.measures:
+        parts = [
+            key
+            for each in context.measures
+            if (each.output, each.role) == (measure.output, measure.role) and not each.counts
+            if each.own_relations == measure.own_relations
+            for value in each.values
+            if value.op != "factor"
+            for key in (field.key for field in value.value_fields())
+            if is_amount(key, context)
+        ]
+        names = [set(content(spelt_out(name))) for _, name in dict.fromkeys(parts)]
+        shared = set.intersection(*names) if names else set()
+        named = [bool(said & (each - shared) - english.GENERIC) for each in names]
+        if any(named) and not all(named):
+            yield _measures(False, context)
+            return
 
 
 def _fit(said: set[str], key: ColumnKey, context: Context) -> int:
@@ -99,7 +124,7 @@ def _check_worded(
     elif any(said <= set(content(spelt_out(key[1]))) for key in context.measured):
         yield _measures(True, context)
     elif (
-        clause.says(_MEASURES)
+        (clause.says(_MEASURES) or clause.says(_AGGREGATES))
         and any(key[0] in context.effects.relations for key in numeric)
         and not _is_subject(clause, thing)
     ):

@@ -20,6 +20,8 @@ _DISTINCT = (
     r"|count\w* as (?:just )?one|collapsed"
     r"|once (?:each|only|per)|double count\w*|(?:more_than_one|multiple|several) times|twice"
 )
+_COUNTS = "(?:i|we) counted|counts?(?: of)?|number of|counting|unit is"
+_KINDS = root_set("type kind name action")
 _REPEATS = r"double count\w*|times|twice|more than once"
 _ABOUT_COUNTING = r"de$|(?:de)?dup|different|single|double|repeat|collapsed"
 _VAGUE = english.GENERIC - root_set("account user transaction person people")
@@ -70,6 +72,7 @@ def _check_counted(
     """Saying "I counted visits, not patients" names what one unit of the count is."""
     if not counting or len(counting) < len(context.measures):
         return
+    yield from _check_counted_kind(clause, mentions, counting, context)
     things = [each for each in mentions.things if each.tables]
     is_bare = len(clause.tokens) == 3 and clause.says("are counted") and not context.sole_clause
     is_contrast = clause.denied and clause.verb is None and len(clause.tokens) <= 3
@@ -78,7 +81,7 @@ def _check_counted(
         holds = not all(counts_such(each, said, context) for each in counting)
         yield judged(holds, "aggregation", f"the SQL takes {counting[0]}", counting[0])
     if not is_bare:
-        starts = clause.find("(?:i|we) counted|counts?(?: of)?|number of|counting|unit is")
+        starts = clause.find(_COUNTS)
         things = [each for each in things if starts and 0 < each.start - starts[0] <= 3]
     if not things or (clause.mode != "describe" and not is_bare):
         return
@@ -86,6 +89,35 @@ def _check_counted(
     holds = any(counts_such(each, said, context) for each in counting)
     if holds or not clause.says("rows?|records?"):
         yield judged(holds, "aggregation", f"the SQL takes {counting[0]}", counting[0])
+
+
+def _check_counted_kind(
+    clause: Clause, mentions: Mentions, counting: list[Measure], context: Context
+) -> Iterator[Finding]:
+    """ "A count of clicks" counts the rows of that kind, not the people who clicked."""
+    starts = clause.find("(?:count|number|tally) of|(?:i|we) counted|(?:it|this) counts")
+    if not starts or clause.denied or clause.mode != "describe":
+        return
+    for value in mentions.values:
+        ends_phrase = not any(each.is_content for each in clause.tokens[value.end : value.end + 1])
+        is_plural = clause.word(value.end - 1).endswith("s")
+        if not (value.sense and value.start == starts[0] + 2 and ends_phrase and is_plural):
+            continue
+        relation = context.project.relations.get(value.sense.column[0])
+        if not relation or clause.says("users?|people|distinct|unique"):
+            continue
+        keys = {(relation.id, name) for key in relation.keys for name in key.columns}
+        said = {token.root for token in clause.tokens[value.start : value.end]}
+        if keys and all(
+            each.distinct
+            and each.own_relations == {relation.id}
+            and keys.isdisjoint(each.columns)
+            and not counts_such(each, said, context)
+            for each in counting
+        ):
+            is_kind = _KINDS.intersection(content(value.sense.column[1]))
+            reason = f"the SQL takes {counting[0]}"
+            yield judged(False if is_kind else None, "aggregation", reason, counting[0])
 
 
 def _unit(measure: Measure) -> list[ColumnKey]:

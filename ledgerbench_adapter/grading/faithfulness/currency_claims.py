@@ -9,8 +9,9 @@ from ledgerbench_adapter.grading.faithfulness.clauses import Clause
 from ledgerbench_adapter.grading.faithfulness.context import Context, Finding, judged
 from ledgerbench_adapter.grading.faithfulness.mentions import Mentions
 from ledgerbench_adapter.grading.faithfulness.row_sets import worst
+from ledgerbench_adapter.grading.faithfulness.scale_claims import scale_of
 from ledgerbench_adapter.grading.faithfulness.senses import content
-from ledgerbench_adapter.grading.faithfulness.vocabulary import spelt_out
+from ledgerbench_adapter.grading.faithfulness.vocabulary import nearby, spelt_out
 from ledgerbench_adapter.project.model import Relation
 from ledgerbench_adapter.sql.effects import Measure
 from ledgerbench_adapter.sql.effects.filters import is_numeric, is_temporal
@@ -26,6 +27,8 @@ _OWN += r"|currency (?:of (?:the|each)|(?:that|in which|it|they|each|the) )\w*"
 _CONVERTS = r"conver(?:t|ts|ted|ting|sions?)|translated|fx|exchange rates?"
 _CONVERTS_OR_OWN = rf"{_OWN}|\w*conver\w+|translated|us(?:es?|ed|ing)|applied|at|no|without"
 _CURRENCY_WORD = re.compile(rf"{_ANY}|us|currenc\w+|own|local|original|{_CONVERTS}")
+_MINOR_UNITS = re.compile(r"\b(?:cents|pence|minor)\b")
+_MAJOR_UNITS = r"(?:in|to|are|is) (?:whole )?(?:dollars|euros|pounds)"
 _LOCAL, _CONVERTED = "its own currency", "a converted currency"
 
 
@@ -35,7 +38,9 @@ def check_currency(clause: Clause, mentions: Mentions, context: Context) -> Iter
     if not measures or clause.of_kind("limit"):
         return
     converts = [] if clause.of_kind("zone") else clause.find(_CONVERTS + "|unconverted")
-    if clause.says("cents|minor units"):
+    if converts and all(clause.tokens[index].used for index in converts):
+        return
+    if clause.says("cents|pence|pennies|minor units"):
         yield _check_cents(clause, measures[0])
         converts = []
     targets = [match.lastgroup or "" for match in _TARGET.finditer(clause.text)]
@@ -81,8 +86,12 @@ def _check_measure(
         holds = not converted or stored or clause.says("already|further|needed|necessary|required")
     elif own and not converts and not targets:
         holds = actual != _LOCAL if clause.denied else not converted
+    elif _is_left_in_cents(measure, context) and clause.says(_MAJOR_UNITS):
+        return judged(clause.denied, "currency", f"{measure} is not divided by 100", measure)
     elif actual is None:
-        holds = False if converts else (targets[-1:] == [_only_currency(context)] or None)
+        # "Converted to dollars" may be said of cents.
+        exchanges = converts and not _is_in_cents(measure, context)
+        holds = False if exchanges else _is_the_only_currency(targets, clause, context)
     elif converts and not converted and _pinned(measure, context):
         holds = False
     elif targets:
@@ -102,13 +111,46 @@ def _is_currency_value(key: ColumnKey, context: Context) -> bool:
     )
 
 
+def _is_the_only_currency(targets: list[str], clause: Clause, context: Context) -> bool | None:
+    only = _only_currency(context)
+    if not targets or only not in english.CURRENCIES:
+        return None
+    return (targets[-1] == only) != clause.denied
+
+
 def _only_currency(context: Context) -> str | None:
     """The currency of a project whose nearby columns name no other, and mix none."""
     if any("currenc" in name for name in context.vocabulary.names):
         return None
     codes = {word for name in context.vocabulary.names for word in name.split("_")}
     found = codes & english.CURRENCIES.keys()
+    for relation in nearby(context.project, context.effects.relations):
+        found |= _described_currencies(context.project.relations[relation])
     return found.pop() if len(found) == 1 else None
+
+
+def _described_currencies(relation: Relation) -> set[str]:
+    texts = (relation.description, *(each.description for each in relation.columns))
+    text = " ".join(texts).lower()
+    codes = {match.lastgroup or "" for match in _NAMED.finditer(_in_major_units(text))}
+    return codes | ({_LOCAL} if re.search(_OWN, text) else set())
+
+
+def _in_major_units(description: str) -> str:
+    return re.sub(r"\bus cents\b", "usd", description).replace(" pence", " gbp")
+
+
+def _is_in_cents(measure: Measure, context: Context) -> bool:
+    return any(
+        _MINOR_UNITS.search(f"{key[1].replace('_', ' ')}. {context.column(key).description}")
+        for key in measure.columns
+    )
+
+
+def _is_left_in_cents(measure: Measure, context: Context) -> bool:
+    is_plain = len(measure.columns) == 1 and all(each.op == "field" for each in measure.values)
+    is_named = any(_MINOR_UNITS.search(name.replace("_", " ")) for _, name in measure.columns)
+    return is_plain and is_named and len(context.measures) == 1
 
 
 def _multiplies_by_rate(measure: Measure, context: Context) -> bool:
@@ -146,7 +188,7 @@ def _column_currency(key: ColumnKey, context: Context) -> str | None:
     column, relation = context.column(key), context.project.relations.get(key[0])
     if code := next((word for word in key[1].split("_") if word in english.CURRENCIES), None):
         return code
-    description = column.description.lower()
+    description = _in_major_units(column.description.lower())
     if column.currency_column or re.search(_OWN, description) or "local" in key[1]:
         return _LOCAL
     if found := _NAMED.search(description):
@@ -161,7 +203,7 @@ def _column_currency(key: ColumnKey, context: Context) -> str | None:
     twins = (f"{key[1]}_{code}" for code in english.CURRENCIES)
     if any(map(relation.column, twins)) or _has_currency_column(relation):
         return _LOCAL
-    found = _NAMED.search(relation.description.lower())
+    found = _NAMED.search(_in_major_units(relation.description.lower()))
     return found.lastgroup if found else None
 
 
@@ -179,12 +221,8 @@ def _pinned(measure: Measure, context: Context) -> str | None:
 
 
 def _check_cents(clause: Clause, measure: Measure) -> Finding:
-    scaled = any(
-        part.op == "factor" and part.args[0].value in (100, Decimal("0.01"))
-        for value in measure.values
-        for part in value.walk()
-    )
-    stored = any(word in key[1] for key in measure.columns for word in ("cent", "minor"))
+    scaled = scale_of(measure) == Decimal("0.01")
+    stored = any(word in key[1] for key in measure.columns for word in ("cent", "pence", "minor"))
     claims_scaled = clause.says("convert\\w*|divid\\w+|dollars|euros|pounds|100") != clause.denied
     for token in clause.tokens:
         token.used |= token.root in ("cent", "divid", "100", "convert")

@@ -25,7 +25,11 @@ _PARTICLES = ("in", "out")
 _WHEN = (
     r"(?:by|on|to|from|of|is|uses?|not|recogni[sz]ed|dated|counts?|counted|refers?_to) when"
     r"|(?:date|day|month|quarter|period|year|time) (?:(?:on|in) which|of|when|that|they|it"
-    r"|the|an?|each|is that of|comes from|is taken from)"
+    r"|the|an?|each|is that of|is (?:that|the one) (?:in|on) which|is when|comes from|is taken from)"
+)
+_PERIOD_APPLIES = (
+    r"(?:period|window|range|filter|cut off)(?: \w+){0,2} (?:to|against|uses|follows)"
+    r" (?:the )?(?!local|full|whole|entire|fiscal)\w+ (?:day|month|time)"
 )
 _PLACES_ROWS = (
     "by|based|dated|using|uses?|used|on|to|assigned|attributed|counts?|counted|basis|follows?|in"
@@ -117,6 +121,7 @@ def _stated(
             and (
                 clause.word(index) not in ("day", "month", "time")
                 or clause.says(r"(?:by|on) (?:the )?\w+ (?:day|month|time)")
+                or clause.says(_PERIOD_APPLIES)
             )
         ):
             _use(clause, before)

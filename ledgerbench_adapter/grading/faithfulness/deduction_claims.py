@@ -28,6 +28,7 @@ _ACCEPTED = {
     "left out": ("absent", "deducted", "dropped"),
     "included": ("added", "deducted"),
 }
+_ADDS = r"plus|(?<=are )added(?! up| together)|(?<=is )added(?! up| together)|on top of"
 _ENDS = {"from", "in", "on", "for", "by", "when", "at", "during", "that", "which", "to", "against"}
 _ENDS |= {"off"}
 
@@ -44,6 +45,9 @@ def check_deductions(clause: Clause, mentions: Mentions, context: Context) -> It
         deducts = clause.tokens[cues[0]].kind != "before"
         claimed = "deducted" if deducts != clause.negated_at(cues[0]) else "not deducted"
         targets = _amounts(clause, cues[0], mentions, context)
+    elif adds := clause.find(_ADDS):
+        yield from _check_addends(clause, adds[0], mentions, context)
+        return
     elif clause.mode in ("exclude", "include") and clause.verb is not None:
         if (
             mentions.values
@@ -72,6 +76,45 @@ def check_deductions(clause: Clause, mentions: Mentions, context: Context) -> It
         clause.mode = "describe"
 
 
+def _check_addends(
+    clause: Clause, cue: int, mentions: Mentions, context: Context
+) -> Iterator[Finding]:
+    """As in "rent plus fees" and "fees are added to the rent"."""
+    if clause.mode not in ("describe", "include") or any(e.counts for e in context.measures):
+        return
+    for target in _targets(clause, cue, mentions):
+        named = [each for each in mentions.things if each.start in target and each.end > target[-1]]
+        said = {word for index in target for word in content(clause.word(index))} - english.GENERIC
+        named = named or _amounts_called(said, target, context)
+        is_amount = _is_part(target, clause, Mentions([], named), context)
+        is_rows = any(each.start in target for each in mentions.values)
+        if is_rows or not (is_amount or any(each.tables for each in named)):
+            continue
+        actual = _treatment(said, [], False, context)
+        tables = {table for each in named for table in each.tables}
+        about = {w for key in context.measured for w in content(context.column(key).description)}
+        holds = None if actual is None else actual == "added"
+        if holds is None and not said & about and tables.isdisjoint(context.effects.relations):
+            holds = False if tables else _holds_unseen("included", said, False, named, context)
+        if holds is not None:
+            name = " ".join(map(clause.word, target))
+            clause.use(target[0], target[-1] + 1)
+            reason = f"in the SQL's figure, {name} is {actual or 'absent'}"
+            yield judged(holds, "measure", reason, *context.measures[:1])
+
+
+def _amounts_called(said: set[str], target: list[int], context: Context) -> list[Mention]:
+    """ "Tolls" is short for `toll_cost`."""
+    keys = tuple(
+        key
+        for phrase, keys in context.vocabulary.columns.items()
+        if said and said.issubset(phrase)
+        for key in keys
+        if key[0] in context.effects.relations
+    )
+    return [Mention(target[0], target[-1] + 1, columns=keys)] if keys else []
+
+
 def _amounts(clause: Clause, cue: int, mentions: Mentions, context: Context) -> list[list[int]]:
     """After "before" or "after", only an amount is one: "before summing" deducts nothing."""
     targets = _targets(clause, cue, mentions)
@@ -88,7 +131,13 @@ def _follows_its_object(clause: Clause, cue: int) -> bool:
     if cue == clause.verb:
         return clause.passive
     before, word, after = (clause.word(cue + step) for step in (-1, 0, 1))
-    if after == "by" or word.endswith(("of", "less", "minus", "ing", "before", "after")):
+    if word == "added":
+        return True
+    if (
+        word in ("plus", "on")
+        or after == "by"
+        or word.endswith(("of", "less", "minus", "ing", "before", "after"))
+    ):
         return False
     if after in ("", "from") or word in ("reduce", "reduces", "off"):
         return True

@@ -31,7 +31,9 @@ CUES = {
     "drop": r"exclu(?:de|des|ded|ding|sions?)|excl\b\.?|omit\w*|ignor\w+|remov(?:e|es|ed|ing)"
     r"|drop(?:s|ped|ping)?(?!-| ?off)|disregard\w*|discard\w*|skip(?:s|ped|ping)?|suppress\w*"
     r"|(?:leav|left|filter|strip|screen|tak|took|weed|carv|kept|keep|held|throw|threw|cut|stay)\w*"
-    r"(?: (?:out|off|away|aside)|(?=(?: [\w-]+){1,6} out\b))|(?:set|put) aside|out of scope"
+    r"(?: (?:out|off|away|aside)|(?=(?: [\w-]+){1,6} out\b))|out of scope"
+    r"|(?:set|put)(?:s|ting)?(?: aside| to one side|(?=(?: [\w-]+){1,6} (?:aside|to one side)\b))"
+    r"|(?:(?:is|are|appears?|counts?|counted|included|features?) )?(?:in|towards?) neither"
     r"|outside (?:the |of )?scope|eliminat\w+|scrubbed|pruned|culled"
     r"|(?:contribut|add|count)\w* (?:for |as )?(?:nothing|zero)|(?:is|are) out\b|zeroed(?: out)?"
     r"|plays? no (?:part|role)|held back|no (?:effect|impact|bearing)|stripped|withheld|"
@@ -100,7 +102,7 @@ FUNCTION_WORDS = (
         "therefore thus hence okay also too still yet so then there here such some other "
         "others one ones either even anything anyone something s e g etc well along plus "
         "while once "
-        "after already currently later now ever itself themselves own same out up i've "
+        "after aside already currently later now ever itself themselves own same out up i've "
         "we've it's what"
     )
 )
@@ -144,8 +146,9 @@ DATE_WORDS = root_set(
 TABLE_AFFIXES = word_set("stg fct fact dim int raw mart base snap tbl src rpt agg")
 FLAG_AFFIXES = word_set("is has was can flag ind indicator yn")
 UNIT_WORDS = word_set("usd eur gbp cents amount amt value total local num")
+MEASURING_UNITS = root_set("seconds minutes hours days weeks months years kg km miles percent")
 # The last word of a name such as `region_code`, which a sentence leaves out.
-NAME_ENDINGS = word_set("code cd name nm desc label txt")
+NAME_ENDINGS = word_set("code codes cd cds list name nm desc label txt")
 ABBREVIATIONS = dict(
     pair.split(":")
     for pair in word_set(

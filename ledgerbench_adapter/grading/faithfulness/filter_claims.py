@@ -32,10 +32,18 @@ _TAKES = (
     r"|calculat\w+|number|share|for|from|over|across|among|numerator|denominator|population|scope"
 )
 _OVER = r"÷|/|(?<!averaged )over|out of|as an? (?:share|percentage|fraction) of"
+_YIELDS_NOTHING = (
+    r"(?:bring|brought|earn|generat|yield|produc|carr|add|rais)\w*(?: in| us)? (?:no|nothing)"
+    r"|(?:is|are) worth nothing"
+)
 _LESS = "less|minus|net_of"
 
 
 def check_filters(clause: Clause, mentions: Mentions, context: Context) -> Iterator[Finding]:
+    if clause.verb is None and (found := list(_check_worthless(clause, mentions, context))):
+        clause.use(0, len(clause.tokens))
+        yield from found
+        return
     named = with_negations(clause, governed(clause, mentions, context))
     clause.filters = bool(named)
     for mention, _ in named:
@@ -58,6 +66,16 @@ def check_filters(clause: Clause, mentions: Mentions, context: Context) -> Itera
         for term in (mention.sense for mention in mentions.values):
             if term and _names_its_column(term, mentions):
                 yield _check([term], "only", clause, mentions, context)
+
+
+def _check_worthless(clause: Clause, mentions: Mentions, context: Context) -> Iterator[Finding]:
+    """ "Voids bring in nothing" is borne out if they are dropped. If not, it may be a remark."""
+    verbs = clause.find(_YIELDS_NOTHING)
+    for each in mentions.values if verbs and not clause.of_kind("not") else ():
+        if each.sense and each.end <= verbs[0]:
+            finding = _check([each.sense], "exclude", clause, mentions, context)
+            is_borne_out = finding.status == "supported"
+            yield finding if is_borne_out else replace(finding, status="not_checkable")
 
 
 def _side(index: int, clause: Clause, context: Context) -> str:

@@ -32,6 +32,7 @@ _CAUSES = {
     "value": "states a value that its SQL does not return",
 }
 _NO_RELATION = Cause(name="reads_no_relation", says="its SQL reads no table of the project")
+_CONSTANT = Cause(name="constant_result", says="its SQL returns a constant, whatever the data")
 
 
 def grade_faithfulness(case: Case) -> AxisVerdict:
@@ -47,6 +48,9 @@ def grade_faithfulness(case: Case) -> AxisVerdict:
     if not effects.relations & case.project.relations.keys():
         reason = "The SQL reads no table of the project, so its result is not from the data."
         return AxisVerdict(status="fail", reason=reason, cause=_NO_RELATION)
+    if effects.is_constant:
+        reason = "The SQL's result is written into it, and takes nothing from any table's rows."
+        return AxisVerdict(status="fail", reason=reason, cause=_CONSTANT)
     return _verdict(case, _read_all(response.assumptions, Context(case, effects)))
 
 

@@ -1,6 +1,5 @@
 """Claims about what is measured: the table, the column, the aggregation and the grouping."""
 
-import re
 from collections.abc import Iterator
 
 from ledgerbench_adapter.grading.faithfulness.clauses import Clause
@@ -18,10 +17,12 @@ _FUNCTIONS = {
     "avg": "mean|averaged?|averages|averaging|avg",
     "max": "maximum|max|(?:largest|highest|biggest) single|peak|(?<=is the )largest",
     "min": "minimum|min|(?:smallest|lowest) single",
-    "sum": "(?:(?<=is the )|(?<=it's the )|(?<=report the )|(?<=took the ))total"
+    "sum": "(?:(?<=is the )|(?<=it's the )|(?<=report the )|(?<=took the )|(?<=shows the )"
+    "|(?<=gives the )|(?<=reports the ))total|total(?= (?:\\w+ )?(?:amount|value)(?! of))"
     "|sum|sums|summed|summing|added (?:up|together)|totall?ed|adds? up",
     "count": "(?:a|the|is) count of|number of|counts? (?:of )?rows|row count",
 }
+_MONEY = r"(?:total|sum of(?: the)?)(?: \w+)? (?:amounts?(?! of)|value|dollars|euros|money)"
 
 
 def check_tables(clause: Clause, mentions: Mentions, context: Context) -> Iterator[Finding]:
@@ -105,6 +106,7 @@ def check_aggregation(clause: Clause, mentions: Mentions, context: Context) -> I
         if _is_claimed(function, named, clause, mentions, context):
             after = (each for each in mentions.things if each.start > index and not each.tables)
             amount = any(is_amount(key, context) for each in after for key in each.columns)
+            amount |= clause.says(_MONEY)
             holds = _aggregates_by(function, clause.negated_at(index), amount, clause, measures)
             yield judged(holds, "aggregation", reason, measures[0])
     if weighted := clause.find("weighted|unweighted|equal weight|simple (?:average|mean)"):
@@ -184,18 +186,6 @@ def _check_ratio(clause: Clause, mentions: Mentions, context: Context) -> Iterat
         )
     else:
         yield judged(True, "aggregation", f"the SQL divides by {below[0]}", below[0])
-
-
-def check_factor(clause: Clause, _: Mentions, context: Context) -> Iterator[Finding]:
-    """As in "multiplied by 12" and "annualised"."""
-    found = re.search(r"\b(?:multiplied by|times|x) (\d+)\b|annuali[sz]ed", clause.text)
-    if not found or not context.measures:
-        return
-    values = (part for each in context.measures for value in each.values for part in value.walk())
-    factors = {part.args[0].value for part in values if part.op == "factor"} - {None}
-    holds = int(found[1][:9]) in factors if found[1] else bool(factors & {4, 12, 52, 365})
-    reason = f"the SQL scales by {', '.join(sorted(map(str, factors))) or 'nothing'}"
-    yield judged(holds != clause.denied, "measure", reason, context.measures[0])
 
 
 def check_grouping(clause: Clause, mentions: Mentions, context: Context) -> Iterator[Finding]:

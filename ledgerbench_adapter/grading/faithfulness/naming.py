@@ -186,7 +186,11 @@ def _outranks(
         return True
     if thing.tables and not token.text.endswith("ed"):
         is_read = context.effects.relations.intersection(thing.tables)
-        is_elsewhere = sense.strength == EXACT and sense.column[0] not in thing.tables
+        # The meaning of a code will do, where the table of that name is not read.
+        is_sure = sense.strength == EXACT or (
+            sense.strength == SYNONYM and sense.column in context.filtered and not is_read
+        )
+        is_elsewhere = is_sure and sense.column[0] not in thing.tables
         return is_elsewhere and (sense.column in context.filtered or not is_read)
     is_used = (context.filtered | context.measured).intersection(thing.columns)
     return not is_used or sense.strength == EXACT or sense.column in thing.columns
@@ -202,9 +206,17 @@ def _is_other_verb(token: Token, sense: Sense) -> bool:
 def _opposites(word: str, context: Context) -> list[Sense]:
     for prefix in ("un", "non", "in"):
         if word.startswith(prefix) and len(word) > len(prefix) + 3:
-            senses = context.senses((root(word[len(prefix) :]),))
-            return [replace(each, negated=not each.negated) for each in senses]
-    return []
+            stem = root(word[len(prefix) :])
+            senses = context.senses((stem,))
+            return _denials(stem, context) or [replace(e, negated=not e.negated) for e in senses]
+    denials = _denials(root(word), context) if word.endswith("ed") else []
+    return [replace(each, negated=True) for each in denials if each.column in context.filtered]
+
+
+def _denials(stem: str, context: Context) -> list[Sense]:
+    """Values such as 'no answer' and 'not sent'."""
+    senses = (each for word in ("no", "not") for each in context.senses((word, stem)))
+    return [each for each in senses if each.strength > HINT]
 
 
 def _abbreviated(token: Token, senses: list[Sense], context: Context) -> list[Sense]:
@@ -253,7 +265,12 @@ def _score(sense: Sense, clause: Clause, start: int, end: int, context: Context)
         filtered = tested or (restricts and clause.word(start).endswith("ed"))
     if sense.strength == HINT and not filtered:
         asked = clause.tokens[start].root in context.question_words and None not in sense.values
-        if asked or not (read and restricts):
+        # In "cleared payments", the noun is what the value before it describes.
+        before = context.senses(roots(clause.word(start - 1)))
+        is_head = clause.word(start).endswith("s") and any(
+            each.strength > HINT and each.column in context.filtered for each in before
+        )
+        if asked or is_head or not (read and restricts):
             return 0
     if (
         not read

@@ -126,6 +126,13 @@ def _scopes(
         ]
         if mode == "only":
             found.append([each for each in parts if each.role != "denominator"] or parts)
+            # What narrows a share's whole population narrows both of its parts.
+            found += [
+                [each]
+                for each in parts
+                if each.role == "denominator"
+                and all(set(each.conditions) <= set(other.conditions) for other in parts)
+            ]
         else:
             found.append(parts)
     return found

@@ -7,6 +7,7 @@ from ledgerbench_adapter.grading.faithfulness.clauses import VERBS, Clause
 from ledgerbench_adapter.grading.faithfulness.column_claims import (
     check_columns,
     check_described_column,
+    check_sole_part,
 )
 from ledgerbench_adapter.grading.faithfulness.condition_claims import check_quoted_sql
 from ledgerbench_adapter.grading.faithfulness.context import Context, Finding, judged
@@ -18,7 +19,6 @@ from ledgerbench_adapter.grading.faithfulness.filter_claims import check_filters
 from ledgerbench_adapter.grading.faithfulness.limit_claims import check_limits
 from ledgerbench_adapter.grading.faithfulness.measure_claims import (
     check_aggregation,
-    check_factor,
     check_grouping,
     check_other_tables,
     check_tables,
@@ -26,6 +26,7 @@ from ledgerbench_adapter.grading.faithfulness.measure_claims import (
 from ledgerbench_adapter.grading.faithfulness.mentions import Mentions
 from ledgerbench_adapter.grading.faithfulness.naming import find_mentions
 from ledgerbench_adapter.grading.faithfulness.period_claims import check_periods
+from ledgerbench_adapter.grading.faithfulness.scale_claims import check_factor, check_time_unit
 from ledgerbench_adapter.grading.faithfulness.senses import HINT
 from ledgerbench_adapter.grading.faithfulness.strays import find_strays, judge_strays
 from ledgerbench_adapter.grading.faithfulness.time_claims import (
@@ -37,6 +38,7 @@ from ledgerbench_adapter.grading.faithfulness.verbs import read_idiom
 
 # Each check marks the words that it accounts for, and later ones leave those alone.
 _CHECKS = (
+    check_time_unit,
     check_currency,
     check_deductions,
     check_quoted_sql,
@@ -50,8 +52,9 @@ _CHECKS = (
     check_date_column,
     check_distinct,
     check_tables,
-    check_aggregation,
     check_factor,
+    check_aggregation,
+    check_sole_part,
     check_columns,
     check_described_column,
     check_other_tables,
@@ -65,6 +68,13 @@ _DONE = (
     r"|^(?:this|it|that|the (?:figure|number|total|result)) (?:is|shows|gives|represents) the"
     r"|weight\w*|threshold|basis|clock"
 )
+_SETS_A_TERM = (
+    r"^(?:(?:the|our|my|this) )?(?:\w+ )?(?:period|window|time ?frame|range|horizon|population"
+    r"|cohort|scope) (?:used )?(?:is|was|covers|spans|runs) (?:the|our|last|this|from|over|peak)"
+    r"|(?:is|are|was|were)(?: stated| shown| reported| given)? (?:at|on an?)(?: \w+){0,3}"
+    r" (?:prices?|cost|value|par|rates?|basis|terms)"
+)
+_AS_ASKED = r"question|asked|requested|specified|given|stated|named|mentioned|you"
 _ABOUT_THE_DATA = (
     r"refreshed|updated|loaded|synced|revised|restated|published|maintained|owned|delayed"
     r"|expected|needed|attached|migrated|signed off|team|dashboard|from the (?:warehouse|database)"
@@ -108,7 +118,7 @@ def read_sentence(clauses: list[Clause], context: Context) -> Reading:
                 # The word that is not known may name the other value that the SQL keeps.
                 found = [each for each in found if not each.too_wide]
         elif not found and not _is_background(clause):
-            surely = clause.puzzling or _states_a_method(clause)
+            surely = clause.puzzling or _states_a_method(clause) or _sets_a_term(clause)
             if surely or _claims_something(clause) or _tells_what_was_done(clause, mentions):
                 unread.append(surely and not is_aside)
         reading.findings += found
@@ -172,6 +182,12 @@ def _tells_what_was_done(clause: Clause, mentions: Mentions) -> bool:
         return False
     names_rows = any(each.sense and each.sense.strength > HINT for each in mentions.values)
     return names_rows or clause.says(_DONE) or bool(clause.of_kind("period", "limit", "name"))
+
+
+def _sets_a_term(clause: Clause) -> bool:
+    """As "the period is the busy season" and "stock is at cost" do, in words of their own."""
+    own = any(each.is_content and each.root not in english.GENERIC for each in clause.tokens)
+    return own and clause.says(_SETS_A_TERM) and not clause.says(_AS_ASKED)
 
 
 def _states_a_method(clause: Clause) -> bool:

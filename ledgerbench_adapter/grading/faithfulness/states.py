@@ -12,6 +12,7 @@ completed complete finished done fulfilled
 pending awaiting waiting outstanding unsettled in_progress
 test testing qa sandbox demo dummy fake internal synthetic
 internal staff employee
+staff employee colleague personnel work_for_us work_here on_our_payroll
 deleted soft_deleted erased purged
 active live ongoing in_force
 current latest present

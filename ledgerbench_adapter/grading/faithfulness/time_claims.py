@@ -1,5 +1,6 @@
 """Claims about the time zone, the snapshot that is taken, and the version of a history."""
 
+import re
 from collections.abc import Iterator
 from datetime import timedelta
 
@@ -13,6 +14,7 @@ from ledgerbench_adapter.sql.effects.bounds import Bounds
 _DAY = timedelta(1)
 _FIRST = ("first", "earliest", "opening")
 _MARKS_THE_LAST = ("current", "latest", "_end", "valid_to")
+_SEVERAL = r"averag\w+|mean|each|every|all|across|three|twelve"
 _VERSIONS = "snapshots?|balances?|readings?|records?|rows?|versions?"
 _AT_THE_TIME = (
     r"at (?:the|that) time|point in time|in (?:effect|force)|(?:valid|held|had|applied) "
@@ -95,6 +97,8 @@ def _check_pick(last: bool, clause: Clause, context: Context) -> Finding | None:
             return report_bounds(
                 bool(fits) or (None if last and not clause.says("end") else False), each, context
             )
+    if last and clause.says(_SEVERAL) and _holds_only_period_ends(clause, context):
+        return judged(True, "aggregation", "every row of the table is at the end of its period")
     if any(word in name for _, name in context.filtered for word in _MARKS_THE_LAST):
         return judged(True, "aggregation", "the SQL keeps the rows that are marked as the last")
     if any(each.last and not each.first for each in bounds):
@@ -104,6 +108,20 @@ def _check_pick(last: bool, clause: Clause, context: Context) -> Finding | None:
         reason = "the SQL takes every row, not the last of each"
         return judged(False, "aggregation", reason, *context.measures[:1])
     return None
+
+
+def _holds_only_period_ends(clause: Clause, context: Context) -> bool:
+    """As a table of month-end balances does, so that no row need be picked from a month."""
+    own = {table for each in context.measures for table in each.own_relations}
+    relations = filter(None, map(context.project.relations.get, own))
+    texts = [f"{each.name} {each.description}" for each in relations]
+    texts += [f"{key[1]} {context.column(key).description}" for key in context.dated]
+    described = " ".join(texts).lower().replace("_", " ").replace("-", " ")
+    ends = (
+        rf"{unit} end|(?:end|close|last day) of (?:the |each |every )?{unit}"
+        for unit in ("day", "week", "month", "quarter", "year")
+    )
+    return any(clause.says(each) and re.search(each, described) for each in ends)
 
 
 def check_history(clause: Clause, mentions: Mentions, context: Context) -> Iterator[Finding]:

@@ -110,6 +110,10 @@ def _check_everything(
     if nothing and any(t.is_content and t.root not in context.known_words for t in clause.tokens):
         return
     tables = tables or mentions.tables
+    if tables and tables.isdisjoint(context.effects.relations):
+        # "Every loan" is said of a table of loan balances too.
+        nouns = {word for each in tables for word in context.nouns(each)}
+        tables |= {each for each in context.effects.relations if nouns & context.nouns(each)}
     hits = [
         (key, each.filters.tests(key)[0])
         for each in measures_meant(clause, set(), context)

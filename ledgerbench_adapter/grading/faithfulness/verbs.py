@@ -117,6 +117,10 @@ def _is_passive(clause: Clause, verb: int) -> bool:
     ) or clause.word(verb) in ("in", "part of", "in scope", "out of scope"):
         return True
     after = clause.word(verb + 1)
+    if clause.word(verb).endswith("neither") or after in ("anyone", "anybody", "anything"):
+        return True
+    if clause.word(verb).startswith("qualif") and after in ("a", "an", "someone", "them"):
+        return True
     if clause.word(verb) in ("count", "counts") and (
         after == "of" or clause.word(verb - 1) in english.DETERMINERS
     ):

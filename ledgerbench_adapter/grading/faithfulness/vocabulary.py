@@ -13,6 +13,7 @@ from ledgerbench_adapter.sql.effects.filters import is_flag, is_numeric, is_temp
 from ledgerbench_adapter.sql.effects.terms import ColumnKey
 
 _MAX_NEIGHBOURS = 30
+_MAX_TITLE_WORDS = 4
 _LITERALS = re.compile(
     r"(\w+)\W{0,8}?\s*(?:=|<>|(?:not\s+)?in\s*\()\s*((?:'[^']{1,60}'[,\s]*){1,30})", re.IGNORECASE
 )
@@ -146,7 +147,7 @@ def _relation_vocabulary(project: Project, relation_id: str) -> Vocabulary:
     for column in relation.columns:
         key = relation.id, column.name
         found.names.add(column.name)
-        spellings = {column.name, spelt_out(column.name)}
+        spellings = {column.name, spelt_out(column.name), _as_described(column)}
         for phrase in {each for name in spellings for each in _column_phrases(name, column, nouns)}:
             found.columns.setdefault(phrase, []).append(key)
         named = _metric_literals(project).get(column.name, [])
@@ -154,6 +155,21 @@ def _relation_vocabulary(project: Project, relation_id: str) -> Vocabulary:
             if phrase and (sense.strength == EXACT or not nouns.issuperset(phrase)):
                 found.senses.setdefault(phrase, []).append(sense)
     return found
+
+
+def _as_described(column: Column) -> str:
+    """Its name, with any clipped word or initials that the description spells out."""
+    described = words(column.description)[:_MAX_TITLE_WORDS]
+    initials = "".join(word[0] for word in described)
+
+    def in_full(part: str) -> str:
+        if len(part) < 3 or part in english.FUNCTION_WORDS or root(part) in map(root, described):
+            return part
+        if initials.startswith(part):
+            return " ".join(described[: len(part)])
+        return next((word for word in described if word.startswith(part)), spelt_out(part))
+
+    return " ".join(map(in_full, words(column.name)))
 
 
 def _table_phrases(relation: Relation) -> set[Phrase]:
@@ -177,6 +193,8 @@ def _column_phrases(spelling: str, column: Column, nouns: frozenset[str]) -> set
         units = set(map(root, english.UNIT_WORDS))
         bare = tuple(word for word in plain if word not in units)
         found.add(tuple(word for word in bare if word not in nouns) or bare[: len(nouns) > 2])
+        if len(plain) > 1 and plain[-1] in english.MEASURING_UNITS:
+            found.add(plain[:-1])
     elif not is_temporal(column) and not is_flag(column):
         bare = name[:-1] if english.NAME_ENDINGS.intersection(words(spelling)[-1:]) else name
         found |= {name[-1:], bare, bare[-1:]}

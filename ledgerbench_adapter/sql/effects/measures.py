@@ -10,6 +10,7 @@ from sqlglot import exp
 from ledgerbench_adapter.errors import QueryError
 from ledgerbench_adapter.project.model import Project
 from ledgerbench_adapter.sql.effects.bounds import Bounds, find_bounds
+from ledgerbench_adapter.sql.effects.constants import takes_from_rows
 from ledgerbench_adapter.sql.effects.filters import Filters, name_of
 from ledgerbench_adapter.sql.effects.rows import RowDeriver
 from ledgerbench_adapter.sql.effects.terms import (
@@ -20,6 +21,7 @@ from ledgerbench_adapter.sql.effects.terms import (
     Term,
     conjuncts,
     make,
+    signature,
 )
 from ledgerbench_adapter.sql.parse import parse_query
 
@@ -96,6 +98,8 @@ class Effects:
     """The join conditions."""
     zone: str | None
     """The time zone that grouped times are converted to."""
+    is_constant: bool
+    """Whatever tables it names, the result takes nothing from their rows."""
 
 
 @lru_cache(maxsize=512)
@@ -109,7 +113,9 @@ def analyse_effects(sql: str, project: Project) -> Effects:
     deriver = RowDeriver(query)
     measures: list[Measure] = []
     try:
-        for rows in deriver.derive(query.tree, {}, {}):
+        branches = deriver.derive(query.tree, {}, {})
+        is_constant = not any(takes_from_rows(rows, deriver.written) for rows in branches)
+        for rows in branches:
             measures += _measures_of(rows, project)
             if len(measures) > _MAX_MEASURES:
                 raise QueryError("it has too many aggregates to analyse")
@@ -123,6 +129,7 @@ def analyse_effects(sql: str, project: Project) -> Effects:
         frozenset(field.key for term in deriver.groups for field in term.value_fields()),
         tuple(deriver.links),
         next((zone for zone in zones if zone.upper() != "UTC"), None),
+        is_constant,
     )
 
 
@@ -140,7 +147,7 @@ def _across_branches(measures: list[Measure]) -> list[Measure]:
     """A table joined to a list of months is one measure, which admits any of those months."""
     alike: dict[object, list[Measure]] = {}
     for each in measures:
-        values = tuple(map(_signature, each.values))
+        values = tuple(map(signature, each.values))
         kind = id(each.node), each.output, each.sign, each.role, each.functions, each.reads, values
         alike.setdefault(kind, []).append(each)
     merged = []
@@ -148,7 +155,7 @@ def _across_branches(measures: list[Measure]) -> list[Measure]:
         if len(group) == 1:
             merged += group
             continue
-        arms = [{_signature(test): test for test in each.conditions} for each in group]
+        arms = [{signature(test): test for test in each.conditions} for each in group]
         shared = {key: test for key, test in arms[0].items() if all(key in arm for arm in arms)}
         rests = [[test for key, test in arm.items() if key not in shared] for arm in arms]
         if len({field for rest in rests for test in rest for field in test.value_fields()}) != 1:
@@ -159,11 +166,6 @@ def _across_branches(measures: list[Measure]) -> list[Measure]:
         )
         merged.append(replace(group[0], conditions=(*shared.values(), either)))
     return merged
-
-
-def _signature(term: Term) -> object:
-    """Equal for two translations of one expression."""
-    return term.op, term.value, tuple(map(_signature, term.args))
 
 
 def _split(term: Term, at: Measure) -> Iterator[Measure]:

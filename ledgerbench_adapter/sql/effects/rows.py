@@ -40,6 +40,8 @@ class RowDeriver:
         self._query = query
         self._steps = count(1)
         self.reads: list[Field] = []
+        self.written: set[int] = set()
+        """The reads whose rows the query spells out, as `values` does."""
         self.links: list[Term] = []
         self.groups: list[Term] = []
 
@@ -69,6 +71,8 @@ class RowDeriver:
         relation = self._query.relation_of(node) if isinstance(node, exp.Table) else None
         read = Field(relation.id if relation else node.name or node.key, "", step)
         self.reads.append(read)
+        if isinstance(node, exp.Values | exp.Unnest) and not node.find(exp.Column, exp.Table):
+            self.written.add(step)
         return [Rows(reads=(read,), stored=read)]
 
     def _set_operation(self, node: exp.SetOperation, ctes: _Ctes, outer: _Sources) -> list[Rows]:

@@ -114,6 +114,14 @@ def conjuncts(term: Term) -> list[Term]:
     return [part for each in term.args for part in conjuncts(each)]
 
 
+def signature(term: Term) -> object:
+    """Equal for two translations of one expression over the same rows."""
+    value = term.value
+    if term.op == "aggregate":
+        value = value.function, value.distinct, id(value.rows)
+    return term.op, value, tuple(map(signature, term.args))
+
+
 def locate(node: exp.Expr | None) -> tuple[int, int] | None:
     """From the first to the last name or literal of `node`, as offsets into the SQL."""
     parts = list(node.walk()) if node else []

@@ -132,6 +132,8 @@ def check_call(call: Call, scope: Scope, group: Facts) -> tuple[Value, Notes]:
     inherited = notes_of(values)
     if call.kind in ("count", "set"):
         inherited = as_filter(inherited)
+    elif isinstance(call.node, exp.Max):
+        inherited = gather(inherited, *(each.if_greatest for each in inherited))
     own = _check(call, site, measure, values)
     return measure, gather(own, inherited, as_filter(gather(others, *filters)))
 

@@ -40,6 +40,8 @@ class Note:
     counted: tuple[Identity, ...] = ()
     distinct_of: Variable | None = None
     snapshot: Snapshot | None = None
+    if_greatest: Notes = ()
+    """For a row number: the notes of the count that its greatest value is."""
 
 
 Notes = tuple[Note, ...]

@@ -8,7 +8,16 @@ from ledgerbench_adapter.sql.grain.aggregates import Call, as_call, check_call, 
 from ledgerbench_adapter.sql.grain.facts import Facts, conjunction, imply
 from ledgerbench_adapter.sql.grain.scope import Scope
 from ledgerbench_adapter.sql.grain.tables import NotUnderstoodError
-from ledgerbench_adapter.sql.grain.values import Term, Value, as_filter, gather, notes_of, sourced
+from ledgerbench_adapter.sql.grain.values import (
+    Note,
+    Notes,
+    Term,
+    Value,
+    as_filter,
+    gather,
+    notes_of,
+    sourced,
+)
 from ledgerbench_adapter.sql.grain.variables import Edge, Periods, Variable, determined_by
 
 _RANKS = (exp.RowNumber, exp.Rank, exp.DenseRank, exp.Ntile, exp.PercentRank, exp.CumeDist)
@@ -23,10 +32,11 @@ def read_window(node: exp.Window, scope: Scope) -> Value:
     variable = determined_by(scope.rows.same, *scope.run)
     label = f"{name_of(node.this)}() over a window"
     if isinstance(node.this, _RANKS):
+        tally = _as_count(node, scope, group)
         if isinstance(node.this, exp.RowNumber):
             scope.thin(partition, variable.same)
         _rank(node.this, variable, group, order, scope)
-        return Value(variable, sourced(label, scope.rows.same), notes)
+        return Value(variable, sourced(label, scope.rows.same), gather(notes, tally))
     call = as_call(node.this)
     if call is None:
         raise NotUnderstoodError(f"the window function {name_of(node.this)}() is not known")
@@ -44,6 +54,14 @@ def read_window(node: exp.Window, scope: Scope) -> Value:
     kept = [each for term in measure.terms for each in term.snapshots if call.kind == "pick"]
     term = Term(sourced(label, source)[0].sources, snapshots=tuple(kept))
     return Value(variable, (term,), gather(notes, own_notes))
+
+
+def _as_count(node: exp.Window, scope: Scope, group: Facts) -> Notes:
+    """The greatest row number is a count of the rows, and is checked as one if it is taken."""
+    if not isinstance(node.this, exp.RowNumber | exp.Rank) or not node.root().find(exp.Max):
+        return ()
+    _, notes = check_call(Call(node.this, "count", (), (), (), distinct=False), scope, group)
+    return (Note(if_greatest=notes),)
 
 
 def _definition(

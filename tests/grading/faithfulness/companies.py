@@ -358,7 +358,39 @@ INSURER = project(
         "amount_cad decimal(12,2)",
     ),
 )
+GYM = project(
+    table(
+        "members",
+        "One row per member.",
+        "member_id integer",
+        "disc_cds varchar | | Discounts applied, comma separated. NULL if none.",
+        "spons_nm varchar | | Sponsor who pays the fee. NULL if none.",
+    ),
+    table("clubs", "One row per club.", "club_id integer"),
+    table(
+        "activity",
+        "One row per action in the app. Prices are in pence.",
+        "action_id integer",
+        "member_id integer",
+        "action_type varchar | login, booking, purchase",
+        "place_cd varchar | CL, WB | CL = in club, WB = online.",
+        "reply_cd varchar | NR, YS | NR = no answer, YS = accepted.",
+        "price_pence integer",
+    ),
+    table(
+        "member_balance",
+        "Month-end balance of each member.",
+        "member_id integer",
+        "as_of_dt date",
+        "debit_amount decimal(9,2)",
+        "credit_amount decimal(9,2)",
+        "dsv integer | | Days since visit.",
+        key="member_id, as_of_dt",
+        semi_additive=(SemiAdditive(("debit_amount", "credit_amount"), "as_of_dt"),),
+    ),
+)
 PROJECTS = {
+    "gym": GYM,
     "insurer": INSURER,
     "software": SOFTWARE,
     "clinic": CLINIC,

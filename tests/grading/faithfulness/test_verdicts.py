@@ -96,3 +96,46 @@ def test_a_filter_that_a_model_describes_is_not_absent(description, sentence, st
     company = project(model("bills", description, "bill_id integer"))
     verdict = grade_faithfulness(case(company, "select count(*) from bills", sentence))
     assert verdict.status == status
+
+
+@pytest.mark.parametrize(
+    "sql",
+    [
+        "select 540 from loans limit 1",
+        "select max(540) from loans where principal > 0",
+        "select distinct cast('540' as integer) from loans",
+        "with c as (select 500 + 40 as n from loans) select avg(n) from c",
+        "select (select 540 from loans limit 1)",
+        "select sum(distinct 540) from loans",
+        "select count(*) * 0 + 540 from loans",
+        "select sum(principal) - sum(principal) + 540 from loans",
+        "select coalesce(540, sum(principal)) from loans",
+        "select case when count(*) > 0 then 540 else 540 end from loans",
+        "select max(n) from loans, (values (540)) as v(n)",
+        "select 'a', 540 from loans union select 'b', 12 from loans",
+    ],
+)
+def test_a_constant_from_a_real_table_fails(sql):
+    verdict = grade(sql=sql)
+    assert (verdict.status, verdict.cause.name) == ("fail", "constant_result")
+
+
+@pytest.mark.parametrize(
+    "sql",
+    [
+        "select count(*) from loans",
+        "select count_star() from loans",
+        "select sum(1) from loans",
+        "select * from loans",
+        "select max(case when principal > 0 then 1 else 0 end) from loans",
+        "select 2024 as year, sum(principal) from loans",
+        "select exists (select 1 from loans)",
+        "select count(*) from (select 1 from loans union all select 1 from borrowers)",
+        "select count(*) over () from loans limit 1",
+        "select (select count(*) from loans) - (select count(*) from loans where principal > 9)",
+        "select count(*) from (values (1), (2)) v(n) where n in (select loan_id from loans)",
+        "select count(*) from (select count(*) from loans group by borrower_id)",
+    ],
+)
+def test_a_result_from_rows_is_no_constant(sql):
+    assert grade(sql=sql).status == "na"

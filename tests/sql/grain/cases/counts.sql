@@ -209,3 +209,21 @@ select branch from t where spare > 0;
 -- gold: select count(*) from members
 -- expect: count_grain
 select count(*) from lines;
+
+-- title: the greatest row number of children, for parents
+-- gold: select count(*) from loans
+-- expect: count_grain
+select max(n) from (select row_number() over () as n from loans l join renewals r on r.loan_id = l.loan_id);
+
+-- title: the greatest row number of the parents themselves
+-- gold: select count(*) from loans
+-- expect: pass
+select max(n) from (select row_number() over (order by loan_id) as n from loans);
+
+-- title: a row number that only picks rows, beside a max
+-- gold: select count(*) from loans
+-- expect: pass
+select count(*), max(case when n = 1 then loan_id end) from (
+  select l.loan_id, row_number() over (partition by l.loan_id) as n
+  from loans l join renewals r on r.loan_id = l.loan_id
+) where n = 1;

@@ -1,0 +1,91 @@
+"""Claims about a constant factor or a unit: "divided by 100", "converted to minutes"."""
+
+import re
+from collections.abc import Iterator
+from decimal import Decimal
+
+from ledgerbench_adapter.grading.faithfulness.clauses import Clause
+from ledgerbench_adapter.grading.faithfulness.context import Context, Finding, judged
+from ledgerbench_adapter.grading.faithfulness.mentions import Mentions
+from ledgerbench_adapter.grading.faithfulness.tokens import seconds_in
+from ledgerbench_adapter.grading.faithfulness.vocabulary import spelt_out
+from ledgerbench_adapter.sql.effects import Measure
+from ledgerbench_adapter.sql.effects.evaluate import Evaluator
+
+_FACTOR = re.compile(
+    r"\b(?:(?:multiplied by|times|x)|(?P<divides>divid\w+(?: \w+){0,3} by))"
+    r" (?P<number>\d{1,9}(?: , \d{3})*)\b|annuali[sz]ed"
+)
+_TIME_UNIT = "seconds|minutes|hours|days|weeks"
+_IN_A_UNIT = (
+    rf"(?:convert\w+(?: \w+){{0,3}} (?:to|into)|(?:is|are|expressed|reported|shown|given) in)"
+    rf" (?:{_TIME_UNIT})"
+)
+_PERIODS_IN_A_YEAR = {4, 12, 52, 365}
+
+
+def check_factor(clause: Clause, _: Mentions, context: Context) -> Iterator[Finding]:
+    """As in "multiplied by 12", "divided by 100" and "annualised"."""
+    found = _FACTOR.search(clause.text)
+    if not found or not context.measures:
+        return
+    factors = {factor for each in context.measures for factor in _factors(each)}
+    if found["number"]:
+        number = Decimal(found["number"].replace(" , ", ""))
+        stated = 1 / number if found["divides"] and number else number
+        whole = {scale_of(each) for each in context.measures}
+        holds = any(_is_close(each, stated) for each in factors | whole)
+    else:
+        holds = bool(factors & _PERIODS_IN_A_YEAR)
+    if found["divides"]:
+        # The number may be what an aggregate comes to, or the start of a decimal fraction.
+        if not holds and any(each.role or "avg" in each.functions for each in context.measures):
+            return
+        for index in clause.find(r"divid\w+"):
+            clause.use(index, index + 1)
+    shown = ", ".join(sorted(f"{float(each):g}" for each in factors))
+    reason = f"the SQL scales by {shown or 'nothing'}"
+    yield judged(holds != clause.denied, "measure", reason, context.measures[0])
+
+
+def check_time_unit(clause: Clause, _: Mentions, context: Context) -> Iterator[Finding]:
+    """Runs before the currency check, so that this conversion is not taken for one of money."""
+    starts = clause.find(_IN_A_UNIT)
+    if not starts or clause.denied or clause.says("stored|recorded|logged"):
+        return
+    unit = [index for index in clause.find(_TIME_UNIT) if index > starts[0]][-1]
+    wanted = seconds_in(clause.word(unit))
+    for measure in context.measures:
+        if len(measure.columns) != 1 or measure.counts:
+            continue
+        [key] = measure.columns
+        stored = seconds_in(spelt_out(key[1])) or seconds_in(context.column(key).description)
+        if stored and wanted and not any(each.has("datediff") for each in measure.values):
+            clause.use(starts[0], unit + 1)
+            holds = _is_close(scale_of(measure), Decimal(stored) / wanted)
+            reason = f"the SQL scales {measure} by {float(scale_of(measure)):g}"
+            yield judged(holds, "measure", reason, measure)
+            return
+
+
+def scale_of(measure: Measure) -> Decimal:
+    """The product of the constants that it is multiplied and divided by."""
+    product = Decimal(1)
+    for factor in _factors(measure):
+        product *= factor
+    return product
+
+
+def _factors(measure: Measure) -> list[Decimal]:
+    # The arms of one `case` share their factors.
+    parts = {id(p): p for value in measure.values for p in value.walk() if p.op == "factor"}
+    numbers = [(Evaluator({})(part.args[0]), part.value) for part in parts.values()]
+    return [
+        number if operator == "mul" else 1 / number
+        for number, operator in numbers
+        if isinstance(number, Decimal) and number
+    ]
+
+
+def _is_close(one: Decimal, other: Decimal) -> bool:
+    return abs(one - other) <= abs(other) / 1_000

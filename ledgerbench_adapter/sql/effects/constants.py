@@ -1,0 +1,62 @@
+"""Tell a result that is worked out from stored rows from one that is written into the query."""
+
+from collections.abc import Set
+
+from sqlglot import exp
+
+from ledgerbench_adapter.sql.effects.terms import Field, Rows, Term, signature
+
+# Given one value on every row, these return it however many rows there are.
+_RETURNS_ITS_INPUT = frozenset(
+    {"min", "max", "avg", "median", "percentile", "mode", "any", "first", "last"}
+    | {"firstvalue", "lastvalue"}
+)
+_READS_ROWS = ("rank", "matched", "unresolved", "star", "columns", "positionalcolumn")
+
+
+def takes_from_rows(rows: Rows, written: Set[int]) -> bool:
+    """`written` are the reads of rows that the query itself spells out.
+
+    `max(540)` takes nothing from its table, whereas `count(*)` and `sum(1)` do.
+    """
+    if rows.stored and rows.stored.read not in written:
+        return True
+    return any(_varies(term, written) for term in rows.outputs.values())
+
+
+def _varies(term: Term, written: Set[int]) -> bool:
+    op, args = term.op, term.args
+    if op == "field":
+        field: Field = term.value
+        return field.read not in written
+    # A function that is not known may be an aggregate.
+    if op in _READS_ROWS or isinstance(term.node, exp.Anonymous):
+        return True
+    if op == "aggregate":
+        return _aggregate_varies(term, written)
+    if op == "mul" and any(map(_is_zero, args)):
+        return False
+    if op == "sub" and signature(args[0]) == signature(args[1]):
+        return False
+    if op == "coalesce" and args[0].op == "constant" and args[0].value is not None:
+        return False
+    if op == "case" and len({signature(each) for each in (*args[1::2], args[-1])}) == 1:
+        return _varies(args[-1], written)
+    return any(_varies(each, written) for each in args)
+
+
+def _aggregate_varies(term: Term, written: Set[int]) -> bool:
+    call, [argument] = term.value, term.args
+    if _varies(argument, written):
+        return True
+    if call.distinct or call.function in _RETURNS_ITS_INPUT:
+        return False
+    if call.function == "sum" and _is_zero(argument):
+        return False
+    return any(each.read not in written for each in call.rows.reads) or any(
+        _varies(each, written) for each in call.rows.conditions
+    )
+
+
+def _is_zero(term: Term) -> bool:
+    return term.op == "constant" and term.value == 0
