@@ -18,7 +18,13 @@ from ledgerbench_adapter.formats.table import Table
 from ledgerbench_adapter.gold import names, periods
 from ledgerbench_adapter.gold.aggregates import AggregateWriter, Span
 from ledgerbench_adapter.gold.definitions import Definitions
-from ledgerbench_adapter.gold.expressions import cast, closed, date_literal
+from ledgerbench_adapter.gold.expressions import (
+    as_fraction,
+    cast,
+    closed,
+    date_literal,
+    with_true_division,
+)
 from ledgerbench_adapter.gold.manifest import VALUE
 from ledgerbench_adapter.gold.periods import DAY, Period
 from ledgerbench_adapter.gold.plan import Aggregate, Formula, Node, Plan
@@ -57,7 +63,8 @@ class Composer:
         keys = list(part.keys[: len(groups)])
         sql = part.sql
         if plan.averages_days:
-            sql = _select([*keys, f"AVG({VALUE}) AS {VALUE}"], _from(sql, "days"), keys)
+            mean = f"AVG({as_fraction(VALUE, self._dialect)})"
+            sql = _select([*keys, f"{mean} AS {VALUE}"], _from(sql, "days"), keys)
         if keys:
             order = ", ".join([f"{VALUE} DESC NULLS LAST", *keys] if plan.top else keys)
             sql = _select([*keys, VALUE], _from(sql, "grouped")) + f"\nORDER BY {order}"
@@ -132,7 +139,8 @@ class Composer:
             value = value if fill is None else f"COALESCE({value}, {fill})"
             columns.append(f"{value} AS {each.alias}")
         inputs = _select(columns, source, [_first_of(each) for each in keys.values()])
-        result = f"{closed(formula.expr or self._quotient())} AS {VALUE}"
+        written = formula.expr and with_true_division(formula.expr, self._dialect)
+        result = f"{closed(written or self._quotient())} AS {VALUE}"
         return _Part(_select([*keys, result], _from(inputs, "inputs")), parts[0].keys)
 
     def _quotient(self) -> str:

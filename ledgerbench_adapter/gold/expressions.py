@@ -25,6 +25,12 @@ _SPARK = (
     "CONVERT_TIMEZONE('UTC', :zone, :at)",
     "CONVERT_TIMEZONE(CURRENT_TIMEZONE(), :zone, CAST(:at AS TIMESTAMP_NTZ))",
 )
+# PostgreSQL keeps exact decimals this way. The other two would keep too few places.
+_FRACTIONS = {
+    "postgres": "({} * 1.0)",
+    "redshift": "CAST({} AS DOUBLE PRECISION)",
+    "trino": "CAST({} AS DOUBLE)",
+}
 _TO_LOCAL = {
     "bigquery": ("DATETIME(TIMESTAMP(:at), :zone)", "DATETIME(:at, :zone)"),
     "databricks": _SPARK,
@@ -106,6 +112,22 @@ def time_bound(day: date, dialect: str) -> str:
 
 def cast(sql: str, to: str, dialect: str) -> str:
     return f"CAST({sql} AS {_type_name(to, dialect)})"
+
+
+def as_fraction(sql: str, dialect: str) -> str:
+    """A number that is not divided or averaged as an integer."""
+    return _FRACTIONS.get(dialect, "{}").format(sql)
+
+
+def with_true_division(sql: str, dialect: str) -> str:
+    """A formula in which 1 / 2 is a half, on the engines where it would be 0."""
+    tree = parse_expression(sql, dialect) if dialect in _FRACTIONS and "/" in sql else None
+    if tree is None:
+        return sql
+    tree = tree.copy()
+    for division in reversed(list(tree.find_all(exp.Div))):
+        division.set("this", exp.Var(this=as_fraction(division.this.sql(dialect), dialect)))
+    return tree.sql(dialect)
 
 
 def column_sql(relation: Relation, name: str, dialect: str) -> str:

@@ -1,9 +1,11 @@
 """A warehouse reached through the target's own dbt adapter. Each engine fills in its part."""
 
+import logging
+import math
 import os
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import partial
 from time import monotonic
 from typing import Any, TypeVar
@@ -16,12 +18,13 @@ from ledgerbench_adapter.formats.table import Table
 from ledgerbench_adapter.project.model import Relation
 from ledgerbench_adapter.warehouse.base import ColumnType, Warehouse
 from ledgerbench_adapter.warehouse.cells import to_table
-from ledgerbench_adapter.warehouse.messages import describe
+from ledgerbench_adapter.warehouse.messages import without_secrets
 from ledgerbench_adapter.warehouse.pool import Pool, close_quietly
 from ledgerbench_adapter.warehouse.statement import single_query
 
 QUERY_TAG = "ledgerbench-dbt"
 Result = TypeVar("Result")
+_log = logging.getLogger("ledgerbench_adapter")
 
 
 class AdapterWarehouse(Warehouse):
@@ -32,6 +35,8 @@ class AdapterWarehouse(Warehouse):
     """
 
     max_connections = 8
+    column_type_sql = "data_type"
+    """A column's type, from a row of information_schema.columns."""
 
     def __init__(self, profile: Any) -> None:
         super().__init__()
@@ -72,13 +77,19 @@ class AdapterWarehouse(Warehouse):
             return True
         return False
 
+    def reason(self, error: Exception) -> str:
+        # dbt's errors keep the text in `msg`, and put a heading before it when printed.
+        return str(getattr(error, "msg", None) or error) or type(error).__name__
+
     def column_rows(
         self, database: str | None, relations: Sequence[Relation]
     ) -> Iterator[Sequence[Any]]:
         """Schema, table, column and type, in column order, for relations of one database."""
-        prefix = f"{self.quoted(database)}." if database else ""
+        # As dbt spells it: whether it is quoted decides its case on some engines.
+        catalog = exp.to_table(relations[0].sql_name, dialect=self.dialect).args.get("catalog")
+        prefix = f"{catalog.sql(self.dialect)}." if catalog else ""
         yield from self.catalogue(
-            "select table_schema, table_name, column_name, data_type "
+            f"select table_schema, table_name, column_name, {self.column_type_sql} "
             f"from {prefix}information_schema.columns "
             f"where {self.among(relations, 'table_schema', 'table_name')} order by ordinal_position"
         )
@@ -90,7 +101,7 @@ class AdapterWarehouse(Warehouse):
         found = {}
         for database, members in by_database.items():
             tables: dict[tuple[str, str], list[ColumnType]] = defaultdict(list)
-            for schema, table, column, kind in self.column_rows(database, members):
+            for schema, table, column, kind in self._readable_rows(database, members):
                 tables[schema, table].append((column, kind))
             any_case = {(s.lower(), t.lower()): columns for (s, t), columns in tables.items()}
             for relation in members:
@@ -106,11 +117,10 @@ class AdapterWarehouse(Warehouse):
 
     def with_connection(self, work: Callable[[Any], Result]) -> Result:
         """Call `work` with a handle. After a dropped connection, reconnect and try once more."""
-        try:
+        with suppress(_Dropped):
             return self._attempt(work, fresh=False)
-        except _Dropped:
-            # Whatever dropped this connection has probably dropped the idle ones too.
-            return self._attempt(work, fresh=True)
+        # Whatever dropped this connection has probably dropped the idle ones too.
+        return self._attempt(work, fresh=True)
 
     def catalogue(self, sql: str) -> Sequence[Sequence[Any]]:
         """The rows of a query of our own about the warehouse's structure."""
@@ -126,6 +136,9 @@ class AdapterWarehouse(Warehouse):
         schemas = ", ".join(sorted({self.text(each.schema.lower()) for each in relations}))
         tables = ", ".join(sorted({self.text(each.identifier.lower()) for each in relations}))
         return f"lower({schema_column}) in ({schemas}) and lower({table_column}) in ({tables})"
+
+    def is_own_database(self, database: str | None) -> bool:
+        return not database or database.lower() == (self.credentials.database or "").lower()
 
     def text(self, value: str) -> str:
         return exp.Literal.string(value).sql(self.dialect)
@@ -147,6 +160,17 @@ class AdapterWarehouse(Warehouse):
 
         return self.with_connection(timed)
 
+    def _readable_rows(
+        self, database: str | None, relations: Sequence[Relation]
+    ) -> Iterator[Sequence[Any]]:
+        try:
+            yield from self.column_rows(database, relations)
+        except QueryError as error:
+            if self.is_own_database(database):
+                raise QueryError(f"The warehouse's columns cannot be listed: {error}") from None
+            # Sources often lie in a database that the role may not read.
+            _log.warning("The database %s is left out: %s", database, error)
+
     def _attempt(self, work: Callable[[Any], Result], *, fresh: bool) -> Result:
         with self._pool.borrow(fresh=fresh) as handle:
             try:
@@ -155,8 +179,8 @@ class AdapterWarehouse(Warehouse):
                 raise
             except Exception as error:
                 if self.is_outage(handle, error):
-                    raise _Dropped(self._outage("stopped answering", error)) from None
-                raise QueryError(describe(error, self.credentials)) from None
+                    raise _Dropped(self._outage("is not answering", error)) from None
+                raise QueryError(self._describe_error(error)) from None
 
     def _connect(self) -> Any:
         from dbt_common.context import set_invocation_context
@@ -176,10 +200,13 @@ class AdapterWarehouse(Warehouse):
             raise UnreachableError(self._outage("cannot be reached", error)) from None
         return handle
 
+    def _describe_error(self, error: Exception) -> str:
+        return without_secrets(self.reason(error), self.credentials)
+
     def _outage(self, what: str, error: Exception) -> str:
         return (
             f"The {self.adapter_type} warehouse of the target '{self.profile.target_name}' {what}: "
-            f"{describe(error, self.credentials).rstrip('.')}. Check it with `dbt debug`."
+            f"{self._describe_error(error).rstrip('.')}. Check it with `dbt debug`."
         )
 
 
@@ -200,6 +227,11 @@ def read_cursor(cursor: Any, max_rows: int) -> Table:
     """Fetch one row more than the cap, at most."""
     rows = cursor.fetchmany(max_rows + 1)
     return to_table([column[0] for column in cursor.description], rows, max_rows)
+
+
+def whole_seconds(seconds: float) -> int:
+    """Never 0, which would mean no limit, nor more than the day that every engine accepts."""
+    return max(1, math.ceil(min(seconds, 86_400)))
 
 
 def causes(error: BaseException | None) -> Iterator[BaseException]:

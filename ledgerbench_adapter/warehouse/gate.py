@@ -20,6 +20,7 @@ _ROW_MAKER_NAMES = re.compile(
 _UNSAFE_FUNCTIONS = re.compile(
     r"nextval|setval|getenv|getvariable|current_setting|set_config|write_log|sleep_ms"
     r"|json_serialize_plan|(try_)?reflect|java_method|identifier|external_query"
+    r"|get_ddl|(try_)?secret|http_request|ai_query"
     r"|(pg_(?!typeof$)|lo_|dblink|system\$|query_to_|table_to_|schema_to_|database_to_).*"
 )
 

@@ -8,11 +8,9 @@ _SECRET_FIELD = re.compile(r"pass(word|phrase)?$|token$|secret|private_key$|^pwd
 _MAX_CHARACTERS = 1000
 
 
-def describe(error: Exception, credentials: Any) -> str:
+def without_secrets(message: str, credentials: Any) -> str:
     from dbt_common.exceptions import env_secrets
 
-    # dbt's errors keep the text in `msg`, and put a heading before it when printed.
-    message = str(getattr(error, "msg", None) or error) or type(error).__name__
     for secret in sorted({*_secrets(vars(credentials)), *env_secrets()}, key=len, reverse=True):
         # A short password may also be part of an ordinary word.
         edge = r"\w" if len(secret) < 8 else r"[^\s\S]"

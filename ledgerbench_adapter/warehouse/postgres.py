@@ -1,6 +1,6 @@
 """PostgreSQL: each query is a server-side cursor in a read-only transaction that is rolled back."""
 
-import math
+import logging
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from time import monotonic
@@ -8,22 +8,57 @@ from typing import Any
 
 from ledgerbench_adapter.formats.table import Table
 from ledgerbench_adapter.project.model import Relation
-from ledgerbench_adapter.warehouse.cells import to_table
 from ledgerbench_adapter.warehouse.dbt_adapter import QUERY_TAG, AdapterWarehouse, cursor_of
+from ledgerbench_adapter.warehouse.postgres_functions import refuse_volatile_calls
+from ledgerbench_adapter.warehouse.server_cursor import (
+    milliseconds,
+    read_server_cursor,
+    time_limit,
+)
 
-_BATCH_ROWS = 500
-# SQLSTATE: a lost connection, a server that is shutting down or full, an I/O error.
-_OUTAGES = ("08", "57P", "53300", "58")
+_log = logging.getLogger("ledgerbench_adapter")
+# SQLSTATE: a lost connection, a conflict with a writer or with replication, too many connections,
+# a table that stays locked, a server that is shutting down, an I/O error.
+_OUTAGES = ("08", "40", "53300", "55P03", "57P", "58")
+# Opened this way, the server itself refuses a text that holds more than one statement.
+_OPEN_CURSOR = (
+    "declare result refcursor := 'result'; begin open result no scroll for execute %s; end"
+)
+_COULD_WRITE = """
+select current_user, has_database_privilege(current_database(), 'create') or exists (
+  select from pg_namespace n
+  where n.nspname !~ '^(pg_|information_schema$)' and has_schema_privilege(n.oid, 'usage') and (
+    n.nspname != 'public' and has_schema_privilege(n.oid, 'create') or exists (
+      select from pg_class c
+      where c.relnamespace = n.oid and c.relkind in ('r', 'p', 'v', 'f') and (
+        has_table_privilege(c.oid, 'delete, truncate')
+        or has_any_column_privilege(c.oid, 'insert, update')
+      )
+    )
+  )
+)
+"""
 
 
 class PostgresWarehouse(AdapterWarehouse):
     adapter_type = dialect = "postgres"
+
+    def __init__(self, profile: Any) -> None:
+        super().__init__(profile)
+        [(role, could_write)] = self.catalogue(_COULD_WRITE)
+        if could_write == "true":
+            _log.warning(
+                "The role '%s' could write to this database. Queries run read-only, but a role "
+                "that can only read is safer: see docs/warehouses.md for the grants.",
+                role,
+            )
 
     def open_handle(self) -> Any:
         handle = super().open_handle()
         # Keeps the profile's `role`, which dbt sets in a transaction that it leaves open.
         handle.commit()
         handle.set_session(readonly=True, autocommit=False)
+        handle.set_client_encoding("UTF8")
         return handle
 
     def limit_statements(self, timeout_s: float, max_rows: int) -> Sequence[str]:
@@ -31,7 +66,9 @@ class PostgresWarehouse(AdapterWarehouse):
         others = self.credentials.search_path or "public"
         path = self.text(f"{self.quoted(self.credentials.schema)}, {others}")
         return (
-            _time_limit(timeout_s),
+            time_limit(timeout_s),
+            # Sooner than the time limit: waiting for someone else's lock is not the query's fault.
+            f"set local lock_timeout = {milliseconds(timeout_s * 0.9)}",
             f"set local application_name = '{QUERY_TAG}'",
             "set local time zone 'UTC'",
             # The server must end a string where the gate's parser did.
@@ -45,10 +82,9 @@ class PostgresWarehouse(AdapterWarehouse):
         try:
             with cursor_of(handle) as cursor:
                 cursor.execute("; ".join(self.limit_statements(timeout_s, max_rows)))
-                cursor.execute(f"declare result no scroll cursor for\n{sql}")
-                cursor.execute("fetch forward 0 from result")
-                names = [column[0] for column in cursor.description]
-                return to_table(names, _rows(cursor, deadline, max_rows + 1), max_rows)
+                refuse_volatile_calls(cursor, sql)
+                cursor.execute("do %s", [cursor.mogrify(_OPEN_CURSOR, [sql]).decode()])
+                return read_server_cursor(cursor, "result", deadline, max_rows)
         finally:
             with suppress(Exception):
                 handle.rollback()
@@ -56,10 +92,17 @@ class PostgresWarehouse(AdapterWarehouse):
     def is_outage(self, handle: Any, error: Exception) -> bool:
         return bool(handle.closed) or (getattr(error, "pgcode", None) or "").startswith(_OUTAGES)
 
+    def reason(self, error: Exception) -> str:
+        # The whole message goes on to repeat the query and the cursor around it.
+        details = getattr(error, "diag", None)
+        if details is None or not details.message_primary:
+            return super().reason(error)
+        return ". ".join(filter(None, (details.message_primary, details.message_hint)))
+
     def column_rows(
         self, database: str | None, relations: Sequence[Relation]
     ) -> Iterator[Sequence[Any]]:
-        if database and database.lower() != self.credentials.database.lower():
+        if not self.is_own_database(database):
             return
         # information_schema leaves out materialized views.
         yield from self.catalogue(
@@ -71,18 +114,3 @@ class PostgresWarehouse(AdapterWarehouse):
             "and has_column_privilege(c.oid, a.attnum, 'select') "
             f"and {self.among(relations, 'n.nspname', 'c.relname')} order by a.attnum"
         )
-
-
-def _rows(cursor: Any, deadline: float, wanted: int) -> Iterator[Sequence[object]]:
-    while wanted > 0:
-        size = min(wanted, _BATCH_ROWS)
-        # The server times each fetch apart, so each gets only the time that is left.
-        cursor.execute(_time_limit(deadline - monotonic()))
-        cursor.execute(f"fetch forward {size} from result")
-        batch = cursor.fetchall()
-        yield from batch
-        wanted = wanted - size if len(batch) == size else 0
-
-
-def _time_limit(seconds: float) -> str:
-    return f"set local statement_timeout = {max(1, math.ceil(seconds * 1000))}"
