@@ -21,6 +21,7 @@ _UNSAFE_FUNCTIONS = re.compile(
     r"nextval|setval|getenv|getvariable|current_setting|set_config|write_log|sleep_ms"
     r"|json_serialize_plan|(try_)?reflect|java_method|identifier|external_query"
     r"|get_ddl|(try_)?secret|http_request|ai_query"
+    r"|input_file_name|(from|to)_protobuf|from_xml|schema_of_xml"
     r"|(pg_(?!typeof$)|lo_|dblink|system\$|query_to_|table_to_|schema_to_|database_to_).*"
 )
 
@@ -53,6 +54,8 @@ def admit(sql: str, project: Project) -> str:
 def _check_node(node: exp.Expr) -> None:
     if isinstance(node, _NOT_A_READ):
         raise QueryError("only a plain SELECT is allowed")
+    if isinstance(node, exp.QueryTransform):
+        raise QueryError("a query may not run a script")
     if isinstance(node, exp.Func) and _UNSAFE_FUNCTIONS.fullmatch(_function_name(node)):
         raise QueryError(f"the function {_function_name(node)} is not allowed")
     if isinstance(node, exp.Table | exp.Lateral | exp.TableFromRows):
