@@ -6,6 +6,7 @@ import signal
 import subprocess
 import tempfile
 import threading
+import warnings
 from collections.abc import Mapping
 from contextlib import suppress
 from pathlib import Path
@@ -28,6 +29,7 @@ class SparkDriver:
                 "Spark Connect (`spark.remote`, SPARK_REMOTE) is not supported. "
                 "Use a target with `method: thrift`, `http` or `odbc`."
             )
+        _quieten()
         from pyspark import SparkContext
         from pyspark.sql import SparkSession
 
@@ -41,7 +43,6 @@ class SparkDriver:
         except BaseException:
             self.close()
             raise
-        _quieten()
 
     def is_running(self) -> bool:
         try:
@@ -108,6 +109,8 @@ def _dbt_folder(project_dir: Path) -> Path:
 
 
 def _quieten() -> None:
+    # No pandas is used here.
+    warnings.filterwarnings("ignore", "PySpark does not yet fully support pandas")
     from pyspark.logger import PySparkLogger
 
     for name in _NOISY_LOGGERS:
