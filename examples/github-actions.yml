@@ -1,0 +1,67 @@
+# Copy to .github/workflows/grade-analyst.yml in the repository of your dbt project.
+# The agent comes from the project's ledgerbench.yml. See docs/scheduling.md.
+name: Grade the analyst
+
+on:
+  pull_request:
+  schedule:
+    - cron: "0 5 * * *"
+  workflow_dispatch:
+
+permissions:
+  contents: read
+
+# A build during another run's exam would change the right answers under it.
+concurrency: grade-analyst
+
+env:
+  RUN_FOLDER: ledgerbench-runs/ci
+
+jobs:
+  grade:
+    runs-on: ubuntu-latest
+    timeout-minutes: 60
+    steps:
+      - uses: actions/checkout@v5
+        with:
+          persist-credentials: false
+
+      - uses: actions/setup-python@v6
+        with:
+          python-version: "3.12"
+
+      # requirements.txt lists ledgerbench-dbt and the dbt adapter of your warehouse.
+      - name: Install
+        run: pip install --requirement requirements.txt
+
+      - name: Build
+        env:
+          DBT_ENV_SECRET_PASSWORD: ${{ secrets.WAREHOUSE_PASSWORD }}
+        run: |
+          dbt deps
+          dbt build
+
+      - name: Grade
+        env:
+          DBT_ENV_SECRET_PASSWORD: ${{ secrets.WAREHOUSE_PASSWORD }}
+          ANALYST_TOKEN: ${{ secrets.ANALYST_TOKEN }}
+        run: ledgerbench-dbt grade --out "$RUN_FOLDER" --fail-under 0.8
+
+      - name: Write the job summary
+        if: ${{ !cancelled() }}
+        run: |
+          if [ -f "$RUN_FOLDER/summary.md" ]; then
+            cat "$RUN_FOLDER/summary.md"
+          else
+            echo "Nothing was graded. See the log of the step that failed."
+          fi >> "$GITHUB_STEP_SUMMARY"
+
+      - name: Upload the JUnit file and the report
+        if: ${{ !cancelled() }}
+        uses: actions/upload-artifact@v5
+        with:
+          name: ledgerbench-${{ github.run_attempt }}
+          path: |
+            ${{ env.RUN_FOLDER }}/junit.xml
+            ${{ env.RUN_FOLDER }}/report.html
+          if-no-files-found: warn
