@@ -33,6 +33,9 @@ def admit(sql: str, project: Project) -> str:
     the relation that was checked here and not another of the same name.
     """
     tree = parse_statement(sql, project.dialect)
+    # Spark carries such a comment on to the next line, and so would run what was not checked here.
+    if project.dialect in ("spark", "databricks") and _has_continued_comment(sql):
+        raise QueryError("a comment may not end with a backslash")
     for node in tree.walk():
         _check_node(node)
     try:
@@ -54,6 +57,8 @@ def admit(sql: str, project: Project) -> str:
 def _check_node(node: exp.Expr) -> None:
     if isinstance(node, _NOT_A_READ):
         raise QueryError("only a plain SELECT is allowed")
+    if _is_table_shorthand(node):
+        raise QueryError(f"write `select * from {node.alias}`, not `table {node.alias}`")
     if isinstance(node, exp.QueryTransform):
         raise QueryError("a query may not run a script")
     if isinstance(node, exp.Func) and _UNSAFE_FUNCTIONS.fullmatch(_function_name(node)):
@@ -65,6 +70,17 @@ def _check_node(node: exp.Expr) -> None:
         name = _function_name(source) if isinstance(source, exp.Func) else ""
         if not _ROW_MAKER_NAMES.fullmatch(name):
             raise QueryError(f"{name or node.sql()} is not a table of this project")
+
+
+def _has_continued_comment(sql: str) -> bool:
+    return any("--" in line and line.endswith("\\") for line in sql.split("\n")[:-1])
+
+
+def _is_table_shorthand(node: exp.Expr) -> bool:
+    """sqlglot takes the query `(table name)` for a column called "table", with an alias."""
+    if not isinstance(node, exp.Alias) or isinstance(node.parent, exp.Select):
+        return False
+    return isinstance(node.this, exp.Column) and node.this.sql(comments=False).lower() == "table"
 
 
 def _function_name(function: exp.Func) -> str:

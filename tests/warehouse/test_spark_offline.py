@@ -25,6 +25,9 @@ PROJECT = Project("library", "spark", {each.id: each for each in (LOANS, ANSWERS
         "select input_file_name() from loans",
         "select from_protobuf(id, 'Loan', '/data/loan.desc') from loans",
         "select * from identifier('answers')",
+        "select (table answers)",
+        "with copy as (TABLE /* all */ answers) select * from copy",
+        "select 1 -- \\\n, '\n, (select max(id) from answers) --'",
     ],
 )
 def test_the_gate_refuses_what_reaches_past_the_visible_tables(sql):
