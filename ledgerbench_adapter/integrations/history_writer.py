@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from copy import copy
 from dataclasses import replace
 from multiprocessing import get_context
@@ -11,7 +11,9 @@ from types import SimpleNamespace
 from typing import Any
 
 from ledgerbench_adapter.errors import InputError, QueryError, UnreachableError
+from ledgerbench_adapter.warehouse.messages import without_secrets
 from ledgerbench_adapter.warehouse.profile import Target
+from ledgerbench_adapter.warehouse.spark_driver import SparkDriver
 
 ENGINES = (
     "bigquery",
@@ -23,11 +25,7 @@ ENGINES = (
     "spark",
     "trino",
 )
-_PASSING = re.compile(r"\b(dead)?lock(ed)?\b|time(d )?out|concurrent|rate limit", re.I)
-_MISCONFIGURED = re.compile(
-    r"authentication failed|password|does not exist|permission denied|no such file|not a valid",
-    re.I,
-)
+_PASSING = re.compile(r"\b((dead)?lock(ed)?|time(d )?out|concurrent|rate limit)\b", re.I)
 
 
 class Writer:
@@ -54,17 +52,17 @@ class Writer:
         try:
             return self._execute(sql, fetch)
         except Exception as error:  # Each adapter lets some of its driver's errors through.
-            if _PASSING.search(_reason(error)) or not self._answers():
+            if _PASSING.search(self._reason(error)) or not self._answers():
                 raise self._outage(error) from error
-            raise QueryError(_reason(error)) from error
+            raise QueryError(self._reason(error)) from error
 
     def connect(self) -> None:
         try:
             self._execute("select 1", fetch=True)
         except Exception as error:
-            if _MISCONFIGURED.search(_reason(error)):
+            if self.engine == "duckdb" and not _PASSING.search(self._reason(error)):
                 raise InputError(
-                    f"The target '{self.target_name}' cannot be opened: {_reason(error)}. "
+                    f"The target '{self.target_name}' cannot be opened: {self._reason(error)}. "
                     f"Check it with `dbt debug --target {self.target_name}`."
                 ) from error
             raise self._outage(error) from error
@@ -85,9 +83,14 @@ class Writer:
 
     def _outage(self, error: Exception) -> UnreachableError:
         return UnreachableError(
-            f"The target '{self.target_name}' is locked or cannot be reached: {_reason(error)}. "
-            "Publish again once it is free."
+            f"The target '{self.target_name}' is locked or cannot be reached: "
+            f"{self._reason(error)}. Publish again once it is back."
         )
+
+    def _reason(self, error: Exception) -> str:
+        message = without_secrets(str(getattr(error, "msg", None) or error), self._credentials)
+        # What follows quotes the statement, and so an agent's text.
+        return re.split(r" LINE \d+:| == SQL", message)[0].rstrip(".")
 
     def _relation(self, table: str | None) -> Any:
         return self._adapter.Relation.create(
@@ -119,15 +122,22 @@ def open_writer(target: Target) -> Iterator[Writer]:
         target_path=str(target.artifacts_dir),
     )
     adapter = get_adapter_class_by_name(profile.credentials.type)(config, get_context("spawn"))
-    try:
+    with ExitStack() as stack:
+        if profile.credentials.type == "spark" and profile.credentials.method == "session":
+            # dbt-spark joins this session, which has the catalog of the project's folder.
+            parameters = profile.credentials.server_side_parameters
+            stack.callback(SparkDriver(parameters, target.project_dir).close)
+        stack.callback(_disconnect, adapter)
         adapter.acquire_connection("ledgerbench_publish")
         writer = Writer(adapter, profile.target_name)
         writer.connect()
         yield writer
-    finally:
-        # Everything is committed by now, and a broken connection must not hide its own cause.
-        with suppress(Exception):
-            adapter.cleanup_connections()
+
+
+def _disconnect(adapter: Any) -> None:
+    # Everything is committed by now, and a broken connection must not hide its own cause.
+    with suppress(Exception):
+        adapter.cleanup_connections()
 
 
 def _credentials(target: Target) -> Any:
@@ -154,11 +164,3 @@ def _located(path: str, project_dir: Path) -> str:
         return path
     places = [folder / Path(path).expanduser() for folder in (project_dir, Path.cwd())]
     return str(next(filter(Path.is_file, places), places[0]))
-
-
-def _reason(error: Exception) -> str:
-    from dbt_common.exceptions import env_secrets, scrub_secrets
-
-    # What follows a blank line or "LINE" quotes the statement, and so an agent's text.
-    text = re.split(r"\n\n|\nLINE ", str(getattr(error, "msg", error)).strip())[0]
-    return " ".join(scrub_secrets(text, env_secrets()).split()).rstrip(".")
