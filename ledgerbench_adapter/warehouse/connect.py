@@ -4,6 +4,7 @@ from importlib import import_module
 
 from ledgerbench_adapter.errors import InputError
 from ledgerbench_adapter.warehouse.base import Warehouse
+from ledgerbench_adapter.warehouse.messages import missing_adapter
 from ledgerbench_adapter.warehouse.profile import Target
 
 # By dbt's name for the adapter, which also names the module here and the extra.
@@ -39,10 +40,3 @@ def connect(target: Target) -> Warehouse:
         raise InputError(missing_adapter(credentials.type)) from error
     warehouse: Warehouse = getattr(module, ENGINES[credentials.type])(target.profile)
     return warehouse
-
-
-def missing_adapter(adapter_type: str) -> str:
-    return (
-        f"dbt's adapter for {adapter_type} is not installed. "
-        f"Run `pip install 'ledgerbench-dbt[{adapter_type}]'`."
-    )

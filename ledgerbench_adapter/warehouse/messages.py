@@ -1,4 +1,4 @@
-"""A driver's error as one line, with no credential in it."""
+"""What a user is told when a connection fails."""
 
 import re
 from collections.abc import Iterator, Mapping
@@ -9,6 +9,7 @@ _MAX_CHARACTERS = 1000
 
 
 def without_secrets(message: str, credentials: Any) -> str:
+    """A driver's message as one line, with no credential in it."""
     from dbt_common.exceptions import env_secrets
 
     for secret in sorted({*_secrets(vars(credentials)), *env_secrets()}, key=len, reverse=True):
@@ -16,6 +17,13 @@ def without_secrets(message: str, credentials: Any) -> str:
         edge = r"\w" if len(secret) < 8 else r"[^\s\S]"
         message = re.sub(f"(?<!{edge}){re.escape(secret)}(?!{edge})", "*****", message)
     return " ".join(message.split())[:_MAX_CHARACTERS]
+
+
+def missing_adapter(adapter_type: str) -> str:
+    return (
+        f"dbt's adapter for {adapter_type} is not installed. "
+        f"Run `pip install 'ledgerbench-dbt[{adapter_type}]'`."
+    )
 
 
 def _secrets(fields: Mapping[str, Any]) -> Iterator[str]:

@@ -20,9 +20,11 @@ SETUP = """
 create schema analytics; create schema tools;
 create table analytics.parts as select n as id, n % 3 as tally from generate_series(1, 3000) n;
 create table public.parts as select 0 as id;
-create materialized view analytics."Totals" as select sum(id)::numeric(12, 2) as "Sum" from analytics.parts;
+create materialized view analytics."Totals" as
+  select sum(id)::numeric(12, 2) as "Sum" from analytics.parts;
 create sequence analytics.counter;
-create function analytics.wipe() returns int language sql as 'delete from analytics.parts returning 1';
+create function analytics.wipe() returns int language sql
+  as 'delete from analytics.parts returning 1';
 create function analytics."Nap"(analytics.parts) returns int language sql as 'select 1';
 create function analytics.tally(int) returns int language sql as 'select 1';
 create function analytics.twice(int) returns int immutable language sql as 'select 2 * $1';
