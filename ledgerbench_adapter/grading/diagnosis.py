@@ -96,15 +96,16 @@ def _slip(number: Decimal, expected: Decimal) -> Cause | None:
 
 def _reproducing_mistake(answer: Table, number: Decimal | None, gold: Gold) -> Mistake | None:
     # An item's own tolerance may be wide enough to blame the wrong mistake.
-    wrongs = [pair for pair in mistaken_golds(gold) if not reconciles(pair[1].result, gold, None)]
+    wrongs = list(mistaken_golds(gold))
     for mistake, wrong in wrongs:
-        if reconciles(answer, wrong, None):
+        if reconciles(answer, wrong, None) and not reconciles(wrong.result, gold, None):
             return mistake
     if number is None or significant_digits(number) < _DIGITS_TO_NAME_A_MISTAKE:
         return None
     for mistake, wrong in wrongs:
         cells = [to_decimal(row[0]) for row in wrong.result.rows]
-        if len(cells) == 1 and cells[0] is not None and rounds_to(cells[0], number):
+        is_near = len(cells) == 1 and cells[0] is not None and rounds_to(cells[0], number)
+        if is_near and not reconciles(wrong.result, gold, None):
             return mistake
     return None
 

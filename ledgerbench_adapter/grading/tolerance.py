@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass
 from decimal import Decimal, InvalidOperation
+from functools import lru_cache
 
 from ledgerbench_adapter.formats.gold import Gold, Role
 from ledgerbench_adapter.language.numbers import (
@@ -81,6 +82,7 @@ class Standard:
         )
 
 
+@lru_cache(maxsize=4_096)
 def to_decimal(cell: str | None) -> Decimal | None:
     """None for NULL, and for anything but a finite number of a sane size."""
     try:
@@ -98,5 +100,6 @@ def is_float_noise(one: Decimal, other: Decimal) -> bool:
     return abs(one - other) < min(allowed, HALF_A_CENT)
 
 
+@lru_cache(maxsize=1_024)
 def yields_percentages(sql: str) -> bool:
     return bool(_TIMES_100.search(sql))

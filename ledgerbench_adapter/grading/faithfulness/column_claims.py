@@ -13,7 +13,8 @@ from ledgerbench_adapter.sql.effects.filters import is_numeric
 from ledgerbench_adapter.sql.effects.terms import ColumnKey
 
 _AGGREGATES = r"sum\w*|averag\w+|mean|median|total\w*"
-_PARTS_OF_A_SUM = r"sides?|legs?|columns?|components?|portions?|sum\w*|added|totall?ed"
+_A_PART = "sides?|legs?|components?|portions?|part"
+_ADDED_UP = r"sum\w*|added|totall?ed"
 _MEASURES = (
     "sum|sums|summed|summing|uses?|used|using|based|measured?|is|are|means|average"
     "|mean|median|taken|from|added"
@@ -50,9 +51,22 @@ def check_described_column(
 
 def check_sole_part(clause: Clause, _: Mentions, context: Context) -> Iterator[Finding]:
     """ "Only the credit side is summed" is false of a sum that takes debits too."""
-    if clause.mode != "only" or not clause.says(_PARTS_OF_A_SUM):
+    if clause.mode != "only" or not (clause.says(_A_PART) or clause.says(_ADDED_UP)):
         return
     said = {word for token in clause.tokens for word in content(token.text)}
+    own = {relation for relation, _ in context.measured}
+    siblings = [
+        set(content(spelt_out(column.name))) - english.GENERIC - context.nouns(relation.id)
+        for relation in filter(None, map(context.project.relations.get, own))
+        for column in relation.columns
+        if is_amount(key := (relation.id, column.name), context)
+        if key not in context.measured | context.filtered
+    ]
+    measured = {word for _, name in context.measured for word in content(spelt_out(name))}
+    if clause.says(_A_PART) and any(said & (each - measured) for each in siblings):
+        if not said & measured - english.GENERIC:
+            yield _measures(False, context)
+        return
     for measure in context.measures:
         parts = [
             key

@@ -23,7 +23,7 @@ _DISTINCT = (
 _COUNTS = "(?:i|we) counted|counts?(?: of)?|number of|counting|unit is"
 _KINDS = root_set("type kind name action")
 _REPEATS = r"double count\w*|times|twice|more than once"
-_ABOUT_COUNTING = r"de$|(?:de)?dup|different|single|double|repeat|collapsed"
+_ABOUT_COUNTING = r"de$|(?:de)?dup|different|single|double|repeat|collapsed|twice"
 _VAGUE = english.GENERIC - root_set("account user transaction person people")
 
 

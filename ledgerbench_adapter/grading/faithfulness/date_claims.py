@@ -25,7 +25,8 @@ _PARTICLES = ("in", "out")
 _WHEN = (
     r"(?:by|on|to|from|of|is|uses?|not|recogni[sz]ed|dated|counts?|counted|refers?_to) when"
     r"|(?:date|day|month|quarter|period|year|time) (?:(?:on|in) which|of|when|that|they|it"
-    r"|the|an?|each|is that of|is (?:that|the one) (?:in|on) which|is when|comes from|is taken from)"
+    r"|the|an?|each|is that of|is (?:that|the one) (?:in|on) which|is when"
+    r"|comes from|is taken from)"
 )
 _PERIOD_APPLIES = (
     r"(?:period|window|range|filter|cut off)(?: \w+){0,2} (?:to|against|uses|follows)"
@@ -83,7 +84,7 @@ def speaks_of_dating(clause: Clause) -> bool:
     return any(
         (
             each.says("period|month|quarter|year|dated|dates?")
-            and each.says("by|based on|basis|follows?")
+            and each.says("by|based on|basis|follows?|refers? to")
         )
         or each.says("recogni[sz]ed (?:on|at)")
         for each in clauses
@@ -166,7 +167,7 @@ def _dated_by(
     clause: Clause, free: list[int], mentions: Mentions, context: Context
 ) -> list[ColumnKey]:
     """As in "dated by departure rather than arrival"."""
-    starts = clause.find("by|on|at|follows?") or ([0] if clause.denied else [])
+    starts = clause.find("by|on|at|follows?|refers?_to") or ([0] if clause.denied else [])
     after = [n for n in free if starts and n > starts[-1] and _is_content(clause, n)]
     if not after or len(after) > 2 or clause.says("(?:divided|multiplied|grouped|split) by"):
         return []

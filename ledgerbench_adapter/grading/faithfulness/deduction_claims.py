@@ -8,14 +8,12 @@ from ledgerbench_adapter.grading.faithfulness.clauses import Clause
 from ledgerbench_adapter.grading.faithfulness.context import Context, Finding, judged
 from ledgerbench_adapter.grading.faithfulness.mentions import Mention, Mentions
 from ledgerbench_adapter.grading.faithfulness.senses import Sense, content
-from ledgerbench_adapter.language.roots import root_set
 from ledgerbench_adapter.language.synonyms import synonym_roots
 from ledgerbench_adapter.language.words import words
 from ledgerbench_adapter.sql.effects import Measure
 from ledgerbench_adapter.sql.effects.filters import is_numeric
 from ledgerbench_adapter.sql.effects.terms import ColumnKey
 
-_PARTS = root_set("tax vat discount fee refund shipping interest tip surcharge")
 _PART_CUES = re.compile(
     r"\b(?:(?P<deducted>less|minus|net of|after)|(?P<absent>before|excluding|excludes"
     r"|gross of|without"
@@ -53,6 +51,7 @@ def check_deductions(clause: Clause, mentions: Mentions, context: Context) -> It
             mentions.values
             or clause.of_kind("limit", "sql", "period")
             or clause.says("of all|of any")
+            or any(_is_category(each, context) for each in mentions.things)
         ):
             return
         claimed = "left out" if clause.mode == "exclude" else "included"
@@ -74,6 +73,12 @@ def check_deductions(clause: Clause, mentions: Mentions, context: Context) -> It
         mentions.values[:] = [each for each in mentions.values if each.start not in target]
     if targets and claimed == "not deducted" and clause.mode == "exclude":
         clause.mode = "describe"
+
+
+def _is_category(thing: Mention, context: Context) -> bool:
+    """ "Fee types" are kinds of row, though a fee is an amount."""
+    listed = any(context.column(key).accepted_values for key in thing.columns)
+    return listed and thing.end - thing.start > 1
 
 
 def _check_addends(
@@ -181,7 +186,7 @@ def _is_other_table(target: list[int], mentions: Mentions, context: Context) -> 
 
 def _is_part(target: list[int], clause: Clause, mentions: Mentions, context: Context) -> bool:
     """Whether it is an amount that a figure can be made of, not a kind of row."""
-    if any(clause.tokens[index].root in _PARTS for index in target):
+    if any(clause.tokens[index].root in english.PARTS for index in target):
         return not any(
             t in m.own_relations and m.sign > 0
             for each in mentions.things
@@ -305,6 +310,10 @@ def _described(key: ColumnKey, said: set[str], context: Context, depth: int = 0)
         governed = re.split(r"[.;]", text[cue.end() : following.start() if following else None])[0]
         if said & set(content(governed)):
             return cue.lastgroup
+    if cues and cues[0][0] in ("plus", "less", "minus"):
+        first_term = re.split(r"[.;]", text[: cues[0].start()])[-1]
+        if said & set(content(first_term)):
+            return "added"
     relation = context.project.relations.get(key[0])
     names = [
         word

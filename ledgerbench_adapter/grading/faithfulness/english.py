@@ -38,6 +38,10 @@ CUES = {
     r"|(?:contribut|add|count)\w* (?:for |as )?(?:nothing|zero)|(?:is|are) out\b|zeroed(?: out)?"
     r"|plays? no (?:part|role)|held back|no (?:effect|impact|bearing)|stripped|withheld|"
     r"(?:filtered|purged|cut)(?= from)"
+    r"|(?:get|gets|got|getting) rid of|(?:steer|stay|kept|keep)\w* (?:clear of|away from)"
+    r"|barred|disqualified|ruled out|(?:is|are) gone|passed over"
+    r"|(?<=is )(?:free|clear) of(?! charge)"
+    r"|(?<=: )out(?=[.;,]|$)|(?<=, )with no(?= (?:fees|tax|vat|interest|discounts|refunds)(?:\.|$))"
     r"|absent(?= from)|(?:treated|valued|scored) (?:as|at) (?:zero|nil|0)(?: revenue| value)?",
     "only": r"only|solely|exclusively|just(?! like| as)|nothing but|alone|must|requir"
     r"(?:e|es|ed)|purely"
@@ -50,6 +54,7 @@ CUES = {
     r"(?:y|ies)|enters?(?= the)"
     r"|(?:is|are)(?: still| all| both)? in(?= the (?:total|figure|number|count|sum"
     r"|numerator|denominator|average)|\.|$)"
+    r"|(?<=: )in(?=[.;,]|$)"
     r"|(?<=not )in(?= th(?:e|is) (?:total|figure|number|count|sum|result))|(?:is|are) in "
     r"(?:there|here)",
     "count": r"count(?:s|ed|ing)?|consider(?:s|ed)?|cover(?:s|ed|ing)?|reflect(?:s|ed)?"
@@ -57,7 +62,8 @@ CUES = {
     "means": r"means?(?= (?:the|a|an|any|all|that|those)\b)|means|to mean|defined as|refers? to"
     r"|(?:is|are) (?:those|ones?|any)|(?:interpreted|understood|taken) as|identified "
     r"(?:as|by|using|via)",
-    "not": r"not|\w+n't|never|cannot|no longer|non",
+    "not": r"no (?:attempt|effort)(?: (?:was|is|has been) made)? to"
+    r"|not|\w+n't|never|cannot|no longer|non",
     "none": r"no|nothing|none|neither|nor|nobody",
 }
 # These withdraw a clause, whatever else it says.
@@ -73,7 +79,8 @@ OFFERS = (
 # These mark a clause as a remark, unless it also says what is counted.
 REMARKS = (
     r"please|hope|thanks?|worth (?:a|checking|confirming|noting)|unaudited|subject to|provisional"
-    r"|preliminary|up to date|round(?:ed|ing)|sorted|tends? to|usually|typically|often|sometimes"
+    r"|preliminary|(?<!that are )up to date"
+    r"|round(?:ed|ing)|sorted|tends? to|usually|typically|often|sometimes"
     r"|seasonal\w*|probably|estimate|rough(?:ly)?|approximate|indicative|confident|caution|caveat"
     r"|var(?:y|ies)|fluctuat\w+|volatile|noisy|peaks? (?:in|around|during)|lags?|occasionally"
     r"|(?:is|was) an? (?:\w+ )?(?:busy|quiet|slow|strong|weak|short|unusual)|fyi|ballpark"
@@ -103,7 +110,7 @@ FUNCTION_WORDS = (
         "others one ones either even anything anyone something s e g etc well along plus "
         "while once "
         "after aside already currently later now ever itself themselves own same out up i've "
-        "we've it's what"
+        "we've it's what interested"
     )
 )
 # Words that narrow nothing down, whatever the business.
@@ -125,7 +132,7 @@ GENERIC = root_set(
     "individual separate scope purpose question regular normal ordinary least code indicator id "
     "tier class version present source select join occur happen recorded dated show shown "
     "appear exist volume "
-    "different rest remainder want wanted interested care original repeat "
+    "different rest remainder want wanted care original repeat "
     "revenue sale population base basis ultimately eventually subsequently previously successfully"
 )
 # A sentence with one of these says how the number was worked out.
@@ -147,6 +154,8 @@ TABLE_AFFIXES = word_set("stg fct fact dim int raw mart base snap tbl src rpt ag
 FLAG_AFFIXES = word_set("is has was can flag ind indicator yn")
 UNIT_WORDS = word_set("usd eur gbp cents amount amt value total local num")
 MEASURING_UNITS = root_set("seconds minutes hours days weeks months years kg km miles percent")
+# Amounts that a figure may be made of.
+PARTS = root_set("tax vat discount fee refund shipping interest tip surcharge")
 # The last word of a name such as `region_code`, which a sentence leaves out.
 NAME_ENDINGS = word_set("code codes cd cds list name nm desc label txt")
 ABBREVIATIONS = dict(

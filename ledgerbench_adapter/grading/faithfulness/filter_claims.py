@@ -196,6 +196,9 @@ def _check(
     finding = check_rows(rows, mode, clause, mentions.tables, context)
     if len(senses) == 1 and senses[0].column not in context.filtered:
         finding = check_upstream(_upstream_words(senses[0], context), mode, context) or finding
+    if mode == "include" and _is_an_unread_amount(senses[0], clause, mentions, context):
+        reason = f"the SQL does not read {context.name((senses[0].column[0], ''))}"
+        return replace(finding, status="contradicted", reason=reason)
     guessed = any(each.strength == HINT and each.column not in context.filtered for each in senses)
     unexplained = (
         context.filtered - {b.column for m in context.measures for b in m.bounds} - context.claimed
@@ -203,6 +206,18 @@ def _check(
     if guessed and finding.status == "contradicted" and unexplained and mode == "only":
         return replace(finding, status="not_checkable")
     return finding
+
+
+def _is_an_unread_amount(
+    sense: Sense, clause: Clause, mentions: Mentions, context: Context
+) -> bool:
+    """Late fees are not "included" merely because nothing filters a table that is not read."""
+    relation, read = sense.column[0], context.effects.relations
+    amounts = context.nouns(relation) & english.PARTS
+    said = {token.root for token in clause.tokens if token.text.endswith("s")}
+    about = {w for key in context.measured for w in content(context.column(key).description)}
+    is_apart = relation not in read and read.isdisjoint(mentions.tables)
+    return is_apart and not clause.denied and bool(amounts & said - about)
 
 
 def _upstream_words(sense: Sense, context: Context) -> set[str]:

@@ -10,6 +10,7 @@ from ledgerbench_adapter.grading.faithfulness.context import Context
 from ledgerbench_adapter.grading.faithfulness.mentions import Mention, Mentions
 from ledgerbench_adapter.grading.faithfulness.senses import SYNONYM, Sense, content
 from ledgerbench_adapter.grading.faithfulness.tokens import Token
+from ledgerbench_adapter.language.numbers import SMALL_NUMBERS
 from ledgerbench_adapter.sql.effects.filters import is_numeric
 from ledgerbench_adapter.sql.effects.terms import ColumnKey
 
@@ -22,6 +23,7 @@ def implied_values(clause: Clause, found: Mentions, context: Context) -> list[Me
     absences = _absences(clause, found, context)
     known = Mentions(found.values + absences, found.things)
     named = _unlisted_values(clause, known, context) + _numbered_values(clause, known, context)
+    named += _lengths(clause, context)
     return absences + named + _listed_names(clause, known, context)
 
 
@@ -94,6 +96,24 @@ def _numbered_values(clause: Clause, found: Mentions, context: Context) -> list[
         if keys and number.isascii() and number.isdigit() and is_numeric(context.column(keys[0])):
             values.append(Mention(thing.end, thing.end + 1, Sense(keys[0], (Decimal(number),))))
     return values
+
+
+def _lengths(clause: Clause, context: Context) -> list[Mention]:
+    """As in "36-month leases", where the SQL picks one length from a column of months."""
+    found = []
+    for index, token in enumerate(clause.tokens[:-2]):
+        unit = clause.tokens[index + 1]
+        number = SMALL_NUMBERS.get(token.text) or (token.text.isdecimal() and int(token.text[:9]))
+        if not number or unit.text not in ("day", "week", "month", "year"):
+            continue
+        for key in sorted(context.filtered - context.dated):
+            stored = content(key[1])
+            factor = 1 if unit.root in stored else 12 * (unit.text == "year" and "month" in stored)
+            tests = [test for each in context.measures for test in each.filters.tests(key)]
+            if factor and all(test.op in ("eq", "in", "neq", "not") for test in tests):
+                found.append(Mention(index, index + 2, Sense(key, (Decimal(number * factor),))))
+                break
+    return found
 
 
 def _absences(clause: Clause, found: Mentions, context: Context) -> list[Mention]:

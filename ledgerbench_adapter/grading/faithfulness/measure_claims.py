@@ -20,8 +20,10 @@ _FUNCTIONS = {
     "sum": "(?:(?<=is the )|(?<=it's the )|(?<=report the )|(?<=took the )|(?<=shows the )"
     "|(?<=gives the )|(?<=reports the ))total|total(?= (?:\\w+ )?(?:amount|value)(?! of))"
     "|sum|sums|summed|summing|added (?:up|together)|totall?ed|adds? up",
-    "count": "(?:a|the|is) count of|number of|counts? (?:of )?rows|row count",
+    "count": "(?:a|the|is) count of|number of|counts? (?:of )?rows|row count"
+    "|(?:headcount|tally) of|(?<=is )how many",
 }
+_WEIGHTS = "weighted|unweighted|equal weight|simple (?:average|mean)|more weight|weigh more"
 _MONEY = r"(?:total|sum of(?: the)?)(?: \w+)? (?:amounts?(?! of)|value|dollars|euros|money)"
 
 
@@ -109,8 +111,12 @@ def check_aggregation(clause: Clause, mentions: Mentions, context: Context) -> I
             amount |= clause.says(_MONEY)
             holds = _aggregates_by(function, clause.negated_at(index), amount, clause, measures)
             yield judged(holds, "aggregation", reason, measures[0])
-    if weighted := clause.find("weighted|unweighted|equal weight|simple (?:average|mean)"):
-        claimed = clause.word(weighted[0]) == "weighted" and not clause.negated_at(weighted[0])
+    if weighted := clause.find(_WEIGHTS):
+        claimed = clause.word(weighted[0]) in (
+            "weighted",
+            "more",
+            "weigh",
+        ) and not clause.negated_at(weighted[0])
         products = [len(each.columns) > 1 for each in measures if each.role == "numerator"]
         yield judged(
             bool(products) if claimed else not any(products), "aggregation", reason, measures[0]
@@ -131,7 +137,15 @@ def _is_claimed(
     # The number of seats is a sum, but the number of the table's own rows is not.
     own = {table for each in context.measures for table in each.own_relations}
     counted = [each for each in mentions.things if each.start == named[function] + 2]
-    return len(named) == 1 and any(own.intersection(each.tables) for each in counted)
+    is_money = bool(context.measured) and all(
+        context.column(key).data_type.lower().startswith(("decimal", "numeric"))
+        and not {"qty", "quantity", "count", "cnt", "num", "fte"}.intersection(key[1].split("_"))
+        for key in context.measured
+    )
+    is_stated = is_money and clause.says("^(?:this|it) is")
+    return len(named) == 1 and any(
+        own.intersection(each.tables) or (is_stated and each.tables) for each in counted
+    )
 
 
 def _aggregates_by(

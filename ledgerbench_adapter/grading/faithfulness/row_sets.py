@@ -2,12 +2,12 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
-from itertools import islice, product
+from itertools import islice, pairwise, product
 from typing import Any
 
 from ledgerbench_adapter.grading.faithfulness.clauses import Clause
 from ledgerbench_adapter.grading.faithfulness.context import Context, Finding, judged
-from ledgerbench_adapter.grading.faithfulness.senses import HINT, Sense
+from ledgerbench_adapter.grading.faithfulness.senses import HINT, Sense, content
 from ledgerbench_adapter.sql.effects import Measure
 from ledgerbench_adapter.sql.effects.evaluate import truth
 from ledgerbench_adapter.sql.effects.filters import show_value
@@ -63,11 +63,29 @@ def measures_meant(clause: Clause, tables: set[str], context: Context) -> list[M
             each for each in measures if each.role == clause.side or each.sign == sign
         ] or measures
     roles = [role for role in ("numerator", "denominator") if any(t.says(role) for t in texts)]
+    if not roles and _counts_as_the_rate(clause, context):
+        roles = ["numerator"]
     if roles:
         return [each for each in measures if each.role in roles] or measures
     if speaks_of_all(clause):
         return measures
     return [each for each in measures if each.own_relations & tables] or measures
+
+
+def _counts_as_the_rate(clause: Clause, context: Context) -> bool:
+    """Of a failure rate, "timeouts count as failures" speaks of the numerator."""
+    names = (context.case.item.question, *(each.output for each in context.measures))
+    rated = {
+        word
+        for name in names
+        for word, following in pairwise(content(name))
+        if following in ("rate", "ratio", "share", "pct")
+    }
+    return any(
+        clause.tokens[index + 1].root in rated
+        for index in clause.find(r"as(?= \w)")
+        if clause.of_kind("count")
+    )
 
 
 def speaks_of_all(clause: Clause) -> bool:

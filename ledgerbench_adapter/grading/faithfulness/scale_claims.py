@@ -68,6 +68,22 @@ def check_time_unit(clause: Clause, _: Mentions, context: Context) -> Iterator[F
             return
 
 
+def check_magnitude(clause: Clause, _: Mentions, context: Context) -> Iterator[Finding]:
+    """As in "figures are in thousands"."""
+    found = re.search(
+        r"\b(?:is|are|expressed|shown|reported) in (thousands|millions)\b", clause.text
+    )
+    amounts = [each for each in context.measures if each.columns and not each.role]
+    if not found or not amounts or clause.says("stored"):
+        return
+    measure = amounts[0]
+    described = " ".join(context.column(key).description for key in measure.columns)
+    step = Decimal(1) / (1_000 if found[1] == "thousands" else 1_000_000)
+    holds = scale_of(measure) in (step, step / 100) or found[1] in described.lower()
+    reason = f"the SQL scales {measure} by {float(scale_of(measure)):g}"
+    yield judged(holds != clause.denied, "measure", reason, measure)
+
+
 def scale_of(measure: Measure) -> Decimal:
     """The product of the constants that it is multiplied and divided by."""
     product = Decimal(1)

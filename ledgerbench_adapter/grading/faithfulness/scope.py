@@ -65,6 +65,8 @@ def _dates_rows(clause: Clause, mention: Mention, context: Context) -> bool:
         return True
     if None in sense.values and following in ("later", "earlier", "afterwards"):
         return True
+    if None in sense.values and clause.word(mention.start - 1) in ("at", "upon", "refers to"):
+        return True
     if clause.word(mention.start - 1) in ("by", "on") and following in ("", ","):
         return speaks_of_dating(clause)
     if not clause.word(mention.end - 1).endswith(("ed", "id", "nt", "ld", "de", "ft")):

@@ -26,10 +26,15 @@ from ledgerbench_adapter.grading.faithfulness.measure_claims import (
 from ledgerbench_adapter.grading.faithfulness.mentions import Mentions
 from ledgerbench_adapter.grading.faithfulness.naming import find_mentions
 from ledgerbench_adapter.grading.faithfulness.period_claims import check_periods
-from ledgerbench_adapter.grading.faithfulness.scale_claims import check_factor, check_time_unit
+from ledgerbench_adapter.grading.faithfulness.scale_claims import (
+    check_factor,
+    check_magnitude,
+    check_time_unit,
+)
 from ledgerbench_adapter.grading.faithfulness.senses import HINT
 from ledgerbench_adapter.grading.faithfulness.strays import find_strays, judge_strays
 from ledgerbench_adapter.grading.faithfulness.time_claims import (
+    check_both_ends,
     check_history,
     check_snapshot,
     check_zone,
@@ -47,12 +52,14 @@ _CHECKS = (
     check_grouping,
     check_filters,
     check_periods,
+    check_both_ends,
     check_limits,
     check_snapshot,
     check_date_column,
     check_distinct,
     check_tables,
     check_factor,
+    check_magnitude,
     check_aggregation,
     check_sole_part,
     check_columns,
@@ -131,9 +138,13 @@ def _ignores_a_column(clause: Clause, mentions: Mentions, context: Context) -> b
     """As "region is ignored" does: it drops no rows."""
     ignores = clause.says(r"ignor\w+|disregard\w+") and not clause.denied
     overlooks = clause.denied and clause.says(r"look\w* at|consider\w*|distinguish\w*|matters?")
-    if mentions.values or len(mentions.things) != 1 or not (ignores or overlooks):
+    is_idle = clause.says("plays? no (?:part|role)|no (?:effect|impact|bearing)")
+    is_idle &= not clause.of_kind("limit", "sql", "period") and not clause.negators
+    if mentions.values or len(mentions.things) != 1 or not (ignores or overlooks or is_idle):
         return False
     [thing] = mentions.things
+    if is_idle:
+        return not thing.tables and bool(context.filtered.intersection(thing.columns))
     others = sum(token.is_content for token in clause.tokens) - (thing.end - thing.start)
     listed = any(context.column(key).accepted_values for key in thing.columns)
     return listed and not thing.tables and others <= overlooks and not clause.says("others?")

@@ -38,9 +38,10 @@ one_time one_off
 annual yearly
 wire bank_transfer
 expired lapsed timed_out
-withdrawn retracted abandoned
+withdrawn withdrew retracted abandoned
 returned sent_back
 urgent emergency critical
+waived waiver forgiven
 spam junk
 motor car auto automobile
 won closed_won

@@ -14,13 +14,17 @@ from ledgerbench_adapter.sql.effects.bounds import Bounds
 _DAY = timedelta(1)
 _FIRST = ("first", "earliest", "opening")
 _MARKS_THE_LAST = ("current", "latest", "_end", "valid_to")
+_BOTH_ENDS = (
+    r"both (?:ends|end ?points|end dates|dates|bounds|boundary dates)|end ?points"
+    r"|(?:start and end|first and last) (?:dates|days?)"
+)
 _SEVERAL = r"averag\w+|mean|each|every|all|across|three|twelve"
 _VERSIONS = "snapshots?|balances?|readings?|records?|rows?|versions?"
 _AT_THE_TIME = (
     r"at (?:the|that) time|point in time|in (?:effect|force)|(?:valid|held|had|applied) "
     r"(?:on|at|when)"
     r"|as_?\s?of (?:the|each)(?: \S+){1,3} date|(?:on|at) the (?:day|date|moment) "
-    r"(?:of|the|they|it)"
+    r"(?:of|the|they|it)|at (?:\w+ing|\w+tion|sign ?up|purchase|sale)$"
 )
 
 
@@ -62,6 +66,16 @@ def _is_stored_in(place: str, bounds: list[Bounds], context: Context) -> bool | 
         return True
     plain = columns and all(each.data_type.lower() == "date" for each in columns)
     return None if plain and "utc" not in text else False
+
+
+def check_both_ends(clause: Clause, _: Mentions, context: Context) -> Iterator[Finding]:
+    """ "Both end dates are included" is false where the last day is cut off at midnight."""
+    if not clause.says(_BOTH_ENDS) or clause.denied or clause.of_kind("period", "limit", "drop"):
+        return
+    closed = [b for each in context.measures for b in each.bounds if b.first and b.last]
+    if closed and (clause.mode == "include" or clause.says("inclusive")):
+        clause.use(0, len(clause.tokens))
+        yield report_bounds(not any(each.cut for each in closed), closed[0], context)
 
 
 def check_snapshot(clause: Clause, _: Mentions, context: Context) -> Iterator[Finding]:

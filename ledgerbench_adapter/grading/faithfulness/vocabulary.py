@@ -14,6 +14,7 @@ from ledgerbench_adapter.sql.effects.terms import ColumnKey
 
 _MAX_NEIGHBOURS = 30
 _MAX_TITLE_WORDS = 4
+_TITLE = re.compile(r"(?:The )?([A-Za-z]+ [a-z]+)(?:[.,:]| at | in )")
 _LITERALS = re.compile(
     r"(\w+)\W{0,8}?\s*(?:=|<>|(?:not\s+)?in\s*\()\s*((?:'[^']{1,60}'[,\s]*){1,30})", re.IGNORECASE
 )
@@ -193,6 +194,11 @@ def _column_phrases(spelling: str, column: Column, nouns: frozenset[str]) -> set
         units = set(map(root, english.UNIT_WORDS))
         bare = tuple(word for word in plain if word not in units)
         found.add(tuple(word for word in bare if word not in nouns) or bare[: len(nouns) > 2])
+        if len(plain) == 2 and words(spelling)[0].endswith("ed"):
+            found.add(plain[::-1])
+        title = _TITLE.match(column.description)
+        if title and len(phrase := content(title[1])) == len(words(title[1])):
+            found.add(phrase)
         if len(plain) > 1 and plain[-1] in english.MEASURING_UNITS:
             found.add(plain[:-1])
     elif not is_temporal(column) and not is_flag(column):

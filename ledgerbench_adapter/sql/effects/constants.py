@@ -1,10 +1,10 @@
 """Tell a result that is worked out from stored rows from one that is written into the query."""
 
-from collections.abc import Set
+from collections.abc import Sequence, Set
 
 from sqlglot import exp
 
-from ledgerbench_adapter.sql.effects.terms import Field, Rows, Term, signature
+from ledgerbench_adapter.sql.effects.terms import Field, Rows, Term
 
 # Given one value on every row, these return it however many rows there are.
 _RETURNS_ITS_INPUT = frozenset(
@@ -14,14 +14,27 @@ _RETURNS_ITS_INPUT = frozenset(
 _READS_ROWS = ("rank", "matched", "unresolved", "star", "columns", "positionalcolumn")
 
 
-def takes_from_rows(rows: Rows, written: Set[int]) -> bool:
+def takes_from_rows(branches: Sequence[Rows], written: Set[int]) -> bool:
     """`written` are the reads of rows that the query itself spells out.
 
     `max(540)` takes nothing from its table, whereas `count(*)` and `sum(1)` do.
     """
-    if rows.stored and rows.stored.read not in written:
-        return True
-    return any(_varies(term, written) for term in rows.outputs.values())
+    for rows in branches:
+        if rows.stored and rows.stored.read not in written:
+            return True
+        if any(_varies(term, written) for term in rows.outputs.values()):
+            return True
+        # The data may choose among several constants, as among labels ranked by their totals.
+        is_choice = len(branches) > 1 or any(each.fields for each in rows.outputs.values())
+        if is_choice and any(_chooses(each, written) for each in rows.conditions):
+            return True
+    return False
+
+
+def _chooses(condition: Term, written: Set[int]) -> bool:
+    tests_written = any(field.read in written for field in condition.value_fields())
+    compares_rows = tests_written or condition.has("rank") or condition.has("aggregate")
+    return compares_rows and _varies(condition, written)
 
 
 def _varies(term: Term, written: Set[int]) -> bool:
@@ -36,12 +49,12 @@ def _varies(term: Term, written: Set[int]) -> bool:
         return _aggregate_varies(term, written)
     if op == "mul" and any(map(_is_zero, args)):
         return False
-    if op == "sub" and signature(args[0]) == signature(args[1]):
+    if isinstance(node := term.node, exp.Sub) and node.left == node.right:
         return False
     if op == "coalesce" and args[0].op == "constant" and args[0].value is not None:
         return False
-    if op == "case" and len({signature(each) for each in (*args[1::2], args[-1])}) == 1:
-        return _varies(args[-1], written)
+    if op == "case" and all(_is_same_constant(each, args[-1]) for each in args[1::2]):
+        return False
     return any(_varies(each, written) for each in args)
 
 
@@ -50,12 +63,16 @@ def _aggregate_varies(term: Term, written: Set[int]) -> bool:
     if _varies(argument, written):
         return True
     if call.distinct or call.function in _RETURNS_ITS_INPUT:
-        return False
+        return bool(argument.fields) and any(_chooses(e, written) for e in call.rows.conditions)
     if call.function == "sum" and _is_zero(argument):
         return False
     return any(each.read not in written for each in call.rows.reads) or any(
         _varies(each, written) for each in call.rows.conditions
     )
+
+
+def _is_same_constant(one: Term, other: Term) -> bool:
+    return one.op == other.op == "constant" and one.value == other.value
 
 
 def _is_zero(term: Term) -> bool:

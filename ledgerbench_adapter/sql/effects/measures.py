@@ -114,7 +114,7 @@ def analyse_effects(sql: str, project: Project) -> Effects:
     measures: list[Measure] = []
     try:
         branches = deriver.derive(query.tree, {}, {})
-        is_constant = not any(takes_from_rows(rows, deriver.written) for rows in branches)
+        is_constant = not takes_from_rows(branches, deriver.written)
         for rows in branches:
             measures += _measures_of(rows, project)
             if len(measures) > _MAX_MEASURES:

@@ -115,11 +115,8 @@ def conjuncts(term: Term) -> list[Term]:
 
 
 def signature(term: Term) -> object:
-    """Equal for two translations of one expression over the same rows."""
-    value = term.value
-    if term.op == "aggregate":
-        value = value.function, value.distinct, id(value.rows)
-    return term.op, value, tuple(map(signature, term.args))
+    """Equal for two translations of one expression."""
+    return term.op, term.value, tuple(map(signature, term.args))
 
 
 def locate(node: exp.Expr | None) -> tuple[int, int] | None:

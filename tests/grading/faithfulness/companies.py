@@ -366,6 +366,15 @@ GYM = project(
         "disc_cds varchar | | Discounts applied, comma separated. NULL if none.",
         "spons_nm varchar | | Sponsor who pays the fee. NULL if none.",
     ),
+    table(
+        "dues",
+        "One row per payment of dues.",
+        "due_id integer",
+        "term_months integer",
+        "total_gbp decimal(9,2) | | Subscription plus interest.",
+        "interest_gbp decimal(9,2)",
+    ),
+    table("fees", "One row per fee.", "fee_id integer", "fee_type varchar | locker, towel"),
     table("clubs", "One row per club.", "club_id integer"),
     table(
         "activity",

@@ -126,6 +126,10 @@ def test_a_constant_from_a_real_table_fails(sql):
         "select count(*) from loans",
         "select count_star() from loans",
         "select sum(1) from loans",
+        "select quantile_cont(principal, 0.75) - quantile_cont(principal, 0.25) from loans",
+        "select max(n) from (values (1), (2)) v(n) join loans on loan_id = n",
+        "select k from (select 'a' k, sum(principal) s from loans union all"
+        " select 'b', sum(amount_eur) from journal_lines) order by s desc limit 1",
         "select * from loans",
         "select max(case when principal > 0 then 1 else 0 end) from loans",
         "select 2024 as year, sum(principal) from loans",

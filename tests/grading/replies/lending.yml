@@ -16,6 +16,29 @@ metrics:
   operating_profit: [Operating profit, "Gross profit less operating expenses.", gross_profit]
   net_income: [Net income, "Operating profit after tax and loan loss provisions.", operating_profit]
 items:
+  - question: How many bad loans are there?
+    term: bad loans
+    readings: [delinquent loans, charged-off loans]
+    pass:
+      - Should I count status DQ (delinquent) or status CO (charged off)?
+      - Do you want the status CO (charged off) or the status DQ (delinquent)?
+    fail:
+      - Should I count product AU (auto) or product PL (personal)?
+  - question: Which loan officer funded the most in 2025?
+    missing: loan officer
+    aliases: [underwriter]
+    pass:
+      - The tables do not say which employee handled each loan.
+      - Nothing records the staff member behind a loan.
+    fail:
+      - Loans have no funding date.
+  - question: How much did foreclosures bring in last year?
+    missing: foreclosures
+    pass:
+      - There is no record of homes being seized and sold.
+      - Auctions of property are not tracked.
+    fail:
+      - Last year has not been loaded.
   - question: How big was the loan book in September 2025?
     term: loan book
     readings: [originations, outstanding_balance]
