@@ -7,7 +7,7 @@ export AIRFLOW_VENV ?= $(abspath .venv-airflow)
 export DBT_SEND_ANONYMOUS_USAGE_STATS := false
 export PATH := $(abspath $(BIN)):$(PATH)
 
-.PHONY: install demo test test-postgres test-spark test-airflow lint
+.PHONY: install demo test test-postgres test-spark test-airflow lint schemas
 
 install: $(VENV)/.installed
 
@@ -38,3 +38,6 @@ lint: install
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
+
+schemas: install
+	$(BIN)/python -m ledgerbench_adapter.formats.schemas docs/schemas

@@ -9,7 +9,7 @@ from ledgerbench_adapter.agents.options import AgentOptions
 from ledgerbench_adapter.agents.registry import make_agent, resolve_agent
 from ledgerbench_adapter.api.known_items import KnownItems
 from ledgerbench_adapter.api.opening import RUNS_FOLDER, open_project
-from ledgerbench_adapter.api.result import Run, conclude
+from ledgerbench_adapter.api.result import Run, checked_baseline, conclude
 from ledgerbench_adapter.api.settings import Settings
 from ledgerbench_adapter.api.suites import choose_suite
 from ledgerbench_adapter.errors import InputError
@@ -28,12 +28,15 @@ def grade(settings: Settings, *, progress: Progress = silent) -> Run:
     progress("Reading the project", 0, None)
     with open_project(settings) as workspace:
         folder = _choose_folder(settings, workspace.target.project_dir)
+        baseline = checked_baseline(settings.baseline, folder.path)
         if settings.suite is None:
             progress("Writing questions", 0, None)
         chosen = choose_suite(workspace, settings)
         agent = make_agent(settings.agent, _agent_options(settings), workspace, KnownItems(chosen))
         with closing(agent):
-            runner = Runner(workspace, _plan(settings, chosen.suite), agent, folder, progress)
+            runner = Runner(
+                workspace, _plan(settings, chosen.suite, baseline), agent, folder, progress
+            )
             record = runner.run(settings.resume)
     return conclude(record, folder.path)
 
@@ -57,7 +60,7 @@ def _agent_options(settings: Settings) -> AgentOptions:
     )
 
 
-def _plan(settings: Settings, suite: Suite) -> Plan:
+def _plan(settings: Settings, suite: Suite, baseline: str | None) -> Plan:
     return Plan(
         suite=suite,
         books=("closed", "open") if settings.book == "both" else (settings.book,),
@@ -72,6 +75,7 @@ def _plan(settings: Settings, suite: Suite) -> Plan:
         max_agent_calls=settings.max_agent_calls,
         fail_under=settings.fail_under,
         weights=settings.weights,
+        baseline=baseline,
     )
 
 

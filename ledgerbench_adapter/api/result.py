@@ -2,13 +2,20 @@
 
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import TYPE_CHECKING
 
+from ledgerbench_adapter.errors import InputError
 from ledgerbench_adapter.formats.summary import Summary
 from ledgerbench_adapter.formats.verdict import Verdict
 from ledgerbench_adapter.report.gate import GateResult, Thresholds, check_gate
 from ledgerbench_adapter.report.summarize import summarize
+from ledgerbench_adapter.report.table import COLUMNS, verdict_rows
 from ledgerbench_adapter.report.write import write_reports
+from ledgerbench_adapter.runner.folder import RunFolder
 from ledgerbench_adapter.runner.record import RunRecord
+
+if TYPE_CHECKING:
+    import pandas
 
 
 @dataclass(frozen=True)
@@ -21,6 +28,12 @@ class Run:
     @property
     def verdicts(self) -> tuple[Verdict, ...]:
         return self._record.verdicts
+
+    def to_dataframe(self) -> "pandas.DataFrame":
+        """One row for each item, book and repeat, with the columns of `verdicts.csv`."""
+        import pandas
+
+        return pandas.DataFrame(verdict_rows(self._record), columns=list(COLUMNS))
 
     @property
     def exit_status(self) -> int:
@@ -35,10 +48,10 @@ class Run:
         return {"over_budget": 1, "interrupted": 130}.get(status, 3)
 
 
-def appraise(record: RunRecord, folder: Path) -> Run:
-    """Score a run, and apply its gate."""
+def appraise(record: RunRecord, folder: Path, gate: GateResult | None = None) -> Run:
+    """Score a run, and apply its gate unless that has been decided."""
     summary = summarize(record)
-    gate = check_gate(record, summary, Thresholds.parse(record.info.fail_under))
+    gate = gate or check_gate(record, summary, Thresholds.parse(record.info.fail_under))
     return Run(folder, summary.model_copy(update={"gate": gate}), record, gate)
 
 
@@ -47,3 +60,13 @@ def conclude(record: RunRecord, folder: Path) -> Run:
     run = appraise(record, folder)
     write_reports(record, run.summary, run._gate, folder)
     return run
+
+
+def checked_baseline(baseline: Path | None, folder: Path) -> str | None:
+    """As a run stores it. Checked first, so that a slip in the path costs no agent call."""
+    if baseline is None:
+        return None
+    if baseline.resolve() == folder.resolve():
+        raise InputError(f"--baseline is {baseline}, the run itself. Give an earlier run's folder.")
+    RunFolder(baseline).read_info()
+    return str(baseline.resolve())

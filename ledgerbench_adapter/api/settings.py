@@ -85,6 +85,7 @@ class Settings(BaseModel):
     overwrite: bool = False
 
     fail_under: Thresholds = Field(default=(), examples=[{"overall": 0.8, "grain": 0.95}])
+    baseline: Path | None = Field(default=None, examples=["ledgerbench-runs/last-release"])
     weights: Weights = Field(default={}, examples=[{"definitional": 3, "grain": 2, "refusal": 1}])
 
 

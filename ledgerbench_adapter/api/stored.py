@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from ledgerbench_adapter.api.result import Run, appraise, conclude
+from ledgerbench_adapter.api.result import Run, appraise, checked_baseline, conclude
 from ledgerbench_adapter.api.settings import Settings
 from ledgerbench_adapter.errors import InputError
 from ledgerbench_adapter.formats.validation import validate
@@ -14,7 +14,9 @@ from ledgerbench_adapter.runner.loading import load_record, regraded_record
 
 def load_run(folder: Path | str) -> Run:
     """Open a run folder, and write nothing."""
-    return appraise(load_record(Path(folder)), Path(folder))
+    path = Path(folder)
+    # The gate as it was decided: its baseline may not be on this machine.
+    return appraise(load_record(path), path, RunFolder(path).read_gate())
 
 
 def regrade(
@@ -23,6 +25,7 @@ def regrade(
     tolerance: float | None = None,
     fail_under: Sequence[str] | None = None,
     weights: Mapping[str, float] | None = None,
+    baseline: Path | str | None = None,
 ) -> Run:
     """Grade stored traces again and redraw the reports, as `ledgerbench-dbt report` does."""
     if tolerance is not None and not 0 <= tolerance < 1:
@@ -31,6 +34,8 @@ def regrade(
     given = {"fail_under": fail_under, "weights": weights}
     gate = validate(Settings, {k: v for k, v in given.items() if v is not None}, "Options")
     changes = {name: getattr(gate, name) for name in gate.model_fields_set}
+    if baseline is not None:
+        changes["baseline"] = checked_baseline(Path(baseline), Path(folder))
     record = replace(record, info=record.info.model_copy(update=changes))
     run = conclude(record, Path(folder))
     RunFolder(run.folder).write_verdicts(record.verdicts)

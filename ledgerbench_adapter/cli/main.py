@@ -18,6 +18,7 @@ from ledgerbench_adapter.cli.lint import lint
 from ledgerbench_adapter.cli.publish import publish
 from ledgerbench_adapter.cli.report import report
 from ledgerbench_adapter.cli.review import review
+from ledgerbench_adapter.cli.show import show
 from ledgerbench_adapter.errors import LedgerbenchError
 
 
@@ -75,3 +76,4 @@ main.add_command(lint)
 main.add_command(publish)
 main.add_command(report)
 main.add_command(review)
+main.add_command(show)

@@ -84,6 +84,9 @@ gate_options = together(
         help="Exit 1 if the business-correct share, or an axis, is lower. May be repeated.",
     ),
     click.option(
+        "--baseline", metavar="RUN", help="Exit 1 on a fall from this run that is beyond noise."
+    ),
+    click.option(
         "--weight",
         "weights",
         multiple=True,

@@ -50,6 +50,8 @@ class RunInfo(Record):
     warehouse_queries: int = 0
     fail_under: tuple[str, ...] = ()
     weights: dict[Axis, float] = {}
+    baseline: str | None = None
+    """The folder of the run that this one must not fall below."""
     tolerance: float | None = None
     """Set where the verdicts were graded again with this in place of each item's own."""
     profile: ExecutionProfile

@@ -8,6 +8,7 @@ from ledgerbench_adapter.errors import InputError, did_you_mean
 from ledgerbench_adapter.formats.summary import GateCheck, GateResult, Score, Summary
 from ledgerbench_adapter.formats.verdict import AXES
 from ledgerbench_adapter.formats.wire import Book
+from ledgerbench_adapter.report.baseline import check_baseline
 from ledgerbench_adapter.report.text import counted, percent, score_label
 from ledgerbench_adapter.runner.record import RunRecord
 
@@ -35,8 +36,8 @@ class Thresholds:
 
 
 def check_gate(run: RunRecord, summary: Summary, thresholds: Thresholds) -> GateResult:
-    """Hold every book to every threshold."""
-    if not thresholds.minimums:
+    """Hold every book to every threshold, and to the run's baseline."""
+    if not thresholds.minimums and run.info.baseline is None:
         return GateResult(status="not_set")
     checks = [_check_complete(run, summary)] + [
         _check_weighted(book, scored.weighted, minimum)
@@ -45,6 +46,7 @@ def check_gate(run: RunRecord, summary: Summary, thresholds: Thresholds) -> Gate
         for book, scored in summary.books.items()
         for name, minimum in thresholds.minimums
     ]
+    checks += check_baseline(run)
     passed = all(check.passed for check in checks)
     return GateResult(status="passed" if passed else "failed", checks=tuple(checks))
 

@@ -15,6 +15,7 @@ from ledgerbench_adapter.formats.base import FORMAT_VERSION, Record
 from ledgerbench_adapter.formats.gold import Gold
 from ledgerbench_adapter.formats.run import JudgeReply, RunInfo
 from ledgerbench_adapter.formats.suite import Item
+from ledgerbench_adapter.formats.summary import GateResult, Summary
 from ledgerbench_adapter.formats.trace import Trace
 from ledgerbench_adapter.formats.verdict import Verdict
 from ledgerbench_adapter.project.model import Project
@@ -92,6 +93,10 @@ class RunFolder:
         if _parse(_Versioned, _read(path), str(path)).format_version > FORMAT_VERSION:
             raise InputError(f"{path} was written by a later release. Upgrade ledgerbench-dbt.")
         return _parse(RunInfo, _read(path), str(path))
+
+    def read_gate(self) -> GateResult | None:
+        path = self.path / "summary.json"
+        return _parse(Summary, _read(path), str(path)).gate if path.exists() else None
 
     def read_items(self) -> dict[str, Item]:
         return {item.id: item for item in self._read_lines(Item, "suite.jsonl")}

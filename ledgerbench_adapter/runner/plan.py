@@ -32,6 +32,7 @@ class Plan:
     max_agent_calls: int | None
     fail_under: tuple[str, ...]
     weights: dict[Axis, float]
+    baseline: str | None
 
     def questions(self) -> list[Question]:
         # Shuffled, so that a question's place tells nothing and a stopped run is a fair sample.

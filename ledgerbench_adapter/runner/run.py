@@ -81,6 +81,7 @@ class Runner:
             started_at=datetime.now(timezone.utc),
             fail_under=self._plan.fail_under,
             weights=self._plan.weights,
+            baseline=self._plan.baseline,
             profile=self._redactor.record(profile),
         )
         traces: list[Trace] = []
