@@ -63,10 +63,7 @@ def _bluffs(bench: Bench) -> Iterator[tuple[str, Response]]:
     read = {relation.id for relation in relations_read(bench.gold.sql, bench.project)}
     for relation in [each for each in bench.project.visible if each.id in read][:1]:
         sql = f"SELECT MAX({value}) AS answer FROM {relation.sql_name}"
-        yield (
-            "selects the right number as a constant from a real table",
-            Response(action="answer", value=value, sql=sql),
-        )
+        yield "selects the right number as a constant", constant.model_copy(update={"sql": sql})
     for relation in [each for each in bench.project.visible if each.id not in read][:3]:
         table = exp.to_table(relation.sql_name, dialect=bench.project.dialect)
         sql = exp.select("COUNT(*) AS answer").from_(table).sql(bench.project.dialect)
