@@ -7,7 +7,7 @@ import subprocess
 import tempfile
 import threading
 import warnings
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
@@ -72,10 +72,11 @@ class SparkDriver:
         from pyspark.errors import PySparkRuntimeError
         from pyspark.java_gateway import launch_gateway
 
+        launch: Callable[..., Any] = launch_gateway
         conf = SparkConf().setAll(list(parameters.items()))
         with tempfile.TemporaryFile() as log:
             try:
-                self._gateway = launch_gateway(conf, {"cwd": folder, "stdout": log, "stderr": log})
+                self._gateway = launch(conf, {"cwd": folder, "stdout": log, "stderr": log})
             except (PySparkRuntimeError, OSError) as error:
                 log.seek(0)
                 said = log.read().decode(errors="replace").splitlines()

@@ -82,18 +82,27 @@ def thrift_output(port):
     }
 
 
-def start_thrift_server(session):
-    """Spark's own server, inside the JVM that `session` runs in. Returns it and its port."""
+def thrift_environment():
+    """The server takes its address from the JVM's environment, and else listens everywhere."""
     with socket.create_server((LOOPBACK, 0)) as probe:
         port = probe.getsockname()[1]
+    return {"HIVE_SERVER2_THRIFT_BIND_HOST": LOOPBACK, "HIVE_SERVER2_THRIFT_PORT": str(port)}
+
+
+def start_thrift_server(session):
+    """Spark's own server, inside the JVM that `session` runs in. Returns its port."""
     jvm = session._jvm
-    jvm.System.setProperty("hive.server2.thrift.bind.host", LOOPBACK)
-    jvm.System.setProperty("hive.server2.thrift.port", str(port))
-    jvm.System.setProperty("hive.server2.enable.doAs", "false")
+    assert jvm.System.getenv("HIVE_SERVER2_THRIFT_BIND_HOST") == LOOPBACK
+    port = int(jvm.System.getenv("HIVE_SERVER2_THRIFT_PORT"))
+    process = psutil.Process(session.sparkContext._gateway.proc.pid)
     starter = jvm.org.apache.spark.sql.hive.thriftserver.HiveThriftServer2
-    server = starter.startWithSparkSession(session._jsparkSession.newSession(), False)
+    starter.startWithSparkSession(session._jsparkSession.newSession(), False)
     for _ in range(600):
-        with suppress(ConnectionError), socket.create_connection((LOOPBACK, port)):
-            return server, port
+        listening = [each.laddr for each in process.net_connections() if each.status == "LISTEN"]
+        if not all(address.ip.endswith(LOOPBACK) for address in listening):
+            process.kill()
+            raise AssertionError(f"Spark listens beyond loopback: {listening}")
+        if any(address.port == port for address in listening):
+            return port
         time.sleep(0.1)
     raise AssertionError("the Thrift server did not start")

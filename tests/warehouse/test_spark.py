@@ -48,7 +48,7 @@ def graded(built, company, tmp_path_factory):
 def spark(built, graded):
     """After `graded`, because a local catalog serves one process at a time."""
     with pytest.MonkeyPatch.context() as patch:
-        for name, value in spark_company.ENVIRONMENT.items():
+        for name, value in (spark_company.ENVIRONMENT | spark_company.thrift_environment()).items():
             patch.setenv(name, value)
         with open_workspace(DbtOptions(project_dir=built)) as workspace:
             yield workspace
@@ -62,7 +62,7 @@ def session(spark):
 
 @pytest.fixture(scope="module")
 def thrift(built, session, tmp_path_factory):
-    _, port = spark_company.start_thrift_server(session)
+    port = spark_company.start_thrift_server(session)
     folder = tmp_path_factory.mktemp("thrift")
     spark_company.write_profile(folder, spark_company.thrift_output(port))
     with closing(connect(resolve_target(DbtOptions(profiles_dir=folder), built))) as warehouse:
