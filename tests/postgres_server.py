@@ -67,12 +67,16 @@ class PostgresServer:
             cursor.execute(sql)
             return cursor.fetchall() if cursor.description else []
 
+    def is_running(self):
+        return (self.folder / "data" / "postmaster.pid").exists()
+
     def start(self):
         settings = f"-p {self.port} -h 127.0.0.1 -k '' -c fsync=off -c jit=off -c timezone=UTC"
-        _run(self.folder, "pg_ctl", "start", "-D", "data", "-l", "log", "-w", "-o", settings)
+        if not self.is_running():
+            _run(self.folder, "pg_ctl", "start", "-D", "data", "-l", "log", "-w", "-o", settings)
 
     def stop(self):
-        if (self.folder / "data" / "postmaster.pid").exists():
+        if self.is_running():
             _run(self.folder, "pg_ctl", "stop", "-D", "data", "-m", "fast", "-w")
 
 

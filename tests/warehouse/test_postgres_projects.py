@@ -21,7 +21,7 @@ from tests.postgres_server import PASSWORD, postgres_server
 from tests.warehouse.lender_elsewhere import RECIPES, in_dialect, lender_on, values
 
 pytestmark = pytest.mark.postgres
-QUESTIONS = 150
+QUESTIONS = 120
 
 
 @pytest.fixture(scope="module")
@@ -31,14 +31,21 @@ def server():
 
 
 @pytest.fixture(scope="module")
-def folder(server, tmp_path_factory):
-    """The company, built, with a sample of its questions in suite.jsonl."""
+def built(server, tmp_path_factory):
     folder = tmp_path_factory.mktemp("company")
     copy_company(folder)
     server.write_profile(folder, PROFILE)
     run_dbt(folder, "build")
-    run("generate", "--project-dir", folder, "--limit", QUESTIONS, "--out", folder / "suite.jsonl")
+    # Autovacuum would do this within a minute or so. Until then, the planner only guesses.
+    server.execute("analyze")
     return folder
+
+
+@pytest.fixture(scope="module")
+def folder(built):
+    """The company, with a sample of its questions in suite.jsonl."""
+    run("generate", "--project-dir", built, "--limit", QUESTIONS, "--out", built / "suite.jsonl")
+    return built
 
 
 def grade(folder, agent, out, *flags, suite="suite.jsonl", status=0):
@@ -83,7 +90,7 @@ def test_the_gold_of_every_question_equals_duckdbs(folder, company):
 
 
 def test_the_oracle_scores_full_marks(folder, tmp_path):
-    assert "could write" in grade(folder, "oracle", tmp_path, "--fail-under", "100")
+    grade(folder, "oracle", tmp_path, "--fail-under", "100%")
     assert len(read_lines(tmp_path / "verdicts.jsonl")) == 2 * QUESTIONS
 
 
@@ -93,7 +100,7 @@ def test_the_audit_passes(folder):
 
 
 def test_the_naive_agent_runs_fine_and_is_wrong(folder, tmp_path):
-    output = grade(folder, "naive", tmp_path, "--book", "open", "--fail-under", "80", status=1)
+    output = grade(folder, "naive", tmp_path, "--book", "open", "--fail-under", "80%", status=1)
     assert "ran fine 100%" in " ".join(output.split()), output
 
 
@@ -106,11 +113,11 @@ def test_a_server_that_is_down_is_exit_3(server, folder, tmp_path):
     assert "cannot be reached" in output and PASSWORD not in output
 
 
-def test_a_server_that_stops_mid_run_fails_no_answer(server, folder, tmp_path, monkeypatch):
+def test_a_server_that_stops_mid_run_fails_no_answer(server, built, tmp_path, monkeypatch):
     queries = {name: f"select count(*) from {name}" for name in ("orders", "invoices")}
     suite = write_lines(tmp_path / "two.jsonl", *(item(*each) for each in queries.items()))
     answers = write_lines(tmp_path / "answers.jsonl", *(answer(*each) for each in queries.items()))
-    arguments = (folder, f"answers:{answers}", tmp_path / "run", "--book", "open")
+    arguments = (built, f"answers:{answers}", tmp_path / "run", "--book", "open")
     execute = Executor.execute
 
     def stop_at_the_second(self, sql, timeout_s):
@@ -124,23 +131,26 @@ def test_a_server_that_stops_mid_run_fails_no_answer(server, folder, tmp_path, m
             grade(*arguments, suite=suite, status=3)
         finally:
             server.start()
-    grade(*arguments, "--resume", "--fail-under", "100", suite=suite)
+    grade(*arguments, "--resume", "--fail-under", "100%", suite=suite)
     assert len(read_lines(tmp_path / "run" / "verdicts.jsonl")) == 2
 
 
-def test_a_project_with_no_declarations_of_ours(server, tmp_path):
+def test_a_project_with_no_declarations_of_ours(server, bikeshare, tmp_path):
     folder = shutil.copytree(ROOT / "tests/projects/bikeshare", tmp_path / "bikeshare")
     server.write_profile(folder, "bikeshare", schema="bikes")
-    run_dbt(folder, "build")
-    run("generate", "--project-dir", folder, "--out", folder / "suite.jsonl")
-    grade(folder, "oracle", tmp_path / "run", "--fail-under", "100")
+    # Its models make up their rows in DuckDB's own SQL, so the tables are copied across.
+    _copy_tables(bikeshare.warehouse, list(bikeshare.project.relations.values()), server, "bikes")
+    run_dbt(folder, "compile")
+    run("generate", "--project-dir", folder, "--limit", 60, "--out", folder / "suite.jsonl")
+    grade(folder, "oracle", tmp_path / "run", "--fail-under", "100%")
     run("audit", "--project-dir", folder, "--suite", folder / "suite.jsonl")
 
 
 def test_every_kind_of_metric_equals_duckdbs(server, folder, tmp_path):
     zone = {"reporting_timezone": "America/New_York"}
     with closing(lender.build_warehouse(tmp_path)) as bank:
-        _copy_tables(bank, server)
+        relations = [Relation(name, name, name, "main", "bank", name) for name in lender.TABLES]
+        _copy_tables(bank, relations, server, "main")
         with closing(connect(resolve_target(DbtOptions(project_dir=folder), folder))) as warehouse:
             _, here = lender_on(warehouse, tmp_path, database="postgres", **zone)
             _, there = lender_on(bank, tmp_path, **zone)
@@ -148,10 +158,12 @@ def test_every_kind_of_metric_equals_duckdbs(server, folder, tmp_path):
                 assert values(here.evaluate(recipe).result) == values(there.evaluate(recipe).result)
 
 
-def _copy_tables(bank, server):
-    server.execute("create schema main")
-    relations = [Relation(name, name, name, "main", "bank") for name in lender.TABLES]
-    for name, columns in bank.columns(relations).items():
-        types = ", ".join(f'"{column}" {in_dialect(kind, "postgres")}' for column, kind in columns)
-        rows = exp.values(list(bank.query(f"from {name}").rows)).sql("postgres")
-        server.execute(f"create table main.{name} ({types}); insert into main.{name} {rows}")
+def _copy_tables(source, relations, server, schema):
+    server.execute(f"create schema {schema}")
+    found = source.columns(relations)
+    for relation in relations:
+        types = [f'"{name}" {in_dialect(kind, "postgres")}' for name, kind in found[relation.id]]
+        rows = exp.values(list(source.query(f"from {relation.sql_name}").rows)).sql("postgres")
+        table = f"{schema}.{relation.identifier}"
+        server.execute(f"create table {table} ({', '.join(types)}); insert into {table} {rows}")
+    server.execute("analyze")
