@@ -159,11 +159,13 @@ def test_every_kind_of_metric_equals_duckdbs(server, folder, tmp_path):
 
 
 def _copy_tables(source, relations, server, schema):
-    server.execute(f"create schema {schema}")
     found = source.columns(relations)
     for relation in relations:
         types = [f'"{name}" {in_dialect(kind, "postgres")}' for name, kind in found[relation.id]]
         rows = exp.values(list(source.query(f"from {relation.sql_name}").rows)).sql("postgres")
-        table = f"{schema}.{relation.identifier}"
+        # dbt puts a custom schema's name after the target's.
+        own_schema = relation.schema.replace("main", schema, 1)
+        server.execute(f"create schema if not exists {own_schema}")
+        table = f"{own_schema}.{relation.identifier}"
         server.execute(f"create table {table} ({', '.join(types)}); insert into {table} {rows}")
     server.execute("analyze")
