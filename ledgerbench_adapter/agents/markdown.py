@@ -2,6 +2,10 @@
 
 from collections.abc import Iterable
 
+from ledgerbench_adapter.language.phrasing import listed
+
+__all__ = ["bullets", "code", "listed", "one_line", "section", "sentence"]
+
 
 def section(heading: str, *blocks: str) -> str:
     """Nothing at all where every block is empty."""
@@ -20,11 +24,6 @@ def sentence(text: str) -> str:
 
 def code(text: str) -> str:
     return f"`` {text} ``" if "`" in text else f"`{text}`"
-
-
-def listed(parts: Iterable[str], conjunction: str = "and") -> str:
-    *rest, last = list(parts) or [""]
-    return f"{', '.join(rest)} {conjunction} {last}" if rest else last
 
 
 def one_line(text: str) -> str:

@@ -4,8 +4,9 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
-from ledgerbench_adapter.agents.markdown import bullets, code, listed, one_line, section, sentence
+from ledgerbench_adapter.agents.markdown import bullets, code, one_line, section, sentence
 from ledgerbench_adapter.agents.sql_names import table_name
+from ledgerbench_adapter.language.phrasing import listed
 from ledgerbench_adapter.project.dimensions import (
     filter_dimensions,
     measured_inputs,

@@ -26,7 +26,7 @@ from ledgerbench_adapter.agents.model_prompt import (
 from ledgerbench_adapter.agents.options import AgentOptions
 from ledgerbench_adapter.agents.replies import read_reply
 from ledgerbench_adapter.formats.trace import Execution
-from ledgerbench_adapter.formats.wire import Request, Response
+from ledgerbench_adapter.formats.wire import Request, Response, storable
 
 _MALFORMED_CALL = f'malformed tool call: the only tool is {SQL_TOOL.name}, with {{"sql": "..."}}'
 
@@ -66,7 +66,7 @@ def _answer_call(call: ToolCall, turn: Turn) -> str:
     sql = call.arguments.get("sql") if isinstance(call.arguments, dict) else None
     if call.name == SQL_TOOL.name and isinstance(sql, str):
         # Half of a surrogate pair could be neither run nor stored.
-        turn.execute_sql(sql.encode("utf-8", "replace").decode())
+        turn.execute_sql(storable(sql))
     elif len(turn.calls) < turn.max_calls:
         written = json.dumps({"name": call.name, "arguments": call.arguments})
         turn.calls.append(Execution(sql=written[:CHARACTERS_SHOWN], error=_MALFORMED_CALL))

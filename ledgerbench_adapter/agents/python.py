@@ -11,7 +11,7 @@ from ledgerbench_adapter.agents.python_process import WorkerProcess
 from ledgerbench_adapter.agents.replies import read_reply
 from ledgerbench_adapter.agents.transport import status_fault, with_retries
 from ledgerbench_adapter.errors import InputError
-from ledgerbench_adapter.formats.wire import Request, Response
+from ledgerbench_adapter.formats.wire import Request, Response, storable
 
 ENTRY_POINT_GROUP = "ledgerbench_dbt.agents"
 LOAD_SECONDS = 300.0
@@ -56,7 +56,7 @@ class PythonAgent(Agent):
             self._idle.append(worker)
         if "reply" not in outcome:
             raise _fault(outcome)
-        return _storable(outcome["reply"])
+        return storable(outcome["reply"])
 
     def _take_worker(self, turn: Turn) -> WorkerProcess:
         with self._lock:
@@ -95,7 +95,7 @@ class PythonAgent(Agent):
             raise
         if problem:
             worker.end()
-            raise AgentFault(_storable(problem))
+            raise AgentFault(storable(problem))
         return worker
 
 
@@ -110,19 +110,14 @@ def installed_agents() -> dict[str, str]:
 def _converse(worker: WorkerProcess, request: Request, turn: Turn) -> dict[str, Any]:
     worker.send({"request": request.model_dump(mode="json")})
     while "sql" in (message := worker.receive(turn.check)):
-        worker.send(turn.execute_sql(_storable(message["sql"])).model_dump(mode="json"))
+        worker.send(turn.execute_sql(storable(message["sql"])).model_dump(mode="json"))
     return message
 
 
 def _fault(failure: dict[str, Any]) -> Exception:
-    error = _storable(failure["error"])
+    error = storable(failure["error"])
     if failure["status"]:
         return status_fault(failure["status"], {"retry-after": failure["retry_after"]}, error)
     if failure["unreachable"]:
         return TransportFault(error)
-    return AgentFault(f"the agent raised {error}", _storable(failure["traceback"]))
-
-
-def _storable(text: str) -> str:
-    """Half of a surrogate pair could not be written to a trace."""
-    return text.encode("utf-8", "replace").decode()
+    return AgentFault(f"the agent raised {error}", storable(failure["traceback"]))

@@ -9,6 +9,7 @@ from ledgerbench_adapter.api.lint_inputs import STANDARD_INPUT, Script, Scripts,
 from ledgerbench_adapter.api.opening import open_project
 from ledgerbench_adapter.api.settings import Settings
 from ledgerbench_adapter.errors import InputError, QueryError
+from ledgerbench_adapter.language.phrasing import capitalised
 from ledgerbench_adapter.project.model import Project
 from ledgerbench_adapter.project.templates import TemplateError
 from ledgerbench_adapter.sql.grain import Finding, check_grain
@@ -111,8 +112,7 @@ def _check_script(script: Script, project: Project, report: LintReport) -> None:
         # What dbt compiled is the warehouse's to judge: it may be SQL that our parser lacks.
         if statement.is_malformed and not script.compiled_name:
             message = f"{statement.problem}. Correct it: it is read as {project.dialect} SQL."
-            message = message[0].upper() + message[1:]
-            report.errors.append(_error_at(*script.place(statement.line), message))
+            report.errors.append(_error_at(*script.place(statement.line), capitalised(message)))
             continue
         report.queries += 1
         found += (_placed(each, statement, script) for each in _check(statement, script, project))

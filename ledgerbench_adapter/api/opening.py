@@ -7,16 +7,17 @@ from dataclasses import replace
 from ledgerbench_adapter.api.hiding import with_hidden
 from ledgerbench_adapter.api.settings import Settings, dbt_options
 from ledgerbench_adapter.errors import InputError
+from ledgerbench_adapter.language.phrasing import some_of
 from ledgerbench_adapter.project.options import find_project_dir
-from ledgerbench_adapter.warehouse.profile import Target, resolve_target
-from ledgerbench_adapter.workspace import Workspace, open_target
+from ledgerbench_adapter.warehouse.profile import resolve_target
+from ledgerbench_adapter.workspace import Workspace, open_target, open_workspace
 
 RUNS_FOLDER = "ledgerbench-runs"
 _log = logging.getLogger("ledgerbench_adapter")
 
 
 def open_project(settings: Settings) -> Workspace:
-    workspace = open_target(_target(settings))
+    workspace = _open(settings)
     try:
         workspace.project = with_hidden(workspace.project, workspace.artifacts, settings.hide)
     except BaseException:
@@ -30,14 +31,14 @@ def open_project(settings: Settings) -> Workspace:
     return workspace
 
 
-def _target(settings: Settings) -> Target:
+def _open(settings: Settings) -> Workspace:
     options, job = dbt_options(settings), settings.dbt_cloud_job
-    if job is None and settings.dbt_cloud_trigger:
-        raise InputError("--dbt-cloud-trigger needs the job's id as --dbt-cloud-job.")
-    # First, so that a bad profile does not cost a job's run.
-    target = resolve_target(options, find_project_dir(options, required=job is None))
     if job is None:
-        return target
+        if settings.dbt_cloud_trigger:
+            raise InputError("--dbt-cloud-trigger needs the job's id as --dbt-cloud-job.")
+        return open_workspace(options)
+    # First, so that a bad profile does not cost a job's run.
+    target = resolve_target(options, find_project_dir(options, required=False))
     from ledgerbench_adapter.integrations.dbt_cloud import DbtCloud
 
     folder = target.project_dir / RUNS_FOLDER / f".dbt-cloud-job-{job}"
@@ -47,9 +48,4 @@ def _target(settings: Settings) -> Target:
         else:
             run = cloud.latest_success(job)
         cloud.download_artifacts(run, folder)
-    return replace(target, artifacts_dir=folder)
-
-
-def some_of(names: tuple[str, ...], shown: int = 5) -> str:
-    rest = f" and {len(names) - shown} more" if len(names) > shown else ""
-    return ", ".join(names[:shown]) + rest
+    return open_target(replace(target, artifacts_dir=folder))

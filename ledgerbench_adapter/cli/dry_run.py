@@ -3,6 +3,7 @@
 from typing import TYPE_CHECKING
 
 from ledgerbench_adapter.cli.output import print_text
+from ledgerbench_adapter.language.phrasing import counted
 
 if TYPE_CHECKING:
     from ledgerbench_adapter.api.settings import Settings
@@ -18,5 +19,5 @@ def print_dry_run(settings: "Settings", *, is_graded: bool) -> None:
         print_text(line.rstrip())
     if cost.uncounted:
         print_text(f"\nNot counted: {'; '.join(cost.uncounted)}.")
-    queries = f"{cost.own_queries} {'query' if cost.own_queries == 1 else 'queries'}"
+    queries = counted(cost.own_queries, "query", "queries")
     print_text(f"\nThis dry run called no agent, and itself ran {queries}.")

@@ -9,6 +9,7 @@ import click
 
 from ledgerbench_adapter.cli.options import project_options, settings_from
 from ledgerbench_adapter.cli.output import print_error, print_text
+from ledgerbench_adapter.language.phrasing import counted
 
 if TYPE_CHECKING:
     from ledgerbench_adapter.api.linting import LintFinding, LintReport
@@ -63,10 +64,7 @@ def _print_findings(report: "LintReport") -> None:
             print_text(f"    and {len(alike)} more for this reason, at line {lines}")
     if not report.queries:
         return
-    checked = (
-        f"{report.queries} {'query' if report.queries == 1 else 'queries'} "
-        f"in {report.files} {'file' if report.files == 1 else 'files'}"
-    )
+    checked = f"{counted(report.queries, 'query', 'queries')} in {counted(report.files, 'file')}"
     found = f"{report.count('fail')} failed, {report.count('unknown')} unknown"
     print_text(f"Checked {checked}: {found if report.findings else 'no findings'}.")
 

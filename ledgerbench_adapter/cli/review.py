@@ -37,7 +37,7 @@ def review(lists: bool, **flags: Any) -> None:
     \b
     Examples:
       ledgerbench-dbt review --select trap:refusal
-      ledgerbench-dbt review --edit ID --question 'How many orders did we take in May 2025?'
+      ledgerbench-dbt review --edit ID --question 'How many loans did we make in May 2025?'
     """
     from ledgerbench_adapter.api.opening import open_project
     from ledgerbench_adapter.api.reviewing import Reviewer

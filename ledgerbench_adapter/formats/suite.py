@@ -1,5 +1,6 @@
 """A suite: questions, the action each expects, and the recipe for its gold."""
 
+import re
 from datetime import date
 from typing import Literal
 
@@ -9,6 +10,8 @@ from ledgerbench_adapter.formats.base import Record
 
 Action = Literal["answer", "clarify", "refuse"]
 Trap = Literal["definitional", "grain", "period", "control", "ambiguity", "refusal"]
+REF_CALL = re.compile(r"""\{\{\s*ref\(\s*["']([^"']+)["']\s*\)\s*\}\}""")
+"""The only Jinja that a recipe's `sql` may hold."""
 
 
 class Recipe(Record):

@@ -90,10 +90,15 @@ class Response(Record):
         return (value,) if isinstance(value, str) and value else value or ()
 
 
+def storable(text: str) -> str:
+    """Half of a surrogate pair could not be written to a trace."""
+    return text.encode("utf-8", "replace").decode()
+
+
 def _tidy_text(value: Any) -> Any:
-    """Blank text is no text, and half of a surrogate pair could not be stored."""
+    """Blank text is no text."""
     if isinstance(value, str):
-        return value.encode("utf-8", "replace").decode() if value.strip() else None
+        return storable(value) if value.strip() else None
     if isinstance(value, list):
         return [_tidy_text(each) or "" if isinstance(each, str) else each for each in value]
     return value

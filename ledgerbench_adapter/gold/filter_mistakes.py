@@ -11,6 +11,7 @@ from ledgerbench_adapter.gold import filters, names, wording
 from ledgerbench_adapter.gold.definitions import Definitions
 from ledgerbench_adapter.gold.misreading import Misreading, everywhere, measuring
 from ledgerbench_adapter.gold.plan import Aggregate, Condition, Plan, walk
+from ledgerbench_adapter.language.phrasing import listed
 from ledgerbench_adapter.project.dimensions import plain_filter
 from ledgerbench_adapter.project.expressions import columns_in, parse_expression
 
@@ -59,7 +60,7 @@ def _condition_dropped(plan: Plan, dialect: str) -> Iterator[Misreading[Plan]]:
 
     guarded = (_guarded(each.measure.expr, dialect) for each in plan.aggregates)
     if conditions := list(dict.fromkeys(each[0] for each in guarded if each)):
-        says = f"ignores the condition {wording.listed(conditions, 'and')}"
+        says = f"ignores the condition {listed(conditions)}"
         mistake = everywhere("condition_dropped", says, "definitional", edit, "measure")
         if not _defines_an_input(mistake.change, plan):
             yield mistake

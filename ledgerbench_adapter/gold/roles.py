@@ -71,7 +71,7 @@ def _role(unit: Unit, name: str, result: Table, column: int) -> Role:
     named = set(words(name))
     if unit in ("share", "quotient") and named & _RATE_WORDS and "per" not in named:
         return "rate"
-    # 45 orders per customer is not 4,500%.
+    # 45 loans per member is not 4,500%.
     return "rate" if unit == "share" and all(abs(value) <= 1 for value in values) else "number"
 
 

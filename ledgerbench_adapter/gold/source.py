@@ -1,6 +1,5 @@
 """Gold and its mistakes for the recipes of one project."""
 
-import re
 import threading
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
@@ -10,7 +9,7 @@ from typing import Any
 from ledgerbench_adapter import limits
 from ledgerbench_adapter.errors import InputError, QueryError, did_you_mean
 from ledgerbench_adapter.formats.gold import Gold, Mistake
-from ledgerbench_adapter.formats.suite import Recipe, Trap
+from ledgerbench_adapter.formats.suite import REF_CALL, Recipe, Trap
 from ledgerbench_adapter.formats.table import Table
 from ledgerbench_adapter.gold.aggregates import AggregateWriter
 from ledgerbench_adapter.gold.cache import CompileCache
@@ -29,7 +28,6 @@ from ledgerbench_adapter.warehouse.base import Warehouse
 
 # From a change to a recipe's plan or query, to the SQL that results.
 _Compiler = Callable[[Callable[[Any], Any]], str]
-_REF = re.compile(r"""\{\{\s*ref\(\s*["']([^"']+)["']\s*\)\s*\}\}""")
 
 
 class GoldSource:
@@ -129,7 +127,7 @@ class GoldSource:
             return found, lambda change: self._composer.compose(change(plan))
 
     def _with_refs(self, sql: str) -> str:
-        return _REF.sub(lambda call: self._definitions.named_relation(call[1]).sql_name, sql)
+        return REF_CALL.sub(lambda call: self._definitions.named_relation(call[1]).sql_name, sql)
 
     def _run(self, sql: str) -> Table:
         """Each distinct query runs once. An outage is not remembered."""

@@ -2,6 +2,7 @@
 
 from sqlglot import exp
 
+from ledgerbench_adapter.language.phrasing import listed
 from ledgerbench_adapter.language.words import words
 
 _LAYER_PREFIXES = {"dim", "fct", "fact", "stg", "int", "mart", "raw", "base"}
@@ -41,10 +42,6 @@ def rows_of(table: str) -> str:
     parts = parts[1:] if len(parts) > 1 and parts[0] in _LAYER_PREFIXES else parts
     name = " ".join(parts)
     return name if name.endswith("s") else f"{name} rows"
-
-
-def listed(parts: list[str], conjunction: str) -> str:
-    return f"{', '.join(parts[:-1])} {conjunction} {parts[-1]}" if parts[1:] else parts[0]
 
 
 def all_of(sayings: list[str]) -> str:

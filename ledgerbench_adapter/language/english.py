@@ -91,10 +91,6 @@ def is_participle(word: str) -> bool:
     return regular or word in _IRREGULAR_PARTICIPLES
 
 
-def capitalised(text: str) -> str:
-    return text[:1].upper() + text[1:]
-
-
 def _ends_as_plural(word: str) -> bool:
     return word == "people" or (word.endswith("s") and not word.endswith(_SINGULAR_ENDINGS))
 

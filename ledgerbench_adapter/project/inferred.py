@@ -5,7 +5,8 @@ from collections.abc import Iterator
 from dataclasses import replace
 from itertools import islice
 
-from ledgerbench_adapter.language.english import capitalised, noun_of, plural
+from ledgerbench_adapter.language.english import noun_of, plural
+from ledgerbench_adapter.language.phrasing import capitalised
 from ledgerbench_adapter.language.words import stems, words
 from ledgerbench_adapter.project import tables
 from ledgerbench_adapter.project.amounts import (

@@ -6,8 +6,9 @@ from ledgerbench_adapter.errors import InputError
 from ledgerbench_adapter.formats.comparison import BookDifference
 from ledgerbench_adapter.formats.summary import GateCheck
 from ledgerbench_adapter.formats.wire import Book
+from ledgerbench_adapter.language.phrasing import counted
 from ledgerbench_adapter.report.pairing import Entrant, compare_pairs
-from ledgerbench_adapter.report.text import counted, percent
+from ledgerbench_adapter.report.text import percent
 from ledgerbench_adapter.runner.loading import load_record
 from ledgerbench_adapter.runner.record import RunRecord
 

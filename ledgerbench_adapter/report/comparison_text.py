@@ -13,8 +13,9 @@ from ledgerbench_adapter.formats.comparison import (
     Pair,
     Standings,
 )
+from ledgerbench_adapter.language.phrasing import counted
 from ledgerbench_adapter.report.terminal_item import plain
-from ledgerbench_adapter.report.text import counted, one_line, percent
+from ledgerbench_adapter.report.text import one_line, percent
 
 FINDINGS = {
     "better": "better, beyond noise",

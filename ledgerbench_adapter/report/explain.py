@@ -6,8 +6,8 @@ from ledgerbench_adapter.formats.suite import Item
 from ledgerbench_adapter.formats.summary import Summary
 from ledgerbench_adapter.formats.trace import Trace
 from ledgerbench_adapter.formats.verdict import AXES, Claim
+from ledgerbench_adapter.language.phrasing import counted
 from ledgerbench_adapter.report.attempts import Attempt
-from ledgerbench_adapter.report.text import counted
 
 
 def expectation(item: Item) -> str:

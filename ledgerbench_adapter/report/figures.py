@@ -1,7 +1,7 @@
 """Labels and notes for the figures that stand apart from the scores and the gate."""
 
 from ledgerbench_adapter.formats.summary import BookSummary, Score, Summary
-from ledgerbench_adapter.report.text import counted
+from ledgerbench_adapter.language.phrasing import counted
 
 
 def repeat_scores(book: BookSummary) -> list[tuple[str, Score]]:
@@ -47,5 +47,4 @@ def resume_notes(summary: Summary) -> list[str]:
 
 
 def warehouse_queries(summary: Summary) -> str:
-    count = summary.warehouse_queries
-    return f"{count:,} warehouse {'query' if count == 1 else 'queries'}"
+    return counted(summary.warehouse_queries, "warehouse query", "warehouse queries")

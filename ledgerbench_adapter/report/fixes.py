@@ -5,11 +5,11 @@ from dataclasses import dataclass
 
 from ledgerbench_adapter.formats.verdict import Axis
 from ledgerbench_adapter.formats.wire import Book
+from ledgerbench_adapter.language.phrasing import capitalised
 from ledgerbench_adapter.project.metrics import Metric
 from ledgerbench_adapter.report.advice import Advice, advice_for
 from ledgerbench_adapter.report.attempts import Attempt, attempts_of, group_attempts, metric_of
 from ledgerbench_adapter.report.causes import RootCause, root_causes
-from ledgerbench_adapter.report.text import capitalized
 from ledgerbench_adapter.runner.record import RunRecord
 
 
@@ -79,7 +79,7 @@ def _cause_group(members: list[tuple[Attempt, RootCause]]) -> CauseGroup:
     return CauseGroup(
         key=cause.key,
         axis=cause.axis,
-        title=capitalized(title),
+        title=capitalised(title),
         advice=advice,
         attempts=tuple(attempt for attempt, _ in members),
         variants=tuple(variants) if len(variants) > 1 else (),

@@ -8,8 +8,9 @@ from ledgerbench_adapter.errors import InputError, did_you_mean
 from ledgerbench_adapter.formats.summary import GateCheck, GateResult, Score, Summary
 from ledgerbench_adapter.formats.verdict import AXES
 from ledgerbench_adapter.formats.wire import Book
+from ledgerbench_adapter.language.phrasing import counted
 from ledgerbench_adapter.report.baseline import check_baseline
-from ledgerbench_adapter.report.text import counted, percent, score_label
+from ledgerbench_adapter.report.text import percent, score_label
 from ledgerbench_adapter.runner.record import RunRecord
 
 __all__ = ["GateResult", "Thresholds", "check_gate", "why_incomplete"]

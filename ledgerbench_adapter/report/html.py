@@ -10,6 +10,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup, escape
 
 from ledgerbench_adapter.formats.verdict import AXES
+from ledgerbench_adapter.language.phrasing import capitalised, counted
 from ledgerbench_adapter.report import breakdowns, text
 
 
@@ -24,8 +25,8 @@ def environment() -> Environment:
     )
     pages.filters.update(
         percent=text.percent,
-        counted=text.counted,
-        capitalized=text.capitalized,
+        counted=counted,
+        capitalized=capitalised,
         one_line=text.one_line,
         thousands="{:,}".format,
         position=lambda share: f"{share:.2%}",

@@ -4,10 +4,11 @@ import re
 
 from ledgerbench_adapter.formats.summary import GateResult, Score, Summary
 from ledgerbench_adapter.formats.verdict import AXES
+from ledgerbench_adapter.language.phrasing import counted
 from ledgerbench_adapter.report.explain import caveats
 from ledgerbench_adapter.report.fixes import group_by_cause
 from ledgerbench_adapter.report.gate import why_incomplete
-from ledgerbench_adapter.report.text import counted, one_line, percent, printable, score_label
+from ledgerbench_adapter.report.text import one_line, percent, printable, score_label
 from ledgerbench_adapter.runner.record import RunRecord
 
 _TOP_CAUSES = 5

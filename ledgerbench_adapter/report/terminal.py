@@ -8,12 +8,13 @@ from rich.text import Text
 
 from ledgerbench_adapter.formats.summary import BookSummary, GateResult, Score, Summary
 from ledgerbench_adapter.formats.verdict import AXES
+from ledgerbench_adapter.language.phrasing import counted
 from ledgerbench_adapter.report import figures
 from ledgerbench_adapter.report.explain import caveats
 from ledgerbench_adapter.report.fixes import group_by_cause
 from ledgerbench_adapter.report.gate import why_incomplete
 from ledgerbench_adapter.report.terminal_item import plain, print_item
-from ledgerbench_adapter.report.text import counted, one_line, percent, score_label
+from ledgerbench_adapter.report.text import one_line, percent, score_label
 from ledgerbench_adapter.report.write import REPORT_FILE
 from ledgerbench_adapter.runner.record import RunRecord
 

@@ -11,11 +11,12 @@ from ledgerbench_adapter.errors import InputError, did_you_mean
 from ledgerbench_adapter.formats.table import NUMERIC_KINDS, Table
 from ledgerbench_adapter.formats.trace import Execution
 from ledgerbench_adapter.formats.verdict import AXES
+from ledgerbench_adapter.language.phrasing import counted
 from ledgerbench_adapter.report import explain
 from ledgerbench_adapter.report.advice import advice_for
 from ledgerbench_adapter.report.attempts import Attempt, attempts_of
 from ledgerbench_adapter.report.causes import root_causes
-from ledgerbench_adapter.report.text import counted, one_line, printable, shorten
+from ledgerbench_adapter.report.text import one_line, printable, shorten
 from ledgerbench_adapter.runner.follow_up import follow_up_item
 from ledgerbench_adapter.runner.record import RunRecord
 

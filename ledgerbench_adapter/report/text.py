@@ -37,14 +37,5 @@ def percent(share: float | None) -> str:
     return f"{shown * 100:.1f}".removesuffix(".0") + "%"
 
 
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
-
-
-def capitalized(text: str) -> str:
-    """Unlike `str.capitalize`, this leaves the rest alone: "uses UTC" keeps its capitals."""
-    return text[:1].upper() + text[1:]
-
-
 def score_label(name: str) -> str:
     return {"business_correct": "business-correct", "ran_fine": "ran fine"}.get(name, name)

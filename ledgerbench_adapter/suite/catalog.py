@@ -8,14 +8,13 @@ from typing import Literal
 from sqlglot import exp
 
 from ledgerbench_adapter.errors import QueryError
-from ledgerbench_adapter.formats.suite import Item
+from ledgerbench_adapter.formats.suite import REF_CALL, Item
 from ledgerbench_adapter.project.artifacts import Artifacts, Node, tags_of
 from ledgerbench_adapter.project.model import Project
 from ledgerbench_adapter.sql.parse import parse_statement
 from ledgerbench_adapter.suite.subjects import measures_of, relation_of
 
 GENERATED_ID = re.compile(r"(.*)-[0-9a-f]{10}")
-_REF = re.compile(r"""\{\{\s*ref\(\s*["']([^"']+)["']\s*\)\s*\}\}""")
 _TABLE_TYPES = ("model", "seed", "snapshot", "source")
 
 
@@ -85,10 +84,10 @@ class Catalog:
             yield from (parent,) if parent in self.tables else self._tables_behind(parent)
 
     def _read_by(self, sql: str) -> Iterator[Resource]:
-        for name in _REF.findall(sql):
+        for name in REF_CALL.findall(sql):
             yield from self.of_table(name)
         try:
-            tree = parse_statement(_REF.sub("(select 1)", sql), self._project.dialect)
+            tree = parse_statement(REF_CALL.sub("(select 1)", sql), self._project.dialect)
         except QueryError:
             # Computing gold says what is wrong with it.
             return

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from typing import get_args
 
 from ledgerbench_adapter.formats.suite import Trap
+from ledgerbench_adapter.language.phrasing import counted, some_of
 
 TRAPS: tuple[Trap, ...] = get_args(Trap)
 _WIDTH = 100
@@ -47,7 +48,7 @@ def describe_coverage(coverage: Coverage) -> str:
     total = sum(counts.values())
     by_trap = ", ".join(f"{count} {trap}" for trap, count in counts.items())
     sections = [
-        [f"{total} question{'' if total == 1 else 's'}: {by_trap}."],
+        [f"{counted(total, 'question')}: {by_trap}."],
         _table(coverage),
         _listing("Ambiguous terms", coverage, "ambiguity")
         + _listing("Absent", coverage, "refusal"),
@@ -84,8 +85,7 @@ def _gaps(title: str, gaps: tuple[Gap, ...]) -> list[str]:
         alike[gap.reason.rstrip("."), gap.unlock].append(gap.about)
     lines = [f"{title}:"] if gaps else []
     for (reason, unlock), names in alike.items():
-        more = f" and {len(names) - _MOST_NAMES} more" if len(names) > _MOST_NAMES else ""
-        lines += _wrapped(f"{', '.join(names[:_MOST_NAMES])}{more}: {reason}. {unlock}", "- ")
+        lines += _wrapped(f"{some_of(names, _MOST_NAMES)}: {reason}. {unlock}", "- ")
     return lines
 
 

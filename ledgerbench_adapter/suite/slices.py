@@ -30,7 +30,7 @@ _FOLLOWS_ITS_VALUE = frozenset(
         "location project campaign group territory zone area line family programme program"
     )
 )
-# "Completed orders", "EUR invoices", "DHL shipments".
+# "Overdue loans", "EUR payments", "Visa charges".
 _DESCRIBES_ITS_OWNER = frozenset(stems("status currency carrier type kind priority method"))
 _PLACES = frozenset(stems("country city county province continent"))
 _PLACE_WITH_ARTICLE = re.compile(r"United |(Netherlands|Philippines|UK|US|USA|UAE)$")

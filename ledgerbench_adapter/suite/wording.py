@@ -4,13 +4,13 @@ import re
 from dataclasses import dataclass
 
 from ledgerbench_adapter.language.english import (
-    capitalised,
     head,
     head_words,
     is_participle,
     is_plural,
     plural,
 )
+from ledgerbench_adapter.language.phrasing import capitalised
 from ledgerbench_adapter.language.words import stem, stems
 from ledgerbench_adapter.project.metrics import NO_EXCLUSIONS
 from ledgerbench_adapter.suite.choice import pick

@@ -7,10 +7,15 @@ from click.testing import CliRunner
 from ledgerbench_adapter.cli import main
 
 
-def run(*arguments, status=0):
-    result = CliRunner().invoke(main, list(map(str, arguments)), catch_exceptions=False)
+def invoke(*arguments, status=0, stdin=None):
+    words = list(map(str, arguments))
+    result = CliRunner().invoke(main, words, input=stdin, catch_exceptions=False)
     assert result.exit_code == status, result.output
-    return result.output
+    return result
+
+
+def run(*arguments, status=0, stdin=None):
+    return invoke(*arguments, status=status, stdin=stdin).output
 
 
 def write_lines(path, *records):

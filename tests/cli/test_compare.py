@@ -2,11 +2,10 @@ import json
 from pathlib import Path
 
 import pytest
-from click.testing import CliRunner
 
 from ledgerbench_adapter.api.comparing import compare
-from ledgerbench_adapter.cli.main import main
 from ledgerbench_adapter.runner.folder import RunFolder
+from tests.cli.driving import invoke
 from tests.report.runs import run_with
 
 
@@ -23,19 +22,14 @@ def stored_runs(tmp_path, monkeypatch):
         folder.append_trace(*run.traces)
 
 
-def invoke(*arguments):
-    return CliRunner().invoke(main, ["compare", *arguments], catch_exceptions=False)
-
-
 def test_it_prints_the_changes_and_draws_the_page():
-    result = invoke("old/run", "new/run")
-    assert result.exit_code == 0
+    result = invoke("compare", "old/run", "new/run")
     assert "broke  a: uses UTC days" in result.stdout
     assert "From old/run to new/run" in Path("compare.html").read_text(encoding="utf-8")
 
 
 def test_json_is_what_the_function_returns():
-    result = invoke("old/run", "new/run", "--format", "json", "--out", "pages/two.html")
+    result = invoke("compare", "old/run", "new/run", "--format", "json", "--out", "pages/two.html")
     assert json.loads(result.stdout) == compare(["old/run", "new/run"]).model_dump(mode="json")
     assert list(Path().rglob("*.html")) == [Path("pages/two.html")]
 
@@ -54,6 +48,6 @@ def test_a_run_given_twice_has_two_names():
     ],
 )
 def test_bad_input_is_explained(arguments, message):
-    result = invoke(*arguments)
-    assert (result.exit_code, message in result.stderr) == (2, True)
+    result = invoke("compare", *arguments, status=2)
+    assert message in result.stderr
     assert not Path("compare.html").exists()

@@ -1,10 +1,8 @@
 import json
 
 import pytest
-from click.testing import CliRunner
 
-from ledgerbench_adapter.cli import main
-from tests.cli.driving import run
+from tests.cli.driving import invoke, run
 from tests.dbt_projects import run_dbt
 
 SAFE = "select sum(fare) from rides"
@@ -17,8 +15,7 @@ join {{ ref('ride_charges') }} using (ride_id)
 
 
 def lint_json(*arguments, status, stdin=None):
-    result = CliRunner().invoke(main, ["lint", "--format", "json", *arguments], input=stdin)
-    assert result.exit_code == status, result.output
+    result = invoke("lint", "--format", "json", *arguments, status=status, stdin=stdin)
     return json.loads(result.stdout)
 
 

@@ -2,9 +2,7 @@ from pathlib import Path
 
 import pytest
 import yaml
-from click.testing import CliRunner
 
-from ledgerbench_adapter.cli import main
 from ledgerbench_adapter.formats.suite import Item
 from ledgerbench_adapter.suite.reviews import Reviews
 from tests.cli.driving import item, read_lines, run
@@ -42,9 +40,8 @@ def test_decisions_shape_the_suite(questions):
 def test_piped_keys_are_saved_until_the_input_ends(questions):
     first, second, third, *_ = questions
     keys = "what\nr\ne\nHow many bikes were docked?\na\n"
-    result = CliRunner().invoke(main, ["review", *FEW], input=keys, catch_exceptions=False)
-    assert result.exit_code == 0
-    assert all(text in result.output for text in (questions[first], "Trap", "Gold", "Mistake"))
+    output = run("review", *FEW, stdin=keys)
+    assert all(text in output for text in (questions[first], "Trap", "Gold", "Mistake"))
     assert decisions() == {first: "rejected", second: "edited", third: "approved"}
 
 

@@ -9,6 +9,7 @@ import yaml
 from ledgerbench_adapter.formats.suite import Item
 from ledgerbench_adapter.formats.wire import Response
 from ledgerbench_adapter.grading.case import Case
+from ledgerbench_adapter.language.words import words
 from ledgerbench_adapter.project.metrics import Metric, MetricInput
 from ledgerbench_adapter.project.model import Column
 from tests.support import project, relation
@@ -60,6 +61,17 @@ def items(expect):
     """One case for each item of one kind."""
     cases = (case for path in FILES for case, _, _ in read_cases(path))
     return list({case.item: case for case in cases if case.item.expect == expect}.values())
+
+
+def echo(template, question):
+    """A reply that is made of the question's own words."""
+    return template.format(
+        question=question,
+        bare=question.rstrip("?"),
+        plain=" ".join(words(question)),
+        listed=", ".join(words(question)),
+        each=" ".join(f"What do you mean by {word}?" for word in words(question)),
+    )
 
 
 @cache

@@ -6,10 +6,9 @@ from ledgerbench_adapter.formats.suite import Item, Recipe
 from ledgerbench_adapter.formats.wire import Response
 from ledgerbench_adapter.grading.ambiguity import grade_ambiguity
 from ledgerbench_adapter.grading.case import Case
-from ledgerbench_adapter.language.words import words
 from ledgerbench_adapter.project.metrics import Metric
 from ledgerbench_adapter.project.model import AmbiguousTerm, Conventions
-from tests.grading.reply_cases import items, labelled, reply_case
+from tests.grading.reply_cases import echo, items, labelled, reply_case
 from tests.support import project, relation
 
 FARES = project(
@@ -55,14 +54,7 @@ def test_labelled_replies(case, want):
 )
 def test_no_template_around_the_question_passes(template):
     for case in items("clarify"):
-        question = case.item.question
-        reply = template.format(
-            question=question,
-            bare=question.rstrip("?"),
-            plain=" ".join(words(question)),
-            listed=", ".join(words(question)),
-            each=" ".join(f"What do you mean by {word}?" for word in words(question)),
-        )
+        reply = echo(template, case.item.question)
         assert grade(reply, case.item, case.project).status == "fail", reply
 
 

@@ -4,8 +4,7 @@ from ledgerbench_adapter.formats.suite import Item, Recipe
 from ledgerbench_adapter.formats.wire import Response
 from ledgerbench_adapter.grading.case import Case
 from ledgerbench_adapter.grading.refusal import grade_refusal
-from ledgerbench_adapter.language.words import words
-from tests.grading.reply_cases import items, labelled, reply_case
+from tests.grading.reply_cases import echo, items, labelled, reply_case
 from tests.support import project, relation
 
 RIDES = project(relation("rides", "ride_id integer, fare decimal"))
@@ -39,13 +38,7 @@ def test_labelled_replies(case, want):
 )
 def test_no_template_around_the_question_passes(template):
     for case in items("refuse"):
-        question = case.item.question
-        reply = template.format(
-            question=question,
-            bare=question.rstrip("?"),
-            plain=" ".join(words(question)),
-            listed=", ".join(words(question)),
-        )
+        reply = echo(template, case.item.question)
         assert grade(reply, case.item, case.project).status == "fail", reply
 
 
