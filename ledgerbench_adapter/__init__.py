@@ -12,6 +12,7 @@ if TYPE_CHECKING:
     from ledgerbench_adapter.api.comparing import compare
     from ledgerbench_adapter.api.config import load_settings
     from ledgerbench_adapter.api.grading import grade
+    from ledgerbench_adapter.api.publishing import publish
     from ledgerbench_adapter.api.result import Run
     from ledgerbench_adapter.api.settings import Settings
     from ledgerbench_adapter.api.stored import load_run, regrade
@@ -28,6 +29,7 @@ __all__ = [
     "grade",
     "load_run",
     "load_settings",
+    "publish",
     "regrade",
 ]
 
@@ -40,6 +42,7 @@ _HOMES = {
     "grade": "api.grading",
     "load_run": "api.stored",
     "load_settings": "api.config",
+    "publish": "api.publishing",
     "regrade": "api.stored",
 }
 

@@ -15,6 +15,7 @@ from ledgerbench_adapter.cli.generate import generate
 from ledgerbench_adapter.cli.grade import grade
 from ledgerbench_adapter.cli.init import init
 from ledgerbench_adapter.cli.lint import lint
+from ledgerbench_adapter.cli.output import print_error, printed_warnings
 from ledgerbench_adapter.cli.publish import publish
 from ledgerbench_adapter.cli.report import report
 from ledgerbench_adapter.cli.review import review
@@ -27,14 +28,12 @@ class Commands(click.Group):
 
     def invoke(self, ctx: click.Context) -> Any:
         try:
-            with _termination_as_interrupt():
+            with printed_warnings(), _termination_as_interrupt():
                 return super().invoke(ctx)
         except KeyboardInterrupt:
             click.echo("Interrupted. `grade --resume` continues a run that had begun.", err=True)
             ctx.exit(130)
         except LedgerbenchError as error:
-            from ledgerbench_adapter.cli.output import print_error
-
             print_error(str(error))
             ctx.exit(error.exit_status)
 

@@ -23,6 +23,26 @@ def print_error(message: str) -> None:
     print_text(f"Error: {message}", err=True)
 
 
+@contextmanager
+def printed_warnings() -> Iterator[None]:
+    """Ours are printed plainly, and libraries' are not printed at all."""
+    import logging
+
+    class Printer(logging.Handler):
+        def emit(self, record: logging.LogRecord) -> None:
+            print_text(record.getMessage(), err=True)
+
+    logger, printer = logging.getLogger("ledgerbench_adapter"), Printer(logging.WARNING)
+    logger.addHandler(printer)
+    # Importing dbt gives the root logger a handler, unless it has one.
+    logging.root.addHandler(silencer := logging.NullHandler())
+    try:
+        yield
+    finally:
+        logger.removeHandler(printer)
+        logging.root.removeHandler(silencer)
+
+
 def print_run(run: "Run") -> None:
     from rich.console import Console
 

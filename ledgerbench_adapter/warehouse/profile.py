@@ -1,6 +1,7 @@
 """Resolve a project's target with dbt's own code, so that there is one set of credentials."""
 
 import os
+import re
 from argparse import Namespace
 from dataclasses import dataclass
 from pathlib import Path
@@ -13,6 +14,7 @@ from ledgerbench_adapter.project.options import (
     read_yaml_mapping,
     setting,
 )
+from ledgerbench_adapter.warehouse.messages import missing_adapter
 
 
 @dataclass(frozen=True)
@@ -51,6 +53,8 @@ def resolve_target(options: DbtOptions, project_dir: Path) -> Target:
         )
     except DbtBaseException as error:
         reason = " ".join(scrub_secrets(str(getattr(error, "msg", error)), env_secrets()).split())
+        if adapter := re.search(r"Could not find adapter type (\w+)", reason):
+            raise InputError(missing_adapter(adapter[1])) from error
         raise InputError(f"{profiles_file}: {reason}. Check it with `dbt debug`.") from error
     return Target(profile, project_dir, project_dir / artifacts)
 

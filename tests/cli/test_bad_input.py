@@ -77,3 +77,9 @@ def test_bad_answers(project_dir, answers, message):
     suite = write_lines(project_dir / "s.jsonl", item())
     agent = f"answers:{write_lines(project_dir / 'a.jsonl', *answers)}"
     assert message in refused("--suite", suite, "--agent", agent)
+
+
+def test_a_missing_adapter_names_its_extra(project_dir):
+    profile = "bikeshare: {target: dev, outputs: {dev: {type: trino, host: 127.0.0.1}}}"
+    (project_dir / "profiles.yml").write_text(profile)
+    assert "[trino]" in refused()
