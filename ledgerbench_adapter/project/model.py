@@ -170,6 +170,7 @@ class Project:
 def _names(relation: Relation, schema: str, database: str) -> bool:
     own_database = (relation.database or "").lower()
     if database:
-        return (database, schema) == (own_database, relation.schema.lower())
+        # dbt gives a relation on Spark no database, and Spark names that catalogue so.
+        return (database, schema) == (own_database or "spark_catalog", relation.schema.lower())
     # DuckDB also accepts `database.table`.
     return schema in ("", relation.schema.lower(), own_database)
