@@ -63,8 +63,8 @@ _QUARTERS = {"first": "q1", "second": "q2", "third": "q3", "fourth": "q4"}
 def sentences(text: str) -> list[str]:
     """Lower-case words and punctuation, a space apart. A question keeps its mark.
 
-    >>> sentences("There's no `unit_price`. Use cost?")
-    ['there is no unit price', 'use cost ?']
+    >>> sentences("There's no `late_fee`. Use cost?")
+    ['there is no late fee', 'use cost ?']
     """
     text = _MONTH_OF_MAY.sub("maytime", _CAMEL_HUMP.sub(" ", _plain(text))).lower()
     for pattern, replacement in _REWRITES:

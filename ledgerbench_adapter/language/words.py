@@ -16,8 +16,8 @@ _WORD = re.compile(r"[^\W_]+(?:'[^\W_]+)?")
 def words(text: str) -> list[str]:
     """Split prose or an identifier into lower-case words.
 
-    >>> words("Didn’t use unit_price")
-    ["didn't", 'use', 'unit', 'price']
+    >>> words("Didn’t use late_fee")
+    ["didn't", 'use', 'late', 'fee']
     """
     return _WORD.findall(unicodedata.normalize("NFKC", text).replace("’", "'").lower())
 
