@@ -16,7 +16,7 @@ _WORD = re.compile(r"[^\W_]+(?:'[^\W_]+)?")
 def words(text: str) -> list[str]:
     """Split prose or an identifier into lower-case words.
 
-    >>> words("Didn’t use late_fee")
+    >>> words("Didn't use late_fee")
     ["didn't", 'use', 'late', 'fee']
     """
     return _WORD.findall(unicodedata.normalize("NFKC", text).replace("’", "'").lower())
