@@ -41,12 +41,13 @@ def _row(attempt: Attempt, run: RunRecord) -> dict[str, object]:
     said = response.model_dump(include={"action", "value", "sql", "confidence"}) if response else {}
     words = response and (response.clarifying_question or response.refusal_reason)
     causes = root_causes(attempt, run.gold.get(item.id))
-    return dict.fromkeys(COLUMNS) | {
+    return {
+        **dict.fromkeys(COLUMNS),
         **verdict.model_dump(exclude={"axes", "follow_up"}),
         **item.model_dump(include={"question", "expect", "trap"}),
         "metric": metric_of(item),
         "cause": "; ".join(cause.says for cause in causes) or None,
-        **{axis: attempt.axis(axis).status for axis in AXES},
+        **{str(axis): attempt.axis(axis).status for axis in AXES},
         **said,
         "reply": words or trace.raw_reply,
         "error": trace.error or (trace.execution and trace.execution.error),
