@@ -1,6 +1,13 @@
 """Limits on input and on queries, each well above real use."""
 
 MAX_FILE_BYTES = 200_000_000
+MAX_YAML_CHARACTERS = 5_000_000
+MAX_WORKBOOK_BYTES = 50_000_000
+MAX_TABLE_CELLS = 5_000_000
+MAX_TITLE_ROWS = 50
+MAX_RECORD_CHARACTERS = 1_000_000
+MAX_RECORD_NESTING = 50
+MAX_NUMBER_DIGITS = 1_000
 MAX_REPLY_BYTES = 1_000_000
 MAX_SQL_CHARACTERS = 200_000
 MAX_SQL_NESTING = 60
@@ -12,3 +19,6 @@ DUCKDB_MEMORY = "2GB"
 DUCKDB_TEMPORARY_SPACE = "2GB"
 # Gold, key checks and profiling: queries that the tool itself writes.
 OWN_QUERY_SECONDS = 300.0
+
+# Of the schema and the rulebook together. Past it, each question is sent with an excerpt.
+SCHEMA_CHARACTERS = 300_000

@@ -1,6 +1,8 @@
 """What an agent is told about a project: the schema alone, or the rulebook too."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Iterator
+from functools import cache, cached_property, lru_cache
 
 from ledgerbench_adapter.agents.markdown import bullets, code, listed, section, sentence
 from ledgerbench_adapter.agents.metric_rules import (
@@ -11,9 +13,17 @@ from ledgerbench_adapter.agents.metric_rules import (
 )
 from ledgerbench_adapter.agents.sql_names import column_name, queryable, table_name
 from ledgerbench_adapter.language.months import MONTH_NAMES
-from ledgerbench_adapter.project.metrics import Metric
-from ledgerbench_adapter.project.model import Column, Conventions, Key, Project, Relation
+from ledgerbench_adapter.project.metrics import Metric, SemanticModel
+from ledgerbench_adapter.project.model import (
+    Column,
+    Conventions,
+    Key,
+    Project,
+    Relation,
+    Relationship,
+)
 
+_GAP = len("\n\n")
 _READING_PERIODS = (
     "A period includes its first and its last day in full, up to midnight.",
     "A figure for a period is computed once over the whole period: a ratio divides the period's "
@@ -31,7 +41,7 @@ _WHEN_TO_ASK = (
 
 def schema_ddl(project: Project, relations: Iterable[Relation] | None = None) -> str:
     """The closed book: names and types alone, since a comment or a key may give a trap away."""
-    return "\n\n".join(_create_table(project, each) for each in _shown(project, relations))
+    return Books(project, relations).schema_ddl()
 
 
 def rulebook(
@@ -43,28 +53,121 @@ def rulebook(
 
     The metrics that a chosen metric is made from are always defined too.
     """
-    tables = _shown(project, relations)
-    defined = with_inputs(project, project.metrics.values() if metrics is None else metrics)
-    parts = (
-        "# Rulebook",
-        section("## Conventions", bullets(_conventions(project.conventions))),
-        section("## When to ask or refuse", bullets(_asking(project))),
-        section("## Metrics", *(define_metric(project, metric) for metric in defined)),
-        section("## Attributes to work out", *unstored_attributes(project, defined)),
-        section("## Tables", *(_describe_table(project, relation) for relation in tables)),
-        section("## Relationships", bullets(_relationships(project, tables))),
-    )
-    return "\n\n".join(filter(None, parts)) + "\n"
+    names = None if metrics is None else [metric.name for metric in metrics]
+    return Books(project, relations).rulebook(metrics=names)
 
 
-def _shown(project: Project, relations: Iterable[Relation] | None) -> list[Relation]:
-    return queryable(project, project.visible if relations is None else tuple(relations))
+@lru_cache(maxsize=4)
+def books_of(project: Project) -> "Books":
+    return Books(project)
 
 
-def _create_table(project: Project, relation: Relation) -> str:
-    columns = (f"  {column_name(project, c)} {c.data_type}".rstrip() for c in relation.columns)
-    body = ",\n".join(columns)
-    return f"CREATE TABLE {table_name(project, relation)} (\n{body}\n);"
+class Books:
+    """Both books, whole or in part. The text of each table and metric is written only once.
+
+    Tables are given by id and metrics by name, and None means all. Their order never matters.
+    """
+
+    def __init__(self, project: Project, relations: Iterable[Relation] | None = None) -> None:
+        self.project = project
+        shown = queryable(project, project.visible if relations is None else tuple(relations))
+        self.tables = {relation.id: relation for relation in shown}
+        self._models: dict[str, list[SemanticModel]] = defaultdict(list)
+        for model in project.semantic_models.values():
+            self._models[model.relation].append(model)
+        self._name = cache(lambda table: table_name(project, self.tables[table]))
+        self._definition = cache(lambda name: define_metric(project, project.metrics[name]))
+        self._statement = cache(self._create_table)
+        self._description = cache(self._describe_table)
+
+    def schema_ddl(self, tables: Collection[str] | None = None) -> str:
+        return "\n\n".join(map(self._statement, self._in_order(tables)))
+
+    def rulebook(
+        self, tables: Collection[str] | None = None, metrics: Iterable[str] | None = None
+    ) -> str:
+        project, shown = self.project, self._in_order(tables)
+        names = project.metrics if metrics is None else metrics
+        defined = with_inputs(project, (project.metrics[name] for name in names))
+        ends = set(shown)
+        links = (text for link, text in self._links if link.child in ends and link.parent in ends)
+        parts = (
+            "# Rulebook",
+            section("## Conventions", bullets(_conventions(project.conventions))),
+            section("## When to ask or refuse", bullets(_asking(project))),
+            section("## Metrics", *(self._definition(metric.name) for metric in defined)),
+            section("## Attributes to work out", *unstored_attributes(project, defined)),
+            section("## Tables", *map(self._description, shown)),
+            section("## Relationships", bullets(links)),
+        )
+        return "\n\n".join(filter(None, parts)) + "\n"
+
+    def size_of(self, tables: Iterable[str], metrics: Iterable[str]) -> int:
+        """The most characters that these add to the two books."""
+        of_metrics = sum(len(self._definition(name)) + _GAP for name in metrics)
+        return of_metrics + sum(map(self._table_sizes.__getitem__, tables))
+
+    @cached_property
+    def whole(self) -> tuple[str, str]:
+        """The schema, and the rulebook."""
+        return self.schema_ddl(), self.rulebook()
+
+    @property
+    def whole_size(self) -> int:
+        return sum(map(len, self.whole))
+
+    @cached_property
+    def common_size(self) -> int:
+        """The most characters that belong to no one table or metric."""
+        return max(0, self.whole_size - self.size_of(self.tables, self.project.metrics))
+
+    @cached_property
+    def _table_sizes(self) -> dict[str, int]:
+        sizes = {
+            table: len(self._statement(table)) + len(self._description(table)) + 2 * _GAP
+            for table in self.tables
+        }
+        for link, text in self._links:
+            sizes[link.child] += len(bullets([text])) + 1
+        return sizes
+
+    @cached_property
+    def _links(self) -> list[tuple[Relationship, str]]:
+        return [
+            (link, self._describe_link(link))
+            for link in self.project.relationships
+            if link.child in self.tables and link.parent in self.tables
+        ]
+
+    def _in_order(self, tables: Collection[str] | None) -> list[str]:
+        return [table for table in self.tables if tables is None or table in tables]
+
+    def _create_table(self, table: str) -> str:
+        columns = self.tables[table].columns
+        lines = (f"  {column_name(self.project, c)} {c.data_type}".rstrip() for c in columns)
+        body = ",\n".join(lines)
+        return f"CREATE TABLE {self._name(table)} (\n{body}\n);"
+
+    def _describe_table(self, table: str) -> str:
+        relation = self.tables[table]
+        facts = [
+            *(_describe_key(key) for key in relation.keys if not key.broken),
+            *_time_facts(relation),
+            *relation.rules,
+            *(_describe_column(self.project, column) for column in relation.columns),
+            *_named_dimensions(relation, self._models.get(table, ())),
+        ]
+        heading = f"### {code(self._name(table))}"
+        return section(heading, sentence(relation.description), bullets(facts))
+
+    def _describe_link(self, link: Relationship) -> str:
+        is_single = any(
+            key.columns == (link.child_column,) and not (key.where or key.broken)
+            for key in self.project.relations[link.child].keys
+        )
+        child = code(f"{self._name(link.child)}.{link.child_column}")
+        parent = code(f"{self._name(link.parent)}.{link.parent_column}")
+        return f"{child} refers to {parent} ({'one' if is_single else 'many'} to one)."
 
 
 def _conventions(conventions: Conventions) -> Iterator[str]:
@@ -100,18 +203,6 @@ def _asking(project: Project) -> Iterator[str]:
         yield f"The warehouse holds nothing about {listed(absent, 'or')}."
 
 
-def _describe_table(project: Project, relation: Relation) -> str:
-    facts = [
-        *(_describe_key(key) for key in relation.keys if not key.broken),
-        *_time_facts(relation),
-        *relation.rules,
-        *(_describe_column(project, column) for column in relation.columns),
-        *_named_dimensions(project, relation),
-    ]
-    heading = f"### {code(table_name(project, relation))}"
-    return section(heading, sentence(relation.description), bullets(facts))
-
-
 def _describe_key(key: Key) -> str:
     among = f", among the rows where {code(key.where)}" if key.where else ""
     return f"One row per {listed(map(code, key.columns))}{among}."
@@ -139,27 +230,13 @@ def _describe_column(project: Project, column: Column) -> str:
     return f"{code(column_name(project, column))}: {text}" if text else ""
 
 
-def _named_dimensions(project: Project, relation: Relation) -> Iterator[str]:
+def _named_dimensions(relation: Relation, models: Iterable[SemanticModel]) -> Iterator[str]:
     """The names that a question may use for what is not a column of that name."""
-    for model in project.semantic_models.values():
-        for each in model.dimensions if model.relation == relation.id else ():
+    for model in models:
+        for each in model.dimensions:
             column = relation.column(each.expr)
             name = each.label or each.name.replace("_", " ")
             is_renamed = name.lower().replace(" ", "_") != each.expr.lower()
             description = "" if column and column.description else sentence(each.description)
             if description or (is_renamed and not (each.is_time and column)):
                 yield f'"{name}" means {code(each.expr)}. {description}'
-
-
-def _relationships(project: Project, tables: Sequence[Relation]) -> Iterator[str]:
-    names = {relation.id: table_name(project, relation) for relation in tables}
-    for link in project.relationships:
-        if link.child in names and link.parent in names:
-            keys = project.relations[link.child].keys
-            is_single = any(
-                key.columns == (link.child_column,) and not (key.where or key.broken)
-                for key in keys
-            )
-            child = code(f"{names[link.child]}.{link.child_column}")
-            parent = code(f"{names[link.parent]}.{link.parent_column}")
-            yield f"{child} refers to {parent} ({'one' if is_single else 'many'} to one)."

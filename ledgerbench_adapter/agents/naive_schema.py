@@ -64,10 +64,13 @@ class Source:
 
 @lru_cache(maxsize=4)
 def read_schema(ddl: str) -> tuple[Source, ...]:
-    return tuple(
-        Source(sql, _unquoted(name), _meaning(name), tuple(map(_field, _COLUMN.finditer(body))))
-        for sql, name, body in _TABLE.findall(ddl)
-    )
+    return tuple(_source(*parts) for parts in _TABLE.findall(ddl))
+
+
+# The excerpts of a large schema differ, but share their tables.
+@lru_cache(maxsize=16_384)
+def _source(sql: str, name: str, body: str) -> Source:
+    return Source(sql, _unquoted(name), _meaning(name), tuple(map(_field, _COLUMN.finditer(body))))
 
 
 def _field(match: re.Match[str]) -> Field:

@@ -5,6 +5,7 @@ from typing import Annotated, Any, Literal
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, NonNegativeFloat
 
+from ledgerbench_adapter import limits
 from ledgerbench_adapter.errors import did_you_mean
 from ledgerbench_adapter.formats.verdict import AXES, Axis
 from ledgerbench_adapter.project.options import DbtOptions
@@ -67,6 +68,7 @@ class Settings(BaseModel):
     mcp_tool: str | None = Field(default=None, examples=["ask"])
 
     book: Literal["closed", "open", "both"] = "both"
+    max_schema_size: int = Field(default=limits.SCHEMA_CHARACTERS, ge=0)
     repeats: int = Field(default=1, ge=1, le=1000)
     follow_up: bool = False
     concurrency: int = Field(default=4, ge=1, le=256)

@@ -39,6 +39,13 @@ asking_options = together(
         type=click.Choice(["closed", "open", "both"]),
         help="Show the agent the schema alone, the rulebook too, or each in turn (default).",
     ),
+    click.option(
+        "--max-schema-size",
+        type=int,
+        metavar="CHARACTERS",
+        help="Past this much schema and rulebook, send each question with an excerpt. "
+        "0 always sends all. Default: 300000.",
+    ),
     click.option("--repeats", type=int, metavar="N", help="Ask each question N times. Default: 1."),
     click.option(
         "--follow-up/--no-follow-up",

@@ -21,6 +21,8 @@ class ExecutionProfile(Record):
     books: tuple[Book, ...]
     repeats: int = 1
     budget: Budget
+    excerpt_size: int | None = None
+    """In characters, where each question was sent with only a part of the project."""
     suite_digest: str = ""
     project_digest: str = ""
     data_digest: str = ""

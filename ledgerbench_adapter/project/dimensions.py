@@ -41,7 +41,7 @@ def reachable_dimensions(project: Project, model_name: str) -> dict[str, Reachab
             for path, model in frontier
             for entity in model.entities
             if entity.name not in path
-            for target in _models_by_entity(project).get(entity.name, ())
+            for target in models_by_entity(project).get(entity.name, ())
             if target not in (model, start)
         ]
         paths += [(path, model, hops) for path, model in frontier]
@@ -108,7 +108,7 @@ def measured_inputs(project: Project, metric: Metric) -> list[Metric]:
 
 
 @lru_cache(maxsize=8)
-def _models_by_entity(project: Project) -> dict[str, list[SemanticModel]]:
+def models_by_entity(project: Project) -> dict[str, list[SemanticModel]]:
     """The semantic models that a join on each entity reaches without fanning out."""
     index: dict[str, list[SemanticModel]] = {}
     for model in project.semantic_models.values():

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from ledgerbench_adapter import limits
 from ledgerbench_adapter.files.suite_file import Suite
 from ledgerbench_adapter.formats.suite import Item
 from ledgerbench_adapter.formats.verdict import Axis
@@ -33,6 +34,8 @@ class Plan:
     fail_under: tuple[str, ...]
     weights: dict[Axis, float]
     baseline: str | None
+    max_schema_size: int = limits.SCHEMA_CHARACTERS
+    """Zero means no limit."""
 
     def questions(self) -> list[Question]:
         # Shuffled, so that a question's place tells nothing and a stopped run is a fair sample.

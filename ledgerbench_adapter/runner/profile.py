@@ -14,7 +14,11 @@ from ledgerbench_adapter.runner.plan import Plan
 
 
 def profile_of(
-    project: Project, plan: Plan, agent: Agent, gold: dict[str, Gold]
+    project: Project,
+    plan: Plan,
+    agent: Agent,
+    gold: dict[str, Gold],
+    excerpt_size: int | None = None,
 ) -> ExecutionProfile:
     return ExecutionProfile(
         agent=agent.name,
@@ -27,6 +31,7 @@ def profile_of(
         books=plan.books,
         repeats=plan.repeats,
         budget=plan.budget,
+        excerpt_size=excerpt_size,
         suite_digest=_digest(i.model_dump_json(exclude_defaults=True) for i in plan.suite.items),
         project_digest=_digest([project_json(project)]),
         data_digest=_digest(
