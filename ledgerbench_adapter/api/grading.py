@@ -13,7 +13,8 @@ from ledgerbench_adapter.api.result import Run, checked_baseline, conclude
 from ledgerbench_adapter.api.settings import Settings
 from ledgerbench_adapter.api.suites import choose_suite
 from ledgerbench_adapter.errors import InputError
-from ledgerbench_adapter.files.suite_file import Suite
+from ledgerbench_adapter.files.answers_file import read_answers
+from ledgerbench_adapter.files.suite_file import Suite, read_suite
 from ledgerbench_adapter.formats.wire import Budget
 from ledgerbench_adapter.report.gate import Thresholds
 from ledgerbench_adapter.runner.folder import RunFolder
@@ -25,6 +26,7 @@ from ledgerbench_adapter.runner.run import Runner
 def grade(settings: Settings, *, progress: Progress = silent) -> Run:
     """Ask, execute, grade and report, as `ledgerbench-dbt grade` does."""
     check_settings(settings)
+    _check_files(settings)
     progress("Reading the project", 0, None)
     with open_project(settings) as workspace:
         folder = _choose_folder(settings, workspace.target.project_dir)
@@ -37,8 +39,8 @@ def grade(settings: Settings, *, progress: Progress = silent) -> Run:
             runner = Runner(
                 workspace, _plan(settings, chosen.suite, baseline), agent, folder, progress
             )
-            record = runner.run(settings.resume)
-    return conclude(record, folder.path)
+            with folder.keeping_results(overwrite=not settings.resume):
+                return conclude(runner.run(settings.resume), folder.path)
 
 
 def check_settings(settings: Settings) -> None:
@@ -47,6 +49,16 @@ def check_settings(settings: Settings) -> None:
     resolve_agent(settings.agent)
     if settings.resume and settings.overwrite:
         raise InputError("--resume keeps a run and --overwrite replaces it. Give one of them.")
+
+
+def _check_files(settings: Settings) -> None:
+    """A slip in either file should not wait for the project. A pipe can be read only once."""
+    ids = None
+    if settings.suite and settings.suite.is_file():
+        ids = read_suite(settings.suite).places.keys()
+    scheme, _, name = settings.agent.partition(":")
+    if scheme == "answers" and (path := Path(name).expanduser()).is_file():
+        read_answers(path, ids)
 
 
 def _agent_options(settings: Settings) -> AgentOptions:
@@ -76,6 +88,7 @@ def _plan(settings: Settings, suite: Suite, baseline: str | None) -> Plan:
         fail_under=settings.fail_under,
         weights=settings.weights,
         baseline=baseline,
+        max_schema_size=settings.max_schema_size,
     )
 
 

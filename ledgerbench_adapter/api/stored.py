@@ -37,7 +37,9 @@ def regrade(
     if baseline is not None:
         changes["baseline"] = checked_baseline(Path(baseline), Path(folder))
     record = replace(record, info=record.info.model_copy(update=changes))
-    run = conclude(record, Path(folder))
-    RunFolder(run.folder).write_verdicts(record.verdicts)
-    RunFolder(run.folder).write_info(record.info)
+    stored = RunFolder(Path(folder))
+    with stored.keeping_results():
+        run = conclude(record, stored.path)
+        stored.write_verdicts(record.verdicts)
+        stored.write_info(record.info)
     return run

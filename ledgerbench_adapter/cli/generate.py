@@ -16,7 +16,7 @@ from ledgerbench_adapter.cli.output import print_text, progress_bar
 
 
 @click.command(short_help="Write the project's questions to a file.")
-@click.option("--out", metavar="FILE", help="The suite to write, as JSON Lines.")
+@click.option("--out", metavar="FILE", help="The suite: .jsonl, .json, .yml, .csv, .tsv or .xlsx.")
 @selection_options
 @generation_options
 @project_options
@@ -29,7 +29,7 @@ def generate(out: str | None, dry_run: bool, **flags: Any) -> None:
     """
     from ledgerbench_adapter.api.opening import open_project
     from ledgerbench_adapter.api.suites import choose_suite
-    from ledgerbench_adapter.files.writing import write_lines
+    from ledgerbench_adapter.files.suite_writer import write_suite
     from ledgerbench_adapter.grading.showing import count_of
     from ledgerbench_adapter.suite.coverage import describe_coverage
 
@@ -42,7 +42,7 @@ def generate(out: str | None, dry_run: bool, **flags: Any) -> None:
     with progress_bar() as progress, open_project(settings) as workspace:
         progress("Writing questions", 0, None)
         chosen = choose_suite(workspace, settings)
-    write_lines(Path(out), chosen.suite.items, sparse=True)
+    write_suite(Path(out), chosen.suite.items)
     if chosen.coverage:
         print_text(describe_coverage(chosen.coverage) + "\n")
     if chosen.own:

@@ -1,15 +1,40 @@
 """Read a file of recorded answers."""
 
+import re
 from collections.abc import Collection
 from pathlib import Path
+from typing import Any
 
 from pydantic import ConfigDict
 
 from ledgerbench_adapter.errors import InputError, did_you_mean
-from ledgerbench_adapter.files.records import read_rows
+from ledgerbench_adapter.files import text_cells
+from ledgerbench_adapter.files.encoding import read_bytes
+from ledgerbench_adapter.files.layout import Layout, Row
+from ledgerbench_adapter.files.number_cells import NumberStyle
+from ledgerbench_adapter.files.records import parse_rows
 from ledgerbench_adapter.formats.base import Record
 from ledgerbench_adapter.formats.validation import validate
 from ledgerbench_adapter.formats.wire import Book, Response
+
+ANSWERS = Layout(
+    fields=("item_id", *Response.model_fields, "book"),
+    synonyms={
+        **dict.fromkeys(("id", "question_id"), "item_id"),
+        **dict.fromkeys(("answer", "agent_answer", "answer_value"), "value"),
+        **dict.fromkeys(("sql_query", "generated_sql", "agent_sql"), "sql"),
+        "assumption": "assumptions",
+        "clarification": "clarifying_question",
+        "refusal": "refusal_reason",
+    },
+    harmless=("confidence", "usage"),
+)
+_ACTION_SHOWN_BY = {
+    "sql": "answer",
+    "value": "answer",
+    "clarifying_question": "clarify",
+    "refusal_reason": "refuse",
+}
 
 
 class Address(Record):
@@ -21,22 +46,64 @@ class Address(Record):
     book: Book | None = None
 
 
-def read_answers(path: Path, item_ids: Collection[str]) -> dict[Address, Response]:
+def read_answers(path: Path, item_ids: Collection[str] | None) -> dict[Address, Response]:
+    """With no `item_ids`, any id is taken."""
     answers: dict[Address, Response] = {}
     places: dict[Address, str] = {}
-    for row in read_rows(path):
-        address = validate(Address, row.fields, row.place)
-        if address.item_id.removesuffix("/follow-up") not in item_ids:
-            raise InputError(
-                f"{row.place}: the suite has no item '{address.item_id}'."
-                f"{did_you_mean(address.item_id, item_ids)} "
-                "Correct the id, or pass the suite that these answers belong to as --suite."
-            )
+    rows = parse_rows(read_bytes(path), path, ANSWERS)
+    numbers = NumberStyle.of(rows, ["value", "confidence"])
+    for row in rows:
+        address = _address(row, item_ids)
         if address in places:
             raise InputError(
                 f"{row.place}: this is a duplicate answer to '{address.item_id}', after the one "
                 f"in {places[address]}. Keep one of them."
             )
         places[address] = row.place
-        answers[address] = validate(Response, row.fields, row.place)
+        # A table's row that was never filled in is a missing answer.
+        if row.delimiter is None or row.fields.keys() - Address.model_fields.keys():
+            answers[address] = validate(Response, _response_fields(row, numbers), row.place)
     return answers
+
+
+def _address(row: Row, item_ids: Collection[str] | None) -> Address:
+    fields = {"book": text_cells.keyword(row.fields.get("book"))}
+    if fields["book"] == "both":
+        fields.clear()
+    if "item_id" in row.fields:
+        fields["item_id"] = text_cells.identifier(row.fields["item_id"])
+    address = validate(Address, fields, row.place)
+    if item_ids is None or address.item_id.removesuffix("/follow-up") in item_ids:
+        return address
+    if (whole := re.fullmatch(r"(\d+)[.,]0+", address.item_id)) and whole[1] in item_ids:
+        return Address(item_id=whole[1], book=address.book)
+    shown = address.item_id[:200]
+    raise InputError(
+        f"{row.place}: the suite has no item '{shown}'.{did_you_mean(shown, item_ids)} "
+        "Correct the id, or pass the suite that these answers belong to as --suite."
+    )
+
+
+def _response_fields(row: Row, numbers: NumberStyle) -> dict[str, Any]:
+    fields = dict(row.fields)
+    if row.delimiter is not None:
+        if "value" in fields:
+            fields["value"] = numbers.plain(row, "value")
+        if isinstance(confidence := fields.get("confidence"), str):
+            fields["confidence"] = confidence.replace(",", ".")
+        fields["assumptions"] = row.read(
+            "assumptions", text_cells.sentences, fields.get("assumptions")
+        )
+    for name in ("assumptions", "clarifying_question", "refusal_reason"):
+        fields[name] = text_cells.prose(fields.get(name))
+    fields["sql"] = text_cells.bare_sql(fields.get("sql"))
+    fields["action"] = text_cells.keyword(fields.get("action")) or _evident_action(row)
+    return fields
+
+
+def _evident_action(row: Row) -> str:
+    given = (field for field in _ACTION_SHOWN_BY if row.fields.get(field) not in (None, ""))
+    actions = {_ACTION_SHOWN_BY[field] for field in given}
+    if len(actions) != 1:
+        raise InputError(f"{row.place}: `action` is missing. Give answer, clarify or refuse.")
+    return actions.pop()

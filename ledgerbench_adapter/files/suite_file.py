@@ -4,7 +4,9 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from ledgerbench_adapter.errors import InputError
-from ledgerbench_adapter.files.records import read_rows
+from ledgerbench_adapter.files.encoding import read_bytes
+from ledgerbench_adapter.files.item_fields import SUITE, item_fields
+from ledgerbench_adapter.files.records import parse_rows
 from ledgerbench_adapter.formats.suite import Item
 from ledgerbench_adapter.formats.validation import validate
 
@@ -21,11 +23,14 @@ class Suite:
 
 
 def read_suite(path: Path) -> Suite:
+    return parse_suite(read_bytes(path), path)
+
+
+def parse_suite(content: bytes, path: Path) -> Suite:
     items = []
     places: dict[str, str] = {}
-    for row in read_rows(path):
-        given = {name: value for name, value in row.fields.items() if value is not None}
-        item = validate(Item, given, row.place)
+    for row, fields in item_fields(parse_rows(content, path, SUITE)):
+        item = validate(Item, fields, row.place)
         if item.id in places:
             raise InputError(
                 f"{row.place}: the id '{item.id}' is a duplicate of the one in {places[item.id]}. "

@@ -11,16 +11,24 @@ from pydantic import BaseModel
 from ledgerbench_adapter.errors import InputError
 
 
+class WriteError(InputError):
+    """The disk is full, or the place is read-only."""
+
+
 def write_text(path: Path, text: str) -> None:
+    write_bytes(path, text.encode("utf-8", "replace"))
+
+
+def write_bytes(path: Path, content: bytes) -> None:
     with explained(path):
         if path.exists() and not path.is_file():
             # A device or a pipe, such as /dev/stdout, cannot be replaced.
-            path.write_text(text, "utf-8", "replace")
+            path.write_bytes(content)
             return
         path.parent.mkdir(parents=True, exist_ok=True)
         draft = path.with_name(f".{path.name}.{uuid.uuid4().hex}")
         try:
-            draft.write_text(text, "utf-8", "replace", newline="")
+            draft.write_bytes(content)
             os.replace(draft, path)
         finally:
             with suppress(OSError):
@@ -38,7 +46,7 @@ def explained(path: Path) -> Iterator[None]:
     try:
         yield
     except OSError as error:
-        raise InputError(
+        raise WriteError(
             f"{path} cannot be written: {error.strerror or error}. "
             "Free some space, or choose a folder that you can write to."
         ) from error

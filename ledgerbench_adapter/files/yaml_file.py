@@ -1,12 +1,14 @@
 """Read YAML that a person wrote, so that each message can name its line."""
 
 from collections.abc import Sequence
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
 import yaml
 from pydantic import ValidationError
 
+from ledgerbench_adapter import limits
 from ledgerbench_adapter.errors import InputError
 from ledgerbench_adapter.files.encoding import read_text
 from ledgerbench_adapter.formats.validation import Model, describe_invalid
@@ -15,13 +17,22 @@ Step = str | int
 
 
 class YamlFile:
-    def __init__(self, path: Path) -> None:
+    def __init__(self, path: Path, text: str | None = None, *, verbatim: bool = False) -> None:
+        """With `verbatim`, numbers and yes or no stay text: 12.50 and 007 keep their digits."""
         self._path = path
+        text = read_text(path) if text is None else text
+        if len(text) > limits.MAX_YAML_CHARACTERS:
+            raise InputError(f"{path} is over {limits.MAX_YAML_CHARACTERS:,} characters. Split it.")
         try:
-            loader = _Loader(read_text(path))
+            loader = (_VerbatimLoader if verbatim else _Loader)(text)
             self._root = loader.get_single_node()
+            if self._root and _expanded_size(self._root, {}) > 2 * limits.MAX_YAML_CHARACTERS:
+                raise InputError(f"{path}: its aliases expand to too much text. Use fewer of them.")
             self.content: Any = loader.construct_document(self._root) if self._root else None
-        except (yaml.YAMLError, RecursionError, ValueError) as error:
+        except RecursionError as error:
+            raise InputError(f"{path} is nested too deep, or holds itself. Flatten it.") from error
+        # A value that does not fit its tag, such as `!!bool maybe`, raises a built-in error.
+        except (yaml.YAMLError, ValueError, LookupError, TypeError, OverflowError) as error:
             mark = getattr(error, "problem_mark", None)
             place = f"{path}, line {mark.line + 1}" if mark else str(path)
             problem = getattr(error, "problem", None) or "it cannot be read"
@@ -69,9 +80,33 @@ class _Loader(yaml.SafeLoader):
         return node
 
 
+class _VerbatimLoader(_Loader):
+    pass
+
+
+def _expanded_size(node: yaml.Node, sizes: dict[int, int]) -> int:
+    """About how long the node would be with every alias written out."""
+    if isinstance(node, yaml.ScalarNode):
+        return len(node.value) + 2
+    if id(node) not in sizes:
+        children = chain(*node.value) if isinstance(node, yaml.MappingNode) else node.value
+        sizes[id(node)] = 2 + sum(_expanded_size(child, sizes) for child in children)
+    return sizes[id(node)]
+
+
+def _as_integer(loader: _Loader, node: yaml.ScalarNode) -> int:
+    if len(node.value) > limits.MAX_NUMBER_DIGITS:
+        problem = f"a number has over {limits.MAX_NUMBER_DIGITS:,} digits"
+        raise yaml.MarkedYAMLError(problem=problem, problem_mark=node.start_mark)
+    return loader.construct_yaml_int(node)
+
+
 def _as_text(_: _Loader, node: yaml.Node) -> str:
     return str(node.value)
 
 
 # Dates stay text, so that an impossible one is reported with its key and line.
 _Loader.add_constructor("tag:yaml.org,2002:timestamp", _as_text)
+_Loader.add_constructor("tag:yaml.org,2002:int", _as_integer)
+for _kind in ("int", "float", "bool", "value"):
+    _VerbatimLoader.add_constructor(f"tag:yaml.org,2002:{_kind}", _as_text)

@@ -4,12 +4,14 @@ import json
 import os
 import threading
 from collections.abc import Iterable, Iterator
+from contextlib import AbstractContextManager, nullcontext
 from pathlib import Path
 from typing import TypeVar
 
 from pydantic import BaseModel, TypeAdapter, ValidationError
 
 from ledgerbench_adapter.errors import InputError
+from ledgerbench_adapter.files.earlier import restored_on_failure
 from ledgerbench_adapter.files.writing import explained, write_lines, write_text
 from ledgerbench_adapter.formats.base import FORMAT_VERSION, Record
 from ledgerbench_adapter.formats.gold import Gold
@@ -44,6 +46,15 @@ class RunFolder:
 
     def holds_a_run(self) -> bool:
         return (self.path / "run.json").exists() or self._traces.exists()
+
+    def keeping_results(self, *, overwrite: bool = False) -> AbstractContextManager[None]:
+        """If a write fails inside, the folder holds the results that it held before."""
+        if not (self.path / "verdicts.jsonl").exists():
+            return nullcontext()
+        names = ["run.json", "suite.jsonl", "project.json", "gold.jsonl", *_RESULTS]
+        # Traces that are only added to stay, so that no reply is paid for twice.
+        names += [self._traces.name] if overwrite else []
+        return restored_on_failure(self.path, names, log=self._traces.name)
 
     def write_info(self, info: RunInfo) -> None:
         write_text(self.path / "run.json", info.model_dump_json(indent=2) + "\n")

@@ -1,0 +1,120 @@
+"""The fields of a kind of record, and the names that people give them."""
+
+import re
+import unicodedata
+from collections.abc import Callable, Collection, Mapping
+from dataclasses import dataclass
+from difflib import get_close_matches
+from functools import lru_cache
+from typing import Any
+
+from ledgerbench_adapter.errors import InputError
+
+_LONGEST_NAME = 100
+
+
+@dataclass(frozen=True)
+class Row:
+    place: str
+    fields: dict[str, Any]
+    delimiter: str | None = None
+    """Of a table's row, and empty for a workbook's. None for JSON and YAML."""
+
+    def read(self, field: str, reader: Callable[[Any], Any], cell: Any) -> Any:
+        """Apply a reader whose ValueError has words to follow the cell in a message."""
+        try:
+            return reader(cell)
+        except ValueError as error:
+            raise InputError(f"{self.place}: `{field}` is {str(cell)!r:.80}, {error}.") from error
+
+
+@dataclass(frozen=True, eq=False)
+class Layout:
+    fields: tuple[str, ...]
+    """The id comes first."""
+    synonyms: Mapping[str, str]
+    """Names that count only where the field's own name is absent."""
+    harmless: Collection[str] = ()
+    """Fields on which no verdict depends, so that a name close to one is let be."""
+
+    def is_record(self, names: Collection[object]) -> bool:
+        """Whether these are the keys of a record, or the header of a table of them."""
+        fields = {_field(self, _key(name))[0] for name in names} - {None}
+        return self.fields[0] in fields and len(fields) > 1
+
+    def match(self, names: Collection[object], place: str) -> dict[int, str]:
+        """The field at each position that holds one. Unknown names are left out."""
+        try:
+            return _match(self, tuple(map(str, names)))
+        except ValueError as error:
+            raise InputError(f"{place}: {error}") from error
+
+    def row(self, record: object, place: str) -> Row:
+        if not isinstance(record, dict):
+            raise InputError(
+                f"{place}: this is not an object. Give each record as keys with values."
+            )
+        values = list(record.values())
+        return Row(place, {field: values[n] for n, field in self.match(record, place).items()})
+
+    def wrapper_key(self, content: object) -> Any:
+        """The one key that holds the records, as in {"items": [...]}, or None."""
+        if not isinstance(content, dict):
+            return None
+        lists = {key: value for key, value in content.items() if isinstance(value, list)}
+        keys = [key for key, value in lists.items() if value and isinstance(value[0], dict)]
+        if len(content) == 1:
+            keys = list(lists)
+        return keys[0] if len(keys) == 1 and not self.is_record(content) else None
+
+
+@lru_cache(maxsize=256)
+def _match(layout: Layout, names: tuple[str, ...]) -> dict[int, str]:
+    found = [_field(layout, _key(name)) for name in names]
+    exact = {field for field, is_exact in found if is_exact}
+    positions: dict[str, int] = {}
+    for position, (field, is_exact) in enumerate(found):
+        if field is None or (field in exact and not is_exact):
+            continue
+        if field in positions:
+            first, second = names[positions[field]], names[position]
+            raise ValueError(f"`{first}` and `{second}` both give `{field}`. Keep one of them.")
+        positions[field] = position
+    absent = [each for each in layout.fields if each not in (*positions, *layout.harmless)]
+    for name, (field, _) in zip(names, found, strict=True):
+        if field is None and (meant := _misspelt(name, absent)):
+            raise ValueError(
+                f"`{name}` is not a known field. Did you mean '{meant}'? "
+                "If it is a field of your own, give it a name less like that."
+            )
+    return {position: field for field, position in positions.items()}
+
+
+def _misspelt(name: str, fields: list[str]) -> str | None:
+    owner = next((f.split(".")[0] for f in fields if "." in f and _owns(f, name)), "")
+    key = _key(name).removeprefix(_key(owner))
+    # Reversed, so that the first of two fields with the same last part is the one offered.
+    spellings = {_key(f.split(".")[-1]): f for f in reversed(fields) if f.startswith(owner)}
+    swapped = [each for each in spellings if sorted(each) == sorted(key)]
+    close = swapped or get_close_matches(key, spellings, n=1, cutoff=0.8)
+    return spellings[close[0]] if close else None
+
+
+def _owns(field: str, name: str) -> bool:
+    return _key(name).startswith(_key(field.split(".")[0]))
+
+
+def _field(layout: Layout, key: str) -> tuple[str | None, bool]:
+    return _spellings(layout).get(key, (None, False))
+
+
+@lru_cache
+def _spellings(layout: Layout) -> dict[str, tuple[str | None, bool]]:
+    synonyms = {_key(name): (field, False) for name, field in layout.synonyms.items()}
+    return {**synonyms, **{_key(field): (field, True) for field in layout.fields}}
+
+
+def _key(name: object) -> str:
+    """`Item ID`, `itemId`, `item_id` and `Item id (required)` are one name."""
+    text = unicodedata.normalize("NFKC", str(name)[:_LONGEST_NAME]).casefold()
+    return re.sub(r"\((?:required|optional|s)\)|[\W_]", "", text)

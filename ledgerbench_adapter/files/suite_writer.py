@@ -1,0 +1,78 @@
+"""Write a suite in the format that its file's suffix names."""
+
+import csv
+import io
+import json
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+import yaml
+
+from ledgerbench_adapter.errors import InputError
+from ledgerbench_adapter.files.item_fields import RECIPES, SUITE
+from ledgerbench_adapter.files.records import YAML_SUFFIXES
+from ledgerbench_adapter.files.suite_file import parse_suite
+from ledgerbench_adapter.files.table_rows import GUARDED_FORMULA
+from ledgerbench_adapter.files.writing import explained, write_bytes
+from ledgerbench_adapter.formats.suite import Item
+
+_Records = list[dict[str, Any]]
+
+
+def write_suite(path: Path, items: Sequence[Item]) -> None:
+    """JSON Lines, unless the suffix names another format. It reads back as the same items."""
+    lines = "".join(f"{item.model_dump_json(exclude_defaults=True)}\n" for item in items).encode()
+    records = [item.model_dump(mode="json", exclude_defaults=True) for item in items]
+    with explained(path):
+        content = _render(records, path.suffix.lower())
+    if content and parse_suite(content, path).items != parse_suite(lines, path).items:
+        raise InputError(
+            f"{path} was not written: this format cannot hold all of the suite's text exactly. "
+            "Write it as .jsonl."
+        )
+    write_bytes(path, content or lines)
+
+
+def _render(records: _Records, suffix: str) -> bytes | None:
+    if suffix == ".json":
+        return (json.dumps(records, indent=2, ensure_ascii=False) + "\n").encode()
+    if suffix in YAML_SUFFIXES:
+        text = yaml.safe_dump(records, sort_keys=False, allow_unicode=True, width=sys.maxsize)
+        return text.encode()
+    if suffix in (".csv", ".tsv"):
+        file = io.StringIO()
+        csv.writer(file, delimiter="," if suffix == ".csv" else "\t").writerows(_grid(records))
+        # Without the mark, Excel reads the file in the machine's own code page.
+        return file.getvalue().encode("utf-8-sig")
+    return _workbook(_grid(records)) if suffix == ".xlsx" else None
+
+
+def _grid(records: _Records) -> list[list[str]]:
+    rows = [
+        {name: value for name, value in record.items() if name not in RECIPES}
+        | {f"{name}.{part}": v for name in RECIPES for part, v in record.get(name, {}).items()}
+        for record in records
+    ]
+    header = [field for field in SUITE.fields if any(field in row for row in rows)]
+    return [header, *([_cell(row.get(field, "")) for field in header] for row in rows)]
+
+
+def _cell(value: object) -> str:
+    text = value.strip() if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
+    # A leading apostrophe keeps a spreadsheet from running the text as a formula.
+    return f"'{text}" if GUARDED_FORMULA.match(f"'{text}") else text
+
+
+def _workbook(grid: list[list[str]]) -> bytes:
+    from openpyxl import Workbook
+    from openpyxl.cell.cell import ILLEGAL_CHARACTERS_RE
+
+    workbook, file = Workbook(), io.BytesIO()
+    sheet = workbook.worksheets[0]
+    sheet.title, sheet.freeze_panes = "Suite", "A2"
+    for row in grid:
+        sheet.append([ILLEGAL_CHARACTERS_RE.sub("", cell) or None for cell in row])
+    workbook.save(file)
+    return file.getvalue()

@@ -1,0 +1,113 @@
+import pytest
+
+from ledgerbench_adapter.errors import InputError
+from ledgerbench_adapter.files.answers_file import read_answers
+from tests.files.saving import answers_in, save, save_workbook
+
+
+def values(path):
+    return [each.value for each in answers_in(path).values()]
+
+
+def table(tmp_path, delimiter, *cells):
+    rows = (f'{n}{delimiter}"{cell}"\n' for n, cell in enumerate(cells))
+    return save(tmp_path / "a.csv", f"Item ID{delimiter}Answer\n{''.join(rows)}")
+
+
+@pytest.mark.parametrize(
+    ("delimiter", "cells", "expected"),
+    [
+        (",", ["12.50", "1.234", "NULL"], None),
+        (",", ["1,234", "12.5"], None),
+        (",", ["$1,234"], None),
+        (",", ["1,234 orders"], None),
+        (";", ["1,234", "1,234,567"], None),
+        (";", ["1,234"], ["1.234"]),
+        (";", ["1.234 €"], ["1234 €"]),
+        (";", ["1.234", "12,50", "4,2 %"], ["1234", "12.50", "4.2 %"]),
+        ("\t", ["(1\u00a0234,50)", "1,234"], ["(1234.50)", "1.234"]),
+        (",", ["1,234E+03"], ["1.234E+03"]),
+    ],
+)
+def test_the_whole_table_decides_the_decimal_mark(tmp_path, delimiter, cells, expected):
+    assert values(table(tmp_path, delimiter, *cells)) == (expected or cells)
+
+
+@pytest.mark.parametrize(
+    ("delimiter", "cells"), [(",", ["1,234"]), (";", ["1.234"]), (",", ["1,234", "1,5", "1.5"])]
+)
+def test_a_number_with_no_clue_is_refused(tmp_path, delimiter, cells):
+    with pytest.raises(InputError, match=r"a\.csv, line 2: `value` .* ambiguous"):
+        values(table(tmp_path, delimiter, *cells))
+
+
+def test_json_and_yaml_keep_the_wording(tmp_path):
+    lines = '{"item_id": 1, "value": "1,234"}\n{"item_id": "007", "value": 12.50}'
+    entries = "- item_id: 1\n  value: 1,234\n- item_id: 007\n  value: 12.50"
+    from_json = answers_in(save(tmp_path / "a.jsonl", lines))
+    assert {key: each.value for key, each in from_json.items()} == {"1": "1,234", "007": "12.50"}
+    assert answers_in(save(tmp_path / "a.yml", entries)) == from_json
+
+
+def test_a_workbook_keeps_the_digits_stored_and_shown(tmp_path):
+    cells = [12.5, 1234.5678, 0.042, 0.1 + 0.2, 1.234, "7,5", 0.01234]
+    formats = {"B2": "0.00", "B3": "#,##0.00", "B4": "0.00%", "B8": "0%"}
+    path = save_workbook(tmp_path / "a.xlsx", [["id", "value"], *enumerate(cells)], formats)
+    assert values(path) == ["12.50", "1234.5678", "4.20%", "0.3", "1.234", "7.5", "1.234%"]
+
+
+@pytest.mark.parametrize(("cell", "message"), [("=1+1", "no result"), ("#DIV/0!", "error")])
+def test_a_cell_with_no_result_is_refused(tmp_path, cell, message):
+    path = save_workbook(tmp_path / "a.xlsx", [["id", "sql", "value"], [1, "select 1", cell]])
+    with pytest.raises(InputError, match=f"row 2: `value` .*{message}"):
+        values(path)
+
+
+def test_an_evident_action_and_a_row_left_empty(tmp_path):
+    text = "id,sql,clarifying question,refusal reason\n1,select 1;,,\n2,,Which?,\n3,,,No.\n4,,,\n"
+    answers = answers_in(save(tmp_path / "a.csv", text))
+    actions = {key: each.action for key, each in answers.items()}
+    assert actions == {"1": "answer", "2": "clarify", "3": "refuse"}
+    assert answers["1"].sql == "select 1"
+
+
+@pytest.mark.parametrize(
+    ("cell", "expected"),
+    [
+        ("- It's net.\n- In March | Paid only", ("It's net.", "In March", "Paid only")),
+        ("Net of refunds; Paid only", ("Net of refunds", "Paid only")),
+        ("Refunds are out; so are fees.", None),
+        ("Status is 'a|b' (x; Y).", None),
+    ],
+)
+def test_assumptions(tmp_path, cell, expected):
+    path = save(tmp_path / "a.csv", f'id,value,assumptions\n1,2,"{cell}"')
+    assert answers_in(path)["1"].assumptions == (expected or (cell,))
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("id,value,asumptions\n1,2,x", "line 1: .* Did you mean 'assumptions'"),
+        ('{"item_id": 1, "sql": "x", "valeu": 2}', "line 1: .* Did you mean 'value'"),
+        ("id,value\n1,1,234", "line 2: this row has 3 cells"),
+        ("id,value,sql\n1,1,234,", "line 2: this row has 4 cells"),
+        ("id,value,refusal_reason\n1,2,No", "line 2: `action` is missing"),
+        ("id,value\n1,2\n1.0,2", "line 3: this is a duplicate"),
+        ("id,value\n1,2\nTotal,2", "line 3: the suite has no item 'Total'"),
+    ],
+)
+def test_broken_answers(tmp_path, text, message):
+    with pytest.raises(InputError, match=message):
+        read_answers(save(tmp_path / "a.txt", text), ["1"])
+
+
+def test_pasted_text_is_tidied_but_a_quoted_value_is_not(tmp_path):
+    text = "id,sql,assumptions\n1,select\xa0'a\xa0b',Cafe\u0301\xa0only"
+    reply = answers_in(save(tmp_path / "a.csv", text))["1"]
+    assert (reply.sql, reply.assumptions) == ("select 'a\xa0b'", ("Café only",))
+
+
+def test_nan_is_an_empty_field_but_still_a_stated_value(tmp_path):
+    reply = answers_in(save(tmp_path / "a.jsonl", '{"id": 1, "sql": NaN, "value": NaN}'))["1"]
+    assert (reply.sql, reply.value) == (None, "nan")
