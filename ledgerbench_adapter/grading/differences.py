@@ -14,6 +14,8 @@ from ledgerbench_adapter.sql.effects.filters import OTHER, name_of, show_value
 from ledgerbench_adapter.sql.effects.terms import ColumnKey
 from ledgerbench_adapter.sql.parse import parse_query
 
+# A wrong answer is graded again once mistakes have been tried, long after its tree is gone.
+_ANSWERS_REMEMBERED = 65_536
 _MAX_DIFFERENCES = 8
 _MAX_VALUES = 4
 # The most basic difference first: the others may follow from it.
@@ -32,11 +34,11 @@ class Differences:
     cause: Cause | None = None
 
 
-@lru_cache(maxsize=1024)
+@lru_cache(maxsize=_ANSWERS_REMEMBERED)
 def find_differences(sql: str, gold_sql: str, project: Project) -> Differences:
     """Finds none where either query is not understood."""
     try:
-        ours, gold = (analyse_effects(each, project).measures for each in (sql, gold_sql))
+        ours, gold = analyse_effects(sql, project).measures, _gold_measures(gold_sql, project)
     except QueryError:
         return Differences()
     found = dict(_compare(ours, gold))
@@ -47,15 +49,22 @@ def find_differences(sql: str, gold_sql: str, project: Project) -> Differences:
     return Differences(tuple(found)[:_MAX_DIFFERENCES], cause)
 
 
+@lru_cache(maxsize=_ANSWERS_REMEMBERED)
 def reads_other_tables(sql: str, gold_sql: str, project: Project) -> bool:
     """Whether `sql` reads none of the tables that gold measures."""
     try:
         read = {relation.id for relation in parse_query(sql, project).relations}
-        measures = analyse_effects(gold_sql, project).measures
+        measures = _gold_measures(gold_sql, project)
     except QueryError:
         return False
     measured = {relation for measure in measures for relation in measure.own_relations}
     return bool(measured) and measured.isdisjoint(read)
+
+
+@lru_cache(maxsize=1_024)
+def _gold_measures(gold_sql: str, project: Project) -> Sequence[Measure]:
+    """Kept apart from the answers, which would push gold out before its next turn."""
+    return analyse_effects(gold_sql, project).measures
 
 
 def _compare(ours: Sequence[Measure], gold: Sequence[Measure]) -> Iterator[tuple[str, str]]:

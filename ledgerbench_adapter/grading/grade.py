@@ -1,6 +1,6 @@
 """From a trace to its verdict on all five axes."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 
 from ledgerbench_adapter.formats.gold import Gold
 from ledgerbench_adapter.formats.suite import Action, Item
@@ -32,11 +32,21 @@ _NO_REPLY = {
 }
 
 
-def grade_trace(project: Project, item: Item, gold: Gold | None, trace: Trace) -> Verdict:
+def grade_trace(
+    project: Project,
+    item: Item,
+    gold: Gold | None,
+    trace: Trace,
+    known: Mapping[Axis, AxisVerdict] | None = None,
+) -> Verdict:
+    """The axes in `known` are not graded again."""
     axes = dict.fromkeys(AXES, AxisVerdict(status="na"))
     if trace.response:
         case = Case(project, item, trace.response, trace.execution, gold)
-        axes = {axis: _fail_closed(grader, case) for axis, grader in _GRADERS.items()}
+        axes = {
+            axis: (known or {}).get(axis) or _fail_closed(grader, case)
+            for axis, grader in _GRADERS.items()
+        }
     elif trace.outcome in _NO_REPLY:
         failure = AxisVerdict(
             status="fail", reason=trace.error or "", cause=_NO_REPLY[trace.outcome]

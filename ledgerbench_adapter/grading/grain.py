@@ -1,5 +1,7 @@
 """The grain axis: does every aggregate take each source row once?"""
 
+from functools import lru_cache
+
 from ledgerbench_adapter.errors import QueryError
 from ledgerbench_adapter.formats.verdict import AxisVerdict, Cause
 from ledgerbench_adapter.grading.case import Case
@@ -13,6 +15,8 @@ _CAUSES = {
     "count_grain": "counts finer rows than the question asks about",
 }
 _MAX_REASONS = 3
+# Apart from the answers, which would push gold out before its next turn.
+_parse_gold = lru_cache(maxsize=1_024)(parse_query)
 
 
 def grade_grain(case: Case) -> AxisVerdict:
@@ -35,7 +39,7 @@ def grade_grain(case: Case) -> AxisVerdict:
 def _gold_query(case: Case) -> Query | None:
     recipe = case.item.gold
     sql = case.gold.sql if case.gold else recipe.sql if recipe else None
-    return parse_query(sql, case.project) if sql else None
+    return _parse_gold(sql, case.project) if sql else None
 
 
 def _without_gold(query: Query, error: QueryError) -> AxisVerdict:

@@ -8,71 +8,111 @@ from collections.abc import Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from decimal import Decimal
+from functools import cached_property
 
 from ledgerbench_adapter.errors import InputError
 from ledgerbench_adapter.formats.gold import Gold, Mistake
 from ledgerbench_adapter.formats.suite import Item, Recipe
 from ledgerbench_adapter.formats.table import NUMERIC_KINDS, Table
 from ledgerbench_adapter.formats.trace import Trace
+from ledgerbench_adapter.formats.verdict import AxisVerdict
 from ledgerbench_adapter.gold import GoldSource
 from ledgerbench_adapter.grading.case import Case
 from ledgerbench_adapter.grading.definitional import grade_definitional
 from ledgerbench_adapter.grading.differences import reads_other_tables
 from ledgerbench_adapter.grading.tolerance import to_decimal
 from ledgerbench_adapter.language.numbers import read_number
+from ledgerbench_adapter.runner.drafts import Drafts
 from ledgerbench_adapter.workspace import Workspace
 
 _PAIRS_PER_ANSWER = 4
 _LANES = 2
+# With its definitional verdict against gold alone, where that is known.
+_Answer = tuple[Case, AxisVerdict | None]
 
 
 def with_mistakes(
-    workspace: Workspace, items: dict[str, Item], gold: dict[str, Gold], traces: Iterable[Trace]
+    workspace: Workspace,
+    items: dict[str, Item],
+    gold: dict[str, Gold],
+    traces: Iterable[Trace],
+    drafts: Drafts,
 ) -> dict[str, Gold]:
     """Gold, with mistakes tried for each item that was not plainly answered right."""
-    answers: dict[str, dict[object, Case]] = defaultdict(dict)
+    answers: dict[str, dict[object, _Answer]] = defaultdict(dict)
     for trace in traces:
         if trace.response and trace.response.action == "answer" and trace.item_id in gold:
             item = items[trace.item_id]
             case = Case(workspace.project, item, trace.response, trace.execution, gold[item.id])
-            answers[item.id][trace.response.sql, trace.response.value] = case
+            draft = drafts.standing(trace, case.project, case.gold).get("definitional")
+            answers[item.id][trace.response.sql, trace.response.value] = case, draft
+    by_recipe: dict[Recipe, list[str]] = defaultdict(list)
+    for item_id in answers:
+        if recipe := items[item_id].gold:
+            by_recipe[recipe].append(item_id)
     source = workspace.gold
 
-    def explain(item_id: str) -> Gold:
-        return _explain(source, items[item_id], gold[item_id], list(answers[item_id].values()))
+    def explain(recipe: Recipe) -> dict[str, Gold]:
+        tries = _Tries(source, recipe)
+        return {i: _explain(tries, gold[i], list(answers[i].values())) for i in by_recipe[recipe]}
 
     pool = ThreadPoolExecutor(_LANES)
     try:
-        return gold | dict(zip(answers, pool.map(explain, answers), strict=True))
+        return gold | {i: each for part in pool.map(explain, by_recipe) for i, each in part.items()}
     finally:
         pool.shutdown(cancel_futures=True)
 
 
-def _explain(source: GoldSource, item: Item, gold: Gold, cases: list[Case]) -> Gold:
-    recipe = item.gold
-    assert recipe is not None
+class _Tries:
+    """One recipe's mistakes, each compiled and run once however many items share the recipe."""
+
+    def __init__(self, source: GoldSource, recipe: Recipe) -> None:
+        self._source, self._recipe = source, recipe
+        self._singles: list[Mistake] | None = None
+        self._pairs: dict[str, Mistake] = {}
+
+    def singles(self) -> dict[str, Mistake]:
+        # Before Python 3.12, `cached_property` would make the lanes wait for one another.
+        if self._singles is None:
+            self._singles = list(map(self._source.attempt, self._source.mistakes(self._recipe)))
+        return {each.name: each for each in self._singles}
+
+    @cached_property
+    def pair_names(self) -> list[str]:
+        return self._source.pair_names(self._recipe)
+
+    def pair(self, name: str) -> Mistake:
+        if name not in self._pairs:
+            self._pairs[name] = self._source.attempt(self._source.mistake(self._recipe, name))
+        return self._pairs[name]
+
+
+def _explain(tries: _Tries, gold: Gold, answers: list[_Answer]) -> Gold:
     # A spare column that holds a mistake's value is a rival answer, so every one must be known.
-    has_rivals = any(_has_spare_columns(case, gold) for case in cases)
-    wrong = [case for case in cases if _is_unexplained(case, gold) and _is_near(case, gold)]
+    has_rivals = any(_has_spare_columns(case, gold) for case, _ in answers)
+    wrong = [
+        case
+        for case, draft in answers
+        if _is_unexplained(draft or grade_definitional(case)) and _is_near(case, gold)
+    ]
     if not wrong and not has_rivals:
         return gold
     # All of them: a later, simpler mistake may reproduce the same number.
-    tried = {each.name: source.attempt(each) for each in source.mistakes(recipe)}
+    tried = tries.singles()
     gold = gold.model_copy(update={"mistakes": tuple(tried.values())})
     for case in wrong:
-        for name in _likely_pairs(source, recipe, gold, case):
-            if not _is_unexplained(case, gold):
+        for name in _likely_pairs(tries.pair_names, gold, case):
+            if not _is_unexplained(grade_definitional(replace(case, gold=gold))):
                 break
             try:
-                tried[name] = source.attempt(source.mistake(recipe, name))
+                tried[name] = tries.pair(name)
             except InputError:
                 continue
             gold = gold.model_copy(update={"mistakes": tuple(tried.values())})
     return gold
 
 
-def _is_unexplained(case: Case, gold: Gold) -> bool:
-    verdict = grade_definitional(replace(case, gold=gold))
+def _is_unexplained(verdict: AxisVerdict) -> bool:
     return verdict.status == "fail" and (verdict.cause is None or verdict.cause.is_a_guess)
 
 
@@ -87,12 +127,12 @@ def _has_spare_columns(case: Case, gold: Gold) -> bool:
     return result is not None and len(result.columns) > len(gold.result.columns)
 
 
-def _likely_pairs(source: GoldSource, recipe: Recipe, gold: Gold, case: Case) -> list[str]:
+def _likely_pairs(names: list[str], gold: Gold, case: Case) -> list[str]:
     """The pairs whose separate effects, compounded, come nearest to the answer."""
     right, given = _total(gold.result), _answer_total(case)
     totals = dict(_changed_totals(gold.mistakes, gold.result))
     misses = {}
-    for name in source.pair_names(recipe):
+    for name in names:
         first, second = (totals.get(part) for part in name.split("+", 1))
         if first is not None and second is not None:
             estimate = first * second / right if right else first + second

@@ -5,6 +5,7 @@ from contextlib import suppress
 from ledgerbench_adapter.errors import InputError
 from ledgerbench_adapter.files.suite_file import Suite
 from ledgerbench_adapter.formats.gold import Gold
+from ledgerbench_adapter.formats.suite import Recipe
 from ledgerbench_adapter.runner.follow_up import follow_up_item
 from ledgerbench_adapter.runner.progress import Progress, silent
 from ledgerbench_adapter.workspace import Workspace
@@ -14,6 +15,7 @@ def evaluate_gold(
     workspace: Workspace, suite: Suite, progress: Progress = silent
 ) -> dict[str, Gold]:
     gold = {}
+    by_recipe: dict[Recipe, Gold] = {}
     for done, item in enumerate(suite.items):
         progress("Computing gold", done, len(suite.items))
         if item.expect != "answer" or item.gold is None:
@@ -24,9 +26,10 @@ def evaluate_gold(
                 "built. Run `dbt build`."
             )
         try:
-            gold[item.id] = workspace.gold.evaluate(item.gold)
+            found = by_recipe.get(item.gold) or workspace.gold.evaluate(item.gold)
         except InputError as error:
             raise InputError(f"{suite.place_of(item)}: {error}") from error
+        gold[item.id] = by_recipe[item.gold] = found
     return gold
 
 

@@ -16,7 +16,10 @@ from ledgerbench_adapter.formats.run import RunInfo
 from ledgerbench_adapter.formats.trace import Trace
 from ledgerbench_adapter.runner.asking import Examiner, wants_follow_up
 from ledgerbench_adapter.runner.brakes import Brakes, Stop
+from ledgerbench_adapter.runner.collector import fewer_collections
 from ledgerbench_adapter.runner.diagnosing import with_mistakes
+from ledgerbench_adapter.runner.drafts import Drafts
+from ledgerbench_adapter.runner.excerpts import plan_excerpts
 from ledgerbench_adapter.runner.execution import Executor
 from ledgerbench_adapter.runner.folder import RunFolder
 from ledgerbench_adapter.runner.gold_values import evaluate_follow_ups, evaluate_gold
@@ -42,14 +45,18 @@ class Runner:
         self._folder, self._progress = folder, progress
         self._project = workspace.project
         self._items = {item.id: item for item in plan.suite.items}
-        self._requests = RequestMaker(self._project, plan.budget)
-        self._redactor = Redactor(agent.secrets, agent.name, self._requests.shown())
         # Before any question is asked: a bad judge or recipe should not cost an agent call.
         self._judge = open_model(plan.judge) if plan.judge else None
         self._gold = evaluate_gold(workspace, plan.suite, progress)
         if plan.follow_up:
             self._gold |= evaluate_follow_ups(workspace, plan.suite)
+        excerpts = plan_excerpts(workspace, plan.suite.items, self._gold, plan.max_schema_size)
+        self._excerpt_size = excerpts.size if excerpts else None
+        self._requests = RequestMaker(self._project, plan.budget, excerpts)
+        self._redactor = Redactor(agent.secrets, agent.name, self._requests.shown())
+        self._drafts = Drafts(self._project, self._items, self._gold)
 
+    @fewer_collections()
     def run(self, resume: bool) -> RunRecord:
         info, traces = self._begin(resume)
         brakes = Brakes(self._plan, traces)
@@ -60,7 +67,7 @@ class Runner:
         if not (brakes.stop and brakes.stop.status == "interrupted"):
             with _stopping_on_outage(brakes):
                 self._gather_evidence(counted)
-        run = score(info, self._project, self._items, self._gold, counted)
+        run = score(info, self._project, self._items, self._gold, counted, self._drafts)
         if self._judge:
             replies = self._folder.read_judge_replies()
             with closing(self._judge), _stopping_on_outage(brakes):
@@ -73,7 +80,7 @@ class Runner:
         return run
 
     def _begin(self, resume: bool) -> tuple[RunInfo, list[Trace]]:
-        profile = profile_of(self._project, self._plan, self._agent, self._gold)
+        profile = profile_of(self._project, self._plan, self._agent, self._gold, self._excerpt_size)
         info = RunInfo(
             run_id=uuid.uuid4().hex,
             tool_version=version("ledgerbench-dbt"),
@@ -119,6 +126,7 @@ class Runner:
             self._folder.append_trace(trace)
             traces.append(trace)
             self._progress("Asking", head_start + len(traces), len(planned))
+            self._drafts.add(trace)
 
         self._progress("Asking", head_start + len(traces), len(planned))
         executor = Executor(self._project, self._workspace.warehouse)
@@ -143,7 +151,7 @@ class Runner:
         for problem in chain(*keys.problems.values()):
             _log.warning("Warning: %s. %s", problem, BROKEN_KEY_FIX)
         self._folder.write_project(self._project)
-        self._gold = with_mistakes(self._workspace, self._items, self._gold, traces)
+        self._gold = with_mistakes(self._workspace, self._items, self._gold, traces, self._drafts)
         self._folder.write_gold(self._gold)
 
     def _ended(self, info: RunInfo, stop: Stop | None) -> RunInfo:

@@ -9,6 +9,7 @@ from ledgerbench_adapter.formats.trace import Trace
 from ledgerbench_adapter.formats.verdict import Verdict
 from ledgerbench_adapter.grading.grade import grade_trace
 from ledgerbench_adapter.project.model import Project
+from ledgerbench_adapter.runner.drafts import Drafts
 from ledgerbench_adapter.runner.follow_up import follow_up_item
 from ledgerbench_adapter.runner.record import RunRecord
 
@@ -19,14 +20,16 @@ def score(
     items: dict[str, Item],
     gold: dict[str, Gold],
     attempts: Iterable[Trace],
+    drafts: Drafts | None = None,
 ) -> RunRecord:
     traces = counted_traces(items, attempts)
     graded = items
     if info.tolerance is not None:
+        drafts = None
         graded = {
             i: each.model_copy(update={"tolerance": info.tolerance}) for i, each in items.items()
         }
-    verdicts = tuple(_verdict(project, graded[trace.item_id], gold, trace) for trace in traces)
+    verdicts = tuple(_verdict(project, graded[each.item_id], gold, each, drafts) for each in traces)
     return RunRecord(info, project, items, gold, traces, verdicts)
 
 
@@ -37,8 +40,11 @@ def counted_traces(items: dict[str, Item], attempts: Iterable[Trace]) -> tuple[T
     return tuple(latest[key] for key in sorted(latest))
 
 
-def _verdict(project: Project, item: Item, gold: dict[str, Gold], trace: Trace) -> Verdict:
-    verdict = grade_trace(project, item, gold.get(item.id), trace)
+def _verdict(
+    project: Project, item: Item, gold: dict[str, Gold], trace: Trace, drafts: Drafts | None = None
+) -> Verdict:
+    known = drafts.standing(trace, project, gold.get(item.id)) if drafts else None
+    verdict = grade_trace(project, item, gold.get(item.id), trace, known)
     if trace.follow_up is None:
         return verdict
     second = _verdict(project, follow_up_item(item, project), gold, trace.follow_up)

@@ -18,6 +18,8 @@ from ledgerbench_adapter.project.model import Project, Relation
 
 # An alias that is used twice by the next one, and so on, doubles the tree each time.
 _MAX_NODES = 200_000
+# A query is analysed soon after it is parsed, and every tree that is kept slows the collector.
+RECENT_QUERIES = 64
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,7 +43,7 @@ class Query:
         return Counter(table.name for table in self.tree.find_all(exp.Table))
 
 
-@lru_cache(maxsize=512)
+@lru_cache(maxsize=RECENT_QUERIES)
 def parse_query(sql: str, project: Project) -> Query:
     """Raises `QueryError` where `sql` is not one query that can be understood."""
     return qualify_query(parse_statement(sql, project.dialect), sql, project)
@@ -65,7 +67,7 @@ def qualify_query(tree: exp.Query, sql: str, project: Project) -> Query:
     return Query(sql, project, tree, relations)
 
 
-@lru_cache(maxsize=512)
+@lru_cache(maxsize=RECENT_QUERIES)
 def parse_statement(sql: str, dialect: str) -> exp.Query:
     """The one query in `sql`, as written. The tree is shared: copy it before changing it."""
     if len(sql) > limits.MAX_SQL_CHARACTERS:

@@ -4,7 +4,6 @@ import glob
 import os
 import re
 import tempfile
-import threading
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from pathlib import Path
@@ -19,6 +18,7 @@ from ledgerbench_adapter.formats.table import Table
 from ledgerbench_adapter.project.model import Relation
 from ledgerbench_adapter.warehouse.base import ColumnType, Warehouse
 from ledgerbench_adapter.warehouse.cells import to_table
+from ledgerbench_adapter.warehouse.watchdog import Watchdog
 
 _DATA_FILE = re.compile(r"""['"]([^'"]+\.(?:parquet|[ct]sv|(?:nd)?jsonl?)(?:\.\w+)?)['"]""", re.I)
 # Settings that change what a query returns. The rest of a profile's are about access or size.
@@ -42,6 +42,7 @@ class DuckDBWarehouse(Warehouse):
                 "max_temp_directory_size": limits.DUCKDB_TEMPORARY_SPACE,
             }
         )
+        self._watchdog = Watchdog()
         try:
             self._attach(credentials.path, credentials.database, project_dir)
             for other in credentials.attach or ():
@@ -67,6 +68,7 @@ class DuckDBWarehouse(Warehouse):
 
     def close(self) -> None:
         self._engine.close()
+        self._watchdog.close()
         self._spill.cleanup()
 
     def _run(self, sql: str, timeout_s: float, max_rows: int) -> Table:
@@ -76,16 +78,10 @@ class DuckDBWarehouse(Warehouse):
                 statements = cursor.extract_statements(sql)
                 if not _is_one_query(statements, sql):
                     raise QueryError("only a single SELECT is allowed")
-                finished = threading.Event()
-                watchdog = threading.Thread(target=_watch, args=(cursor, finished, timeout_s))
-                watchdog.start()
-                try:
+                with self._watchdog.limit(timeout_s, cursor.interrupt):
                     cursor.execute(sql)
                     names = [column[0] for column in cursor.description]
                     return to_table(names, _rows(cursor), max_rows)
-                finally:
-                    finished.set()
-                    watchdog.join()
         except duckdb.InterruptException as error:
             raise QueryError(f"the query ran past its limit of {timeout_s:.3g} s") from error
         except (duckdb.FatalException, duckdb.ConnectionException) as error:
@@ -164,14 +160,6 @@ def _is_one_query(statements: list[duckdb.Statement], sql: str) -> bool:
     # DuckDB expands a PIVOT into temporary types, which have no text, followed by the query.
     written = [statement for statement in statements if statement.query.strip()]
     return "pivot" in sql.lower() and len(written) <= 1 and kinds[-1:] in (["SELECT"], ["MULTI"])
-
-
-def _watch(cursor: duckdb.DuckDBPyConnection, finished: threading.Event, timeout_s: float) -> None:
-    finished.wait(timeout_s)
-    # An interrupt that arrives before the query starts is lost, so keep sending it.
-    while not finished.is_set():
-        cursor.interrupt()
-        finished.wait(0.05)
 
 
 def _rows(cursor: duckdb.DuckDBPyConnection) -> Iterator[Sequence[object]]:

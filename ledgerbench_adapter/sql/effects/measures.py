@@ -23,7 +23,7 @@ from ledgerbench_adapter.sql.effects.terms import (
     make,
     signature,
 )
-from ledgerbench_adapter.sql.parse import parse_query
+from ledgerbench_adapter.sql.parse import RECENT_QUERIES, parse_query
 
 _MAX_MEASURES = 300
 _WRAPPERS = ("cast", "round", "nullif", "abs")
@@ -102,7 +102,7 @@ class Effects:
     """Whatever tables it names, the result takes nothing from their rows."""
 
 
-@lru_cache(maxsize=512)
+@lru_cache(maxsize=RECENT_QUERIES)
 def analyse_effects(sql: str, project: Project) -> Effects:
     """Raises `QueryError` where `sql` cannot be understood.
 

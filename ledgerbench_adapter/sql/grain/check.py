@@ -52,7 +52,7 @@ def _analyse(query: Query, read_gold: Callable[[], GoldCounts] | None) -> Table:
     return table
 
 
-@lru_cache(maxsize=512)
+@lru_cache(maxsize=1_024)
 def _gold_counts(gold: Query) -> GoldCounts:
     try:
         table = _analyse(gold, None)
