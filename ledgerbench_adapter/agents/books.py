@@ -102,10 +102,12 @@ class Books:
         )
         return "\n\n".join(filter(None, parts)) + "\n"
 
-    def size_of(self, tables: Iterable[str], metrics: Iterable[str]) -> int:
-        """The most characters that these add to the two books."""
-        of_metrics = sum(len(self._definition(name)) + _GAP for name in metrics)
-        return of_metrics + sum(map(self._table_sizes.__getitem__, tables))
+    def size_of_tables(self, tables: Iterable[str]) -> int:
+        """The most characters that they add to the two books."""
+        return sum(map(self._table_sizes.__getitem__, tables))
+
+    def size_of_metrics(self, metrics: Iterable[str]) -> int:
+        return sum(len(self._definition(name)) + _GAP for name in metrics)
 
     @cached_property
     def whole(self) -> tuple[str, str]:
@@ -119,7 +121,8 @@ class Books:
     @cached_property
     def common_size(self) -> int:
         """The most characters that belong to no one table or metric."""
-        return max(0, self.whole_size - self.size_of(self.tables, self.project.metrics))
+        owned = self.size_of_tables(self.tables) + self.size_of_metrics(self.project.metrics)
+        return max(0, self.whole_size - owned)
 
     @cached_property
     def _table_sizes(self) -> dict[str, int]:

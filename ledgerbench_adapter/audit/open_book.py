@@ -4,20 +4,27 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 from decimal import Decimal
+from functools import cached_property
 
 from sqlglot import exp
 
-from ledgerbench_adapter.agents.books import rulebook
+from ledgerbench_adapter import limits
+from ledgerbench_adapter.agents.books import Books, books_of
 from ledgerbench_adapter.agents.metric_rules import with_inputs
 from ledgerbench_adapter.audit.bench import Bench
 from ledgerbench_adapter.audit.queries import relations_read
+from ledgerbench_adapter.formats.gold import Gold
+from ledgerbench_adapter.formats.suite import Item
 from ledgerbench_adapter.gold.filters import replace_calls
 from ledgerbench_adapter.language.numbers import SMALL_NUMBERS
 from ledgerbench_adapter.language.periods import find_periods
 from ledgerbench_adapter.language.roots import phrases_in, roots
 from ledgerbench_adapter.language.synonyms import synonym_roots
+from ledgerbench_adapter.project.artifacts import Artifacts
 from ledgerbench_adapter.project.expressions import parse_expression
 from ledgerbench_adapter.project.model import Project
+from ledgerbench_adapter.runner.needs import Needs
+from ledgerbench_adapter.runner.relevance import Relevance
 from ledgerbench_adapter.sql.parse import parse_statement
 
 _COMPARISONS = (exp.EQ, exp.NEQ, exp.In, exp.GT, exp.GTE, exp.LT, exp.LTE, exp.Between, exp.Like)
@@ -68,13 +75,34 @@ class Text:
         return literal.is_string and bool(re.search(rf"\b{re.escape(start)}", self._lower))
 
 
-def read_book(project: Project) -> Text:
-    """The rulebook, less its lists of accepted values: they do not say which ones count."""
-    relations = [
-        replace(each, columns=tuple(replace(c, accepted_values=()) for c in each.columns))
-        for each in project.visible
-    ]
-    return Text(rulebook(project, relations))
+class OpenBook:
+    """The rulebook, less its lists of accepted values: they do not say which ones count.
+
+    Of a large project, only the part that is sure to be sent with a question counts for it.
+    """
+
+    def __init__(self, project: Project, artifacts: Artifacts) -> None:
+        relations = [
+            replace(each, columns=tuple(replace(c, accepted_values=()) for c in each.columns))
+            for each in project.visible
+        ]
+        self._books, self._artifacts = Books(project, relations), artifacts
+        self._is_large = books_of(project).whole_size > limits.SCHEMA_CHARACTERS
+
+    def text_for(self, item: Item, gold: Gold) -> Text:
+        if not self._is_large:
+            return self._whole
+        part = self._needs.of_item(item, [gold.sql])
+        return Text(self._books.rulebook(part.tables, part.metrics))
+
+    @cached_property
+    def _whole(self) -> Text:
+        return Text(self._books.rulebook())
+
+    @cached_property
+    def _needs(self) -> Needs:
+        project = self._books.project
+        return Needs(project, self._artifacts, Relevance(project, project.visible))
 
 
 def check_open_book(bench: Bench, book: Text) -> None:

@@ -9,7 +9,7 @@ from ledgerbench_adapter.audit.agents import check_cheating_agents, check_honest
 from ledgerbench_adapter.audit.bench import Bench, Group
 from ledgerbench_adapter.audit.currencies import check_currencies
 from ledgerbench_adapter.audit.findings import AuditReport, Tally
-from ledgerbench_adapter.audit.open_book import check_open_book, read_book
+from ledgerbench_adapter.audit.open_book import OpenBook, check_open_book
 from ledgerbench_adapter.audit.sanity import check_gold_grain, check_has_value
 from ledgerbench_adapter.audit.terms import ambiguous_terms, check_bare_terms, check_readings
 from ledgerbench_adapter.audit.ties import check_ties
@@ -52,7 +52,7 @@ class _Auditor:
         self._profiler = Profiler(workspace.warehouse, date.today())
         self._holdings = Holdings(project, self._profiler)
         self._terms = ambiguous_terms(project, items)
-        self._book = read_book(project)
+        self._book = OpenBook(project, workspace.artifacts)
 
     def examine(self, item: Item) -> Bench:
         bench = Bench(self._workspace, self._executor, item)
@@ -79,7 +79,7 @@ class _Auditor:
         check_gold_grain(bench)
         check_currencies(bench, self._profiler)
         check_ties(bench)
-        check_open_book(bench, self._book)
+        check_open_book(bench, self._book.text_for(bench.item, bench.gold))
         check_honest_agents(bench)
         check_trap(bench)
 

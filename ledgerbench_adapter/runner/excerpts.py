@@ -8,8 +8,10 @@ its neighbours, as every distractor does, and the size stays the same.
 import logging
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from functools import cache
+from functools import cache, lru_cache
 from itertools import chain, islice
+from operator import add, sub
+from typing import NamedTuple
 
 from ledgerbench_adapter.agents.books import Books, books_of
 from ledgerbench_adapter.formats.gold import Gold
@@ -24,9 +26,16 @@ _log = logging.getLogger("ledgerbench_adapter")
 _ROOM_FOR_DISTRACTORS = 1.5
 _SUBJECTS = 3
 _NEIGHBOURS = 12
-# How full an excerpt may be after each kind of content. Distractors take the rest.
-_AFTER_SUBJECTS, _AFTER_METRICS, _AFTER_TABLES = 0.6, 0.8, 0.87
-_MOST_MISSES = 40
+# The share of the free room that may be taken by the end of each step.
+_AFTER_SUBJECTS, _AFTER_METRICS, _AFTER_TABLES = 0.4, 0.8, 0.85
+_MOST_MISSES = 100
+
+
+class Size(NamedTuple):
+    """In characters of the two books."""
+
+    tables: int
+    metrics: int
 
 
 def plan_excerpts(
@@ -65,11 +74,21 @@ class Excerpts:
         self._links, self._measuring = self._link_tables(), self._find_measuring()
         self._around = cache(self._find_around)
         self.needed = cache(self._find_needed)
-        self.of = cache(self._choose)
-        parts = (joined([self._calendar, self.needed(item)]) for item in items)
-        largest = max((books.size_of(part.tables, part.metrics) for part in parts), default=0)
-        self.size = max(limit, books.common_size + int(largest * _ROOM_FOR_DISTRACTORS))
-        """In characters. Were one excerpt alone to outgrow the limit, its size would be a sign."""
+        self.of = lru_cache(maxsize=1024)(self._choose)
+        self._room = self._find_room([self.needed(item) for item in items], limit)
+        self.size = books.common_size + self._room.tables + self._room.metrics
+        """In characters."""
+
+    def _find_room(self, needs: list[Part], limit: int) -> Size:
+        """The same for every question: were one excerpt alone to grow, that would be a sign."""
+        books = self._books
+        sizes = [_size(books, joined([self._calendar, part])) for part in (Part(), *needs)]
+        least = Size(*(int(max(each) * _ROOM_FOR_DISTRACTORS) for each in zip(*sizes, strict=True)))
+        whole = _size(books, Part(frozenset(books.tables), frozenset(books.project.metrics)))
+        room = limit - books.common_size
+        in_proportion = room * whole.metrics // sum(whole)
+        metrics = max(least.metrics, min(in_proportion, room - least.tables))
+        return Size(max(least.tables, room - metrics), metrics)
 
     def _find_needed(self, item: Item) -> Part:
         found = map(self._gold.get, (item.id, f"{item.id}/follow-up"))
@@ -85,13 +104,15 @@ class Excerpts:
         metrics, tables = self._relevance.metrics(question), self._relevance.tables(question)
         of_metric, of_table = self._needs.of_metric, self._needs.of_table
         best = [*map(of_metric, metrics[:_SUBJECTS]), *map(of_table, tables[:_SUBJECTS])]
-        basket = _Basket(self._books, joined([self._calendar, needed]))
-        basket.fill(self._with_neighbours([*best, missed]), self.size * _AFTER_SUBJECTS)
-        basket.fill(map(of_metric, metrics), self.size * _AFTER_METRICS)
-        basket.fill(map(of_table, tables), self.size * _AFTER_TABLES)
-        for names, part_of in (self._books.project.metrics, of_metric), (self._links, of_table):
-            drawn = map(part_of, ranked(names, question))
-            basket.fill(chain.from_iterable(self._with_neighbours([e]) for e in drawn), self.size)
+        basket = _Basket(self._books, joined([self._calendar, needed]), self._room)
+        basket.fill(self._with_neighbours([missed, *best]), _AFTER_SUBJECTS)
+        basket.fill(map(of_metric, metrics), _AFTER_METRICS)
+        basket.fill(map(of_table, tables), _AFTER_TABLES)
+        drawn = [of_metric(name) for name in ranked(self._books.project.metrics, question)]
+        basket.fill(chain.from_iterable(self._with_neighbours([each]) for each in drawn))
+        # Both shares are filled to the brim, so that neither tells how much the wording matched.
+        basket.fill(each for each in drawn if each.tables <= basket.tables)
+        basket.fill(map(of_table, ranked(self._books.tables, question)))
         return Part(frozenset(basket.tables), frozenset(basket.metrics))
 
     def _with_neighbours(self, subjects: Sequence[Part]) -> Iterator[Part]:
@@ -128,19 +149,25 @@ class Excerpts:
 
 
 class _Basket:
-    def __init__(self, books: Books, first: Part) -> None:
+    def __init__(self, books: Books, first: Part, room: Size) -> None:
         self._books = books
         self.tables, self.metrics = set(first.tables), set(first.metrics)
-        self._size = books.common_size + books.size_of(first.tables, first.metrics)
+        self._free = Size(*map(sub, room, _size(books, first)))
+        self._taken = Size(0, 0)
 
-    def fill(self, parts: Iterable[Part], up_to: float) -> None:
-        """Take each part whole, or not at all."""
+    def fill(self, parts: Iterable[Part], share: float = 1) -> None:
+        """Take each part whole or not at all, until that share of the free room is taken."""
         misses = 0
         for part in parts:
-            size = self._books.size_of(part.tables - self.tables, part.metrics - self.metrics)
-            if self._size + size <= up_to:
-                self._size += size
-                self.tables |= part.tables
-                self.metrics |= part.metrics
+            new = Part(part.tables - self.tables, part.metrics - self.metrics)
+            taken = Size(*map(add, self._taken, _size(self._books, new)))
+            if all(used <= share * free for used, free in zip(taken, self._free, strict=True)):
+                self._taken = taken
+                self.tables |= new.tables
+                self.metrics |= new.metrics
             elif (misses := misses + 1) == _MOST_MISSES:
                 return
+
+
+def _size(books: Books, part: Part) -> Size:
+    return Size(books.size_of_tables(part.tables), books.size_of_metrics(part.metrics))

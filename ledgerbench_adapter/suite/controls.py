@@ -87,10 +87,22 @@ def _unless_trapped(planning: Planning, metric: Metric) -> Iterator[Candidate | 
 
     The traps are tried afresh, on remembered results, so a limit or a selection changes nothing.
     """
-    for slot in (each for plan in (plan_traps, plan_joins) for each in plan(planning, metric)):
-        if any(each and each.prove() for each in islice(slot.candidates, slot.patience)):
-            return
-    yield from _on_metric(planning, metric)
+    if not any(each.prove() for each in _cheapest_first(planning, metric)):
+        yield from _on_metric(planning, metric)
+
+
+def _cheapest_first(planning: Planning, metric: Metric) -> Iterator[Candidate]:
+    """A mistaken period compiles as gold does, and each new slice costs a compilation."""
+    slots = [slot for plan in (plan_traps, plan_joins) for slot in plan(planning, metric)]
+    sliced = []
+    for slot in sorted(slots, key=lambda slot: slot.trap != "period"):
+        for candidate in filter(None, islice(slot.candidates, slot.patience)):
+            recipe = candidate.item.gold
+            if recipe and (recipe.where or recipe.group_by):
+                sliced.append(candidate)
+            else:
+                yield candidate
+    yield from sliced
 
 
 def _on_metric(planning: Planning, metric: Metric) -> Iterator[Candidate | None]:

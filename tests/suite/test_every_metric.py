@@ -7,7 +7,7 @@ import pytest
 
 from ledgerbench_adapter.agents.metric_rules import define_metric
 from ledgerbench_adapter.agents.oracle import oracle_response
-from ledgerbench_adapter.audit.open_book import check_open_book, read_book
+from ledgerbench_adapter.audit.open_book import OpenBook, check_open_book
 from ledgerbench_adapter.formats.suite import Item, Recipe
 from ledgerbench_adapter.gold import GoldSource
 from ledgerbench_adapter.project.metrics import Measure, Metric
@@ -99,7 +99,7 @@ def test_the_audit_takes_a_conversion_as_defined(lender):
         findings=[],
         defect=lambda *finding: defects.append(finding),
     )
-    check_open_book(bench, read_book(project))
+    check_open_book(bench, OpenBook(project, lender.artifacts).text_for(item, bench.answer[1]))
     assert defects == []
 
 

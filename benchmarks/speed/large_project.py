@@ -1,0 +1,88 @@
+"""A project with 2,000 models and 500 metrics, and one a tenth of its size."""
+
+import json
+from collections.abc import Iterator
+from contextlib import closing
+from pathlib import Path
+
+from benchmarks.speed.support.frame import Figure, Options
+from benchmarks.speed.support.large_project import write_large_project
+from benchmarks.speed.support.large_tables import LINES, TABLES_PER_LINE
+from benchmarks.speed.support.meters import Cost, in_fresh_process, metered
+from ledgerbench_adapter.cli import main
+from ledgerbench_adapter.project.artifacts import read_artifacts
+from ledgerbench_adapter.project.options import DbtOptions
+from ledgerbench_adapter.project.read import read_project
+from ledgerbench_adapter.runner.collector import fewer_collections
+from ledgerbench_adapter.warehouse.connect import connect
+from ledgerbench_adapter.warehouse.profile import resolve_target
+
+_QUESTIONS = 300
+_READINGS = 3
+
+
+def measure(options: Options) -> Iterator[Figure]:
+    lines = min(len(LINES), options.sized(len(LINES)))
+    fewer = max(1, lines // 10)
+    large = write_large_project(options.scratch / "large", lines)
+    small = write_large_project(options.scratch / "small", fewer)
+    models, tenth = f"{lines * TABLES_PER_LINE:,} models", f"{fewer * TABLES_PER_LINE:,} models"
+
+    bare, read, read_small = (
+        min(in_fresh_process(work, folder) for _ in range(_READINGS))
+        for work, folder in ((_load, large), (_read, large), (_read, small))
+    )
+    work = f"Reading {models}"
+    yield Figure(work, "s", read, bare, "json.load of the manifest", 3 * bare, "3 times that")
+    yield Figure(work, "s", read, read_small, tenth, 11 * read_small, "11 times that")
+
+    limit = options.sized(_QUESTIONS)
+    big, little = (in_fresh_process(_generate, folder, limit) for folder in (large, small))
+    work = f"generate --limit {limit} on {models}, nothing cached"
+    allowed = min(60, 11 * little.seconds)
+    yield Figure(work, "s", big.seconds, little.seconds, tenth, allowed, "11 times that, or 60 s")
+    yield Figure(f"{work}: memory", "MB", big.megabytes, little.megabytes, tenth, 1024.0, "1 GB")
+
+    big, little = (in_fresh_process(_grade, folder) for folder in (large, small))
+    work = f"grade of that suite on {models}: naive, both books"
+    yield Figure(
+        work, "s", big.seconds, little.seconds, tenth, 11 * little.seconds, "11 times that"
+    )
+    yield Figure(f"{work}: memory", "MB", big.megabytes, little.megabytes, tenth, 1024.0, "1 GB")
+
+
+def _load(folder: Path) -> float:
+    # The collector is set as every command sets it, which speeds this up too.
+    path = folder / "target" / "manifest.json"
+    with fewer_collections(), metered() as cost, path.open() as file:
+        manifest = json.load(file)
+    assert manifest["nodes"]
+    return cost.seconds
+
+
+def _read(folder: Path) -> float:
+    """From the artifacts on disk to a `Project`, with the query for the tables' real columns."""
+    target = resolve_target(DbtOptions(project_dir=folder), folder)
+    with closing(connect(target)) as warehouse, fewer_collections(), metered() as cost:
+        artifacts = read_artifacts(target.artifacts_dir)
+        reading = read_project(artifacts, warehouse.columns, warehouse.dialect, "main", "large")
+    assert not reading.unbuilt_models
+    return cost.seconds
+
+
+def _generate(folder: Path, limit: int) -> Cost:
+    return _command(folder, "generate", "--limit", limit, "--out", folder / "suite.jsonl")
+
+
+def _grade(folder: Path) -> Cost:
+    return _command(folder, "grade", "--suite", folder / "suite.jsonl", "--out", folder / "run")
+
+
+def _command(folder: Path, *arguments: object) -> Cost:
+    from click.testing import CliRunner
+
+    with metered() as cost:
+        result = CliRunner().invoke(main, [*map(str, arguments), "--project-dir", str(folder)])
+    if result.exit_code:
+        raise RuntimeError(result.output) from result.exception
+    return cost
