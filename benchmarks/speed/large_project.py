@@ -1,4 +1,7 @@
-"""A project with 2,000 models and 500 metrics, and one a tenth of its size."""
+"""A project with 2,000 models and 500 metrics, and one a tenth of its size.
+
+Times are of CPU in all threads, which is about what a person waits on an idle machine.
+"""
 
 import json
 from collections.abc import Iterator
@@ -33,20 +36,28 @@ def measure(options: Options) -> Iterator[Figure]:
         for work, folder in ((_load, large), (_read, large), (_read, small))
     )
     work = f"Reading {models}"
-    yield Figure(work, "s", read, bare, "json.load of the manifest", 3 * bare, "3 times that")
-    yield Figure(work, "s", read, read_small, tenth, 11 * read_small, "11 times that")
+    yield Figure(work, "CPU s", read, bare, "json.load of the manifest", 3 * bare, "3 times that")
+    yield Figure(work, "CPU s", read, read_small, tenth, 11 * read_small, "11 times that")
 
     limit = options.sized(_QUESTIONS)
     big, little = (in_fresh_process(_generate, folder, limit) for folder in (large, small))
     work = f"generate --limit {limit} on {models}, nothing cached"
-    allowed = min(60, 11 * little.seconds)
-    yield Figure(work, "s", big.seconds, little.seconds, tenth, allowed, "11 times that, or 60 s")
+    allowed = min(60, 11 * little.cpu_seconds)
+    yield Figure(
+        work, "CPU s", big.cpu_seconds, little.cpu_seconds, tenth, allowed, "11 times that, or 60 s"
+    )
     yield Figure(f"{work}: memory", "MB", big.megabytes, little.megabytes, tenth, 1024.0, "1 GB")
 
     big, little = (in_fresh_process(_grade, folder) for folder in (large, small))
     work = f"grade of that suite on {models}: naive, both books"
     yield Figure(
-        work, "s", big.seconds, little.seconds, tenth, 11 * little.seconds, "11 times that"
+        work,
+        "CPU s",
+        big.cpu_seconds,
+        little.cpu_seconds,
+        tenth,
+        11 * little.cpu_seconds,
+        "11 times that",
     )
     yield Figure(f"{work}: memory", "MB", big.megabytes, little.megabytes, tenth, 1024.0, "1 GB")
 
@@ -57,7 +68,7 @@ def _load(folder: Path) -> float:
     with fewer_collections(), metered() as cost, path.open() as file:
         manifest = json.load(file)
     assert manifest["nodes"]
-    return cost.seconds
+    return cost.cpu_seconds
 
 
 def _read(folder: Path) -> float:
@@ -67,7 +78,7 @@ def _read(folder: Path) -> float:
         artifacts = read_artifacts(target.artifacts_dir)
         reading = read_project(artifacts, warehouse.columns, warehouse.dialect, "main", "large")
     assert not reading.unbuilt_models
-    return cost.seconds
+    return cost.cpu_seconds
 
 
 def _generate(folder: Path, limit: int) -> Cost:
