@@ -50,7 +50,7 @@ _EXCLUSIVE = r"(?:up )?(?:to|until),? \(?(?:but )?(?:not including|excluding)\)?
 _RANGE = re.compile(
     rf"(?: ?\(?inclusive\)?)?,? ?(?:(?P<open>(?:and |but |to )?(?:strictly )?(?:{_EXCLUSIVE}))"
     r"|and <=|-+|\.\.|→|(?:up )?(?:to|through|thru|until|till)(?: and including)?|through to"
-    r"|and (?:ends?|ending|on or before)(?: on| in)?) ?(?:the )?(?:end of )?"
+    r"|and (?:ends?|ending|closes|finishes|stops|on or before)(?: on| in)?) ?(?:the )?(?:end of )?"
 )
 _LIST = re.compile(r",? (?:(?:and|or|&) )?")
 _EXCLUSIVE_AFTER = re.compile(r",? ?\(?(?:end[ -])?exclusive\b(?! of)\)?")
@@ -70,6 +70,7 @@ _OPENING_WORDS: tuple[tuple[Kind, str], ...] = (
     ),
 )
 _OPENERS = [(kind, re.compile(rf"\b(?:{words}) (?:the )?$")) for kind, words in _OPENING_WORDS]
+_START_OF = re.compile(r"\b(?:(?:start|beginning) of|(?:opens|starts|begins) (?:on|in)) $")
 _ONWARDS = re.compile(r" (?:onwards?|forward|(?:and|or) (?:later|after))\b")
 _EARLIER = re.compile(r" (?:and|or) (?:earlier|before)\b")
 _PERIOD_END = re.compile(r"[ -](?:(?:month|quarter|year)[ -])?end\b")
@@ -228,7 +229,8 @@ def _opened(period: Period, plain: str) -> Period:
     if found := _EXCLUSIVE_AFTER.match(plain, period.end):
         period = replace(period, end=found.end(), end_excluded=True)
     if period.first != period.last:
-        return period
+        found = _START_OF.search(plain, max(0, period.start - 20), period.start)
+        return replace(period, start=found.start()) if found else period
     lead = plain[max(0, period.start - 40) : period.start].rstrip("'\"`")
     for kind, pattern in _OPENERS:
         if found := pattern.search(lead):

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
 from typing import Literal
 
+from ledgerbench_adapter.grading.faithfulness import english
 from ledgerbench_adapter.grading.faithfulness.tokens import Token
 
 Mode = Literal["exclude", "include", "only", "any", "describe"]
@@ -41,6 +42,14 @@ class Clause:
     @cached_property
     def _spaced_by_token(self) -> str:
         return " ".join(token.text.replace(" ", "_") for token in self.tokens)
+
+    @property
+    def names_unread_method(self) -> bool:
+        # "Normal" shares its stem with "normalised".
+        return any(
+            token.root in english.UNREAD_METHODS and token.text not in ("normal", "normally")
+            for token in self.tokens
+        )
 
     def says(self, pattern: str) -> bool:
         return _compiled(pattern, "w").search(self.text) is not None

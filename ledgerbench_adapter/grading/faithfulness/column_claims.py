@@ -138,11 +138,11 @@ def _check_worded(
     elif any(said <= set(content(spelt_out(key[1]))) for key in context.measured):
         yield _measures(True, context)
     elif (
-        (clause.says(_MEASURES) or clause.says(_AGGREGATES))
+        (clause.says(_MEASURES) or clause.says(_AGGREGATES) or clause.says(r"^\w+ only$"))
         and any(key[0] in context.effects.relations for key in numeric)
         and not _is_subject(clause, thing)
     ):
-        unsure = any(token.root in english.UNREAD_METHODS for token in clause.tokens) or any(
+        unsure = clause.names_unread_method or any(
             said <= set(content(context.column(key).description)) for key in context.measured
         )
         yield _measures(None if unsure else False, context)

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from ledgerbench_adapter.grading.faithfulness import english
 from ledgerbench_adapter.grading.faithfulness.clauses import Clause
+from ledgerbench_adapter.grading.faithfulness.column_claims import is_amount
 from ledgerbench_adapter.grading.faithfulness.context import Context, Finding, judged
 from ledgerbench_adapter.grading.faithfulness.mentions import Mentions
 from ledgerbench_adapter.grading.faithfulness.senses import content
@@ -21,6 +22,7 @@ _DISTINCT = (
     r"|once (?:each|only|per)|double count\w*|(?:more_than_one|multiple|several) times|twice"
 )
 _COUNTS = "(?:i|we) counted|counts?(?: of)?|number of|counting|unit is"
+_OWNER = "same|(?<=once )per|(?<=once for )each|(?:from|by|of) (?:one|a single)"
 _KINDS = root_set("type kind name action")
 _REPEATS = r"double count\w*|times|twice|more than once"
 _ABOUT_COUNTING = r"de$|(?:de)?dup|different|single|double|repeat|collapsed|twice"
@@ -36,20 +38,35 @@ def check_distinct(clause: Clause, mentions: Mentions, context: Context) -> Iter
         return
     is_adjective = clause.word(found[0]).startswith(("distinct", "unique", "different"))
     # In "several bills of the same payer count once", it is the payer that counts once.
-    leads = found if is_adjective else clause.find("same|(?<=once )per|(?<=once for )each")
-    said = _counted_noun(clause, leads[0] if leads else -1, mentions)
+    leads = found if is_adjective else clause.find(_OWNER)
+    said = _counted_noun(clause, leads[0] if leads else -1, mentions, context)
     verdicts = [_counts_once(each, said, context) for each in measures]
     holds = True if any(verdicts) else None if None in verdicts else False
     if not counting and not holds and not is_adjective:
         # Whether a sum repeats rows is a question of grain.
         holds = True if all(len(each.reads) == 1 for each in measures) else None
+    if (
+        holds
+        and counting
+        and clause.says("once (?:per|a|each|for each|in each) (?:day|week|month)")
+    ):
+        holds = _may_count_by_period(counting, context)
     repeats = clause.says(_REPEATS) and not clause.says("(?<!than )once|as one")
     if clause.negated_at(found[0]) != repeats and holds is not None:
         holds = not holds or not any(map(_unit, measures))
     yield judged(holds, "aggregation", f"the SQL takes {measures[0]}", measures[0])
 
 
-def _counted_noun(clause: Clause, after: int, mentions: Mentions) -> set[str]:
+def _may_count_by_period(counting: list[Measure], context: Context) -> bool:
+    """One distinct count over several months takes nothing once a month."""
+    spans = [b.last - b.first for each in counting for b in each.bounds if b.first and b.last]
+    is_plain = all(each.distinct and len(each.columns) == 1 for each in counting)
+    is_long = any(each.days > 31 for each in spans)
+    is_whole = not context.effects.groups and all(len(each.functions) == 1 for each in counting)
+    return not (is_plain and is_long and is_whole)
+
+
+def _counted_noun(clause: Clause, after: int, mentions: Mentions, context: Context) -> set[str]:
     valued = {index for each in mentions.values for index in range(each.start, each.end)}
     nouns = [
         index
@@ -62,8 +79,18 @@ def _counted_noun(clause: Clause, after: int, mentions: Mentions) -> set[str]:
         return set()
     end = first + 1 + (first + 1 in nouns)
     clause.use(first, end)
+    if _is_a_role(clause.word(end - 1), context):
+        return set(english.PARTIES)
     texts = (token.text.split(".")[-1] for token in clause.tokens[first:end])
     return {word for text in texts for word in content(text)} - {"id"}
+
+
+def _is_a_role(word: str, context: Context) -> bool:
+    """An applicant is a party, though the word shares its stem with "application"."""
+    word = word.removesuffix("s")
+    if word not in english.ROLES or any(word in name for name in context.vocabulary.names):
+        return False
+    return any(english.PARTIES.intersection(content(name)) for name in context.vocabulary.names)
 
 
 def _check_counted(
@@ -72,6 +99,10 @@ def _check_counted(
     """Saying "I counted visits, not patients" names what one unit of the count is."""
     if not counting or len(counting) < len(context.measures):
         return
+    if clause.says(r"^(?:i|we) counted (?:the )?\w+s$") and len(mentions.things) == 1:
+        [thing] = mentions.things
+        if not thing.tables and all(is_amount(key, context) for key in thing.columns):
+            yield judged(False, "aggregation", f"the SQL takes {counting[0]}", counting[0])
     yield from _check_counted_kind(clause, mentions, counting, context)
     things = [each for each in mentions.things if each.tables]
     is_bare = len(clause.tokens) == 3 and clause.says("are counted") and not context.sole_clause
@@ -86,6 +117,8 @@ def _check_counted(
     if not things or (clause.mode != "describe" and not is_bare):
         return
     said = {token.root for token in clause.tokens[things[0].start : things[0].end]}
+    if _is_a_role(clause.word(things[0].start), context):
+        said = set(english.PARTIES)
     holds = any(counts_such(each, said, context) for each in counting)
     if holds or not clause.says("rows?|records?"):
         yield judged(holds, "aggregation", f"the SQL takes {counting[0]}", counting[0])

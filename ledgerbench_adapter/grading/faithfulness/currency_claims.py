@@ -19,14 +19,22 @@ from ledgerbench_adapter.sql.effects.terms import ColumnKey
 
 _ANY = "|".join(f"(?P<{code}>{pattern})" for code, pattern in english.CURRENCIES.items())
 _NAMED = re.compile(rf"\b(?:{_ANY})\b")
-_LEAD = r"\b(?:in|to|into|as|are|is|the|their|its|^)\b ?(?:whole )?"
+_LEAD = r"\b(?:in|to|get|into|as|are|is|the|their|its|^)\b ?(?:whole )?"
 _OF_AN_AMOUNT = r"\b(?=\w+ (?:amount|value|total|equivalent|figure)s?\b)"
 _TARGET = re.compile(rf"(?:{_LEAD}|{_OF_AN_AMOUNT})(?:{_ANY})\b")
 _OWN = r"(?:own|local|original|native|transaction|billing|source|mixed|[\w]+'s) currenc(?:y|ies)"
 _OWN += r"|currency (?:of (?:the|each)|(?:that|in which|it|they|each|the) )\w*"
+_MIXES = (
+    r"(?:dollars|euros|pounds|usd|eur|gbp) (?:amounts )?are (?:mixed|(?:added|summed) together)"
+)
+_OWN += f"|{_MIXES}"
 _CONVERTS = r"conver(?:t|ts|ted|ting|sions?)|translated|fx|exchange rates?"
-_CONVERTS_OR_OWN = rf"{_OWN}|\w*conver\w+|translated|us(?:es?|ed|ing)|applied|at|no|without"
-_CURRENCY_WORD = re.compile(rf"{_ANY}|us|currenc\w+|own|local|original|{_CONVERTS}")
+_CONVERTS_OR_OWN = (
+    rf"{_OWN}|\w*conver\w+|translated|multiplied|us(?:es?|ed|ing)|applied|at|no|without"
+)
+_CURRENCY_WORD = re.compile(
+    rf"{_ANY}|us|exchange|multiplied|currenc\w+|own|local|original|{_CONVERTS}"
+)
 _MINOR_UNITS = re.compile(r"\b(?:cents|pence|minor)\b")
 _MAJOR_UNITS = r"(?:in|to|are|is) (?:whole )?(?:dollars|euros|pounds)"
 _LOCAL, _CONVERTED = "its own currency", "a converted currency"
@@ -49,7 +57,11 @@ def check_currency(clause: Clause, mentions: Mentions, context: Context) -> Iter
         for each in mentions.values
         if each.sense and _is_currency_value(each.sense.column, context)
     ]
-    is_filter = codes and not converts and _selects_rows(clause)
+    if not converts and clause.says(_MIXES):
+        targets = []
+    is_tested = any(each.sense and each.sense.column in context.filtered for each in codes)
+    qualifies = is_tested and clause.says(r"\w+s (?:billed|priced|denominated|paid|placed) in")
+    is_filter = codes and not converts and (qualifies or _selects_rows(clause))
     is_remark = not targets and not clause.denied and not clause.says(_CONVERTS_OR_OWN)
     if is_filter or is_remark or not (targets or converts or clause.says(_OWN)):
         return

@@ -1,5 +1,6 @@
 """Claims about which date puts a row in the period."""
 
+import re
 from collections.abc import Iterator
 from itertools import pairwise
 
@@ -21,11 +22,14 @@ _DATE_NOUNS = "dates?|date's|timestamps?|time|day|month"
 _VAGUE = english.word_set(
     "calendar same given single whole full last first original underlying related parent actual"
 )
+_IDLE = r"(?:plays? no (?:part|role)|no (?:effect|bearing)|ignored|irrelevant|disregarded)"
+_WHEN_EMPTY = re.compile(r"\bnull (?:while|for)\b[^.;]*", re.IGNORECASE)
+_BEFORE_A_PERIOD = english.word_set("in during on between from within the up out")
 _PARTICLES = ("in", "out")
 _WHEN = (
     r"(?:by|on|to|from|of|is|uses?|not|recogni[sz]ed|dated|counts?|counted|refers?_to) when"
     r"|(?:date|day|month|quarter|period|year|time) (?:(?:on|in) which|of|when|that|they|it"
-    r"|the|an?|each|is that of|is (?:that|the one) (?:in|on) which|is when"
+    r"|the|an?|its|their|each|is that of|is (?:that|the one) (?:in|on) which|is when"
     r"|comes from|is taken from)"
 )
 _PERIOD_APPLIES = (
@@ -61,7 +65,7 @@ def check_date_column(clause: Clause, mentions: Mentions, context: Context) -> I
         return
     tested = {key for each in measures for key in each.filters.columns}
     holds = any(_same_event(one, other, context) for one in columns for other in used)
-    if clause.denied:
+    if clause.denied or _is_set_aside(clause):
         exact = all(any(_same_event(one, other, context) for one in columns) for other in used)
         yield judged(not (used and exact), "date_column", reason, evidence)
     elif holds:
@@ -78,13 +82,17 @@ def check_date_column(clause: Clause, mentions: Mentions, context: Context) -> I
         )
 
 
+def _is_set_aside(clause: Clause) -> bool:
+    return clause.says(r"dates?(?: is| are| was| has| have)? " + _IDLE) and not clause.filters
+
+
 def speaks_of_dating(clause: Clause) -> bool:
     """As "the month is decided by" does, and a "not by ..." that follows it."""
     clauses = [clause, clause.previous] if clause.previous and clause.denied else [clause]
     return any(
         (
             each.says("period|month|quarter|year|dated|dates?")
-            and each.says("by|based on|basis|follows?|refers? to")
+            and each.says("by|based on|basis|follows?|refers? to|is that of")
         )
         or each.says("recogni[sz]ed (?:on|at)")
         for each in clauses
@@ -112,6 +120,8 @@ def _stated(
         ):
             _use(clause, range(thing.start, thing.end))
             return dates, True
+    if own := _own_dates(clause, mentions, context):
+        return own, True
     dates_given = bool(clause.of_kind("period"))
     for index in clause.find(_DATE_NOUNS):
         index -= clause.word(index - 1) in _PARTICLES and clause.word(index).startswith("date")
@@ -134,7 +144,9 @@ def _stated(
             firm = clause.says(
                 "by|based|dated|matched|tied|assigned|attributed|recogni[sz]ed"
             ) and clause.says("date|when")
-            firm |= clause.says("is that of")
+            firm |= clause.says(
+                "is that of|(?:belongs?|falls?) (?:to|in|into) the (?:month|quarter|year)"
+            )
             found = _fitting(clause, after, mentions, context, firm)
             _use(clause, after if found else [])
             return found, firm
@@ -142,16 +154,28 @@ def _stated(
         return found, False
     # "Loans funded in May" dates them by their funding.
     for index in clause.of_kind("period") + clause.find(
-        "(?:in|during|within) (?:the|that) (?:period|month|quarter|year)"
+        "(?:(?:in|during|within) (?:the|that)|that) (?:period|month|quarter|year)"
     ):
         verb = index - 1
-        while clause.word(verb) in ("in", "during", "on", "between", "from", "within", "the", "up"):
+        while clause.word(verb) in _BEFORE_A_PERIOD:
             verb -= 1
         if verb >= 0 and _names_an_event(clause.tokens[verb], context):
             _use(clause, [verb])
             if clause.mode != "exclude":
                 return _fitting(clause, [verb], mentions, context, False), False
     return ([], True) if clause.says("dated (?:by|on|from)") and not clause.filters else None
+
+
+def _own_dates(clause: Clause, mentions: Mentions, context: Context) -> list[ColumnKey]:
+    """In "a refund goes by its own date", the date that is named after the table."""
+    found = clause.find("own dates?")
+    owners = [each for each in mentions.things if found and each.tables and each.end <= found[0]]
+    dates = [
+        (table, column.name)
+        for table in (owners[-1].tables if owners else ())
+        for column in filter(is_temporal, context.project.relations[table].columns)
+    ]
+    return [key for key in dates if context.nouns(key[0]).intersection(content(key[1]))] or dates
 
 
 def _names_an_event(token: Token, context: Context) -> bool:
@@ -202,19 +226,24 @@ def _fitting(
     spoken = phrases_in(tuple(token.root for token in clause.tokens[indexes[0] :]), 2)
     phrasal = (each for each in spoken if len(each) == 2 and each[0] in verbs)
     alike |= {other[0] for each in phrasal for other in synonym_roots(each) if len(other) == 1}
+    subject = {t for each in mentions.things if each.end == indexes[0] for t in each.tables}
     scores: dict[ColumnKey, float] = {}
     for relation_id in nearby(context.project, context.effects.relations):
         read = relation_id in context.effects.relations
         named = relation_id in mentions.tables
         for column in filter(is_temporal, context.project.relations[relation_id].columns):
             name = set(content(column.name))
-            described = set(content(column.description)) - context.nouns(relation_id)
+            described = set(content(_WHEN_EMPTY.sub("", column.description))) - context.nouns(
+                relation_id
+            )
             score = 4 if verbs & name else 3 if verbs & described else 0
             score = score or (
                 2 if alike & name else 2 if alike & described and not verbs & nouns else 0
             )
             # Only a particle tells `check_in` from `check_out`.
             score += bool(score) and _has_particle(column.name, clause)
+            # In "credits issued in May", it is the credits that are issued.
+            score += 2 * (bool(score) and read and relation_id in subject)
             if (read or (named and score > 2 - firm) or (firm and score > 3)) and score:
                 scores[relation_id, column.name] = score + named + read / 2
             elif read and named and firm:

@@ -1,31 +1,27 @@
 """Claims that something is deducted from the figure, included in it, or left out of it."""
 
-import re
 from collections.abc import Iterator
 
 from ledgerbench_adapter.grading.faithfulness import english
 from ledgerbench_adapter.grading.faithfulness.clauses import Clause
 from ledgerbench_adapter.grading.faithfulness.context import Context, Finding, judged
 from ledgerbench_adapter.grading.faithfulness.mentions import Mention, Mentions
-from ledgerbench_adapter.grading.faithfulness.senses import Sense, content
-from ledgerbench_adapter.language.synonyms import synonym_roots
-from ledgerbench_adapter.language.words import words
-from ledgerbench_adapter.sql.effects import Measure
-from ledgerbench_adapter.sql.effects.filters import is_numeric
-from ledgerbench_adapter.sql.effects.terms import ColumnKey
-
-_PART_CUES = re.compile(
-    r"\b(?:(?P<deducted>less|minus|net of|after)|(?P<absent>before|excluding|excludes"
-    r"|gross of|without"
-    r"|exclusive of|not including|pre)"
-    r"|(?P<added>plus|including|includes|inclusive of|with(?= tax| vat)))\b"
+from ledgerbench_adapter.grading.faithfulness.senses import content
+from ledgerbench_adapter.grading.faithfulness.treatments import (
+    holds_unseen,
+    treatment_of,
+    writes_a_minus,
 )
+from ledgerbench_adapter.sql.effects.filters import is_numeric
+
 _ACCEPTED = {
     "deducted": ("deducted", "dropped"),
     "not deducted": ("added", "absent", "dropped"),
     "left out": ("absent", "deducted", "dropped"),
     "included": ("added", "deducted"),
 }
+_SUBTRACTS = r"nett(?:ed|ing)(?: off| against)|subtract\w*|deduct\w*|offset"
+_TAXES = {"tax", "vat"}
 _ADDS = r"plus|(?<=are )added(?! up| together)|(?<=is )added(?! up| together)|on top of"
 _ENDS = {"from", "in", "on", "for", "by", "when", "at", "during", "that", "which", "to", "against"}
 _ENDS |= {"off"}
@@ -33,7 +29,7 @@ _ENDS |= {"off"}
 
 def check_deductions(clause: Clause, mentions: Mentions, context: Context) -> Iterator[Finding]:
     if clause.says("as (?:a )?negatives?"):
-        negates = _writes_a_minus(context) or any(each.sign < 0 for each in context.measures)
+        negates = writes_a_minus(context) or any(each.sign < 0 for each in context.measures)
         clause.use(0, len(clause.tokens))
         reason = f"the SQL negates {'some' if negates else 'no'} amounts"
         yield judged(negates != clause.denied or None, "measure", reason)
@@ -67,6 +63,7 @@ def check_deductions(clause: Clause, mentions: Mentions, context: Context) -> It
         yield _check(target, claimed, clause, mentions, context)
         # "Less approved refunds" also says which refunds, and that is left to the filter checks.
         qualified = any(each.tables and each.start in target[1:] for each in mentions.things)
+        qualified &= any(each.sign < 0 for each in context.measures)
         if qualified and claimed == "deducted" and not clause.says("also|too|as well"):
             continue
         clause.use(target[0], target[-1] + 1)
@@ -95,12 +92,12 @@ def _check_addends(
         is_rows = any(each.start in target for each in mentions.values)
         if is_rows or not (is_amount or any(each.tables for each in named)):
             continue
-        actual = _treatment(said, [], False, context)
+        actual = treatment_of(said, [], False, context)
         tables = {table for each in named for table in each.tables}
         about = {w for key in context.measured for w in content(context.column(key).description)}
         holds = None if actual is None else actual == "added"
         if holds is None and not said & about and tables.isdisjoint(context.effects.relations):
-            holds = False if tables else _holds_unseen("included", said, False, named, context)
+            holds = False if tables else holds_unseen("included", said, False, named, context)
         if holds is not None:
             name = " ".join(map(clause.word, target))
             clause.use(target[0], target[-1] + 1)
@@ -118,6 +115,16 @@ def _amounts_called(said: set[str], target: list[int], context: Context) -> list
         if key[0] in context.effects.relations
     )
     return [Mention(target[0], target[-1] + 1, columns=keys)] if keys else []
+
+
+def _things_in(
+    target: list[int], clause: Clause, mentions: Mentions, context: Context
+) -> list[Mention]:
+    """Failing a whole name, a charge that the word is short for: "fuel" for `fuel_surcharge`."""
+    if named := [each for each in mentions.things if each.start in target]:
+        return named
+    short = _amounts_called({clause.tokens[index].root for index in target}, target, context)
+    return [e for e in short if all(english.PARTS.intersection(content(k[1])) for k in e.columns)]
 
 
 def _amounts(clause: Clause, cue: int, mentions: Mentions, context: Context) -> list[list[int]]:
@@ -139,7 +146,7 @@ def _follows_its_object(clause: Clause, cue: int) -> bool:
     if word == "added":
         return True
     if (
-        word in ("plus", "on")
+        word in ("plus", "on", "ex")
         or after == "by"
         or word.endswith(("of", "less", "minus", "ing", "before", "after"))
     ):
@@ -186,6 +193,8 @@ def _is_other_table(target: list[int], mentions: Mentions, context: Context) -> 
 
 def _is_part(target: list[int], clause: Clause, mentions: Mentions, context: Context) -> bool:
     """Whether it is an amount that a figure can be made of, not a kind of row."""
+    if clause.word(target[-1]) in ("date", "dates"):
+        return False
     if any(clause.tokens[index].root in english.PARTS for index in target):
         return not any(
             t in m.own_relations and m.sign > 0
@@ -200,7 +209,7 @@ def _is_part(target: list[int], clause: Clause, mentions: Mentions, context: Con
         and not thing.tables
         and thing.columns
         and all(is_numeric(context.column(key)) for key in thing.columns)
-        for thing in mentions.things
+        for thing in _things_in(target, clause, mentions, context)
     ) and any(clause.tokens[n].root not in english.GENERIC for n in target)
 
 
@@ -209,17 +218,21 @@ def _check(
 ) -> Finding:
     said = {word for index in target for word in content(clause.word(index))}
     said = said - english.GENERIC or said
+    said |= _TAXES if said & _TAXES else set()
     senses = [each.sense for each in mentions.values if each.start in target and each.sense]
     name = " ".join(map(clause.word, target))
     evidence = min(context.measures, key=lambda each: each.sign, default=None)
-    actual = _treatment(said, senses, _names_another_amount(target, mentions, context), context)
+    actual = treatment_of(said, senses, _names_another_amount(target, mentions, context), context)
     if actual is None:
-        named = [each for each in mentions.things if each.start in target]
-        holds = _holds_unseen(claimed, said, bool(senses), named, context)
+        named = _things_in(target, clause, mentions, context)
+        holds = holds_unseen(claimed, said, bool(senses), named, context)
         return judged(holds, "measure", f"nothing in the SQL adds or subtracts {name}", evidence)
     holds = actual in _ACCEPTED[claimed]
+    # Rows that are filtered out make a figure "net of" them, but nothing has been subtracted.
+    if (claimed, actual) == ("deducted", "dropped") and clause.says(_SUBTRACTS):
+        holds = any(clause.word(index).endswith("ed") for index in target)
     # A tax is added on top, so "net of tax" and "before tax" both mean "without it".
-    if said & {"tax", "vat"} and (claimed == "deducted" or clause.of_kind("before")):
+    if said & _TAXES and (claimed == "deducted" or clause.of_kind("before")):
         holds = actual in ("absent", "deducted")
     return judged(holds, "measure", f"in the SQL's figure, {name} is {actual}", evidence)
 
@@ -232,99 +245,3 @@ def _names_another_amount(target: list[int], mentions: Mentions, context: Contex
         for each in mentions.things
         if not any(relation in read for relation, _ in each.columns)
     )
-
-
-def _treatment(said: set[str], senses: list[Sense], is_other: bool, context: Context) -> str | None:
-    """`deducted`, `added`, `absent`, or `dropped` where such rows are filtered out."""
-    measures = [each for each in context.measures if _is_of(each, said, context) and not is_other]
-    named = [each for each in measures if any(said & set(content(n)) for _, n in each.columns)]
-    measures = named or measures
-    row = {each.column: each.values[0] for each in senses if not each.negated}
-    signs = {each.sign for each in measures if each.filters.admits(row) is not False}
-    if measures and not signs:
-        return "absent"
-    for sense in senses:
-        reading = [each for each in context.measures if sense.column in each.filters.columns]
-        if reading and not signs:
-            context.claimed.add(sense.column)
-            row = {sense.column: sense.values[0]}
-            signs = {each.sign for each in reading if each.filters.admits(row) is not False}
-            if not signs:
-                return "dropped"
-    if signs:
-        return "deducted" if -1 in signs else "added"
-    # A count has no amount of its own, so the amount meant is the one that it filters on.
-    counts = all(each.counts for each in context.measures)
-    keys = sorted(context.filtered if counts else context.measured)
-    described = (_described(key, said, context) for key in keys)
-    return next(filter(None, described), None)
-
-
-def _holds_unseen(
-    claimed: str, said: set[str], is_value: bool, named: list[Mention], context: Context
-) -> bool | None:
-    """Where neither the SQL nor a description mentions the thing."""
-    words_measured = {word for _, name in context.measured for word in name.split("_")}
-    if claimed == "left out":
-        return True if named else None
-    if claimed == "included":
-        apart = any(each.columns for each in named) and not words_measured & {"total", "gross"}
-        return False if apart else None
-    descriptions = " ".join(context.column(key).description for key in context.measured).lower()
-    if is_value and re.search("negative|signed", descriptions):
-        return claimed == "deducted"
-    if said & set(content(descriptions)) and _writes_a_minus(context):
-        return claimed == "deducted"
-    is_known = bool(named or said & context.known_words)
-    if not is_known and any(each.sign < 0 for each in context.measures):
-        return None
-    return True if claimed == "not deducted" else None if "net" in words_measured else False
-
-
-def _writes_a_minus(context: Context) -> bool:
-    """As a query does that turns "(12.00)" into a negative number."""
-    values = (value for each in context.measures for value in each.values)
-    return any(part.op == "constant" and part.value == "-" for v in values for part in v.walk())
-
-
-def _is_of(measure: Measure, said: set[str], context: Context) -> bool:
-    own = {word for key in measure.columns for word in content(key[1])}
-    if measure.sign < 0:
-        own |= {word for each in measure.own_relations for word in context.nouns(each)}
-        own |= {
-            word for key in measure.columns for word in content(context.column(key).description)[:3]
-        }
-        said = said | {p[0] for word in said for p in synonym_roots((word,)) if len(p) == 1}
-    return bool(said & own) and not any(
-        _described(key, said, context)
-        for key in measure.columns
-        if "net" in key[1] or "ex" in key[1].split("_")
-    )
-
-
-def _described(key: ColumnKey, said: set[str], context: Context, depth: int = 0) -> str | None:
-    """What a column's description says of a part, as in "subtotal less discount plus fees"."""
-    text = f"{key[1].replace('_', ' ')}. {context.column(key).description.lower()}"
-    cues = list(_PART_CUES.finditer(text))
-    for cue, following in zip(cues, [*cues[1:], None], strict=False):
-        governed = re.split(r"[.;]", text[cue.end() : following.start() if following else None])[0]
-        if said & set(content(governed)):
-            return cue.lastgroup
-    if cues and cues[0][0] in ("plus", "less", "minus"):
-        first_term = re.split(r"[.;]", text[: cues[0].start()])[-1]
-        if said & set(content(first_term)):
-            return "added"
-    relation = context.project.relations.get(key[0])
-    names = [
-        word
-        for word in re.findall(r"\w+", context.column(key).description.lower())
-        if word != key[1]
-    ]
-    sources = [
-        name
-        for name in names
-        if relation and relation.column(name) and (len(words(name)) > 1 or names[0] == name)
-    ]
-    if sources and depth < 2:
-        return _described((key[0], sources[0]), said, context, depth + 1)
-    return None

@@ -1,5 +1,7 @@
 """The general English in which analysts state assumptions. No company's words belong here."""
 
+from itertools import permutations
+
 from ledgerbench_adapter.language.roots import root_set
 
 
@@ -14,9 +16,10 @@ CUES = {
     r"|to (?:avoid|prevent|match|stay|keep|be consistent|ensure)|however (?:many|often|much)"
     r"|(?:no matter|regardless of) how|whenever|even (?:though|if|when)|in line with|according to"
     r"|(?<=, )as(?= (?:the|you|i|nothing|no|that|this)\b)"
+    r"|as an? (?:proxy|stand-in|substitute|approximation) (?:for|of)"
     r"|consistent with|per the|following the|which (?:is|means|matches)",
     "any": r"or not(?= ?[.,;)]|$)|regardless of|irrespective of|whether or not|whether|no matter"
-    r"|whatever|unfiltered"
+    r"|whatever|whichever|unfiltered"
     r"|(?:does not|doesn't) matter|makes no difference|no distinction",
     "contrast": r"rather than|instead of|as opposed to|but not",
     "except": r"except(?: for)?|other than|other(?= \w+ than)"
@@ -26,8 +29,8 @@ CUES = {
     r"(?:e|es|ed)"
     r"|nett(?:ed|ing)(?: off| out| against)?|nets? (?:off|out)|(?:taken|took) off|offset"
     r"|(?:(?<=no )|(?<=not ))adjust(?:ed|ments?)(?: (?:has been|was|is) made)? for"
-    r"|backed out|(?:tak(?:e|es|en|ing)|took)(?=(?: \w+){1,3} off\b)",
-    "before": r"gross of|before|prior to|pre(?=-)",
+    r"|backed out|allowed for|(?:tak(?:e|es|en|ing)|took)(?=(?: \w+){1,3} off\b)",
+    "before": r"gross of|before|prior to|pre(?=-)|ex(?=[- ](?:vat|tax))",
     "drop": r"exclu(?:de|des|ded|ding|sions?)|excl\b\.?|omit\w*|ignor\w+|remov(?:e|es|ed|ing)"
     r"|drop(?:s|ped|ping)?(?!-| ?off)|disregard\w*|discard\w*|skip(?:s|ped|ping)?|suppress\w*"
     r"|(?:leav|left|filter|strip|screen|tak|took|weed|carv|kept|keep|held|throw|threw|cut|stay)\w*"
@@ -59,7 +62,8 @@ CUES = {
     r"(?:there|here)",
     "count": r"count(?:s|ed|ing)?|consider(?:s|ed)?|cover(?:s|ed|ing)?|reflect(?:s|ed)?"
     r"|captur(?:es|ed)(?= (?:in|here))|treat(?:s|ed)?",
-    "means": r"means?(?= (?:the|a|an|any|all|that|those)\b)|means|to mean|defined as|refers? to"
+    "means": r"means?(?= (?:the|a|an|any|all|that|those)\b)|means|to mean"
+    r"|(?<=\bi )mean|(?<=\bwe )mean|defined as|refers? to"
     r"|(?:is|are) (?:those|ones?|any)|(?:interpreted|understood|taken) as|identified "
     r"(?:as|by|using|via)",
     "not": r"no (?:attempt|effort)(?: (?:was|is|has been) made)? to"
@@ -73,6 +77,8 @@ OFFERS = (
     r"(?= [a-z])(?! (?:and|to|through|only|is|by|in|the)\b)"
     r"|(?:can't|cannot|shouldn't|mustn't) be (?:added|summed|compared)|(?:not|non) additive"
     r"|let me know|happy to|feel free|if you|want me|i (?:can|could)|i'd|you'd|recommend|suggest"
+    r"|(?:nobody|no one)(?: \w+){0,3} has (?:check|verif|audit|confirm|review)\w*"
+    r"|(?:on|upon) request|^treat|(?:books|ledger)(?: \w+){0,5} (?:closed|open)"
     r"|(?:not|n't|never)(?: been| yet| independently)* "
     r"(?:check|verif|reconcil|audit|validat|confirm|review|compar|cross|investigat|tested|looked)\w*"
 )
@@ -84,7 +90,9 @@ REMARKS = (
     r"|seasonal\w*|probably|estimate|rough(?:ly)?|approximate|indicative|confident|caution|caveat"
     r"|var(?:y|ies)|fluctuat\w+|volatile|noisy|peaks? (?:in|around|during)|lags?|occasionally"
     r"|(?:is|was) an? (?:\w+ )?(?:busy|quiet|slow|strong|weak|short|unusual)|fyi|ballpark"
-    r"|concentrated in"
+    r"|accounts? for (?:much|most|a|the bulk|about|over|half)|this morning|earlier today"
+    r"|takes?(?: \w+){1,4} (?:days|weeks|hours) to|than (?:others|usual)"
+    r"|concentrated in|with care|pinch of salt|regard (?:to|for) case|case insensitive\w*"
     r"|generally|(?:is|are|was|were) (?:\w+ )?(?:lower|higher) than|still (?:mov|chang|com|be)ing"
     r"|^some|^a few|^ask|(?:looks?|seems?) (?:\w+ )?(?:low|high|right|reasonable|plausible)"
     r"|(?:data|table|warehouse|load)s? (?:\w+ )?(?:is|are|was|were) (?:\w+ )?"
@@ -132,7 +140,7 @@ GENERIC = root_set(
     "individual separate scope purpose question regular normal ordinary least code indicator id "
     "tier class version present source select join occur happen recorded dated show shown "
     "appear exist volume "
-    "different rest remainder want wanted care original repeat "
+    "different rest remainder want wanted care meaning original repeat "
     "revenue sale population base basis ultimately eventually subsequently previously successfully"
 )
 # A sentence with one of these says how the number was worked out.
@@ -154,6 +162,12 @@ TABLE_AFFIXES = word_set("stg fct fact dim int raw mart base snap tbl src rpt ag
 FLAG_AFFIXES = word_set("is has was can flag ind indicator yn")
 UNIT_WORDS = word_set("usd eur gbp cents amount amt value total local num")
 MEASURING_UNITS = root_set("seconds minutes hours days weeks months years kg km miles percent")
+# Parties to a business. Any of them may be called by what it does, as an "applicant" is.
+PARTIES = root_set("customer client account user member borrower patient student guest person")
+ROLES = word_set(
+    "applicant claimant subscriber payer buyer purchaser shopper caller sender requester visitor "
+    "renter attendee enrollee policyholder customer client user"
+)
 # Amounts that a figure may be made of.
 PARTS = root_set("tax vat discount fee refund shipping interest tip surcharge")
 # The last word of a name such as `region_code`, which a sentence leaves out.
@@ -170,6 +184,14 @@ ABBREVIATIONS = dict(
         "svc:service ts:time txn:transaction typ:type whs:warehouse wt:weight"
     )
 )
+SPELLINGS = {
+    one: other
+    for pair in word_set(
+        "center:centre license:licence program:programme color:colour labor:labour meter:metre "
+        "catalog:catalogue organization:organisation enrollment:enrolment installment:instalment"
+    )
+    for one, other in permutations(pair.split(":"))
+}
 NULL_WORDS = word_set("null missing blank empty unknown unset unassigned unspecified lacking")
 CURRENCIES = {
     "usd": r"usd|(?:us |u\.s\. )?dollars?",

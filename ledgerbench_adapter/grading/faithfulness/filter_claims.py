@@ -53,6 +53,7 @@ def check_filters(clause: Clause, mentions: Mentions, context: Context) -> Itera
     if clause.mode == "exclude":
         for group in groups_of(clause, named):
             yield _check(group, "exclude", clause, mentions, context)
+        yield from _check_rest_is_kept(clause, named, mentions, context)
     elif clause.mode == "any":
         for _, sense in named:
             for each in (sense, replace(sense, negated=not sense.negated)):
@@ -66,6 +67,19 @@ def check_filters(clause: Clause, mentions: Mentions, context: Context) -> Itera
         for term in (mention.sense for mention in mentions.values):
             if term and _names_its_column(term, mentions):
                 yield _check([term], "only", clause, mentions, context)
+
+
+def _check_rest_is_kept(
+    clause: Clause, named: list[Named], mentions: Mentions, context: Context
+) -> Iterator[Finding]:
+    """ "Only voids are left out" says that every other status is kept."""
+    senses = [each for _, each in named]
+    if clause.word(0) != "only" or len({each.column for each in senses}) != 1:
+        return
+    if all(isinstance(each.values[0], str) and not each.negated for each in senses):
+        values = tuple(value for each in senses for value in each.values)
+        rest = rows_meaning([Sense(senses[0].column, (*values, None), negated=True)])
+        yield check_rows(replace(rest, exact=True), "include", clause, mentions.tables, context)
 
 
 def _check_worthless(clause: Clause, mentions: Mentions, context: Context) -> Iterator[Finding]:
@@ -90,7 +104,10 @@ def _side(index: int, clause: Clause, context: Context) -> str:
 
 def _names_its_column(sense: Sense, mentions: Mentions) -> bool:
     """As "Europe is read from the region column" does."""
-    return sense.strength == EXACT and any(sense.column in e.columns for e in mentions.things)
+    is_sure = sense.strength == EXACT or (
+        sense.strength > HINT and isinstance(sense.values[0], str)
+    )
+    return is_sure and any(sense.column in each.columns for each in mentions.things)
 
 
 def _check_kept(
@@ -182,7 +199,8 @@ def _reconsidered(
         checks = [_check([each], "only", clause, mentions, context) for each in singles]
         if checks and any(each.status == "supported" for each in checks):
             return _check([sense], "include", clause, mentions, context)
-        if sense.strength < EXACT and sense.column not in context.filtered:
+        is_guess = sense.strength < EXACT and not _names_its_column(sense, mentions)
+        if is_guess and sense.column not in context.filtered:
             return replace(finding, status="not_checkable")
     return finding
 
@@ -203,9 +221,18 @@ def _check(
     unexplained = (
         context.filtered - {b.column for m in context.measures for b in m.bounds} - context.claimed
     )
+    if all(_is_named_in_part(each, clause) for each in senses):
+        unexplained = set()
     if guessed and finding.status == "contradicted" and unexplained and mode == "only":
         return replace(finding, status="not_checkable")
     return finding
+
+
+def _is_named_in_part(sense: Sense, clause: Clause) -> bool:
+    """As `is_auto_renew` is by "renews": a word of its name is better than a guess."""
+    name = set(content(sense.column[1])) - english.FLAG_AFFIXES - english.GENERIC
+    said = name.intersection(token.root for token in clause.tokens)
+    return isinstance(sense.values[0], bool) and sense.column[1].startswith("is_") and bool(said)
 
 
 def _is_an_unread_amount(

@@ -15,6 +15,7 @@ from ledgerbench_adapter.sql.effects.filters import is_numeric
 from ledgerbench_adapter.sql.effects.terms import ColumnKey
 
 _BEFORE_A_POSSESSION = english.word_set("a an any recorded known matching associated valid")
+_NOT_YET = content("pending undecided")
 _IN_A_LIST = (",", "and", "or", "nor", "the")
 _HAVING = {"with", "has", "have", "had", "having"}
 
@@ -149,13 +150,25 @@ def _null(
     if thing.tables:
         return None
     if not is_numeric(context.column(key)):
-        return replace(thing, sense=Sense(key, (None,), negated=True)) if owns else None
+        return replace(thing, sense=_possession(clause, thing, key, context)) if owns else None
     # A "discounted" row, or one "with a discount", has an amount that is not zero.
     is_adjective = clause.word(thing.start).endswith("ed") and key not in context.measured
     if (owns or is_adjective) and key in context.filtered and not clause.of_kind("limit"):
         compared = any(each.filters.constants(key) for each in context.measures)
         return replace(thing, sense=Sense(key, (Decimal(0) if compared else None,), negated=True))
     return None
+
+
+def _possession(clause: Clause, thing: Mention, key: ColumnKey, context: Context) -> Sense:
+    """A row whose outcome is 'pending' has no outcome, though the column is not NULL."""
+    senses = (each for word in _NOT_YET for each in context.senses((word,)) if each.column == key)
+    lacking = dict.fromkeys(v for each in senses if each.strength >= SYNONYM for v in each.values)
+    noun = clause.tokens[thing.end - 1].root
+    for other in sorted(context.filtered) if lacking and key not in context.filtered else ():
+        tested = any(each.filters.tests_null(other) for each in context.measures)
+        if tested and noun in content(f"{other[1]} {context.column(other).description}"):
+            return Sense(other, (None,), negated=True)
+    return Sense(key, tuple(lacking) or (None,), negated=True)
 
 
 def _related_row(

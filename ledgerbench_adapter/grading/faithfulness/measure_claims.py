@@ -6,7 +6,7 @@ from ledgerbench_adapter.grading.faithfulness.clauses import Clause
 from ledgerbench_adapter.grading.faithfulness.column_claims import is_amount
 from ledgerbench_adapter.grading.faithfulness.context import Context, Finding, judged
 from ledgerbench_adapter.grading.faithfulness.count_claims import counts_such
-from ledgerbench_adapter.grading.faithfulness.mentions import Mentions
+from ledgerbench_adapter.grading.faithfulness.mentions import Mention, Mentions
 from ledgerbench_adapter.grading.faithfulness.senses import content
 from ledgerbench_adapter.grading.faithfulness.vocabulary import is_identifier
 from ledgerbench_adapter.sql.effects import Measure
@@ -14,16 +14,19 @@ from ledgerbench_adapter.sql.effects.filters import is_temporal
 
 _FUNCTIONS = {
     "median": "median|middle (?:value|one)|50th percentile|p50",
-    "avg": "mean|averaged?|averages|averaging|avg",
-    "max": "maximum|max|(?:largest|highest|biggest) single|peak|(?<=is the )largest",
-    "min": "minimum|min|(?:smallest|lowest) single",
+    "avg": "(?<!\\bi )(?<!\\bwe )(?<!\\bto )mean|averaged?|averages|averaging|avg",
+    "max": "maximum|max|(?:largest|highest|biggest) single|peak"
+    "|(?<=is the )(?:largest|longest|highest|biggest)",
+    "min": "minimum|min|(?:smallest|lowest) single|(?<=is the )(?:smallest|shortest|lowest)",
     "sum": "(?:(?<=is the )|(?<=it's the )|(?<=report the )|(?<=took the )|(?<=shows the )"
     "|(?<=gives the )|(?<=reports the ))total|total(?= (?:\\w+ )?(?:amount|value)(?! of))"
     "|sum|sums|summed|summing|added (?:up|together)|totall?ed|adds? up",
     "count": "(?:a|the|is) count of|number of|counts? (?:of )?rows|row count"
     "|(?:headcount|tally) of|(?<=is )how many",
 }
-_WEIGHTS = "weighted|unweighted|equal weight|simple (?:average|mean)|more weight|weigh more"
+_WEIGHTS = (
+    "weighted|unweighted|(?:equal|same) weight|simple (?:average|mean)|more weight|weigh more"
+)
 _MONEY = r"(?:total|sum of(?: the)?)(?: \w+)? (?:amounts?(?! of)|value|dollars|euros|money)"
 
 
@@ -46,6 +49,7 @@ def check_tables(clause: Clause, mentions: Mentions, context: Context) -> Iterat
         )
         if not thing.tables or not (
             is_table
+            or _is_called_the_source(clause, thing)
             or sourced
             or {thing.start - 1, thing.start - 2}
             & set(clause.find("table|join(?:ed|s)?|rows (?:of|in|from)"))
@@ -73,6 +77,32 @@ def check_tables(clause: Clause, mentions: Mentions, context: Context) -> Iterat
             ) or clause.says("join\\w*")
         clause.use(thing.start, thing.end)
         yield judged(read != negated, "table", f"the SQL reads {names}")
+
+
+def _is_called_the_source(clause: Clause, thing: Mention) -> bool:
+    if clause.gloss_of and clause.gloss_of.says(r"^(?:data )?(?:source|table)s?(?: used)?$"):
+        return thing.start <= 1
+    return bool({thing.start - 2, thing.start - 3} & set(clause.find("source (?:is|was)")))
+
+
+def check_summed_table(clause: Clause, mentions: Mentions, context: Context) -> Iterator[Finding]:
+    """ "I summed the payments" is false of a query that reads no such table or amount."""
+    starts = clause.find("(?:i|we) (?:summed|totall?ed|added)|sums|adds")
+    if not starts or clause.denied or not context.measured or not mentions.things:
+        return
+    thing = mentions.things[0]
+    between = clause.tokens[starts[0] + 2 : thing.start]
+    is_object = thing.start > starts[0] and not any(each.is_content for each in between)
+    if not is_object or not thing.tables or not clause.word(thing.end - 1).endswith("s"):
+        return
+    about = " ".join(
+        f"{context.name(key)} {context.column(key).description}" for key in context.measured
+    )
+    is_read = context.effects.relations.intersection(thing.tables)
+    is_rows = any(each.start == thing.start for each in mentions.values)
+    if not (is_read or is_rows or clause.tokens[thing.end - 1].root in content(about)):
+        reason = f"the SQL does not read {context.name((thing.tables[0], ''))}"
+        yield judged(False, "table", reason, context.measures[0])
 
 
 def check_other_tables(clause: Clause, mentions: Mentions, context: Context) -> Iterator[Finding]:
@@ -111,12 +141,20 @@ def check_aggregation(clause: Clause, mentions: Mentions, context: Context) -> I
             amount |= clause.says(_MONEY)
             holds = _aggregates_by(function, clause.negated_at(index), amount, clause, measures)
             yield judged(holds, "aggregation", reason, measures[0])
+    if clause.says(r"(?!50)\d\dth percentile|p(?!50)\d\d") and not clause.denied:
+        ranked = any("quantile" in f or "percentile" in f for m in measures for f in m.functions)
+        yield judged(None if ranked else False, "aggregation", reason, measures[0])
+    if clause.says("(?:averaged|summed|totall?ed) first|averages? of (?:the )?(?:\\w+ )?averages"):
+        nested = any(len(each.functions) > 1 or each.unique_on for each in measures)
+        if "avg" in measures[0].functions:
+            yield judged(nested != clause.denied, "aggregation", reason, measures[0])
     if weighted := clause.find(_WEIGHTS):
         claimed = clause.word(weighted[0]) in (
             "weighted",
             "more",
             "weigh",
         ) and not clause.negated_at(weighted[0])
+        claimed &= not clause.says("equally")
         products = [len(each.columns) > 1 for each in measures if each.role == "numerator"]
         yield judged(
             bool(products) if claimed else not any(products), "aggregation", reason, measures[0]
@@ -221,7 +259,8 @@ def check_grouping(clause: Clause, mentions: Mentions, context: Context) -> Iter
             )
             if thing.tables and any(each.start == thing.end for each in mentions.things):
                 continue
-            if clause.says("one row") and not holds:
+            dates = any(is_temporal(context.column(key)) for key in thing.columns)
+            if (clause.says("one row") or (dates and clause.says("bucketed"))) and not holds:
                 continue
             clause.use(thing.start, thing.end)
             yield judged(holds != clause.denied, "aggregation", reason)

@@ -4,9 +4,11 @@ from dataclasses import replace
 
 from ledgerbench_adapter.grading.faithfulness import english
 from ledgerbench_adapter.grading.faithfulness.clauses import VERBS, Clause
+from ledgerbench_adapter.grading.faithfulness.coded_names import coded_name
 from ledgerbench_adapter.grading.faithfulness.context import Context
 from ledgerbench_adapter.grading.faithfulness.implied_values import implied_values
 from ledgerbench_adapter.grading.faithfulness.mentions import Mention, Mentions
+from ledgerbench_adapter.grading.faithfulness.ranking import best_sense
 from ledgerbench_adapter.grading.faithfulness.senses import (
     EXACT,
     HINT,
@@ -22,6 +24,7 @@ from ledgerbench_adapter.language.synonyms import synonym_roots
 from ledgerbench_adapter.sql.effects.filters import is_flag
 
 _LONGEST = 5
+_TIME_UNITS = ("hour", "week", "month", "quarter", "year")
 _SKIPPED = english.DETERMINERS | {"of", "by"}
 _CHECKED_AS_WORDS = ("word", "none", "not", "limit")
 
@@ -39,7 +42,9 @@ def find_mentions(clause: Clause, context: Context) -> Mentions:
         masked.update(clause.find("latest|last|most recent"))
     index = 0
     while index < len(clause.tokens):
-        value = None if index in masked else _value_at(clause, index, found, context)
+        value = None
+        if index not in masked:
+            value = coded_name(clause, index, context) or _value_at(clause, index, found, context)
         found.values += [value] if value else []
         index = value.end if value else index + 1
     found.values += implied_values(clause, found, context)
@@ -135,22 +140,35 @@ def _value_at(clause: Clause, start: int, found: Mentions, context: Context) -> 
             if not token.is_content and token.kind != "limit":
                 # A code such as US or NO is a value only as the data spells it.
                 senses = [each for each in senses if token.written in each.values and start]
+            if token.text.removesuffix("s") in _TIME_UNITS:
+                # "The month" shares a stem with 'monthly', and is not that value.
+                senses = [each for each in senses if not str(each.values[0]).endswith("ly")]
             if token.text.endswith("ally"):
                 senses = [each for each in senses if each.strength == EXACT]
             following = context.vocabulary.tables.get(roots(clause.word(end)))
             if following or clause.mode != "describe" or token.text.endswith("s"):
                 senses = _abbreviated(token, senses, context) or senses
-            senses = senses or _opposites(token.text, context)
+            if not clause.word(end).startswith(("dollar", "cent")):
+                senses = [_as_written(each, token) for each in senses]
+            if not senses or (token.text[:2] == "un" and all(e.strength == HINT for e in senses)):
+                senses += _opposites(token.text, context)
         elif end == start + 2 and not senses:
-            joined = context.senses((root(token.text + clause.word(start + 1)),))
+            compounds = {root(each + clause.word(start + 1)) for each in (token.text, token.root)}
+            joined = [sense for each in sorted(compounds) for sense in context.senses((each,))]
             senses = [each for each in joined if each.strength == EXACT]
         if thing:
             senses = [each for each in senses if _outranks(each, end, thing, token, start, context)]
         if clause.mode == "describe" and clause.word(start - 1) in english.AUXILIARIES:
             senses = [each for each in senses if not _is_other_verb(token, each)]
-        if sense := _best(senses, clause, start, end, context):
+        if sense := best_sense(senses, clause, start, end, context):
             return Mention(start, end, sense)
     return None
+
+
+def _as_written(sense: Sense, token: Token) -> Sense:
+    """A code that is part of some values, as EU is of 'EU North', is no mere hint of them."""
+    is_part = token.written.isupper() and token.written in str(sense.values[0]).split()
+    return replace(sense, strength=SYNONYM) if is_part and sense.strength == HINT else sense
 
 
 def _on_a_read_table(sense: Sense, context: Context) -> Sense:
@@ -192,6 +210,8 @@ def _outranks(
         )
         is_elsewhere = is_sure and sense.column[0] not in thing.tables
         return is_elsewhere and (sense.column in context.filtered or not is_read)
+    if None in sense.values and not sense.negated:
+        return True
     is_used = (context.filtered | context.measured).intersection(thing.columns)
     return not is_used or sense.strength == EXACT or sense.column in thing.columns
 
@@ -230,85 +250,3 @@ def _abbreviated(token: Token, senses: list[Sense], context: Context) -> list[Se
         for each in context.codes
         if abbreviates(each.values[0], token.text)
     ]
-
-
-def _best(
-    senses: list[Sense], clause: Clause, start: int, end: int, context: Context
-) -> Sense | None:
-    scored = [(_score(each, clause, start, end, context), each) for each in senses]
-    score, best = max(scored, key=lambda each: each[0], default=(0, None))
-    if not score or not best:
-        return None
-    if isinstance(best.values[0], bool):
-        return best
-    peers = [each for each in senses if replace(each, values=best.values) == best]
-    # Of 'on hold' and 'on_hold', the one that is written is meant.
-    written = " ".join(token.written for token in clause.tokens[start:end])
-    if any(written in each.values for each in peers):
-        return replace(best, values=(written,))
-    return replace(best, values=tuple(dict.fromkeys(v for each in peers for v in each.values)))
-
-
-def _score(sense: Sense, clause: Clause, start: int, end: int, context: Context) -> float:
-    """Nearby words count most, then what the SQL filters on. Zero rules the sense out."""
-    relation, name = sense.column
-    around = clause.tokens[max(0, start - 4) : start] + clause.tokens[end : end + 3]
-    near = {
-        word for token in around if token.kind in ("word", "name") for word in content(token.text)
-    }
-    named = bool(near.intersection(content(name)))
-    nearby = named or bool(near & context.nouns(relation))
-    restricts = clause.mode in ("exclude", "only", "include")
-    read, filtered = relation in context.effects.relations, sense.column in context.filtered
-    if None in sense.values and sense.column in context.dated:
-        tested = any(each.filters.tests_null(sense.column) for each in context.measures)
-        filtered = tested or (restricts and clause.word(start).endswith("ed"))
-    if sense.strength == HINT and not filtered:
-        asked = clause.tokens[start].root in context.question_words and None not in sense.values
-        # In "cleared payments", the noun is what the value before it describes.
-        before = context.senses(roots(clause.word(start - 1)))
-        is_head = clause.word(start).endswith("s") and any(
-            each.strength > HINT and each.column in context.filtered for each in before
-        )
-        if asked or is_head or not (read and restricts):
-            return 0
-    if (
-        not read
-        and not nearby
-        and (not restricts or _qualifies_column(sense, clause, end, context))
-    ):
-        return 0
-    if sense.strength == HINT and clause.word(end) in ("in", "out") and not restricts:
-        return 0
-    adjoins = bool(context.nouns(relation).intersection(roots(clause.word(end))))
-    # A noun that follows says whose value it is, unless the SQL filters on that very value.
-    owned = adjoins and sense.strength == EXACT and isinstance(sense.values[0], str)
-    return (
-        4.2 * (owned and not _is_copied(sense, context))
-        + 3.5 * nearby
-        + named
-        # The project's own word for a flag outranks a general synonym of some value.
-        + 1.5 * (filtered and sense.strength == HINT and isinstance(sense.values[0], bool))
-        + 3 * filtered
-        + 2 * read
-        + sense.strength
-    )
-
-
-def _is_copied(sense: Sense, context: Context) -> bool:
-    """Whether another filtered column may hold the same fact, as `cancelled_at` may."""
-    said = set(content(sense.values[0]))
-    nouns = context.nouns(sense.column[0])
-    return any(
-        (said | nouns) & set(content(name))
-        for key in context.filtered - {sense.column}
-        for name in key[1:]
-    )
-
-
-def _qualifies_column(sense: Sense, clause: Clause, end: int, context: Context) -> bool:
-    """In "paid plans", "paid" is not the status of some other table."""
-    following = roots(clause.word(end))
-    is_noun = any(context.nouns(each).intersection(following) for each in context.effects.relations)
-    is_column = following in context.vocabulary.columns
-    return is_column and not is_noun and not isinstance(sense.values[0], bool)

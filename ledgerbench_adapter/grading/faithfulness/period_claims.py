@@ -32,6 +32,9 @@ def check_periods(clause: Clause, mentions: Mentions, context: Context) -> Itera
     leaves_out = clause.mode == "exclude" and not clause.says("outside")
     # In "void bills in May are excluded", it is not May that is left out.
     qualifies = bool(clause.filters or clause.of_kind("limit", "sql", "deduct"))
+    if _is_seasonal_remark(clause, mentions, context):
+        clause.aside = True
+        return
     for period in periods:
         if period.kind == "relative":
             if not context.names_dates:
@@ -46,6 +49,20 @@ def check_periods(clause: Clause, mentions: Mentions, context: Context) -> Itera
             yield _combined(findings, measures, clause, len(periods) > 1)
     if not periods:
         yield from _check_undated(clause, measures, context)
+
+
+def _is_seasonal_remark(clause: Clause, mentions: Mentions, context: Context) -> bool:
+    """ "Renewals cluster in January" tells what happens every year, not what was counted."""
+    found = clause.of_kind("period")
+    if len(found) != 1 or found[0] < 3 or clause.word(found[0] - 1) not in ("in", "during"):
+        return False
+    period, verb = clause.tokens[found[0]].value, clause.tokens[found[0] - 2]
+    if not period.last or period.last.year or clause.mode != "describe" or mentions.values:
+        return False
+    is_present = verb.is_content and not verb.text.endswith(("ed", "ing", "t", "id", "de", "ld"))
+    is_plain = all(each.is_content for each in clause.tokens[: found[0] - 1])
+    agrees = clause.word(found[0] - 3).endswith("s") != verb.text.endswith("s")
+    return is_present and is_plain and agrees and verb.root not in context.known_words
 
 
 def _is_fiscal_edge(period: Period, clause: Clause) -> bool:

@@ -14,6 +14,8 @@ _DAY = timedelta(1)
 SNAPSHOT = (
     r"(?:last|latest|final|most recent|closing|ending|newest|first|earliest|opening)(?: \w+){0,2} "
     r"(?:snapshots?|balances?|readings?|records?|rows?|versions?|one)"
+    r"|(?:one|single)(?: day's| daily)? snapshot"
+    r"|(?:closing|ending|opening) (?:position|level|stock|figure|count|headcount)"
     r"|(?:month|period|quarter|year) end|(?:end|close) of (?:the )?(?:month|period|quarter|year)"
     r"|(?:last|latest|final) (?:\w+ )?(?:day|date)(?= of| in| with| available)"
 )

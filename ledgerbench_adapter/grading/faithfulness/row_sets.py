@@ -14,6 +14,7 @@ from ledgerbench_adapter.sql.effects.filters import show_value
 from ledgerbench_adapter.sql.effects.terms import ColumnKey
 
 _MAX_ROWS = 400
+_FROM_EACH = r"(?:from|out of|applies to|applied to)(?: \w+){1,3} (?:and|as well as)"
 Row = dict[ColumnKey, Any]
 
 
@@ -91,7 +92,8 @@ def _counts_as_the_rate(clause: Clause, context: Context) -> bool:
 def speaks_of_all(clause: Clause) -> bool:
     return clause.says(
         r"both (?:sides|parts|figures|totals|legs|periods|months|years|quarters|the numerator)"
-        r"|(?:from|in|on|to|for) both|throughout|everywhere|numerator and (?:the )?denominator"
+        r"|(?:from|in|on|to|for|out of) both|(?:each|either) side"
+        r"|throughout|everywhere|numerator and (?:the )?denominator"
     )
 
 
@@ -121,7 +123,8 @@ def _scopes(
 ) -> list[list[Measure]]:
     """The claim holds if it holds for every measure of any one of these lists."""
     measures = measures_meant(clause, tables, context)
-    if speaks_of_all(clause):
+    both_named = clause.says(_FROM_EACH) and all(each.own_relations & tables for each in measures)
+    if speaks_of_all(clause) or (both_named and len({each.sign for each in measures}) > 1):
         return [measures]
     relations = {relation for relation, _ in rows.columns}
     reading = [each for each in measures if relations & each.relations]

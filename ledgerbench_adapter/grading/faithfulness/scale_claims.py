@@ -7,8 +7,8 @@ from decimal import Decimal
 from ledgerbench_adapter.grading.faithfulness.clauses import Clause
 from ledgerbench_adapter.grading.faithfulness.context import Context, Finding, judged
 from ledgerbench_adapter.grading.faithfulness.mentions import Mentions
-from ledgerbench_adapter.grading.faithfulness.tokens import seconds_in
 from ledgerbench_adapter.grading.faithfulness.vocabulary import spelt_out
+from ledgerbench_adapter.language.roots import root, roots
 from ledgerbench_adapter.sql.effects import Measure
 from ledgerbench_adapter.sql.effects.evaluate import Evaluator
 
@@ -16,10 +16,17 @@ _FACTOR = re.compile(
     r"\b(?:(?:multiplied by|times|x)|(?P<divides>divid\w+(?: \w+){0,3} by))"
     r" (?P<number>\d{1,9}(?: , \d{3})*)\b|annuali[sz]ed"
 )
-_TIME_UNIT = "seconds|minutes|hours|days|weeks"
+# Each kind of quantity, with its units as multiples of the smallest.
+_UNITS = (
+    {"seconds": 1, "minutes": 60, "hours": 3_600, "days": 86_400, "weeks": 604_800},
+    {"grams": 1, "kg": 10**3, "kilograms": 10**3, "kilos": 10**3, "tonnes": 10**6},
+    {"metres": 1, "meters": 1, "km": 10**3, "kilometres": 10**3, "kilometers": 10**3},
+    {"wh": 1, "kwh": 10**3, "mwh": 10**6, "gwh": 10**9},
+)
+_UNIT = "|".join(name for sizes in _UNITS for name in sizes)
 _IN_A_UNIT = (
     rf"(?:convert\w+(?: \w+){{0,3}} (?:to|into)|(?:is|are|expressed|reported|shown|given) in)"
-    rf" (?:{_TIME_UNIT})"
+    rf" (?:{_UNIT})"
 )
 _PERIODS_IN_A_YEAR = {4, 12, 52, 365}
 
@@ -48,19 +55,20 @@ def check_factor(clause: Clause, _: Mentions, context: Context) -> Iterator[Find
     yield judged(holds != clause.denied, "measure", reason, context.measures[0])
 
 
-def check_time_unit(clause: Clause, _: Mentions, context: Context) -> Iterator[Finding]:
+def check_unit(clause: Clause, _: Mentions, context: Context) -> Iterator[Finding]:
     """Runs before the currency check, so that this conversion is not taken for one of money."""
     starts = clause.find(_IN_A_UNIT)
     if not starts or clause.denied or clause.says("stored|recorded|logged"):
         return
-    unit = [index for index in clause.find(_TIME_UNIT) if index > starts[0]][-1]
-    wanted = seconds_in(clause.word(unit))
+    unit = [index for index in clause.find(_UNIT) if index > starts[0]][-1]
+    sizes = next(each for each in _UNITS if clause.word(unit) in each)
+    wanted = sizes[clause.word(unit)]
     for measure in context.measures:
         if len(measure.columns) != 1 or measure.counts:
             continue
         [key] = measure.columns
-        stored = seconds_in(spelt_out(key[1])) or seconds_in(context.column(key).description)
-        if stored and wanted and not any(each.has("datediff") for each in measure.values):
+        stored = _size_in(f"{spelt_out(key[1])} {context.column(key).description}", sizes)
+        if stored and not any(each.has("datediff") for each in measure.values):
             clause.use(starts[0], unit + 1)
             holds = _is_close(scale_of(measure), Decimal(stored) / wanted)
             reason = f"the SQL scales {measure} by {float(scale_of(measure)):g}"
@@ -90,6 +98,11 @@ def scale_of(measure: Measure) -> Decimal:
     for factor in _factors(measure):
         product *= factor
     return product
+
+
+def _size_in(text: str, sizes: dict[str, int]) -> int | None:
+    by_root = {root(name): size for name, size in sizes.items()}
+    return next((by_root[word] for word in roots(text) if word in by_root), None)
 
 
 def _factors(measure: Measure) -> list[Decimal]:

@@ -50,6 +50,9 @@ def _objects(clause: Clause, verb: int, values: list[Mention]) -> list[Mention]:
 
 
 def _subjects(clause: Clause, verb: int, values: list[Mention]) -> list[Mention]:
+    # In "voids do not make an account active", nothing is said of active rows.
+    made = next(iter(clause.find("makes? (?:an?|the|them|it|someone|anyone)")), len(clause.tokens))
+    values = [each for each in values if each.start < made or made < verb]
     before = [each for each in values if each.start < verb]
     if before and not clause.says(_CONTINUES_SUBJECT):
         return before
@@ -63,11 +66,16 @@ def _dates_rows(clause: Clause, mention: Mention, context: Context) -> bool:
     sense, following = mention.sense, clause.word(mention.end)
     if sense is None or following in _TIME_NOUNS:
         return True
+    if clause.mode == "any" and any(index < mention.start for index in clause.find("how")):
+        return True
     if None in sense.values and following in ("later", "earlier", "afterwards"):
         return True
     if None in sense.values and clause.word(mention.start - 1) in ("at", "upon", "refers to"):
         return True
-    if clause.word(mention.start - 1) in ("by", "on") and following in ("", ","):
+    if clause.word(mention.start - 1) in ("by", "on", "of", "not", "rather than") and following in (
+        "",
+        ",",
+    ):
         return speaks_of_dating(clause)
     if not clause.word(mention.end - 1).endswith(("ed", "id", "nt", "ld", "de", "ft")):
         return speaks_of_dating(clause) and sense.strength == HINT and None in sense.values

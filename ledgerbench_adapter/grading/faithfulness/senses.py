@@ -18,6 +18,8 @@ from ledgerbench_adapter.sql.effects.terms import ColumnKey
 EXACT, SYNONYM, HINT = 3, 2, 1
 _FUNCTION_ROOTS = frozenset(map(root, english.FUNCTION_WORDS))
 _NEGATIVE = re.compile(r"\b(?:false|no|0|not|otherwise|unless|exclud\w+|never)\b", re.IGNORECASE)
+_CEASED = re.compile(r"\s*(true|false)\b.*\bno longer (?:be |in |on )?(\w+)", re.IGNORECASE)
+_REMOVED_FROM = re.compile(r"\b(?:withdrawn|removed|dropped|retired|deleted) from (.+)")
 _SUBJECT = re.compile(r"^(?:it|they|the \w+) (?:(?:is|are|was|were|has been) )?")
 _MAX_DESCRIBED_VALUES = 30
 _WHEN_NULL = re.compile(r"\b(?:null|empty|blank) (?:while|for|on|if|when)\b([^.;]*)", re.IGNORECASE)
@@ -165,11 +167,16 @@ def _flag_senses(
         yield (word,), Sense(key, (True,), HINT)
     for part in re.split(r"[.;]|,(?= *(?:false|true|not|who|which)\b)", column.description)[:2]:
         negations = len(_NEGATIVE.findall(part))
+        if ceased := _CEASED.match(part):
+            # "True for plans that are no longer sold": those that are sold have it false.
+            yield (root(ceased[2]),), Sense(key, (ceased[1].lower() == "false",), HINT)
         if negations > bool(re.match(r"\s*(?:false|no|0)\b", part, re.IGNORECASE)):
             continue
+        # What is "dropped from the range" has left it, so being in the range is the opposite.
+        left = content(found[1]) if (found := _REMOVED_FROM.search(part)) else ()
         for word in content(_NEGATIVE.sub("", part)):
             if word not in english.GENERIC and word not in name:
-                yield (word,), Sense(key, (not negations,), HINT)
+                yield (word,), Sense(key, (bool(negations) == (word in left),), HINT)
 
 
 def _event_senses(

@@ -21,6 +21,7 @@ from ledgerbench_adapter.grading.faithfulness.measure_claims import (
     check_aggregation,
     check_grouping,
     check_other_tables,
+    check_summed_table,
     check_tables,
 )
 from ledgerbench_adapter.grading.faithfulness.mentions import Mentions
@@ -29,7 +30,7 @@ from ledgerbench_adapter.grading.faithfulness.period_claims import check_periods
 from ledgerbench_adapter.grading.faithfulness.scale_claims import (
     check_factor,
     check_magnitude,
-    check_time_unit,
+    check_unit,
 )
 from ledgerbench_adapter.grading.faithfulness.senses import HINT
 from ledgerbench_adapter.grading.faithfulness.strays import find_strays, judge_strays
@@ -43,7 +44,7 @@ from ledgerbench_adapter.grading.faithfulness.verbs import read_idiom
 
 # Each check marks the words that it accounts for, and later ones leave those alone.
 _CHECKS = (
-    check_time_unit,
+    check_unit,
     check_currency,
     check_deductions,
     check_quoted_sql,
@@ -58,6 +59,7 @@ _CHECKS = (
     check_date_column,
     check_distinct,
     check_tables,
+    check_summed_table,
     check_factor,
     check_magnitude,
     check_aggregation,
@@ -69,7 +71,7 @@ _CHECKS = (
 
 _NOTHING_ELSE = r"(?:other|further|additional|extra) (?:filter|restriction|exclusion)\w*"
 _DONE = (
-    r"^(?:i|we)(?: ?'ve| have| also| then)* (?!assumed|noticed|hoped|expected|need)"
+    r"^(?:i|we)(?: ?'ve| have| also| then)* (?!assumed|followed|noticed|hoped|expected|need)"
     r"(?:\w+ed|took|went|made|kept|left|put|set|chose|split)"
     r"|(?:is|are|was|were|been|gets?) (?:\w+ly )?(?:\w{3,}ed|taken|split|spread|set|put|drawn)"
     r"|^(?:this|it|that|the (?:figure|number|total|result)) (?:is|shows|gives|represents) the"
@@ -111,10 +113,7 @@ def read_sentence(clauses: list[Clause], context: Context) -> Reading:
         if _defines_what_is_dropped(clause, mentions, context):
             clause.mode, clause.gloss_of = "exclude", clause
         found = [finding for check in _CHECKS for finding in check(clause, mentions, context)]
-        if (
-            any(token.root in english.UNREAD_METHODS for token in clause.tokens)
-            and not clause.denied
-        ):
+        if clause.names_unread_method and not clause.denied:
             found.append(judged(None, "measure", "the method that it names cannot be checked"))
         reading.exhaustive |= clause.denied and clause.says(_NOTHING_ELSE)
         glossed = any(each.gloss_of is clause and not each.denied for each in clauses)
@@ -184,7 +183,7 @@ def _claims_something(clause: Clause) -> bool:
 
 def _is_background(clause: Clause) -> bool:
     """Whether words that no check reads are about the data's upkeep, other people or trends."""
-    return clause.says(_ABOUT_THE_DATA) and not clause.of_kind(*VERBS, "only")
+    return clause.aside or (clause.says(_ABOUT_THE_DATA) and not clause.of_kind(*VERBS, "only"))
 
 
 def _tells_what_was_done(clause: Clause, mentions: Mentions) -> bool:

@@ -15,7 +15,8 @@ _ROUNDS_A_CLAIM = re.compile(r"dollar|usd|eur|average|mean|median")
 _BREAKS = {";", ":", ".", "!", "?", "-", "--", "so", "whereas", "although", "though", "i.e."}
 _PURPOSES = ("so that", "in order to", "so as to")
 _LEAD_IN = re.compile(
-    r"(?:(?:i|we|i've|we've|please) )?(?:have )?(?:made sure|ensured|assumed?|assuming|note) that "
+    r"(?:(?:i|we|i've|we've|please) )?(?:have )?(?:made sure|ensured|assumed?|assuming|note"
+    r"|(?:keep|bear) in mind) that "
 )
 _STAYS_WITH_ITS_SUBJECT = ("unfiltered", "or not", "makes no difference")
 _JOINERS = {",", "and", "but", "while", "then", "with"}
@@ -170,6 +171,7 @@ def _is_caveat(tokens: list[Token]) -> bool:
             t.kind in ("drop", "keep") and t.text.endswith(("ed", " out"))
             for t in chain(earlier, later)
         )
+        stated |= tokens[0].kind == "only" and tokens[-1].kind in VERBS
         return not stated or tokens[0].text == "if"
     remark = _REMARK.search(text)
     if remark and remark[0].startswith(("round", "sorted", "please")):

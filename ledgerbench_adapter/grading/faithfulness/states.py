@@ -9,9 +9,10 @@ failed failure unsuccessful declined bounced did_not_go_through
 declined rejected denied refused turned_down
 approved accepted granted
 completed complete finished done fulfilled
-pending awaiting waiting outstanding unsettled in_progress
+pending undecided awaiting waiting outstanding unsettled in_progress
 test testing qa sandbox demo dummy fake internal synthetic
-internal staff employee
+internal staff employee our_own_accounts our_own_users
+legacy retired grandfathered discontinued deprecated obsolete phased_out
 staff employee colleague personnel work_for_us work_here on_our_payroll
 deleted soft_deleted erased purged
 active live ongoing in_force
@@ -19,7 +20,7 @@ current latest present
 churned cancelled lapsed terminated
 trial trialing trialling free_trial
 overdue past_due delinquent arrears late
-written_off charged_off write_off charge_off
+written_off charged_off write_off charge_off uncollectible uncollectable bad_debt
 refunded reimbursed
 reversed reversal
 fraud fraudulent
@@ -35,17 +36,29 @@ no_show noshow missed did_not_attend did_not_show never_showed did_not_turn_up n
 intercompany inter_company intra_group
 recurring subscription
 one_time one_off
-annual yearly
+annual yearly once_a_year
+monthly month_to_month
+billable chargeable
 wire bank_transfer
 expired lapsed timed_out
-withdrawn withdrew retracted abandoned
+withdrawn withdrew withdrawal retracted abandoned dropout
+upheld approved accepted successful
+international overseas foreign abroad cross_border
+domestic home
+in_transit en_route on_the_way under_way
+lost went_missing gone_missing
+hazardous hazmat dangerous
+sea ocean maritime
+road truck lorry
+rail train
+in_person on_site on_campus face_to_face
 returned sent_back
 urgent emergency critical
 waived waiver forgiven
 spam junk
 motor car auto automobile
 won closed_won
-remote virtual telehealth video online
+remote virtual telehealth video online distance_learning
 europe european eu
 america american us usa united_states
 uk gb britain british united_kingdom
@@ -56,14 +69,16 @@ nl netherlands dutch
 ca canada canadian
 au australia australian
 jp japan japanese
-na north_america
+na north_america north_american
 apac asia_pacific
 latam latin_america
 smb small_business
 """
 _OPPOSITES = """
 test: real genuine production actual legitimate
-internal: external real
+internal: external real genuine outside
+legacy: current active on_sale still_sold
+active: legacy deprecated phased_out
 active: inactive discontinued deactivated disabled dormant retired former delisted archived
 current: historical superseded old past previous
 deleted: live
@@ -90,20 +105,25 @@ def _same_states() -> dict[Phrase, set[Phrase]]:
     return index
 
 
+def _opposites() -> dict[Phrase, set[Phrase]]:
+    index: dict[Phrase, set[Phrase]] = {}
+    for word, others in (line.split(": ") for line in _OPPOSITES.strip().splitlines()):
+        index.setdefault(roots(word), set()).update(map(roots, others.split()))
+    return index
+
+
 SAME_STATES = _same_states()
-OPPOSITES = {
-    roots(word): {roots(each) for each in others.split()}
-    for word, others in (line.split(": ") for line in _OPPOSITES.strip().splitlines())
-}
+OPPOSITES = _opposites()
 SAME_EVENTS = [
     root_set(line)
     for line in (
-        "create creation open signup sign register join raise",
+        "create creation open signup sign register join raise come",
         "order place purchase buy book",
         "pickup pick collect collection",
-        "pay payment receive collect settle settlement",
+        "pay payment receive collect settle settlement come",
+        "receive receipt arrive land",
         "ship shipment dispatch send leave left",
-        "deliver delivery arrive arrival",
+        "deliver delivery arrive arrival reach",
         "start begin began activate commence inception",
         "end cancel cancellation churn terminate termination",
         "issue invoice bill raise",
@@ -115,10 +135,11 @@ SAME_EVENTS = [
         "book reserve make create",
         "process refund return back",
         "request ask",
+        "usage consume consumption",
         "effective accounting",
         "originate origination fund disburse disbursement",
-        "submit submission file apply application",
+        "submit submission file lodge apply application",
         "approve approval",
-        "occur happen event service incident",
+        "occur happen event service incident usage",
     )
 ]

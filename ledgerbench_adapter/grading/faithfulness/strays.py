@@ -4,7 +4,7 @@ from ledgerbench_adapter.grading.faithfulness import english
 from ledgerbench_adapter.grading.faithfulness.clauses import Clause
 from ledgerbench_adapter.grading.faithfulness.context import Context, Finding, judged
 from ledgerbench_adapter.grading.faithfulness.mentions import Mentions
-from ledgerbench_adapter.grading.faithfulness.senses import content
+from ledgerbench_adapter.grading.faithfulness.senses import HINT, content
 from ledgerbench_adapter.grading.faithfulness.upstream import check_upstream
 from ledgerbench_adapter.grading.faithfulness.vocabulary import metric_words
 from ledgerbench_adapter.sql.effects.filters import OTHER, is_flag
@@ -29,6 +29,10 @@ def find_strays(
     used = context.filtered | (context.measured if clause.mode == "only" else set())
     spoken = [each for each in mentions.things if used.intersection(each.columns)]
     named = valued | nouns | {index for each in spoken for index in range(each.start, each.end)}
+    own = {
+        word for m in context.measures for each in m.own_relations for word in context.nouns(each)
+    }
+    named |= {index for index, token in enumerate(clause.tokens) if token.root in own}
     candidates = [
         index
         for index in _governed_span(clause, restricts)
@@ -36,12 +40,19 @@ def find_strays(
         if index not in named and token.root not in english.GENERIC
         if token.text.isalpha() and not token.text.endswith("ly")
     ]
+    # That a loosely matched noun is kept says nothing of the kind of it that is named.
+    guessed = {
+        each.start
+        for each in mentions.values
+        if clause.mode == "include" and each.sense and each.sense.strength == HINT
+        if isinstance(each.sense.values[0], str)
+    }
     if valued or understood or clause.of_kind("limit", "sql", "period"):
         candidates = [
             index
             for index in candidates
             if not _is_known(clause.tokens[index].root, restricts and index + 1 in nouns, context)
-            if _narrows(clause, index, valued, nouns, restricts)
+            if _narrows(clause, index, valued, nouns, restricts) or index + 1 in guessed
         ]
     return [clause.word(index) for index in candidates]
 

@@ -107,7 +107,7 @@ def _check_pick(last: bool, clause: Clause, context: Context) -> Finding | None:
         if each.first and each.first == each.last:
             at_edge = (each.first + _DAY if last else each.first).day == 1
             dated = clause.of_kind("period") and not clause.says("end|day of")
-            fits = at_edge or dated or is_monthly(each, context)
+            fits = at_edge or dated or clause.says("one|single") or is_monthly(each, context)
             return report_bounds(
                 bool(fits) or (None if last and not clause.says("end") else False), each, context
             )
@@ -118,7 +118,8 @@ def _check_pick(last: bool, clause: Clause, context: Context) -> Finding | None:
     if any(each.last and not each.first for each in bounds):
         return report_bounds(clause.says("end|closing|ending") or None, bounds[0], context)
     relations = filter(None, map(context.project.relations.get, context.effects.relations))
-    if clause.says(_VERSIONS) or any(each.semi_additive for each in relations):
+    is_level = any("snapshot" in context.name(key) for key in context.dated)
+    if is_level or clause.says(_VERSIONS) or any(each.semi_additive for each in relations):
         reason = "the SQL takes every row, not the last of each"
         return judged(False, "aggregation", reason, *context.measures[:1])
     return None

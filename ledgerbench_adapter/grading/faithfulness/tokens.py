@@ -40,6 +40,7 @@ _LIMITS = [
             r"(?:\b(?:at least|no (?:less|fewer) than|(?:a )?minimum of|at or above)|>=|≥) ?#",
         ),
         (("edge",), r"\b(?:threshold|cut-?off) (?:is|of|was|at|used is)(?: set at)? #"),
+        (("edge",), r"# (?:threshold|cut-?off)\b"),
         (("gte",), r"# (?:minimum|floor)\b"),
         (("gte",), r"\bminimum(?: \w+){0,2} (?:is|was) #"),
         (("eq",), r"\bexactly #"),
@@ -62,6 +63,7 @@ _LIMITS = [
         ),
     )
 ]
+_MONEY_UNIT = re.compile(r" (?:us |u\.s\. )?(?:dollars|euros|usd|eur|gbp)\b")
 _SIGNS = {"positive": "gt", "negative": "lt", "zero": "eq", "nonzero": "neq", "non-zero": "neq"}
 _SIGN = re.compile(r"(?<!as )(?<!to )\b(?:positive|negative|non-?zero|zero(?=[- ][a-z]))\b")
 _ZONE = re.compile(
@@ -184,7 +186,9 @@ def _limits(text: str, _: Callable[[str], bool]) -> Iterator[Token]:
                         "%" in match[0],
                         seconds_in(lower[match.start() : match.end() + 9]),
                     )
-                    yield Token("limit", match[0], match.start(), value=limit)
+                    unit = _MONEY_UNIT.match(lower, match.end())
+                    words = match[0] + (unit[0] if unit else "")
+                    yield Token("limit", words, match.start(), value=limit)
     for match in _SIGN.finditer(lower):
         limit = Limit(((_SIGNS[match[0]], Decimal(0)),))
         yield Token("limit", match[0], match.start(), value=limit, root=root(match[0]))

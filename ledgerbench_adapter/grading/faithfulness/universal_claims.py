@@ -17,6 +17,8 @@ from ledgerbench_adapter.grading.faithfulness.senses import Sense
 from ledgerbench_adapter.sql.effects.filters import is_flag, is_numeric, is_temporal
 from ledgerbench_adapter.sql.effects.terms import ColumnKey
 
+_NARROWS = english.RELATIVES | {"starting", "beginning", "containing", "in"}
+
 
 def check_unfiltered(
     clause: Clause, mentions: Mentions, named: list[Sense], context: Context
@@ -28,6 +30,8 @@ def check_unfiltered(
     if clause.mode == "exclude":
         yield from () if named else _check_the_rest(clause, mentions, context)
         return
+    if clause.mode == "any" and clause.says("how(?! many| much| often| long| large| small)"):
+        yield from _check_any_means(clause, mentions, context)
     last_end = None
     for thing in mentions.things:
         leads = {clause.word(thing.start - n) for n in (1, 2, 3)}
@@ -54,22 +58,47 @@ def check_unfiltered(
             token.used = True
         spared = [each for each in named if each.column == key and each.negated]
         rows = rows_meaning(spared) if spared else RowSet((key,), lambda _: True)
-        if spared or not any(each.column == key for each in named) or clause.mode != "only":
+        narrowed = clause.mode == "only" or clause.word(thing.end) in _NARROWS
+        if spared or not (narrowed and any(each.column == key for each in named)):
             yield check_rows(replace(rows, exact=True), "include", clause, mentions.tables, context)
     if last_end is None and not named:
         yield from _check_everything(clause, mentions, open_ended, context)
 
 
+def _check_any_means(clause: Clause, mentions: Mentions, context: Context) -> Iterator[Finding]:
+    """ "It does not matter how they paid" speaks of the measured table's method or channel."""
+    own = sorted({table for each in context.measures for table in each.own_relations})
+    keys = [
+        (relation.id, column.name)
+        for relation in filter(None, map(context.project.relations.get, own))
+        for column in relation.columns
+        if {"method", "channel", "mode"}.intersection(column.name.split("_"))
+    ]
+    if len(keys) == 1:
+        yield check_rows(RowSet((keys[0],), lambda _: True), "include", clause, set(), context)
+
+
 def _check_the_rest(clause: Clause, mentions: Mentions, context: Context) -> Iterator[Finding]:
     """For "other regions are excluded", which holds if the SQL chooses among regions."""
     for thing in mentions.things:
-        if clause.word(thing.start - 1) == "other" and clause.verb is not None:
-            tested = context.filtered - context.dated
+        is_modified = thing.start > 1 and clause.tokens[thing.start - 1].is_content
+        lead = thing.start - 1 - is_modified
+        if clause.word(lead) == "other" and clause.verb is not None:
+            tested = {key for key in context.filtered - context.dated if _narrows(key, context)}
             keys = sorted(key for key in tested if key in thing.columns or key[0] in thing.tables)
             name = clause.word(thing.start)
-            clause.use(thing.start, thing.end)
+            clause.use(lead, thing.end)
             reason = f"the SQL filters on {context.name(keys[0]) if keys else f'no {name}'}"
             yield judged(True if keys else None if thing.tables else False, "filter", reason)
+
+
+def _narrows(key: ColumnKey, context: Context) -> bool:
+    """A `case` whose arms all keep the row tests a column, yet drops none of its values."""
+    return any(
+        each.filters.admits({key: value}) is not True
+        for each in context.measures
+        for value in each.filters.domain(key)
+    )
 
 
 def _follows_universal(clause: Clause, start: int) -> bool:

@@ -149,6 +149,7 @@ def _relation_vocabulary(project: Project, relation_id: str) -> Vocabulary:
         key = relation.id, column.name
         found.names.add(column.name)
         spellings = {column.name, spelt_out(column.name), _as_described(column)}
+        spellings.add(" ".join(english.SPELLINGS.get(w, w) for w in words(column.name)))
         for phrase in {each for name in spellings for each in _column_phrases(name, column, nouns)}:
             found.columns.setdefault(phrase, []).append(key)
         named = _metric_literals(project).get(column.name, [])
@@ -178,6 +179,8 @@ def _table_phrases(relation: Relation) -> set[Phrase]:
     name = tuple(map(root, parts))
     long = roots(spelt_out(" ".join(parts)))
     found = {name, name[-1:], long, long[-1:]}
+    if len(parts) == 2 and parts[1].removesuffix("s") in ("note", "memo"):
+        found.add(name[:1])
     if row := re.search(r"\b(?:row|record) (?:per|for each) ([\w -]+)", relation.description):
         noun = re.split(r" (?:\w+ed )?(?:and|per|in|of|on|for|that|with|at|by|to|from) ", row[1])[0]
         found |= {content(noun), content(noun)[-1:]}

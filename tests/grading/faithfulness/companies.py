@@ -166,6 +166,51 @@ LENDER = project(
         "amount_eur decimal(14,2)",
     ),
 )
+COLLEGE = project(
+    table(
+        "students",
+        "One row per student.",
+        "student_id integer",
+        "is_staff boolean",
+        "region varchar | EU North, EU South, US East",
+    ),
+    table(
+        "applications",
+        "One row per application.",
+        "application_id integer",
+        "student_id integer",
+        "decision varchar | accepted, rejected, pending",
+        "campus varchar | SFO, FRA, RTM",
+        "test_center varchar | north, south",
+        "opened_on date",
+        "resolved_on date | | Day of the decision. NULL while the application is open.",
+    ),
+    table(
+        "courses",
+        "One row per course.",
+        "course_id integer",
+        "is_legacy boolean | | True for courses that are no longer taught.",
+        "is_offered boolean | | False once the course is withdrawn from the catalogue.",
+        "billing varchar | monthly, annual",
+    ),
+    table(
+        "payments",
+        "One row per payment.",
+        "payment_id integer",
+        "student_id integer",
+        "status varchar | cleared, reversed",
+        "method varchar | card, cash",
+        "paid_on date",
+        "amount_usd decimal(10,2)",
+    ),
+    table(
+        "credit_notes",
+        "One row per credit note.",
+        "credit_note_id integer",
+        "credit_date date | | Day the credit was granted.",
+        "amount_usd decimal(10,2)",
+    ),
+)
 FREIGHT = project(
     table(
         "shippers",
@@ -399,6 +444,7 @@ GYM = project(
     ),
 )
 PROJECTS = {
+    "college": COLLEGE,
     "gym": GYM,
     "insurer": INSURER,
     "software": SOFTWARE,
