@@ -57,8 +57,10 @@ class Clause:
     def find(self, pattern: str) -> list[int]:
         """The first token of each match."""
         text = self._spaced_by_token
-        matches = _compiled(pattern, "S").finditer(text)
-        return [text.count(" ", 0, match.start()) for match in matches]
+        compiled = _compiled(pattern, "S")
+        if not compiled.search(text):
+            return []
+        return [text.count(" ", 0, match.start()) for match in compiled.finditer(text)]
 
     def of_kind(self, *kinds: str) -> list[int]:
         return [index for index, token in enumerate(self.tokens) if token.kind in kinds]

@@ -16,6 +16,8 @@ _PLACES = root_set("port airport warehouse depot hub site city location office c
 
 def coded_name(clause: Clause, start: int, context: Context) -> Mention | None:
     """The one code that the capitalised words from `start` can stand for."""
+    if not clause.tokens[start].written.istitle():
+        return None
     run = list(takewhile(_is_capitalised, clause.tokens[start : start + 4]))
     phrase = tuple(token.root for token in run)
     if not run or context.senses(phrase) or context.senses(phrase[:1]):

@@ -153,9 +153,13 @@ def _value_at(clause: Clause, start: int, found: Mentions, context: Context) -> 
             if not senses or (token.text[:2] == "un" and all(e.strength == HINT for e in senses)):
                 senses += _opposites(token.text, context)
         elif end == start + 2 and not senses:
-            compounds = {root(each + clause.word(start + 1)) for each in (token.text, token.root)}
-            joined = [sense for each in sorted(compounds) for sense in context.senses((each,))]
+            second = clause.word(start + 1)
+            joined = context.senses((root(token.text + second),))
+            if not joined and token.text.endswith("ing"):
+                joined = context.senses((root(token.root + second),))
             senses = [each for each in joined if each.strength == EXACT]
+        if not senses:
+            continue
         if thing:
             senses = [each for each in senses if _outranks(each, end, thing, token, start, context)]
         if clause.mode == "describe" and clause.word(start - 1) in english.AUXILIARIES:
