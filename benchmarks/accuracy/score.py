@@ -1,6 +1,6 @@
-"""Score the graders on labelled cases: python benchmarks/accuracy/score.py BUILT_PROJECT [CASES...]
+"""Score the graders on labelled cases: python benchmarks/accuracy/score.py BUILT_PROJECT CASES...
 
-A case is a line of JSON with `id`, `axis`, `want`, a suite `item` and an agent's `response`.
+Each model-labelled case is a line of JSON: `id`, `axis`, `want`, an `item` and a `response`.
 """
 
 import json
@@ -15,11 +15,10 @@ from ledgerbench_adapter import Settings, grade
 
 @click.command(help=__doc__)
 @click.argument("project", type=click.Path(exists=True, path_type=Path))
-@click.argument("files", nargs=-1, type=click.Path(exists=True, path_type=Path))
+@click.argument("files", nargs=-1, required=True, type=click.Path(exists=True, path_type=Path))
 @click.option("--misses", is_flag=True, help="List each case that was not decided rightly.")
 def main(project: Path, files: tuple[Path, ...], misses: bool) -> None:
-    paths = files or sorted(Path(__file__).parent.glob("*.jsonl"))
-    cases = [json.loads(line) for path in paths for line in path.read_text("utf-8").splitlines()]
+    cases = [json.loads(line) for path in files for line in path.read_text("utf-8").splitlines()]
     tallies: dict[str, Counter[str]] = defaultdict(Counter)
     for case, verdict in zip(cases, _verdicts(project, cases), strict=True):
         found = verdict.axes[case["axis"]]

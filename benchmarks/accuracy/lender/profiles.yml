@@ -1,0 +1,7 @@
+lender:
+  target: dev
+  outputs:
+    dev:
+      type: duckdb
+      path: lender.duckdb
+      threads: 1
