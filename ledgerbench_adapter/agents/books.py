@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator
 from functools import cache, cached_property, lru_cache
 
-from ledgerbench_adapter.agents.markdown import bullets, code, listed, section, sentence
+from ledgerbench_adapter.agents.markdown import bullets, code, section, sentence
 from ledgerbench_adapter.agents.metric_rules import (
     define_metric,
     metric_title,
@@ -13,6 +13,7 @@ from ledgerbench_adapter.agents.metric_rules import (
 )
 from ledgerbench_adapter.agents.sql_names import column_name, queryable, table_name
 from ledgerbench_adapter.language.months import MONTH_NAMES
+from ledgerbench_adapter.language.phrasing import listed
 from ledgerbench_adapter.project.metrics import Metric, SemanticModel
 from ledgerbench_adapter.project.model import (
     Column,

@@ -2,10 +2,6 @@
 
 from collections.abc import Iterable
 
-from ledgerbench_adapter.language.phrasing import listed
-
-__all__ = ["bullets", "code", "listed", "one_line", "section", "sentence"]
-
 
 def section(heading: str, *blocks: str) -> str:
     """Nothing at all where every block is empty."""

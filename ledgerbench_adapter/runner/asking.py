@@ -16,7 +16,7 @@ from ledgerbench_adapter.agents.base import (
 )
 from ledgerbench_adapter.errors import UnreachableError
 from ledgerbench_adapter.formats.trace import Execution, Trace
-from ledgerbench_adapter.formats.wire import Usage
+from ledgerbench_adapter.formats.wire import Usage, storable
 from ledgerbench_adapter.grading.grade import grade_trace
 from ledgerbench_adapter.project.model import Project
 from ledgerbench_adapter.runner.brakes import Brakes, Stop
@@ -98,13 +98,13 @@ class Examiner:
     def _failure(self, fault: Exception) -> dict[str, object]:
         if isinstance(fault, AgentFault):
             outcome = "missing" if isinstance(fault, NoAnswer) else "agent_error"
-            raw_reply = fault.raw_reply and _storable(fault.raw_reply)
-            return {"outcome": outcome, "error": _storable(str(fault)), "raw_reply": raw_reply}
+            raw_reply = fault.raw_reply and storable(fault.raw_reply)
+            return {"outcome": outcome, "error": storable(str(fault)), "raw_reply": raw_reply}
         if isinstance(fault, AccessDenied):
             self.brakes.halt(Stop("incomplete", f"the agent denied access: {fault}"))
         if isinstance(fault, UnreachableError):
             self.brakes.halt(Stop("incomplete", str(fault)))
-        return {"outcome": "transport_error", "error": _storable(str(fault))}
+        return {"outcome": "transport_error", "error": storable(str(fault))}
 
     def _priced(self, usage: Usage) -> Usage:
         if self.plan.price is None or usage.cost_usd is not None or usage == Usage():
@@ -125,7 +125,3 @@ def _shortened(call: Execution) -> Execution:
         return call
     kept = {"rows": call.result.rows[:_TOOL_ROWS_KEPT], "truncated": True}
     return call.model_copy(update={"result": call.result.model_copy(update=kept)})
-
-
-def _storable(text: str) -> str:
-    return text.encode("utf-8", "replace").decode()

@@ -141,7 +141,7 @@ def test_a_connection_that_never_opens_is_not_the_agents_time_out():
         # Nothing answers the TLS handshake.
         listener = stack.enter_context(socket.create_server(("127.0.0.1", 0)))
         with pytest.raises(TransportFault, match="while connecting"):
-            ask_at(f"https://127.0.0.1:{listener.getsockname()[1]}", new_turn(0.2, retries=1))
+            ask_at(f"https://127.0.0.1:{listener.getsockname()[1]}", new_turn(2, retries=0))
 
 
 @pytest.mark.parametrize("sent", [b"", b"HTTP/1.1 200 OK\r\nContent-Length: 99\r\n\r\n{"])

@@ -117,7 +117,7 @@ def test_a_whole_reply_is_read_from_one_field():
         ('{"state": "busy"}', {"action": "state"}, "'busy'"),
         ('{"m": "?"}', {"clarifying_question": "m", "refusal_reason": "m"}, "both asks"),
         ("{}", {"reply": "text"}, "nothing at `text`"),
-        ('{"text": "Hello"}', {"reply": "text"}, "no JSON object"),
+        ('{"text": "Hello"}', {"reply": "text"}, "no valid JSON object"),
         ('{"query": 5}', {"sql": "query"}, "`sql`"),
     ],
     ids=range(8),

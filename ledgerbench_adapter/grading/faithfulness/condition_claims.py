@@ -52,7 +52,7 @@ def check_quoted_sql(clause: Clause, mentions: Mentions, context: Context) -> It
             yield _check_expression(term, clause.denied, context)
         elif clause.mode == "exclude":
             dropped = _check_condition(term, "exclude", clause, mentions, context)
-            # "Excluded with `not is_test`" quotes the filter, not the rows that it drops.
+            # "Excluded with `not is_demo`" quotes the filter, not the rows that it drops.
             if clause.gloss_of or clause.says("via|using|by|through|filter|condition|with the"):
                 dropped = best([dropped, _check_condition(term, "only", clause, mentions, context)])
             yield dropped

@@ -269,7 +269,7 @@ def _has_particle(name: str, clause: Clause) -> bool:
 
 
 def _same_event(one: ColumnKey, other: ColumnKey, context: Context) -> bool:
-    """`ordered_at` and `order_date` are one event, on whichever table."""
+    """`booked_at` and `booking_date` are one event, on whichever table."""
     if one == other:
         return True
     events = [set(roots(key[1])) - english.DATE_WORDS for key in (one, other)]

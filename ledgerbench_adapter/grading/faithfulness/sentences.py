@@ -150,7 +150,7 @@ def _ignores_a_column(clause: Clause, mentions: Mentions, context: Context) -> b
 
 
 def _defines_what_is_dropped(clause: Clause, mentions: Mentions, context: Context) -> bool:
-    """As "test rows are those with `is_test`" does: it does not say that they are kept."""
+    """As "demo rows are those with `is_demo`" does: it does not say that they are kept."""
     end = clause.defines_at()
     terms = [each.sense for each in mentions.values if end and each.end <= end and each.sense]
     if (
