@@ -20,24 +20,33 @@ def write_text(path: Path, text: str) -> None:
 
 
 def write_bytes(path: Path, content: bytes) -> None:
+    with _replacing(path) as destination:
+        destination.write_bytes(content)
+
+
+def write_lines(path: Path, records: Iterable[BaseModel], *, sparse: bool = False) -> None:
+    """Write JSON Lines, one at a time. `sparse` leaves out the fields that hold their default."""
+    with _replacing(path) as destination, destination.open("wb") as file:
+        for record in records:
+            file.write(record.model_dump_json(exclude_defaults=sparse).encode() + b"\n")
+
+
+@contextmanager
+def _replacing(path: Path) -> Iterator[Path]:
+    """Where to write, so that `path` changes only once all of it is written."""
     with explained(path):
         if path.exists() and not path.is_file():
             # A device or a pipe, such as /dev/stdout, cannot be replaced.
-            path.write_bytes(content)
+            yield path
             return
         path.parent.mkdir(parents=True, exist_ok=True)
         draft = path.with_name(f".{path.name}.{uuid.uuid4().hex}")
         try:
-            draft.write_bytes(content)
+            yield draft
             os.replace(draft, path)
         finally:
             with suppress(OSError):
                 draft.unlink()
-
-
-def write_lines(path: Path, records: Iterable[BaseModel], *, sparse: bool = False) -> None:
-    """Write JSON Lines. `sparse` leaves out the fields that hold their default."""
-    write_text(path, "".join(f"{r.model_dump_json(exclude_defaults=sparse)}\n" for r in records))
 
 
 @contextmanager

@@ -66,17 +66,8 @@ class RunFolder:
         write_text(self.path / "project.json", project_json(project) + "\n")
 
     def write_gold(self, gold: dict[str, Gold]) -> None:
-        """A line at a time: with its mistakes, gold is by far the largest file."""
-        path, draft = self.path / "gold.jsonl", self.path / ".gold.jsonl.draft"
-        with explained(path):
-            self.path.mkdir(parents=True, exist_ok=True)
-            try:
-                with draft.open("w", encoding="utf-8", newline="") as file:
-                    for item_id, each in gold.items():
-                        print(GoldLine(item_id=item_id, gold=each).model_dump_json(), file=file)
-                draft.replace(path)
-            finally:
-                draft.unlink(missing_ok=True)
+        lines = (GoldLine(item_id=item_id, gold=each) for item_id, each in gold.items())
+        write_lines(self.path / "gold.jsonl", lines)
 
     def write_verdicts(self, verdicts: Iterable[Verdict]) -> None:
         write_lines(self.path / "verdicts.jsonl", verdicts)
