@@ -1,6 +1,5 @@
 """dbt's artifacts, read leniently: releases add fields under the same schema version."""
 
-import hashlib
 import json
 from dataclasses import dataclass
 from pathlib import Path
@@ -16,7 +15,6 @@ class Artifacts:
     manifest: Node
     semantic_manifest: Node
     """Empty where the project has no semantic layer."""
-    digest: str
     target_dir: Path
 
     def compiled_sql(self, node_id: str) -> str | None:
@@ -40,16 +38,13 @@ def read_artifacts(target_dir: Path) -> Artifacts:
             f"{manifest_path} does not exist. Run `dbt build` first, or point --target-path "
             "at the folder that holds manifest.json."
         )
-    digest = hashlib.sha256()
-    manifest = _read_json(manifest_path, digest)
+    manifest = _read_json(manifest_path)
     if not isinstance(manifest.get("nodes"), dict):
         raise InputError(f"{manifest_path} is not a dbt manifest. Run `dbt build` to rewrite it.")
     _name_versions(manifest)
     semantic_path = target_dir / "semantic_manifest.json"
-    semantic = (
-        _read_json(semantic_path, digest) if semantic_path.is_file() else _semantics_of(manifest)
-    )
-    return Artifacts(manifest, semantic, digest.hexdigest(), target_dir)
+    semantic = _read_json(semantic_path) if semantic_path.is_file() else _semantics_of(manifest)
+    return Artifacts(manifest, semantic, target_dir)
 
 
 def meta_of(node: Node) -> Node:
@@ -77,16 +72,14 @@ def _semantics_of(manifest: Node) -> Node:
     return found if found["semantic_models"] else {}
 
 
-def _read_json(path: Path, digest: "hashlib._Hash") -> Node:
+def _read_json(path: Path) -> Node:
     fix = "Run `dbt build` to rewrite it."
     try:
-        content = path.read_bytes()
-        document = json.loads(content)
+        document = json.loads(path.read_bytes())
     except OSError as error:
         raise InputError(f"{path} cannot be read: {error.strerror}.") from error
     except ValueError as error:
         raise InputError(f"{path} is not valid JSON ({error}). {fix}") from error
     if not isinstance(document, dict):
         raise InputError(f"{path} is not a dbt artifact. {fix}")
-    digest.update(content)
     return document

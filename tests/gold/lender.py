@@ -263,7 +263,7 @@ class Lender:
         }
         semantic = semantic or semantic_manifest(has_measures=True)
         self.warehouse = warehouse
-        self.artifacts = Artifacts({"nodes": nodes}, semantic, "digest", target_dir)
+        self.artifacts = Artifacts({"nodes": nodes}, semantic, target_dir)
         read = read_project(self.artifacts, warehouse.columns, "duckdb", "main", "bank")
         self.project = replace(read.project, conventions=Conventions(**conventions))
         self.gold = GoldSource(self.project, self.artifacts, warehouse)

@@ -44,7 +44,7 @@ def read(nodes, tables, semantic=None):
         }
 
     manifest = {"nodes": {each["unique_id"]: each for each in nodes}}
-    artifacts = Artifacts(manifest, semantic or {}, "digest", Path("target"))
+    artifacts = Artifacts(manifest, semantic or {}, Path("target"))
     return read_project(artifacts, fetch, "duckdb", "main", "db")
 
 

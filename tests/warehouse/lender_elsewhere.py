@@ -57,7 +57,7 @@ def lender_on(warehouse, target_dir, quote='"', database="bank", **conventions):
     }
     text = json.dumps([{"nodes": nodes}, semantic]).replace('"bank"', f'"{database}"')
     text = text.replace('\\"bank\\"', f'\\"{database}\\"').replace('\\"', json.dumps(quote)[1:-1])
-    artifacts = Artifacts(*json.loads(text), "digest", target_dir)
+    artifacts = Artifacts(*json.loads(text), target_dir)
     read = read_project(artifacts, warehouse.columns, warehouse.dialect, "main", database)
     project = replace(read.project, conventions=Conventions(**conventions))
     return project, GoldSource(project, artifacts, warehouse)
