@@ -3,7 +3,7 @@ from dataclasses import replace
 import duckdb
 import pytest
 
-from ledgerbench_adapter.agents.books import rulebook, schema_ddl
+from ledgerbench_adapter.agents.books import Books
 from ledgerbench_adapter.project.metrics import (
     DeclaredMistake,
     Dimension,
@@ -122,10 +122,10 @@ PROJECT = project(
 
 
 def test_the_schema_has_names_and_types_alone():
-    assert schema_ddl(PROJECT, [MEMBERS, BANDS]) == (
+    assert Books(PROJECT, [MEMBERS, BANDS]).schema_ddl() == (
         "CREATE TABLE members (\n  member_id INTEGER,\n  faith TEXT\n);"
     )
-    assert schema_ddl(PROJECT).count("CREATE TABLE") == 2
+    assert Books(PROJECT).schema_ddl().count("CREATE TABLE") == 2
 
 
 def test_awkward_names_are_spelt_as_a_query_needs_them():
@@ -136,7 +136,7 @@ def test_awkward_names_are_spelt_as_a_query_needs_them():
         relation("order", columns, id="same", kind="source", sql_name='"db"."main"."order"'),
     )
     with duckdb.connect() as connection:
-        connection.execute("create schema raw;" + schema_ddl(tables))
+        connection.execute("create schema raw;" + Books(tables).schema_ddl())
         names = connection.execute('select * from "order", raw."order"').description
     assert [name for name, *_ in names][:2] == ["group", 'A "b"']
 
@@ -175,22 +175,22 @@ def test_awkward_names_are_spelt_as_a_query_needs_them():
     ],
 )
 def test_the_rulebook_states_what_gold_depends_on(fact):
-    assert fact in rulebook(PROJECT)
+    assert fact in Books(PROJECT).rulebook()
 
 
 @pytest.mark.parametrize("secret", ["secret", "waivers", "fee * 2", "{{", "per `faith`"])
 def test_the_rulebook_leaves_out(secret):
-    assert secret not in rulebook(PROJECT)
+    assert secret not in Books(PROJECT).rulebook()
 
 
 def test_a_chosen_metric_brings_its_inputs():
-    book = rulebook(PROJECT, [LOANS], [PROJECT.metrics["growth"]])
+    book = Books(PROJECT).rulebook([LOANS.id], ["growth"])
     headings = [line for line in book.splitlines() if line.startswith("### ")]
     assert headings == ["### growth (`growth`)", "### held (`held`)", "### `loans`"]
 
 
 def test_a_project_with_no_declarations_has_no_empty_section():
-    book = rulebook(project(relation("loans", "fee integer")))
+    book = Books(project(relation("loans", "fee integer"))).rulebook()
     assert "taken as stored" in book
     assert "fiscal" not in book
     assert "## Metrics" not in book
