@@ -1,15 +1,4 @@
-"""`openai:MODEL` and `anthropic:MODEL`: a bare model with a read-only SQL tool.
-
-`openai:` reads OPENAI_API_KEY, and `anthropic:` reads ANTHROPIC_API_KEY. `base_url` (or
-OPENAI_BASE_URL, ANTHROPIC_BASE_URL) names another server; a local OpenAI-compatible one needs no
-key. `parameters` go into the body of each request, and none is set by default, except Anthropic's
-required `max_tokens` (4096).
-
-The model is given the schema, the rulebook in open book, the dialect, its budget and the response
-format. Each tool call counts against `max_calls`, even one that fails or is malformed, and a call
-past the budget fails the item. With `max_calls` 0 no tool is offered, which suits a model or a
-server that has no tool calling.
-"""
+"""`openai:MODEL` and `anthropic:MODEL`: a bare model with a read-only SQL tool."""
 
 import json
 

@@ -34,7 +34,6 @@ class Field:
     name: str
     words: Phrase
     kind: Kind
-    stored_as: Kind
 
 
 @dataclass(frozen=True, eq=False)
@@ -76,7 +75,7 @@ def _source(sql: str, name: str, body: str) -> Source:
 def _field(match: re.Match[str]) -> Field:
     name, data_type = _unquoted(match[1]), match[2].strip().lower()
     stored_as: Kind = next((kind for kind, form in _KINDS if re.match(form, data_type)), "other")
-    return Field(match[1], name, _meaning(name), "id" if _ID.search(name) else stored_as, stored_as)
+    return Field(match[1], name, _meaning(name), "id" if _ID.search(name) else stored_as)
 
 
 def _unquoted(name: str) -> str:

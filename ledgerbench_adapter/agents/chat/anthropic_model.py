@@ -13,7 +13,7 @@ from ledgerbench_adapter.agents.chat.base import (
     import_extra,
 )
 from ledgerbench_adapter.errors import InputError
-from ledgerbench_adapter.formats.trace import Usage
+from ledgerbench_adapter.formats.wire import Usage
 
 _DEFAULT_MAX_TOKENS = 4096
 

@@ -12,7 +12,7 @@ from ledgerbench_adapter.agents.base import AgentFault, TransportFault, Turn
 from ledgerbench_adapter.agents.transport import CONNECT_SECONDS, status_fault, with_retries
 from ledgerbench_adapter.agents.waiting import finish_in_time
 from ledgerbench_adapter.errors import InputError
-from ledgerbench_adapter.formats.trace import Usage
+from ledgerbench_adapter.formats.wire import Usage
 
 # In the vendor's own format.
 Message = dict[str, Any]
