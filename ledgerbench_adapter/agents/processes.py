@@ -1,4 +1,4 @@
-"""Start an agent's process so that it, and all that it starts, can be ended."""
+"""Start an agent's process, end it with all that it starts, and say how it ended."""
 
 import os
 import shlex
@@ -6,12 +6,17 @@ import shutil
 import signal
 import subprocess
 import sys
+from collections.abc import Iterable
+from concurrent.futures import wait
 from contextlib import suppress
-from typing import Any
+from typing import IO, Any
 
 import psutil
 
+from ledgerbench_adapter.agents.waiting import in_background
 from ledgerbench_adapter.errors import InputError
+
+LOG_KEPT = 2_000
 
 
 def split_command(command: str, scheme: str) -> list[str]:
@@ -32,15 +37,57 @@ def start(arguments: list[str], **streams: Any) -> "subprocess.Popen[bytes]":
     return subprocess.Popen(arguments, start_new_session=True, **streams)
 
 
+def start_command(arguments: list[str], scheme: str, **streams: Any) -> "subprocess.Popen[bytes]":
+    try:
+        return start(arguments, **streams)
+    except OSError as error:
+        raise InputError(
+            f"--agent {scheme}: {arguments[0]} cannot be started: {error.strerror}. "
+            f"Name its interpreter too, as in '{scheme}:python my_agent.py'."
+        ) from error
+
+
 def end(process: "subprocess.Popen[bytes]") -> None:
-    if process.returncode is None:
-        # A child may have left the process group.
-        with suppress(psutil.Error):
-            for child in psutil.Process(process.pid).children(recursive=True):
-                with suppress(psutil.Error):
-                    child.kill()
-        process.kill()
+    kill_all(descendants(process))
+    process.kill()
     if sys.platform != "win32":
         with suppress(ProcessLookupError, PermissionError):
             os.killpg(process.pid, signal.SIGKILL)
     process.wait()
+
+
+def descendants(process: "subprocess.Popen[bytes]") -> list[psutil.Process]:
+    """Once the process has gone, nothing leads to a child that left its process group."""
+    with suppress(psutil.Error):
+        if process.poll() is None:
+            return psutil.Process(process.pid).children(recursive=True)
+    return []
+
+
+def kill_all(children: Iterable[psutil.Process]) -> None:
+    for child in children:
+        with suppress(psutil.Error):
+            child.kill()
+
+
+def describe_exit(status: int, log: str) -> str:
+    last_line = f": {log.splitlines()[-1]}" if log else ""
+    return f"exited with status {status}{last_line}"
+
+
+class LogTail:
+    """Drains a pipe, so that its writer never blocks, and keeps the end of it."""
+
+    def __init__(self, stream: IO[bytes]) -> None:
+        self._kept = b""
+        self._reading = in_background(lambda: self._read(stream))
+
+    def text(self, patience_s: float = 0) -> str:
+        """Waits that long for the pipe to close."""
+        wait([self._reading], patience_s)
+        return self._kept.decode("utf-8", "replace").strip()
+
+    def _read(self, stream: IO[bytes]) -> None:
+        with stream:
+            while chunk := os.read(stream.fileno(), 65_536):
+                self._kept = (self._kept + chunk)[-LOG_KEPT:]

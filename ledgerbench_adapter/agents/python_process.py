@@ -10,8 +10,6 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 from typing import IO, Any
 
-import psutil
-
 from ledgerbench_adapter import limits
 from ledgerbench_adapter.agents import processes
 from ledgerbench_adapter.agents.base import AgentFault
@@ -24,7 +22,6 @@ _BOOTSTRAP = (
 )
 # JSON may take twelve bytes for one character.
 _MAX_MESSAGE_BYTES = 13 * limits.MAX_REPLY_BYTES
-_LOG_KEPT = 2_000
 _EXIT_SECONDS = 2.0
 
 
@@ -32,7 +29,6 @@ class WorkerProcess:
     def __init__(self, target: str, directory: str) -> None:
         self._inbox: queue.SimpleQueue[bytes] = queue.SimpleQueue()
         self._outbox: queue.SimpleQueue[bytes] = queue.SimpleQueue()
-        self._log = b""
         # Nothing is written to this pipe: its closing tells the worker that we are gone.
         lifeline, held_end = os.pipe()
         self._lifeline = os.fdopen(held_end, "wb")
@@ -55,7 +51,7 @@ class WorkerProcess:
         # A thread for each pipe, so that a stuck worker blocks nothing.
         in_background(lambda: self._write(stdin))
         in_background(lambda: self._read(stdout))
-        self._logging = in_background(lambda: self._keep_end_of_log(stderr))
+        self._log = processes.LogTail(stderr)
 
     def send(self, message: dict[str, Any]) -> None:
         self._outbox.put(f"{json.dumps(message)}\n".encode())
@@ -90,7 +86,7 @@ class WorkerProcess:
     @staticmethod
     def retire(workers: Sequence["WorkerProcess"]) -> None:
         """Give idle workers a moment for their exit handlers, which may flush logs."""
-        children = [child for worker in workers for child in worker._children()]
+        children = [child for worker in workers for child in processes.descendants(worker._process)]
         deadline = time.monotonic() + _EXIT_SECONDS
         try:
             for worker in workers:
@@ -101,24 +97,13 @@ class WorkerProcess:
         finally:
             for worker in workers:
                 worker.end()
-            for child in children:
-                with suppress(psutil.Error):
-                    child.kill()
-
-    def _children(self) -> list[psutil.Process]:
-        with suppress(psutil.Error):
-            if self.is_alive():
-                return psutil.Process(self._process.pid).children(recursive=True)
-        return []
+            processes.kill_all(children)
 
     def _crash(self) -> AgentFault:
         self.end()
-        with suppress(Exception):
-            self._logging.result(timeout=1)
-        log = self._log.decode("utf-8", "replace").strip()
-        last_line = f": {log.splitlines()[-1]}" if log else ""
-        status = self._process.returncode
-        return AgentFault(f"the agent exited with status {status}{last_line}", log or None)
+        log = self._log.text(patience_s=1)
+        ending = processes.describe_exit(self._process.returncode, log)
+        return AgentFault(f"the agent {ending}", log or None)
 
     def _write(self, stream: IO[bytes]) -> None:
         with suppress(OSError), stream:
@@ -130,11 +115,6 @@ class WorkerProcess:
         with stream:
             while line := stream.readline(_MAX_MESSAGE_BYTES):
                 self._inbox.put(line)
-
-    def _keep_end_of_log(self, stream: IO[bytes]) -> None:
-        with stream:
-            while chunk := os.read(stream.fileno(), 65_536):
-                self._log = (self._log + chunk)[-_LOG_KEPT:]
 
 
 def _import_path() -> list[str]:

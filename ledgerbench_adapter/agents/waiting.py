@@ -13,7 +13,10 @@ POLL_SECONDS = 0.05
 
 def finish_in_time(call: Callable[[], Result], turn: Turn) -> Result:
     """A socket's time limit starts again with each byte, so a slow drip would outlast it."""
-    return result_in_time(in_background(call), turn)
+    future = in_background(call)
+    while not wait([future], POLL_SECONDS).done:
+        turn.check()
+    return future.result()
 
 
 def in_background(call: Callable[[], Result]) -> "Future[Result]":
@@ -28,9 +31,3 @@ def in_background(call: Callable[[], Result]) -> "Future[Result]":
 
     threading.Thread(target=work, daemon=True).start()
     return future
-
-
-def result_in_time(future: "Future[Result]", turn: Turn) -> Result:
-    while not wait([future], POLL_SECONDS).done:
-        turn.check()
-    return future.result()
