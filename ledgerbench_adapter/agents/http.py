@@ -11,9 +11,10 @@ import httpx
 from ledgerbench_adapter import limits
 from ledgerbench_adapter.agents.base import Agent, AgentFault, TransportFault, Turn
 from ledgerbench_adapter.agents.headers import expand_headers, split_secrets
-from ledgerbench_adapter.agents.mapping import check_maps, map_request, map_response
 from ledgerbench_adapter.agents.options import AgentOptions
 from ledgerbench_adapter.agents.replies import oversized
+from ledgerbench_adapter.agents.request_map import check_request_map, map_request
+from ledgerbench_adapter.agents.response_map import check_response_map, map_response
 from ledgerbench_adapter.agents.transport import CONNECT_SECONDS, status_fault, with_retries
 from ledgerbench_adapter.agents.waiting import finish_in_time
 from ledgerbench_adapter.errors import InputError
@@ -24,7 +25,8 @@ class HttpAgent(Agent):
     def __init__(self, url: str, options: AgentOptions) -> None:
         self._url = _parse(url)
         self._options = options
-        check_maps(options.request_map, options.response_map)
+        check_request_map(options.request_map)
+        check_response_map(options.response_map)
         headers, header_secrets = expand_headers(options.headers)
         address, url_secrets = split_secrets(url)
         self.name = self.endpoint = address

@@ -1,18 +1,7 @@
 """`mcp:COMMAND_OR_URL`: one tool of an MCP server, over stdio or streamable HTTP.
 
-The tool is `mcp_tool`. Without it, it is the server's only tool, or the only one with "ask" or
-"answer" in its name, or the only one that takes a `question`.
-
-The tool is sent the fields of the request that it names (`question`, `schema_ddl`, `context_pack`,
-`dialect`, `budget`, `item_id`), so it sees the rulebook only if it takes `context_pack`. A tool
-that names no `question` gets the question as its one string, or the whole request as its one
-object. `request_map` replaces all this, and `parameters` adds fixed arguments. The reply is the
-tool's structured content, or else its text, read through `response_map` if there is one.
-
 Each question in flight has a connection of its own, so a command is started up to `concurrency`
-times and each copy serves many questions. It inherits the environment. A copy that hangs, crashes
-or floods is ended with its children and replaced. Starting is not charged to the agent's clock.
-Over HTTP, `headers` are sent with each request, and network failures are retried.
+times and each copy serves many questions.
 """
 
 import json
@@ -24,10 +13,11 @@ from ledgerbench_adapter.agents.base import Agent, AgentFault, Cancelled, Turn
 from ledgerbench_adapter.agents.chat.base import import_extra
 from ledgerbench_adapter.agents.chat.vendors import is_web_address
 from ledgerbench_adapter.agents.headers import expand_headers, split_secrets
-from ledgerbench_adapter.agents.mapping import check_maps, map_response
 from ledgerbench_adapter.agents.mcp_client.tools import arguments_for, choose_tool, reply_text
 from ledgerbench_adapter.agents.options import AgentOptions
 from ledgerbench_adapter.agents.processes import split_command
+from ledgerbench_adapter.agents.request_map import check_request_map
+from ledgerbench_adapter.agents.response_map import check_response_map, map_response
 from ledgerbench_adapter.agents.transport import with_retries
 from ledgerbench_adapter.errors import InputError
 from ledgerbench_adapter.formats.wire import Request, Response
@@ -35,14 +25,16 @@ from ledgerbench_adapter.formats.wire import Request, Response
 if TYPE_CHECKING:
     from mcp.types import CallToolResult
 
-    from ledgerbench_adapter.agents.mcp_client.connection import Connection, Link
+    from ledgerbench_adapter.agents.mcp_client.connection import Connection
+    from ledgerbench_adapter.agents.mcp_client.link import Link
 
 _ERROR_SHOWN = 300
 
 
 class McpAgent(Agent):
     def __init__(self, command_or_url: str, options: AgentOptions) -> None:
-        check_maps(options.request_map, options.response_map)
+        check_request_map(options.request_map)
+        check_response_map(options.response_map)
         self._target = command_or_url
         self._options = options
         self._command: list[str] = []
@@ -115,7 +107,8 @@ class McpAgent(Agent):
                 self._idle.append(connection)
 
     def _new_link(self) -> "Link":
-        from ledgerbench_adapter.agents.mcp_client.links import HttpLink, ProcessLink
+        from ledgerbench_adapter.agents.mcp_client.http_link import HttpLink
+        from ledgerbench_adapter.agents.mcp_client.process_link import ProcessLink
 
         if self._command:
             return ProcessLink(self._command, has_worked=lambda: self._has_connected)

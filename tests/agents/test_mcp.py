@@ -13,11 +13,11 @@ import pytest
 from mcp.types import CallToolResult, TextContent, Tool
 
 from ledgerbench_adapter.agents.base import AccessDenied, AgentFault, Cancelled, TransportFault
-from ledgerbench_adapter.agents.mapping import map_response
 from ledgerbench_adapter.agents.mcp import McpAgent
 from ledgerbench_adapter.agents.mcp_client import connection
 from ledgerbench_adapter.agents.mcp_client.tools import arguments_for, choose_tool, reply_text
 from ledgerbench_adapter.agents.options import AgentOptions
+from ledgerbench_adapter.agents.response_map import map_response
 from ledgerbench_adapter.errors import InputError
 from tests.agents import mcp_server
 from tests.agents.asking import ask, has_ended, new_turn, request

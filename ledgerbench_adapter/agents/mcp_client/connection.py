@@ -3,15 +3,14 @@
 import asyncio
 import logging
 import time
-from abc import ABC, abstractmethod
 from concurrent.futures import FIRST_COMPLETED, Future, wait
-from contextlib import AbstractAsyncContextManager
 from typing import Any
 
 from mcp import Client
 from mcp.types import CallToolResult, Tool
 
 from ledgerbench_adapter.agents.base import Cancelled, Turn
+from ledgerbench_adapter.agents.mcp_client.link import Link
 from ledgerbench_adapter.agents.waiting import POLL_SECONDS, in_background
 
 START_SECONDS = 60.0
@@ -19,28 +18,6 @@ _CLOSE_SECONDS = 2.0
 
 # Each fault is reported with its item. The SDK would print it too, with a traceback.
 logging.getLogger("mcp").addHandler(logging.NullHandler())
-
-
-class Link(ABC):
-    """A way to a server. It knows more about a failure than the SDK passes on."""
-
-    @abstractmethod
-    def transport(self) -> AbstractAsyncContextManager[Any]: ...
-
-    @abstractmethod
-    def start_fault(self, error: BaseException) -> Exception: ...
-
-    @abstractmethod
-    def call_fault(self, error: BaseException) -> Exception: ...
-
-    def is_open(self) -> bool:
-        return True
-
-    def hang_up(self) -> None:  # noqa: B027
-        """Let a healthy server wind down before `close`."""
-
-    def close(self) -> None:  # noqa: B027
-        """Release whatever the link holds."""
 
 
 class Connection:

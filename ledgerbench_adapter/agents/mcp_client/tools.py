@@ -5,8 +5,8 @@ import re
 from collections.abc import Callable, Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
-from ledgerbench_adapter.agents.mapping import map_request
 from ledgerbench_adapter.agents.options import AgentOptions
+from ledgerbench_adapter.agents.request_map import map_request
 from ledgerbench_adapter.errors import InputError, did_you_mean
 from ledgerbench_adapter.formats.wire import Request
 

@@ -1,4 +1,4 @@
-"""Fit the request and the response to a service that has its own field names."""
+"""Read the response from a service that has its own field names."""
 
 import json
 import re
@@ -8,97 +8,18 @@ from typing import Any, get_args
 
 from ledgerbench_adapter import limits
 from ledgerbench_adapter.agents.base import AgentFault
-from ledgerbench_adapter.agents.headers import expand_headers
 from ledgerbench_adapter.agents.replies import oversized, read_reply
 from ledgerbench_adapter.errors import InputError, did_you_mean
 from ledgerbench_adapter.formats.suite import Action
-from ledgerbench_adapter.formats.wire import Budget, Request, Response, Usage
-
-__all__ = ["check_maps", "expand_headers", "map_request", "map_response"]
+from ledgerbench_adapter.formats.wire import Response, Usage
 
 _ACTIONS: tuple[str, ...] = get_args(Action)
 _RESPONSE_KEYS = (*Response.model_fields, *Usage.model_fields, "reply", "actions")
-_PLACEHOLDER = re.compile(r"\{(\{[A-Za-z_][\w.]*\})\}|\{([A-Za-z_][\w.]*)\}")
 _PATH_STEP = re.compile(r"[^.\[\]]+")
 
 
-def check_maps(request_map: Mapping[str, Any], response_map: Mapping[str, Any]) -> None:
+def check_response_map(response_map: Mapping[str, Any]) -> None:
     """Refuse a bad map before any question is asked."""
-    _check_response_map(response_map)
-    probe = Request(
-        item_id="",
-        question="a-probe-question",
-        schema_ddl="",
-        context_pack=None,
-        dialect="",
-        budget=Budget(max_calls=0, timeout_s=0),
-    )
-    if probe.question not in json.dumps(map_request(probe, request_map)):
-        raise InputError(
-            "--request-map: the question is never sent. Put {question} in it, "
-            'as in {prompt: "{question}"}.'
-        )
-
-
-def map_request(request: Request, request_map: Mapping[str, Any]) -> dict[str, Any]:
-    """Fill the template's `{placeholders}`. `{{name}}` stands for the text `{name}`."""
-    plain = request.model_dump(mode="json")
-    if not request_map:
-        return plain
-    budget = {f"budget.{name}": value for name, value in plain["budget"].items()}
-    fields = {**plain, **budget, "request": plain}
-    return {str(key): _fill(value, fields) for key, value in request_map.items()}
-
-
-def map_response(text: str, response_map: Mapping[str, Any]) -> Response:
-    """Read each field at its path. One that the map leaves out is read under its own name."""
-    if not response_map:
-        return read_reply(text)
-    _check_response_map(response_map)
-    if len(text) > limits.MAX_REPLY_BYTES:
-        raise oversized(text)
-    try:
-        fields = _mapped_fields(_parse(text), response_map)
-        return read_reply(_as_text(fields))
-    except AgentFault as fault:
-        raise AgentFault(str(fault), text) from fault
-    except RecursionError as error:
-        raise AgentFault("malformed reply: it is nested too deeply", text) from error
-
-
-def _fill(template: Any, fields: Mapping[str, Any]) -> Any:
-    if isinstance(template, Mapping):
-        # YAML reads an unquoted {question} as a key with no value.
-        if list(template.values()) == [None] and (name := next(iter(template))) in fields:
-            return fields[name]
-        return {str(key): _fill(value, fields) for key, value in template.items()}
-    if isinstance(template, list | tuple):
-        return [_fill(each, fields) for each in template]
-    if template is None or isinstance(template, int | float):
-        return template
-    text = str(template)
-    if (whole := _PLACEHOLDER.fullmatch(text)) and whole[2]:
-        return _field(whole[2], fields)
-    return _PLACEHOLDER.sub(lambda found: found[1] or _as_text(_field(found[2], fields)), text)
-
-
-def _field(name: str, fields: Mapping[str, Any]) -> Any:
-    if name not in fields:
-        hint = did_you_mean(name, fields) or f" Use one of: {', '.join(fields)}."
-        raise InputError(
-            f"--request-map: {{{name}}} is not a field of the request.{hint} "
-            f"To send the braces as text, write {{{{{name}}}}}."
-        )
-    return fields[name]
-
-
-def _as_text(value: Any) -> str:
-    if value is None or isinstance(value, str):
-        return value or ""
-    return json.dumps(value, default=str, ensure_ascii=False)
-
-
-def _check_response_map(response_map: Mapping[str, Any]) -> None:
     for key, path in response_map.items():
         if key not in _RESPONSE_KEYS:
             hint = did_you_mean(str(key), _RESPONSE_KEYS)
@@ -112,6 +33,21 @@ def _check_response_map(response_map: Mapping[str, Any]) -> None:
             raise InputError(
                 f"--response-map: `{key}` needs a path such as result.rows.0.total, not {path!r}."
             )
+
+
+def map_response(text: str, response_map: Mapping[str, Any]) -> Response:
+    """Read each field at its path. One that the map leaves out is read under its own name."""
+    if not response_map:
+        return read_reply(text)
+    if len(text) > limits.MAX_REPLY_BYTES:
+        raise oversized(text)
+    try:
+        fields = _mapped_fields(_parse(text), response_map)
+        return read_reply(json.dumps(fields, default=str, ensure_ascii=False))
+    except AgentFault as fault:
+        raise AgentFault(str(fault), text) from fault
+    except RecursionError as error:
+        raise AgentFault("malformed reply: it is nested too deeply", text) from error
 
 
 def _check_actions(actions: Any) -> None:
@@ -152,7 +88,8 @@ def _unmapped_fields(body: Any, reply_path: str | None) -> dict[str, Any]:
         if body is None:
             raise AgentFault(f"malformed reply: it has nothing at `{reply_path}`")
         if not isinstance(body, dict):
-            return read_reply(_as_text(body)).model_dump()
+            text = body if isinstance(body, str) else json.dumps(body, default=str)
+            return read_reply(text).model_dump()
     return {name: _at(body, name) for name in Response.model_fields}
 
 
