@@ -4,11 +4,12 @@ from collections import defaultdict
 from collections.abc import Collection, Iterable
 from functools import cache, cached_property, lru_cache
 
-from ledgerbench_adapter.agents.general_rules import asking_rules, convention_rules
-from ledgerbench_adapter.agents.markdown import bullets, section
-from ledgerbench_adapter.agents.metric_rules import define_metric, unstored_attributes, with_inputs
+from ledgerbench_adapter.agents.rulebook.general import asking_rules, convention_rules
+from ledgerbench_adapter.agents.rulebook.hidden import unstored_attributes
+from ledgerbench_adapter.agents.rulebook.markdown import bullets, section
+from ledgerbench_adapter.agents.rulebook.metrics import define_metric, with_inputs
+from ledgerbench_adapter.agents.rulebook.tables import describe_link, describe_table
 from ledgerbench_adapter.agents.sql_names import column_name, queryable, table_name
-from ledgerbench_adapter.agents.table_rules import describe_link, describe_table
 from ledgerbench_adapter.project.metrics import SemanticModel
 from ledgerbench_adapter.project.model import Project, Relation, Relationship
 

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from pathlib import Path
 
 from ledgerbench_adapter.agents.base import Agent, NoAnswer, Turn
-from ledgerbench_adapter.agents.naive import answer_naively
+from ledgerbench_adapter.agents.naive.answer import answer_naively
 from ledgerbench_adapter.agents.oracle import oracle_response
 from ledgerbench_adapter.files.answers_file import Address, read_answers
 from ledgerbench_adapter.formats.suite import Item

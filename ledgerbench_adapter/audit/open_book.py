@@ -10,7 +10,7 @@ from sqlglot import exp
 
 from ledgerbench_adapter import limits
 from ledgerbench_adapter.agents.books import Books, books_of
-from ledgerbench_adapter.agents.metric_rules import with_inputs
+from ledgerbench_adapter.agents.rulebook.metrics import with_inputs
 from ledgerbench_adapter.audit.bench import Bench
 from ledgerbench_adapter.audit.queries import relations_read
 from ledgerbench_adapter.formats.gold import Gold

@@ -9,7 +9,7 @@ from sqlglot import exp
 from benchmarks.speed.support.large_project import write_large_project
 from ledgerbench_adapter import limits
 from ledgerbench_adapter.agents.books import books_of
-from ledgerbench_adapter.agents.metric_rules import define_metric, with_inputs
+from ledgerbench_adapter.agents.rulebook.metrics import define_metric, with_inputs
 from ledgerbench_adapter.audit.open_book import OpenBook
 from ledgerbench_adapter.audit.queries import relations_read
 from ledgerbench_adapter.formats.suite import Item, Recipe

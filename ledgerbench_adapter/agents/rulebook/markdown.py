@@ -1,6 +1,9 @@
 """The little Markdown that the rulebook needs. A project's own text never adds structure to it."""
 
+import re
 from collections.abc import Iterable
+
+_LINE_COMMENT = re.compile(r"('(?:[^']|'')*')|--[^\n]*")
 
 
 def section(heading: str, *blocks: str) -> str:
@@ -25,3 +28,8 @@ def code(text: str) -> str:
 def one_line(text: str) -> str:
     # Runs of spaces are kept, since they may be inside a SQL string.
     return " ".join(filter(None, map(str.strip, text.splitlines())))
+
+
+def one_line_sql(text: str) -> str:
+    """On one line, where a line comment would swallow the rest."""
+    return one_line(_LINE_COMMENT.sub(lambda match: match[1] or "", text))

@@ -1,20 +1,20 @@
 """A metric's definition, in terms that an agent can turn into SQL."""
 
-import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
-from ledgerbench_adapter.agents.markdown import bullets, code, one_line, section, sentence
+from ledgerbench_adapter.agents.rulebook.conditions import conditions, filter_rules, slice_rules
+from ledgerbench_adapter.agents.rulebook.hidden import column_notes
+from ledgerbench_adapter.agents.rulebook.markdown import (
+    bullets,
+    code,
+    one_line,
+    one_line_sql,
+    section,
+    sentence,
+)
 from ledgerbench_adapter.agents.sql_names import table_name
 from ledgerbench_adapter.language.phrasing import listed
-from ledgerbench_adapter.project.dimensions import (
-    filter_dimensions,
-    measured_inputs,
-    plain_filter,
-    qualified_expression,
-    reachable_dimensions,
-)
-from ledgerbench_adapter.project.expressions import columns_in
 from ledgerbench_adapter.project.metrics import (
     Conversion,
     Measure,
@@ -22,14 +22,13 @@ from ledgerbench_adapter.project.metrics import (
     MetricInput,
     SemanticModel,
 )
-from ledgerbench_adapter.project.model import Project, Relation
+from ledgerbench_adapter.project.model import Project
 
 _FUNCTIONS = {
     "average": "avg({})",
     "count_distinct": "count(distinct {})",
     "sum_boolean": "sum(case when {} then 1 else 0 end)",
 }
-_LINE_COMMENT = re.compile(r"('(?:[^']|'')*')|--[^\n]*")
 
 
 def define_metric(project: Project, metric: Metric) -> str:
@@ -41,10 +40,10 @@ def define_metric(project: Project, metric: Metric) -> str:
     lines = [
         *(_aggregate(project, metric, metric.measure) if metric.measure else ()),
         *(_formula(project, metric) if metric.inputs else ()),
-        *_filters(project, metric),
+        *filter_rules(project, metric),
         *(_conversion(project, metric, conversion) if conversion else ()),
         *(() if fill is None else [f"Where there are no rows, the value is {fill}, not NULL."]),
-        *_per(project, metric),
+        *slice_rules(project, metric),
         *metric.rules,
     ]
     if others := [each for each in metric.phrases if each.lower() != metric_title(metric).lower()]:
@@ -68,31 +67,6 @@ def with_inputs(project: Project, metrics: Iterable[Metric]) -> list[Metric]:
     return [found[name] for name in sorted(found)]
 
 
-def unstored_attributes(project: Project, metrics: Sequence[Metric]) -> Iterator[str]:
-    """What the dimensions of hidden models mean, since metrics and questions may use them."""
-    sources = {each.measure.semantic_model for each in metrics if each.measure}
-    reached = {
-        found.model.name: found.model
-        for source in sorted(sources & project.semantic_models.keys())
-        for found in reachable_dimensions(project, source).values()
-        if not found.dimension.is_time
-    }
-    for model in reached.values():
-        relation = project.relations.get(model.relation)
-        if relation is None or not relation.hidden:
-            continue
-        own = [code(entity.expr) for entity in model.entities if entity.type != "foreign"]
-        dimensions = [each for each in model.dimensions if not each.is_time]
-        lines = [
-            *(f"{code(d.name)} is {code(_sql(d.expr))}." for d in dimensions if d.expr != d.name),
-            *_column_notes(project, relation, [each.expr for each in dimensions]),
-            *(f"{code(each.name)}: {each.description}" for each in dimensions if each.description),
-            *relation.rules,
-        ]
-        yield f"No table holds these. Work them out for each {listed(own, 'or') or 'row'}."
-        yield bullets(lines)
-
-
 def _aggregate(project: Project, metric: Metric, measure: Measure) -> Iterator[str]:
     model = project.semantic_models.get(measure.semantic_model)
     relation = project.relations.get(model.relation) if model else None
@@ -103,7 +77,7 @@ def _aggregate(project: Project, metric: Metric, measure: Measure) -> Iterator[s
     if relation.hidden:
         yield f"Measure: {code(call)}, over rows that no table holds and that you must work out."
         yield f"Those rows: {sentence(relation.description)}" if relation.description else ""
-        yield from _column_notes(project, relation, [measure.expr, time])
+        yield from column_notes(project, relation, [measure.expr, time])
         yield from relation.rules
     else:
         yield f"Measure: {code(call)} over {code(table_name(project, relation))}."
@@ -121,12 +95,12 @@ def _aggregate(project: Project, metric: Metric, measure: Measure) -> Iterator[s
 
 
 def _expressions(model: SemanticModel) -> dict[str, str]:
-    entities = {each.name: _sql(each.expr) for each in model.entities}
-    return entities | {each.name: _sql(each.expr) for each in model.dimensions}
+    entities = {each.name: one_line_sql(each.expr) for each in model.entities}
+    return entities | {each.name: one_line_sql(each.expr) for each in model.dimensions}
 
 
 def _call(measure: Measure) -> str:
-    expr = _sql(measure.expr)
+    expr = one_line_sql(measure.expr)
     if measure.agg == "percentile" and measure.percentile is not None:
         if measure.is_approximate:
             return f"approx_quantile({expr}, {measure.percentile})"
@@ -167,7 +141,8 @@ def _formula(project: Project, metric: Metric) -> Iterator[str]:
         yield f"A ratio of the period's totals: {top}, divided by {bottom}."
         return
     if metric.expr:
-        yield f"Formula: {code(_sql(metric.expr))}, with each input computed by its own definition."
+        formula = code(one_line_sql(metric.expr))
+        yield f"Formula: {formula}, with each input computed by its own definition."
     for each in metric.inputs:
         if (meaning := _input(project, each)) != (name := code(each.alias or each.name)):
             yield f"{name} is {meaning}."
@@ -176,100 +151,13 @@ def _formula(project: Project, metric: Metric) -> Iterator[str]:
 def _input(project: Project, each: MetricInput) -> str:
     text = code(each.name)
     if each.filters and each.name in project.metrics:
-        conditions = _conditions(project, project.metrics[each.name], each.filters)
-        text += f" where {' and '.join(conditions)}"
+        tests = conditions(project, project.metrics[each.name], each.filters)
+        text += f" where {' and '.join(tests)}"
     if each.offset and " " in each.offset:
         return f"{text} for the period {_length(each.offset)} earlier"
     return f"{text} on the first day of the {each.offset}" if each.offset else text
 
 
-def _filters(project: Project, metric: Metric) -> Iterator[str]:
-    scope = "In every input, only" if metric.inputs else "Only"
-    for condition in _conditions(project, metric, metric.filters):
-        yield f"{scope} rows where {condition}."
-    used = [name for template in metric.filters for name in filter_dimensions(template)]
-    joins = [
-        join
-        for model in _models(project, metric)
-        for name in (*used, *metric.per)
-        for join in _joins(project, model, name)
-    ]
-    if joins:
-        yield f"Left join on {listed(map(code, dict.fromkeys(joins)))}."
-
-
-def _per(project: Project, metric: Metric) -> Iterator[str]:
-    for name in metric.per:
-        dimension = listed(_conditions(project, metric, ["{{ Dimension('" + name + "') }}"]), "or")
-        yield f"Never add across values of {dimension}: keep to one, or group by it."
-
-
-def _conditions(project: Project, metric: Metric, templates: Iterable[str]) -> list[str]:
-    models = _models(project, metric)
-    rendered = (
-        _without_hidden_tables(project, model, template)
-        for template in templates
-        for model in models
-    )
-    return [code(_sql(each)) for each in dict.fromkeys(rendered)]
-
-
-def _without_hidden_tables(project: Project, model: SemanticModel, template: str) -> str:
-    sql = plain_filter(project, model.name, template)
-    reachable = reachable_dimensions(project, model.name)
-    owners = [reachable[name].model for name in filter_dimensions(template) if name in reachable]
-    for owner in (model, *owners):
-        if (relation := project.relations[owner.relation]).hidden:
-            sql = re.sub(rf"(?<![\w.']){re.escape(relation.identifier)}\.", "", sql)
-    return sql
-
-
-def _models(project: Project, metric: Metric) -> list[SemanticModel]:
-    names = (
-        leaf.measure.semantic_model for leaf in measured_inputs(project, metric) if leaf.measure
-    )
-    models = (project.semantic_models.get(name) for name in dict.fromkeys(names))
-    return [model for model in models if model and model.relation in project.relations]
-
-
-def _joins(project: Project, start: SemanticModel, dimension: str) -> Iterator[str]:
-    """The conditions that lead from a measure's table to a dimension's, between visible tables."""
-    found = reachable_dimensions(project, start.name).get(dimension)
-    if found is None or not found.hops:
-        return
-    path = dimension.split("__")[: found.hops]
-    between = [
-        model
-        for model in project.semantic_models.values()
-        if path[1:]
-        and model not in (start, found.model)
-        and any(each.name == path[0] and each.type != "foreign" for each in model.entities)
-        and any(each.name == path[1] for each in model.entities)
-    ]
-    models = [start, *between[:1], found.model]
-    for entity, *pair in zip(path, models, models[1:], strict=False):
-        if not any(project.relations[model.relation].hidden for model in pair):
-            yield " = ".join(
-                qualified_expression(project, model, each.expr)
-                for model in pair
-                for each in model.entities
-                if each.name == entity
-            )
-
-
-def _column_notes(project: Project, relation: Relation, expressions: list[str]) -> Iterator[str]:
-    for name in (
-        name for each in expressions if each for name in columns_in(each, project.dialect)
-    ):
-        if (column := relation.column(name)) and column.description:
-            yield f"{code(name)}: {sentence(column.description)}"
-
-
 def _length(window: str) -> str:
     count, _, unit = window.partition(" ")
     return f"{count} {unit.removesuffix('s')}{'' if count == '1' else 's'}"
-
-
-def _sql(text: str) -> str:
-    """On one line, where a line comment would swallow the rest."""
-    return one_line(_LINE_COMMENT.sub(lambda match: match[1] or "", text))

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator
 
-from ledgerbench_adapter.agents.markdown import bullets, code, section, sentence
+from ledgerbench_adapter.agents.rulebook.markdown import bullets, code, section, sentence
 from ledgerbench_adapter.agents.sql_names import column_name
 from ledgerbench_adapter.language.phrasing import listed
 from ledgerbench_adapter.project.metrics import SemanticModel

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from ledgerbench_adapter.agents.metric_rules import metric_title
+from ledgerbench_adapter.agents.rulebook.metrics import metric_title
 from ledgerbench_adapter.language.months import MONTH_NAMES
 from ledgerbench_adapter.language.phrasing import listed
 from ledgerbench_adapter.project.model import Conventions, Project

@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from ledgerbench_adapter.agents.naive_question import Aggregate, Question
-from ledgerbench_adapter.agents.naive_schema import Field, Kind, Source
+from ledgerbench_adapter.agents.naive.question import Aggregate, Question
+from ledgerbench_adapter.agents.naive.schema import Field, Kind, Source
 from ledgerbench_adapter.language.roots import Phrase, root_set, roots
 from ledgerbench_adapter.language.synonyms import synonym_roots
 

@@ -1,7 +1,4 @@
-"""The baseline agent: it matches keywords to the schema, and knows nothing of the business.
-
-It sees only the request, never reads the rulebook, and says truthfully what its query does.
-"""
+"""Write the naive agent's query, and its assumptions."""
 
 from collections.abc import Iterator
 from datetime import date, timedelta
@@ -9,9 +6,9 @@ from functools import lru_cache
 
 from sqlglot import exp, parse_one
 
-from ledgerbench_adapter.agents.naive_plan import Place, Plan, make_plan
-from ledgerbench_adapter.agents.naive_question import Question, read_question
-from ledgerbench_adapter.agents.naive_schema import read_schema
+from ledgerbench_adapter.agents.naive.plan import Place, Plan, make_plan
+from ledgerbench_adapter.agents.naive.question import Question, read_question
+from ledgerbench_adapter.agents.naive.schema import read_schema
 from ledgerbench_adapter.formats.wire import Request, Response
 
 _VERBS = {

@@ -1,0 +1,1 @@
+"""The wording of each part of the rulebook. `books` puts them together."""
