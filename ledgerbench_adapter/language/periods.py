@@ -10,7 +10,7 @@ from ledgerbench_adapter.language.months import MONTH_NAMES, MONTH_PATTERN
 from ledgerbench_adapter.language.numbers import SMALL_NUMBERS
 from ledgerbench_adapter.language.spans import DAY, Calendar, Kind, Period, Point
 
-__all__ = ["Calendar", "Period", "find_periods"]
+__all__ = ["Calendar", "Period", "find_periods", "lower_in_place"]
 
 _MONTH_NAMES = [name[:3].lower() for name in MONTH_NAMES]
 _ORDINALS = {"first": 1, "second": 2, "third": 3, "fourth": 4, "last": 0, "final": 0}
@@ -92,6 +92,14 @@ _RELATIVE = re.compile(
     r"\b(?:(?:last|this|previous|prior) (?:calendar |fiscal )?(?:week|month|quarter|year)\b"
     r"(?![ -](?:of|end))|yesterday)"
 )
+_ANY_PERIOD = re.compile(rf"\d|day|week|month|quarter|half|year|td\b|\b{MONTH_PATTERN}")
+_DASHES = str.maketrans("–—‑", "---")
+
+
+def lower_in_place(text: str) -> str:
+    """Lower case that keeps every offset, though "İ" lowers to two characters."""
+    lower = text.lower()
+    return lower if len(lower) == len(text) else "".join(each.lower()[0] for each in text)
 
 
 def find_periods(text: str) -> list[Period]:
@@ -101,7 +109,9 @@ def find_periods(text: str) -> list[Period]:
     >>> [str(day) for day in period.readings(2025, Calendar())[0]]
     ['2024-11-01', '2025-01-31']
     """
-    plain = "".join("-" if c in "–—‑" else c.lower()[0] for c in text)
+    plain = lower_in_place(text).translate(_DASHES)
+    if not _ANY_PERIOD.search(plain):
+        return []
     periods = [_opened(each, plain) for each in _joined(_points(text, plain), plain)]
     periods = [_part_of(each, plain) for each in periods]
     for found in _WINDOW.finditer(plain):
@@ -163,6 +173,8 @@ def _days_of_month(periods: list[Period], plain: str) -> Iterator[Period]:
 def _points(text: str, plain: str) -> list[Period]:
     found: list[Period] = []
     for pattern in _POINTS:
+        if not _ANY_PERIOD.search(plain):
+            break
         for match in pattern.finditer(plain):
             # Without a day or a year, "may" and "mar" are months only when capitalised.
             if match[0] in ("may", "mar") and not text[match.start()].isupper():

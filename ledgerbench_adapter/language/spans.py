@@ -33,13 +33,13 @@ class Point:
 
     def days(self, year: int, calendar: Calendar) -> tuple[date, date]:
         year = self.year or year
-        if self.months <= 1:
-            first = date(year, self.index, self.day)
-        else:
-            month = calendar.fiscal_start_month
-            year -= month > 1 and calendar.named_by == "end"
-            first = date(year, month, 1) + relativedelta(months=self.months * (self.index - 1))
-        return first, first + relativedelta(months=self.months) - DAY if self.months else first
+        if not self.months:
+            return (date(year, self.index, self.day),) * 2
+        month = self.index
+        if self.months > 1:
+            year -= calendar.fiscal_start_month > 1 and calendar.named_by == "end"
+            month = calendar.fiscal_start_month + self.months * (self.index - 1)
+        return _first_of(year, month), _first_of(year, month + self.months) - DAY
 
 
 @dataclass(frozen=True)
@@ -89,3 +89,8 @@ class Period:
             "as_of": (last, last),
         }
         return by_kind.get(self.kind, (first, last_start - DAY if self.end_excluded else last))
+
+
+def _first_of(year: int, month: int) -> date:
+    """Month 13 is the next year's January."""
+    return date(year + (month - 1) // 12, (month - 1) % 12 + 1, 1)

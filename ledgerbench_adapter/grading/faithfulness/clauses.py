@@ -2,7 +2,7 @@
 
 import re
 from dataclasses import dataclass, field
-from functools import cached_property, lru_cache
+from functools import lru_cache
 from typing import Literal
 
 from ledgerbench_adapter.grading.faithfulness import english
@@ -35,13 +35,15 @@ class Clause:
     negators: set[int] = field(default_factory=set)
     """Negations that apply to the next thing named, not to the verb."""
 
-    @cached_property
-    def text(self) -> str:
-        return " ".join(token.text for token in self.tokens)
+    def __post_init__(self) -> None:
+        self._words = [token.text for token in self.tokens]
+        self.text = " ".join(self._words)
+        self._searches = _searches(tuple(self._words))
+        self.kinds = {token.kind for token in self.tokens}
 
-    @cached_property
-    def _spaced_by_token(self) -> str:
-        return " ".join(token.text.replace(" ", "_") for token in self.tokens)
+    def retag(self, index: int, kind: str) -> None:
+        self.tokens[index].kind = kind
+        self.kinds = {token.kind for token in self.tokens}
 
     @property
     def names_unread_method(self) -> bool:
@@ -52,21 +54,19 @@ class Clause:
         )
 
     def says(self, pattern: str) -> bool:
-        return _compiled(pattern, "w").search(self.text) is not None
+        return self._searches[pattern]
 
     def find(self, pattern: str) -> list[int]:
-        """The first token of each match."""
-        text = self._spaced_by_token
-        compiled = _compiled(pattern, "S")
-        if not compiled.search(text):
-            return []
-        return [text.count(" ", 0, match.start()) for match in compiled.finditer(text)]
+        """The first token of each match. In `pattern`, a token's own spaces are underscores."""
+        return [*self._searches.places[pattern]]
 
     def of_kind(self, *kinds: str) -> list[int]:
+        if self.kinds.isdisjoint(kinds):
+            return []
         return [index for index, token in enumerate(self.tokens) if token.kind in kinds]
 
     def word(self, index: int) -> str:
-        return self.tokens[index].text if 0 <= index < len(self.tokens) else ""
+        return self._words[index] if 0 <= index < len(self._words) else ""
 
     def defines_at(self) -> int | None:
         """Where the term that it defines ends, as in "active means ..." and "churn is ..."."""
@@ -90,6 +90,36 @@ class Clause:
 
     def negated_at(self, index: int) -> bool:
         return self.denied or any(0 < index - each <= 3 for each in self.negators)
+
+
+class _Places(dict[str, tuple[int, ...]]):
+    """The tokens at which each pattern matches, found when first asked for."""
+
+    def __init__(self, words: tuple[str, ...]) -> None:
+        self._text = " ".join([word.replace(" ", "_") for word in words])
+
+    def __missing__(self, pattern: str) -> tuple[int, ...]:
+        compiled, text = _compiled(pattern, "S"), self._text
+        matches = compiled.finditer(text) if compiled.search(text) else None
+        found = tuple(text.count(" ", 0, each.start()) for each in matches) if matches else ()
+        self[pattern] = found
+        return found
+
+
+class _Searches(dict[str, bool]):
+    """Whether each pattern matches, found when first asked for."""
+
+    def __init__(self, words: tuple[str, ...]) -> None:
+        self._text = " ".join(words)
+        self.places = _Places(words)
+
+    def __missing__(self, pattern: str) -> bool:
+        self[pattern] = found = _compiled(pattern, "w").search(self._text) is not None
+        return found
+
+
+# An agent says the same things of many answers.
+_searches = lru_cache(maxsize=1_024)(_Searches)
 
 
 @lru_cache(maxsize=1_024)

@@ -60,7 +60,7 @@ def check_sole_part(clause: Clause, _: Mentions, context: Context) -> Iterator[F
         for relation in filter(None, map(context.project.relations.get, own))
         for column in relation.columns
         if is_amount(key := (relation.id, column.name), context)
-        if key not in context.measured | context.filtered
+        if key not in context.used
     ]
     measured = {word for _, name in context.measured for word in content(spelt_out(name))}
     if clause.says(_A_PART) and any(said & (each - measured) for each in siblings):

@@ -5,18 +5,17 @@ from functools import cached_property
 from typing import Literal
 
 from ledgerbench_adapter.grading.case import Case
-from ledgerbench_adapter.grading.faithfulness import english
 from ledgerbench_adapter.grading.faithfulness.clauses import Clause
-from ledgerbench_adapter.grading.faithfulness.senses import EXACT, Sense, content, value_phrases
+from ledgerbench_adapter.grading.faithfulness.senses import Sense, content, value_phrases
 from ledgerbench_adapter.grading.faithfulness.vocabulary import (
-    described_words,
+    codes_among,
     literals_in,
     table_words,
     vocabulary_around,
+    words_around,
 )
 from ledgerbench_adapter.language.roots import Phrase
 from ledgerbench_adapter.language.spans import Calendar
-from ledgerbench_adapter.language.synonyms import synonym_roots
 from ledgerbench_adapter.project.model import Column
 from ledgerbench_adapter.sql.effects import Effects, Measure
 from ledgerbench_adapter.sql.effects.filters import column_of, is_flag, name_of
@@ -57,6 +56,8 @@ class Context:
         self.vocabulary = vocabulary_around(case.project, effects.relations)
         self.filtered = {key for each in self.measures for key in each.filters.columns}
         self.measured = {key for each in self.measures for key in each.columns}
+        self.used = self.filtered | self.measured
+        self._names_used = {name for _, name in self.used}
         self.dated = {bounds.column for each in self.measures for bounds in each.bounds}
         self.claimed: set[ColumnKey] = set()
         """The columns whose filters some sentence has been found to speak of."""
@@ -79,31 +80,23 @@ class Context:
         return table_words(self.project, relation)
 
     def is_name(self, word: str) -> bool:
-        used = self.filtered | self.measured
-        return word in self.vocabulary.names or any(word == name for _, name in used)
+        return word in self.vocabulary.names or word in self._names_used
 
     def columns_named(self, name: str) -> list[ColumnKey]:
         """For `column` or `table.column`; those that the SQL uses come first."""
         *path, last = name.split(".")
         relations = [self.project.relations.get(each) for each in sorted(self.effects.relations)]
         found = [(each.id, last) for each in relations if each and each.column(last)]
-        found += [key for key in self.filtered | self.measured if key[1] == last]
-        for keys in (
-            self.vocabulary.columns.get(content(last), ()),
-            *self.vocabulary.columns.values(),
-        ):
-            found += [key for key in keys if key[1] == last]
-            if found and not path:
-                break
+        found += [key for key in self.used if key[1] == last]
+        if path or not found:
+            found += self.vocabulary.spelt.get(last, ())
         if path and (table := self.project.find_relation(path[-1])):
             found = [(table.id, last)] if table.column(last) else found
         elif path:
             found = [
                 key for key in found if self.name(key).lower() == ".".join([path[-1], last])
             ] or found
-        return sorted(
-            dict.fromkeys(found), key=lambda key: key not in self.filtered | self.measured
-        )
+        return sorted(dict.fromkeys(found), key=lambda key: key not in self.used)
 
     def senses(self, phrase: Phrase) -> list[Sense]:
         return [*self.vocabulary.senses.get(phrase, ()), *self._literal_senses.get(phrase, ())]
@@ -111,27 +104,19 @@ class Context:
     @cached_property
     def known_words(self) -> frozenset[str]:
         """Words for the things that the SQL reads, which therefore restrict nothing further."""
-        found = set(english.GENERIC)
-        for relation in self.effects.relations:
-            found |= described_words(self.project, relation)
-            for noun in self.nouns(relation):
-                found.update(word for phrase in synonym_roots((noun,)) for word in phrase)
-        for phrase in self.vocabulary.tables:
-            found.update(phrase)
-        for key in self.filtered | self.measured:
+        found = set(words_around(self.project, self.effects.relations))
+        for key in self.used:
             found.update(content(key[1]), content(self.column(key).description))
         return frozenset(found)
 
     @cached_property
     def codes(self) -> list[Sense]:
         """Upper-case values of the tables that are read, which no description explains."""
-        groups = (*self.vocabulary.senses.values(), *self._literal_senses.values())
         return [
             each
-            for each in dict.fromkeys(sense for group in groups for sense in group)
-            if each.strength == EXACT and each.column[0] in self.effects.relations
-            if isinstance(code := each.values[0], str) and code.isupper()
-            if code not in self.column(each.column).description
+            for each in dict.fromkeys(self.vocabulary.codes + codes_among(self._literal_senses))
+            if each.column[0] in self.effects.relations
+            if each.values[0] not in self.column(each.column).description
         ]
 
     @cached_property

@@ -51,6 +51,8 @@ def grade_faithfulness(case: Case) -> AxisVerdict:
     if effects.is_constant:
         reason = "The SQL's result is written into it, and takes nothing from any table's rows."
         return AxisVerdict(status="fail", reason=reason, cause=_CONSTANT)
+    if not response.assumptions:
+        return _verdict(case, [])
     return _verdict(case, _read_all(response.assumptions, Context(case, effects)))
 
 
@@ -131,7 +133,8 @@ def _claim(sentence: str, findings: list[Finding], case: Case) -> Claim:
         return Claim(sentence=sentence, status="no_claim")
     status = worst(findings).status
     deciding = [each for each in findings if each.status == status]
-    node = next((each.evidence.node for each in deciding if each.evidence), None)
+    wrong = deciding if status == "contradicted" else []
+    node = next((each.evidence.node for each in wrong if each.evidence), None)
     return Claim(
         sentence=sentence,
         status=status,

@@ -30,7 +30,9 @@ def implied_values(clause: Clause, found: Mentions, context: Context) -> list[Me
 
 def _unlisted_values(clause: Clause, found: Mentions, context: Context) -> list[Mention]:
     """In "the Garden category", Garden is a value even where the column lists none."""
-    taken = {n for each in found.values + found.things for n in range(each.start, each.end)}
+    if found.values or not any(_is_proper(*each) for each in enumerate(clause.tokens)):
+        return []
+    taken = {n for each in found.things for n in range(each.start, each.end)}
     values = []
     for thing in found.things:
         keys = [key for key in thing.columns if key in context.filtered and not thing.tables]
@@ -42,7 +44,7 @@ def _unlisted_values(clause: Clause, found: Mentions, context: Context) -> list[
         if keys[0] in context.dated or not all(isinstance(v, str) and len(v) > 3 for v in named):
             continue
         after = [thing.end + 1] if clause.word(thing.end) in ("is", "=") else []
-        for index in () if found.values else (thing.start - 1, *after):
+        for index in (thing.start - 1, *after):
             token = clause.tokens[index] if 0 < index < len(clause.tokens) else None
             if token and index not in taken and token.is_content and _is_proper(index, token):
                 values.append(Mention(index, index + 1, Sense(keys[0], (token.written,))))
@@ -56,6 +58,8 @@ def _names_a_row(key: ColumnKey, thing: Mention, context: Context) -> bool:
 
 def _listed_names(clause: Clause, found: Mentions, context: Context) -> list[Mention]:
     """In "Peru, Chile and Costa Rica", each is a value if one of them is."""
+    if not found.values:
+        return []
     taken = {n for each in found.values for n in range(each.start, each.end)}
     spoken = {value for each in found.values if each.sense for value in each.sense.values}
     listed = [
@@ -67,6 +71,8 @@ def _listed_names(clause: Clause, found: Mentions, context: Context) -> list[Men
         if clause.tokens[each.start].written[1:].islower()
         or all(spoken.issuperset(m.filters.constants(each.sense.column)) for m in context.measures)
     ]
+    if not listed:
+        return []
     names = []
     for is_name, run in groupby(enumerate(clause.tokens), lambda each: _is_proper(*each)):
         indexes = [index for index, _ in run]

@@ -216,7 +216,7 @@ def _outranks(
         return is_elsewhere and (sense.column in context.filtered or not is_read)
     if None in sense.values and not sense.negated:
         return True
-    is_used = (context.filtered | context.measured).intersection(thing.columns)
+    is_used = context.used.intersection(thing.columns)
     return not is_used or sense.strength == EXACT or sense.column in thing.columns
 
 

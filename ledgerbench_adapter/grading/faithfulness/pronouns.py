@@ -1,7 +1,5 @@
 """Give a pronoun, or a verb with no subject, the rows that an earlier clause named."""
 
-from dataclasses import replace
-
 from ledgerbench_adapter.grading.faithfulness import english
 from ledgerbench_adapter.grading.faithfulness.clauses import VERBS, Clause
 from ledgerbench_adapter.grading.faithfulness.context import Context
@@ -60,4 +58,4 @@ def _rows_named(clause: Clause, context: Context) -> list[Token]:
         elif clause.word(index) not in _INSIDE_A_NAME:
             break
     start -= clause.word(start - 1) == "non"
-    return [replace(token) for token in clause.tokens[start:end]]
+    return [token.copy() for token in clause.tokens[start:end]]

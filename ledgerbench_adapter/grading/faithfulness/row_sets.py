@@ -75,6 +75,8 @@ def measures_meant(clause: Clause, tables: set[str], context: Context) -> list[M
 
 def _counts_as_the_rate(clause: Clause, context: Context) -> bool:
     """Of a failure rate, "timeouts count as failures" speaks of the numerator."""
+    if "count" not in clause.kinds or not clause.says("as"):
+        return False
     names = (context.case.item.question, *(each.output for each in context.measures))
     rated = {
         word
@@ -82,11 +84,7 @@ def _counts_as_the_rate(clause: Clause, context: Context) -> bool:
         for word, following in pairwise(content(name))
         if following in ("rate", "ratio", "share", "pct")
     }
-    return any(
-        clause.tokens[index + 1].root in rated
-        for index in clause.find(r"as(?= \w)")
-        if clause.of_kind("count")
-    )
+    return any(clause.tokens[index + 1].root in rated for index in clause.find(r"as(?= \w)"))
 
 
 def speaks_of_all(clause: Clause) -> bool:

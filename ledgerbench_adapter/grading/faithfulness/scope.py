@@ -25,6 +25,8 @@ Named = tuple[Mention, Sense]
 def governed(clause: Clause, mentions: Mentions, context: Context) -> list[Mention]:
     """Leave out the term that is being defined, complements, and verbs that only date a row."""
     values = [each for each in mentions.values if not clause.tokens[each.start].used]
+    if not values:
+        return []
     values = [each for each in values if not _dates_rows(clause, each, context)]
     for each in values:
         clause.use(each.start, each.end)

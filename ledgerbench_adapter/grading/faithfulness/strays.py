@@ -109,7 +109,7 @@ def _is_known(word: str, qualifies_noun: bool, context: Context) -> bool:
     if qualifies_noun and (word,) not in context.vocabulary.tables:
         columns = [key for keys in context.vocabulary.columns.values() for key in keys]
         about = {key for key in columns if word in content(key[1])}
-        if about and not about & (context.filtered | context.measured):
+        if about and not about & context.used:
             return word in context.question_words
     return word in context.known_words or word in metric_words(context.project)
 

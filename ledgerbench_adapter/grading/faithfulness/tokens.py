@@ -4,13 +4,13 @@ import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from decimal import Decimal
-from functools import cache
+from functools import cache, lru_cache
 from typing import Any
 from zoneinfo import available_timezones
 
 from ledgerbench_adapter.grading.faithfulness import english
 from ledgerbench_adapter.language.numbers import SMALL_NUMBERS, read_number
-from ledgerbench_adapter.language.periods import find_periods
+from ledgerbench_adapter.language.periods import find_periods, lower_in_place
 from ledgerbench_adapter.language.roots import root, roots
 
 _NAME = r"[a-z_]\w*(?:\.[a-z_]\w*){0,3}"
@@ -24,12 +24,14 @@ _PREDICATE = re.compile(
     rf"| (?:not )?i?like '[^']*'| between (?='|date '){_LITERAL} and {_LITERAL})",
     re.IGNORECASE,
 )
+_IDENTIFIER = re.compile(r"\w+")
 _QUOTED_SQL = re.compile(r"`([^`]+)`")
 _OPERATOR = re.compile(r"[=<>(*+/]| - |\b(?:is|in|not|like|between|and|or)\s", re.IGNORECASE)
 _AMOUNT = (
     rf"(?:(?:usd |eur |gbp |[$€£])?\d(?:[\d,]*\d)?(?:\.\d+)?(?:[km]\b| million| thousand| ?%)?"
     rf"|\b(?:{'|'.join(SMALL_NUMBERS)})\b)"
 )
+_ANY_AMOUNT = re.compile(_AMOUNT)
 _LIMITS = [
     (operators, re.compile(pattern.replace("#", f"({_AMOUNT})")))
     for operators, pattern in (
@@ -84,7 +86,7 @@ _SECONDS = {"second": 1, "minut": 60, "hour": 3_600, "day": 86_400, "week": 604_
 _PLAIN = str.maketrans("’‘“”–—‑\n\t\0", "''\"\"---   ")
 
 
-@dataclass
+@dataclass(slots=True)
 class Token:
     kind: str
     """`word`, `name`, `mark`, `sql`, `period`, `limit`, `zone`, or a cue of `english.CUES`."""
@@ -101,6 +103,9 @@ class Token:
     def is_content(self) -> bool:
         return self.kind == "word" and self.text not in english.FUNCTION_WORDS
 
+    def copy(self) -> "Token":
+        return Token(self.kind, self.text, self.start, self.written, self.value, self.root)
+
 
 @dataclass(frozen=True)
 class Limit:
@@ -114,6 +119,13 @@ class Limit:
 
 def tokenize(sentence: str, is_name: Callable[[str], bool]) -> list[Token]:
     """`is_name` tells the project's tables and columns from other words with underscores."""
+    names = frozenset(filter(is_name, _IDENTIFIER.findall(sentence.lower())))
+    return [token.copy() for token in _tokens_of(sentence, names)]
+
+
+@lru_cache(maxsize=1_024)
+def _tokens_of(sentence: str, names: frozenset[str]) -> list[Token]:
+    is_name = names.__contains__
     text = sentence.replace("—", " - ").replace("**", "").translate(_PLAIN)
     text = " ".join(text.split())
     text = re.sub(r"\b(half )?an hour\b", lambda each: "30 minutes" if each[1] else "1 hour", text)
@@ -124,7 +136,7 @@ def tokenize(sentence: str, is_name: Callable[[str], bool]) -> list[Token]:
             if "\0" not in text[token.start : end]:
                 text = text[: token.start] + "\0" * len(token.text) + text[end:]
                 tokens.append(token)
-    lower = _lower(text)
+    lower = lower_in_place(text)
     for match in _TOKEN.finditer(lower):
         kind, word, at = match.lastgroup or "word", match[0].strip(), match.start()
         marked = "_" in word or "." in word or lower[at - 1 : at] == "`"
@@ -143,11 +155,6 @@ def seconds_in(text: str) -> int | None:
     return next((_SECONDS[word] for word in roots(text) if word in _SECONDS), None)
 
 
-def _lower(text: str) -> str:
-    lower = text.lower()
-    return lower if len(lower) == len(text) else "".join(each.lower()[0] for each in text)
-
-
 def _quoted_sql(text: str, _: Callable[[str], bool]) -> Iterator[Token]:
     for match in _QUOTED_SQL.finditer(text):
         if _OPERATOR.search(match[1]):
@@ -164,12 +171,14 @@ def _inline_sql(text: str, is_name: Callable[[str], bool]) -> Iterator[Token]:
 
 def _periods(text: str, _: Callable[[str], bool]) -> Iterator[Token]:
     for period in find_periods(text):
-        yield Token("period", _lower(text[period.start : period.end]), period.start, value=period)
+        yield Token(
+            "period", lower_in_place(text[period.start : period.end]), period.start, value=period
+        )
 
 
 def _limits(text: str, _: Callable[[str], bool]) -> Iterator[Token]:
-    lower = _lower(text)
-    if re.search(_AMOUNT, lower):
+    lower = lower_in_place(text)
+    if _ANY_AMOUNT.search(lower):
         for operators, pattern in _LIMITS:
             for match in pattern.finditer(lower):
                 numbers = [_amount(each) for each in match.groups()]
@@ -207,7 +216,7 @@ def _zones(text: str, _: Callable[[str], bool]) -> Iterator[Token]:
         if city in _cities():
             yield Token("zone", match[0].lower(), match.start(), value=city)
     places = list(english.ZONES)
-    for match in _ZONE.finditer(_lower(text)):
+    for match in _ZONE.finditer(lower_in_place(text)):
         place = places[match.lastindex - 1] if match.lastindex else match[0].split("/")[-1]
         yield Token("zone", match[0], match.start(), value=place.lower())
 

@@ -43,8 +43,7 @@ def read_idiom(clause: Clause, names_values: bool) -> bool:
     for kind, pattern in _IDIOMS:
         found = clause.find(pattern)
         if found and found[0] and (names_values or kind == "deduct"):
-            token = clause.tokens[found[0]]
-            token.kind = kind
+            clause.retag(found[0], kind)
             if kind != "deduct":
                 clause.use(found[0], found[0] + 4)
             clause.denied, clause.negators = False, set()

@@ -7,6 +7,7 @@ from functools import lru_cache
 from ledgerbench_adapter.grading.faithfulness import english
 from ledgerbench_adapter.grading.faithfulness.senses import EXACT, Sense, column_senses, content
 from ledgerbench_adapter.language.roots import Phrase, root, roots
+from ledgerbench_adapter.language.synonyms import synonym_roots
 from ledgerbench_adapter.language.words import words
 from ledgerbench_adapter.project.model import Column, Project, Relation
 from ledgerbench_adapter.sql.effects.filters import is_flag, is_numeric, is_temporal
@@ -27,6 +28,9 @@ class Vocabulary:
     tables: dict[Phrase, list[str]] = field(default_factory=dict)
     names: set[str] = field(default_factory=set)
     """The tables and columns as SQL spells them."""
+    spelt: dict[str, list[ColumnKey]] = field(default_factory=dict)
+    """The columns of each name."""
+    codes: list[Sense] = field(default_factory=list)
 
     def add(self, other: "Vocabulary") -> None:
         for phrase, senses in other.senses.items():
@@ -35,7 +39,10 @@ class Vocabulary:
             self.columns.setdefault(phrase, []).extend(columns)
         for phrase, tables in other.tables.items():
             self.tables.setdefault(phrase, []).extend(tables)
+        for name, columns in other.spelt.items():
+            self.spelt.setdefault(name, []).extend(columns)
         self.names |= other.names
+        self.codes += codes_among(other.senses)
 
 
 @lru_cache(maxsize=256)
@@ -60,6 +67,28 @@ def nearby(project: Project, relations: frozenset[str]) -> tuple[str, ...]:
     return tuple(found)[:limit]
 
 
+@lru_cache(maxsize=256)
+def words_around(project: Project, relations: frozenset[str]) -> frozenset[str]:
+    """Words for these relations and their columns, and the names of those nearby."""
+    found = set(english.GENERIC)
+    for relation in relations:
+        found |= _described_words(project, relation)
+        for noun in table_words(project, relation):
+            found.update(word for phrase in synonym_roots((noun,)) for word in phrase)
+    return frozenset(found.union(*vocabulary_around(project, relations).tables))
+
+
+def codes_among(senses: dict[Phrase, list[Sense]]) -> list[Sense]:
+    """The values that are written in capitals."""
+    return [
+        each
+        for group in senses.values()
+        for each in group
+        if each.strength == EXACT and isinstance(each.values[0], str) and each.values[0].isupper()
+    ]
+
+
+@lru_cache(maxsize=4_096)
 def spelt_out(name: str) -> str:
     """`pmt_amt` is "payment amount"."""
     return " ".join(english.ABBREVIATIONS.get(word, word) for word in words(name))
@@ -103,8 +132,7 @@ def table_words(project: Project, relation_id: str) -> frozenset[str]:
     )
 
 
-@lru_cache(maxsize=4_096)
-def described_words(project: Project, relation_id: str) -> frozenset[str]:
+def _described_words(project: Project, relation_id: str) -> frozenset[str]:
     relation = project.relations.get(relation_id)
     if not relation:
         return frozenset()
@@ -148,6 +176,7 @@ def _relation_vocabulary(project: Project, relation_id: str) -> Vocabulary:
     for column in relation.columns:
         key = relation.id, column.name
         found.names.add(column.name)
+        found.spelt[column.name] = [key]
         spellings = {column.name, spelt_out(column.name), _as_described(column)}
         spellings.add(" ".join(english.SPELLINGS.get(w, w) for w in words(column.name)))
         for phrase in {each for name in spellings for each in _column_phrases(name, column, nouns)}:

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from datetime import date, datetime, timedelta
 from decimal import Decimal
+from functools import lru_cache
 
 from dateutil.relativedelta import relativedelta
 
@@ -16,7 +17,16 @@ from ledgerbench_adapter.sql.effects.evaluate import (
     truth,
 )
 from ledgerbench_adapter.sql.effects.filters import Filters, column_of
-from ledgerbench_adapter.sql.effects.terms import ColumnKey, Field, Term, constant, make
+from ledgerbench_adapter.sql.effects.terms import (
+    ColumnKey,
+    Field,
+    Signature,
+    Term,
+    constant,
+    from_signature,
+    make,
+    signature,
+)
 
 _DAY = timedelta(1)
 _NOON = timedelta(hours=12)
@@ -121,11 +131,22 @@ def _through_joins(
 
 def _solve(field: Field, tests: list[Term], filters: Filters) -> Bounds | None:
     tests = [each for each in tests if field in each.fields]
+    has_time = "time" in column_of(filters.project, field.key).data_type.lower()
+    picked = any(pick.field == field for pick in filters.picks)
+    found = _days_open(tuple(map(signature, tests)), field, has_time, picked)
+    return found and replace(found, tests=tuple(tests))
+
+
+# Many answers share a period, and solving one takes a dozen evaluations.
+@lru_cache(maxsize=1_024)
+def _days_open(
+    signatures: tuple[Signature, ...], field: Field, has_time: bool, picked: bool
+) -> Bounds | None:
+    tests = list(map(from_signature, signatures))
     parts = [part for each in tests for part in _parts(each)]
     moments, edges = _edges(parts)
     zones = [part.value for part in parts if part.op == "zone" and part.value.upper() != "UTC"]
-    bounds = Bounds(field.key, zone=zones[0] if zones else None, tests=tuple(tests))
-    has_time = "time" in column_of(filters.project, field.key).data_type.lower()
+    bounds = Bounds(field.key, zone=zones[0] if zones else None)
     stuck = False
 
     def admits(moment: datetime) -> bool:
@@ -147,7 +168,6 @@ def _solve(field: Field, tests: list[Term], filters: Filters) -> Bounds | None:
         return replace(bounds, decided=False)
     if len(inside) == len(starts):
         unfixed = any(part.op in ("month", "quarter", "aggregate") for part in parts)
-        picked = any(pick.field == field for pick in filters.picks)
         return replace(bounds, decided=False) if unfixed and not picked else None
     after = starts[inside[-1] + 1] if inside[-1] + 1 < len(starts) else None
     hours = any(part.op == "interval" and "hour" in _spelling(part) for part in parts)

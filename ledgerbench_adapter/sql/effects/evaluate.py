@@ -6,6 +6,7 @@ from collections.abc import Callable, Mapping
 from datetime import datetime, timedelta
 from decimal import Decimal
 from fnmatch import fnmatchcase
+from functools import lru_cache
 from typing import Any
 
 from dateutil.relativedelta import relativedelta
@@ -47,8 +48,8 @@ class Evaluator:
             return self._known.get(term.value, UNKNOWN)
         if op in ("aggregate", "rank", "unresolved"):
             return UNKNOWN
-        if special := getattr(self, f"_on_{op}", None):
-            return special(term)
+        if op in _FORMS:
+            return _FORMS[op](self, term)
         if op in _NOW:
             return TODAY
         values = [self(each) for each in term.args]
@@ -126,6 +127,14 @@ class Evaluator:
         return results[0] if all(each == results[0] for each in results) else UNKNOWN
 
 
+# These do not simply pass on a NULL or unknown argument.
+_FORMS = {
+    name.removeprefix("_on_"): method
+    for name, method in vars(Evaluator).items()
+    if name.startswith("_on_")
+}
+
+
 def truth(value: Any) -> Any:
     if value is None or value is UNKNOWN:
         return value
@@ -137,7 +146,12 @@ def as_moment(value: Any) -> datetime | None:
         return value
     if isinstance(value, Decimal) and (key := _DATE_KEY.fullmatch(str(value))):
         value = "-".join(key.groups())
-    found = _MOMENT.fullmatch(value.strip()) if isinstance(value, str) else None
+    return _read_moment(value.strip()[:40]) if isinstance(value, str) else None
+
+
+@lru_cache(maxsize=4_096)
+def _read_moment(text: str) -> datetime | None:
+    found = _MOMENT.fullmatch(text)
     if not found:
         return None
     year, month, day, hour, minute, second = (int(part or 0) for part in found.groups())

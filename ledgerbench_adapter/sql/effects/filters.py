@@ -35,6 +35,7 @@ class Filters:
         self.project = project
         self._tests: dict[ColumnKey, list[Term]] = {}
         self._fields: dict[ColumnKey, set[Field]] = {}
+        self._constants: dict[ColumnKey, list[Any]] = {}
         for condition in self.conditions:
             if is_link(condition):
                 continue
@@ -43,11 +44,8 @@ class Filters:
                 tests = self._tests.setdefault(field.key, [])
                 if condition not in tests[-1:]:
                     tests.append(condition)
-
-    @property
-    def columns(self) -> list[ColumnKey]:
+        self.columns = sorted([key for key in self._tests if key[1]])
         """Those that some condition tests, joins aside."""
-        return sorted(key for key in self._tests if key[1])
 
     @cached_property
     def satisfiable(self) -> bool:
@@ -85,12 +83,14 @@ class Filters:
 
     def constants(self, key: ColumnKey) -> list[Any]:
         """The constants that the column is compared with."""
-        found: list[Any] = []
-        for condition in self.tests(key):
-            for each in _comparisons(condition):
-                if any(field.key == key for field in each.value_fields()):
-                    found += _constants(each)
-        return list(dict.fromkeys(found))
+        if key not in self._constants:
+            found: list[Any] = []
+            for condition in self.tests(key):
+                for each in _comparisons(condition):
+                    if any(field.key == key for field in each.value_fields()):
+                        found += _constants(each)
+            self._constants[key] = list(dict.fromkeys(found))
+        return self._constants[key]
 
     def domain(self, key: ColumnKey) -> list[Any]:
         """Values that between them take every path through the conditions, NULL aside."""
@@ -169,7 +169,7 @@ def around(numbers: Iterable[Decimal], step: Decimal = Decimal("0.001")) -> list
 def _tested_fields(term: Term) -> Iterable[Field]:
     if term.op in ("aggregate", "rank"):
         return ()
-    if not term.args:
+    if not term.args or not term.fields:
         return term.fields
     return {field for each in term.args for field in _tested_fields(each)}
 

@@ -98,9 +98,8 @@ class RowDeriver:
         ]
         for join in node.args.get("joins") or ():
             # One read serves every branch, so that their measures can be told to be the same.
-            shared = (
-                [] if join.this.find(exp.Lateral) else self.derive(join.this, ctes, joined[0][1])
-            )
+            is_lateral = len(joined) > 1 and join.this.find(exp.Lateral)
+            shared = [] if is_lateral else self.derive(join.this, ctes, joined[0][1])
             joined = [
                 self._join(join, left, right, sources, ctes)
                 for left, sources in joined
@@ -160,7 +159,7 @@ class RowDeriver:
             size = translate(limit.args.get("expression") or limit.args.get("count"))
             conditions.append(make("lte", rank, size, node=limit))
         keys = self._keys(node, outputs, translate)
-        if not keys and _aggregates(node):
+        if not keys and any(t.has("aggregate") for t in outputs.values()) and _aggregates(node):
             # One row whatever its input, so a join to it filters nothing.
             return Rows(outputs, tuple(conditions[len(rows.conditions) :]))
         unique = keys or _first_of_each(conditions) or rows.unique_on
@@ -191,14 +190,17 @@ class RowDeriver:
 
 
 def _resolve(column: exp.Column, sources: _Sources, aliases: dict[str, Term]) -> Term:
-    name = column.name.lower()
-    if not column.table and name in aliases:
+    name, table = column.name.lower(), column.table
+    if not table and name in aliases:
         return aliases[name]
-    candidates = [sources[column.table]] if column.table in sources else list(sources.values())
-    for rows, guard in sorted(candidates, key=lambda source: name not in source[0].outputs):
+    if table in sources:
+        candidates = [sources[table]]
+    else:
+        candidates = sorted(sources.values(), key=lambda source: name not in source[0].outputs)
+    for rows, guard in candidates:
         term = rows.outputs.get(name)
         if term is None and rows.stored:
-            term = stored_column(rows.stored._replace(name=name))
+            term = stored_column(Field(rows.stored.relation, name, rows.stored.read))
         if term:
             return make("optional", guard, term) if guard else term
     return UNRESOLVED

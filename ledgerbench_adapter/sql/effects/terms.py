@@ -1,6 +1,6 @@
 """Expressions rewritten over stored columns, so that aliases, CTEs and subqueries vanish."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
@@ -27,7 +27,11 @@ class Field(NamedTuple):
         return self.relation, self.name
 
 
-@dataclass(frozen=True, eq=False)
+_NO_FIELDS: frozenset[Field] = frozenset()
+
+
+# Terms are never changed once made. Freezing them would treble the cost of making one.
+@dataclass(slots=True, eq=False)
 class Term:
     """An operator, named as sqlglot names it, or one of these.
 
@@ -46,27 +50,35 @@ class Term:
     args: tuple["Term", ...] = ()
     value: Any = None
     node: exp.Expr | None = None
-    fields: frozenset[Field] = frozenset()
+    fields: frozenset[Field] = _NO_FIELDS
     size: int = 1
+    _parts: list["Term"] | None = field(default=None, init=False, repr=False)
 
-    def walk(self, *, skip: tuple[str, ...] = ()) -> Iterator["Term"]:
+    def walk(self, *, skip: tuple[str, ...] = ()) -> list["Term"]:
         """Every part, without looking inside the operators in `skip`."""
-        stack = [self]
-        while stack:
-            each = stack.pop()
-            yield each
-            if each.op not in skip:
-                stack.extend(each.args[1:] if each.op == "optional" else each.args)
+        if not self.args or self.op in skip:
+            return [self]
+        if skip:
+            return [self, *self._inner(skip)]
+        if self._parts is None:
+            self._parts = self._inner(skip)
+        return [self, *self._parts]
+
+    def _inner(self, skip: tuple[str, ...]) -> list["Term"]:
+        args = self.args[1:] if self.op == "optional" else self.args
+        return [part for each in reversed(args) for part in each.walk(skip=skip)]
 
     def value_fields(self) -> list[Field]:
         """The columns that it is computed from, leaving out an outer join's condition."""
-        return list(dict.fromkeys(each.value for each in self.walk() if each.op == "field"))
+        if not self.args:
+            return [self.value] if self.op == "field" else []
+        return list({each.value: None for each in self.walk() if each.op == "field"})
 
     def has(self, op: str) -> bool:
-        return any(each.op == op for each in self.walk())
+        return op in [each.op for each in self.walk()] if self.args else self.op == op
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(slots=True, eq=False)
 class Rows:
     """The rows of a table or query. A union has one of these for each branch."""
 
@@ -88,19 +100,22 @@ class Aggregation:
 
 
 def make(op: str, *args: Term, value: Any = None, node: exp.Expr | None = None) -> Term:
-    size = 1 + sum(each.size for each in args)
+    size, fields = 1, _NO_FIELDS
+    for each in args:
+        size += each.size
+        if each.fields:
+            fields = fields | each.fields if fields else each.fields
     if size > _MAX_TERM_SIZE:
         raise QueryError("its expressions are too large to analyse")
-    fields = args[0].fields if len(args) == 1 else frozenset().union(*(a.fields for a in args))
     return Term(op, args, value, node, fields, size)
 
 
 def constant(value: Any) -> Term:
-    return Term("constant", value=value)
+    return Term("constant", (), value)
 
 
 def stored_column(column: Field, node: exp.Expr | None = None) -> Term:
-    return Term("field", value=column, node=node, fields=frozenset((column,)))
+    return Term("field", (), column, node, frozenset((column,)))
 
 
 def matched(reads: Iterable[Field]) -> Term:
@@ -114,9 +129,27 @@ def conjuncts(term: Term) -> list[Term]:
     return [part for each in term.args for part in conjuncts(each)]
 
 
-def signature(term: Term) -> object:
-    """Equal for two translations of one expression."""
-    return term.op, term.value, tuple(map(signature, term.args))
+class Signature(NamedTuple):
+    """Equal for two translations of one expression. It keeps no part of the parsed tree alive."""
+
+    op: str
+    value: Any
+    args: tuple["Signature", ...]
+    fields: frozenset[Field]
+    spelling: str = ""
+    """Of a constant, since 1, 1.0 and true are equal."""
+
+
+def signature(term: Term) -> Signature:
+    if term.op == "constant":
+        return Signature(term.op, term.value, (), term.fields, str(term.value))
+    value = id(term.value) if term.op == "aggregate" else term.value
+    return Signature(term.op, value, tuple(map(signature, term.args)), term.fields)
+
+
+def from_signature(of: Signature) -> Term:
+    """Enough of the term to evaluate it."""
+    return Term(of.op, tuple(map(from_signature, of.args)), of.value, None, of.fields)
 
 
 def locate(node: exp.Expr | None) -> tuple[int, int] | None:

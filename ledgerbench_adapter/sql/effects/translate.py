@@ -1,8 +1,10 @@
 """Turn one sqlglot expression into a term over stored columns."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from decimal import Decimal, InvalidOperation
+from functools import lru_cache
+from typing import Any
 
 from sqlglot import exp
 
@@ -30,7 +32,7 @@ _FUNCTIONS = {"approxdistinct": "count", "countif": "count", "mean": "avg", "any
 _QUANTILES = ("percentilecont", "percentiledisc", "quantile", "approxquantile")
 
 
-@dataclass(frozen=True)
+@dataclass(slots=True)
 class Translator:
     """Translates the expressions of one `select`."""
 
@@ -40,55 +42,66 @@ class Translator:
     """What an aggregate here would run over."""
 
     def __call__(self, node: exp.Expr | None) -> Term:
-        while isinstance(node, _TRANSPARENT):
-            node = node.this
-        if node is None or isinstance(node, exp.Null):
-            return NULL
-        if isinstance(node, exp.Column):
-            found = self.resolve(node)
-            return replace(found, node=node) if found.op == "field" else found
-        if isinstance(node, exp.Literal | exp.Boolean):
-            return constant(_literal(node))
-        if isinstance(node, exp.Connector):
-            return make(node.key, *map(self, node.flatten()), node=node)
-        found_term = self._condition(node) or self._aggregate(node) or self._time(node)
-        if found_term:
-            return found_term
-        if isinstance(node, exp.Query):
-            first = [next(iter(rows.outputs.values()), UNRESOLVED) for rows in self.subquery(node)]
-            return first[0] if len(first) == 1 else make("union", *first, node=node)
+        kind: type = type(node)
+        return _method_for(kind)(self, node)
+
+    def _inner(self, node: exp.Expr) -> Term:
+        return self(node.this)
+
+    def _column(self, node: exp.Column) -> Term:
+        found = self.resolve(node)
+        return Term("field", (), found.value, node, found.fields) if found.op == "field" else found
+
+    def _connector(self, node: exp.Connector) -> Term:
+        return make(node.key, *map(self, node.flatten()), node=node)
+
+    def _scalar_query(self, node: exp.Query) -> Term:
+        first = [next(iter(rows.outputs.values()), UNRESOLVED) for rows in self.subquery(node)]
+        return first[0] if len(first) == 1 else make("union", *first, node=node)
+
+    def _binary(self, node: exp.Binary) -> Term:
+        left, right = self(node.this), self(node.expression)
+        if isinstance(node, exp.Predicate) and not right.fields:
+            left = _member(left)
+        term = make(node.key, left, right, node=node)
+        return make("not", term, node=node) if node.args.get("negate") else term
+
+    def _call(self, node: exp.Expr) -> Term:
+        if found := self._aggregate(node) or self._time(node):
+            return found
         if isinstance(node, exp.Binary):
-            left, right = self(node.this), self(node.expression)
-            if isinstance(node, exp.Predicate) and not right.fields:
-                left = _member(left)
-            term = make(node.key, left, right, node=node)
-            return make("not", term, node=node) if node.args.get("negate") else term
+            return self._binary(node)
         name = node.name.lower() if isinstance(node, exp.Anonymous) else node.key
         return make(name, *map(self, node.iter_expressions()), node=node)
 
-    def _condition(self, node: exp.Expr) -> Term | None:
-        if isinstance(node, exp.Between):
-            this, low, high = (self(node.args[key]) for key in ("this", "low", "high"))
-            this = _member(this)
-            bounds = make("gte", this, low, node=node), make("lte", this, high, node=node)
-            return make("and", *bounds, node=node)
-        if isinstance(node, exp.Exists):
-            return self._semi_join(node, node.this, None)
-        if isinstance(node, exp.In):
-            if query := node.args.get("query"):
-                return self._semi_join(node, query, self(node.this))
-            return make("in", self(node.this), *map(self, node.expressions), node=node)
-        if isinstance(node, exp.If):
-            parts = (self(node.args.get(key)) for key in ("this", "true", "false"))
-            return make("case", *parts, node=node)
-        if isinstance(node, exp.Case):
-            arms: list[Term] = []
-            for arm in node.args["ifs"]:
-                test = self(arm.this)
-                arms.append(make("eq", self(node.this), test, node=node) if node.this else test)
-                arms.append(self(arm.args.get("true")))
-            return make("case", *arms, self(node.args.get("default")), node=node)
-        return None
+    def _cast(self, node: exp.Cast) -> Term:
+        return make("cast", self(node.this), value=node.to.this.name.lower(), node=node)
+
+    def _between(self, node: exp.Between) -> Term:
+        this, low, high = (self(node.args[key]) for key in ("this", "low", "high"))
+        this = _member(this)
+        bounds = make("gte", this, low, node=node), make("lte", this, high, node=node)
+        return make("and", *bounds, node=node)
+
+    def _in(self, node: exp.In) -> Term:
+        if query := node.args.get("query"):
+            return self._semi_join(node, query, self(node.this))
+        return make("in", self(node.this), *map(self, node.expressions), node=node)
+
+    def _if(self, node: exp.If) -> Term:
+        parts = (self(node.args.get(key)) for key in ("this", "true", "false"))
+        return make("case", *parts, node=node)
+
+    def _case(self, node: exp.Case) -> Term:
+        arms: list[Term] = []
+        for arm in node.args["ifs"]:
+            test = self(arm.this)
+            arms.append(make("eq", self(node.this), test, node=node) if node.this else test)
+            arms.append(self(arm.args.get("true")))
+        return make("case", *arms, self(node.args.get("default")), node=node)
+
+    def _exists(self, node: exp.Exists) -> Term:
+        return self._semi_join(node, node.this, None)
 
     def _semi_join(self, node: exp.Expr, query: exp.Expr, member: Term | None) -> Term:
         options = []
@@ -137,8 +150,6 @@ class Translator:
 
     def _time(self, node: exp.Expr) -> Term | None:
         unit = node.text("unit").lower()
-        if isinstance(node, exp.Cast):
-            return make("cast", self(node.this), value=node.to.this.name.lower(), node=node)
         if isinstance(node, _TO_DAY + _TO_TIME):
             this = self(node.this)
             if zone := node.args.get("zone") or node.args.get("expression"):
@@ -168,9 +179,35 @@ class Translator:
         return None
 
 
+_METHODS: tuple[tuple[Any, Callable[[Translator, Any], Term]], ...] = (
+    (_TRANSPARENT, Translator._inner),
+    (exp.Null | None, lambda *_: NULL),
+    (exp.Column, Translator._column),
+    (exp.Literal | exp.Boolean, lambda _, node: constant(_literal(node))),
+    (exp.Connector, Translator._connector),
+    (exp.Between, Translator._between),
+    (exp.Exists, Translator._exists),
+    (exp.In, Translator._in),
+    (exp.If, Translator._if),
+    (exp.Case, Translator._case),
+    (exp.Cast, Translator._cast),
+    (exp.Query, Translator._scalar_query),
+    (exp.Func, Translator._call),
+    (exp.Binary, Translator._binary),
+    (exp.Expr, Translator._call),
+)
+
+
+@lru_cache(maxsize=2_048)
+def _method_for(kind: type) -> Callable[[Translator, Any], Term]:
+    return next(method for kinds, method in _METHODS if issubclass(kind, kinds))
+
+
 def is_link(condition: Term) -> bool:
     """Whether it only pairs the rows of two tables, as `a.id = b.id` does."""
-    if condition.op not in ("eq", "nullsafeeq") or condition.has("aggregate"):
+    if condition.op not in ("eq", "nullsafeeq") or len(condition.fields) < 2:
+        return False
+    if condition.has("aggregate"):
         return False
     left, right = ({field.read for field in side.value_fields()} for side in condition.args)
     return bool(left and right and left != right)
