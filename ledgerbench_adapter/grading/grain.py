@@ -1,12 +1,10 @@
 """The grain axis: does every aggregate take each source row once?"""
 
-from functools import lru_cache
-
 from ledgerbench_adapter.errors import QueryError
 from ledgerbench_adapter.formats.verdict import AxisVerdict, Cause
 from ledgerbench_adapter.grading.case import Case
 from ledgerbench_adapter.sql.grain import GrainReport, check_grain
-from ledgerbench_adapter.sql.parse import Query, parse_query
+from ledgerbench_adapter.sql.parse import parse_query
 
 _CAUSES = {
     "fan_out": "a join repeats the rows that are aggregated",
@@ -15,8 +13,6 @@ _CAUSES = {
     "count_grain": "counts finer rows than the question asks about",
 }
 _MAX_REASONS = 3
-# Apart from the answers, which would push gold out before its next turn.
-_parse_gold = lru_cache(maxsize=1_024)(parse_query)
 
 
 def grade_grain(case: Case) -> AxisVerdict:
@@ -30,24 +26,8 @@ def grade_grain(case: Case) -> AxisVerdict:
         query = parse_query(response.sql, case.project)
     except QueryError as error:
         return AxisVerdict(status="unknown", reason=f"The SQL cannot be analysed: {error}.")
-    try:
-        return _verdict(check_grain(query, _gold_query(case)))
-    except QueryError as error:
-        return _without_gold(query, error)
-
-
-def _gold_query(case: Case) -> Query | None:
-    recipe = case.item.gold
-    sql = case.gold.sql if case.gold else recipe.sql if recipe else None
-    return _parse_gold(sql, case.project) if sql else None
-
-
-def _without_gold(query: Query, error: QueryError) -> AxisVerdict:
-    report = check_grain(query)
-    if report.status == "pass" and report.counts_rows:
-        reason = f"The SQL counts rows, and gold does not tell which it should count: {error}."
-        return AxisVerdict(status="unknown", reason=reason)
-    return _verdict(report)
+    gold = case.gold or case.item.gold
+    return _verdict(check_grain(query, gold.sql if gold else None))
 
 
 def _verdict(report: GrainReport) -> AxisVerdict:

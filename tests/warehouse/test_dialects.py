@@ -76,7 +76,7 @@ def engine(request, bank, tmp_path_factory):
 
 
 def grain(sql, project, gold=None):
-    return check_grain(parse_query(sql, project), gold and parse_query(gold, project)).status
+    return check_grain(parse_query(sql, project), gold).status
 
 
 def test_gold_is_admitted_and_passes_the_grain_check(engine):

@@ -3,62 +3,67 @@
 from collections.abc import Callable, Iterable
 from functools import lru_cache
 
+from ledgerbench_adapter.errors import QueryError
+from ledgerbench_adapter.project.model import Project
 from ledgerbench_adapter.sql.grain.expressions import read_value
 from ledgerbench_adapter.sql.grain.queries import read_query
 from ledgerbench_adapter.sql.grain.report import Finding, GrainReport
 from ledgerbench_adapter.sql.grain.scope import Analysis, GoldCounts, Scope
+from ledgerbench_adapter.sql.grain.shortcut import counted_if_plain
 from ledgerbench_adapter.sql.grain.spans import locator_for
-from ledgerbench_adapter.sql.grain.tables import NotUnderstoodError, Table
-from ledgerbench_adapter.sql.grain.values import Problem, gather, notes_of
-from ledgerbench_adapter.sql.parse import Query
+from ledgerbench_adapter.sql.grain.tables import NotUnderstoodError
+from ledgerbench_adapter.sql.grain.values import Notes, Problem, gather, notes_of
+from ledgerbench_adapter.sql.parse import Query, parse_query
 
 # sqlglot accepts trees of more shapes than any engine runs; an odd one must not end a run.
 _ODD_TREE = (AttributeError, LookupError, TypeError, ValueError)
 
 
-def check_grain(query: Query, gold: Query | None = None) -> GrainReport:
+def check_grain(query: Query, gold_sql: str | None = None) -> GrainReport:
     """Decide whether any aggregate of `query` can take a source row more than once.
 
-    `gold` tells which rows a `count(*)` ought to count. Without it, a count passes if its rows
-    are those of any one relation or group.
+    `gold_sql` tells which rows a `count(*)` ought to count, and is read only if there is a count.
+    Without it, a count passes if its rows are those of any one relation or group.
 
         sql = "select sum(l.fee) from loans l join renewals r on r.loan_id = l.loan_id"
         check_grain(parse_query(sql, project)).findings[0].message
         # sum(loans.fee) is repeated by the join to renewals, which has several rows per loan_id.
     """
+    counted = counted_if_plain(query)
+    if counted is not None and all(
+        _gold_counts(gold_sql, query.project).allow_rows_of(each) for each in counted
+    ):
+        return GrainReport()
+    return analyse(query, gold_sql)
 
-    def read_gold() -> GoldCounts:
-        return _gold_counts(gold) if gold else GoldCounts()
 
+def analyse(query: Query, gold_sql: str | None = None) -> GrainReport:
+    """`check_grain` with no shortcut."""
     try:
-        table = _analyse(query, read_gold)
-        values = table.columns.values()
+        notes = _notes(query, lambda: _gold_counts(gold_sql, query.project))
     except NotUnderstoodError as error:
         message = f"The SQL cannot be analysed: {error}."
         return GrainReport((Finding("unknown", "not_understood", message),))
-    notes = gather(notes_of(values), table.rows.notes)
-    findings = _place((note.problem for note in notes if note.problem), query)
-    return GrainReport(findings, counts_rows=any(note.counts_rows for note in notes))
+    return GrainReport(_place((note.problem for note in notes if note.problem), query))
 
 
-def _analyse(query: Query, read_gold: Callable[[], GoldCounts] | None) -> Table:
+def _notes(query: Query, read_gold: Callable[[], GoldCounts] | None) -> Notes:
+    """On the aggregates that reach the result."""
     try:
         table = read_query(query.tree, Scope(Analysis(query, read_query, read_value, read_gold)))
-        table.columns.values()
+        return gather(notes_of(table.columns.values()), table.rows.notes)
     except RecursionError as error:
         raise NotUnderstoodError("it is nested too deeply") from error
     except _ODD_TREE as error:
         raise NotUnderstoodError(f"it has an unexpected form ({error!r})") from error
-    return table
 
 
 @lru_cache(maxsize=1_024)
-def _gold_counts(gold: Query) -> GoldCounts:
+def _gold_counts(sql: str | None, project: Project) -> GoldCounts:
     try:
-        table = _analyse(gold, None)
-    except NotUnderstoodError:
-        return GoldCounts(understood=False)
-    notes = gather(notes_of(table.columns.values()), table.rows.notes)
+        notes = _notes(parse_query(sql, project), None) if sql else ()
+    except (QueryError, NotUnderstoodError) as error:
+        return GoldCounts(obscure=str(error))
     shown, filtering = (
         tuple(dict.fromkeys(each for n in notes if n.filtering is role for each in n.counted))
         for role in (False, True)

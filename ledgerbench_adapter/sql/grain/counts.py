@@ -5,6 +5,7 @@ Things are named by stored columns, each followed up its declared relationships,
 """
 
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 
 from ledgerbench_adapter.project.model import Project, Relation
 from ledgerbench_adapter.sql.grain.blame import blame
@@ -32,8 +33,10 @@ def check_count(site: Site, term: Term, kind: str, variable: Variable) -> list[N
     if not of_rows and kind != "count":
         return []
     gold = read_gold()
-    if not gold.understood and of_rows:
-        message = f"{site.name}() counts rows, and gold's SQL does not tell which it should count."
+    if gold.obscure and of_rows:
+        message = (
+            f"The SQL counts rows, and gold does not tell which it should count: {gold.obscure}."
+        )
         return [Note(Problem("unknown", "not_understood", message, site.node), counts_rows=True)]
     shown = gold.shown or gold.filtering
     if not of_rows:
@@ -199,6 +202,7 @@ def _places(part: tuple[str, str], unit: Unit, project: Project) -> list[tuple[F
     return [((each.same,), (each.filled, *unit.given)) for each in variables]
 
 
+@lru_cache(maxsize=4_096)
 def _root(relation_id: str, column: str, project: Project) -> tuple[str, str]:
     """The column that this one points at, through any chain of relationships."""
     chain = [(relation_id, column)]

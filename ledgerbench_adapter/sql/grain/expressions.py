@@ -39,10 +39,8 @@ _DURATIONS = (exp.DateDiff, exp.TimestampDiff, exp.DatetimeDiff, exp.MonthsBetwe
 
 
 def read_value(node: exp.Expr, scope: Scope) -> Value:
-    if isinstance(node, exp.Column) and not node.is_star:
+    if isinstance(node, exp.Column) and not isinstance(node.this, exp.Star):
         return scope.column(node)
-    if isinstance(node, exp.Alias | exp.Paren | exp.Ordered):
-        return scope.value(node.this)
     if isinstance(node, exp.Literal | exp.Null | exp.Boolean):
         return _literal(node)
     if isinstance(node, exp.Query):

@@ -13,6 +13,7 @@ from ledgerbench_adapter.sql.grain.values import Source, Term, Value, notes_of
 from ledgerbench_adapter.sql.grain.variables import Variable, determined_by
 
 _SETS = (exp.Rollup, exp.Cube, exp.GroupingSets)
+_NO_AGGREGATE = (exp.Column, exp.Literal, exp.Query, exp.Identifier, exp.DataType)
 _AT_MOST_ONE = {(exp.EQ, "1"), (exp.LTE, "1"), (exp.LT, "2")}
 
 
@@ -50,8 +51,9 @@ def assume_single_rows(select: exp.Select, scope: Scope) -> None:
     if not having or not scope.grouping or select.find(*_SETS):
         return
     for part in conjuncts(having.this):
-        if isinstance(part, exp.Binary) and (type(part), part.right.sql()) in _AT_MOST_ONE:
-            count = part.left
+        is_number = isinstance(part, exp.Binary) and part.right.is_int
+        if is_number and (type(part), part.expression.name) in _AT_MOST_ONE:
+            count = part.this
             if isinstance(count, exp.Count) and isinstance(count.this, exp.Star | exp.Literal):
                 imply((scope.rows.same,), scope.grouping.inside.rows.same)
 
@@ -71,7 +73,10 @@ def _aggregates(node: exp.Expr, *also: type[exp.Expr]) -> bool:
     pending = [node]
     while pending:
         each = pending.pop()
-        if isinstance(each, exp.Column | exp.Query | exp.Identifier):
+        if isinstance(each, _NO_AGGREGATE):
+            continue
+        if isinstance(each, exp.Alias):
+            pending.append(each.this)
             continue
         if isinstance(each, also) or as_call(each):
             return True

@@ -90,13 +90,13 @@ def _project(select: exp.Select, scope: Scope) -> Columns:
     unlisted: list[Columns] = []
     for projection in select.expressions:
         bare = projection.unalias()
-        if isinstance(bare, exp.Star | exp.Column) and bare.is_star:
+        if isinstance(bare.this if isinstance(bare, exp.Column) else bare, exp.Star):
             # A star is left unexpanded where some table's columns are not known.
             for columns in _starred(bare, scope):
                 named += zip(columns.names, columns.values(), strict=True)
                 unlisted += [columns] if columns.is_open else []
         else:
-            named.append((projection.alias_or_name, scope.value(projection)))
+            named.append((projection.alias_or_name, scope.value(bare)))
     result = Columns.of(named)
     if unlisted:
         result.is_open = True

@@ -29,8 +29,6 @@ class Finding:
 class GrainReport:
     findings: tuple[Finding, ...] = ()
     """Failures first, each kind in the order of the SQL."""
-    counts_rows: bool = False
-    """Whether a count of rows reaches the result, so that gold could change the verdict."""
 
     @property
     def status(self) -> Literal["pass", "fail", "unknown"]:

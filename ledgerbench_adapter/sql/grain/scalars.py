@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Hashable, Sequence
+from functools import cache
 from itertools import pairwise
 
 from sqlglot import exp
@@ -18,6 +19,8 @@ from ledgerbench_adapter.sql.grain.variables import (
     truncate,
 )
 
+_DATE, _TEMPORAL = exp.DType.DATE, exp.DataType.TEMPORAL_TYPES
+_TIMES_OF_DAY = (exp.DType.TIME, exp.DType.TIMETZ)
 _MONTHLY = ("month", "quarter", "year")
 _TRUNCATIONS = (exp.DateTrunc, exp.TimestampTrunc, exp.DatetimeTrunc)
 _FORWARD = (exp.Add, exp.DateAdd, exp.TimestampAdd, exp.DatetimeAdd, exp.TsOrDsAdd, exp.AddMonths)
@@ -47,7 +50,7 @@ def operands_of(node: exp.Expr) -> list[exp.Expr]:
 def name_of(node: exp.Expr) -> Hashable:
     """What tells a function from others, apart from its operands."""
     if isinstance(node, exp.Cast):
-        return (node.key, node.to.sql())
+        return (node.key, _spelling(node.to))
     settings = (
         key if isinstance(value, exp.Expr | list) else f"{key}={value}".lower()
         for key, value in node.args.items()
@@ -58,10 +61,10 @@ def name_of(node: exp.Expr) -> Hashable:
 
 def variable_of(node: exp.Expr, operands: Sequence[Variable], analysis: Analysis) -> Variable:
     varying = [each for each in operands if each.literal is None]
-    if not varying and isinstance(node, exp.Cast) and node.to.is_type(*exp.DataType.TEMPORAL_TYPES):
+    if not varying and isinstance(node, exp.Cast) and node.to.this in _TEMPORAL:
         # `date '2025-01-31'` is `'2025-01-31'`, but a cast may also cut a time off.
         text = operands[0].literal or ""
-        if re.fullmatch(r"'[\d-]+'", text) or (text[0] == "'" and not node.to.is_type("date")):
+        if re.fullmatch(r"'[\d-]+'", text) or (text[0] == "'" and node.to.this != _DATE):
             return operands[0]
     if len(varying) == 1:
         name = (name_of(node), *(each.literal for each in operands))
@@ -87,9 +90,21 @@ def interval_of(node: exp.Expr | None) -> tuple[int, str] | None:
         node = node.this
     if not isinstance(node, exp.Interval | exp.Literal):
         return None
-    amount = node.this.sql() if isinstance(node, exp.Interval) and node.this else node.name
+    amount = node.name
+    if isinstance(node, exp.Interval) and node.this and not isinstance(node.this, exp.Literal):
+        amount = node.this.sql()
     found = re.fullmatch(r"\W*?(-?\d+)\W*([a-z]*?)s?\W*", f"{amount} {node.text('unit')}".lower())
     return (int(found[1]), found[2]) if found else None
+
+
+def _spelling(data_type: exp.DataType) -> str:
+    is_plain = len([part for part in data_type.args.values() if part]) == 1
+    return _plain_spelling(data_type.this) if is_plain else data_type.sql()
+
+
+@cache
+def _plain_spelling(kind: exp.DType) -> str:
+    return exp.DataType(this=kind).sql()
 
 
 def _of_one(
@@ -124,18 +139,19 @@ def _of_one(
 
 
 def _cast(node: exp.Cast, name: Hashable, subject: Variable, analysis: Analysis) -> Variable:
-    if subject.temporal and node.to.is_type("date"):
+    target = node.to.this
+    if subject.temporal and target == _DATE:
         return truncate(subject, "day")
-    if subject.temporal and node.to.is_type(*exp.DataType.TEMPORAL_TYPES):
-        return apply(Step(name), subject) if node.to.is_type("time", "timetz") else subject
-    if node.to.is_type(*exp.DataType.TEXT_TYPES) and not node.to.expressions:
+    if subject.temporal and target in _TEMPORAL:
+        return apply(Step(name), subject) if target in _TIMES_OF_DAY else subject
+    if target in exp.DataType.TEXT_TYPES and not node.to.expressions:
         return apply(Step(name, ALWAYS), subject)
-    says = f"a cast to {node.to.sql()} may make different keys equal"
+    says = f"a cast to {_spelling(node.to)} may make different keys equal"
     if isinstance(node, exp.TryCast):
         result = function(name, (subject,))
         imply((result.same, result.filled, _doubt(says, analysis)), subject.same, subject.filled)
         return result
-    grain = "day" if node.to.is_type("date") else None
+    grain = "day" if target == _DATE else None
     return apply(Step(name, _doubt(says, analysis), grain=grain), subject)
 
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import NamedTuple
 
 from sqlglot import exp
@@ -22,6 +23,8 @@ from ledgerbench_adapter.sql.grain.values import (
 )
 from ledgerbench_adapter.sql.grain.variables import Variable
 from ledgerbench_adapter.sql.parse import Query
+
+_TRANSPARENT = {exp.Alias, exp.Paren, exp.Ordered}
 
 
 class Doubt(NamedTuple):
@@ -48,7 +51,13 @@ class Thinning(NamedTuple):
 class GoldCounts(NamedTuple):
     shown: tuple[Identity, ...] = ()
     filtering: tuple[Identity, ...] = ()
-    understood: bool = True
+    obscure: str = ""
+    """Why gold's SQL could not be followed."""
+
+    def allow_rows_of(self, relation_id: str) -> bool:
+        """Whether gold counts those very rows, or nothing at all."""
+        counted = self.shown or self.filtering
+        return frozenset({(relation_id, "")}) in counted if counted else not self.obscure
 
 
 @dataclass(eq=False)
@@ -68,6 +77,11 @@ class Analysis:
     """Uncorrelated scalar subqueries, each with the CTEs that it could see."""
     thinnings: list[Thinning] = field(default_factory=list)
     work: int = 0
+
+    @cached_property
+    def takes_greatest(self) -> bool:
+        """Whether `max` is used anywhere."""
+        return self.query.tree.find(exp.Max) is not None
 
     def doubt(self, code: Code, says: str, keyless: Table | None = None) -> Fact:
         fact = Fact()
@@ -145,9 +159,12 @@ class Scope:
         return Scope(self.analysis, self.ctes, boundary)
 
     def value(self, node: exp.Expr) -> Value:
-        if id(node) not in self.known:
-            self.known[id(node)] = (node, self.analysis.read_value(node, self))
-        return self.known[id(node)][1]
+        while type(node) in _TRANSPARENT:
+            node = node.this
+        known = self.known.get(id(node))
+        if known is None:
+            known = self.known[id(node)] = (node, self.analysis.read_value(node, self))
+        return known[1]
 
     def subquery(self, node: exp.Expr) -> tuple[Table, Boundary]:
         boundary = Boundary(self)
@@ -172,7 +189,7 @@ class Scope:
         self.analysis.thinnings.append(Thinning(when, variables, amounts, follows, hopeful))
 
     def column(self, node: exp.Column) -> Value:
-        found = self._find(node.table, node.name)
+        found = self._find(node.text("table"), node.text("this"))
         if found is None and not node.table:
             found = self._select_alias(node) or self._guess(node.name)
         if found is not None:

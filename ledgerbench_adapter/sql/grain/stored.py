@@ -25,7 +25,7 @@ from ledgerbench_adapter.sql.grain.variables import (
 
 def read_stored(relation: Relation, analysis: Analysis) -> Table:
     row = Fact()
-    primary, identifying = _primary_columns(relation, analysis.query.project)
+    primary, identifying = _primary_columns(relation.id, analysis.query.project)
 
     def read(name: str) -> Value:
         variable, column = determined_by(row), relation.column(name)
@@ -64,14 +64,15 @@ def read_unknown(name: str, reason: str, analysis: Analysis) -> Table:
     return Table(single_unit(row), Columns((), read, is_open=True), name)
 
 
-def _primary_columns(relation: Relation, project: Project) -> tuple[set[str], set[str]]:
+@lru_cache(maxsize=1_024)
+def _primary_columns(relation_id: str, project: Project) -> tuple[set[str], set[str]]:
     """The columns of a primary key, and those of the relation's only key."""
-    keys = [key for key in relation.keys if not key.where and not key.broken]
+    keys = [key for key in project.relations[relation_id].keys if not key.where and not key.broken]
     primary = {column for key in keys if "primary" in key.origin for column in key.columns}
     primary.update(
         entity.expr.lower()
         for model in project.semantic_models.values()
-        if model.relation == relation.id
+        if model.relation == relation_id
         for entity in model.entities
         if entity.type == "primary"
     )
@@ -150,7 +151,7 @@ def _declare_snapshots(
         holders = _holders(relation, declared.time_column, project) | set(declared.groupings)
         variables = [value.variable for name in holders if (value := columns.get(name))]
         holder = tuple(fact for each in variables for fact in (each.same, each.filled))
-        moment = _moment(time.variable, _granularity(relation, declared.time_column, project))
+        moment = _moment(time.variable, _granularity(relation.id, declared.time_column, project))
         for name in declared.columns:
             if value := columns.get(name):
                 label = f"{relation.name}.{name}"
@@ -169,9 +170,10 @@ def _holders(relation: Relation, time_column: str, project: Project) -> set[str]
     return pointing - alone - {time_column}
 
 
-def _granularity(relation: Relation, time_column: str, project: Project) -> str:
+@lru_cache(maxsize=1_024)
+def _granularity(relation_id: str, time_column: str, project: Project) -> str:
     for model in project.semantic_models.values():
-        for dimension in model.dimensions if model.relation == relation.id else ():
+        for dimension in model.dimensions if model.relation == relation_id else ():
             if dimension.expr.lower() == time_column and dimension.granularity:
                 return dimension.granularity.lower()
     return "day"

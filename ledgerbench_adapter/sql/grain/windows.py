@@ -58,7 +58,7 @@ def read_window(node: exp.Window, scope: Scope) -> Value:
 
 def _as_count(node: exp.Window, scope: Scope, group: Facts) -> Notes:
     """The greatest row number is a count of the rows, and is checked as one if it is taken."""
-    if not isinstance(node.this, exp.RowNumber | exp.Rank) or not node.root().find(exp.Max):
+    if not isinstance(node.this, exp.RowNumber | exp.Rank) or not scope.analysis.takes_greatest:
         return ()
     _, notes = check_call(Call(node.this, "count", (), (), (), distinct=False), scope, group)
     return (Note(if_greatest=notes),)

@@ -7,6 +7,7 @@ from pathlib import Path
 import pytest
 
 from ledgerbench_adapter.sql.grain import check_grain
+from ledgerbench_adapter.sql.grain.check import analyse
 from ledgerbench_adapter.sql.parse import parse_query
 from tests.sql.grain.library import library
 
@@ -24,12 +25,13 @@ def read_cases():
 @pytest.mark.parametrize(("sql", "fields"), list(read_cases()))
 def test_case(sql, fields):
     project = project_in(fields.get("dialect", "duckdb"))
-    gold = parse_query(fields["gold"], project) if "gold" in fields else None
+    query, gold = parse_query(sql, project), fields.get("gold")
 
-    report = check_grain(parse_query(sql, project), gold)
+    report = check_grain(query, gold)
 
     expected = fields["expect"]
     status = "pass" if expected == "pass" else "unknown" if expected in UNDECIDED else "fail"
     code = report.findings[0].code if report.findings else "pass"
     assert (report.status, code) == (status, expected), report.findings
     assert not any("unexpected form" in finding.message for finding in report.findings)
+    assert report == analyse(query, gold)
