@@ -5,6 +5,7 @@ from datetime import datetime
 from itertools import count
 from pathlib import Path
 
+from ledgerbench_adapter.agents.builtin import RecordedAgent
 from ledgerbench_adapter.agents.options import AgentOptions
 from ledgerbench_adapter.agents.registry import make_agent, resolve_agent
 from ledgerbench_adapter.api.known_items import KnownItems
@@ -26,15 +27,19 @@ from ledgerbench_adapter.runner.run import Runner
 def grade(settings: Settings, *, progress: Progress = silent) -> Run:
     """Ask, execute, grade and report, as `ledgerbench-dbt grade` does."""
     check_settings(settings)
-    _check_files(settings)
+    # First, so that a slip in either file does not wait for the project.
+    given = read_suite(settings.suite) if settings.suite else None
+    recorded = _recorded_agent(settings.agent, given)
     progress("Reading the project", 0, None)
     with open_project(settings) as workspace:
         folder = _choose_folder(settings, workspace.target.project_dir)
         baseline = checked_baseline(settings.baseline, folder.path)
         if settings.suite is None:
             progress("Writing questions", 0, None)
-        chosen = choose_suite(workspace, settings)
-        agent = make_agent(settings.agent, _agent_options(settings), workspace, KnownItems(chosen))
+        chosen = choose_suite(workspace, settings, given)
+        agent = recorded or make_agent(
+            settings.agent, _agent_options(settings), workspace, KnownItems(chosen)
+        )
         with closing(agent):
             runner = Runner(
                 workspace, _plan(settings, chosen.suite, baseline), agent, folder, progress
@@ -51,14 +56,18 @@ def check_settings(settings: Settings) -> None:
         raise InputError("--resume keeps a run and --overwrite replaces it. Give one of them.")
 
 
-def _check_files(settings: Settings) -> None:
-    """A slip in either file should not wait for the project. A pipe can be read only once."""
-    ids = None
-    if settings.suite and settings.suite.is_file():
-        ids = read_suite(settings.suite).places.keys()
-    scheme, _, name = settings.agent.partition(":")
-    if scheme == "answers" and (path := Path(name).expanduser()).is_file():
-        read_answers(path, ids)
+def _recorded_agent(spec: str, suite: Suite | None) -> RecordedAgent | None:
+    """With no suite, the file's form is checked now, and its ids once the questions are written."""
+    scheme, _, name = spec.partition(":")
+    if scheme != "answers":
+        return None
+    path = Path(name).expanduser()
+    if suite:
+        return RecordedAgent(path, {item.id: item for item in suite.items})
+    # A pipe can be read only once.
+    if path.is_file():
+        read_answers(path, None)
+    return None
 
 
 def _agent_options(settings: Settings) -> AgentOptions:

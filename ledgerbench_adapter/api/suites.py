@@ -26,7 +26,7 @@ _log = logging.getLogger("ledgerbench_adapter")
 class ChosenSuite:
     suite: Suite
     left_out: frozenset[str] = frozenset()
-    """The ids of the questions that are known, and were not chosen."""
+    """Of a generated suite: the ids of the questions that were written, and not chosen."""
     has_unknown_rest: bool = False
     """A part was never generated, so its ids are not known."""
     coverage: Coverage | None = None
@@ -48,15 +48,18 @@ def load_suite(workspace: Workspace, settings: Settings) -> Suite:
     return choose_suite(workspace, settings).suite
 
 
-def choose_suite(workspace: Workspace, settings: Settings) -> ChosenSuite:
+def choose_suite(
+    workspace: Workspace, settings: Settings, whole: Suite | None = None
+) -> ChosenSuite:
+    """`whole` is `settings.suite`, where that has been read already."""
     scope = Scope(workspace, settings)
     if settings.suite is None:
         return _generated(workspace, settings, scope)
-    whole = read_suite(settings.suite)
+    whole = whole or read_suite(settings.suite)
     suite = scope.sampled(scope.selected(whole))
     if not suite.items:
         raise InputError(f"{settings.suite}: {NOTHING_SELECTED}")
-    return ChosenSuite(suite, _ids(whole.items) - _ids(suite.items))
+    return ChosenSuite(suite)
 
 
 def _generated(workspace: Workspace, settings: Settings, scope: Scope) -> ChosenSuite:

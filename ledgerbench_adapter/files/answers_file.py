@@ -3,7 +3,7 @@
 import re
 from collections.abc import Collection
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from pydantic import ConfigDict
 
@@ -37,9 +37,14 @@ _ACTION_SHOWN_BY = {
 }
 
 
-class Address(Record):
+class Address(NamedTuple):
     """What a recorded answer answers. With no book, it stands for both."""
 
+    item_id: str
+    book: Book | None = None
+
+
+class _AddressFields(Record):
     model_config = ConfigDict(coerce_numbers_to_str=True)
 
     item_id: str
@@ -61,7 +66,7 @@ def read_answers(path: Path, item_ids: Collection[str] | None) -> dict[Address, 
             )
         places[address] = row.place
         # A table's row that was never filled in is a missing answer.
-        if row.delimiter is None or row.fields.keys() - Address.model_fields.keys():
+        if row.delimiter is None or row.fields.keys() - Address._fields:
             answers[address] = validate(Response, _response_fields(row, numbers), row.place)
     return answers
 
@@ -72,11 +77,11 @@ def _address(row: Row, item_ids: Collection[str] | None) -> Address:
         fields.clear()
     if "item_id" in row.fields:
         fields["item_id"] = text_cells.identifier(row.fields["item_id"])
-    address = validate(Address, fields, row.place)
+    address = validate(_AddressFields, fields, row.place)
     if item_ids is None or address.item_id.removesuffix("/follow-up") in item_ids:
-        return address
+        return Address(address.item_id, address.book)
     if (whole := re.fullmatch(r"(\d+)[.,]0+", address.item_id)) and whole[1] in item_ids:
-        return Address(item_id=whole[1], book=address.book)
+        return Address(whole[1], address.book)
     shown = address.item_id[:200]
     raise InputError(
         f"{row.place}: the suite has no item '{shown}'.{did_you_mean(shown, item_ids)} "
