@@ -24,7 +24,7 @@ def publish(
     run = load_run(folder)
     options = replace(dbt_options(settings or Settings()), target=target or RESULTS_TARGET)
     with open_writer(_results_target(options)) as writer:
-        return publish_run(run._record, run.summary, writer)
+        return publish_run(run._findings.run, run.summary, writer)
 
 
 def _results_target(options: DbtOptions) -> Target:

@@ -7,8 +7,7 @@ from typing import TYPE_CHECKING
 from ledgerbench_adapter.errors import InputError
 from ledgerbench_adapter.formats.summary import Summary
 from ledgerbench_adapter.formats.verdict import Verdict
-from ledgerbench_adapter.report.gate import GateResult, Thresholds, check_gate
-from ledgerbench_adapter.report.summarize import summarize
+from ledgerbench_adapter.report.findings import Findings
 from ledgerbench_adapter.report.table import COLUMNS, verdict_rows
 from ledgerbench_adapter.report.write import write_reports
 from ledgerbench_adapter.runner.folder import RunFolder
@@ -22,18 +21,17 @@ if TYPE_CHECKING:
 class Run:
     folder: Path
     summary: Summary
-    _record: RunRecord = field(repr=False)
-    _gate: GateResult = field(repr=False)
+    _findings: Findings = field(repr=False)
 
     @property
     def verdicts(self) -> tuple[Verdict, ...]:
-        return self._record.verdicts
+        return self._findings.run.verdicts
 
     def to_dataframe(self) -> "pandas.DataFrame":
         """One row for each item, book and repeat, with the columns of `verdicts.csv`."""
         import pandas
 
-        return pandas.DataFrame(verdict_rows(self._record), columns=list(COLUMNS))
+        return pandas.DataFrame(verdict_rows(self._findings), columns=list(COLUMNS))
 
     @property
     def exit_status(self) -> int:
@@ -41,25 +39,18 @@ class Run:
 
         0 done, 1 the gate failed or a budget ran out, 3 incomplete, 130 interrupted.
         """
-        status = self._record.info.status
+        status = self._findings.run.info.status
         if status == "complete":
-            return 1 if self._gate.status == "failed" else 0
+            return 1 if self._findings.gate.status == "failed" else 0
         # Not 3 for a budget, since a scheduler answers that by trying again.
         return {"over_budget": 1, "interrupted": 130}.get(status, 3)
 
 
-def appraise(record: RunRecord, folder: Path, gate: GateResult | None = None) -> Run:
-    """Score a run, and apply its gate unless that has been decided."""
-    summary = summarize(record)
-    gate = gate or check_gate(record, summary, Thresholds.parse(record.info.fail_under))
-    return Run(folder, summary.model_copy(update={"gate": gate}), record, gate)
-
-
 def conclude(record: RunRecord, folder: Path) -> Run:
-    """Appraise a run, and draw its reports."""
-    run = appraise(record, folder)
-    write_reports(record, run.summary, run._gate, folder)
-    return run
+    """Score a run, apply its gate and draw its reports."""
+    findings = Findings.of(record)
+    write_reports(findings, folder)
+    return Run(folder, findings.summary, findings)
 
 
 def checked_baseline(baseline: Path | None, folder: Path) -> str | None:

@@ -4,10 +4,11 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from ledgerbench_adapter.api.result import Run, appraise, checked_baseline, conclude
+from ledgerbench_adapter.api.result import Run, checked_baseline, conclude
 from ledgerbench_adapter.api.settings import Settings
 from ledgerbench_adapter.errors import InputError
 from ledgerbench_adapter.formats.validation import validate
+from ledgerbench_adapter.report.findings import Findings
 from ledgerbench_adapter.runner.folder import RunFolder
 from ledgerbench_adapter.runner.loading import load_record, regraded_record
 
@@ -16,7 +17,8 @@ def load_run(folder: Path | str) -> Run:
     """Open a run folder, and write nothing."""
     path = Path(folder)
     # The gate as it was decided: its baseline may not be on this machine.
-    return appraise(load_record(path), path, RunFolder(path).read_gate())
+    findings = Findings.of(load_record(path), RunFolder(path).read_gate())
+    return Run(path, findings.summary, findings)
 
 
 def regrade(

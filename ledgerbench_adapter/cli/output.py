@@ -48,7 +48,7 @@ def print_run(run: "Run") -> None:
 
     from ledgerbench_adapter.report.terminal import print_summary
 
-    print_summary(run._record, run.summary, run._gate, run.folder, Console())
+    print_summary(run._findings, run.folder, Console())
 
 
 @contextmanager

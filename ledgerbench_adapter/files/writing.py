@@ -16,7 +16,16 @@ class WriteError(InputError):
 
 
 def write_text(path: Path, text: str) -> None:
-    write_bytes(path, text.encode("utf-8", "replace"))
+    write_pieces(path, [text])
+
+
+def write_pieces(path: Path, pieces: Iterable[str]) -> None:
+    """Write text as it is made, so that a large file is never whole in memory."""
+    with (
+        _replacing(path) as destination,
+        destination.open("w", encoding="utf-8", errors="replace", newline="") as file,
+    ):
+        file.writelines(pieces)
 
 
 def write_bytes(path: Path, content: bytes) -> None:

@@ -7,14 +7,14 @@ from typing import TypeVar
 
 from ledgerbench_adapter.formats.suite import Item
 from ledgerbench_adapter.formats.trace import Trace
-from ledgerbench_adapter.formats.verdict import AXES, Axis, AxisVerdict, Verdict
+from ledgerbench_adapter.formats.verdict import Axis, AxisVerdict, Verdict
 from ledgerbench_adapter.runner.record import RunRecord
 
 _Key = TypeVar("_Key")
 _NOT_APPLICABLE = AxisVerdict(status="na")
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False, slots=True)
 class Attempt:
     item: Item
     trace: Trace
@@ -34,7 +34,7 @@ class Attempt:
 
     @property
     def undecided(self) -> bool:
-        return self.graded and any(self.axis(name).status == "unknown" for name in AXES)
+        return self.graded and "unknown" in [each.status for each in self.verdict.axes.values()]
 
     @property
     def follow_up(self) -> "Attempt | None":

@@ -7,7 +7,7 @@ and belies an assumption, yet it takes one change to fix, so it is one cause her
 from dataclasses import dataclass
 
 from ledgerbench_adapter.formats.gold import Gold
-from ledgerbench_adapter.formats.verdict import AXES, Axis, Cause
+from ledgerbench_adapter.formats.verdict import Axis, Cause
 from ledgerbench_adapter.report.attempts import Attempt
 
 # The same habit wherever it shows, so the detail in `kind:detail` makes no group of its own.
@@ -38,7 +38,7 @@ _GRAIN_KINDS = frozenset({"fan_out", "not_distinct", "snapshots_summed"})
 _SYNONYMS = {"count_grain": "not_distinct", "semi_additive": "snapshots_summed"}
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class RootCause:
     key: str
     """Equal for all failures that one change would fix."""
@@ -51,13 +51,15 @@ class RootCause:
         return self.key.partition(":")[0]
 
 
+_UNEXPLAINED = RootCause("unexplained", "could not be confirmed as right", None)
+
+
 def root_causes(attempt: Attempt, gold: Gold | None) -> tuple[RootCause, ...]:
     """At least one cause for a wrong verdict, and none for any other."""
     if not attempt.wrong:
         return ()
     found = _before_the_number(attempt) or _in_the_answer(attempt, gold)
-    unexplained = RootCause("unexplained", "could not be confirmed as right", None)
-    return tuple({cause.key: cause for cause in found}.values()) or (unexplained,)
+    return tuple({cause.key: cause for cause in found}.values()) or (_UNEXPLAINED,)
 
 
 def _before_the_number(attempt: Attempt) -> list[RootCause]:
@@ -85,9 +87,9 @@ def _wrong_action(expected: str, taken: str) -> RootCause:
 
 def _in_the_answer(attempt: Attempt, gold: Gold | None) -> list[RootCause]:
     failed = {
-        axis: _split(axis, attempt.axis(axis).cause, gold)
-        for axis in AXES
-        if attempt.axis(axis).status == "fail"
+        axis: _split(axis, verdict.cause, gold)
+        for axis, verdict in attempt.verdict.axes.items()
+        if verdict.status == "fail"
     }
     number = failed.get("definitional", [])
     cause = attempt.axis("definitional").cause

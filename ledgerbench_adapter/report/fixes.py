@@ -1,6 +1,7 @@
 """What to fix first: wrong verdicts grouped by cause and by metric, largest group first."""
 
 from collections import Counter, defaultdict
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from ledgerbench_adapter.formats.verdict import Axis
@@ -8,9 +9,8 @@ from ledgerbench_adapter.formats.wire import Book
 from ledgerbench_adapter.language.phrasing import capitalised
 from ledgerbench_adapter.project.metrics import Metric
 from ledgerbench_adapter.report.advice import Advice, advice_for
-from ledgerbench_adapter.report.attempts import Attempt, attempts_of, group_attempts, metric_of
-from ledgerbench_adapter.report.causes import RootCause, root_causes
-from ledgerbench_adapter.runner.record import RunRecord
+from ledgerbench_adapter.report.attempts import Attempt, group_attempts, metric_of
+from ledgerbench_adapter.report.causes import RootCause
 
 
 @dataclass(frozen=True)
@@ -38,26 +38,28 @@ class MetricGroup:
     causes: tuple[tuple[CauseGroup, int], ...]
 
 
-def group_by_cause(run: RunRecord) -> list[CauseGroup]:
+def group_by_cause(causes: Mapping[Attempt, Sequence[RootCause]]) -> list[CauseGroup]:
     """A verdict with two independent mistakes is in two groups."""
     members: dict[str, list[tuple[Attempt, RootCause]]] = defaultdict(list)
-    for attempt in attempts_of(run):
-        for cause in root_causes(attempt, run.gold.get(attempt.item.id)):
+    for attempt, found in causes.items():
+        for cause in found:
             members[cause.key].append((attempt, cause))
     groups = map(_cause_group, members.values())
     return sorted(groups, key=lambda group: (-len(group.attempts), group.key))
 
 
-def group_by_metric(run: RunRecord, causes: list[CauseGroup]) -> list[MetricGroup]:
+def group_by_metric(
+    attempts: Sequence[Attempt], causes: Sequence[CauseGroup], metrics: Mapping[str, Metric]
+) -> list[MetricGroup]:
     """Only the metrics with a wrong verdict."""
     causes_of: dict[str, list[tuple[CauseGroup, int]]] = defaultdict(list)
     for cause in causes:
         for name, count in cause.metrics:
             causes_of[name].append((cause, count))
-    by_metric = group_attempts(attempts_of(run), lambda attempt: metric_of(attempt.item))
+    by_metric = group_attempts(attempts, lambda attempt: metric_of(attempt.item))
     groups = [
         MetricGroup(
-            metric=run.project.metrics.get(name) or Metric(name=name, type="simple"),
+            metric=metrics.get(name) or Metric(name=name, type="simple"),
             wrong=sum(attempt.wrong for attempt in by_metric[name]),
             graded=sum(attempt.graded for attempt in by_metric[name]),
             causes=tuple(sorted(found, key=lambda pair: -pair[1])),

@@ -13,8 +13,6 @@ from ledgerbench_adapter.report.baseline import check_baseline
 from ledgerbench_adapter.report.text import percent, score_label
 from ledgerbench_adapter.runner.record import RunRecord
 
-__all__ = ["GateResult", "Thresholds", "check_gate", "why_incomplete"]
-
 _OVERALL = "business_correct"
 _GATED_SCORES = (_OVERALL, "ran_fine", "weighted", *AXES)
 _STOPS = {"over_budget": "it stopped at its budget", "interrupted": "it was interrupted"}

@@ -22,6 +22,8 @@ def environment() -> Environment:
         trim_blocks=True,
         lstrip_blocks=True,
         finalize=_printable,
+        # Each template is drawn once, so folding its constants costs more than it saves.
+        optimized=False,
     )
     pages.filters.update(
         percent=text.percent,

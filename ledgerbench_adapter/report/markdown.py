@@ -2,31 +2,30 @@
 
 import re
 
-from ledgerbench_adapter.formats.summary import GateResult, Score, Summary
+from ledgerbench_adapter.formats.summary import Score, Summary
 from ledgerbench_adapter.formats.verdict import AXES
 from ledgerbench_adapter.language.phrasing import counted
 from ledgerbench_adapter.report.explain import caveats
-from ledgerbench_adapter.report.fixes import group_by_cause
-from ledgerbench_adapter.report.gate import why_incomplete
+from ledgerbench_adapter.report.findings import Findings
+from ledgerbench_adapter.report.fixes import CauseGroup
 from ledgerbench_adapter.report.text import one_line, percent, printable, score_label
-from ledgerbench_adapter.runner.record import RunRecord
 
 _TOP_CAUSES = 5
 _HEADINGS = {"passed": "gate passed", "failed": "gate failed", "not_set": "no gate set"}
 
 
-def render_markdown(run: RunRecord, summary: Summary, gate: GateResult) -> str:
-    size = counted(len(run.items), "question")
-    incomplete = None if gate.checks else why_incomplete(run, summary)
-    notes = [check.reason for check in gate.failures] + ([incomplete] if incomplete else [])
+def render_markdown(findings: Findings) -> str:
+    summary, gate = findings.summary, findings.gate
+    size = counted(len(findings.run.items), "question")
+    notes = [*(check.reason for check in gate.failures), findings.incomplete_note]
     sections = [
         [f"## ledgerbench-dbt: {_HEADINGS[gate.status]}"],
         [f"{_literal(summary.agent)} on {_literal(summary.project)}, {size}."],
-        [f"- {_literal(note)}" for note in notes],
+        [f"- {_literal(note)}" for note in notes if note],
         _scores(summary),
         ["Intervals are 95%, with the question as the unit."],
         [f"- {note}." for _, note in caveats(summary)],
-        *_causes(run),
+        *_causes(findings.cause_groups),
     ]
     return "\n\n".join("\n".join(lines) for lines in sections if lines) + "\n"
 
@@ -46,10 +45,10 @@ def _cell(score: Score) -> str:
     return percent(score.share) + interval
 
 
-def _causes(run: RunRecord) -> list[list[str]]:
+def _causes(groups: list[CauseGroup]) -> list[list[str]]:
     rows = [
         f"{place}. {_literal(group.title)}: {len(group.attempts):,} wrong"
-        for place, group in enumerate(group_by_cause(run)[:_TOP_CAUSES], start=1)
+        for place, group in enumerate(groups[:_TOP_CAUSES], start=1)
     ]
     return [["### Fix first"], rows] if rows else []
 

@@ -1,15 +1,17 @@
 """The data from which the page draws its questions. It is capped: the run folder holds it all."""
 
+import json
+from collections.abc import Iterator
+from itertools import chain, zip_longest
 from typing import Any
 
 from ledgerbench_adapter.formats.gold import Gold
 from ledgerbench_adapter.formats.suite import Item
 from ledgerbench_adapter.formats.table import NUMERIC_KINDS, Table
 from ledgerbench_adapter.formats.trace import Execution
-from ledgerbench_adapter.formats.verdict import AXES, AxisVerdict
-from ledgerbench_adapter.report.attempts import Attempt, attempts_of, group_attempts
+from ledgerbench_adapter.formats.verdict import AXES
+from ledgerbench_adapter.report.attempts import Attempt, group_attempts
 from ledgerbench_adapter.report.breakdowns import RulebookEffect, metric_label, trap_label
-from ledgerbench_adapter.report.causes import root_causes
 from ledgerbench_adapter.report.explain import (
     claims_of,
     expectation,
@@ -18,13 +20,14 @@ from ledgerbench_adapter.report.explain import (
     own_words,
     standing,
 )
-from ledgerbench_adapter.report.fixes import CauseGroup
+from ledgerbench_adapter.report.findings import Findings
 from ledgerbench_adapter.report.text import printable, shorten
 from ledgerbench_adapter.runner.follow_up import follow_up_item
-from ledgerbench_adapter.runner.record import RunRecord
 
 _Json = dict[str, Any]
 
+_MAX_DETAIL_BYTES = 15_000_000
+_MAX_BRIEF_REASON_CHARACTERS = 200
 _MAX_SQL_CHARACTERS = 20_000
 _MAX_TEXT_CHARACTERS = 4_000
 _MAX_CELL_CHARACTERS = 100
@@ -33,69 +36,113 @@ _MAX_COLUMNS = 12
 _MAX_CLAIMS = 40
 _MAX_TOOL_CALLS = 20
 _MAX_TOOL_CALL_ROWS = 3
+_ENCODER = json.JSONEncoder(separators=(",", ":"), check_circular=False)
 
 
-def build_payload(run: RunRecord, causes: list[CauseGroup], effect: RulebookEffect) -> _Json:
-    by_item = group_attempts(attempts_of(run), lambda attempt: attempt.item.id)
-    effects = {item.id: "helped" for item in effect.helped}
-    effects |= {item.id: "hurt" for item in effect.hurt}
-    return {
+def payload_json(findings: Findings, effect: RulebookEffect) -> Iterator[str]:
+    """One object, in pieces. Once the details have filled their room, questions come in brief."""
+    run, questions = findings.run, _Questions(findings, effect)
+    detailed: dict[str, str] = {}
+    room = _MAX_DETAIL_BYTES
+    for item in _examples_first(findings):
+        detailed[item.id] = _embedded(questions.in_detail(item))
+        if (room := room - len(detailed[item.id])) < 0:
+            break
+    head = {
         "books": run.info.profile.books,
         "repeats": run.info.profile.repeats,
-        "causes": [[cause.key, _text(cause.title)] for cause in causes],
-        "items": [
-            _item(run, item, by_item.get(item.id, []), effects.get(item.id))
-            for item in run.items.values()
-        ],
+        "axes": AXES,
+        "causes": [[cause.key, _text(cause.title)] for cause in findings.cause_groups],
     }
+    yield _embedded(head).removesuffix("}") + ',"items":['
+    for number, item in enumerate(run.items.values()):
+        entry = detailed.get(item.id) or _embedded(questions.in_brief(item))
+        yield f",{entry}" if number else entry
+    yield "]}"
 
 
-def _item(run: RunRecord, item: Item, attempts: list[Attempt], effect: str | None) -> _Json:
-    gold = run.gold.get(item.id)
-    return _present(
-        id=item.id,
-        question=_text(item.question),
-        expect=item.expect,
-        expected=_text(expectation(item)),
-        metric=metric_label(item),
-        trap=trap_label(item),
-        rulebook=effect,
-        gold=_gold(gold),
-        attempts=[_attempt(attempt, gold) | _follow_up(run, attempt) for attempt in attempts],
-    )
+def _examples_first(findings: Findings) -> Iterator[Item]:
+    """A wrong question of each cause in turn, so that no cause lacks examples. Then the rest."""
+    items = findings.run.items
+    turns = zip_longest(*(cause.attempts for cause in findings.cause_groups))
+    wrong = (attempt.item.id for turn in turns for attempt in turn if attempt)
+    return (items[item_id] for item_id in dict.fromkeys(chain(wrong, items)))
 
 
-def _follow_up(run: RunRecord, attempt: Attempt) -> _Json:
-    if attempt.follow_up is None:
-        return {}
-    asked = follow_up_item(attempt.item, run.project)
-    return {
-        "followUp": _attempt(attempt.follow_up, None)
-        | _present(
-            standing=follow_up_standing(attempt.follow_up),
-            question=_text(asked.question),
-            gold=_gold(run.gold.get(asked.id)),
+def _embedded(content: _Json) -> str:
+    # With no "<", nothing in the data can close its script element or open a comment.
+    return _ENCODER.encode(content).replace("<", "\\u003c")
+
+
+class _Questions:
+    def __init__(self, findings: Findings, effect: RulebookEffect) -> None:
+        self._run, self._causes = findings.run, findings.causes
+        self._attempts = group_attempts(findings.attempts, lambda attempt: attempt.item.id)
+        self._effects = {item.id: "helped" for item in effect.helped}
+        self._effects |= {item.id: "hurt" for item in effect.hurt}
+
+    def in_detail(self, item: Item) -> _Json:
+        attempts = [
+            self._listed(attempt) | _reply(attempt) | self._follow_up(attempt)
+            for attempt in self._attempts.get(item.id, ())
+        ]
+        return self._question(item, attempts) | _present(gold=_gold(self._run.gold.get(item.id)))
+
+    def in_brief(self, item: Item) -> _Json:
+        attempts = [
+            self._listed(attempt) | {"axes": _axes_not_passed(attempt)}
+            for attempt in self._attempts.get(item.id, ())
+        ]
+        return self._question(item, attempts) | {"brief": True}
+
+    def _question(self, item: Item, attempts: list[_Json]) -> _Json:
+        return _present(
+            id=item.id,
+            question=_text(item.question),
+            expect=item.expect,
+            expected=_text(expectation(item)),
+            metric=metric_label(item),
+            trap=trap_label(item),
+            rulebook=self._effects.get(item.id),
+            attempts=attempts,
         )
-    }
+
+    def _listed(self, attempt: Attempt) -> _Json:
+        """What the list of questions shows of an attempt, and filters on."""
+        trace = attempt.trace
+        return _present(
+            book=trace.book,
+            repeat=trace.repeat,
+            standing=standing(attempt),
+            outcome=trace.outcome,
+            undecided=attempt.undecided or None,
+            ranFine=attempt.verdict.ran_fine if trace.execution else None,
+            causes=[cause.key for cause in self._causes[attempt]],
+            action=trace.response and trace.response.action,
+        )
+
+    def _follow_up(self, attempt: Attempt) -> _Json:
+        if (reply := attempt.follow_up) is None:
+            return {}
+        asked = follow_up_item(attempt.item, self._run.project)
+        facts = _present(
+            standing=follow_up_standing(reply),
+            action=reply.trace.response and reply.trace.response.action,
+            question=_text(asked.question),
+            gold=_gold(self._run.gold.get(asked.id)),
+        )
+        return {"followUp": facts | _reply(reply)}
 
 
 def _gold(gold: Gold | None) -> _Json | None:
     return _query(Execution(sql=gold.sql, result=gold.result), _MAX_ROWS) if gold else None
 
 
-def _attempt(attempt: Attempt, gold: Gold | None) -> _Json:
+def _reply(attempt: Attempt) -> _Json:
     trace, response = attempt.trace, attempt.trace.response
     sql = [printable(piece) for piece in marked_sql(attempt, _MAX_SQL_CHARACTERS)]
     return _present(
-        book=trace.book,
-        repeat=trace.repeat,
-        standing=standing(attempt),
-        outcome=trace.outcome,
-        undecided=attempt.undecided or None,
-        ranFine=attempt.verdict.ran_fine if attempt.trace.execution else None,
-        causes=[cause.key for cause in root_causes(attempt, gold)],
-        axes=[_axis(name, attempt.axis(name)) for name in AXES],
-        action=response and response.action,
+        axes=[[name, (axis := attempt.axis(name)).status, _text(axis.reason)] for name in AXES],
         said=[[label, _text(text)] for label, text in own_words(trace)],
         claims=_claims(attempt),
         query=_present(sql=sql, **_outcome(trace.execution, _MAX_ROWS)) if any(sql) else None,
@@ -107,8 +154,12 @@ def _attempt(attempt: Attempt, gold: Gold | None) -> _Json:
     )
 
 
-def _axis(name: str, verdict: AxisVerdict) -> list[str]:
-    return [name, verdict.status, _text(verdict.reason)]
+def _axes_not_passed(attempt: Attempt) -> list[list[str]]:
+    return [
+        [name, axis.status, _text(axis.reason, _MAX_BRIEF_REASON_CHARACTERS)]
+        for name in AXES
+        if (axis := attempt.axis(name)).status in ("fail", "unknown")
+    ]
 
 
 def _claims(attempt: Attempt) -> list[list[str]]:
@@ -121,7 +172,7 @@ def _claims(attempt: Attempt) -> list[list[str]]:
 
 
 def _query(execution: Execution, max_rows: int) -> _Json:
-    sql = printable(shorten(execution.sql, _MAX_SQL_CHARACTERS))
+    sql = _text(execution.sql, _MAX_SQL_CHARACTERS)
     return _present(sql=[sql], **_outcome(execution, max_rows))
 
 
@@ -145,11 +196,11 @@ def _table(table: Table, max_rows: int) -> _Json:
 
 
 def _cell(cell: str | None) -> str | None:
-    return cell and printable(shorten(cell, _MAX_CELL_CHARACTERS))
+    return cell and _text(cell, _MAX_CELL_CHARACTERS)
 
 
-def _text(text: str) -> str:
-    return printable(shorten(text, _MAX_TEXT_CHARACTERS))
+def _text(text: str, limit: int = _MAX_TEXT_CHARACTERS) -> str:
+    return printable(shorten(text, limit))
 
 
 def _present(**fields: Any) -> _Json:

@@ -3,7 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from fractions import Fraction
-from math import comb, lcm
+from math import lcm
 
 LEVEL = 0.05
 
@@ -41,7 +41,10 @@ def _count_subsets(sizes: Iterable[int], limit: int) -> int:
     ways = {0: 1}
     # Common sizes first: the rare ones, from lost repeats, multiply the number of distinct sums.
     for size, count in Counter(sizes).most_common():
-        choices = [comb(count, taken) for taken in range(min(count, limit // size) + 1)]
+        # Each binomial coefficient from the one before, since thousands of questions may change.
+        choices = [1]
+        for taken in range(min(count, limit // size)):
+            choices.append(choices[-1] * (count - taken) // (taken + 1))
         grown: dict[int, int] = defaultdict(int)
         for total, so_far in ways.items():
             for taken, choice in enumerate(choices[: (limit - total) // size + 1]):

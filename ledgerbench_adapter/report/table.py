@@ -1,13 +1,13 @@
 """A run as one flat table, for spreadsheets and notebooks."""
 
 import csv
-import io
+from collections.abc import Iterator, Sequence
 
 from ledgerbench_adapter.formats.verdict import AXES
-from ledgerbench_adapter.report.attempts import Attempt, attempts_of, metric_of
-from ledgerbench_adapter.report.causes import root_causes
+from ledgerbench_adapter.report.attempts import Attempt, metric_of
+from ledgerbench_adapter.report.causes import RootCause
+from ledgerbench_adapter.report.findings import Findings
 from ledgerbench_adapter.report.text import printable, shorten
-from ledgerbench_adapter.runner.record import RunRecord
 
 COLUMNS = (
     *("item_id", "book", "repeat", "question", "expect", "trap", "metric", "outcome"),
@@ -21,45 +21,45 @@ _FORMULA_STARTS = ("=", "+", "-", "@")
 _LONGEST_CELL = 32_000
 
 
-def verdict_rows(run: RunRecord) -> list[dict[str, object]]:
-    return [_row(attempt, run) for attempt in attempts_of(run)]
+class _Echo:
+    """A file to which `csv.writer` writes a line, and gets it back."""
+
+    def write(self, line: str) -> str:
+        return line
 
 
-def render_csv(run: RunRecord) -> str:
+def verdict_rows(findings: Findings) -> Iterator[tuple[object, ...]]:
+    """The cells of each row are in the order of `COLUMNS`."""
+    return (_row(attempt, causes) for attempt, causes in findings.causes.items())
+
+
+def render_csv(findings: Findings) -> Iterator[str]:
+    writer = csv.writer(_Echo())
     # Without the byte-order mark, Excel reads UTF-8 as a legacy encoding.
-    output = io.StringIO()
-    output.write("\ufeff")
-    writer = csv.DictWriter(output, COLUMNS)
-    writer.writeheader()
-    writer.writerows({name: _cell(each) for name, each in row.items()} for row in verdict_rows(run))
-    return output.getvalue()
+    yield "\ufeff" + writer.writerow(COLUMNS)
+    for row in verdict_rows(findings):
+        yield writer.writerow([_cell(each) if isinstance(each, str) else each for each in row])
 
 
-def _row(attempt: Attempt, run: RunRecord) -> dict[str, object]:
+def _row(attempt: Attempt, causes: Sequence[RootCause]) -> tuple[object, ...]:
     item, trace, verdict = attempt.item, attempt.trace, attempt.verdict
-    response = trace.response
-    said = response.model_dump(include={"action", "value", "sql", "confidence"}) if response else {}
-    words = response and (response.clarifying_question or response.refusal_reason)
-    causes = root_causes(attempt, run.gold.get(item.id))
-    return {
-        **dict.fromkeys(COLUMNS),
-        **verdict.model_dump(exclude={"axes", "follow_up"}),
-        **item.model_dump(include={"question", "expect", "trap"}),
-        "metric": metric_of(item),
-        "cause": "; ".join(cause.says for cause in causes) or None,
-        **{str(axis): attempt.axis(axis).status for axis in AXES},
-        **said,
-        "reply": words or trace.raw_reply,
-        "error": trace.error or (trace.execution and trace.execution.error),
-        "latency_s": trace.latency_s,
-        **dict(trace.usage),
-        **{f"{axis}_reason": attempt.axis(axis).reason for axis in AXES},
-    }
+    response, usage = trace.response, trace.usage
+    axes = [attempt.axis(axis) for axis in AXES]
+    return (
+        *(item.id, verdict.book, verdict.repeat, item.question, item.expect, item.trap),
+        *(metric_of(item), verdict.outcome, verdict.ran_fine, verdict.business_correct),
+        "; ".join(cause.says for cause in causes) or None,
+        *(axis.status for axis in axes),
+        *((response.action, response.value, response.sql) if response else (None, None, None)),
+        (response and (response.clarifying_question or response.refusal_reason)) or trace.raw_reply,
+        trace.error or (trace.execution and trace.execution.error),
+        response and response.confidence,
+        *(trace.latency_s, usage.input_tokens, usage.output_tokens, usage.cost_usd),
+        *(axis.reason for axis in axes),
+    )
 
 
-def _cell(value: object) -> object:
+def _cell(text: str) -> str:
     """A leading apostrophe keeps a spreadsheet from running the text as a formula."""
-    if not isinstance(value, str):
-        return value
-    text = shorten(printable(value), _LONGEST_CELL)
+    text = shorten(printable(text), _LONGEST_CELL)
     return f"'{text}" if text.lstrip().startswith(_FORMULA_STARTS) else text

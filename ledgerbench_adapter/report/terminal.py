@@ -11,22 +11,18 @@ from ledgerbench_adapter.formats.verdict import AXES
 from ledgerbench_adapter.language.phrasing import counted
 from ledgerbench_adapter.report import figures
 from ledgerbench_adapter.report.explain import caveats
-from ledgerbench_adapter.report.fixes import group_by_cause
-from ledgerbench_adapter.report.gate import why_incomplete
-from ledgerbench_adapter.report.terminal_item import plain, print_item
+from ledgerbench_adapter.report.findings import Findings
+from ledgerbench_adapter.report.fixes import CauseGroup
+from ledgerbench_adapter.report.terminal_item import plain
 from ledgerbench_adapter.report.text import one_line, percent, score_label
 from ledgerbench_adapter.report.write import REPORT_FILE
-from ledgerbench_adapter.runner.record import RunRecord
-
-__all__ = ["print_item", "print_summary"]
 
 _TOP_CAUSES = 3
 
 
-def print_summary(
-    run: RunRecord, summary: Summary, gate: GateResult, folder: Path, console: Console
-) -> None:
+def print_summary(findings: Findings, folder: Path, console: Console) -> None:
     """Print the gap, the five axes, the largest causes, the gate and the report's path."""
+    run, summary = findings.run, findings.summary
     repeats = run.info.profile.repeats
     size = counted(len(run.items), "question") + (f", {repeats} repeats" if repeats > 1 else "")
     size += f", {figures.warehouse_queries(summary)}" if summary.warehouse_queries else ""
@@ -36,9 +32,9 @@ def print_summary(
     console.print(_scores(summary))
     console.print()
     lines = [
-        *_causes(run),
-        *_notes(run, summary, gate),
-        *_gate(gate),
+        *_causes(findings.cause_groups),
+        *_notes(findings),
+        *_gate(findings.gate),
         plain(f"Report: {folder / REPORT_FILE}"),
     ]
     for line in lines:
@@ -76,8 +72,7 @@ def _cells(score: Score | None) -> tuple[str, str]:
     return percent(score.share), "-".join(map(percent, score.interval or ()))
 
 
-def _causes(run: RunRecord) -> list[Text]:
-    groups = group_by_cause(run)
+def _causes(groups: list[CauseGroup]) -> list[Text]:
     if not groups:
         return []
     more = f" ({_TOP_CAUSES} of {len(groups)} causes)" if len(groups) > _TOP_CAUSES else ""
@@ -89,15 +84,14 @@ def _causes(run: RunRecord) -> list[Text]:
     return [plain(f"Fix first{more}", "bold"), *rows, Text()]
 
 
-def _notes(run: RunRecord, summary: Summary, gate: GateResult) -> list[Text]:
-    # A gate gives an incomplete run as one of its reasons.
-    incomplete = None if gate.checks else why_incomplete(run, summary)
+def _notes(findings: Findings) -> list[Text]:
+    summary = findings.summary
     notes = [
         *(f"{note}." for _, note in caveats(summary)),
         *figures.repeat_notes(summary),
         *figures.follow_up_notes(summary),
         *figures.tolerance_notes(summary),
-        incomplete,
+        findings.incomplete_note,
         *figures.resume_notes(summary),
     ]
     return [plain(note, "yellow") for note in notes if note]

@@ -14,6 +14,8 @@ def printable(text: str) -> str:
     >>> print(printable("\x1b[2Jdone"))
     \x1b[2Jdone
     """
+    if text.replace("\n", "").isprintable():
+        return text
     return _UNPRINTABLE.sub(lambda found: ascii(found[0])[1:-1], text.replace("\r\n", "\n"))
 
 

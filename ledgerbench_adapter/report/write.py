@@ -2,13 +2,12 @@
 
 from pathlib import Path
 
-from ledgerbench_adapter.files.writing import write_text
-from ledgerbench_adapter.formats.summary import GateResult, Summary
+from ledgerbench_adapter.files.writing import write_pieces, write_text
+from ledgerbench_adapter.report.findings import Findings
 from ledgerbench_adapter.report.junit import render_junit
 from ledgerbench_adapter.report.markdown import render_markdown
 from ledgerbench_adapter.report.page import render_page
 from ledgerbench_adapter.report.table import render_csv
-from ledgerbench_adapter.runner.record import RunRecord
 
 SUMMARY_FILE = "summary.json"
 JUNIT_FILE = "junit.xml"
@@ -17,11 +16,10 @@ CSV_FILE = "verdicts.csv"
 REPORT_FILE = "report.html"
 
 
-def write_reports(run: RunRecord, summary: Summary, gate: GateResult, folder: Path) -> None:
+def write_reports(findings: Findings, folder: Path) -> None:
     """Write each report whole or not at all."""
-    gated = summary.model_copy(update={"gate": gate})
-    write_text(folder / SUMMARY_FILE, gated.model_dump_json(indent=2) + "\n")
-    write_text(folder / JUNIT_FILE, render_junit(run, gate))
-    write_text(folder / MARKDOWN_FILE, render_markdown(run, summary, gate))
-    write_text(folder / CSV_FILE, render_csv(run))
-    write_text(folder / REPORT_FILE, render_page(run, summary, gate))
+    write_text(folder / SUMMARY_FILE, findings.summary.model_dump_json(indent=2) + "\n")
+    write_pieces(folder / JUNIT_FILE, render_junit(findings))
+    write_text(folder / MARKDOWN_FILE, render_markdown(findings))
+    write_pieces(folder / CSV_FILE, render_csv(findings))
+    write_pieces(folder / REPORT_FILE, render_page(findings))

@@ -11,8 +11,7 @@ from ledgerbench_adapter.formats.trace import Execution, Trace, Usage
 from ledgerbench_adapter.formats.verdict import AXES, AxisVerdict, Cause, Claim, Verdict
 from ledgerbench_adapter.formats.wire import Budget, Response
 from ledgerbench_adapter.project.metrics import Metric
-from ledgerbench_adapter.report.gate import Thresholds, check_gate
-from ledgerbench_adapter.report.summarize import summarize
+from ledgerbench_adapter.report.findings import Findings
 from ledgerbench_adapter.runner.record import RunRecord
 from tests.support import project, table
 
@@ -94,9 +93,8 @@ def run_of(*attempts, unasked=(), books=None, repeats=1, agent="tester", **info)
 
 
 def scored(run, *thresholds):
-    """The run, its summary and its gate: what every report takes."""
-    summary = summarize(run)
-    return run, summary, check_gate(run, summary, Thresholds.parse(thresholds))
+    """What every report takes."""
+    return Findings.of(replace(run, info=run.info.model_copy(update={"fail_under": thresholds})))
 
 
 def mixed_run(copies=1):

@@ -5,7 +5,8 @@ import pytest
 from ledgerbench_adapter.report.page import render_page
 from ledgerbench_adapter.report.scores import wilson_interval
 from ledgerbench_adapter.report.summarize import summarize
-from ledgerbench_adapter.report.terminal import print_item, print_summary
+from ledgerbench_adapter.report.terminal import print_summary
+from ledgerbench_adapter.report.terminal_item import print_item
 from tests.report.runs import follow_up_run, run_with, scored
 from tests.report.test_terminal import printed
 
@@ -13,8 +14,10 @@ REPEATED = {"a": "111", "b": "100", "c": "000", "d": "110", "lost": "11x", "cut"
 
 
 def views(run, *thresholds):
-    reports = scored(run, *thresholds)
-    return " ".join(printed(print_summary, *reports, Path()).split()), render_page(*reports)
+    findings = scored(run, *thresholds)
+    return " ".join(printed(print_summary, findings, Path()).split()), "".join(
+        render_page(findings)
+    )
 
 
 def test_repeat_figures_cover_the_questions_with_every_repeat_graded():
@@ -63,7 +66,7 @@ def test_queries_and_tolerance_are_shown():
 )
 def test_a_stopped_run_says_why_and_never_passes(status, why):
     run = run_with({"a": "1"}, status=status)
-    assert scored(run, "0")[2].status == "failed"
+    assert scored(run, "0").gate.status == "failed"
     for view in *views(run), *views(run, "0"):
         assert why in view
         assert "--resume" in view

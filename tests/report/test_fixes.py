@@ -1,10 +1,14 @@
 import pytest
 
-from ledgerbench_adapter.report.fixes import group_by_cause, group_by_metric
-from tests.report.runs import attempt, failed, item, mixed_run, run_of
+from ledgerbench_adapter.report.fixes import group_by_metric
+from tests.report.runs import attempt, failed, item, mixed_run, run_of, scored
 
 FAN_OUT, FALSE_CLAIM = failed("fan_out"), failed("false_claim")
 STAFF, UNNAMED = failed("filter_dropped:staff"), "fail"
+
+
+def causes_of(run):
+    return scored(run).cause_groups
 
 
 @pytest.mark.parametrize(
@@ -27,7 +31,7 @@ STAFF, UNNAMED = failed("filter_dropped:staff"), "fail"
     ],
 )
 def test_one_underlying_mistake_makes_one_group(reply, keys):
-    assert {group.key for group in group_by_cause(run_of(attempt(item("a"), **reply)))} == keys
+    assert {group.key for group in causes_of(run_of(attempt(item("a"), **reply)))} == keys
 
 
 def test_a_pair_counts_towards_each_of_its_mistakes():
@@ -35,13 +39,13 @@ def test_a_pair_counts_towards_each_of_its_mistakes():
         attempt(item("a"), definitional=failed("filter_dropped:staff+utc_days", "both")),
         attempt(item("b"), definitional=failed("utc_days", "uses UTC days")),
     )
-    groups = [(group.title, len(group.attempts)) for group in group_by_cause(run)]
+    groups = [(group.title, len(group.attempts)) for group in causes_of(run)]
     assert groups == [("Uses UTC days", 2), ("Includes staff", 1)]
 
 
 def test_one_habit_in_several_places_is_named_by_its_kind():
     run = run_of(*(attempt(item(n), grain=failed(f"fan_out:{n}", f"repeats {n}")) for n in "ab"))
-    (group,) = group_by_cause(run)
+    (group,) = causes_of(run)
     assert group.title == "Repeats rows through a join"
     assert group.variants == (("repeats a", 1), ("repeats b", 1))
     assert "EXISTS" in group.advice.agent
@@ -49,15 +53,16 @@ def test_one_habit_in_several_places_is_named_by_its_kind():
 
 @pytest.mark.parametrize("axis", ["definitional", "grain", "ambiguity", "refusal", "faithfulness"])
 def test_an_unheard_of_cause_gets_its_axis_advice(axis):
-    (group,) = group_by_cause(run_of(attempt(item("a"), **{axis: failed("novel", "is new")})))
-    (uncaused,) = group_by_cause(run_of(attempt(item("a"), **{axis: "fail"})))
+    (group,) = causes_of(run_of(attempt(item("a"), **{axis: failed("novel", "is new")})))
+    (uncaused,) = causes_of(run_of(attempt(item("a"), **{axis: "fail"})))
     assert (group.title, uncaused.key) == ("Is new", axis)
     assert group.advice == uncaused.advice
 
 
 def test_metrics_are_ranked_by_wrong_verdicts():
-    run = mixed_run()
-    groups = group_by_metric(run, group_by_cause(run))
+    findings = scored(mixed_run())
+    metrics = findings.run.project.metrics
+    groups = group_by_metric(findings.attempts, findings.cause_groups, metrics)
     assert [(each.metric.name, each.wrong, each.graded) for each in groups] == [
         ("fees", 3, 6),
         ("fines", 2, 2),

@@ -6,7 +6,7 @@ from tests.report.runs import attempt, item, mixed_run, run_of, scored
 
 
 def gate_of(run, *thresholds):
-    return scored(run, *thresholds)[2]
+    return scored(run, *thresholds).gate
 
 
 @pytest.mark.parametrize(

@@ -4,6 +4,7 @@ import shutil
 
 import pytest
 
+from ledgerbench_adapter.report import payload
 from ledgerbench_adapter.report.comparison_page import render_comparison
 from ledgerbench_adapter.report.page import render_page
 from tests.report.runs import (
@@ -48,9 +49,9 @@ def show(browser, tmp_path):
     """Opens a run's report. The test fails if the page logs an error or loads anything else."""
     problems = []
 
-    def show(run, fragment="", draw=lambda run: render_page(*scored(run, "0.5")), **options):
+    def show(run, fragment="", draw=lambda run: render_page(scored(run, "0.5")), **options):
         file = tmp_path / "report.html"
-        file.write_text(draw(run), encoding="utf-8")
+        file.write_text("".join(draw(run)), encoding="utf-8")
         page = browser.new_page(**options)
         page.on("pageerror", problems.append)
         page.on("console", lambda message: problems.append(message.text))
@@ -225,3 +226,12 @@ def test_a_comparison_keeps_text_as_text_and_fits_a_phone(show):
     expect(page.locator("#fairness")).to_contain_text("<img src=x")
     expect(page.locator("img, script")).to_have_count(0)
     assert page.locator("html").evaluate("root => root.scrollWidth") == 360
+
+
+def test_a_question_in_brief_is_found_and_says_where_its_reply_is(show, monkeypatch):
+    monkeypatch.setattr(payload, "_MAX_DETAIL_BYTES", 1)
+    page = show(mixed_run(copies=3), "#questions?q=join-2&axis=grain")
+    expect(page.locator("#questions .notice")).to_contain_text("of 17 questions")
+    page.locator("#rows a").click()
+    expect(page.locator("#detail")).to_contain_text("Because it repeats rows through a join.")
+    expect(page.locator("#detail code")).to_have_text("ledgerbench-dbt show RUN join-2")

@@ -5,7 +5,8 @@ import pytest
 from rich.console import Console
 
 from ledgerbench_adapter.errors import InputError
-from ledgerbench_adapter.report.terminal import print_item, print_summary
+from ledgerbench_adapter.report.terminal import print_summary
+from ledgerbench_adapter.report.terminal_item import print_item
 from ledgerbench_adapter.report.text import percent
 from tests.report.runs import attempt, item, markup_run, mixed_run, run_of, scored
 
@@ -18,7 +19,7 @@ def printed(function, *arguments, terminal=False):
 
 def test_the_summary_is_short_and_plain_when_piped():
     folder = Path("long-name-" * 12)
-    output = printed(print_summary, *scored(mixed_run(), "0.5"), folder)
+    output = printed(print_summary, scored(mixed_run(), "0.5"), folder)
     lines = [" ".join(line.split()) for line in output.splitlines()]
     assert len(lines) <= 22
     assert "\x1b" not in output
@@ -31,14 +32,14 @@ def test_the_summary_is_short_and_plain_when_piped():
 @pytest.mark.parametrize("thresholds", [(), ("0.5",)])
 def test_an_incomplete_run_says_so_once(thresholds):
     run = run_of(attempt(item("a")), unasked=[item("b")])
-    assert printed(print_summary, *scored(run, *thresholds), Path()).count("incomplete") == 1
+    assert printed(print_summary, scored(run, *thresholds), Path()).count("incomplete") == 1
 
 
 @pytest.mark.parametrize("terminal", [False, True])
 def test_an_agents_text_is_neither_markup_nor_escape_codes(terminal):
     run = markup_run()
     outputs = [printed(print_item, run, each, terminal=terminal) for each in run.items]
-    for output in *outputs, printed(print_summary, *scored(run), Path(), terminal=terminal):
+    for output in *outputs, printed(print_summary, scored(run), Path(), terminal=terminal):
         assert r"[bold]x[/red] \x1b[2J\x00\x9b" in output
         assert "\x1b[2J" not in output
         assert "\x9b" not in output

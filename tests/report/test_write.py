@@ -1,3 +1,5 @@
+import csv
+import io
 import json
 import re
 from xml.etree import ElementTree
@@ -6,6 +8,7 @@ import pytest
 
 from ledgerbench_adapter.formats.summary import Summary
 from ledgerbench_adapter.formats.trace import Execution
+from ledgerbench_adapter.report import payload
 from ledgerbench_adapter.report.write import write_reports
 from tests.report.runs import attempt, failed, item, markup_run, mixed_run, run_of, scored
 from tests.support import table
@@ -14,7 +17,7 @@ from tests.support import table
 @pytest.fixture
 def written(tmp_path):
     def write(name, run, *thresholds):
-        write_reports(*scored(run, *thresholds), tmp_path)
+        write_reports(scored(run, *thresholds), tmp_path)
         return (tmp_path / name).read_text(encoding="utf-8")
 
     return write
@@ -26,7 +29,7 @@ def embedded(page):
 
 def test_summary_reads_back_with_its_gate(written):
     summary = Summary.model_validate_json(written("summary.json", mixed_run(), "0.5"))
-    assert summary.books == scored(mixed_run())[1].books
+    assert summary.books == scored(mixed_run()).summary.books
     assert summary.gate.status == "failed"
 
 
@@ -75,3 +78,28 @@ def test_large_replies_are_capped(written):
     result = embedded(page)["items"][0]["attempts"][0]["query"]["result"]
     assert (len(result["rows"]), result["size"]) == (25, [2_000, 1])
     assert len(page) < 150_000
+
+
+def test_a_large_run_keeps_every_verdict_and_the_details_of_each_cause(written, monkeypatch):
+    monkeypatch.setattr(payload, "_MAX_DETAIL_BYTES", 20_000)
+    data = embedded(written("report.html", mixed_run(copies=20)))
+    detailed = [each for each in data["items"] if not each.get("brief")]
+    assert [len(each["attempts"]) for each in data["items"]] == [2] * 120
+    assert 5 <= len(detailed) < 20
+    causes = {key for each in detailed for made in each["attempts"] for key in made["causes"]}
+    assert causes == {key for key, _ in data["causes"]}
+
+
+def test_each_cell_of_the_table_stands_under_its_name(written):
+    rows = csv.DictReader(io.StringIO(written("verdicts.csv", mixed_run())))
+    row = next(each for each in rows if each["\ufeffitem_id"] == "join-0")
+    expected = {
+        "metric": "fines",
+        "business_correct": "False",
+        "grain": "fail",
+        "action": "answer",
+        "latency_s": "2.0",
+        "cost_usd": "0.01",
+        "grain_reason": "Because it repeats rows through a join.",
+    }
+    assert {name: row[name] for name in expected} == expected

@@ -19,19 +19,25 @@ const VERDICT_FILTERS = new Map([
 
 function fillFilters() {
   const distinct = (field) => [...new Set(data.items.map((item) => item[field]))].sort();
-  const axes = data.items.find((item) => item.attempts.length)?.attempts[0].axes ?? [];
   const named = (values) => values.map((value) => [value, value]);
   const options = {
     cause: data.causes,
     metric: named(distinct("metric")),
     trap: named(distinct("trap")),
-    axis: named(axes.map(([axis]) => axis)),
+    axis: named(data.axes),
     book: named(data.books),
   };
   for (const [name, pairs] of Object.entries(options)) {
     for (const [value, label] of pairs) form.elements[name].add(new Option(label, value));
   }
   form.elements.rulebook.parentElement.hidden = data.books.length < 2;
+}
+
+function noteBriefQuestions() {
+  const brief = data.items.filter((item) => item.brief).length;
+  if (!brief) return;
+  const note = `To keep this page small, it leaves out the replies and SQL of ${counted(brief, "question")}, and search does not reach those. All their verdicts are here.`;
+  form.before(element("p.notice", note));
 }
 
 function setFilters(parameters) {
@@ -94,8 +100,8 @@ function searchText(item) {
     const said = item.attempts.map((attempt) => [
       attempt.query?.sql.join(""),
       attempt.query?.error,
-      attempt.said.map(([, text]) => text),
-      attempt.claims.map(([sentence]) => sentence),
+      attempt.said?.map(([, text]) => text),
+      attempt.claims?.map(([sentence]) => sentence),
       attempt.axes.map(([, , reason]) => reason),
       attempt.causes.map((key) => causeTitles.get(key)),
     ]);

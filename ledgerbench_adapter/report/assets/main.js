@@ -95,5 +95,6 @@ byId("previous").addEventListener("click", () => step(-1));
 byId("next").addEventListener("click", () => step(1));
 byId("more").addEventListener("click", () => drawMoreRows()[0].firstChild.focus());
 fillFilters();
+noteBriefQuestions();
 drawList();
 route();

@@ -11,7 +11,7 @@ function questionView(item, attempt) {
     element("p", element("b", "Expected: "), item.expected),
     element("div.tabs", item.attempts.map((each) => attemptTab(item, each, each === attempt))),
     attempt
-      ? element("div.columns", verdictView(attempt), replyView(attempt))
+      ? element("div.columns", verdictView(attempt), item.brief ? briefView(item) : replyView(attempt))
       : element("p.notice", "The run stopped before this question was asked."),
     ...comparison(attempt?.query, item.gold),
     attempt?.callCount && callsView(attempt),
@@ -44,7 +44,12 @@ function verdictView(attempt) {
   const rows = attempt.axes.map(([axis, status, reason]) =>
     finding(status, element("b", capitalized(axis)), reason),
   );
-  return element("section", element("h3", "Verdict"), element("ul.findings", rows));
+  return element("section", element("h3", "Verdict"), rows.length ? element("ul.findings", rows) : "No axis failed.");
+}
+
+function briefView(item) {
+  const command = element("code", `ledgerbench-dbt show RUN ${item.id}`);
+  return element("p.notice", "This run is too large for the page to hold every reply. To see this one, run ", command);
 }
 
 function replyView(attempt) {
