@@ -93,6 +93,8 @@ class Agent(ABC):
     """Whatever else changes its answers. With the above, it goes into the run's profile."""
     secrets: tuple[str, ...] = ()
     """Texts that must reach no trace, report or log."""
+    options_used: tuple[str, ...] = ()
+    """The fields of `AgentOptions` that it acts on."""
 
     @abstractmethod
     def ask(self, request: Request, turn: Turn) -> Response: ...

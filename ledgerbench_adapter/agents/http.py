@@ -22,6 +22,8 @@ from ledgerbench_adapter.formats.wire import Request, Response
 
 
 class HttpAgent(Agent):
+    options_used = ("headers", "request_map", "response_map")
+
     def __init__(self, url: str, options: AgentOptions) -> None:
         self._url = _parse(url)
         self._options = options

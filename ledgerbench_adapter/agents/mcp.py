@@ -32,6 +32,8 @@ _ERROR_SHOWN = 300
 
 
 class McpAgent(Agent):
+    options_used: tuple[str, ...] = ("parameters", "request_map", "response_map", "mcp_tool")
+
     def __init__(self, command_or_url: str, options: AgentOptions) -> None:
         check_request_map(options.request_map)
         check_response_map(options.response_map)
@@ -44,6 +46,7 @@ class McpAgent(Agent):
             self._headers, in_headers = expand_headers(options.headers)
             self.endpoint, in_address = split_secrets(command_or_url)
             self.secrets = (*in_headers, *in_address)
+            self.options_used += ("headers",)
         else:
             self._command = split_command(command_or_url, "mcp")
         import_extra("mcp", "mcp")

@@ -22,6 +22,7 @@ _MALFORMED_CALL = f'malformed tool call: the only tool is {SQL_TOOL.name}, with 
 
 class ModelAgent(Agent):
     prompt_version = PROMPT_VERSION
+    options_used = ("base_url", "parameters")
 
     def __init__(self, spec: str, options: AgentOptions) -> None:
         self._chat = open_model(spec, options.base_url, options.parameters)

@@ -1,7 +1,17 @@
 """What the agents that run elsewhere can be told."""
 
+from collections.abc import Collection
 from dataclasses import dataclass, field
 from typing import Any
+
+_FLAGS = {
+    "base_url": "--base-url",
+    "parameters": "--parameter",
+    "headers": "--header",
+    "request_map": "--request-map",
+    "response_map": "--response-map",
+    "mcp_tool": "--mcp-tool",
+}
 
 
 @dataclass(frozen=True)
@@ -14,3 +24,7 @@ class AgentOptions:
     request_map: dict[str, Any] = field(default_factory=dict)
     response_map: dict[str, Any] = field(default_factory=dict)
     mcp_tool: str | None = None
+
+    def flags_beyond(self, used: Collection[str]) -> list[str]:
+        """The flag of each option that is set, and is not among those."""
+        return [flag for name, flag in _FLAGS.items() if name not in used and getattr(self, name)]

@@ -1,5 +1,6 @@
 """Turn the text of `--agent` into an agent. Each kind is imported only when it is asked for."""
 
+import logging
 from collections.abc import Mapping
 from pathlib import Path
 
@@ -8,8 +9,10 @@ from ledgerbench_adapter.agents.builtin import NaiveAgent, OracleAgent, Recorded
 from ledgerbench_adapter.agents.options import AgentOptions
 from ledgerbench_adapter.errors import InputError, did_you_mean
 from ledgerbench_adapter.formats.suite import Item
+from ledgerbench_adapter.language.phrasing import listed
 from ledgerbench_adapter.workspace import Workspace
 
+_log = logging.getLogger("ledgerbench_adapter")
 _NAMES = ("naive", "oracle")
 _FORMS = {
     "answers": "answers:FILE",
@@ -43,7 +46,15 @@ def resolve_agent(spec: str) -> str:
 def make_agent(
     spec: str, options: AgentOptions, workspace: Workspace, items: Mapping[str, Item]
 ) -> Agent:
-    spec = resolve_agent(spec)
+    agent = _agent_of(resolve_agent(spec), options, workspace, items)
+    if ignored := options.flags_beyond(agent.options_used):
+        _log.warning("Warning: this kind of agent does not use %s.", listed(ignored, "or"))
+    return agent
+
+
+def _agent_of(
+    spec: str, options: AgentOptions, workspace: Workspace, items: Mapping[str, Item]
+) -> Agent:
     scheme, _, rest = spec.partition(":")
     match scheme:
         case "naive":
