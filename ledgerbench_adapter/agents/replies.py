@@ -4,7 +4,6 @@ import json
 import re
 from collections.abc import Iterator
 from decimal import Decimal
-from itertools import islice
 from typing import Any
 
 from pydantic import ValidationError
@@ -17,7 +16,8 @@ from ledgerbench_adapter.formats.wire import Response
 # strict=False lets a string hold the raw line breaks that models leave in SQL.
 _DECODER = json.JSONDecoder(parse_float=Decimal, strict=False)
 _OBJECT_START = re.compile(r'\{\s*"')
-_MAX_OBJECTS_TRIED = 200
+# Each may cost a pass over the whole text.
+_MAX_FALSE_STARTS = 200
 _KEPT_OF_AN_OVERSIZED_REPLY = 2_000
 
 
@@ -44,11 +44,11 @@ def oversized(beginning: str) -> AgentFault:
 
 
 def _objects(text: str) -> Iterator[dict[str, Any]]:
-    end = 0
-    starts = (match.start() for match in _OBJECT_START.finditer(text) if match.start() >= end)
-    for start in islice(starts, _MAX_OBJECTS_TRIED):
+    position = false_starts = 0
+    while false_starts < _MAX_FALSE_STARTS and (found := _OBJECT_START.search(text, position)):
         try:
-            content, end = _DECODER.raw_decode(text, start)
+            content, position = _DECODER.raw_decode(text, found.start())
         except (ValueError, RecursionError, ArithmeticError):
-            continue
-        yield content
+            position, false_starts = found.end(), false_starts + 1
+        else:
+            yield content

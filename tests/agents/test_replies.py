@@ -22,6 +22,11 @@ def test_finds_the_response_and_keeps_its_digits(text):
     assert (response.sql, response.value) == ("select '{}'", "90071992547409.930")
 
 
+def test_the_last_response_counts_after_any_number_of_log_lines():
+    log = '{"level": "info"}\n' * 1_000
+    assert read_reply(f'{{"action": "refuse"}}\n{log}{REPLY}').action == "answer"
+
+
 @pytest.mark.parametrize("text", ["", "It is 42.", REPLY[:-1], '{"action": "dance"}'])
 def test_a_malformed_reply_is_kept_as_it_came(text):
     with pytest.raises(AgentFault, match="malformed reply") as raised:
