@@ -95,6 +95,8 @@ class Agent(ABC):
     """Texts that must reach no trace, report or log."""
     options_used: tuple[str, ...] = ()
     """The fields of `AgentOptions` that it acts on."""
+    reads_books: bool = True
+    """False spares the work of cutting an excerpt for each question."""
 
     @abstractmethod
     def ask(self, request: Request, turn: Turn) -> Response: ...

@@ -21,6 +21,7 @@ class NaiveAgent(Agent):
 
 class OracleAgent(Agent):
     name = "oracle"
+    reads_books = False
 
     def __init__(self, workspace: Workspace) -> None:
         self._workspace = workspace
@@ -34,6 +35,8 @@ class OracleAgent(Agent):
 
 
 class RecordedAgent(Agent):
+    reads_books = False
+
     def __init__(self, path: Path, items: Mapping[str, Item]) -> None:
         self.name = f"answers:{path}"
         self._answers = read_answers(path, items.keys())

@@ -52,7 +52,9 @@ class Runner:
             self._gold |= evaluate_follow_ups(workspace, plan.suite)
         excerpts = plan_excerpts(workspace, plan.suite.items, self._gold, plan.max_schema_size)
         self._excerpt_size = excerpts.size if excerpts else None
-        self._requests = RequestMaker(self._project, plan.budget, excerpts)
+        self._requests = RequestMaker(
+            self._project, plan.budget, excerpts if agent.reads_books else None
+        )
         self._redactor = Redactor(agent.secrets, agent.name, self._requests.shown())
         self._drafts = Drafts(self._project, self._items, self._gold)
 
