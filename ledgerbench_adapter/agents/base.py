@@ -64,7 +64,7 @@ class Turn:
         """The agent's read-only SQL tool. Each call counts against the budget, failed or not."""
         self.check()
         if self.run_query is None or len(self.calls) >= self.max_calls:
-            raise AgentFault(f"spent its budget: it made more than {self.max_calls} SQL calls")
+            raise self.over_budget()
         self.calls.append(self.run_query(sql, self.seconds_left()))
         return self.calls[-1]
 
@@ -80,6 +80,9 @@ class Turn:
 
     def timed_out(self) -> AgentFault:
         return AgentFault(f"timed out: no reply within {self.timeout_s:g} s")
+
+    def over_budget(self) -> AgentFault:
+        return AgentFault(f"spent its budget: it made more than {self.max_calls} SQL calls")
 
 
 class Agent(ABC):

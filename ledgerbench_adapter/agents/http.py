@@ -3,14 +3,16 @@
 import json
 import logging
 import threading
+from contextlib import suppress
 from http.cookiejar import CookieJar, DefaultCookiePolicy
 from typing import Any
 
 import httpx
 
 from ledgerbench_adapter import limits
+from ledgerbench_adapter.agents.addresses import is_web_address, split_secrets
 from ledgerbench_adapter.agents.base import Agent, AgentFault, TransportFault, Turn
-from ledgerbench_adapter.agents.headers import expand_headers, split_secrets
+from ledgerbench_adapter.agents.headers import expand_headers
 from ledgerbench_adapter.agents.options import AgentOptions
 from ledgerbench_adapter.agents.replies import oversized
 from ledgerbench_adapter.agents.request_map import check_request_map, map_request
@@ -99,19 +101,14 @@ class HttpAgent(Agent):
 
 
 def _parse(url: str) -> httpx.URL:
+    with suppress(httpx.InvalidURL, ValueError):
+        if is_web_address(url):
+            return httpx.URL(url)
     # The address is not quoted, since it may hold a password.
-    problem = InputError(
+    raise InputError(
         "--agent: the address is not valid. Write it as in http://localhost:8000/ask, "
         "and percent-encode any password."
     )
-    try:
-        parsed = httpx.URL(url)
-        split_secrets(url)
-    except (httpx.InvalidURL, ValueError) as error:
-        raise problem from error
-    if parsed.scheme not in ("http", "https") or not parsed.host or (parsed.port or 0) > 65_535:
-        raise problem
-    return parsed
 
 
 def _describe(url: httpx.URL, options: AgentOptions) -> dict[str, str]:

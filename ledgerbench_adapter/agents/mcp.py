@@ -9,10 +9,10 @@ import threading
 import time
 from typing import TYPE_CHECKING, Any
 
+from ledgerbench_adapter.agents.addresses import is_web_address, split_secrets
 from ledgerbench_adapter.agents.base import Agent, AgentFault, Cancelled, Turn
-from ledgerbench_adapter.agents.chat.base import import_extra
-from ledgerbench_adapter.agents.chat.vendors import is_web_address
-from ledgerbench_adapter.agents.headers import expand_headers, split_secrets
+from ledgerbench_adapter.agents.extras import import_extra
+from ledgerbench_adapter.agents.headers import expand_headers
 from ledgerbench_adapter.agents.mcp_client.tools import arguments_for, choose_tool, reply_text
 from ledgerbench_adapter.agents.options import AgentOptions
 from ledgerbench_adapter.agents.processes import split_command

@@ -61,7 +61,7 @@ def _answer_call(call: ToolCall, turn: Turn) -> str:
         written = json.dumps({"name": call.name, "arguments": call.arguments})
         turn.calls.append(Execution(sql=written[:CHARACTERS_SHOWN], error=_MALFORMED_CALL))
     else:
-        raise AgentFault(f"spent its budget: it made more than {turn.max_calls} SQL calls")
+        raise turn.over_budget()
     return tool_result(turn.calls[-1], turn.max_calls - len(turn.calls))
 
 

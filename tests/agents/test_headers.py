@@ -1,6 +1,6 @@
 import pytest
 
-from ledgerbench_adapter.agents.headers import expand_headers, split_secrets
+from ledgerbench_adapter.agents.headers import expand_headers
 from ledgerbench_adapter.errors import InputError
 
 
@@ -35,9 +35,3 @@ def test_a_bad_header_is_refused_without_being_shown(headers, problem):
     with pytest.raises(InputError, match=problem) as raised:
         expand_headers(headers)
     assert "hush" not in str(raised.value)
-
-
-def test_an_address_is_parted_from_its_secrets():
-    address, secrets = split_secrets("https://me:p%40ss@localhost:8/ask?api_key=a%2Bb&v=2")
-    assert address == "https://localhost:8/ask"
-    assert set(secrets) == {"p%40ss", "p@ss", "bWU6cEBzcw==", "a%2Bb", "a+b"}

@@ -4,14 +4,8 @@ import os
 from collections.abc import Sequence
 from typing import Any
 
-from ledgerbench_adapter.agents.chat.base import (
-    ChatModel,
-    Message,
-    Reply,
-    Tool,
-    ToolCall,
-    import_extra,
-)
+from ledgerbench_adapter.agents.chat.base import ChatModel, Message, Reply, Tool, ToolCall
+from ledgerbench_adapter.agents.extras import import_extra
 from ledgerbench_adapter.errors import InputError
 from ledgerbench_adapter.formats.wire import Usage
 

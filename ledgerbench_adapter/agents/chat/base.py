@@ -3,7 +3,6 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from importlib import import_module
 from types import ModuleType
 from typing import Any
 from urllib.parse import unquote
@@ -11,7 +10,6 @@ from urllib.parse import unquote
 from ledgerbench_adapter.agents.base import AgentFault, TransportFault, Turn
 from ledgerbench_adapter.agents.transport import CONNECT_SECONDS, status_fault, with_retries
 from ledgerbench_adapter.agents.waiting import finish_in_time
-from ledgerbench_adapter.errors import InputError
 from ledgerbench_adapter.formats.wire import Usage
 
 # In the vendor's own format.
@@ -103,13 +101,3 @@ class ChatModel(ABC):
             raise TransportFault(f"no connection: {error.__cause__ or error}") from error
         except (self._sdk.APIError, AttributeError, LookupError, TypeError, ValueError) as error:
             raise TransportFault(f"the server's reply is not a chat reply: {error}") from error
-
-
-def import_extra(module: str, extra: str) -> ModuleType:
-    try:
-        return import_module(module)
-    except ImportError as error:
-        raise InputError(
-            f"This needs the package `{module}`. Install ledgerbench-dbt with its [{extra}] extra, "
-            f"or run `pip install {module}`."
-        ) from error

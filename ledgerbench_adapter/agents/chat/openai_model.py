@@ -6,15 +6,8 @@ from collections.abc import Sequence
 from dataclasses import asdict
 from typing import Any
 
-from ledgerbench_adapter.agents.chat.base import (
-    NO_KEY,
-    ChatModel,
-    Message,
-    Reply,
-    Tool,
-    ToolCall,
-    import_extra,
-)
+from ledgerbench_adapter.agents.chat.base import NO_KEY, ChatModel, Message, Reply, Tool, ToolCall
+from ledgerbench_adapter.agents.extras import import_extra
 from ledgerbench_adapter.errors import InputError
 from ledgerbench_adapter.formats.wire import Usage
 

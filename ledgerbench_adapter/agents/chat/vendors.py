@@ -2,8 +2,8 @@
 
 from collections.abc import Callable
 from typing import Any
-from urllib.parse import urlsplit
 
+from ledgerbench_adapter.agents.addresses import is_web_address
 from ledgerbench_adapter.agents.chat.anthropic_model import AnthropicModel
 from ledgerbench_adapter.agents.chat.base import ChatModel
 from ledgerbench_adapter.agents.chat.openai_model import OpenAIModel
@@ -29,11 +29,3 @@ def open_model(
     if taken := [field for field in _OWN_FIELDS if field in (parameters or {})]:
         raise InputError(f"parameters: `{taken[0]}` cannot be set for {spec}. Remove it.")
     return VENDORS[vendor](name, base_url, parameters or {})
-
-
-def is_web_address(text: str) -> bool:
-    try:
-        parts = urlsplit(text)
-        return parts.scheme in ("http", "https") and bool(parts.hostname) and parts.port != 0
-    except ValueError:
-        return False
