@@ -11,8 +11,8 @@ from ledgerbench_adapter.agents.base import AccessDenied, AgentFault, TransportF
 from ledgerbench_adapter.agents.model_agent import ModelAgent
 from ledgerbench_adapter.agents.options import AgentOptions
 from ledgerbench_adapter.errors import InputError
-from ledgerbench_adapter.formats.trace import Execution, Usage
-from ledgerbench_adapter.formats.wire import Budget
+from ledgerbench_adapter.formats.trace import Execution
+from ledgerbench_adapter.formats.wire import Budget, Usage
 from tests.agents.asking import ask, new_turn, request
 from tests.loopback import chat_reply, point_sdk_at, serve
 from tests.support import table
@@ -146,6 +146,30 @@ def test_a_key_that_cannot_be_sent_is_not_quoted(scripted):
 def test_bad_options_are_refused(scripted, options):
     with pytest.raises(InputError, match=next(iter(options))):
         scripted("", **options)
+
+
+@pytest.mark.parametrize("address", ["", "no-scheme", "http://127.0.0.1:port"])
+def test_a_bad_address_in_the_environment_is_refused(vendor, address, monkeypatch):
+    variable = f"{vendor.upper()}_BASE_URL"
+    monkeypatch.setenv(variable, address)
+    with pytest.raises(InputError, match=f"{variable} is not an http"):
+        ModelAgent(f"{vendor}:small", AgentOptions())
+
+
+def test_the_query_of_an_address_follows_the_path_and_is_not_recorded(vendor, scripted):
+    _, server = scripted(chat_reply(vendor, ANSWER))
+    options = AgentOptions(base_url=f"{server.url}/gateway?api-key=hush-1234")
+    with closing(ModelAgent(f"{vendor}:small", options)) as agent:
+        ask(agent)
+    path = "chat/completions" if vendor == "openai" else "v1/messages"
+    assert server.calls[0].path == f"/gateway/{path}?api-key=hush-1234"
+    assert "hush-1234" in agent.secrets and "hush" not in agent.endpoint
+
+
+def test_a_parameter_that_yaml_reads_as_a_date_is_sent_as_text(vendor, scripted):
+    agent, server = scripted(chat_reply(vendor, ANSWER), parameters=yaml.safe_load("d: 2024-01-01"))
+    ask(agent)
+    assert server.calls[0].body["d"] == "2024-01-01"
 
 
 @pytest.mark.parametrize("vendor", ["openai"])

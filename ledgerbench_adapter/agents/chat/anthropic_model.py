@@ -17,7 +17,7 @@ class AnthropicModel(ChatModel):
         if not (os.environ.get("ANTHROPIC_API_KEY") or os.environ.get("ANTHROPIC_AUTH_TOKEN")):
             raise InputError(f"anthropic:{name} needs ANTHROPIC_API_KEY. Set it and try again.")
         sdk = import_extra("anthropic", "anthropic")
-        super().__init__(sdk, sdk.Anthropic(base_url=base_url, max_retries=0), name, parameters)
+        super().__init__(sdk, sdk.Anthropic, name, base_url, parameters)
 
     def tool_results(self, results: Sequence[tuple[ToolCall, str]]) -> list[Message]:
         blocks = [

@@ -5,8 +5,9 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from types import ModuleType
 from typing import Any
-from urllib.parse import unquote
+from urllib.parse import parse_qsl
 
+from ledgerbench_adapter.agents.addresses import split_secrets
 from ledgerbench_adapter.agents.base import AgentFault, TransportFault, Turn
 from ledgerbench_adapter.agents.transport import CONNECT_SECONDS, status_fault, with_retries
 from ledgerbench_adapter.agents.waiting import finish_in_time
@@ -43,22 +44,25 @@ class Reply:
 
 
 class ChatModel(ABC):
-    def __init__(self, sdk: ModuleType, client: Any, name: str, parameters: dict[str, Any]) -> None:
+    def __init__(
+        self,
+        sdk: ModuleType,
+        new_client: Callable[..., Any],
+        name: str,
+        base_url: str | None,
+        parameters: dict[str, Any],
+    ) -> None:
+        # The SDKs would add their paths after the query, so it is given apart.
+        address, _, query = (base_url or "").partition("?")
         self._sdk = sdk
-        self._client = client
+        self._client = new_client(
+            base_url=address or None, default_query=dict(parse_qsl(query)), max_retries=0
+        )
         self.name = name
         self.parameters = parameters
-
-    @property
-    def endpoint(self) -> str:
-        return str(self._client.base_url.copy_with(userinfo=b"", query=None))
-
-    @property
-    def secrets(self) -> tuple[str, ...]:
-        client = self._client
-        in_address = unquote(client.base_url.userinfo.decode().partition(":")[2])
-        keys = (client.api_key, getattr(client, "auth_token", None), in_address)
-        return tuple(key for key in keys if key and key != NO_KEY)
+        self.endpoint, in_address = split_secrets(f"{self._client.base_url}?{query}")
+        keys = (self._client.api_key, getattr(self._client, "auth_token", None), *in_address)
+        self.secrets = tuple(key for key in keys if key and key != NO_KEY)
 
     def reply(
         self, system: str, messages: list[Message], tools: Sequence[Tool], turn: Turn

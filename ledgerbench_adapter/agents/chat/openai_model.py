@@ -4,6 +4,7 @@ import json
 import os
 from collections.abc import Sequence
 from dataclasses import asdict
+from functools import partial
 from typing import Any
 
 from ledgerbench_adapter.agents.chat.base import NO_KEY, ChatModel, Message, Reply, Tool, ToolCall
@@ -14,15 +15,14 @@ from ledgerbench_adapter.formats.wire import Usage
 
 class OpenAIModel(ChatModel):
     def __init__(self, name: str, base_url: str | None, parameters: dict[str, Any]) -> None:
-        base_url = base_url or os.environ.get("OPENAI_BASE_URL")
         key = os.environ.get("OPENAI_API_KEY")
         if not key and not base_url:
             raise InputError(
                 f"openai:{name} needs OPENAI_API_KEY, or OPENAI_BASE_URL for a local server."
             )
         sdk = import_extra("openai", "openai")
-        client = sdk.OpenAI(api_key=key or NO_KEY, base_url=base_url, max_retries=0)
-        super().__init__(sdk, client, name, parameters)
+        new_client = partial(sdk.OpenAI, api_key=key or NO_KEY)
+        super().__init__(sdk, new_client, name, base_url, parameters)
 
     def tool_results(self, results: Sequence[tuple[ToolCall, str]]) -> list[Message]:
         return [

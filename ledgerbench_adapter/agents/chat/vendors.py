@@ -1,5 +1,7 @@
 """Open the model that `VENDOR:MODEL` names."""
 
+import json
+import os
 from collections.abc import Callable
 from typing import Any
 
@@ -22,10 +24,22 @@ def open_model(
     vendor, _, name = spec.partition(":")
     if vendor not in VENDORS or not name:
         raise InputError(f"'{spec}' is not a model. Write openai:MODEL or anthropic:MODEL.")
-    if base_url is not None and not is_web_address(base_url):
-        raise InputError(
-            "base_url is not an http(s) address. Write it as in http://localhost:11434/v1."
-        )
     if taken := [field for field in _OWN_FIELDS if field in (parameters or {})]:
         raise InputError(f"parameters: `{taken[0]}` cannot be set for {spec}. Remove it.")
-    return VENDORS[vendor](name, base_url, parameters or {})
+    # YAML reads 2024-01-01 as a date, which JSON lacks.
+    plain = json.loads(json.dumps(parameters or {}, default=str))
+    return VENDORS[vendor](name, _server(vendor, base_url), plain)
+
+
+def _server(vendor: str, base_url: str | None) -> str | None:
+    """None stands for the vendor's own."""
+    source = "base_url"
+    if base_url is None:
+        source = f"{vendor.upper()}_BASE_URL"
+        base_url = os.environ.get(source)
+    if base_url is not None and not is_web_address(base_url):
+        raise InputError(
+            f"{source} is not an http(s) address. Write it as in http://localhost:11434/v1, "
+            "or unset it."
+        )
+    return base_url
