@@ -12,6 +12,7 @@ import httpx
 from ledgerbench_adapter import limits
 from ledgerbench_adapter.agents.addresses import is_web_address, split_secrets
 from ledgerbench_adapter.agents.base import Agent, AgentFault, TransportFault, Turn
+from ledgerbench_adapter.agents.certificates import check_certificate_file
 from ledgerbench_adapter.agents.headers import expand_headers
 from ledgerbench_adapter.agents.options import AgentOptions
 from ledgerbench_adapter.agents.replies import oversized
@@ -36,6 +37,7 @@ class HttpAgent(Agent):
         self.name = self.endpoint = address
         self.secrets = (*header_secrets, *url_secrets)
         self.parameters = _describe(self._url, options)
+        check_certificate_file()
         self._client = httpx.Client(
             headers=headers,
             # A session cookie would let the agent remember one question's rulebook in the next.

@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Any
 
 from ledgerbench_adapter.agents.addresses import is_web_address, split_secrets
 from ledgerbench_adapter.agents.base import Agent, AgentFault, Cancelled, Turn
+from ledgerbench_adapter.agents.certificates import check_certificate_file
 from ledgerbench_adapter.agents.extras import import_extra
 from ledgerbench_adapter.agents.headers import expand_headers
 from ledgerbench_adapter.agents.mcp_client.tools import arguments_for, choose_tool, reply_text
@@ -43,6 +44,7 @@ class McpAgent(Agent):
         if command_or_url.lower().startswith(("http://", "https://")):
             if not is_web_address(command_or_url):
                 raise InputError("--agent mcp: the address is not valid. Check its host and port.")
+            check_certificate_file()
             self._headers, in_headers = expand_headers(options.headers)
             self.endpoint, in_address = split_secrets(command_or_url)
             self.secrets = (*in_headers, *in_address)

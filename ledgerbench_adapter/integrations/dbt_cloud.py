@@ -4,12 +4,15 @@ import json
 import logging
 import os
 import time
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
 import httpx
 
+from ledgerbench_adapter.agents.addresses import is_web_address
 from ledgerbench_adapter.agents.base import TransportFault, Turn
+from ledgerbench_adapter.agents.certificates import check_certificate_file
 from ledgerbench_adapter.agents.transport import CONNECT_SECONDS, status_fault, with_retries
 from ledgerbench_adapter.errors import InputError, UnreachableError
 from ledgerbench_adapter.files.writing import explained, write_text
@@ -27,12 +30,9 @@ class DbtCloud:
             raise InputError("DBT_CLOUD_ACCOUNT_ID should be the number in your account's URL.")
         if not (self._token.isascii() and self._token.isprintable()):
             raise InputError("DBT_CLOUD_API_TOKEN holds a stray character. Copy it again.")
-        try:
-            origin = httpx.URL(host if "://" in host else f"https://{host}")
-        except httpx.InvalidURL as error:
-            raise InputError("DBT_CLOUD_HOST should be a host name or a URL.") from error
+        check_certificate_file()
         self._client = httpx.Client(
-            base_url=origin.join(f"/api/v2/accounts/{account}/"),
+            base_url=_origin(host).join(f"/api/v2/accounts/{account}/"),
             headers={"Authorization": f"Token {self._token}"},
             timeout=httpx.Timeout(_REQUEST_SECONDS, connect=CONNECT_SECONDS),
             # httpx leaves the token behind when a redirect goes to another host.
@@ -148,6 +148,14 @@ def _variable(suffix: str) -> str:
     if value := os.environ.get(f"DBT_CLOUD_{suffix}", "").strip():
         return value
     raise InputError(f"--dbt-cloud-job needs the environment variable DBT_CLOUD_{suffix}. Set it.")
+
+
+def _origin(host: str) -> httpx.URL:
+    address = host if "://" in host else f"https://{host}"
+    with suppress(httpx.InvalidURL, ValueError):
+        if is_web_address(address):
+            return httpx.URL(address)
+    raise InputError("DBT_CLOUD_HOST should be a host name or an http(s) URL.")
 
 
 def _run_id(run: Any) -> int:

@@ -5,6 +5,7 @@ import pytest
 
 from ledgerbench_adapter.agents.options import AgentOptions
 from ledgerbench_adapter.agents.registry import make_agent
+from ledgerbench_adapter.errors import InputError
 from tests.loopback import serve
 
 
@@ -40,3 +41,12 @@ def test_an_option_that_the_agent_ignores_is_named(spec, ignored, url, caplog):
 def test_an_option_that_is_used_brings_no_warning(url, caplog):
     with closing(make_agent(url, AgentOptions(headers={"X-Team": "data"}), None, {})):
         assert caplog.messages == []
+
+
+@pytest.mark.parametrize("spec", ["{url}", "mcp:{url}", "openai:small"])
+@pytest.mark.parametrize(("name", "problem"), [("gone", "No such file"), ("notes", "no certif")])
+def test_a_bad_certificate_file_is_named(spec, name, problem, url, tmp_path, monkeypatch):
+    (tmp_path / "notes").write_text("Ask IT for the certificate.")
+    monkeypatch.setenv("SSL_CERT_FILE", str(tmp_path / name))
+    with pytest.raises(InputError, match=f"SSL_CERT_FILE: .*{problem}"):
+        make_agent(spec.format(url=url), AgentOptions(base_url=url), None, {})

@@ -9,6 +9,7 @@ from urllib.parse import parse_qsl
 
 from ledgerbench_adapter.agents.addresses import split_secrets
 from ledgerbench_adapter.agents.base import AgentFault, TransportFault, Turn
+from ledgerbench_adapter.agents.certificates import check_certificate_file
 from ledgerbench_adapter.agents.transport import CONNECT_SECONDS, status_fault, with_retries
 from ledgerbench_adapter.agents.waiting import finish_in_time
 from ledgerbench_adapter.formats.wire import Usage
@@ -52,6 +53,7 @@ class ChatModel(ABC):
         base_url: str | None,
         parameters: dict[str, Any],
     ) -> None:
+        check_certificate_file()
         # The SDKs would add their paths after the query, so it is given apart.
         address, _, query = (base_url or "").partition("?")
         self._sdk = sdk
