@@ -2,14 +2,13 @@
 
 from sqlglot import exp
 
+from ledgerbench_adapter.gold.lineage import relations_in
 from ledgerbench_adapter.project.model import Project, Relation
-from ledgerbench_adapter.sql.parse import named_tables, parse_statement
+from ledgerbench_adapter.sql.parse import parse_statement
 
 
 def relations_read(sql: str, project: Project) -> list[Relation]:
-    tables = named_tables(parse_statement(sql, project.dialect))
-    found = (project.find_relation(table.name, table.db, table.catalog) for table in tables)
-    return list({relation.id: relation for relation in found if relation}.values())
+    return relations_in(parse_statement(sql, project.dialect), project)
 
 
 def standalone(select: exp.Select) -> exp.Select:

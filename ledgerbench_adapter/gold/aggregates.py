@@ -147,10 +147,7 @@ class AggregateWriter:
     def _conditions(self, aggregate: Aggregate, period: Period) -> list[str]:
         model = self._definitions.model(aggregate.measure.semantic_model)
         conditions = [
-            filters.replace_calls(
-                f"({closed(condition.template)})",
-                lambda call: names.full_call(call, model.name, self._definitions),
-            )
+            names.full_filter(f"({closed(condition.template)})", model.name, self._definitions)
             for condition in aggregate.conditions
             if filters.calls(condition.template)
         ]

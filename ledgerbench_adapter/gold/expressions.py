@@ -7,7 +7,7 @@ from typing import Literal
 from sqlglot import exp
 from sqlglot.errors import SqlglotError
 
-from ledgerbench_adapter.project.expressions import columns_in, parse_expression
+from ledgerbench_adapter.project.expressions import columns_in, parse_expression, shared_expression
 from ledgerbench_adapter.project.model import Relation
 
 TypeFamily = Literal["integer", "decimal", "float", "date", "timestamp", "instant", "other"]
@@ -76,7 +76,7 @@ def column_family(relation: Relation, name: str, dialect: str) -> TypeFamily:
 
 
 def has_time_of_day(sql: str, relation: Relation, dialect: str) -> bool:
-    tree = parse_expression(sql, dialect)
+    tree = shared_expression(sql, dialect)
     if isinstance(tree, exp.Cast):
         return type_family(tree.to.sql(dialect), dialect) in ("timestamp", "instant")
     return isinstance(tree, exp.Column | exp.Coalesce) and any(
@@ -119,12 +119,12 @@ def as_fraction(sql: str, dialect: str) -> str:
     return _FRACTIONS.get(dialect, "{}").format(sql)
 
 
+@lru_cache(maxsize=1024)
 def with_true_division(sql: str, dialect: str) -> str:
     """A formula in which 1 / 2 is a half, on the engines where it would be 0."""
     tree = parse_expression(sql, dialect) if dialect in _FRACTIONS and "/" in sql else None
     if tree is None:
         return sql
-    tree = tree.copy()
     for division in reversed(list(tree.find_all(exp.Div))):
         division.set("this", exp.Var(this=as_fraction(division.this.sql(dialect), dialect)))
     return tree.sql(dialect)

@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
+from functools import lru_cache
 
 from sqlglot import exp
 
@@ -23,6 +24,10 @@ class _Use:
     aggregate: Aggregate
     condition: Condition
 
+    @property
+    def model(self) -> str:
+        return self.aggregate.measure.semantic_model
+
 
 def filter_mistakes(plan: Plan, definitions: Definitions) -> Iterator[Misreading[Plan]]:
     """Whoever forgets a filter on a column forgets it in every input of the metric."""
@@ -36,7 +41,10 @@ def filter_mistakes(plan: Plan, definitions: Definitions) -> Iterator[Misreading
             if _fixes_currency(use, definitions):
                 currency.append(use)
                 continue
-            is_slice, subject = condition.origin == "slice", _subject(use, definitions)
+            is_slice, subject = (
+                condition.origin == "slice",
+                _subject(condition.template, definitions),
+            )
             seen[is_slice, subject] += 1
             label = (
                 subject if seen[is_slice, subject] == 1 else f"{subject}_{seen[is_slice, subject]}"
@@ -66,6 +74,7 @@ def _condition_dropped(plan: Plan, dialect: str) -> Iterator[Misreading[Plan]]:
             yield mistake
 
 
+@lru_cache(maxsize=1024)
 def _guarded(expr: str, dialect: str) -> tuple[str, str] | None:
     """The condition and the value of an expression that is otherwise 0 or NULL."""
     tree = parse_expression(expr, dialect) if expr else None
@@ -85,7 +94,10 @@ def _guarded(expr: str, dialect: str) -> tuple[str, str] | None:
 def _dropped(
     kind: str, groups: dict[str, list[_Use]], definitions: Definitions
 ) -> Iterator[Misreading[Plan]]:
-    sayings = {label: _says(uses[0], definitions) for label, uses in groups.items()}
+    sayings = {
+        label: _says(first.condition.template, first.model, first.aggregate.relation, definitions)
+        for label, (first, *_) in groups.items()
+    }
     for label, uses in groups.items():
         name = f"{kind}:{label}"
         yield Misreading(name, sayings[label], "definitional", _Without(uses), (name,))
@@ -107,7 +119,11 @@ def _currencies_added(
         return replace(_Without(uses)(plan), group_by=group_by, top=plan.top if group_by else None)
 
     if uses or merged:
-        subject = _subject(uses[0], definitions) if uses else merged[0].rsplit("__", 1)[-1]
+        subject = (
+            _subject(uses[0].condition.template, definitions)
+            if uses
+            else merged[0].rsplit("__", 1)[-1]
+        )
         says = f"adds up amounts across every {subject.replace('_', ' ')}"
         says = "adds up amounts in different currencies" if "curr" in subject else says
         yield Misreading("currencies_added", says, "definitional", change, ("currency",))
@@ -146,9 +162,9 @@ def _identity(node: object) -> object:
     return measure, templates, node.cumulative, node.metric.window, node.metric.grain_to_date
 
 
-def _subject(use: _Use, definitions: Definitions) -> str:
+@lru_cache(maxsize=4096)
+def _subject(template: str, definitions: Definitions) -> str:
     """The dimensions that a condition tests, as part of a mistake's name."""
-    template = use.condition.template
     tested = [
         names.without_grain(filters.name_in(call), definitions).rsplit("__", 1)[-1]
         for call in filters.calls(template)
@@ -157,18 +173,18 @@ def _subject(use: _Use, definitions: Definitions) -> str:
     return "_".join(dict.fromkeys(tested)) or "condition"
 
 
-def _says(use: _Use, definitions: Definitions) -> str:
-    project, template = definitions.project, use.condition.template
-    model = use.aggregate.measure.semantic_model
+@lru_cache(maxsize=4096)
+def _says(template: str, model: str, measured: str, definitions: Definitions) -> str:
+    project = definitions.project
     calls = set(filters.calls(template))
     tested = names.called_attribute(next(iter(calls)), model, definitions) if calls else None
     if len(calls) < 2 and (tested or not calls):
         relation = definitions.relation(tested.model.name if tested else model)
-        rows = project.relations[use.aggregate.relation] if relation.hidden else relation
+        rows = project.relations[measured] if relation.hidden else relation
         tree = parse_expression(filters.replace_calls(template, lambda _: "x"), project.dialect)
-        if says := wording.lets_in(tree, _subject(use, definitions), rows.name):
+        if says := wording.lets_in(tree, _subject(template, definitions), rows.name):
             return says
-    full = filters.replace_calls(template, lambda call: names.full_call(call, model, definitions))
+    full = names.full_filter(template, model, definitions)
     plain = filters.replace_calls(plain_filter(project, model, full), filters.name_in)
     return f"ignores the filter {' '.join(plain.split())}"
 

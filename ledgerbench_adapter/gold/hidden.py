@@ -6,6 +6,7 @@ from sqlglot import exp
 
 from ledgerbench_adapter.errors import QueryError
 from ledgerbench_adapter.gold.expressions import closed
+from ledgerbench_adapter.gold.lineage import relations_in
 from ledgerbench_adapter.project.artifacts import Artifacts
 from ledgerbench_adapter.project.model import Project, Relation
 from ledgerbench_adapter.sql.parse import named_tables, parse_statement
@@ -30,6 +31,12 @@ class Inliner:
     def query(self, sql: str) -> str:
         """Raises `QueryError` unless `sql` is one query."""
         return self._inline(sql, ())
+
+    def printed(self, tree: exp.Query) -> str:
+        """The SQL of a tree, which is used up."""
+        reads_hidden = any(each.hidden for each in relations_in(tree, self._project))
+        sql = tree.sql(self._project.dialect, pretty=True, copy=False)
+        return self._inline(sql, ()) if reads_hidden else closed(sql)
 
     def _subquery(self, relation: Relation, above: tuple[str, ...]) -> str | None:
         if not relation.hidden or relation.kind != "model" or relation.id in above:

@@ -1,6 +1,7 @@
 """The joins that repeat a table's rows, as far as declared keys prove it."""
 
 from collections.abc import Collection
+from functools import lru_cache
 
 from ledgerbench_adapter.project.model import Project, Relation, Relationship
 
@@ -9,8 +10,8 @@ def fan_outs(parent: Relation, project: Project) -> list[Relationship]:
     """One link to each visible table that may hold several rows for a row of `parent`."""
     links = {
         link.child: link
-        for link in reversed(project.relationships)
-        if link.parent == parent.id != link.child
+        for link in reversed(_links_by_parent(project).get(parent.id, ()))
+        if link.child != parent.id
         and has_key(parent, [link.parent_column])
         and may_repeat(project.relations[link.child], [link.child_column])
     }
@@ -32,3 +33,11 @@ def has_key(relation: Relation, within: Collection[str] | None = None) -> bool:
 
 def repeats(parent: Relation, child: Relation) -> str:
     return f"repeats {parent.name} once for each row of {child.name}"
+
+
+@lru_cache(maxsize=8)
+def _links_by_parent(project: Project) -> dict[str, list[Relationship]]:
+    links: dict[str, list[Relationship]] = {}
+    for link in project.relationships:
+        links.setdefault(link.parent, []).append(link)
+    return links

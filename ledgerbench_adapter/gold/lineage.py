@@ -1,11 +1,17 @@
-"""Where the columns of a recipe's own query come from."""
+"""Where a query's rows and columns come from."""
 
 from sqlglot import exp
 from sqlglot.optimizer.scope import Scope, traverse_scope
 
 from ledgerbench_adapter.gold.units import TRANSPARENT, Unit, column_unit, common_unit, unit_of
-from ledgerbench_adapter.project.model import Relation
-from ledgerbench_adapter.sql.parse import Query
+from ledgerbench_adapter.project.model import Project, Relation
+from ledgerbench_adapter.sql.parse import Query, named_tables
+
+
+def relations_in(tree: exp.Query, project: Project) -> list[Relation]:
+    """Those of the project that a query names, each once."""
+    found = (project.find_relation(each.name, each.db, each.catalog) for each in named_tables(tree))
+    return list({relation.id: relation for relation in found if relation}.values())
 
 
 class Lineage:

@@ -2,8 +2,8 @@
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from functools import reduce
-from itertools import combinations
+from functools import partial, reduce
+from itertools import combinations, count
 from typing import Any, Generic, TypeVar
 
 from ledgerbench_adapter.formats.suite import Trap
@@ -60,6 +60,26 @@ def combined(parts: Sequence[Misreading[Subject]]) -> Misreading[Subject]:
         change=lambda subject: reduce(lambda done, part: part.change(done), parts, subject),
         touches=tuple(touched for part in parts for touched in part.touches),
     )
+
+
+def in_each_input(misreading: Misreading[Plan], plan: Plan) -> Iterator[Misreading[Plan]]:
+    """A mistake that several inputs of a formula share, left in each of them alone."""
+    right, wrong = plan.aggregates, misreading.change(plan).aggregates
+    if len(right) != len(wrong):
+        return
+    changed = [place for place, each in enumerate(right) if each != wrong[place]]
+    for place in changed if len(changed) > 1 else ():
+        yield replace(
+            misreading,
+            name=f"{misreading.name}@{place + 1}",
+            says=f"{misreading.says}, in input {place + 1} alone",
+            change=partial(_with_input, place, wrong[place]),
+        )
+
+
+def _with_input(place: int, aggregate: Aggregate, plan: Plan) -> Plan:
+    places = count()
+    return plan.with_aggregates(lambda each: aggregate if next(places) == place else each)
 
 
 def _overlap(first: str, second: str) -> bool:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Iterator
 from dataclasses import replace
+from functools import lru_cache
 
 from sqlglot import exp
 
@@ -19,6 +20,7 @@ from ledgerbench_adapter.project.expressions import (
     columns_in,
     is_plain_name,
     parse_expression,
+    shared_expression,
     value_columns_in,
 )
 from ledgerbench_adapter.project.metrics import DeclaredMistake
@@ -110,6 +112,7 @@ def _on_nodes(change: Callable[[Node], Node]) -> Callable[[Plan], Plan]:
     return lambda plan: plan.with_nodes(change)
 
 
+@lru_cache(maxsize=1024)
 def _without_term(expr: str | None, alias: str, dialect: str) -> str | None:
     """A formula less an input that it only subtracts; None for any other input."""
     tree = parse_expression(expr, dialect) if expr else None
@@ -133,7 +136,7 @@ def _averaged_ratios(plan: Plan, definitions: Definitions) -> _Found:
     moved = any(each.offset for formula in plan.formulas for each in formula.inputs)
     if not isinstance(root, Formula) or by_day or one_day or moved:
         return
-    tree = parse_expression(root.expr or "a / b", definitions.project.dialect)
+    tree = shared_expression(root.expr or "a / b", definitions.project.dialect)
     divisions = tree.find_all(exp.Div, exp.SafeDivide) if tree else ()
     if any(each.expression.find(exp.Column) for each in divisions) and all(
         aggregate.time and not aggregate.cumulative for aggregate in plan.aggregates

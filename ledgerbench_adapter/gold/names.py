@@ -39,8 +39,12 @@ def group_name(name: str, measure: Measure, definitions: Definitions) -> str:
 
 
 @lru_cache(maxsize=8192)
-def full_call(call: str, model: str, definitions: Definitions) -> str:
-    """A filter's call, with its dimension or entity named in full."""
+def full_filter(template: str, model: str, definitions: Definitions) -> str:
+    """A filter, with each dimension and entity named in full."""
+    return filters.replace_calls(template, lambda call: _full_call(call, model, definitions))
+
+
+def _full_call(call: str, model: str, definitions: Definitions) -> str:
     if filters.function_of(call) not in ("Dimension", "TimeDimension", "Entity", "Metric"):
         raise InputError(f"{call} is not a call of Dimension, TimeDimension, Entity or Metric.")
     stem, grain = _split_grain(filters.name_in(call), definitions)

@@ -22,7 +22,7 @@ _PLACE = "place"
 
 
 def query_mistakes(tree: exp.Query, project: Project) -> list[Misreading[exp.Query]]:
-    """Numbers the nodes of `tree`, so that each change finds its place in a copy of it."""
+    """Numbers the nodes of `tree`, so that each change finds its place in the copy it edits."""
     for place, node in enumerate(tree.walk()):
         node.meta[_PLACE] = place
     finders = (_dropped_filters, _joins, _rows_counted, _last_day_cut, _other_dates)
@@ -35,7 +35,6 @@ def _editing(
     places = {node.meta[_PLACE] for node in nodes}
 
     def change(tree: exp.Query) -> exp.Query:
-        tree = tree.copy()
         for node in [node for node in tree.walk() if node.meta.get(_PLACE) in places]:
             edit(node)
         return tree
@@ -45,6 +44,10 @@ def _editing(
 
 def _conjuncts(tree: exp.Expr) -> list[exp.Expr]:
     return [part for where in tree.find_all(exp.Where, bfs=False) for part in split_and(where.this)]
+
+
+def _spelling(column: exp.Column) -> tuple[str, ...]:
+    return tuple(part.name for part in column.parts)
 
 
 def _drop(condition: exp.Expr) -> None:
@@ -87,8 +90,9 @@ def _dropped_filters(tree: exp.Query, project: Project) -> _Found:
     groups: dict[str, list[exp.Expr]] = {}
     for condition in _conjuncts(tree):
         # Two columns make a join, and a day makes the period.
-        is_simple = len({column.sql() for column in condition.find_all(exp.Column)}) == 1
-        if is_simple and not condition.find(exp.Select) and not _days(condition):
+        if condition.find(exp.Select) or _days(condition):
+            continue
+        if len(set(map(_spelling, condition.find_all(exp.Column)))) == 1:
             groups.setdefault(condition.sql(project.dialect), []).append(condition)
     seen: Counter[str] = Counter()
     sayings = []
@@ -188,11 +192,15 @@ def _add_join(
     alias = f"child_{len(outer.args.get('joins') or ()) + 1}"
     names = [f"{alias}_key_{index}" for index in range(1, len(pairs) + 1)]
     named = list(zip(names, pairs, strict=True))
-    rows = rows.select(*(pair[0].as_(name) for name, pair in named), append=False).distinct(
-        distinct=False
-    )
+    rows = rows.select(*(pair[0].as_(name) for name, pair in named), append=False)
+    rows.set("distinct", None)
     matches = [exp.column(name, alias).eq(pair[1].copy()) for name, pair in named]
-    outer.join(rows.subquery(alias), on=exp.and_(*matches), join_type=kind, copy=False)
+    outer.join(
+        rows.subquery(alias, copy=False),
+        on=exp.and_(*matches, copy=False),
+        join_type=kind,
+        copy=False,
+    )
 
 
 def _rows_counted(tree: exp.Query, project: Project) -> _Found:
@@ -262,7 +270,7 @@ def _other_dates(tree: exp.Query, project: Project) -> _Found:
     if relation is None:
         return
     used = columns[0].name.lower()
-    uses: list[exp.Expr] = [each for each in columns if each.sql() == columns[0].sql()]
+    uses: list[exp.Expr] = [each for each in columns if _spelling(each) == _spelling(columns[0])]
     for other in relation.columns:
         family = column_family(relation, other.name, project.dialect)
         if family in ("date", "timestamp", "instant") and other.name != used:

@@ -9,7 +9,7 @@ from ledgerbench_adapter.gold.lineage import Lineage
 from ledgerbench_adapter.gold.plan import Aggregate, Node, Plan
 from ledgerbench_adapter.gold.units import SUMS, Unit, column_unit, mean_of, unit_of
 from ledgerbench_adapter.language.words import words
-from ledgerbench_adapter.project.expressions import parse_expression
+from ledgerbench_adapter.project.expressions import shared_expression
 from ledgerbench_adapter.project.model import Project
 from ledgerbench_adapter.sql.parse import parse_query
 
@@ -83,7 +83,7 @@ def _node_unit(node: Node, project: Project) -> Unit:
     dialect = project.dialect
     if not isinstance(node, Aggregate):
         inputs = {each.alias.lower(): _node_unit(each.node, project) for each in node.inputs}
-        formula = parse_expression(node.expr or "numerator / denominator", dialect)
+        formula = shared_expression(node.expr or "numerator / denominator", dialect)
         return unit_of(formula, lambda column: inputs.get(column.name.lower(), "other"))
     agg = node.measure.agg
     if agg in ("count", "count_distinct", "sum_boolean", "conversions"):
@@ -91,7 +91,7 @@ def _node_unit(node: Node, project: Project) -> Unit:
     if agg == "conversion_rate":
         return "share"
     relation = project.relations[node.relation]
-    tree = parse_expression(node.measure.expr, dialect)
+    tree = shared_expression(node.measure.expr, dialect)
     row = unit_of(tree, lambda column: column_unit(relation, column.name, dialect))
     if agg == "sum":
         return SUMS.get(row, "other")

@@ -3,7 +3,7 @@
 import threading
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import Any
 
 from ledgerbench_adapter import limits
@@ -16,7 +16,7 @@ from ledgerbench_adapter.gold.cache import CompileCache
 from ledgerbench_adapter.gold.compose import Composer
 from ledgerbench_adapter.gold.definitions import Definitions
 from ledgerbench_adapter.gold.hidden import Inliner
-from ledgerbench_adapter.gold.misreading import Misreading, combined, sensible_pairs
+from ledgerbench_adapter.gold.misreading import Misreading, combined, in_each_input, sensible_pairs
 from ledgerbench_adapter.gold.mistakes import metric_mistakes
 from ledgerbench_adapter.gold.plan import build_plan
 from ledgerbench_adapter.gold.query_mistakes import query_mistakes
@@ -28,6 +28,7 @@ from ledgerbench_adapter.warehouse.base import Warehouse
 
 # From a change to a recipe's plan or query, to the SQL that results.
 _Compiler = Callable[[Callable[[Any], Any]], str]
+_REMEMBERED_RECIPES = 2048
 
 
 class GoldSource:
@@ -48,25 +49,25 @@ class GoldSource:
         self._composer = Composer(self._definitions, writer, self._run)
         self._results: dict[str, Table | str] = {}
         self._running: dict[str, threading.Lock] = {}
-        self._catalogue = lru_cache(maxsize=256)(self._find_mistakes)
+        # A recipe comes back for each mistake tried on it, and again when a run needs its gold.
+        remembered = lru_cache(maxsize=_REMEMBERED_RECIPES)
+        self._plan = remembered(partial(build_plan, definitions=self._definitions))
+        self._sql = remembered(self._write)
+        self._gold = remembered(self._evaluate)
+        self._catalogue = remembered(self._find_mistakes)
 
     def sql(self, recipe: Recipe) -> str:
         """One query over visible relations, for the group keys and then the value."""
-        with _explained(recipe):
-            if recipe.sql:
-                return self._inliner.query(self._with_refs(recipe.sql))
-            return self._composer.compose(build_plan(recipe, self._definitions))
+        return self._sql(recipe)
 
-    def evaluate(self, recipe: Recipe) -> Gold:
+    def result(self, recipe: Recipe) -> Table:
+        """Gold's rows alone, which need no analysis of its query."""
         sql = self.sql(recipe)
         with _explained(recipe):
-            result = self._run(sql)
-            if recipe.sql:
-                roles, is_sum = query_roles(sql, result, self._project)
-            else:
-                plan = build_plan(recipe, self._definitions)
-                roles, is_sum = plan_roles(plan, result, self._project)
-        return Gold(sql=sql, result=result, roles=roles, zero_when_empty=is_sum)
+            return self._run(sql)
+
+    def evaluate(self, recipe: Recipe) -> Gold:
+        return self._gold(recipe)
 
     def mistakes(self, recipe: Recipe, pairs: bool = False) -> Iterator[Mistake]:
         """The single mistakes, or the sensible pairs: compiled as they are asked for, not run.
@@ -95,12 +96,15 @@ class GoldSource:
     def mistake(self, recipe: Recipe, name: str) -> Mistake:
         """One mistake by its name, or several at once with their names joined by `+`."""
         singles, compile_sql = self._catalogue(recipe)
-        known = {each.name: each for each in singles}
         with _explained(recipe):
-            for part in name.split("+"):
-                if part not in known:
-                    raise InputError(f"it has no mistake '{part}'.{did_you_mean(part, known)}")
-            return _compiled(combined([known[part] for part in name.split("+")]), compile_sql)
+            return _compiled(_named(singles, name), compile_sql)
+
+    def in_each_input(self, recipe: Recipe, name: str) -> list[Mistake]:
+        """A mistake of a metric, left in each input alone. Empty unless several inputs share it."""
+        singles, compile_sql = self._catalogue(recipe)
+        with _explained(recipe):
+            halves = in_each_input(_named(singles, name), self._plan(recipe))
+            return [_compiled(half, compile_sql) for half in halves]
 
     def attempt(self, mistake: Mistake) -> Mistake:
         """The mistake with its result, which is None where its query fails."""
@@ -114,15 +118,29 @@ class GoldSource:
         """Save what was compiled. The warehouse stays open."""
         self._cache.flush()
 
+    def _write(self, recipe: Recipe) -> str:
+        with _explained(recipe):
+            if recipe.sql:
+                return self._inliner.query(self._with_refs(recipe.sql))
+            return self._composer.compose(self._plan(recipe))
+
+    def _evaluate(self, recipe: Recipe) -> Gold:
+        sql, result = self.sql(recipe), self.result(recipe)
+        with _explained(recipe):
+            if recipe.sql:
+                roles, is_sum = query_roles(sql, result, self._project)
+            else:
+                roles, is_sum = plan_roles(self._plan(recipe), result, self._project)
+        return Gold(sql=sql, result=result, roles=roles, zero_when_empty=is_sum)
+
     def _find_mistakes(self, recipe: Recipe) -> tuple[Sequence[Misreading[Any]], _Compiler]:
         dialect = self._project.dialect
         with _explained(recipe):
             if recipe.sql:
                 tree = parse_statement(self._with_refs(recipe.sql), dialect).copy()
-                return query_mistakes(tree, self._project), lambda change: self._inliner.query(
-                    change(tree).sql(dialect, pretty=True)
-                )
-            plan = build_plan(recipe, self._definitions)
+                edits = query_mistakes(tree, self._project)
+                return edits, lambda change: self._inliner.printed(change(tree.copy()))
+            plan = self._plan(recipe)
             found = metric_mistakes(plan, self._definitions)
             return found, lambda change: self._composer.compose(change(plan))
 
@@ -145,6 +163,14 @@ class GoldSource:
                 f"the result has over {limits.MAX_RESULT_ROWS:,} rows. Ask for fewer groups."
             )
         return result
+
+
+def _named(singles: Sequence[Misreading[Any]], name: str) -> Misreading[Any]:
+    known = {each.name: each for each in singles}
+    for part in name.split("+"):
+        if part not in known:
+            raise InputError(f"it has no mistake '{part}'.{did_you_mean(part, known)}")
+    return combined([known[part] for part in name.split("+")])
 
 
 def _compiled(misreading: Misreading[Any], compile_sql: _Compiler) -> Mistake:

@@ -1,6 +1,7 @@
 """From identifiers and labels to the words that a person would say."""
 
 import re
+from functools import lru_cache
 
 import inflection
 
@@ -46,6 +47,7 @@ def humanise(name: str) -> str:
     return " ".join(_spoken(word, shouting) for word in name.replace("_", " ").split())
 
 
+@lru_cache(maxsize=4096)
 def noun_of(identifier: str) -> str:
     """What one row of a table, or one value of a key, is: `fct_loan_payments` is "loan payment"."""
     parts = words(identifier.rpartition("__")[2] or identifier)
@@ -54,6 +56,7 @@ def noun_of(identifier: str) -> str:
     return str(inflection.singularize(text)) if is_plural(text) else text
 
 
+@lru_cache(maxsize=4096)
 def plural(noun: str) -> str:
     """The plural of "country of origin" is "countries of origin"."""
     if is_plural(noun):
@@ -78,6 +81,7 @@ def head_words(phrase: str) -> list[str]:
     return parts
 
 
+@lru_cache(maxsize=4096)
 def head(phrase: str) -> str:
     return "".join(head_words(phrase)[-1:]).lower()
 

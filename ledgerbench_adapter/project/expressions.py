@@ -1,6 +1,7 @@
 """The columns behind the SQL expressions that YAML declarations hold."""
 
 import re
+from functools import lru_cache
 
 import sqlglot
 from sqlglot import exp
@@ -19,6 +20,13 @@ def parse_expression(text: str, dialect: str) -> exp.Expr | None:
         return None
 
 
+@lru_cache(maxsize=4096)
+def shared_expression(text: str, dialect: str) -> exp.Expr | None:
+    """Parsed once, for those who only read the tree."""
+    return parse_expression(text, dialect)
+
+
+@lru_cache(maxsize=4096)
 def columns_in(text: str, dialect: str) -> tuple[str, ...]:
     """The columns that an expression reads; none where it cannot be parsed."""
     if _PLAIN_NAME.fullmatch(text):
@@ -32,6 +40,7 @@ def column_names(tree: exp.Expr) -> tuple[str, ...]:
     return tuple(dict.fromkeys(column.name.lower() for column in columns))
 
 
+@lru_cache(maxsize=4096)
 def value_columns_in(text: str, dialect: str) -> tuple[str, ...]:
     """Like `columns_in`, less the columns that only choose a branch of a `case`."""
     tree = None if _PLAIN_NAME.fullmatch(text) else parse_expression(text, dialect)

@@ -111,7 +111,7 @@ def _candidates(
         try:
             whole = metric_query(project, metric, ask.period, [each.where for each in ask.slices])
             query = whole.where(_semi_join(project, measured, child, column, values))
-            recipe = Recipe(sql=query.sql(project.dialect))
+            recipe = Recipe(sql=query.sql(project.dialect, copy=False))
             offered = [
                 name for name, trap in planning.gold.mistake_names(recipe) if trap == "grain"
             ]
@@ -122,7 +122,7 @@ def _candidates(
         item = (
             planning.answerable(metric.name, worded, recipe, "grain", mistake) if mistake else None
         )
-        twins = Recipe(sql=whole.sql(project.dialect)), recipe_of(metric, ask)
+        twins = Recipe(sql=whole.sql(project.dialect, copy=False)), recipe_of(metric, ask)
         yield (
             Candidate(item, partial(_prove, planning, recipe, str(mistake), twins))
             if item
@@ -136,11 +136,12 @@ def _prove(planning: Planning, recipe: Recipe, mistake: str, twins: tuple[Recipe
     try:
         if not catches(source, planning.project, recipe, mistake):
             return False
-        gold, plain, metric = map(source.evaluate, (recipe, *twins))
+        plain, gold = source.result(twins[0]), source.evaluate(recipe)
+        metric = source.evaluate(twins[1])
     except InputError:
         return False
     # Where every row has such a child, the question is answered by ignoring half of it.
-    return reconciles(plain.result, metric, None) and not reconciles(plain.result, gold, None)
+    return reconciles(plain, metric, None) and not reconciles(plain, gold, None)
 
 
 def _narrowing(planning: Planning, child: _Child, salt: str) -> tuple[Column | None, list[Value]]:
@@ -173,11 +174,11 @@ def _semi_join(
     project: Project, measured: Relation, child: _Child, column: Column | None, values: list[Value]
 ) -> exp.Exists:
     key = qualified_column(project, child.relation, child.column)
-    rows = exp.select("1").from_(table_of(project, child.relation))
-    rows = rows.where(key.eq(qualified_column(project, measured, child.measured_column)))
+    rows = exp.select("1").from_(table_of(project, child.relation), copy=False)
+    rows.where(key.eq(qualified_column(project, measured, child.measured_column)), copy=False)
     if column:
         category = qualified_column(project, child.relation, column.name)
-        rows = rows.where(category.isin(*values) if values[1:] else category.eq(values[0]))
+        rows.where(category.isin(*values) if values[1:] else category.eq(values[0]), copy=False)
     return exp.Exists(this=rows)
 
 

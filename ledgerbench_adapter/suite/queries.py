@@ -37,13 +37,13 @@ def metric_query(
     relation = project.relations[model.relation]
     filters = (*metric.filters, *where)
     query = exp.select(_aggregate(project, model, measure).as_(metric.name))
-    query = query.from_(table_of(project, relation))
+    query = query.from_(table_of(project, relation), copy=False)
     for parent, condition in _parents(project, model, filters).items():
         table = table_of(project, project.relations[parent])
-        query = query.join(table, on=parsed(project, condition), join_type="left")
+        query = query.join(table, on=parsed(project, condition), join_type="left", copy=False)
     conditions = [parsed(project, plain_filter(project, model.name, each)) for each in filters]
     moment = qualified_expression(project, model, time.expr)
-    return query.where(*conditions, *within(project, relation, moment, period))
+    return query.where(*conditions, *within(project, relation, moment, period), copy=False)
 
 
 def within(project: Project, relation: Relation, time_sql: str, period: Period) -> list[exp.Expr]:

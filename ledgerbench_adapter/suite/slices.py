@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 
 from sqlglot import exp
 
@@ -169,6 +170,7 @@ def described(things: str, attribute: str, value: Value) -> str:
     return f'{things} with the {" ".join(own_words) or attribute} "{text}"'
 
 
+@lru_cache(maxsize=4096, typed=True)
 def template_literal(value: Value, dialect: str) -> str:
     """A value as SQL that stays text inside a template: no brace ever meets its partner."""
     if not isinstance(value, str):
