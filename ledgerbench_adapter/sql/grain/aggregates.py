@@ -5,7 +5,7 @@ from typing import Literal, NamedTuple
 
 from sqlglot import exp
 
-from ledgerbench_adapter.sql.grain import counts
+from ledgerbench_adapter.sql.grain import counts, tallies
 from ledgerbench_adapter.sql.grain.conditions import assume
 from ledgerbench_adapter.sql.grain.facts import Closure, Fact, Facts, imply
 from ledgerbench_adapter.sql.grain.judge import (
@@ -17,6 +17,7 @@ from ledgerbench_adapter.sql.grain.judge import (
     check_thinned,
 )
 from ledgerbench_adapter.sql.grain.scope import Scope
+from ledgerbench_adapter.sql.grain.syntax import bare
 from ledgerbench_adapter.sql.grain.tables import NotUnderstoodError
 from ledgerbench_adapter.sql.grain.values import (
     CONSTANT,
@@ -34,7 +35,14 @@ from ledgerbench_adapter.sql.grain.values import (
     notes_of,
     provided,
 )
-from ledgerbench_adapter.sql.grain.variables import Step, Variable, apply, determined_by, equate
+from ledgerbench_adapter.sql.grain.variables import (
+    Step,
+    Variable,
+    apply,
+    determined_by,
+    equate,
+    one_group,
+)
 
 # A pick returns one of its inputs and a set ignores repeats, so no fan-out can change either.
 Kind = Literal["sum", "count", "statistic", "pick", "set"]
@@ -102,9 +110,7 @@ def read_aggregate(call: Call, scope: Scope) -> Value:
     if scope.grouping is None:
         raise NotUnderstoodError(f"{name_of(call.node)}() is used where nothing is grouped")
     inside, keys = scope.grouping.inside, scope.grouping.keys
-    group = (*(key.same for key in keys), *scope.run)
-    # A unique column that labels the groups is taken to be filled in.
-    group += tuple(each.filled for key in keys if (each := key.unpadded()).key_of)
+    group = (*one_group(keys), *scope.run)
     if isinstance(call.node, exp.Avg | exp.Median) and _is_fixed(call, inside, group):
         call = call._replace(kind="pick")
     measure, notes = check_call(call, inside, group)
@@ -115,11 +121,33 @@ def read_aggregate(call: Call, scope: Scope) -> Value:
         variable.temporal, variable.grain = measure.variable.temporal, measure.variable.grain
         _link_pick(variable, measure.variable, keys)
     terms = _subtotal(call, measure, inside, group, scope.rows.same)
+    if counts_every_row(call, inside) and len(terms) == 1 and terms[0].sources:
+        variable.tally = tallies.tally_of_relation(keys, terms[0].sources[0].label, inside)
     return Value(variable, terms, notes, is_count=call.kind == "count")
+
+
+def read_average_of_one(node: exp.Div, scope: Scope) -> Value | None:
+    """`sum(x) / count(*)` where a group has one value of x, so that repeats cancel out."""
+    total, count = as_call(bare(node.this)), as_call(bare(node.expression))
+    if not scope.grouping or not total or not count or total.kind != "sum":
+        return None
+    inside = scope.grouping.inside
+    if total.conditions or total.distinct or not counts_every_row(count, inside):
+        return None
+    is_fixed = _is_fixed(total, inside, (*one_group(scope.grouping.keys), *scope.run))
+    return read_aggregate(total._replace(kind="pick"), scope) if is_fixed else None
+
+
+def counts_every_row(call: Call, scope: Scope) -> bool:
+    if call.kind != "count" or call.conditions:
+        return False
+    variables = (scope.value(each).variable for each in call.measures)
+    return all(v.filled.known or v.identifying or (v.literal or "").isdigit() for v in variables)
 
 
 def check_call(call: Call, scope: Scope, group: Facts) -> tuple[Value, Notes]:
     """Check an aggregate of `scope`'s rows. Returns what it aggregates, and the notes."""
+    tallies.assume_only_children(scope)
     kept = Fact()
     filters = [assume(condition, scope, (kept,)) for condition in call.conditions]
     values = [scope.value(each) for each in call.measures]
@@ -233,8 +261,8 @@ def _subtotal(call: Call, measure: Value, inside: Scope, group: Facts, row: Fact
                 for source in term.sources
             )
             snapshots = () if call.kind in ("count", "set") else term.snapshots
-            overlaps = term.overlaps if call.kind == "sum" else ()
-            terms.append(Term(sources, term.given, snapshots, overlaps=overlaps))
+            carries = term if call.kind == "sum" else Term()
+            terms.append(carries._replace(sources=sources, given=term.given, snapshots=snapshots))
         elif call.kind in ("sum", "count"):
             counted = Source("*", (inside.rows.same,), (row,), "count")
             terms.append(Term((counted,), term.given))

@@ -11,7 +11,7 @@ from ledgerbench_adapter.sql.grain.scalars import name_of
 from ledgerbench_adapter.sql.grain.scope import Scope
 from ledgerbench_adapter.sql.grain.syntax import bare, conjuncts, is_plain_like
 from ledgerbench_adapter.sql.grain.values import Notes, gather, notes_of
-from ledgerbench_adapter.sql.grain.variables import NULL, Condition, Variable, equate
+from ledgerbench_adapter.sql.grain.variables import NULL, Condition, Variable, equate, origin_of
 
 CONDITIONS = (exp.Predicate, exp.Connector, exp.Not)
 # Each with its negation.
@@ -56,6 +56,9 @@ def assume_equal(left: Variable, right: Variable, guard: Facts) -> None:
             return
     imply(guard, left.filled, right.filled)
     equate(left, right, guard)
+    (first, near), (second, far) = origin_of(left), origin_of(right)
+    first.equals += ((second, guard + near + far),)
+    second.equals += ((first, guard + near + far),)
     for pick, stored in ((left, right), (right, left)):
         picked, named = pick.unpadded().key_of, stored.unpadded().key_of
         if picked and named and picked.key == named.key and named.read and not picked.read:
@@ -183,6 +186,8 @@ def _restrict(membership: Membership, guard: Facts) -> None:
         imply(guard, variable.filled)
     elif values == {NULL} and not guard:
         variable.always_null = True
+    if variable.tally and among and values <= {"0", "1"}:
+        imply(guard, variable.tally.single)
     for condition in variable.conditions:
         if _satisfies(values, among, condition):
             imply(guard, condition.holds)

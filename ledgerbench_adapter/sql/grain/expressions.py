@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from sqlglot import exp
 
-from ledgerbench_adapter.sql.grain import aggregates, lists, scalars, windows
+from ledgerbench_adapter.sql.grain import aggregates, lists, scalars, tallies, windows
 from ledgerbench_adapter.sql.grain.conditions import CONDITIONS, assume, assume_equal, negation
 from ledgerbench_adapter.sql.grain.facts import Closure, Fact, imply
 from ledgerbench_adapter.sql.grain.scope import Scope
@@ -64,6 +64,8 @@ def read_value(node: exp.Expr, scope: Scope) -> Value:
         return _coalesce([scope.value(each) for each in (node.this, *node.expressions)])
     if isinstance(node, exp.Rand | exp.Randn | exp.Uuid):
         return _random(node, scope)
+    if isinstance(node, exp.Div) and (average := aggregates.read_average_of_one(node, scope)):
+        return average
     return _function(node, scope)
 
 
@@ -84,6 +86,7 @@ def _scalar_subquery(node: exp.Expr, scope: Scope) -> Value:
         return obscure("a subquery's columns are not known")
     variable = values[0].variable.alike()
     imply((boundary.same,), variable.same)
+    variable.tally = values[0].variable.tally if boundary.imports else None
     if not boundary.imports:
         ctes, earlier = scope.analysis.scalars.setdefault(node, (scope.ctes, variable))
         variable = earlier if ctes is scope.ctes else variable
@@ -189,8 +192,9 @@ def _function(node: exp.Expr, scope: Scope) -> Value:
         is_duration = isinstance(node, (exp.Sub, *_DURATIONS)) and len(varying) > 1
         variable.temporal = variable.temporal or not is_duration
     result = Value(variable, _terms(node, values), notes_of(values))
-    if isinstance(node, exp.Div | exp.SafeDivide) and result.notes:
-        return result._replace(notes=_without_daily_averages(result.notes, values[1].notes))
+    if isinstance(node, exp.Div | exp.SafeDivide):
+        terms = tallies.shared_out(result.terms, node.expression, scope)
+        return Value(variable, terms, _without_daily_averages(result.notes, values[1].notes))
     if isinstance(node, exp.Anonymous) and not result.notes:
         return result._replace(notes=aggregates.check_unknown_function(node, values, scope))
     return result

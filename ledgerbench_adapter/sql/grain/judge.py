@@ -9,6 +9,7 @@ from ledgerbench_adapter.sql.grain.blame import blame
 from ledgerbench_adapter.sql.grain.facts import Closure, Fact, Facts
 from ledgerbench_adapter.sql.grain.scope import Doubt, Scope
 from ledgerbench_adapter.sql.grain.tables import Columns
+from ledgerbench_adapter.sql.grain.tallies import as_if_alone
 from ledgerbench_adapter.sql.grain.values import Note, Problem, Source, Term
 from ledgerbench_adapter.sql.grain.variables import Variable
 
@@ -67,8 +68,10 @@ def check_term(site: Site, term: Term, kind: str) -> Problem | None:
     attempts = []
     # A merged amount comes last, so that another factor may still give the term its grain.
     for source in sorted(term.sources, key=lambda each: bool(each.merged)):
-        proof = prove_once(site, (*term.given, *(source.row if kind == "sum" else source.own)))
-        if proof.proved:
+        assumed = (*term.given, *(source.row if kind == "sum" else source.own))
+        proof = prove_once(site, assumed)
+        shares = as_if_alone(term, source, site.scope.rows) if kind != "count" else ()
+        if proof.proved or any(prove_once(site, (*assumed, each)).proved for each in shares):
             if not source.merged or kind == "count":
                 return None
             return _merged(site, source)

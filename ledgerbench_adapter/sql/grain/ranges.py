@@ -20,8 +20,11 @@ _DAY = timedelta(days=1)
 def assume_below(low: Variable, high: Variable, strict: bool, guard: Facts) -> None:
     """State `low < high`, or `low <= high`, wherever `guard` holds."""
     imply(guard, low.filled, high.filled)
-    if low.ordinal and high.literal == ("2" if strict else "1"):
-        imply(guard, low.same)
+    if high.literal == ("2" if strict else "1"):
+        if low.ordinal:
+            imply(guard, low.same)
+        if tally := low.unpadded().tally:
+            imply(guard, tally.single)
     bound_period(low, False, high, strict, guard)
     bound_period(high, True, low, strict, guard)
     if high.literal is None:

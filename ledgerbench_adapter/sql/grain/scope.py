@@ -21,7 +21,7 @@ from ledgerbench_adapter.sql.grain.values import (
     obscure,
     provided,
 )
-from ledgerbench_adapter.sql.grain.variables import Variable
+from ledgerbench_adapter.sql.grain.variables import Tally, Variable
 from ledgerbench_adapter.sql.parse import Query
 
 _TRANSPARENT = {exp.Alias, exp.Paren, exp.Ordered}
@@ -76,6 +76,8 @@ class Analysis:
     scalars: dict[exp.Expr, tuple[object, Variable]] = field(default_factory=dict)
     """Uncorrelated scalar subqueries, each with the CTEs that it could see."""
     thinnings: list[Thinning] = field(default_factory=list)
+    tallies: list[Tally] = field(default_factory=list)
+    """Those of stored relations."""
     work: int = 0
 
     @cached_property

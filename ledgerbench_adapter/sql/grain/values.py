@@ -10,7 +10,7 @@ from sqlglot import exp
 
 from ledgerbench_adapter.sql.grain.facts import Fact, Facts
 from ledgerbench_adapter.sql.grain.report import Code
-from ledgerbench_adapter.sql.grain.variables import Variable
+from ledgerbench_adapter.sql.grain.variables import Tally, Variable
 
 _MAX_TERMS = 256
 
@@ -84,6 +84,8 @@ class Term(NamedTuple):
     """Why its sources are not known."""
     overlaps: Facts = ()
     """For each union that may take its source row twice: both rows come from one branch."""
+    shares: tuple[Tally, ...] = ()
+    """The counts of rows that it is divided by."""
 
     @property
     def is_constant(self) -> bool:
@@ -179,4 +181,5 @@ def _times(left: Term, right: Term) -> Term:
         tuple(dict.fromkeys(left.snapshots + right.snapshots)),
         left.obscure or right.obscure,
         left.overlaps + right.overlaps,
+        tuple(dict.fromkeys(left.shares + right.shares)),
     )

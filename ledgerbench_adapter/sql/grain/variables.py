@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Callable, Hashable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
@@ -76,6 +76,22 @@ class KeyOf(NamedTuple):
     read: Callable[[str], Variable] | None
 
 
+@dataclass(eq=False)
+class Tally:
+    """Marks a variable as the number of rows in a group."""
+
+    label: str
+    """That of the count's own source."""
+    group: Facts
+    relation_id: str = ""
+    values: Mapping[str, Variable] = field(default_factory=dict)
+    """It counts every row of that relation that has these values in these columns."""
+    row: Fact | None = None
+    """Or it counts the rows of a window's partition, and this says that two are one."""
+    single: Fact = field(default_factory=Fact)
+    """The count is at most 1."""
+
+
 @dataclass(eq=False, slots=True)
 class Variable:
     same: Fact = field(default_factory=Fact)
@@ -95,6 +111,9 @@ class Variable:
     listed: tuple[tuple[frozenset[str], bool, Facts], ...] = ()
     """Constants that it is among, or is not among, and where."""
     key_of: KeyOf | None = None
+    tally: Tally | None = None
+    equals: tuple[tuple[Variable, Facts], ...] = ()
+    """What a condition holds it equal to, and where."""
     snapshot: tuple[str, Fact] | None = None
     """For the time of a snapshot: how often one is taken, and "both rows belong to one"."""
     edges: tuple[Edge, ...] = ()
@@ -149,6 +168,21 @@ class Side:
             imply((inner.filled, self.present), outer.filled)
             imply((outer.same, inner.filled), self.agreed)
         return self._padded[inner]
+
+
+def origin_of(variable: Variable) -> tuple[Variable, Facts]:
+    """What it is outside any subquery and before any outer join, and when facts flow back."""
+    guard: Facts = ()
+    while (variable := variable.unpadded()).imported:
+        variable, reached = variable.imported
+        guard += (reached,)
+    return variable, guard
+
+
+def one_group(keys: Sequence[Variable]) -> Facts:
+    """Both rows fall in one group. A unique column that labels the groups is taken to be filled."""
+    filled = (each.filled for key in keys if (each := key.unpadded()).key_of)
+    return (*(key.same for key in keys), *filled)
 
 
 def constant(text: str) -> Variable:

@@ -4,10 +4,17 @@ from collections.abc import Sequence
 
 from sqlglot import exp
 
-from ledgerbench_adapter.sql.grain.aggregates import Call, as_call, check_call, name_of
+from ledgerbench_adapter.sql.grain.aggregates import (
+    Call,
+    as_call,
+    check_call,
+    counts_every_row,
+    name_of,
+)
 from ledgerbench_adapter.sql.grain.facts import Facts, conjunction, imply
 from ledgerbench_adapter.sql.grain.scope import Scope
 from ledgerbench_adapter.sql.grain.tables import NotUnderstoodError
+from ledgerbench_adapter.sql.grain.tallies import tally_of_window
 from ledgerbench_adapter.sql.grain.values import (
     Note,
     Notes,
@@ -51,6 +58,8 @@ def read_window(node: exp.Window, scope: Scope) -> Value:
     if _spans_partition(call, node, bool(order), frame):
         source = conjunction(*group)
         imply(group, variable.same)
+        if counts_every_row(call, scope):
+            variable.tally = tally_of_window([each.variable for each in partition], label, scope)
     kept = [each for term in measure.terms for each in term.snapshots if call.kind == "pick"]
     term = Term(sourced(label, source)[0].sources, snapshots=tuple(kept))
     return Value(variable, (term,), gather(notes, own_notes))

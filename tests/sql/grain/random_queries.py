@@ -111,6 +111,7 @@ def _reduce(random, depth):
             f"select distinct on ({listed}) * from ({source}) t",
             f"select * from ({source}) t qualify "
             f"{rank}() over (partition by {listed} order by {_name(random)}) = 1",
+            f"select * from ({source}) t qualify count(*) over (partition by {listed}) = 1",
         ]
     )
 
@@ -127,8 +128,12 @@ def _union(random, depth):
 
 def _filter(random, depth):
     source, other = _relation(random, depth), _relation(random, 0)
+    table = random.choice(list(_OFFERS))
+    column = random.choice(_OFFERS[table])
     test = random.choice(
         [
+            f"l.{_name(random)} in (select {column} from {table} group by 1 having count(*) = 1)",
+            f"(select count(*) from {table} r where r.{column} = l.{_name(random)}) <= 1",
             _test(random, "l"),
             f"l.{_name(random)} in (select max(r.b) from ({other}) r group by r.{_name(random)})",
             f"exists (select 1 from ({other}) r where {_comparison(random)})",
