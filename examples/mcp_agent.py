@@ -1,12 +1,12 @@
 """An MCP server with one tool that takes questions. Put your own agent in `ask`.
 
-Over stdio:
+In any built dbt project, over stdio:
 
-    ledgerbench-dbt grade --agent 'mcp:python examples/mcp_agent.py'
+    ledgerbench-dbt grade --agent 'mcp:python path/to/mcp_agent.py'
 
 Over HTTP:
 
-    python examples/mcp_agent.py 8000 &
+    python path/to/mcp_agent.py 8000 &
     ledgerbench-dbt grade --agent mcp:http://127.0.0.1:8000/mcp
 """
 
@@ -26,7 +26,7 @@ def ask(question: str, schema_ddl: str) -> dict[str, Any]:
     The tool is sent the fields that it names: add `context_pack` or `dialect` to get those too.
     """
     words = question.lower()
-    for table in re.findall(r"CREATE (?:TABLE|VIEW) ([^\s(]+)", schema_ddl):
+    for table in re.findall(r"CREATE TABLE (.+) \(", schema_ddl):
         name = table.split(".")[-1].strip('"`').replace("_", " ").lower()
         if f"how many {name}" in words:
             return {"action": "answer", "sql": f"select count(*) from {table}"}
