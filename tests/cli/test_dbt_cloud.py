@@ -1,6 +1,5 @@
 """Against a loopback mock of dbt Cloud's API, from a folder that holds only a profile."""
 
-import os
 import re
 from urllib.parse import parse_qs, urlsplit
 
@@ -135,6 +134,7 @@ def test_a_trigger_that_may_have_arrived_is_not_repeated(cloud):
     [
         ("API_TOKEN", "wrong", "refused the token"),
         ("API_TOKEN", "", "needs the environment variable DBT_CLOUD_API_TOKEN"),
+        ("HOST", "https://", "DBT_CLOUD_HOST should be"),
         ("ACCOUNT_ID", "8", "Check the job's id, DBT_CLOUD_ACCOUNT_ID"),
     ],
 )
@@ -149,8 +149,3 @@ def test_nothing_to_download(cloud):
     assert "has no manifest.json" in grade(status=2)
     cloud.faults = ["<html>Sign in</html>"]
     assert "Check DBT_CLOUD_HOST" in grade(status=2)
-
-
-def test_a_host_with_a_misspelt_scheme_is_bad_input(cloud, monkeypatch):
-    monkeypatch.setenv("DBT_CLOUD_HOST", os.environ["DBT_CLOUD_HOST"].replace("http", "htp"))
-    assert "DBT_CLOUD_HOST should be" in grade(status=2)
