@@ -10,16 +10,16 @@ from sqlglot.errors import ParseError, SqlglotError
 from sqlglot.optimizer.qualify_columns import qualify_columns
 from sqlglot.optimizer.qualify_tables import qualify_tables
 from sqlglot.schema import MappingSchema
-from sqlglot.tokenizer_core import Token, TokenType
 
 from ledgerbench_adapter import limits
 from ledgerbench_adapter.errors import QueryError
 from ledgerbench_adapter.project.model import Project, Relation
+from ledgerbench_adapter.sql.bounded import check_alias_growth, parse_tokens
 
-# An alias that is used twice by the next one, and so on, doubles the tree each time.
-_MAX_NODES = 200_000
 # A query is analysed soon after it is parsed, and every tree that is kept slows the collector.
 RECENT_QUERIES = 64
+_PLAIN_QUERIES = (exp.Select, exp.SetOperation)
+_ROW_SOURCES = (exp.UDTF, exp.Pivot)
 
 
 @dataclass(frozen=True, eq=False)
@@ -52,15 +52,18 @@ def parse_query(sql: str, project: Project) -> Query:
 def qualify_query(tree: exp.Query, sql: str, project: Project) -> Query:
     """`tree` was parsed from some part of `sql`, and is left as it is."""
     tree = tree.copy()
-    tables, is_plain = _lower_names(tree)
+    nodes = list(tree.walk())
+    _lower_names(nodes)
+    tables = [node for node in nodes if isinstance(node, exp.Table)]
     relations = _resolve_relations(tables, project)
     schema = _schema(tuple(relation.id for relation in relations), project)
     try:
-        if is_plain:
+        check_alias_growth(nodes)
+        if _needs_aliases_only(nodes):
             _alias_tables(tables)
         else:
             tree = qualify_tables(tree, dialect=schema.dialect)
-        tree = qualify_columns(tree, schema, max_nodes=_MAX_NODES)
+        tree = qualify_columns(tree, schema)
     # sqlglot's optimizer trips over some trees that its parser accepts.
     except (SqlglotError, RecursionError, AssertionError, AttributeError, LookupError) as error:
         raise QueryError(f"its names could not be resolved: {error}") from error
@@ -74,9 +77,7 @@ def parse_statement(sql: str, dialect: str) -> exp.Query:
         raise QueryError(f"the SQL is over {limits.MAX_SQL_CHARACTERS:,} characters")
     grammar = sqlglot.Dialect.get_or_raise(dialect)
     try:
-        tokens = grammar.tokenize(sql)
-        check_size(tokens)
-        parsed = grammar.parser().parse(tokens, sql)
+        parsed = parse_tokens(grammar.tokenize(sql), sql, grammar)
     except RecursionError as error:
         raise QueryError("the SQL is nested too deeply") from error
     except SqlglotError as error:
@@ -104,17 +105,6 @@ def as_query(node: exp.Expr) -> exp.Query | None:
 def named_tables(tree: exp.Query) -> list[exp.Table]:
     """The table nodes that name a stored table, rather than a CTE in scope or a function."""
     return [table for table in tree.find_all(exp.Table) if _is_stored(table)]
-
-
-def check_size(tokens: list[Token]) -> None:
-    depth = joins = 0
-    for token in tokens:
-        depth += (token.token_type is TokenType.L_PAREN) - (token.token_type is TokenType.R_PAREN)
-        joins += token.token_type is TokenType.JOIN
-        if depth > limits.MAX_SQL_NESTING:
-            raise QueryError(f"the SQL is nested more than {limits.MAX_SQL_NESTING} deep")
-    if joins > limits.MAX_SQL_JOINS:
-        raise QueryError(f"the SQL has more than {limits.MAX_SQL_JOINS} joins")
 
 
 def _is_stored(table: exp.Table) -> bool:
@@ -146,26 +136,30 @@ def _is_recursive_part(clause: exp.With, path: list[exp.Expr]) -> bool:
     return isinstance(body, exp.Union) and any(node is body.expression for node in path)
 
 
-def _lower_names(tree: exp.Query) -> tuple[list[exp.Table], bool]:
-    """Returns the tables, and whether aliasing them is all that `qualify_tables` would do."""
-    tables, is_plain = [], isinstance(tree, exp.Select | exp.SetOperation)
-    for node in tree.walk():
-        if isinstance(node, exp.Identifier):
-            if node.this != (name := node.name.lower()):
-                node.set("this", name)
-        elif isinstance(node, exp.Column):
-            is_plain = is_plain and not node.args.get("db")
+def _lower_names(nodes: list[exp.Expr]) -> None:
+    for node in nodes:
+        if isinstance(node, exp.Identifier) and node.this != (name := node.name.lower()):
+            node.set("this", name)
+
+
+def _needs_aliases_only(nodes: list[exp.Expr]) -> bool:
+    """Whether aliasing the tables is all that the far slower `qualify_tables` would do."""
+    if not isinstance(nodes[0], _PLAIN_QUERIES):
+        return False
+    for node in nodes:
+        if isinstance(node, exp.Column):
+            if node.args.get("db"):
+                return False
         elif isinstance(node, exp.Table):
-            tables.append(node)
-            is_plain = is_plain and isinstance(node.this, exp.Identifier)
+            if not isinstance(node.this, exp.Identifier):
+                return False
         elif isinstance(node, exp.Subquery):
-            is_named = bool(node.alias) or not isinstance(node.parent, exp.From | exp.Join)
-            is_plain = (
-                is_plain and is_named and isinstance(node.this, exp.Select | exp.SetOperation)
-            )
-        elif isinstance(node, exp.UDTF | exp.Pivot):
-            is_plain = False
-    return tables, is_plain
+            is_named = node.alias or not isinstance(node.parent, exp.From | exp.Join)
+            if not (is_named and isinstance(node.this, _PLAIN_QUERIES)):
+                return False
+        elif isinstance(node, _ROW_SOURCES):
+            return False
+    return True
 
 
 def _alias_tables(tables: list[exp.Table]) -> None:

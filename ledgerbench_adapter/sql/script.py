@@ -14,7 +14,8 @@ from sqlglot.tokenizer_core import Token, TokenType
 
 from ledgerbench_adapter import limits
 from ledgerbench_adapter.errors import QueryError
-from ledgerbench_adapter.sql.parse import as_query, check_size, named_tables
+from ledgerbench_adapter.sql.bounded import parse_tokens
+from ledgerbench_adapter.sql.parse import as_query, named_tables
 
 # Statements of these kinds vary too much between warehouses to insist that they parse.
 _HOUSEKEEPING = re.compile(
@@ -125,9 +126,8 @@ def _read_statement(
 def _parse(tokens: list[Token], sql: str, grammar: sqlglot.Dialect) -> exp.Expr:
     if tokens[-1].end - tokens[0].start > limits.MAX_SQL_CHARACTERS:
         raise QueryError(f"the statement is over {limits.MAX_SQL_CHARACTERS:,} characters")
-    check_size(tokens)
     with _quiet_parser():
-        nodes = grammar.parser().parse(tokens, sql)
+        nodes = parse_tokens(tokens, sql, grammar)
     if not nodes or nodes[0] is None:
         raise ParseError("no statement")
     return nodes[0]

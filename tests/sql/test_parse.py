@@ -67,3 +67,49 @@ def test_aliases_that_double_each_other_are_refused():
     doubled = ", ".join(f"x{n} + x{n} as x{n + 1}" for n in range(40))
     with pytest.raises(QueryError, match="could not be resolved"):
         parse_query(f"select fee as x0, {doubled} from loans", project(LOANS))
+
+
+def test_aliases_that_multiply_across_a_subquery_are_refused():
+    def doubled(name, first):
+        steps = ", ".join(f"{name}{n} + {name}{n} as {name}{n + 1}" for n in range(10))
+        return f"select {first} as {name}0, {steps} from loans"
+
+    inner = doubled("x", "fee")
+    parse_query(inner, project(LOANS))
+    with pytest.raises(QueryError, match="aliases written out"):
+        parse_query(doubled("y", f"(select max(x10) from ({inner}) s)"), project(LOANS))
+
+
+def test_an_alias_that_is_defined_again_and_again_is_refused():
+    with pytest.raises(QueryError, match="aliases written out"):
+        parse_query(f"select fee as x{', x + x as x' * 40} from loans", project(LOANS))
+
+
+def test_many_aliases_that_do_not_build_on_each_other_are_read():
+    sql = "select fee from loans"
+    for _ in range(30):
+        sql = f"select fee + fee as fee from ({sql}) s"
+    assert parse_query(sql, project(LOANS)).relations == (LOANS,)
+
+
+@pytest.mark.parametrize(
+    "sql",
+    [
+        "from " * 30_000 + "loans",
+        "select fee" + "[1]" * 30_000,
+        "select fee" + ".abs()" * 1_000,
+        "select fee" + "::int" * 30_000,
+        "select 1" + " union select 1" * 3_000,
+        "select " + "[" * 100 + "1" + "]" * 100,
+    ],
+    ids=lambda sql: sql[:20],
+)
+def test_an_endless_chain_is_refused(sql):
+    with pytest.raises(QueryError, match=r"chains|nested"):
+        parse_query(sql, project(LOANS))
+
+
+def test_a_long_flat_query_is_read():
+    values = ", ".join(f"[{n}][1]" for n in range(3_000))
+    query = parse_query(f"select fee from loans where fee in ({values})", project(LOANS))
+    assert len(query.tree.find(exp.In).expressions) == 3_000
