@@ -21,7 +21,7 @@ from ledgerbench_adapter.warehouse.connect import connect
 from ledgerbench_adapter.warehouse.profile import resolve_target
 
 _QUESTIONS = 300
-_READINGS = 3
+_READINGS = 5
 
 
 def measure(options: Options) -> Iterator[Figure]:
@@ -31,10 +31,12 @@ def measure(options: Options) -> Iterator[Figure]:
     small = write_large_project(options.scratch / "small", fewer)
     models, tenth = f"{lines * TABLES_PER_LINE:,} models", f"{fewer * TABLES_PER_LINE:,} models"
 
-    bare, read, read_small = (
-        min(in_fresh_process(work, folder) for _ in range(_READINGS))
-        for work, folder in ((_load, large), (_read, large), (_read, small))
-    )
+    # In turns, so that a busy spell of the machine falls on all three alike.
+    turns = [
+        [in_fresh_process(*job) for job in ((_load, large), (_read, large), (_read, small))]
+        for _ in range(_READINGS)
+    ]
+    bare, read, read_small = map(min, zip(*turns, strict=True))
     work = f"Reading {models}"
     yield Figure(work, "CPU s", read, bare, "json.load of the manifest", 3 * bare, "3 times that")
     yield Figure(work, "CPU s", read, read_small, tenth, 11 * read_small, "11 times that")

@@ -1,9 +1,14 @@
 """dbt's artifacts, read leniently: releases add fields under the same schema version."""
 
+import gc
 import json
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
+
+from pydantic_core import from_json
 
 from ledgerbench_adapter.errors import InputError
 
@@ -16,6 +21,10 @@ class Artifacts:
     semantic_manifest: Node
     """Empty where the project has no semantic layer."""
     target_dir: Path
+
+    @property
+    def project_name(self) -> str | None:
+        return (self.manifest.get("metadata") or {}).get("project_name")
 
     def compiled_sql(self, node_id: str) -> str | None:
         """A model's compiled SQL. A later `dbt parse` drops it from the manifest, not from disk."""
@@ -53,8 +62,8 @@ def meta_of(node: Node) -> Node:
 
 
 def tags_of(node: Node) -> tuple[str, ...]:
-    tags = [*(node.get("tags") or ()), *((node.get("config") or {}).get("tags") or ())]
-    return tuple(dict.fromkeys(tags))
+    top, configured = node.get("tags") or (), (node.get("config") or {}).get("tags") or ()
+    return tuple(dict.fromkeys([*top, *configured])) if top or configured else ()
 
 
 def _name_versions(manifest: Node) -> None:
@@ -75,11 +84,35 @@ def _semantics_of(manifest: Node) -> Node:
 def _read_json(path: Path) -> Node:
     fix = "Run `dbt build` to rewrite it."
     try:
-        document = json.loads(path.read_bytes())
+        document = _parse(path.read_bytes())
     except OSError as error:
         raise InputError(f"{path} cannot be read: {error.strerror}.") from error
-    except ValueError as error:
+    except (ValueError, RecursionError) as error:
         raise InputError(f"{path} is not valid JSON ({error}). {fix}") from error
     if not isinstance(document, dict):
         raise InputError(f"{path} is not a dbt artifact. {fix}")
     return document
+
+
+def _parse(content: bytes) -> object:
+    with _collected_once():
+        try:
+            return from_json(content)
+        except ValueError:
+            # Slower, but it takes a byte order mark, a lone surrogate and deep nesting.
+            return json.loads(content)
+
+
+@contextmanager
+def _collected_once() -> Iterator[None]:
+    """JSON holds no cycles, yet the garbage collector would scan it again and again as it grows."""
+    if not gc.isenabled():
+        yield
+        return
+    gc.disable()
+    try:
+        yield
+        # One pass takes it all to the oldest generation, which is seldom scanned.
+        gc.collect(1)
+    finally:
+        gc.enable()

@@ -4,9 +4,9 @@ import re
 
 from ledgerbench_adapter.errors import InputError, did_you_mean
 from ledgerbench_adapter.project.artifacts import Node, meta_of, tags_of
+from ledgerbench_adapter.project.constraints import Constraint
 from ledgerbench_adapter.project.data_tests import DataTest, column_name
 from ledgerbench_adapter.project.declarations import ColumnDeclaration, declared, place_of
-from ledgerbench_adapter.project.keys import constraints_of
 from ledgerbench_adapter.project.model import Column
 
 # The marks that teams already put on personal data, as tags or `meta` keys or values.
@@ -15,14 +15,15 @@ _NO_DECLARATION = ColumnDeclaration()
 
 
 def read_columns(
-    node: Node, real: list[tuple[str, str]], tests: list[DataTest]
+    node: Node, real: list[tuple[str, str]], tests: list[DataTest], constraints: list[Constraint]
 ) -> tuple[Column, ...]:
     documented = {column_name(name): doc for name, doc in (node.get("columns") or {}).items()}
     # A test with a `where` says nothing about the other rows.
     whole = [test for test in tests if test.where is None]
     required = {test.column for test in whole if test.name == "not_null"}
-    for _, names in constraints_of(node, "primary_key", "not_null"):
-        required.update(map(column_name, names))
+    for constraint in constraints:
+        if constraint.type in ("primary_key", "not_null"):
+            required.update(map(column_name, constraint.columns))
     accepted = {
         test.column: tuple(map(_value_text, values))
         for test in whole
@@ -33,7 +34,7 @@ def read_columns(
     for spelling, data_type in real:
         name = spelling.lower()
         doc = documented.get(name, {})
-        meta = meta_of(doc)
+        meta, tags = meta_of(doc), tags_of(doc)
         declaration = _declaration(node, name, meta, real) if meta else _NO_DECLARATION
         columns.append(
             Column(
@@ -42,7 +43,7 @@ def read_columns(
                 description=(doc.get("description") or "").strip(),
                 accepted_values=accepted.get(name, ()),
                 not_null=name in required,
-                personal=declaration.personal or _marked_personal(doc, meta),
+                personal=declaration.personal or _marked_personal(tags, meta),
                 currency_column=declaration.currency_column,
                 quoted_name=None if spelling == name else spelling,
             )
@@ -64,10 +65,10 @@ def _declaration(
     return declaration
 
 
-def _marked_personal(doc: Node, meta: Node) -> bool:
-    if not doc:
+def _marked_personal(tags: tuple[str, ...], meta: Node) -> bool:
+    if not tags and not meta:
         return False
-    marks = list(tags_of(doc))
+    marks = list(tags)
     for key, value in meta.items():
         if value and str(value).lower() not in ("false", "no", "none"):
             marks += [key, value] if isinstance(value, str) else [key]

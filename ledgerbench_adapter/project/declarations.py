@@ -1,15 +1,14 @@
 """Optional declarations under `meta`, checked strictly: a misspelt one would change gold."""
 
 from difflib import get_close_matches
-from typing import Annotated, Any, Literal, TypeVar
+from typing import Annotated, Literal, TypeVar
 from zoneinfo import available_timezones
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, field_validator, model_validator
 
 from ledgerbench_adapter.errors import InputError, did_you_mean
 from ledgerbench_adapter.formats.validation import validate
-from ledgerbench_adapter.project.artifacts import Node, meta_of
-from ledgerbench_adapter.project.model import AmbiguousTerm, Conventions
+from ledgerbench_adapter.project.artifacts import Node
 
 Texts = Annotated[
     tuple[str, ...], BeforeValidator(lambda value: (value,) if isinstance(value, str) else value)
@@ -104,25 +103,3 @@ def place_of(node: Node) -> str:
     """The file and the node that a message about a declaration should name."""
     path = (node.get("patch_path") or "").split("://")[-1] or node.get("original_file_path")
     return f"{path}, {node.get('resource_type')} {node.get('name')}"
-
-
-def read_conventions(nodes: list[Node]) -> Conventions:
-    """Merge `ledgerbench_project` from every node. Lists add up; settings must agree."""
-    merged: dict[str, Any] = {}
-    for node in nodes:
-        meta = meta_of(node)
-        if "ledgerbench_project" not in meta:
-            continue
-        declaration = declared(ProjectDeclaration, meta, place_of(node), "ledgerbench_project")
-        for name in declaration.model_fields_set:
-            value = getattr(declaration, name)
-            if name == "ambiguous_terms":
-                value = tuple(AmbiguousTerm(term.term, term.readings) for term in value)
-            if isinstance(value, tuple):
-                merged[name] = tuple(dict.fromkeys((*merged.get(name, ()), *value)))
-            elif merged.setdefault(name, value) != value:
-                raise InputError(
-                    f"{place_of(node)}: `{name}` is {value!r} here and {merged[name]!r} on "
-                    "another model. Declare it once."
-                )
-    return Conventions(**merged)

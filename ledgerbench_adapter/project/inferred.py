@@ -18,7 +18,12 @@ from ledgerbench_adapter.project.amounts import (
 from ledgerbench_adapter.project.dimensions import reachable_dimensions
 from ledgerbench_adapter.project.metrics import NO_EXCLUSIONS, Measure, Metric, SemanticModel
 from ledgerbench_adapter.project.model import Column, Project, Relation
-from ledgerbench_adapter.project.table_models import column_expression, dated_by, table_models
+from ledgerbench_adapter.project.table_models import (
+    column_expression,
+    dated_by,
+    table_models,
+    with_models,
+)
 
 _MOST_TABLES = 20
 _MOST_DATES = 2
@@ -43,7 +48,7 @@ def with_inferred_metrics(project: Project) -> Project:
     """Beside metrics declared on models there are only row counts, and no more than of those."""
     relations = final_models(project)
     models = table_models(project, relations)
-    project = _with_models(project, models)
+    project = with_models(project, models)
     declared = [each for each in project.metrics.values() if each.origin == "declared"]
     counted = {
         each.measure.semantic_model
@@ -57,12 +62,7 @@ def with_inferred_metrics(project: Project) -> Project:
         for metric in islice(table.metrics(), 1 if declared else None):
             metrics.setdefault(metric.name, metric)
         models[relation.id] = table.model
-    return replace(_with_models(project, models), metrics=metrics)
-
-
-def _with_models(project: Project, models: dict[str, SemanticModel]) -> Project:
-    named = {model.name: model for model in models.values()}
-    return replace(project, semantic_models=project.semantic_models | named)
+    return replace(with_models(project, models), metrics=metrics)
 
 
 def _countable(project: Project, relations: list[Relation]) -> list[Relation]:

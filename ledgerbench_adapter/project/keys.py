@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 from sqlglot import exp
 
 from ledgerbench_adapter.project.artifacts import Node
+from ledgerbench_adapter.project.constraints import Constraint
 from ledgerbench_adapter.project.data_tests import DataTest
 from ledgerbench_adapter.project.expressions import (
     column_names,
@@ -27,15 +28,18 @@ _UNIQUENESS_TESTS = {
 }
 
 
-def declared_keys(node: Node, tests: list[DataTest], dialect: str) -> Iterator[Key | None]:
+def declared_keys(
+    node: Node, tests: list[DataTest], constraints: list[Constraint], dialect: str
+) -> Iterator[Key | None]:
     """Keys from tests, constraints and `unique_key`. None is a declaration that proves nothing."""
     for test in tests:
         for argument in _UNIQUENESS_TESTS.get(test.name, ()):
             if expressions := test.arguments.get(argument):
                 yield key_on(expressions, f"{test.name} test", dialect, test.where)
                 break
-    for kind, columns in constraints_of(node, "primary_key", "unique"):
-        yield key_on(columns, f"{kind} constraint", dialect)
+    for constraint in constraints:
+        if constraint.type in ("primary_key", "unique"):
+            yield key_on(constraint.columns, f"{constraint.type} constraint", dialect)
     unique_key = (node.get("config") or {}).get("unique_key")
     # A snapshot's unique_key names the entity, which has a row for each version.
     if unique_key and node["resource_type"] != "snapshot":
@@ -73,22 +77,6 @@ def usable_keys(keys: Iterable[Key | None], columns: set[str]) -> tuple[Key, ...
         if key and columns.issuperset(key.columns):
             distinct.setdefault((frozenset(key.columns), key.where), key)
     return tuple(distinct.values())
-
-
-def constraints_of(node: Node, *kinds: str) -> Iterator[tuple[str, list[str]]]:
-    for constraint in node.get("constraints") or ():
-        if constraint.get("type") in kinds and constraint.get("columns"):
-            yield constraint["type"], constraint["columns"]
-    # Several columns that are each marked as the primary key form one key together.
-    primary: list[str] = []
-    for name, column in (node.get("columns") or {}).items():
-        for constraint in column.get("constraints") or ():
-            if constraint.get("type") == "primary_key":
-                primary.append(name)
-            elif constraint.get("type") in kinds:
-                yield constraint["type"], [name]
-    if primary and "primary_key" in kinds:
-        yield "primary_key", primary
 
 
 def _only_branch(case: exp.Case) -> exp.If | None:

@@ -7,7 +7,7 @@ from typing import Literal
 from ledgerbench_adapter.project.metrics import Metric, SemanticModel
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class Column:
     name: str
     data_type: str = ""

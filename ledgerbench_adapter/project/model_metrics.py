@@ -13,7 +13,7 @@ from ledgerbench_adapter.project.expressions import parse_expression
 from ledgerbench_adapter.project.inferred import final_models
 from ledgerbench_adapter.project.metrics import Measure, Metric, MetricInput
 from ledgerbench_adapter.project.model import Column, Project, Relation
-from ledgerbench_adapter.project.table_models import dated_by, table_models
+from ledgerbench_adapter.project.table_models import dated_by, table_models, with_models
 
 _AGGREGATES: dict[type[exp.Expr], str] = {
     exp.Sum: "sum",
@@ -60,8 +60,7 @@ def with_model_metrics(project: Project, declared: Sequence[ModelMetric]) -> Pro
             models[each.relation], dimension = dated_by(project, models[each.relation], time)
         blank = Measure("", models[each.relation].name, "", "", dimension)
         metrics |= {metric.name: metric for metric in reader.metrics(blank, time)}
-    named = {model.name: model for model in models.values()}
-    return replace(project, semantic_models=project.semantic_models | named, metrics=metrics)
+    return replace(with_models(project, models), metrics=metrics)
 
 
 class _Reader:

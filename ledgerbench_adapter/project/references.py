@@ -1,31 +1,12 @@
-"""Catch a misspelt metric or dimension in a declaration, where it would silently do nothing."""
+"""Catch a misspelt model or dimension in a metric's declaration: it would silently do nothing."""
 
 from collections.abc import Collection
 from difflib import get_close_matches
 
-from ledgerbench_adapter.errors import InputError
-from ledgerbench_adapter.project.artifacts import Node, meta_of
-from ledgerbench_adapter.project.declarations import ProjectDeclaration, declared, place_of
+from ledgerbench_adapter.errors import InputError, did_you_mean
 from ledgerbench_adapter.project.dimensions import measured_inputs, reachable_dimensions
-from ledgerbench_adapter.project.model import Project
-
-_CLOSE = 0.85
-
-
-def check_readings(nodes: list[Node], metrics: Collection[str]) -> None:
-    """A reading may be a plain phrase, so only one word that is nearly a metric's name is wrong."""
-    for node in (each for each in nodes if "ledgerbench_project" in meta_of(each)):
-        place = place_of(node)
-        declaration = declared(ProjectDeclaration, meta_of(node), place, "ledgerbench_project")
-        for term in declaration.ambiguous_terms:
-            others = [name for name in metrics if name not in term.readings]
-            for reading in term.readings:
-                is_name = " " not in reading and reading not in metrics
-                if is_name and (close := get_close_matches(reading.lower(), others, 1, _CLOSE)):
-                    raise InputError(
-                        f"{place}: the reading '{reading}' of '{term.term}' is not a metric. "
-                        f"Did you mean '{close[0]}'? If not, write it as a phrase, with spaces."
-                    )
+from ledgerbench_adapter.project.metrics import Metric
+from ledgerbench_adapter.project.model import Project, Relation
 
 
 def check_per(project: Project, dimensions: Collection[str]) -> None:
@@ -42,4 +23,16 @@ def check_per(project: Project, dimensions: Collection[str]) -> None:
                 raise InputError(
                     f"{metric.path}, metric {metric.name}: `per` names '{name}', which is not "
                     f"one of its dimensions. Did you mean '{close[0]}'?"
+                )
+
+
+def check_mistake_models(metrics: dict[str, Metric], relations: list[Relation]) -> None:
+    names = {relation.name for relation in relations}
+    for metric in metrics.values():
+        for mistake in metric.mistakes:
+            if mistake.model and mistake.model not in names:
+                raise InputError(
+                    f"{metric.path}, metric {metric.name}: the mistake '{mistake.name}' names "
+                    f"'{mistake.model}', which is not a table or view of the project."
+                    f"{did_you_mean(mistake.model, names)}"
                 )

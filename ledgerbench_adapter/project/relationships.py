@@ -3,15 +3,15 @@
 from collections import defaultdict
 from collections.abc import Iterator
 
-from ledgerbench_adapter.project.artifacts import Node
 from ledgerbench_adapter.project.data_tests import DataTest, column_name
 from ledgerbench_adapter.project.expressions import is_plain_name
 from ledgerbench_adapter.project.metrics import SemanticModel
 from ledgerbench_adapter.project.model import Relation, Relationship
+from ledgerbench_adapter.project.relations import StoredNode
 
 
 def read_relationships(
-    nodes: list[Node],
+    stored: list[StoredNode],
     relations: dict[str, Relation],
     tests: dict[str, list[DataTest]],
     models: dict[str, SemanticModel],
@@ -19,7 +19,7 @@ def read_relationships(
     def exists(relation: str, column: str) -> bool:
         return relation in relations and relations[relation].column(column) is not None
 
-    found = [*_from_tests(tests), *_from_constraints(nodes, relations), *_from_entities(models)]
+    found = [*_from_tests(tests), *_from_constraints(stored, relations), *_from_entities(models)]
     return tuple(
         link
         for link in dict.fromkeys(found)
@@ -36,21 +36,17 @@ def _from_tests(tests: dict[str, list[DataTest]]) -> Iterator[Relationship]:
                 yield Relationship(child, test.column, parent, field)
 
 
-def _from_constraints(nodes: list[Node], relations: dict[str, Relation]) -> Iterator[Relationship]:
-    # `to` holds a `ref()` until the model is compiled, and a table's name after.
+def _from_constraints(
+    stored: list[StoredNode], relations: dict[str, Relation]
+) -> Iterator[Relationship]:
     targets = {relation.sql_name: relation.id for relation in relations.values()}
     targets |= {f"ref('{r.name}')": r.id for r in relations.values() if r.kind != "source"}
-    for node in nodes:
-        constraints = [(c.get("columns") or [], c) for c in node.get("constraints") or ()]
-        for name, column in (node.get("columns") or {}).items():
-            constraints += [([name], each) for each in column.get("constraints") or ()]
-        for columns, constraint in constraints:
-            target = str(constraint.get("to"))
-            parent = targets.get(target) or targets.get(target.replace('"', "'"))
-            to_columns = constraint.get("to_columns") or []
-            if parent and len(columns) == len(to_columns) == 1:
-                child_column, parent_column = column_name(columns[0]), column_name(to_columns[0])
-                yield Relationship(node["unique_id"], child_column, parent, parent_column)
+    for child in stored:
+        for each in child.constraints:
+            parent = targets.get(each.to) or targets.get(each.to.replace('"', "'"))
+            if parent and len(each.columns) == len(each.to_columns) == 1:
+                column, to_column = column_name(each.columns[0]), column_name(each.to_columns[0])
+                yield Relationship(child.outline.id, column, parent, to_column)
 
 
 def _from_entities(models: dict[str, SemanticModel]) -> Iterator[Relationship]:

@@ -48,6 +48,11 @@ def table_models(project: Project, relations: Sequence[Relation]) -> dict[str, S
     }
 
 
+def with_models(project: Project, models: dict[str, SemanticModel]) -> Project:
+    named = {model.name: model for model in models.values()}
+    return replace(project, semantic_models=project.semantic_models | named)
+
+
 def dated_by(project: Project, model: SemanticModel, time: Column) -> tuple[SemanticModel, str]:
     """The model with a time dimension for the column, and that dimension's name."""
     expr = column_expression(project, time)

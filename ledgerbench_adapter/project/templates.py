@@ -1,15 +1,12 @@
-"""Render the Jinja of a SQL file that dbt has not compiled, and trace lines back to a template."""
+"""Render the Jinja of a SQL file that dbt has not compiled."""
 
-import re
 import traceback
 from collections.abc import Mapping
-from difflib import SequenceMatcher
 from typing import Any
 
 from ledgerbench_adapter.errors import InputError, did_you_mean
 from ledgerbench_adapter.project.artifacts import Artifacts, Node
 
-_TAG = re.compile(r"\{\{.*?\}\}|\{%.*?%\}|\{#.*?#\}")
 _REFERABLE = ("model", "seed", "snapshot")
 
 
@@ -54,41 +51,6 @@ def render(template: str, artifacts: Artifacts, variables: Mapping[str, Any]) ->
         raise TemplateError(message, _line_of(error)) from error
 
 
-def template_lines(template: str, rendered: str) -> dict[int, int]:
-    """For each line of `rendered` whose origin is known, the template's line. Both count from 1."""
-    before, after = ([line.strip() for line in text.split("\n")] for text in (template, rendered))
-    origins: dict[int, int] = {}
-    matcher = SequenceMatcher(None, before, after, autojunk=False)
-    for change, start, end, first, last in matcher.get_opcodes():
-        for index in range(first, last):
-            if change == "equal":
-                fitting = [start + index - first]
-            else:
-                fitting = _fitting(after[index], before, range(start, end))
-                # A loop gives one line many times, and only one of them is aligned with it.
-                fitting = fitting or _fitting(after[index], before, range(len(before)))
-            if len(fitting) == 1:
-                origins[index + 1] = fitting[0] + 1
-    return origins
-
-
-def _fitting(line: str, template: list[str], among: range) -> list[int]:
-    return [index for index in among if _could_give(template[index], line)]
-
-
-def _could_give(pattern: str, line: str) -> bool:
-    parts = [part.strip() for part in _TAG.split(pattern)]
-    if len(parts) == 1 or not any(parts):
-        return pattern == line
-    position = 0
-    for part in parts:
-        position = line.find(part, position)
-        if position < 0:
-            return False
-        position += len(part)
-    return line.startswith(parts[0]) and line.endswith(parts[-1])
-
-
 def _ref(artifacts: Artifacts, names: tuple[str, ...], options: Mapping[str, Any]) -> str:
     nodes = [n for n in artifacts.manifest["nodes"].values() if n["resource_type"] in _REFERABLE]
     version = options.get("version", options.get("v"))
@@ -105,7 +67,7 @@ def _ref(artifacts: Artifacts, names: tuple[str, ...], options: Mapping[str, Any
             f"ref({', '.join(map(repr, names))}) names no model, seed or snapshot."
             f"{hint or ' Correct the name, or run `dbt build`.'}"
         )
-    root = (artifacts.manifest.get("metadata") or {}).get("project_name")
+    root = artifacts.project_name
     return _sql_for(min(found, key=lambda node: node.get("package_name") != root), artifacts)
 
 

@@ -1,3 +1,5 @@
+import gc
+
 import pytest
 
 from ledgerbench_adapter.errors import InputError
@@ -99,11 +101,19 @@ def test_project_settings_must_agree():
         read(nodes, {})
 
 
-@pytest.mark.parametrize("content", ["", '{"nodes": ', "[]", "{}"])
+@pytest.mark.parametrize("content", ["", '{"nodes": ', "[]", "{}", "[" * 100_000], ids=range(5))
 def test_a_broken_manifest_says_how_to_rewrite_it(tmp_path, content):
     (tmp_path / "manifest.json").write_text(content)
     with pytest.raises(InputError, match=r"manifest\.json is not .* Run `dbt build`"):
         read_artifacts(tmp_path)
+    assert gc.isenabled()
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+def test_a_manifest_may_have_a_byte_order_mark_and_half_an_emoji(tmp_path, encoding):
+    content = r'{"nodes": {}, "metadata": {"project_name": "caf\u00e9 \ud83d"}}'
+    (tmp_path / "manifest.json").write_text(content, encoding)
+    assert read_artifacts(tmp_path).project_name == "café \ud83d"
 
 
 def test_every_filter_of_a_real_project_leads_to_a_column(company):
