@@ -11,6 +11,7 @@ from ledgerbench_adapter.agents.registry import make_agent, resolve_agent
 from ledgerbench_adapter.api.known_items import KnownItems
 from ledgerbench_adapter.api.opening import RUNS_FOLDER, open_project
 from ledgerbench_adapter.api.result import Run, checked_baseline, conclude
+from ledgerbench_adapter.api.scope import check_one_source
 from ledgerbench_adapter.api.settings import Settings
 from ledgerbench_adapter.api.suites import choose_suite
 from ledgerbench_adapter.errors import InputError
@@ -52,6 +53,7 @@ def check_settings(settings: Settings) -> None:
     """Refuse what can be refused before any slow work."""
     Thresholds.parse(settings.fail_under)
     resolve_agent(settings.agent)
+    check_one_source(settings)
     if settings.resume and settings.overwrite:
         raise InputError("--resume keeps a run and --overwrite replaces it. Give one of them.")
 

@@ -18,15 +18,19 @@ from ledgerbench_adapter.suite.selection import Selection, parse_selectors, trap
 from ledgerbench_adapter.workspace import Workspace
 
 
+def check_one_source(settings: Settings) -> None:
+    if settings.suite and (settings.questions or settings.approved_only):
+        raise InputError(
+            "--questions and --approved-only shape a generated suite, and --suite gives a "
+            "finished one. Pass them to `ledgerbench-dbt generate` instead."
+        )
+
+
 class Scope:
     """Making one checks the selectors and the team's questions, and runs no query."""
 
     def __init__(self, workspace: Workspace, settings: Settings) -> None:
-        if settings.suite and (settings.questions or settings.approved_only):
-            raise InputError(
-                "--questions and --approved-only shape a generated suite, and --suite gives a "
-                "finished one. Pass them to `ledgerbench-dbt generate` instead."
-            )
+        check_one_source(settings)
         self._workspace, self._settings = workspace, settings
         self._catalog = Catalog(workspace.project, workspace.artifacts)
         self.reviews_path = workspace.target.project_dir / REVIEWS_FILE

@@ -21,8 +21,12 @@ ANSWERS = Layout(
     fields=("item_id", *Response.model_fields, "book"),
     synonyms={
         **dict.fromkeys(("id", "question_id"), "item_id"),
-        **dict.fromkeys(("answer", "agent_answer", "answer_value"), "value"),
+        **dict.fromkeys(("answer", "agent_answer", "answer_value", "stated_value"), "value"),
         **dict.fromkeys(("sql_query", "generated_sql", "agent_sql"), "sql"),
+        **dict.fromkeys(("value %", "answer %"), "value"),
+        "confidence %": "confidence",
+        # Often the question, so it counts only where it holds SQL.
+        "query": "query",
         "assumption": "assumptions",
         "clarification": "clarifying_question",
         "refusal": "refusal_reason",
@@ -35,6 +39,7 @@ _ACTION_SHOWN_BY = {
     "clarifying_question": "clarify",
     "refusal_reason": "refuse",
 }
+_WORDS_OF = {"clarify": "clarifying_question", "refuse": "refusal_reason"}
 
 
 class Address(NamedTuple):
@@ -65,6 +70,7 @@ def read_answers(path: Path, item_ids: Collection[str] | None) -> dict[Address, 
                 f"in {places[address]}. Keep one of them."
             )
         places[address] = row.place
+        row = _by_content(row)
         # A table's row that was never filled in is a missing answer.
         if row.delimiter is None or row.fields.keys() - Address._fields:
             answers[address] = validate(Response, _response_fields(row, numbers), row.place)
@@ -87,6 +93,19 @@ def _address(row: Row, item_ids: Collection[str] | None) -> Address:
         f"{row.place}: the suite has no item '{shown}'.{did_you_mean(shown, item_ids)} "
         "Correct the id, or pass the suite that these answers belong to as --suite."
     )
+
+
+def _by_content(row: Row) -> Row:
+    """A table may have one column for the reply, whether that is a number, SQL or a sentence."""
+    fields = dict(row.fields)
+    if text_cells.is_sql(query := fields.pop("query", None)):
+        fields.setdefault("sql", query)
+    if row.delimiter is not None and isinstance(reply := fields.get("value"), str):
+        home = _WORDS_OF.get(text_cells.keyword(fields.get("action")))
+        home = home or ("sql" if text_cells.is_sql(reply) else None)
+        if home and home not in fields:
+            fields[home] = fields.pop("value")
+    return Row(row.place, fields, row.delimiter)
 
 
 def _response_fields(row: Row, numbers: NumberStyle) -> dict[str, Any]:

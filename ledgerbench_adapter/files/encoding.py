@@ -12,7 +12,6 @@ _MARKS = (
     (codecs.BOM_UTF32_BE, "utf-32"),
     (codecs.BOM_UTF16_LE, "utf-16"),
     (codecs.BOM_UTF16_BE, "utf-16"),
-    (codecs.BOM_UTF8, "utf-8-sig"),
 )
 
 
@@ -37,20 +36,46 @@ def read_bytes(path: Path) -> bytes:
 
 
 def decode(content: bytes, name: str) -> str:
-    for encoding in _encodings(content):
-        try:
-            text = content.decode(encoding)
-        except UnicodeError:
-            continue
-        if "\0" not in text:
-            return text.replace("\r\n", "\n").replace("\r", "\n")
-    raise InputError(f"{name} is not text in UTF-8, UTF-16 or Windows-1252. Save it as UTF-8.")
+    text = _decoded(content).replace("\r\n", "\n").replace("\r", "\n")
+    if (position := text.find("\0")) >= 0:
+        line = text.count("\n", 0, position) + 1
+        raise InputError(
+            f"{name}, line {line}: this is not text in UTF-8, UTF-16 or Windows-1252. "
+            "Remove any stray or cut character there, and save the file as UTF-8."
+        )
+    return text
 
 
-def _encodings(content: bytes) -> tuple[str, ...]:
+def _decoded(content: bytes) -> str:
+    """Where the content stops being text, the result has a NUL."""
+    if encoding := _wide_encoding(content):
+        return _decoded_as(content, encoding)
+    content = content.removeprefix(codecs.BOM_UTF8)
+    try:
+        return content.decode()
+    except UnicodeError:
+        # Line by line, since one program may have added to what another wrote.
+        return "".join(map(_decoded_line, content.splitlines(keepends=True)))
+
+
+def _decoded_line(line: bytes) -> str:
+    try:
+        return line.decode()
+    except UnicodeError:
+        return _decoded_as(line, "cp1252")
+
+
+def _decoded_as(content: bytes, encoding: str) -> str:
+    try:
+        return content.decode(encoding)
+    except UnicodeDecodeError as error:
+        return content[: error.start].decode(encoding, "ignore") + "\0"
+
+
+def _wide_encoding(content: bytes) -> str | None:
     for mark, encoding in _MARKS:
         if content.startswith(mark):
-            return (encoding,)
+            return encoding
     if content[:2].count(0) == 1:
-        return ("utf-16-be" if content[0] == 0 else "utf-16-le",)
-    return "utf-8", "cp1252"
+        return "utf-16-be" if content[0] == 0 else "utf-16-le"
+    return None

@@ -1,25 +1,27 @@
-"""Turn the rows of a suite, as people write them, into the fields of items."""
+"""Sort the columns of a suite, as people name them, into the fields of items."""
 
 import re
-import unicodedata
-from collections.abc import Callable, Iterator, Sequence
-from decimal import Decimal
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 from ledgerbench_adapter.errors import InputError
 from ledgerbench_adapter.files import text_cells
-from ledgerbench_adapter.files.date_cells import DateStyle
+from ledgerbench_adapter.files.item_reader import RECIPES, ItemReader
 from ledgerbench_adapter.files.layout import Layout, Row
 from ledgerbench_adapter.files.number_cells import NumberStyle
 from ledgerbench_adapter.formats.suite import Item, Recipe
-from ledgerbench_adapter.language.numbers import shift
 
-RECIPES = ("gold", "follow_up")
-_DAYS = ("start", "end")
+_DAYS = {"start": ("start", "from", "begin"), "end": ("end", "to", "until")}
+_PERCENT = "tolerance_percent"
 _PART_SYNONYMS = {
     **{part: part for part in Recipe.model_fields},
-    **dict.fromkeys(("start_date", "period_start", "from", "from_date", "date_from"), "start"),
-    **dict.fromkeys(("end_date", "period_end", "to", "to_date", "date_to"), "end"),
+    **{
+        name: part
+        for part, words in _DAYS.items()
+        for word in words
+        for noun in ("date", "day", "period")
+        for name in (word, f"{word}_{noun}", f"{noun}_{word}")
+    },
     **dict.fromkeys(("filter", "filters"), "where"),
     **dict.fromkeys(("metric_name", "metrics"), "metric"),
     "query": "sql",
@@ -32,6 +34,9 @@ SUITE = Layout(
     synonyms={
         **dict.fromkeys(("item_id", "question_id"), "id"),
         **dict.fromkeys(("expected", "expects", "expected_action", "action"), "expect"),
+        # No fields of an item, but a verdict would be wrong if they were passed over.
+        "tolerance %": _PERCENT,
+        "period": "period",
         **{
             f"{prefix}{name}": f"gold.{part}"
             for name, part in _PART_SYNONYMS.items()
@@ -40,20 +45,29 @@ SUITE = Layout(
     },
     harmless=("mistake",),
 )
-_SHARE = re.compile(r"\+?(\d*\.?\d+(?:e[-+]?\d{1,3})?) ?(%?)", re.IGNORECASE)
 
 
 def item_fields(rows: Sequence[Row]) -> Iterator[tuple[Row, dict[str, Any]]]:
     """How dates and numbers are written is decided from all the rows."""
-    numbers = NumberStyle.of(rows, ["tolerance"])
+    numbers = NumberStyle.of(rows, ["tolerance", _PERCENT])
     items = [_nested(row) for row in rows]
-    recipes = [item[name] for item in items for name in RECIPES if isinstance(item.get(name), dict)]
-    dates = DateStyle.of(recipe.get(day) for recipe in recipes for day in _DAYS)
-    readers = {**_READERS, **dict.fromkeys(_DAYS, dates.read)}
+    reader = ItemReader(items)
     for row, item in zip(rows, items, strict=True):
         if "tolerance" in item:
-            item["tolerance"] = numbers.plain(row, "tolerance")
-        yield row, _read(row, item, readers)
+            item["tolerance"] = _tolerance(row, numbers)
+        elif _PERCENT in item:
+            item["tolerance"] = f"{numbers.plain(row, _PERCENT)}".removesuffix("%") + "%"
+        yield row, reader.read(item, lambda *_, place=row.place: place)
+
+
+def _tolerance(row: Row, numbers: NumberStyle) -> object:
+    cell = numbers.plain(row, "tolerance")
+    if row.delimiter is not None and re.fullmatch(r"[1-9]\d*(?:\.\d+)?", str(cell)):
+        raise InputError(
+            f"{row.place}: `tolerance` is {cell}, which is ambiguous: as a share, it would pass "
+            f"nearly any number. Write {cell}% or a share such as 0.01."
+        )
+    return cell
 
 
 def _nested(row: Row) -> dict[str, Any]:
@@ -67,6 +81,11 @@ def _nested(row: Row) -> dict[str, Any]:
         # Beside another kind of item, a metric or a period only describes the question.
         elif parts and (name != "gold" or text_cells.keyword(item.get("expect")) == "answer"):
             item[name] = parts
+            if "period" in item and "metric" in parts and not parts.keys() & _DAYS:
+                raise InputError(
+                    f"{row.place}: `period` is not read, so gold would cover all time. "
+                    "Give the days as `start` and `end`, or leave `period` empty."
+                )
     return item
 
 
@@ -94,32 +113,3 @@ def _part_name(key: object) -> str:
 def _given(fields: dict[str, Any]) -> dict[str, Any]:
     stripped = {name: v.strip() if type(v) is str else v for name, v in fields.items()}
     return {name: value for name, value in stripped.items() if value not in (None, "")}
-
-
-def _read(row: Row, fields: dict[str, Any], readers: dict[str, Callable[[Any], Any]]) -> Any:
-    result = {}
-    for name, cell in fields.items():
-        if name in RECIPES and isinstance(cell, dict):
-            cell = _read(row, cell, readers)
-        result[name] = row.read(name, readers[name], cell) if name in readers else cell
-    return result
-
-
-def _share(cell: object) -> float:
-    if not (match := _SHARE.fullmatch(unicodedata.normalize("NFKC", str(cell)).strip())):
-        raise ValueError("which is not a share. Write it as 0.01 or 1%")
-    return float(shift(Decimal(match[1]), -2 if match[2] else 0))
-
-
-_READERS: dict[str, Callable[[Any], Any]] = {
-    "id": text_cells.identifier,
-    "expect": text_cells.keyword,
-    "trap": text_cells.keyword,
-    **dict.fromkeys(("question", "term", "missing"), text_cells.prose),
-    "tolerance": _share,
-    "readings": text_cells.names,
-    "aliases": text_cells.names,
-    "group_by": text_cells.names,
-    "where": text_cells.filters,
-    "sql": text_cells.bare_sql,
-}

@@ -55,8 +55,7 @@ def _decode(text: str, start: int, path: Path) -> tuple[Any, int]:
         )
         is_cut = is_one_line and text[error.pos : error.pos + 1] in ("{", "")
         start = start if is_cut else min(error.pos, len(text.rstrip()))
-        cause = error.msg.removesuffix(" at").removesuffix(" starting")
-        problem = f"this is not valid JSON ({cause}). Is the line cut short? Complete or correct it"
+        problem = f"this is not valid JSON{_cause(error)}"
     except RecursionError:
         problem = f"this is nested more than {limits.MAX_RECORD_NESTING} deep. Flatten it"
     except ArithmeticError:
@@ -65,6 +64,19 @@ def _decode(text: str, start: int, path: Path) -> tuple[Any, int]:
         problem = str(error)
     line = text.count("\n", 0, start) + 1
     raise InputError(f"{path}, line {line}: {problem}.")
+
+
+def _cause(error: json.JSONDecodeError) -> str:
+    before, rest = error.doc[: error.pos].rstrip(), error.doc[error.pos : error.pos + 40]
+    if rest.startswith(("#", "//", "/*")):
+        return ", which has no comments. Remove this one"
+    # Python 3.13 points at the comma, and earlier releases at the bracket.
+    if re.match(r",\s*[]}]", before[-1:] + rest) or "trailing comma" in error.msg:
+        return ", which allows no comma before a closing bracket. Remove the comma"
+    if rest.startswith(("'", "“", "”", "‘")):
+        return '. Put text between straight double quotes: "'
+    cause = error.msg.removesuffix(" at").removesuffix(" starting")
+    return f" ({cause}). Is the line cut short? Complete or correct it"
 
 
 def _object(pairs: list[tuple[str, Any]]) -> dict[str, Any]:

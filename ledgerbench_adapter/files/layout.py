@@ -11,6 +11,11 @@ from typing import Any
 from ledgerbench_adapter.errors import InputError
 
 _LONGEST_NAME = 100
+_NOTE = re.compile(r"[(\[].*")
+# Other notes, such as "(exclusive)" or "(thousands)", change what the cells mean.
+_IDLE_NOTE = re.compile(
+    r"[(\[](?:required|optional|s|inclusive|relative|usd|eur|gbp|[ymd]{2,4}(?:\W[ymd]{2,4}){2})[)\]]"
+)
 
 
 @dataclass(frozen=True)
@@ -21,11 +26,15 @@ class Row:
     """Of a table's row, and empty for a workbook's. None for JSON and YAML."""
 
     def read(self, field: str, reader: Callable[[Any], Any], cell: Any) -> Any:
-        """Apply a reader whose ValueError has words to follow the cell in a message."""
         try:
             return reader(cell)
         except ValueError as error:
-            raise InputError(f"{self.place}: `{field}` is {str(cell)!r:.80}, {error}.") from error
+            raise unreadable(self.place, field, cell, error) from error
+
+
+def unreadable(place: str, field: str, cell: object, error: ValueError) -> InputError:
+    """A reader of cells raises ValueError, with words that follow the cell in this message."""
+    return InputError(f"{place}: `{field}` is {str(cell)!r:.80}, {error}.")
 
 
 @dataclass(frozen=True, eq=False)
@@ -82,12 +91,17 @@ def _match(layout: Layout, names: tuple[str, ...]) -> dict[int, str]:
         positions[field] = position
     absent = [each for each in layout.fields if each not in (*positions, *layout.harmless)]
     for name, (field, _) in zip(names, found, strict=True):
-        if field is None and (meant := _misspelt(name, absent)):
+        if field is None and (meant := _annotated(layout, name, absent) or _misspelt(name, absent)):
             raise ValueError(
                 f"`{name}` is not a known field. Did you mean '{meant}'? "
                 "If it is a field of your own, give it a name less like that."
             )
     return {position: field for field, position in positions.items()}
+
+
+def _annotated(layout: Layout, name: str, fields: list[str]) -> str | None:
+    field, _ = _field(layout, _key(_NOTE.sub("", name[:_LONGEST_NAME])))
+    return field if field in fields else None
 
 
 def _misspelt(name: str, fields: list[str]) -> str | None:
@@ -117,4 +131,4 @@ def _spellings(layout: Layout) -> dict[str, tuple[str | None, bool]]:
 def _key(name: object) -> str:
     """`Item ID`, `itemId`, `item_id` and `Item id (required)` are one name."""
     text = unicodedata.normalize("NFKC", str(name)[:_LONGEST_NAME]).casefold()
-    return re.sub(r"\((?:required|optional|s)\)|[\W_]", "", text)
+    return re.sub(r"[\W_]", "", _IDLE_NOTE.sub("", text).replace("%", "percent"))

@@ -1,9 +1,11 @@
 """Read a team's own questions."""
 
 from collections.abc import Collection
+from functools import partial
 from pathlib import Path
 
 from ledgerbench_adapter.errors import InputError, did_you_mean
+from ledgerbench_adapter.files.item_reader import ItemReader
 from ledgerbench_adapter.files.suite_file import Suite
 from ledgerbench_adapter.files.yaml_file import YamlFile
 from ledgerbench_adapter.formats.questions import OwnQuestion, QuestionsFile
@@ -17,10 +19,13 @@ def read_questions(path: Path, metrics: Collection[str]) -> Suite:
     if isinstance(file.content, list):
         raise InputError(f"{file.place()}: put the line `questions:` above this list.")
     entries = None if file.content is None else file.validate(QuestionsFile, file.content).questions
+    reader = ItemReader(entry for entry in entries or () if isinstance(entry, dict))
     items: list[Item] = []
     places: dict[str, str] = {}
     for position, entry in enumerate(entries or ()):
         steps = ("questions", position)
+        if isinstance(entry, dict):
+            entry = reader.read(entry, partial(file.place, *steps))
         item = Item(**dict(file.validate(OwnQuestion, entry, steps)))
         if item.id in places:
             raise InputError(

@@ -5,10 +5,11 @@ from pathlib import Path
 
 from ledgerbench_adapter import limits
 from ledgerbench_adapter.errors import InputError
+from ledgerbench_adapter.files.csv_rows import csv_rows
 from ledgerbench_adapter.files.encoding import decode
 from ledgerbench_adapter.files.json_rows import json_rows
 from ledgerbench_adapter.files.layout import Layout, Row
-from ledgerbench_adapter.files.table_rows import csv_rows, no_header
+from ledgerbench_adapter.files.table_rows import no_header
 from ledgerbench_adapter.files.yaml_file import YamlFile
 
 YAML_SUFFIXES = (".yml", ".yaml")

@@ -11,7 +11,8 @@ from typing import Any
 import yaml
 
 from ledgerbench_adapter.errors import InputError
-from ledgerbench_adapter.files.item_fields import RECIPES, SUITE
+from ledgerbench_adapter.files.item_fields import SUITE
+from ledgerbench_adapter.files.item_reader import RECIPES
 from ledgerbench_adapter.files.records import YAML_SUFFIXES
 from ledgerbench_adapter.files.suite_file import parse_suite
 from ledgerbench_adapter.files.table_rows import GUARDED_FORMULA

@@ -16,7 +16,11 @@ _JOINER = r"(?:\b(?:and|or|not|in|is|like|between|when|then|else)\b|[-+*/=<>,|])
 _CONTINUES = re.compile(rf"(?!not\b){_JOINER}|end\b", re.IGNORECASE)
 _UNFINISHED = re.compile(rf"{_JOINER}$", re.IGNORECASE)
 _CONDITION = re.compile(r"[=<>]|\b(?:in|is|i?like|between|not)\b|\}\}$", re.IGNORECASE)
-_FENCE = re.compile(r"```(?:[\w+-]*[ \t]*\n|sql )?(.*)```|`([^`]*)`", re.DOTALL | re.IGNORECASE)
+_FENCE = re.compile(
+    r"(```|~~~)(?:[\w+-]*[ \t]*\r?\n|sql )?(?P<block>.*)\1|`(?P<span>[^`]*)`",
+    re.DOTALL | re.IGNORECASE,
+)
+_SQL_START = re.compile(r"(?:\s|\(|--.*\n)*(?:select\s|with\s[^(]{1,200}\bas\s*\()", re.IGNORECASE)
 
 
 def structure(cell: Any) -> Any:
@@ -97,8 +101,13 @@ def bare_sql(cell: Any) -> Any:
     if "\xa0" in cell:
         # Text from a web page has no-break spaces. Inside quotes they may be data.
         cell = re.sub(rf"({_QUOTED.pattern})|\xa0", lambda match: match[1] or " ", cell)
-    fenced = _FENCE.fullmatch(cell.strip())
-    return (fenced[1] or fenced[2] or "" if fenced else cell).strip().rstrip("; \n")
+    if fenced := _FENCE.fullmatch(cell.strip().rstrip(";")):
+        cell = fenced["block"] or fenced["span"] or ""
+    return cell.strip().rstrip("; \t\r\n")
+
+
+def is_sql(cell: object) -> bool:
+    return isinstance(cell, str) and bool(_SQL_START.match(bare_sql(cell)))
 
 
 def _is_condition(text: str) -> bool:

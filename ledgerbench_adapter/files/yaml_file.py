@@ -1,5 +1,6 @@
 """Read YAML that a person wrote, so that each message can name its line."""
 
+import re
 from collections.abc import Sequence
 from itertools import chain
 from pathlib import Path
@@ -14,6 +15,13 @@ from ledgerbench_adapter.files.encoding import read_text
 from ledgerbench_adapter.formats.validation import Model, describe_invalid
 
 Step = str | int
+# What is hard to see in an editor, or to tell from the parser's own words.
+_SLIPS = {
+    r"^ *\t": "the line is indented with a tab. Use spaces",
+    r"^[ -]*\xa0|:\xa0": "the line has a no-break space. Type an ordinary one",
+    r"^```": "the line is a code fence. Remove it",
+    r"^---": "a second document starts here. Join the two",
+}
 
 
 class YamlFile:
@@ -36,9 +44,9 @@ class YamlFile:
             mark = getattr(error, "problem_mark", None)
             place = f"{path}, line {mark.line + 1}" if mark else str(path)
             problem = getattr(error, "problem", None) or "it cannot be read"
+            line = text.split("\n")[mark.line] if mark and mark.line <= text.count("\n") else ""
             raise InputError(
-                f"{place}: this is not valid YAML: {problem}. Check the indentation, quote text "
-                "that holds ':' or '{', and resolve any merge conflict."
+                f"{place}: this is not valid YAML: {_cause(problem, line)}."
             ) from error
 
     def place(self, *steps: Step) -> str:
@@ -64,6 +72,16 @@ class YamlFile:
             first = min(error.errors(), key=lambda problem: problem["type"] != "extra_forbidden")
             place = self.place(*steps, *first["loc"])
             raise InputError(f"{place}: {describe_invalid(model, error)}") from error
+
+
+def _cause(problem: str, line: str) -> str:
+    for pattern, cause in _SLIPS.items():
+        if re.search(pattern, line):
+            return cause
+    return (
+        f"{problem}. Check the indentation, quote text that holds ':' or '{{', "
+        "and resolve any merge conflict"
+    )
 
 
 class _Loader(yaml.SafeLoader):

@@ -40,7 +40,7 @@ def test_they_join_the_generated_suite(project_dir):
     [
         ("readings:", "reading:", 10, "Did you mean 'readings'"),
         ("metric: gross_fares", "metric: gros_fares", 7, "Did you mean 'gross_fares'"),
-        ("gross_fares}", "gross_fares, start: 2024-13-01}", 7, "`gold.start`"),
+        ("gross_fares}", "gross_fares, start: 2024-13-01}", 7, "not a day of the calendar"),
         ("gold: {metric: gross_fares}", "metric: gross_fares", 5, "belongs under `gold`"),
         ("missing: payroll", "missing: payroll\n    missing: pay", 13, "given twice"),
         ("missing: payroll", "missing: payroll\n    term: pay", 11, "expects `clarify`"),

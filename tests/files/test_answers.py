@@ -90,6 +90,12 @@ def test_assumptions(tmp_path, cell, expected):
     [
         ("id,value,asumptions\n1,2,x", "line 1: .* Did you mean 'assumptions'"),
         ('{"item_id": 1, "sql": "x", "valeu": 2}', "line 1: .* Did you mean 'value'"),
+        ("id,sql,Answer (thousands)\n1,x,2", "line 1: .* Did you mean 'value'"),
+        ("id,value\n1,2\0", "line 2: this is not text"),
+        ('{"id": 1, "value": 2,}', "line 1: .* no comma before"),
+        ('{"id": 1, "value": 2}\n// later', "line 2: .* no comments"),
+        ("- id: 1\n\tvalue: 2", "line 2: .* with a tab"),
+        ("- id: 1\n  value: 2\n---\n- id: 2", "line 3: .* second document"),
         ("id,value\n1,1,234", "line 2: this row has 3 cells"),
         ("id,value,sql\n1,1,234,", "line 2: this row has 4 cells"),
         ("id,value,refusal_reason\n1,2,No", "line 2: `action` is missing"),
@@ -111,3 +117,29 @@ def test_pasted_text_is_tidied_but_a_quoted_value_is_not(tmp_path):
 def test_nan_is_an_empty_field_but_still_a_stated_value(tmp_path):
     reply = answers_in(save(tmp_path / "a.jsonl", '{"id": 1, "sql": NaN, "value": NaN}'))["1"]
     assert (reply.sql, reply.value) == (None, "nan")
+
+
+@pytest.mark.parametrize("sql", [r"```sql\r\nselect 1;\r\n```", r"~~~\nselect 1\n~~~;"])
+def test_a_fence_is_dropped_whatever_its_line_endings(tmp_path, sql):
+    path = save(tmp_path / "a.jsonl", f'{{"id": 1, "sql": "{sql}"}}')
+    assert answers_in(path)["1"].sql == "select 1"
+
+
+def test_one_column_may_hold_every_kind_of_reply(tmp_path):
+    text = "id,action,Answer (USD)\n1,,12\n2,,select 1;\n3,Clarify,Net?\n4,Refuse,No data\n"
+    replies = answers_in(save(tmp_path / "a.csv", text))
+    assert (replies["1"].value, replies["2"].value, replies["2"].sql) == ("12", None, "select 1")
+    assert (replies["3"].clarifying_question, replies["4"].refusal_reason) == ("Net?", "No data")
+
+
+def test_a_query_column_counts_only_where_it_holds_sql(tmp_path):
+    replies = answers_in(save(tmp_path / "a.csv", "id,query,value\n1,select 1,1\n2,How many?,2"))
+    assert [each.sql for each in replies.values()] == ["select 1", None]
+
+
+def test_lines_added_in_another_encoding_leave_the_others_whole(tmp_path):
+    content = "id,value\n1,€5\n".encode() + "2,€6\n".encode("cp1252")
+    assert [each.value for each in answers_in(save(tmp_path / "a.csv", content)).values()] == [
+        "€5",
+        "€6",
+    ]

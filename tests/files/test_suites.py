@@ -5,6 +5,7 @@ import pytest
 import yaml
 
 from ledgerbench_adapter.errors import InputError
+from ledgerbench_adapter.files.questions_file import read_questions
 from ledgerbench_adapter.files.suite_file import read_suite
 from ledgerbench_adapter.files.suite_writer import write_suite
 from ledgerbench_adapter.formats.suite import Item
@@ -122,6 +123,9 @@ HEADER = "id,question,expect,metric,start,end\n"
         ("s.csv", HEADER + "1,Q,answer,m,,\n1,Q,answer,m,,\n", "line 3: .* duplicate"),
         ("s.csv", "id,question,expect,gold\n1,Q,answer,12.5\n", "line 2: .* never a stored"),
         ("s.csv", "id,question,Gold Metirc\n", "line 1: .* Did you mean 'gold.metric'"),
+        ("s.csv", "id,question,End (exclusive)\n", "line 1: .* Did you mean 'gold.end'"),
+        ("s.csv", "id,question,expect,metric,period\n1,Q,answer,m,May\n", "line 2: .* all time"),
+        ("s.csv", "id,question,expect,sql,tolerance\n1,Q,answer,x,5\n", "line 2: .* Write 5%"),
         ("s.csv", "id,question,Question\n", "both give `question`"),
         ("s.csv", "1,Q,answer\n", "no header"),
         ("s.jsonl", LINES.replace("tolerance", "tolerence"), "line 1: .* mean 'tolerance'"),
@@ -155,3 +159,21 @@ def test_a_format_that_would_change_the_text_is_not_written(tmp_path):
     with pytest.raises(InputError, match=r"Write it as \.jsonl"):
         write_suite(tmp_path / "s.xlsx", [ITEMS[0].model_copy(update={"question": "a\x01b"})])
     assert not list(tmp_path.iterdir())
+
+
+def test_a_header_may_say_how_its_cells_are_written(tmp_path):
+    header = "id;question;expect;metric;Start (DD/MM/YYYY);Date End (inclusive);Tolerance (%)\n"
+    (item,) = items_in(save(tmp_path / "s.csv", header + "1;Q;answer;m;01/03/2025;31/03/2025;0,5"))
+    assert (str(item.gold.start), str(item.gold.end)) == ("2025-03-01", "2025-03-31")
+    assert item.tolerance == 0.005
+
+
+def test_own_questions_take_the_spellings_that_a_suite_does(tmp_path):
+    text = """questions:
+      - question: Q
+        trap: Period
+        tolerance: 1%
+        gold: {metric: m, start: 01/03/2025, end: 31/03/2025}
+    """
+    (item,) = read_questions(save(tmp_path / "q.yml", text), ["m"]).items
+    assert (item.trap, item.tolerance, str(item.gold.start)) == ("period", 0.01, "2025-03-01")
