@@ -18,7 +18,7 @@ from ledgerbench_adapter.errors import InputError
 from ledgerbench_adapter.files.answers_file import read_answers
 from ledgerbench_adapter.files.suite_file import Suite, read_suite
 from ledgerbench_adapter.formats.wire import Budget
-from ledgerbench_adapter.report.gate import Thresholds
+from ledgerbench_adapter.report.thresholds import Thresholds
 from ledgerbench_adapter.runner.folder import RunFolder
 from ledgerbench_adapter.runner.plan import Plan
 from ledgerbench_adapter.runner.progress import Progress, silent

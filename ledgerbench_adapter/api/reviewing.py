@@ -9,7 +9,8 @@ from ledgerbench_adapter.files.reviews_file import write_reviews
 from ledgerbench_adapter.formats.reviews import Decision, Review
 from ledgerbench_adapter.formats.suite import Item, Recipe
 from ledgerbench_adapter.formats.table import Table
-from ledgerbench_adapter.grading.showing import count_of, show_result
+from ledgerbench_adapter.grading.showing import show_result
+from ledgerbench_adapter.language.phrasing import counted
 from ledgerbench_adapter.suite.generate import generate_suite
 from ledgerbench_adapter.suite.terms import find_terms, uses_bare
 from ledgerbench_adapter.workspace import Workspace
@@ -116,7 +117,7 @@ class Reviewer:
 
 def _shown(result: Table) -> str:
     rows = [show_result(result.model_copy(update={"rows": (row,)})) for row in result.rows]
-    rest = [f"and {count_of(len(rows) - _ROWS_SHOWN, 'more row')}"] if rows[_ROWS_SHOWN:] else []
+    rest = [f"and {counted(len(rows) - _ROWS_SHOWN, 'more row')}"] if rows[_ROWS_SHOWN:] else []
     return "\n".join(rows[:_ROWS_SHOWN] + rest) or "no rows"
 
 

@@ -4,6 +4,7 @@ import json
 
 import click
 
+from ledgerbench_adapter.cli.options import format_option
 from ledgerbench_adapter.cli.output import print_text
 
 
@@ -12,13 +13,7 @@ from ledgerbench_adapter.cli.output import print_text
 @click.option(
     "--out", metavar="FILE.html", default="compare.html", help="The page. Default: compare.html."
 )
-@click.option(
-    "--format",
-    "output_format",
-    type=click.Choice(["text", "json"]),
-    default="text",
-    help="How the comparison is printed. Default: text.",
-)
+@format_option
 def compare(folders: tuple[str, ...], out: str, output_format: str) -> None:
     """Show what broke and what was fixed between runs, and whether that is beyond noise.
 
@@ -33,7 +28,7 @@ def compare(folders: tuple[str, ...], out: str, output_format: str) -> None:
     from rich.console import Console
 
     from ledgerbench_adapter.api import comparing
-    from ledgerbench_adapter.report.comparison_text import print_comparison
+    from ledgerbench_adapter.report.comparison_terminal import print_comparison
 
     comparison = comparing.compare(folders, out)
     if output_format == "json":

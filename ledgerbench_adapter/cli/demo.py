@@ -24,6 +24,7 @@ def demo(folder: Path, no_open: bool) -> None:
     from ledgerbench_adapter.api.grading import grade
     from ledgerbench_adapter.api.settings import Settings
     from ledgerbench_adapter.demo import PROFILE, TARGET, build_company, copy_company
+    from ledgerbench_adapter.report.write import REPORT_FILE
 
     copy_company(folder)
     print_text(f"Building the company in {folder} with `dbt build`, then grading.", err=True)
@@ -40,5 +41,5 @@ def demo(folder: Path, no_open: bool) -> None:
         run = grade(settings, progress=progress)
     print_run(run)
     if not no_open:
-        webbrowser.open((run.folder / "report.html").resolve().as_uri())
+        webbrowser.open((run.folder / REPORT_FILE).resolve().as_uri())
     raise SystemExit(run.exit_status)

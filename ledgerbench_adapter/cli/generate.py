@@ -13,6 +13,7 @@ from ledgerbench_adapter.cli.options import (
     settings_from,
 )
 from ledgerbench_adapter.cli.output import print_text, progress_bar
+from ledgerbench_adapter.language.phrasing import counted
 
 
 @click.command(short_help="Write the project's questions to a file.")
@@ -30,7 +31,6 @@ def generate(out: str | None, dry_run: bool, **flags: Any) -> None:
     from ledgerbench_adapter.api.opening import open_project
     from ledgerbench_adapter.api.suites import choose_suite
     from ledgerbench_adapter.files.suite_writer import write_suite
-    from ledgerbench_adapter.grading.showing import count_of
     from ledgerbench_adapter.suite.coverage import describe_coverage
 
     settings = settings_from(flags)
@@ -46,8 +46,8 @@ def generate(out: str | None, dry_run: bool, **flags: Any) -> None:
     if chosen.coverage:
         print_text(describe_coverage(chosen.coverage) + "\n")
     if chosen.own:
-        print_text(f"Added {count_of(chosen.own, 'question')} of your own.")
+        print_text(f"Added {counted(chosen.own, 'question')} of your own.")
     if chosen.withheld:
         state = "not approved" if settings.approved_only else "rejected"
-        print_text(f"Left out {count_of(chosen.withheld, 'question')}, {state} in review.")
-    print_text(f"Wrote {count_of(len(chosen.suite.items), 'question')} to {out}")
+        print_text(f"Left out {counted(chosen.withheld, 'question')}, {state} in review.")
+    print_text(f"Wrote {counted(len(chosen.suite.items), 'question')} to {out}")

@@ -2,14 +2,14 @@
 
 import json
 from dataclasses import asdict
-from textwrap import shorten
 from typing import TYPE_CHECKING, Any
 
 import click
 
-from ledgerbench_adapter.cli.options import project_options, settings_from
+from ledgerbench_adapter.cli.options import format_option, project_options, settings_from
 from ledgerbench_adapter.cli.output import print_error, print_text
 from ledgerbench_adapter.language.phrasing import counted
+from ledgerbench_adapter.report.text import shorten
 
 if TYPE_CHECKING:
     from ledgerbench_adapter.api.linting import LintFinding, LintReport
@@ -19,13 +19,7 @@ if TYPE_CHECKING:
 @click.argument("files", nargs=-1, metavar="[FILE]...")
 @click.option("--models", is_flag=True, help="Check the project's own compiled models.")
 @click.option("--strict", is_flag=True, help="Exit 1 on an unknown verdict too.")
-@click.option(
-    "--format",
-    "output_format",
-    type=click.Choice(["text", "json"]),
-    default="text",
-    help="How findings are printed. Default: text.",
-)
+@format_option
 @project_options
 def lint(
     files: tuple[str, ...], models: bool, strict: bool, output_format: str, **flags: Any

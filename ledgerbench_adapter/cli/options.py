@@ -73,6 +73,14 @@ generation_options = together(
     click.option("--dry-run", is_flag=True, help="Count the queries and agent calls, and stop."),
 )
 
+format_option = click.option(
+    "--format",
+    "output_format",
+    type=click.Choice(["text", "json"]),
+    default="text",
+    help="How the result is printed. Default: text.",
+)
+
 project_options = together(
     click.option("--config", metavar="FILE", help="Default: the project's ledgerbench.yml."),
     click.option("--project-dir", metavar="DIR", help="As for dbt."),

@@ -1,22 +1,21 @@
 """What the commands print."""
 
-import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import TYPE_CHECKING
 
 import click
 
+from ledgerbench_adapter.report.text import printable
+
 if TYPE_CHECKING:
     from ledgerbench_adapter.api.result import Run
     from ledgerbench_adapter.runner.progress import Progress
 
-_CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
-
 
 def print_text(text: str, *, err: bool = False) -> None:
     """Messages quote files and agents, whose text must not steer the terminal."""
-    click.echo(_CONTROL.sub("\ufffd", text), err=err)
+    click.echo(printable(text), err=err)
 
 
 def print_error(message: str) -> None:

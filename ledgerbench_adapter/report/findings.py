@@ -7,8 +7,9 @@ from ledgerbench_adapter.formats.summary import GateResult, Summary
 from ledgerbench_adapter.report.attempts import Attempt, attempts_of
 from ledgerbench_adapter.report.causes import RootCause, root_causes
 from ledgerbench_adapter.report.fixes import CauseGroup, group_by_cause
-from ledgerbench_adapter.report.gate import Thresholds, check_gate, why_incomplete
+from ledgerbench_adapter.report.gate import check_gate, why_incomplete
 from ledgerbench_adapter.report.summarize import summarize
+from ledgerbench_adapter.report.thresholds import Thresholds
 from ledgerbench_adapter.runner.record import RunRecord
 
 

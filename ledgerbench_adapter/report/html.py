@@ -10,6 +10,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup, escape
 
 from ledgerbench_adapter.formats.verdict import AXES
+from ledgerbench_adapter.grading.showing import clip
 from ledgerbench_adapter.language.phrasing import capitalised, counted
 from ledgerbench_adapter.report import breakdowns, text
 
@@ -29,7 +30,7 @@ def environment() -> Environment:
         percent=text.percent,
         counted=counted,
         capitalized=capitalised,
-        one_line=text.one_line,
+        clip=clip,
         thousands="{:,}".format,
         position=lambda share: f"{share:.2%}",
         with_code=_with_code,

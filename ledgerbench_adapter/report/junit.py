@@ -10,9 +10,10 @@ from ledgerbench_adapter.formats.suite import Item
 from ledgerbench_adapter.formats.summary import GateCheck
 from ledgerbench_adapter.formats.verdict import AXES
 from ledgerbench_adapter.formats.wire import Book
+from ledgerbench_adapter.grading.showing import clip
 from ledgerbench_adapter.report.attempts import Attempt
 from ledgerbench_adapter.report.findings import Findings
-from ledgerbench_adapter.report.text import one_line, printable, shorten
+from ledgerbench_adapter.report.text import printable, shorten
 
 _MAX_DETAIL_CHARACTERS = 10_000
 
@@ -66,13 +67,13 @@ def _problem(item: Item, attempt: Attempt | None) -> _Problem | None:
         return _Problem("error", "unreached", message, (item.question,))
     trace = attempt.trace
     if not attempt.graded:
-        message = one_line(trace.error or "The agent could not be reached.")
+        message = clip(trace.error or "The agent could not be reached.", 200)
         return _Problem("error", "transport_error", message, (item.question,))
     if not attempt.wrong:
         return None
     failed = [axis for axis in AXES if attempt.axis(axis).status == "fail"]
     reasons = [f"{axis}: {attempt.axis(axis).reason}" for axis in failed]
-    message = one_line(reasons[0] if reasons else trace.error or "Not business-correct.", 500)
+    message = clip(reasons[0] if reasons else trace.error or "Not business-correct.", 500)
     sql = trace.response.sql if trace.response else None
     paragraphs = (item.question, *reasons, sql, trace.raw_reply)
     return _Problem("failure", ",".join(failed) or "wrong", message, paragraphs)

@@ -4,11 +4,12 @@ import re
 
 from ledgerbench_adapter.formats.summary import Score, Summary
 from ledgerbench_adapter.formats.verdict import AXES
+from ledgerbench_adapter.grading.showing import clip
 from ledgerbench_adapter.language.phrasing import counted
 from ledgerbench_adapter.report.explain import caveats
 from ledgerbench_adapter.report.findings import Findings
 from ledgerbench_adapter.report.fixes import CauseGroup
-from ledgerbench_adapter.report.text import one_line, percent, printable, score_label
+from ledgerbench_adapter.report.text import percent, printable, score_label
 
 _TOP_CAUSES = 5
 _HEADINGS = {"passed": "gate passed", "failed": "gate failed", "not_set": "no gate set"}
@@ -55,6 +56,6 @@ def _causes(groups: list[CauseGroup]) -> list[list[str]]:
 
 def _literal(text: str) -> str:
     """A code span, the one place where no link, tag or @mention comes alive."""
-    shown = printable(one_line(text, 400)).replace("<", "‹")
+    shown = printable(clip(text, 400)).replace("<", "‹")
     fence = "`" * (max(map(len, re.findall("`+", shown)), default=0) + 1)
     return f"{fence} {shown} {fence}"

@@ -8,13 +8,14 @@ from rich.text import Text
 
 from ledgerbench_adapter.formats.summary import BookSummary, GateResult, Score, Summary
 from ledgerbench_adapter.formats.verdict import AXES
+from ledgerbench_adapter.grading.showing import clip
 from ledgerbench_adapter.language.phrasing import counted
 from ledgerbench_adapter.report import figures
 from ledgerbench_adapter.report.explain import caveats
 from ledgerbench_adapter.report.findings import Findings
 from ledgerbench_adapter.report.fixes import CauseGroup
 from ledgerbench_adapter.report.terminal_item import plain
-from ledgerbench_adapter.report.text import one_line, percent, score_label
+from ledgerbench_adapter.report.text import percent, score_label
 from ledgerbench_adapter.report.write import REPORT_FILE
 
 _TOP_CAUSES = 3
@@ -26,7 +27,7 @@ def print_summary(findings: Findings, folder: Path, console: Console) -> None:
     repeats = run.info.profile.repeats
     size = counted(len(run.items), "question") + (f", {repeats} repeats" if repeats > 1 else "")
     size += f", {figures.warehouse_queries(summary)}" if summary.warehouse_queries else ""
-    heading = f"{one_line(summary.agent, 60)} on {summary.project}: {size}"
+    heading = f"{clip(summary.agent, 60)} on {summary.project}: {size}"
     console.print(plain(heading, "bold"), soft_wrap=True)
     console.print()
     console.print(_scores(summary))
@@ -78,7 +79,7 @@ def _causes(groups: list[CauseGroup]) -> list[Text]:
     more = f" ({_TOP_CAUSES} of {len(groups)} causes)" if len(groups) > _TOP_CAUSES else ""
     width = len(f"{len(groups[0].attempts):,}")
     rows = [
-        plain(f"  {len(group.attempts):>{width},} wrong  {one_line(group.title, 120)}")
+        plain(f"  {len(group.attempts):>{width},} wrong  {clip(group.title, 120)}")
         for group in groups[:_TOP_CAUSES]
     ]
     return [plain(f"Fix first{more}", "bold"), *rows, Text()]

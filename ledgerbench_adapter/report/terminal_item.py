@@ -11,12 +11,13 @@ from ledgerbench_adapter.errors import InputError, did_you_mean
 from ledgerbench_adapter.formats.table import NUMERIC_KINDS, Table
 from ledgerbench_adapter.formats.trace import Execution
 from ledgerbench_adapter.formats.verdict import AXES
+from ledgerbench_adapter.grading.showing import clip
 from ledgerbench_adapter.language.phrasing import counted
 from ledgerbench_adapter.report import explain
 from ledgerbench_adapter.report.advice import advice_for
 from ledgerbench_adapter.report.attempts import Attempt, attempts_of
 from ledgerbench_adapter.report.causes import root_causes
-from ledgerbench_adapter.report.text import one_line, printable, shorten
+from ledgerbench_adapter.report.text import printable, shorten
 from ledgerbench_adapter.runner.follow_up import follow_up_item
 from ledgerbench_adapter.runner.record import RunRecord
 
@@ -107,18 +108,18 @@ def _reply(attempt: Attempt) -> Iterator[RenderableType]:
     if any(pieces):
         yield from _query("Agent", pieces, trace.execution)
     for piece in pieces[1::2]:
-        yield _labelled("At fault", one_line(piece))
+        yield _labelled("At fault", clip(piece, 200))
 
 
 def _verdict(attempt: Attempt) -> Iterator[Text]:
     for claim in explain.claims_of(attempt):
         status = plain(claim.status.replace("_", " "), _STYLES.get(claim.status, "dim"))
-        said = plain(f"“{one_line(claim.sentence, 500)}” {one_line(claim.reason, 500)}".strip())
+        said = plain(f"“{clip(claim.sentence, 500)}” {clip(claim.reason, 500)}".strip())
         yield Text.assemble(("Claim, ", "dim"), status, ": ", said)
     for axis in AXES if attempt.graded else ():
         verdict = attempt.axis(axis)
         status = plain(f"{verdict.status:<7}", _STYLES.get(verdict.status, "dim"))
-        yield Text.assemble(f"  {axis:<13}", status, " ", plain(one_line(verdict.reason, 2_000)))
+        yield Text.assemble(f"  {axis:<13}", status, " ", plain(clip(verdict.reason, 2_000)))
 
 
 def _query(owner: str, pieces: list[str], execution: Execution | None) -> Iterator[RenderableType]:
@@ -147,7 +148,7 @@ def _grid(table: Table) -> Grid:
 
 
 def _cell(cell: str | None) -> Text:
-    return plain("NULL", "dim") if cell is None else plain(one_line(cell, 60))
+    return plain("NULL", "dim") if cell is None else plain(clip(cell, 60))
 
 
 def _labelled(label: str, text: str) -> Text:

@@ -23,10 +23,6 @@ def shorten(text: str, limit: int) -> str:
     return text if len(text) <= limit else f"{text[:limit]}…"
 
 
-def one_line(text: str, limit: int = 200) -> str:
-    return shorten(" ".join(text.split()), limit)
-
-
 def percent(share: float | None) -> str:
     """A share to one decimal, which reads 0% or 100% only when it is exactly that.
 

@@ -1,7 +1,7 @@
 import pytest
 
 from ledgerbench_adapter.errors import InputError
-from ledgerbench_adapter.report.gate import Thresholds
+from ledgerbench_adapter.report.thresholds import Thresholds
 from tests.report.runs import attempt, item, mixed_run, run_of, scored
 
 
