@@ -6,11 +6,11 @@ from sqlglot import exp
 
 from ledgerbench_adapter.agents.oracle import oracle_response
 from ledgerbench_adapter.audit.bench import Bench
-from ledgerbench_adapter.audit.queries import relations_read
 from ledgerbench_adapter.audit.rewrites import rewrites
 from ledgerbench_adapter.errors import QueryError
 from ledgerbench_adapter.formats.verdict import Verdict
 from ledgerbench_adapter.formats.wire import Response
+from ledgerbench_adapter.gold.lineage import relations_read
 from ledgerbench_adapter.warehouse.gate import admit
 
 

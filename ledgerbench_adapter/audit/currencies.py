@@ -6,17 +6,21 @@ from dataclasses import replace
 from sqlglot import exp
 
 from ledgerbench_adapter.audit.bench import Bench
-from ledgerbench_adapter.audit.queries import relations_read, standalone
+from ledgerbench_adapter.audit.queries import standalone
 from ledgerbench_adapter.errors import InputError
 from ledgerbench_adapter.formats.suite import Recipe
+from ledgerbench_adapter.gold.lineage import relations_read
 from ledgerbench_adapter.project.metrics import Measure, Metric, SemanticModel
 from ledgerbench_adapter.project.model import Column, Project, Relation
 from ledgerbench_adapter.sql.parse import parse_statement
-from ledgerbench_adapter.suite.currencies import holds_own_currency, required_dimensions
+from ledgerbench_adapter.suite.currencies import (
+    EXCHANGE_RATE,
+    holds_own_currency,
+    required_dimensions,
+)
 from ledgerbench_adapter.suite.profile import Profiler, column_of
 
 _CURRENCY = re.compile(r"currency|ccy")
-_EXCHANGE_RATE = re.compile(r"(^|_)(rate|fx)(_|$)", re.IGNORECASE)
 
 
 def check_currencies(bench: Bench, profiler: Profiler) -> None:
@@ -62,7 +66,7 @@ def _check_query(bench: Bench, profiler: Profiler) -> None:
     tree = parse_statement(sql, project.dialect)
     for total in tree.find_all(exp.Sum, exp.Avg):
         names = {column.name.lower() for column in total.find_all(exp.Column)}
-        if any(_EXCHANGE_RATE.search(name) or _CURRENCY.search(name) for name in names):
+        if any(EXCHANGE_RATE.search(name) or _CURRENCY.search(name) for name in names):
             continue
         for relation in relations_read(sql, project):
             for amount in filter(None, map(relation.column, sorted(names))):
@@ -102,5 +106,5 @@ def _mixes(
         return any(int(row[-1] or 0) > 1 for row in result.rows)
     # The currency does not reach the sum, so only a step before it could have dealt with it.
     used = {each.name.lower() for each in total.root().find_all(exp.Column)}
-    is_handled = currency.name in used or any(map(_EXCHANGE_RATE.search, used))
+    is_handled = currency.name in used or any(map(EXCHANGE_RATE.search, used))
     return not is_handled and len(profiler.values(relation, column_of(currency).sql(dialect))) > 1

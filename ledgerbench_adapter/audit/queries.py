@@ -1,14 +1,6 @@
-"""Small readings of gold's query that several checks share."""
+"""A part of gold's query, made to run on its own."""
 
 from sqlglot import exp
-
-from ledgerbench_adapter.gold.lineage import relations_in
-from ledgerbench_adapter.project.model import Project, Relation
-from ledgerbench_adapter.sql.parse import parse_statement
-
-
-def relations_read(sql: str, project: Project) -> list[Relation]:
-    return relations_in(parse_statement(sql, project.dialect), project)
 
 
 def standalone(select: exp.Select) -> exp.Select:

@@ -17,13 +17,13 @@ from ledgerbench_adapter.audit.traps import check_trap
 from ledgerbench_adapter.errors import InputError
 from ledgerbench_adapter.formats.suite import Item, Recipe
 from ledgerbench_adapter.runner.execution import Executor
-from ledgerbench_adapter.runner.progress import Progress
+from ledgerbench_adapter.runner.progress import Progress, silent
 from ledgerbench_adapter.suite.profile import Profiler
 from ledgerbench_adapter.workspace import Workspace
 
 
 def audit_suite(
-    workspace: Workspace, items: Sequence[Item], progress: Progress = lambda *_: None
+    workspace: Workspace, items: Sequence[Item], progress: Progress = silent
 ) -> AuditReport:
     queries_before = workspace.warehouse.query_count
     auditor = _Auditor(workspace, items)

@@ -8,9 +8,8 @@ from typing import TYPE_CHECKING
 from ledgerbench_adapter.errors import InputError
 from ledgerbench_adapter.formats.gold import Mistake
 from ledgerbench_adapter.formats.suite import Recipe
-from ledgerbench_adapter.gold.lineage import relations_in
+from ledgerbench_adapter.gold.lineage import relations_read
 from ledgerbench_adapter.project.model import Project
-from ledgerbench_adapter.sql.parse import parse_statement
 
 if TYPE_CHECKING:
     from ledgerbench_adapter.gold import GoldSource
@@ -40,8 +39,7 @@ def half_repairs(
 
 def tempting_joins(sql: str, project: Project) -> set[str]:
     """The names of the fan-outs over tables that a query reads: no other join tempts anyone."""
-    read = relations_in(parse_statement(sql, project.dialect), project)
-    return {f"fan_out:{relation.name}" for relation in read}
+    return {f"fan_out:{relation.name}" for relation in relations_read(sql, project)}
 
 
 def kind_of(name: str) -> str:

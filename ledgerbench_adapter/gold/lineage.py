@@ -5,7 +5,11 @@ from sqlglot.optimizer.scope import Scope, traverse_scope
 
 from ledgerbench_adapter.gold.units import TRANSPARENT, Unit, column_unit, common_unit, unit_of
 from ledgerbench_adapter.project.model import Project, Relation
-from ledgerbench_adapter.sql.parse import Query, named_tables
+from ledgerbench_adapter.sql.parse import Query, named_tables, parse_statement
+
+
+def relations_read(sql: str, project: Project) -> list[Relation]:
+    return relations_in(parse_statement(sql, project.dialect), project)
 
 
 def relations_in(tree: exp.Query, project: Project) -> list[Relation]:

@@ -6,7 +6,7 @@ from typing import Literal
 
 from sqlglot import exp
 
-from ledgerbench_adapter.gold.expressions import column_family, type_family
+from ledgerbench_adapter.gold.column_types import column_family, type_family
 from ledgerbench_adapter.project.model import Relation
 
 # A row holds integers and decimals, which sum to counts and money;

@@ -2,10 +2,10 @@
 
 from sqlglot import exp
 
+from ledgerbench_adapter.language.english import LAYER_WORDS
 from ledgerbench_adapter.language.phrasing import listed
 from ledgerbench_adapter.language.words import words
 
-_LAYER_PREFIXES = {"dim", "fct", "fact", "stg", "int", "mart", "raw", "base"}
 _STATE_WORDS = {"status", "state"}
 
 
@@ -39,7 +39,7 @@ def lets_in(condition: exp.Expr | None, column: str, table: str) -> str | None:
 def rows_of(table: str) -> str:
     """`fct_loan_payments` holds "loan payments"."""
     parts = words(table)
-    parts = parts[1:] if len(parts) > 1 and parts[0] in _LAYER_PREFIXES else parts
+    parts = parts[1:] if len(parts) > 1 and parts[0] in LAYER_WORDS else parts
     name = " ".join(parts)
     return name if name.endswith("s") else f"{name} rows"
 

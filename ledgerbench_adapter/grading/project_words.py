@@ -3,12 +3,13 @@
 from dataclasses import dataclass
 from functools import lru_cache
 
+from ledgerbench_adapter.language.english import LAYER_WORDS
 from ledgerbench_adapter.language.roots import Phrase, root_set
 from ledgerbench_adapter.language.wordlists import DATA_WORDS, content
 from ledgerbench_adapter.project.model import Project
 
 _CODE_ENDINGS = root_set("cd nm code")
-_LAYER_PREFIXES = root_set("dim fct fact stg int raw base mart src agg rpt")
+_LAYER_PREFIXES = root_set(" ".join(LAYER_WORDS))
 
 
 @dataclass(frozen=True)

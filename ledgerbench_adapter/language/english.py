@@ -7,7 +7,8 @@ import inflection
 
 from ledgerbench_adapter.language.words import words
 
-_LAYER_WORDS = frozenset({"fct", "fact", "dim", "stg", "int", "raw", "mart", "agg", "rpt", "base"})
+# They say which layer of a project a table is in, and nothing about its rows.
+LAYER_WORDS = frozenset(words("fct fact dim stg int raw mart agg rpt base src"))
 _KEY_WORDS = frozenset({"id", "key", "sk", "pk", "fk", "uuid"})
 _ACRONYMS = frozenset(
     words(
@@ -51,7 +52,7 @@ def humanise(name: str) -> str:
 def noun_of(identifier: str) -> str:
     """What one row of a table, or one value of a key, is: `fct_loan_payments` is "loan payment"."""
     parts = words(identifier.rpartition("__")[2] or identifier)
-    kept = [word for word in parts if word not in _LAYER_WORDS | _KEY_WORDS] or parts
+    kept = [word for word in parts if word not in LAYER_WORDS | _KEY_WORDS] or parts
     text = humanise(" ".join(kept))
     return str(inflection.singularize(text)) if is_plural(text) else text
 

@@ -5,14 +5,12 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Literal
 
-from sqlglot import exp
-
 from ledgerbench_adapter.errors import QueryError
 from ledgerbench_adapter.formats.suite import REF_CALL, Item
 from ledgerbench_adapter.project.artifacts import Artifacts, Node, tags_of
 from ledgerbench_adapter.project.model import Project
-from ledgerbench_adapter.sql.parse import parse_statement
-from ledgerbench_adapter.suite.subjects import measures_of, relation_of
+from ledgerbench_adapter.sql.parse import named_tables, parse_statement
+from ledgerbench_adapter.suite.families import measures_of, relation_of
 
 GENERATED_ID = re.compile(r"(.*)-[0-9a-f]{10}")
 _TABLE_TYPES = ("model", "seed", "snapshot", "source")
@@ -91,11 +89,9 @@ class Catalog:
         except QueryError:
             # Computing gold says what is wrong with it.
             return
-        own_names = {each.alias.lower() for each in tree.find_all(exp.CTE)}
-        for table in tree.find_all(exp.Table):
-            if table.db or table.name.lower() not in own_names:
-                found = self._project.find_relation(table.name, table.db, table.catalog)
-                yield from (self.tables[found.id],) if found else self.of_table(table.name)
+        for table in named_tables(tree):
+            found = self._project.find_relation(table.name, table.db, table.catalog)
+            yield from (self.tables[found.id],) if found else self.of_table(table.name)
 
 
 def _resource(kind: Literal["metric", "model"], node: Node) -> Resource:

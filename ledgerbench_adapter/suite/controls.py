@@ -8,7 +8,8 @@ from itertools import count, islice
 from sqlglot import exp
 
 from ledgerbench_adapter.formats.suite import Item, Recipe
-from ledgerbench_adapter.gold.expressions import column_family, column_sql, has_time_of_day
+from ledgerbench_adapter.gold.column_types import TEMPORAL, column_family, has_time_of_day
+from ledgerbench_adapter.gold.expressions import column_sql
 from ledgerbench_adapter.language.english import humanise, is_participle, noun_of, plural
 from ledgerbench_adapter.language.words import stem, stems
 from ledgerbench_adapter.project.expressions import is_plain_name, uncast
@@ -16,12 +17,14 @@ from ledgerbench_adapter.project.metrics import NO_EXCLUSIONS, Metric
 from ledgerbench_adapter.project.model import Column, Project, Relation
 from ledgerbench_adapter.suite.choice import ranked
 from ledgerbench_adapter.suite.currencies import holds_own_currency
+from ledgerbench_adapter.suite.families import relation_of, time_dimension_of
 from ledgerbench_adapter.suite.joins import plan_joins
+from ledgerbench_adapter.suite.labels import phrases_of
 from ledgerbench_adapter.suite.periods import PeriodKind, choose_period
 from ledgerbench_adapter.suite.proof import sound_gold
 from ledgerbench_adapter.suite.queries import qualified_column, table_of, within
 from ledgerbench_adapter.suite.slots import Candidate, Planning, Slot
-from ledgerbench_adapter.suite.subjects import Subject, phrases_of, relation_of, time_dimension_of
+from ledgerbench_adapter.suite.subjects import Subject
 from ledgerbench_adapter.suite.topics import recipe_of
 from ledgerbench_adapter.suite.traps import plan_traps
 from ledgerbench_adapter.suite.wording import Ask
@@ -141,7 +144,7 @@ def _row_words(project: Project, relation: Relation, time: Column) -> tuple[str,
     if "_" not in event and is_participle(event) and stem(event) not in stems(things):
         return f"{things} {event}", NO_EXCLUSIONS
     families = [column_family(relation, each.name, project.dialect) for each in relation.columns]
-    if sum(family in ("date", "timestamp", "instant") for family in families) == 1:
+    if sum(family in TEMPORAL for family in families) == 1:
         return things, NO_EXCLUSIONS
     date_name = humanise(event if event == time.name else f"date {event}")
     return things, f"by {date_name} and {NO_EXCLUSIONS}"

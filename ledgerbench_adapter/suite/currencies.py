@@ -12,12 +12,12 @@ from ledgerbench_adapter.project.expressions import value_columns_in
 from ledgerbench_adapter.project.metrics import Metric
 from ledgerbench_adapter.project.model import Column, Project, Relation
 from ledgerbench_adapter.project.tables import CURRENCY_COLUMN
+from ledgerbench_adapter.suite.families import family_of, relation_of
 from ledgerbench_adapter.suite.profile import Profiler, column_of
-from ledgerbench_adapter.suite.subjects import family_of, relation_of
 
 _CONVERTED = re.compile(r"(^|_)(usd|eur|gbp|cad|aud|jpy|chf|base|reporting|converted|home)(_|$)")
 _IN_OWN_CURRENCY = re.compile(r"(own|local|original|transaction|\w's) currency", re.IGNORECASE)
-_EXCHANGE_RATE = re.compile(r"(^|_)(rate|fx)(_|$)")
+EXCHANGE_RATE = re.compile(r"(^|_)(rate|fx)(_|$)")
 _ADDS_UP = ("sum", "average", "median", "percentile", "min", "max")
 
 
@@ -72,7 +72,7 @@ def _currency_column(project: Project, leaf: Metric) -> tuple[Relation, Column] 
     if relation is None or leaf.measure is None or leaf.measure.agg not in _ADDS_UP:
         return None
     names = value_columns_in(leaf.measure.expr, project.dialect)
-    if any(map(_EXCHANGE_RATE.search, names)):
+    if any(map(EXCHANGE_RATE.search, names)):
         return None
     evident = next((c for c in relation.columns if CURRENCY_COLUMN.fullmatch(c.name)), None)
     for amount in filter(None, map(relation.column, names)):

@@ -9,21 +9,21 @@ from sqlglot import exp
 
 from ledgerbench_adapter.errors import InputError
 from ledgerbench_adapter.formats.suite import Recipe
-from ledgerbench_adapter.gold.expressions import column_family
+from ledgerbench_adapter.gold.column_types import TEMPORAL, column_family
 from ledgerbench_adapter.grading.reconcile import reconciles
 from ledgerbench_adapter.language.english import head, humanise, noun_of, plural
 from ledgerbench_adapter.language.words import stem, stems
 from ledgerbench_adapter.project.metrics import Metric
 from ledgerbench_adapter.project.model import Column, Project, Relation, Relationship
 from ledgerbench_adapter.suite.choice import draw, pick, ranked
+from ledgerbench_adapter.suite.families import relation_of
 from ledgerbench_adapter.suite.personal import is_personal
 from ledgerbench_adapter.suite.profile import Value, column_of, holds_labels
 from ledgerbench_adapter.suite.proof import catches
 from ledgerbench_adapter.suite.queries import AGGREGATES, metric_query, qualified_column, table_of
-from ledgerbench_adapter.suite.slices import described, flagged, sayable, spoken_value
 from ledgerbench_adapter.suite.slots import Candidate, Planning, Slot
-from ledgerbench_adapter.suite.subjects import relation_of
 from ledgerbench_adapter.suite.topics import recipe_of
+from ledgerbench_adapter.suite.values import described, flagged, sayable, spoken_value
 from ledgerbench_adapter.suite.wording import Ask, Slice
 
 _QUESTIONS_PER_METRIC = 3
@@ -198,7 +198,7 @@ def _worded(
     # The period and the metric's filters are about the parent. Say that the child has neither.
     others = [each.name for each in child.relation.columns if each is not column]
     families = {column_family(child.relation, name, project.dialect) for name in others}
-    scope += " at any time" if families & {"date", "timestamp", "instant"} else ""
+    scope += " at any time" if families.intersection(TEMPORAL) else ""
     has_status = any(name.endswith("status") for name in others)
     scope += ", whatever its status" if has_status and not child.label else ""
     return replace(ask, slices=(*ask.slices, Slice(scope, trails=True)))

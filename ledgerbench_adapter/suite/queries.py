@@ -6,7 +6,8 @@ from datetime import timedelta
 from sqlglot import exp
 
 from ledgerbench_adapter.errors import InputError
-from ledgerbench_adapter.gold.expressions import column_sql, in_time_zone, time_bound
+from ledgerbench_adapter.gold.expressions import column_sql, time_bound
+from ledgerbench_adapter.gold.time_zones import in_time_zone
 from ledgerbench_adapter.project.dimensions import (
     filter_dimensions,
     plain_filter,
@@ -16,8 +17,8 @@ from ledgerbench_adapter.project.dimensions import (
 from ledgerbench_adapter.project.expressions import parse_expression
 from ledgerbench_adapter.project.metrics import Measure, Metric, SemanticModel
 from ledgerbench_adapter.project.model import Project, Relation
+from ledgerbench_adapter.suite.families import time_dimension_of
 from ledgerbench_adapter.suite.periods import Period
-from ledgerbench_adapter.suite.subjects import time_dimension_of
 
 AGGREGATES = {"sum": "SUM", "count": "COUNT", "average": "AVG"}
 

@@ -13,9 +13,10 @@ from ledgerbench_adapter.project.metrics import NO_EXCLUSIONS, Metric
 from ledgerbench_adapter.suite.absence import Shape, Thing, Vocabulary, catalogue
 from ledgerbench_adapter.suite.choice import draw, pick, ranked
 from ledgerbench_adapter.suite.coverage import Gap
+from ledgerbench_adapter.suite.labels import is_speakable
 from ledgerbench_adapter.suite.proof import sound_gold
 from ledgerbench_adapter.suite.slots import Candidate, Planning, Slot
-from ledgerbench_adapter.suite.subjects import BALANCE_PERIODS, MONEY_WORDS, Subject, is_speakable
+from ledgerbench_adapter.suite.subjects import BALANCE_PERIODS, MONEY_WORDS, Subject
 from ledgerbench_adapter.suite.topics import Topic, recipe_of
 from ledgerbench_adapter.suite.wording import BY_MONTH, Ask, Slice, Split
 

@@ -1,4 +1,4 @@
-"""The dimensions that a question may fix or group by, and how their values are spoken of."""
+"""The dimensions that a question may fix or group by."""
 
 import re
 from collections import Counter
@@ -19,22 +19,17 @@ from ledgerbench_adapter.project.dimensions import (
 from ledgerbench_adapter.project.expressions import columns_in
 from ledgerbench_adapter.project.metrics import Metric
 from ledgerbench_adapter.project.model import Project, Relation
-from ledgerbench_adapter.suite.personal import is_personal, looks_personal, reads_personal
+from ledgerbench_adapter.suite.personal import is_personal, reads_personal
 from ledgerbench_adapter.suite.profile import Value
+from ledgerbench_adapter.suite.values import (
+    FOLLOWS_ITS_VALUE,
+    apposed,
+    described,
+    flagged,
+    spoken_value,
+)
 from ledgerbench_adapter.suite.wording import Slice
 
-# "The North region", "the card payment method".
-_FOLLOWS_ITS_VALUE = frozenset(
-    stems(
-        "region channel category warehouse tier plan segment department team brand store site "
-        "district industry platform division market office branch station product account method "
-        "location project campaign group territory zone area line family programme program"
-    )
-)
-# "Overdue loans", "EUR payments", "Visa charges".
-_DESCRIBES_ITS_OWNER = frozenset(stems("status currency carrier type kind priority method"))
-_PLACES = frozenset(stems("country city county province continent"))
-_PLACE_WITH_ARTICLE = re.compile(r"United |(Netherlands|Philippines|UK|US|USA|UAE)$")
 # "By status" would not say whose.
 _NEEDS_ITS_OWNER = frozenset(
     stems("status state type kind name category reason source method code group class priority")
@@ -44,8 +39,6 @@ _FLAG_NAME = re.compile(r"^(is|has|was)_|_flag$")
 _TRUTHS = dict.fromkeys(words("true t yes y 1"), True) | dict.fromkeys(
     words("false f no n 0"), False
 )
-_PLACEHOLDERS = frozenset({"", "unknown", "other", "none", "null", "n/a", "na"})
-_LONGEST_VALUE = 40
 
 
 @dataclass(frozen=True)
@@ -76,8 +69,8 @@ class Axis:
         is_set = _TRUTHS.get(str(value).lower())
         if is_set is not None and (self.is_flag or isinstance(value, bool)):
             scope = flagged(plural(self.owner), self.name.rpartition("__")[2], is_set)
-        elif stem(head(self.noun)) in _FOLLOWS_ITS_VALUE and isinstance(value, str):
-            scope = _apposed(spoken_value(value), self.noun)
+        elif stem(head(self.noun)) in FOLLOWS_ITS_VALUE and isinstance(value, str):
+            scope = apposed(spoken_value(value), self.noun)
         else:
             scope = described(plural(self.owner), self.noun, value)
         trails = not scope.startswith("the ") and not scope.endswith(plural(self.owner))
@@ -133,41 +126,6 @@ def filtered_dimensions(project: Project, metrics: Sequence[Metric]) -> set[str]
     leaves = [leaf for metric in metrics for leaf in measured_inputs(project, metric)]
     named = {name for leaf in leaves for each in leaf.filters for name in filter_dimensions(each)}
     return named | {name for leaf in leaves for name in _on_bare_columns(project, leaf)}
-
-
-def sayable(values: Sequence[Value]) -> list[Value]:
-    """The values that a question can name without doubt, and without naming a person."""
-    if any(map(looks_personal, values)):
-        return []
-    spellings = Counter(spoken_value(value).lower() for value in values)
-    return [
-        value
-        for value in values
-        for text in [spoken_value(value)]
-        if spellings[text.lower()] == 1
-        and text.lower() not in _PLACEHOLDERS
-        and len(text) <= _LONGEST_VALUE
-        and str(value).isprintable()
-        and str(value) == str(value).strip()
-    ]
-
-
-def spoken_value(value: Value) -> str:
-    return " ".join(str(value).replace("_", " ").split())
-
-
-def described(things: str, attribute: str, value: Value) -> str:
-    """Things with one value of an attribute: "overdue loans", "loans with the purpose "car""."""
-    text, kind = spoken_value(value), stem(head(attribute))
-    own_words = [word for word in attribute.split() if stem(word.lower()) not in stems(things)]
-    if kind in _PLACES and len(own_words) == 1:
-        return f"{things} in {'the ' if _PLACE_WITH_ARTICLE.match(text) else ''}{text}"
-    if kind in _DESCRIBES_ITS_OWNER and text.replace(" ", "").isalpha():
-        if len(own_words) == 1:
-            return f"{'successful' if text == 'succeeded' else text} {things}"
-        if len(own_words) == 2 and own_words[1] == "type":
-            return f"{text} {own_words[0]} {things}"
-    return f'{things} with the {" ".join(own_words) or attribute} "{text}"'
 
 
 @lru_cache(maxsize=4096, typed=True)
@@ -234,20 +192,3 @@ def _noun(reached: ReachableDimension, is_shared: bool) -> str:
 def _names_a_member(dimension: str) -> bool:
     path, _, name = dimension.rpartition("__")
     return name == "name" or stems(name.removesuffix("_name"))[-1:] == stems(noun_of(path))[-1:]
-
-
-def _apposed(value: str, noun: str) -> str:
-    if not re.fullmatch(r"[\w &/'-]+", value):
-        return f'the {noun} "{value}"'
-    return f"the {value}" if stems(value)[-1:] == stems(noun)[-1:] else f"the {value} {noun}"
-
-
-def flagged(things: str, flag: str, is_set: bool) -> str:
-    verb, *rest = words(flag.removesuffix("_flag"))
-    quality = humanise(" ".join(rest if verb in ("is", "has", "was") else (verb, *rest)))
-    if verb == "has":
-        return f"{things} {'with' if is_set else 'without'} {quality}"
-    own = " ".join(word for word in quality.split() if stem(word) != stem(head(things))) or quality
-    if " " in own:
-        return f'{things} {"" if is_set else "not "}flagged as "{quality}"'
-    return f"{own} {things}" if is_set else f"non-{own} {things}"

@@ -1,16 +1,21 @@
-"""How a metric is spoken of: its names, what kind of number it is, and the periods that suit it."""
+"""What kind of number a metric is, and the periods that suit it."""
 
-import re
 from collections import Counter
-from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import lru_cache
 from typing import Literal
 
-from ledgerbench_adapter.language.english import head, humanise, is_participle, plural
-from ledgerbench_adapter.language.words import stem, stems, words
-from ledgerbench_adapter.project.metrics import Dimension, Measure, Metric
-from ledgerbench_adapter.project.model import Project, Relation
+from ledgerbench_adapter.language.english import head, humanise
+from ledgerbench_adapter.language.words import stem, stems
+from ledgerbench_adapter.project.metrics import Measure, Metric
+from ledgerbench_adapter.project.model import Project
+from ledgerbench_adapter.suite.families import (
+    family_of,
+    measures_of,
+    relation_of,
+    time_dimension_of,
+)
+from ledgerbench_adapter.suite.labels import COUNTS_ROWS, phrases_of
 from ledgerbench_adapter.suite.periods import PeriodKind
 
 Quantity = Literal["count", "amount", "rate"]
@@ -30,15 +35,7 @@ MONEY_WORDS = frozenset(
     )
 )
 _COUNTING = ("count", "count_distinct", "sum_boolean")
-_COUNTS_ROWS = re.compile(r"(?is)1|case .* then 1 (else 0 )?end")
 _UNIT_WORDS = frozenset(stems("unit item seat hour minute night day mile piece"))
-_TO_DATE = re.compile(r"\b(\w+)[ -]to[ -]date\b|\b[WMQY]TD\b")
-_NAMES_A_WINDOW = re.compile(r"\d|\b(daily|weekly|monthly|[DWM]AU|trailing|rolling|ttm|ltm)\b")
-_NAMES_A_TOTAL = re.compile(r"to.date|cumulative|running|lifetime|all.time|balance")
-_BUILD_NOTE = re.compile(
-    r"\([^)]*\b(?:nulls?|fill|coalesce|spine|type|v\d+|deprecated|old|tmp|wip|copy)\b[^)]*\)"
-)
-_GRAIN_OF_LETTER = {"d": "day", "w": "week", "m": "month", "q": "quarter", "y": "year"}
 _PERIODS_OF_GRAIN: dict[str, tuple[PeriodKind, ...]] = {
     "day": ("day",),
     "week": ("day",),
@@ -72,108 +69,10 @@ def subject_of(project: Project, metric: Metric) -> Subject:
     )
 
 
-def phrases_of(metric: Metric) -> tuple[str, ...]:
-    """The noun phrases that a person uses for a metric: "Loan count" is spoken of as "loans"."""
-    declared = [re.sub(r"^(the|our) ", "", each.replace("_", " ")) for each in metric.phrases]
-    return tuple(map(_as_things, declared or [_label_phrase(metric)]))
-
-
-def is_speakable(metric: Metric) -> bool:
-    """Whether a person could ask for it: its name has a noun, and no note on how it is built."""
-    phrase = phrases_of(metric)[0]
-    return bool(metric.phrases) or not (_BUILD_NOTE.search(phrase) or is_participle(head(phrase)))
-
-
-def family_of(project: Project, metric: Metric) -> Iterator[Metric]:
-    """The metric and all that it is built from, each once."""
-    seen, waiting = {metric.name}, [metric]
-    while waiting:
-        yield (current := waiting.pop(0))
-        for each in current.inputs:
-            if each.name not in seen and each.name in project.metrics:
-                seen.add(each.name)
-                waiting.append(project.metrics[each.name])
-
-
-def measures_of(project: Project, metric: Metric) -> list[Measure]:
-    """A conversion is dated and sliced by its base events."""
-    family = family_of(project, metric)
-    found = (each.conversion.base if each.conversion else each.measure for each in family)
-    return [each for each in found if each]
-
-
-def relation_of(project: Project, measure: Measure) -> Relation | None:
-    model = project.semantic_models.get(measure.semantic_model)
-    return project.relations.get(model.relation) if model else None
-
-
-def time_dimension_of(project: Project, measure: Measure) -> Dimension | None:
-    model = project.semantic_models.get(measure.semantic_model)
-    dimensions = model.dimensions if model else ()
-    return next((each for each in dimensions if each.name == measure.time_dimension), None)
-
-
 @lru_cache(maxsize=8)
 def _phrase_counts(project: Project) -> Counter[str]:
     declared = (metric for metric in project.metrics.values() if metric.origin == "declared")
     return Counter(each for metric in declared for each in set(phrases_of(metric)))
-
-
-def _as_things(phrase: str) -> str:
-    counted = re.fullmatch(r"(?:number of|count(?: of)?) (.+)|(.+) count", phrase)
-    return plural(counted[1] or counted[2]) if counted else phrase
-
-
-def _label_phrase(metric: Metric) -> str:
-    phrase = humanise(metric.label or metric.name)
-    phrase = re.sub(r"^(#|no\.)( of)? ", "number of ", phrase)
-    phrase = re.sub(r" ?\(?%\)?", " percentage", phrase).strip()
-    phrase = re.sub(r" (?:in )?\(?(USD|EUR|GBP)\)?$", r" in \1", phrase)
-    phrase = re.sub(r"^(.+?),? \(?(\w+)[ -]to[ -]date\)?$", _to_date_first, phrase)
-    phrase = re.sub(
-        r"^(.+?),? \(?(?:last |trailing )?(\d+)[ -]?d(?:ays?)?\)?$", r"\2-day \1", phrase
-    )
-    phrase = _with_noun(metric, _qualifier_first(phrase))
-    return _with_window(metric, phrase) if metric.type == "cumulative" else phrase
-
-
-def _qualifier_first(phrase: str) -> str:
-    """People say "net interest" for "interest (net)"."""
-    if found := re.fullmatch(r"(?i)(.+?),? \(?([dwmqy])[/o]\2\)?", phrase):
-        grain = _GRAIN_OF_LETTER[found[2].lower()]
-        return f"{grain}-over-{grain} {found[1]}"
-    if found := re.fullmatch(r"(.+) \((net|gross|total|average|median|all[ -]time)\)", phrase):
-        return f"{found[2].replace(' ', '-')} {found[1]}"
-    return phrase
-
-
-def _with_noun(metric: Metric, phrase: str) -> str:
-    """A sum that is labelled "Lent" is the amount lent."""
-    measure = metric.measure
-    if not (measure and measure.agg == "sum") or _COUNTS_ROWS.fullmatch(measure.expr):
-        return phrase
-    if found := re.fullmatch(r"(\w+) ([WMQY])TD", phrase):
-        grain = _GRAIN_OF_LETTER[found[2].lower()]
-        return f"{grain}-to-date {found[1]} amount" if is_participle(found[1]) else phrase
-    if found := re.fullmatch(r"((?:\S+-\S+|total|net|gross|late|cumulative) )?(\w+)", phrase):
-        return f"{found[1] or ''}amount {found[2]}" if is_participle(found[2]) else phrase
-    return phrase
-
-
-def _to_date_first(found: re.Match[str]) -> str:
-    name, grain = found.groups()
-    return f"{grain}-to-date {name}" if grain in _PERIODS_OF_GRAIN else found[0]
-
-
-def _with_window(metric: Metric, phrase: str) -> str:
-    """A cumulative metric's label may leave out the very thing that makes it one."""
-    if metric.window:
-        length = metric.window.rstrip("s").replace(" ", "-")
-        return phrase if _NAMES_A_WINDOW.search(phrase) else f"trailing {length} {phrase}"
-    if metric.grain_to_date:
-        return phrase if _TO_DATE.search(phrase) else f"{metric.grain_to_date}-to-date {phrase}"
-    is_balance = "balance" in words(metric.description)
-    return phrase if is_balance or _NAMES_A_TOTAL.search(phrase) else f"cumulative {phrase}"
 
 
 def _quantity(project: Project, metric: Metric) -> Quantity:
@@ -192,7 +91,7 @@ def _quantity(project: Project, metric: Metric) -> Quantity:
 
 
 def _counts(project: Project, measure: Measure, noun: str) -> bool:
-    if measure.agg in _COUNTING or _COUNTS_ROWS.fullmatch(measure.expr):
+    if measure.agg in _COUNTING or COUNTS_ROWS.fullmatch(measure.expr):
         return True
     # Whole numbers may be cents.
     if MONEY_WORDS & {noun, *stems(measure.expr)}:

@@ -12,16 +12,12 @@ from ledgerbench_adapter.project.metrics import Metric
 from ledgerbench_adapter.project.model import Project
 from ledgerbench_adapter.suite.choice import pick, ranked
 from ledgerbench_adapter.suite.currencies import required_dimensions
+from ledgerbench_adapter.suite.families import measures_of, relation_of, time_dimension_of
 from ledgerbench_adapter.suite.periods import Period, PeriodKind, Span, choose_period
 from ledgerbench_adapter.suite.profile import Profiler, Value
-from ledgerbench_adapter.suite.slices import Axis, axes_of, free_axes, sayable
-from ledgerbench_adapter.suite.subjects import (
-    Subject,
-    measures_of,
-    relation_of,
-    subject_of,
-    time_dimension_of,
-)
+from ledgerbench_adapter.suite.slices import Axis, axes_of, free_axes
+from ledgerbench_adapter.suite.subjects import Subject, subject_of
+from ledgerbench_adapter.suite.values import sayable
 from ledgerbench_adapter.suite.wording import BY_MONTH, Ask, Split
 
 Form = Literal["whole", "slice", "grouped", "top", "monthly"]

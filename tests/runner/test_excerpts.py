@@ -11,9 +11,9 @@ from ledgerbench_adapter import limits
 from ledgerbench_adapter.agents.books import books_of
 from ledgerbench_adapter.agents.rulebook.metrics import define_metric, with_inputs
 from ledgerbench_adapter.audit.open_book import OpenBook
-from ledgerbench_adapter.audit.queries import relations_read
 from ledgerbench_adapter.formats.suite import Item, Recipe
 from ledgerbench_adapter.formats.wire import Budget
+from ledgerbench_adapter.gold.lineage import relations_read
 from ledgerbench_adapter.runner.excerpts import plan_excerpts
 from ledgerbench_adapter.runner.requests import RequestMaker
 from ledgerbench_adapter.suite.generate import SuiteOptions, generate_suite

@@ -5,11 +5,11 @@ from dataclasses import replace
 import pytest
 import sqlglot
 
-from ledgerbench_adapter.audit.open_book import Text
+from ledgerbench_adapter.audit.prose import Text
 from ledgerbench_adapter.gold import GoldSource
 from ledgerbench_adapter.project.metrics import Metric
 from ledgerbench_adapter.suite.generate import generate_suite
-from ledgerbench_adapter.suite.subjects import phrases_of
+from ledgerbench_adapter.suite.labels import phrases_of
 from ledgerbench_adapter.workspace import DbtOptions, open_workspace
 from tests.dbt_projects import built_project
 

@@ -2,6 +2,7 @@
 
 from itertools import permutations
 
+from ledgerbench_adapter.language.english import LAYER_WORDS
 from ledgerbench_adapter.language.roots import root_set
 
 
@@ -158,7 +159,7 @@ UNREAD_METHODS = root_set(
 DATE_WORDS = root_set(
     "date day time dttm timestamp datetime at on ts dt month week utc local period"
 )
-TABLE_AFFIXES = word_set("stg fct fact dim int raw mart base snap tbl src rpt agg")
+TABLE_AFFIXES = LAYER_WORDS | word_set("snap tbl")
 FLAG_AFFIXES = word_set("is has was can flag ind indicator yn")
 UNIT_WORDS = word_set("usd eur gbp cents amount amt value total local num")
 MEASURING_UNITS = root_set("seconds minutes hours days weeks months years kg km miles percent")
