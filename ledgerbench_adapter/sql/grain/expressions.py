@@ -99,12 +99,14 @@ def _scalar_subquery(node: exp.Expr, scope: Scope) -> Value:
 def _condition(node: exp.Expr, scope: Scope) -> Value:
     truth = Fact()
     notes = as_filter(assume(node, scope, (truth,)))
-    return Value(_condition_variable(node, scope), provided(CONSTANT, truth), notes, truth)
+    if node.find(exp.Query):
+        variable = determined_by(scope.rows.same, *scope.run)
+    else:
+        variable = _condition_variable(node, scope)
+    return Value(variable, provided(CONSTANT, truth), notes, truth)
 
 
 def _condition_variable(node: exp.Expr, scope: Scope) -> Variable:
-    if node.find(exp.Query):
-        return determined_by(scope.rows.same, *scope.run)
     if not isinstance(node, CONDITIONS):
         return scope.value(node).variable
     operands = node.flatten() if isinstance(node, exp.Connector) else node.iter_expressions()
@@ -116,7 +118,7 @@ def _case(node: exp.Case | exp.If, scope: Scope) -> Value:
     branches = node.args["ifs"] if is_case else [node]
     default = node.args.get("default" if is_case else "false")
     only = branches[0] if len(branches) == 1 and not (is_case and node.this) else None
-    if only and default and only.this == exp.Is(this=default.copy(), expression=exp.Null()):
+    if only and default and _tests_for_null(only.this, default):
         return _coalesce([scope.value(default), scope.value(only.args["true"])])
     subject = scope.value(node.this) if is_case and node.this else None
     tests = [subject] if subject else []
@@ -143,6 +145,10 @@ def _case(node: exp.Case | exp.If, scope: Scope) -> Value:
         imply((variable.filled,), taken, results[0].variable.filled)
         equate(variable, results[0].variable, (variable.filled,))
     return Value(variable, either(*terms), gather(as_filter(notes_of(tests)), notes_of(results)))
+
+
+def _tests_for_null(test: exp.Expr, subject: exp.Expr) -> bool:
+    return isinstance(test, exp.Is) and test == exp.Is(this=subject.copy(), expression=exp.Null())
 
 
 def _otherwise(branches: Sequence[exp.Expr], scope: Scope, subject: Value | None) -> Fact:

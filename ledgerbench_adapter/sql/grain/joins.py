@@ -206,17 +206,20 @@ def _equalities(
     pairs = []
     scopes = [scope.over(side.columns, side.rows) for side in (left, right)]
     for part in conjuncts(node.args["on"]) if node.args.get("on") else ():
-        if not isinstance(part, exp.EQ) or part.find(exp.Query):
+        if not isinstance(part, exp.EQ):
             continue
-        for one, other in ((part.left, part.right), (part.right, part.left)):
-            if _reads_only(one, left) and _reads_only(other, right):
+        operands = [(each, _tables_read(each)) for each in (part.left, part.right)]
+        for (one, first), (other, second) in (operands, operands[::-1]):
+            if first and second and first <= left.columns.keys() and second <= right.columns.keys():
                 pairs.append((scopes[0].value(one).variable, scopes[1].value(other).variable))
     return pairs
 
 
-def _reads_only(node: exp.Expr, side: Joined) -> bool:
-    tables = {column.table for column in node.find_all(exp.Column)}
-    return bool(tables) and tables <= side.columns.keys()
+def _tables_read(node: exp.Expr) -> set[str]:
+    """Empty if it holds a subquery."""
+    if isinstance(node, exp.Column):
+        return {node.table}
+    return set() if node.find(exp.Query) else {each.table for each in node.find_all(exp.Column)}
 
 
 def _pad(joined: Joined, side: Side) -> Joined:

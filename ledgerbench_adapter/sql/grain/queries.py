@@ -164,4 +164,4 @@ def _limit(node: exp.Expr, table: Table, ordering: list[Value], scope: Scope) ->
         loose = options and (options.args.get("percent") or options.args.get("with_ties"))
         if not loose and (count is None or (count.is_int and int(count.name) <= 1)):
             imply(scope.run, table.rows.same)
-    return replace(table, rows=table.rows.filtered(notes_of(ordering)))
+    return replace(table, rows=table.rows.filtered(notes_of(ordering))) if ordering else table

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from functools import cached_property
 from typing import NamedTuple
 
 from sqlglot import exp
@@ -79,11 +78,6 @@ class Analysis:
     tallies: list[Tally] = field(default_factory=list)
     """Those of stored relations."""
     work: int = 0
-
-    @cached_property
-    def takes_greatest(self) -> bool:
-        """Whether `max` is used anywhere."""
-        return self.query.tree.find(exp.Max) is not None
 
     def doubt(self, code: Code, says: str, keyless: Table | None = None) -> Fact:
         fact = Fact()

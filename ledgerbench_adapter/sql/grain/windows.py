@@ -67,7 +67,8 @@ def read_window(node: exp.Window, scope: Scope) -> Value:
 
 def _as_count(node: exp.Window, scope: Scope, group: Facts) -> Notes:
     """The greatest row number is a count of the rows, and is checked as one if it is taken."""
-    if not isinstance(node.this, exp.RowNumber | exp.Rank) or not scope.analysis.takes_greatest:
+    may_be_taken = "max" in scope.analysis.query.sql.lower()
+    if not isinstance(node.this, exp.RowNumber | exp.Rank) or not may_be_taken:
         return ()
     _, notes = check_call(Call(node.this, "count", (), (), (), distinct=False), scope, group)
     return (Note(if_greatest=notes),)
@@ -106,8 +107,8 @@ def _rank(
 def _spans_partition(call: Call, node: exp.Window, ordered: bool, frame: exp.Expr | None) -> bool:
     """Whether every row of a partition gets the same result."""
     if frame is None:
-        skips = node.this.find(exp.IgnoreNulls) or call.conditions
-        return not ordered or (isinstance(call.node, exp.FirstValue) and not skips)
+        is_first = isinstance(call.node, exp.FirstValue) and not call.conditions
+        return not ordered or (is_first and not node.this.find(exp.IgnoreNulls))
     ends = (str(frame.args.get(end)).lower() for end in ("start", "end"))
     return all(end == "unbounded" for end in ends) and not frame.args.get("exclude")
 
