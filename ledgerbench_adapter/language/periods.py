@@ -17,19 +17,20 @@ _ORDINALS = {"first": 1, "second": 2, "third": 3, "fourth": 4, "last": 0, "final
 _MONTH = rf"{MONTH_PATTERN}(?:\.(?= ?[\d-]))?"
 _YEAR = r"(?:19|20)\d\d(?!\d)"
 _DAY_NUMBER = r"(?:3[01]|[12]\d|0?[1-9])(?:st|nd|rd|th)?\b(?![:%]|[.,]\d{3}\b)"
+_MONTH_NUMBER = r"(?:1[0-2]|0?[1-9])\b"
 _FISCAL = r"(?:fiscal|financial)"
 _YEAR_NAME = (
     rf"(?:(?:(?:{_FISCAL}|calendar)(?: year)? |year |[fc]y ?)?{_YEAR}"
     rf"(?: (?:{_FISCAL}|calendar) year)?"
     r"|fy ?'?\d\d\b|'\d\d\b)"
 )
-_OF_YEAR = rf"(?:(?:,? |-|/| (?:of|in) (?:the )?)(?P<year>{_YEAR_NAME}))?"
+_OF_YEAR = rf"(?:(?:,? |-|/|(?=')| (?:of|in) (?:the )?)(?P<year>{_YEAR_NAME}))?"
 _CLOCK = r"(?:(?:[ t]|,? at )\d\d:\d\d(?::\d\d(?:\.\d+)?)?z?)?"
 _TO = r"(?: ?- ?| (?:to|through|thru|and|until) (?:the )?)"
 _POINTS = [
     re.compile(pattern)
     for pattern in (
-        rf"\b(?P<year>{_YEAR})[-/](?P<month>\d\d?)[-/](?P<day>\d\d?){_CLOCK}",
+        rf"\b(?P<year>{_YEAR})(?P<mark>[-/])(?P<month>\d\d?)(?P=mark)(?P<day>\d\d?){_CLOCK}",
         rf"\b(?P<month>\d\d?)/(?P<day>\d\d?)/(?P<year>{_YEAR})",
         rf"\b(?P<day>\d\d?)\.(?P<month>\d\d?)\.(?P<year>{_YEAR})",
         rf"\b(?P<year>{_YEAR})-(?P<month>0[1-9]|1[0-2])\b",
@@ -38,11 +39,17 @@ _POINTS = [
         rf"\b(?P<month>{_MONTH}) (?P<day>{_DAY_NUMBER})"
         rf"(?:{_TO}(?P<until>{_DAY_NUMBER})(?! {_MONTH}))?{_OF_YEAR}{_CLOCK}",
         rf"\b(?P<year>{_YEAR_NAME})[ -]?(?P<unit>[qh])(?P<nth>[1-4])\b",
+        rf"\b(?P<nth>[1-4])(?P<unit>[qh])(?P<year>{_YEAR}|\d\d)\b",
+        rf"\b(?P<unit>quarter) (?:is|=) (?P<nth>[1-4])\b{_OF_YEAR}",
+        rf"(?<!fiscal )\bmonths? (?:(?:is|are|=) |(?<=months )(?=\d\d?{_TO}\d))"
+        rf"(?P<month>{_MONTH_NUMBER})(?:{_TO}(?P<last_month>{_MONTH_NUMBER}))?"
+        rf"(?! (?:days|weeks|to|or)|[,.-] ?\d| {_MONTH}){_OF_YEAR}",
         rf"\b(?:(?:{_FISCAL}|calendar) |f)?(?P<unit>[qh]|quarter )(?P<nth>[1-4])\b{_OF_YEAR}",
         rf"\b(?P<nth>first|second|third|fourth|[1-4](?:st|nd|rd|th)|(?:last|final)(?= \w+ of))"
         rf"[ -](?:(?:{_FISCAL}|calendar) )?(?P<unit>quarter|half)"
         rf"(?: of the year(?! \d))?{_OF_YEAR}",
         rf"\b(?P<month>{_MONTH}){_OF_YEAR}",
+        rf"(?:\b[af]y ?|\b)(?P<year>{_YEAR})(?:/|-(?!\d{{3}}))(?P<next_year>(?:20)?\d\d)\b",
         rf"(?<![\w$€£.,#])(?P<year>{_YEAR_NAME})(?![\w%]|[.,]\d)",
     )
 ]
@@ -89,8 +96,11 @@ _PART = re.compile(
 _BARE_DAYS = re.compile(rf"(?<=the )(\d\d?)(?:st|nd|rd|th)(?:{_TO}(\d\d?)(?:st|nd|rd|th))?\b")
 _TO_DATE = re.compile(r"\b(?:(year|quarter|month)[ -]to[ -]date|([yqm])td)\b")
 _RELATIVE = re.compile(
-    r"\b(?:(?:last|this|previous|prior) (?:calendar |fiscal )?(?:week|month|quarter|year)\b"
+    r"\b(?:(?:last|this|current|previous|prior) (?:calendar |fiscal )?(?:week|month|quarter|year)\b"
     r"(?![ -](?:of|end))|yesterday)"
+)
+_BESIDE = re.compile(
+    r"(?:[ ,:(=]|\b(?:and|in|of|for|the|last|this|calendar|year|months?|quarter|is|are)\b){1,24}"
 )
 _ANY_PERIOD = re.compile(rf"\d|day|week|month|quarter|half|year|td\b|\b{MONTH_PATTERN}")
 _DASHES = str.maketrans("–—‑", "---")
@@ -113,7 +123,7 @@ def find_periods(text: str) -> list[Period]:
     if not _ANY_PERIOD.search(plain):
         return []
     periods = [_opened(each, plain) for each in _joined(_points(text, plain), plain)]
-    periods = [_part_of(each, plain) for each in periods]
+    periods = _with_years([_part_of(each, plain) for each in periods], plain)
     for found in _WINDOW.finditer(plain):
         if any(each.start <= found.start() < each.end for each in periods):
             continue
@@ -132,8 +142,32 @@ def find_periods(text: str) -> list[Period]:
     for found in _TO_DATE.finditer(plain):
         months = {"y": 12, "q": 3, "m": 1}[found[0][0]]
         periods.append(Period(*found.span(), "to_date", window=relativedelta(months=months)))
-    periods += [Period(*found.span(), "relative") for found in _RELATIVE.finditer(plain)]
+    periods += [
+        Period(*found.span(), "relative")
+        for found in _RELATIVE.finditer(plain)
+        if not any(each.start <= found.start() < each.end for each in periods)
+    ]
     return sorted(periods, key=lambda each: each.start)
+
+
+def _with_years(periods: list[Period], plain: str) -> list[Period]:
+    """A year beside a part of one, as in "the year is 2024 and the month is May", dates it."""
+    if len(periods) != 2 or not _BESIDE.fullmatch(plain, periods[0].end, periods[1].start):
+        return periods
+    for whole, part in (periods, periods[::-1]):
+        if not (whole.first and part.first and part.last) or whole.fiscal:
+            continue
+        is_year = whole.first == whole.last and whole.first.months == 12
+        if (
+            is_year
+            and whole.kind == part.kind == "span"
+            and not (part.first.year or part.last.year)
+        ):
+            last = replace(part.last, year=whole.first.year)
+            first = last if part.first == part.last else part.first
+            start, end = periods[0].start, periods[1].end
+            return [replace(part, start=start, end=end, first=first, last=last)]
+    return periods
 
 
 def _part_of(period: Period, plain: str) -> Period:
@@ -180,11 +214,22 @@ def _points(text: str, plain: str) -> list[Period]:
             if match[0] in ("may", "mar") and not text[match.start()].isupper():
                 continue
             point = _point(match)
+            if second := match.groupdict().get("next_year"):
+                if int(second) % 100 == ((point.year or 0) + 1) % 100:
+                    found.append(Period(*match.span(), "split_year", point, point))
+                    plain = _blanked(plain, match)
+                continue
             until = match.groupdict().get("until")
             last = replace(point, day=int(until.rstrip("stndrh"))) if until else point
+            if month := match.groupdict().get("last_month"):
+                last = replace(point, index=int(month))
             found.append(Period(*match.span(), "span", point, last))
-            plain = plain[: match.start()] + "\0" * len(match[0]) + plain[match.end() :]
+            plain = _blanked(plain, match)
     return sorted(found, key=lambda each: each.start)
+
+
+def _blanked(plain: str, match: re.Match[str]) -> str:
+    return plain[: match.start()] + "\0" * len(match[0]) + plain[match.end() :]
 
 
 def _point(match: re.Match[str]) -> Point:

@@ -9,7 +9,11 @@ from dateutil.relativedelta import relativedelta
 Days = tuple[date | None, date | None]
 """The first and the last day, both included. None is an open end."""
 
-Kind = Literal["span", "as_of", "since", "after", "until", "before", "to_date", "relative"]
+Kind = Literal[
+    "span", "split_year", "as_of", "since", "after", "until", "before", "to_date", "relative"
+]
+"""A `split_year`, such as 2024/25, starts at some time in its first year."""
+
 DAY = timedelta(1)
 
 

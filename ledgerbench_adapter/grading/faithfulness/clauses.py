@@ -51,6 +51,7 @@ class Clause:
         return any(
             token.root in english.UNREAD_METHODS and token.text not in ("normal", "normally")
             for token in self.tokens
+            if not token.used
         )
 
     def says(self, pattern: str) -> bool:
@@ -73,6 +74,8 @@ class Clause:
         found = self.of_kind("means")
         if self.says("interpreted|defined?|took|read|understood"):
             found += self.find("as")
+        if self.says("mapped"):
+            found += self.find("to")
         if self.mode == "describe" and not self.denied:
             opens = self.find(
                 "=|equals|(?:is|are) (?:the|an?|\\S+ (?:divided|less|minus|plus|over))"

@@ -11,6 +11,7 @@ from ledgerbench_adapter.grading.faithfulness.senses import SYNONYM
 from ledgerbench_adapter.grading.faithfulness.tokens import Token
 from ledgerbench_adapter.language.roots import root_set, roots
 
+_UNLETTERED = (",", "the", "and", "of", "&")
 _PLACES = root_set("port airport warehouse depot hub site city location office campus station")
 
 
@@ -36,6 +37,18 @@ def coded_name(clause: Clause, start: int, context: Context) -> Mention | None:
     if len(fitting) != 1:
         return None
     return Mention(start, end, replace(fitting[0], strength=SYNONYM))
+
+
+def initialism(clause: Clause, start: int, context: Context) -> Mention | None:
+    """The value whose letters the words from `start` open with: "single sign-on" for 'sso'."""
+    token = clause.tokens[start]
+    for sense in context.short_values.get(token.text[0], ()) if token.is_content else ():
+        letters = ""
+        for end, each in enumerate(clause.tokens[start : start + 9], start + 1):
+            letters += "" if each.text in _UNLETTERED else each.text[0]
+            if letters == sense.values[0].lower():
+                return Mention(start, end, sense)
+    return None
 
 
 def _is_capitalised(token: Token) -> bool:

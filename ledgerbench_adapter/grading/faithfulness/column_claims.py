@@ -7,14 +7,18 @@ from ledgerbench_adapter.grading.faithfulness.clauses import Clause
 from ledgerbench_adapter.grading.faithfulness.context import Context, Finding, judged
 from ledgerbench_adapter.grading.faithfulness.mentions import Mention, Mentions
 from ledgerbench_adapter.grading.faithfulness.senses import content
-from ledgerbench_adapter.grading.faithfulness.vocabulary import is_identifier, spelt_out
+from ledgerbench_adapter.grading.faithfulness.treatments import treatment_of
+from ledgerbench_adapter.grading.faithfulness.vocabulary import spelt_out
 from ledgerbench_adapter.language.synonyms import synonym_roots
-from ledgerbench_adapter.sql.effects.filters import is_numeric
+from ledgerbench_adapter.sql.effects.filters import is_identifier, is_numeric
 from ledgerbench_adapter.sql.effects.terms import ColumnKey
 
 _AGGREGATES = r"sum\w*|averag\w+|mean|median|total\w*"
 _A_PART = "sides?|legs?|components?|portions?|part"
 _ADDED_UP = r"sum\w*|added|totall?ed"
+_BY_A_COLUMN = r"(?:filtered|excluded|removed|dropped|identified)(?: out)? (?:using|via|on|by|with)"
+_SOLE_AMOUNT = "summed|sum of|based on|uses?|used|total"
+_ARITHMETIC = "plus|and|times|x|with|includ\\w+|multiplied|less|minus"
 _MEASURES = (
     "sum|sums|summed|summing|uses?|used|using|based|measured?|is|are|means|average"
     "|mean|median|taken|from|added"
@@ -26,6 +30,17 @@ def check_columns(clause: Clause, mentions: Mentions, context: Context) -> Itera
         taken = any(token.used for token in clause.tokens[thing.start : thing.end])
         if thing.columns and not thing.tables and not taken:
             numeric = [key for key in thing.columns if is_amount(key, context)]
+            is_a_means = clause.says(_BY_A_COLUMN) and clause.word(thing.end) in ("column", "field")
+            if (
+                is_a_means
+                and context.used.isdisjoint(thing.columns)
+                and clause.mode != "any"
+                and not clause.denied
+            ):
+                yield judged(
+                    False, "filter", f"nothing filters on {context.name(thing.columns[0])}"
+                )
+                continue
             check = _check_spelt if thing.spelt else _check_worded
             yield from check(thing, numeric, clause, context)
 
@@ -51,7 +66,12 @@ def check_described_column(
 
 def check_sole_part(clause: Clause, _: Mentions, context: Context) -> Iterator[Finding]:
     """ "Only the credit side is summed" is false of a sum that takes debits too."""
-    if clause.mode != "only" or not (clause.says(_A_PART) or clause.says(_ADDED_UP)):
+    if clause.mode != "only":
+        return
+    is_bare = (
+        clause.says("only$") and not clause.filters and not clause.of_kind("limit", "period", "sql")
+    )
+    if not (is_bare or clause.says(_A_PART) or clause.says(_ADDED_UP)):
         return
     said = {word for token in clause.tokens for word in content(token.text)}
     own = {relation for relation, _ in context.measured}
@@ -123,7 +143,7 @@ def _check_worded(
     measured = bool(context.measured.intersection(thing.columns))
     tokens = clause.tokens[thing.start : thing.end]
     said = {token.root for token in tokens if token.text not in english.FUNCTION_WORDS}
-    if negated and clause.says("across|over|twice"):
+    if negated and clause.says("across|over|twice|(?:have|has|with) no"):
         return
     if measured and not negated:
         clause.use(thing.start, thing.end)
@@ -142,9 +162,11 @@ def _check_worded(
         and any(key[0] in context.effects.relations for key in numeric)
         and not _is_subject(clause, thing)
     ):
-        unsure = clause.names_unread_method or any(
-            said <= set(content(context.column(key).description)) for key in context.measured
-        )
+        described = (set(content(context.column(key).description)) for key in context.measured)
+        is_alone = clause.says(_SOLE_AMOUNT) and not clause.says(_ARITHMETIC)
+        is_part = any(said <= each for each in described)
+        is_part &= not (is_alone and treatment_of(said, [], False, context))
+        unsure = clause.names_unread_method or is_part
         yield _measures(None if unsure else False, context)
 
 

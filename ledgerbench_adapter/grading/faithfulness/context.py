@@ -6,7 +6,7 @@ from typing import Literal
 
 from ledgerbench_adapter.grading.case import Case
 from ledgerbench_adapter.grading.faithfulness.clauses import Clause
-from ledgerbench_adapter.grading.faithfulness.senses import Sense, content, value_phrases
+from ledgerbench_adapter.grading.faithfulness.senses import SYNONYM, Sense, content, value_phrases
 from ledgerbench_adapter.grading.faithfulness.vocabulary import (
     codes_among,
     literals_in,
@@ -118,6 +118,16 @@ class Context:
             if each.column[0] in self.effects.relations
             if each.values[0] not in self.column(each.column).description
         ]
+
+    @cached_property
+    def short_values(self) -> dict[str, list[Sense]]:
+        """Those of filtered columns that may be initials, by their first letter."""
+        found: dict[str, list[Sense]] = {}
+        for key in sorted(self.filtered):
+            for value in self.column(key).accepted_values:
+                if value.isalpha() and (len(value) == 3 or (len(value) == 4 and value.isupper())):
+                    found.setdefault(value[0].lower(), []).append(Sense(key, (value,), SYNONYM))
+        return found
 
     @cached_property
     def question_words(self) -> frozenset[str]:

@@ -9,19 +9,20 @@ from ledgerbench_adapter.grading.faithfulness.column_claims import is_amount
 from ledgerbench_adapter.grading.faithfulness.context import Context, Finding, judged
 from ledgerbench_adapter.grading.faithfulness.mentions import Mentions
 from ledgerbench_adapter.grading.faithfulness.senses import content
-from ledgerbench_adapter.grading.faithfulness.vocabulary import is_identifier, spelt_out
+from ledgerbench_adapter.grading.faithfulness.vocabulary import spelt_out
 from ledgerbench_adapter.language.roots import root_set
 from ledgerbench_adapter.language.synonyms import synonym_roots
 from ledgerbench_adapter.sql.effects import Measure
+from ledgerbench_adapter.sql.effects.filters import is_identifier
 from ledgerbench_adapter.sql.effects.terms import ColumnKey
 
 _DISTINCT = (
     r"distinct|unique|uniquely|(?<=of )different|a single time|de ?dup\w*"
     r"|count\w* separately|(?:count\w*|only|just|appears?|contributes?)(?: \S+){0,4} once"
-    r"|count\w* as (?:just )?one|collapsed"
+    r"|count\w* as (?:just )?one|collapsed|shows? up once"
     r"|once (?:each|only|per)|double count\w*|(?:more_than_one|multiple|several) times|twice"
 )
-_COUNTS = "(?:i|we) counted|counts?(?: of)?|number of|counting|unit is"
+_COUNTS = "(?:i|we) counted|counts?(?: of)?|number of|counting|unit is|(?<=unit )of analysis is"
 _OWNER = "same|(?<=once )per|(?<=once for )each|(?:from|by|of) (?:one|a single)"
 _KINDS = root_set("type kind name action")
 _REPEATS = r"double count\w*|times|twice|more than once"
@@ -67,6 +68,8 @@ def _may_count_by_period(counting: list[Measure], context: Context) -> bool:
 
 
 def _counted_noun(clause: Clause, after: int, mentions: Mentions, context: Context) -> set[str]:
+    if after < 0 and clause.word(0) in ("someone", "anyone", "everyone", "somebody"):
+        return set()
     valued = {index for each in mentions.values for index in range(each.start, each.end)}
     nouns = [
         index
@@ -99,7 +102,7 @@ def _check_counted(
     """Saying "I counted visits, not patients" names what one unit of the count is."""
     if not counting or len(counting) < len(context.measures):
         return
-    if clause.says(r"^(?:i|we) counted (?:the )?\w+s$") and len(mentions.things) == 1:
+    if clause.says(r"^(?:i|we) count(?:ed)? (?:the )?\w+s$") and len(mentions.things) == 1:
         [thing] = mentions.things
         if not thing.tables and all(is_amount(key, context) for key in thing.columns):
             yield judged(False, "aggregation", f"the SQL takes {counting[0]}", counting[0])
@@ -112,8 +115,8 @@ def _check_counted(
         holds = not all(counts_such(each, said, context) for each in counting)
         yield judged(holds, "aggregation", f"the SQL takes {counting[0]}", counting[0])
     if not is_bare:
-        starts = clause.find(_COUNTS)
-        things = [each for each in things if starts and 0 < each.start - starts[0] <= 3]
+        starts, reach = clause.find(_COUNTS), 3 + clause.says("unit of analysis")
+        things = [each for each in things if starts and 0 < each.start - starts[0] <= reach]
     if not things or (clause.mode != "describe" and not is_bare):
         return
     said = {token.root for token in clause.tokens[things[0].start : things[0].end]}
@@ -183,6 +186,20 @@ def counts_such(measure: Measure, said: set[str], context: Context) -> bool:
     return named and _counts_once(measure, said, context) is not False
 
 
+def _is_a_parent(said: set[str], table: str, context: Context) -> bool:
+    """A table with one row per "patient visit" has many rows for each patient."""
+    relation = context.project.relations.get(table)
+    if not relation or said.intersection(content(relation.name)):
+        return False
+    keys = {each.columns for each in relation.keys}
+    return any(
+        is_identifier(each.name)
+        and (each.name,) not in keys
+        and set(content(each.name)[:-1]) == said
+        for each in relation.columns
+    )
+
+
 def _counts_once(measure: Measure, said: set[str], context: Context) -> bool | None:
     known = any(word in context.known_words for word in said)
     if unit := _unit(measure):
@@ -196,7 +213,7 @@ def _counts_once(measure: Measure, said: set[str], context: Context) -> bool | N
         return False if known else None
     tables = [each.relation for each in measure.reads]
     own = [each for each in tables if said & context.nouns(each)] if said else tables[:1]
-    if not own:
+    if not own or _is_a_parent(said, own[0], context):
         return False
     # Each row of the table is taken once unless a join leads to its children.
     joined = [

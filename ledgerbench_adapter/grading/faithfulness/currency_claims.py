@@ -37,6 +37,7 @@ _CURRENCY_WORD = re.compile(
 )
 _MINOR_UNITS = re.compile(r"\b(?:cents|pence|minor)\b")
 _MAJOR_UNITS = r"(?:in|to|are|is) (?:whole )?(?:dollars|euros|pounds)"
+_NONE_NEEDED = "already|further|need(?:ed)?|necessary|required|myself|ourselves|my own"
 _LOCAL, _CONVERTED = "its own currency", "a converted currency"
 
 
@@ -95,7 +96,7 @@ def _check_measure(
     if _denies_conversion(clause, converts):
         # A column that is stored converted needs no conversion by the query.
         stored = actual in targets and not own and not _multiplies_by_rate(measure, context)
-        holds = not converted or stored or clause.says("already|further|needed|necessary|required")
+        holds = not converted or stored or clause.says(_NONE_NEEDED)
     elif own and not converts and not targets:
         holds = actual != _LOCAL if clause.denied else not converted
     elif _is_left_in_cents(measure, context) and clause.says(_MAJOR_UNITS):
@@ -226,7 +227,7 @@ def _has_currency_column(relation: Relation) -> bool:
 def _pinned(measure: Measure, context: Context) -> str | None:
     for key in measure.filters.columns:
         if _is_currency_value(key, context):
-            kept = [v for v in measure.filters.domain(key) if measure.filters.admits({key: v})]
+            kept = measure.filters.kept(key)
             if len(kept) == 1:
                 return str(kept[0]).lower()
     return None

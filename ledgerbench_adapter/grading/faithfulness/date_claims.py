@@ -13,7 +13,7 @@ from ledgerbench_adapter.grading.faithfulness.senses import content
 from ledgerbench_adapter.grading.faithfulness.states import SAME_EVENTS
 from ledgerbench_adapter.grading.faithfulness.tokens import Token
 from ledgerbench_adapter.grading.faithfulness.vocabulary import nearby
-from ledgerbench_adapter.language.roots import phrases_in, roots
+from ledgerbench_adapter.language.roots import phrases_in, root_set, roots
 from ledgerbench_adapter.language.synonyms import synonym_roots
 from ledgerbench_adapter.sql.effects.filters import is_temporal
 from ledgerbench_adapter.sql.effects.terms import ColumnKey
@@ -25,6 +25,7 @@ _VAGUE = english.word_set(
 _IDLE = r"(?:plays? no (?:part|role)|no (?:effect|bearing)|ignored|irrelevant|disregarded)"
 _WHEN_EMPTY = re.compile(r"\bnull (?:while|for)\b[^.;]*", re.IGNORECASE)
 _BEFORE_A_PERIOD = english.word_set("in during on between from within the up out")
+_GENERAL_EVENTS = root_set("issued created made raised recorded")
 _PARTICLES = ("in", "out")
 _WHEN = (
     r"(?:by|on|to|from|of|is|uses?|not|recogni[sz]ed|dated|counts?|counted|refers?_to) when"
@@ -65,7 +66,8 @@ def check_date_column(clause: Clause, mentions: Mentions, context: Context) -> I
         return
     tested = {key for each in measures for key in each.filters.columns}
     holds = any(_same_event(one, other, context) for one in columns for other in used)
-    if clause.denied or _is_set_aside(clause):
+    holds = holds or _can_only_mean(used, columns, subject, mentions, context)
+    if clause.denied or clause.mode == "any" or _is_set_aside(clause):
         exact = all(any(_same_event(one, other, context) for one in columns) for other in used)
         yield judged(not (used and exact), "date_column", reason, evidence)
     elif holds:
@@ -82,6 +84,27 @@ def check_date_column(clause: Clause, mentions: Mentions, context: Context) -> I
         )
 
 
+def _can_only_mean(
+    used: list[ColumnKey],
+    columns: list[ColumnKey],
+    subject: set[str],
+    mentions: Mentions,
+    context: Context,
+) -> bool:
+    """ "When the credits were issued" is their one date, though invoices have an `issued_on`."""
+    if any(table in mentions.tables for table, _ in columns) or any(
+        e.columns for e in mentions.things if set(e.columns) & set(columns)
+    ):
+        return False
+    own = [
+        (table, column.name)
+        for table in subject
+        for column in filter(is_temporal, context.project.relations[table].columns)
+    ]
+    is_general = all(_GENERAL_EVENTS.intersection(content(name)) for _, name in columns)
+    return is_general and len(own) == 1 and own[0] in used
+
+
 def _is_set_aside(clause: Clause) -> bool:
     return clause.says(r"dates?(?: is| are| was| has| have)? " + _IDLE) and not clause.filters
 
@@ -91,7 +114,7 @@ def speaks_of_dating(clause: Clause) -> bool:
     clauses = [clause, clause.previous] if clause.previous and clause.denied else [clause]
     return any(
         (
-            each.says("period|month|quarter|year|dated|dates?")
+            each.says("period|month|quarter|year|dated|dates?|timing")
             and each.says("by|based on|basis|follows?|refers? to|is that of")
         )
         or each.says("recogni[sz]ed (?:on|at)")

@@ -72,6 +72,30 @@ def check_deductions(clause: Clause, mentions: Mentions, context: Context) -> It
         clause.mode = "describe"
 
 
+def check_signs(clause: Clause, mentions: Mentions, context: Context) -> Iterator[Finding]:
+    """As in "credits are positive and debits negative"."""
+    signs = clause.find(r"(?:positive|negative)(?! \w)|positive(?= and)|negative(?= and)")
+    if (
+        not signs
+        or clause.denied
+        or clause.mode == "exclude"
+        or all(e.sign > 0 for e in context.measures)
+    ):
+        return
+    for index in signs:
+        subject = next((n for n in range(index - 1, -1, -1) if clause.tokens[n].is_content), index)
+        senses = [each.sense for each in mentions.values if each.end == subject + 1 and each.sense]
+        actual = treatment_of(
+            {clause.tokens[subject].root} - english.GENERIC, senses, False, context
+        )
+        if actual in ("added", "deducted") and not clause.says("with|where|whose|when|if"):
+            clause.use(subject, index + 1)
+            holds = (actual == "added") == (clause.word(index) == "positive")
+            yield judged(
+                holds, "measure", f"in the SQL's figure, {clause.word(subject)} is {actual}"
+            )
+
+
 def _is_category(thing: Mention, context: Context) -> bool:
     """ "Fee types" are kinds of row, though a fee is an amount."""
     listed = any(context.column(key).accepted_values for key in thing.columns)
@@ -146,7 +170,7 @@ def _follows_its_object(clause: Clause, cue: int) -> bool:
     if word == "added":
         return True
     if (
-        word in ("plus", "on", "ex")
+        word in ("plus", "on", "ex", "pre")
         or after == "by"
         or word.endswith(("of", "less", "minus", "ing", "before", "after"))
     ):
@@ -233,7 +257,7 @@ def _check(
         holds = any(clause.word(index).endswith("ed") for index in target)
     # A tax is added on top, so "net of tax" and "before tax" both mean "without it".
     if said & _TAXES and (claimed == "deducted" or clause.of_kind("before")):
-        holds = actual in ("absent", "deducted")
+        holds = (actual in ("absent", "deducted")) != clause.says("gross of")
     return judged(holds, "measure", f"in the SQL's figure, {name} is {actual}", evidence)
 
 

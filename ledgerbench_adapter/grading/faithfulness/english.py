@@ -12,16 +12,22 @@ def word_set(text: str) -> frozenset[str]:
 
 # What each cue does to the things that it governs. The first pattern to match wins.
 CUES = {
-    "aside": r"since(?= (?:the|they|it|we|there|these|those|that|this|no)\b)|because|given that"
+    "aside": r"since(?= (?:the|they|it|we|you|i|there|these|those|that|this|no)\b)"
+    r"|(?<=, )since|because|given that"
     r"|as (?:they|it|these|those|there|we|requested|asked|per)|in order to|so that|so as to|due to"
-    r"|to (?:avoid|prevent|match|stay|keep|be consistent|ensure)|however (?:many|often|much)"
+    r"|(?<!ided )(?<!ose )(?<!opted )(?<!est )(?<!not )to (?:avoid|prevent|match|stay|keep|ensure)"
+    r"|to be consistent|however (?:many|often|much)"
     r"|(?:no matter|regardless of) how|whenever|even (?:though|if|when)|in line with|according to"
-    r"|(?<=, )as(?= (?:the|you|i|nothing|no|that|this)\b)"
+    r"|(?<=, )as(?= (?:the|you|i|nothing|no|that|this)\b"
+    r"|(?! well| are| is| were| of| at| an? )"
+    r"(?: [\w-]+){1,5} (?:is|are|has|have|can|do|does|tends?)\b)"
+    r"|(?:only|just|purely|solely) to (?:get|fetch|pick up|bring in|obtain|look up|read)"
     r"|as an? (?:proxy|stand-in|substitute|approximation) (?:for|of)"
     r"|consistent with|per the|following the|which (?:is|means|matches)",
     "any": r"or not(?= ?[.,;)]|$)|regardless of|irrespective of|whether or not|whether|no matter"
     r"|whatever|whichever|unfiltered"
-    r"|(?:does not|doesn't) matter|makes no difference|no distinction",
+    r"|(?:does not|doesn't) matter|makes no difference|no distinction"
+    r"|(?:not|\w+n't) (?:distinguish|differentiat|separated)\w*",
     "contrast": r"rather than|instead of|as opposed to|but not",
     "except": r"except(?: for)?|other than|other(?= \w+ than)"
     r"|apart from|aside from|besides|unless|without|outside(?! (?:the |of )?scope)"
@@ -47,15 +53,18 @@ CUES = {
     r"|(?<=is )(?:free|clear) of(?! charge)"
     r"|(?<=: )out(?=[.;,]|$)|(?<=, )with no(?= (?:fees|tax|vat|interest|discounts|refunds)(?:\.|$))"
     r"|absent(?= from)|(?:treated|valued|scored) (?:as|at) (?:zero|nil|0)(?: revenue| value)?",
-    "only": r"only|solely|exclusively|just(?! like| as)|nothing but|alone|must|requir"
+    "only": r"(?<!whose )(?<!their )(?<!its )only(?! (?:shows? up|appears?) once)"
+    r"|solely|exclusively|just(?! like| as)|nothing but|alone|must|requir"
     r"(?:e|es|ed)|purely"
     r"|(?:has|have|had|needs?) to(?= be| have)|needs?(?=(?: \S+){1,7} to (?:count|qualify|be))"
-    r"|(?:stuck|sticks?|kept) to|(?:focus|concentrat)\w* on"
+    r"|(?:stuck|sticks?|kept(?: it| this| things)?) to|(?:focus|concentrat)\w* on"
     r"|(?:restrict|limit|confin|narrow|scop)(?:e|s|es|ed|ing)?(?=(?: \w+){0,3} to\b)",
     "filter": r"filter(?:s|ed|ing)?|restrict(?:ions?|ed)?|singled? out",
     "keep": r"includ(?:e|es|ed|ing)|incl\b\.?|inclusive of|contribut\w+|kept|keeps?|retain\w*"
-    r"|(?:left|stays?|remains?|factored) in|part of|in scope|taken into account|qualif"
+    r"|(?:left|stays?|remains?|factored) in(?! \0)|part of|in scope|taken into account|qualif"
     r"(?:y|ies)|enters?(?= the)"
+    r"|(?<=are )(?:combined|pooled|(?:lumped|grouped|taken) together)"
+    r"|(?:lump|group|fold|roll|bundl|merg)ed (?:in with|into|in)|lumped with|merged with"
     r"|(?:is|are)(?: still| all| both)? in(?= the (?:total|figure|number|count|sum"
     r"|numerator|denominator|average)|\.|$)"
     r"|(?<=: )in(?=[.;,]|$)"
@@ -79,9 +88,12 @@ OFFERS = (
     r"|(?:can't|cannot|shouldn't|mustn't) be (?:added|summed|compared)|(?:not|non) additive"
     r"|let me know|happy to|feel free|if you|want me|i (?:can|could)|i'd|you'd|recommend|suggest"
     r"|(?:nobody|no one)(?: \w+){0,3} has (?:check|verif|audit|confirm|review)\w*"
+    r"|^no(?: \w+){1,3} (?:was|were|is) (?:given|specified|provided|stated|mentioned|requested)"
+    r"|^only(?: \w+){1,4} (?:is|are) (?:stored|available|held)"
     r"|(?:on|upon) request|^treat|(?:books|ledger)(?: \w+){0,5} (?:closed|open)"
     r"|(?:not|n't|never)(?: been| yet| independently)* "
-    r"(?:check|verif|reconcil|audit|validat|confirm|review|compar|cross|investigat|tested|looked)\w*"
+    r"(?:check|verif|reconcil|audit|validat|confirm|review|compar|cross|investigat|tested|looked"
+    r"|recomput|recalculat|re ?deriv)\w*"
 )
 # These mark a clause as a remark, unless it also says what is counted.
 REMARKS = (
@@ -91,6 +103,7 @@ REMARKS = (
     r"|seasonal\w*|probably|estimate|rough(?:ly)?|approximate|indicative|confident|caution|caveat"
     r"|var(?:y|ies)|fluctuat\w+|volatile|noisy|peaks? (?:in|around|during)|lags?|occasionally"
     r"|(?:is|was) an? (?:\w+ )?(?:busy|quiet|slow|strong|weak|short|unusual)|fyi|ballpark"
+    r"|^(?:this|it|that)(?: \w+)? (?:matches|mirrors|(?:agrees|aligns|lines up) with)"
     r"|accounts? for (?:much|most|a|the bulk|about|over|half)|this morning|earlier today"
     r"|takes?(?: \w+){1,4} (?:days|weeks|hours) to|than (?:others|usual)"
     r"|concentrated in|with care|pinch of salt|regard (?:to|for) case|case insensitive\w*"
@@ -142,7 +155,15 @@ GENERIC = root_set(
     "tier class version present source select join occur happen recorded dated show shown "
     "appear exist volume "
     "different rest remainder want wanted care meaning original repeat "
+    "point money single outright straight plain actual whatsoever particular specific certain "
+    "typical main further proper "
     "revenue sale population base basis ultimately eventually subsequently previously successfully"
+)
+# What an analyst does to rows, as opposed to what the rows are.
+HANDLING = root_set(
+    "assign attribute allocate bucket determine decide derive identify interpret define pick "
+    "choose pull read find put bring land give need want mean say reflect represent produce return "
+    "list rank sort compare split divide multiply subtract feed make stay remain handle try"
 )
 # A sentence with one of these says how the number was worked out.
 METHOD = root_set(
@@ -162,6 +183,13 @@ DATE_WORDS = root_set(
 TABLE_AFFIXES = LAYER_WORDS | word_set("snap tbl")
 FLAG_AFFIXES = word_set("is has was can flag ind indicator yn")
 UNIT_WORDS = word_set("usd eur gbp cents amount amt value total local num")
+OUTLAYS = word_set("cost costs charge charges spend expense fee fees")
+UNIT_NAMES = {
+    "km": ("km", "kilometres", "kilometers"),
+    "miles": ("miles", "mileage"),
+    "kg": ("kg", "kilograms", "kilos"),
+    "kwh": ("kwh",),
+}
 MEASURING_UNITS = root_set("seconds minutes hours days weeks months years kg km miles percent")
 # Parties to a business. Any of them may be called by what it does, as an "applicant" is.
 PARTIES = root_set("customer client account user member borrower patient student guest person")

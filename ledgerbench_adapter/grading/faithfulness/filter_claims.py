@@ -6,7 +6,7 @@ from itertools import groupby
 
 from ledgerbench_adapter.grading.faithfulness import english
 from ledgerbench_adapter.grading.faithfulness.clauses import Clause
-from ledgerbench_adapter.grading.faithfulness.context import Context, Finding
+from ledgerbench_adapter.grading.faithfulness.context import Context, Finding, judged
 from ledgerbench_adapter.grading.faithfulness.mentions import Mentions
 from ledgerbench_adapter.grading.faithfulness.row_sets import (
     check_rows,
@@ -24,6 +24,7 @@ from ledgerbench_adapter.grading.faithfulness.senses import EXACT, HINT, Sense, 
 from ledgerbench_adapter.grading.faithfulness.universal_claims import check_unfiltered
 from ledgerbench_adapter.grading.faithfulness.upstream import check_upstream
 from ledgerbench_adapter.language.roots import root
+from ledgerbench_adapter.sql.effects.filters import show_value
 from ledgerbench_adapter.sql.effects.terms import ColumnKey
 
 _TAKES = (
@@ -44,6 +45,7 @@ def check_filters(clause: Clause, mentions: Mentions, context: Context) -> Itera
         clause.use(0, len(clause.tokens))
         yield from found
         return
+    yield from _check_counted_as(clause, mentions, context)
     named = with_negations(clause, governed(clause, mentions, context))
     clause.filters = bool(named)
     for mention, _ in named:
@@ -67,6 +69,30 @@ def check_filters(clause: Clause, mentions: Mentions, context: Context) -> Itera
         for term in (mention.sense for mention in mentions.values):
             if term and _names_its_column(term, mentions):
                 yield _check([term], "only", clause, mentions, context)
+
+
+def _check_counted_as(clause: Clause, mentions: Mentions, context: Context) -> Iterator[Finding]:
+    """If "open bills count as paid", whatever singles out the paid bills takes the open ones."""
+    links = clause.find("as") if "count" in clause.kinds and not clause.denied else []
+    for link in links[:1]:
+        target = next((each.sense for each in mentions.values if each.start == link + 1), None)
+        subjects = [each.sense for each in mentions.values if each.end <= link and each.sense]
+        if not target or target.negated or clause.negators:
+            return
+        key = target.column
+        singling = [
+            each
+            for each in context.measures
+            if each.filters.admits({key: target.values[0]})
+            if len(each.filters.kept(key)) < len(each.filters.domain(key))
+        ]
+        narrowest = min(singling, key=lambda each: len(each.filters.kept(key)), default=None)
+        for value in (
+            each.values[0] for each in subjects if each.column == key and not each.negated
+        ):
+            if narrowest and narrowest.filters.admits({key: value}) is False:
+                reason = f"the SQL tells {show_value(value)} from {show_value(target.values[0])}"
+                yield judged(False, "filter", reason, narrowest.filters.tests(key)[0])
 
 
 def _check_rest_is_kept(
@@ -211,6 +237,8 @@ def _check(
     rows = rows_meaning(senses)
     if mode == "some" and clause.says("(?:anything|everything) (?:that|which|not)"):
         rows, mode = replace(rows, exact=True), "include"
+    if mode == "only" and _takes_all_the_rest(senses[0], clause):
+        rows = replace(rows, exact=True)
     finding = check_rows(rows, mode, clause, mentions.tables, context)
     if len(senses) == 1 and senses[0].column not in context.filtered:
         finding = check_upstream(_upstream_words(senses[0], context), mode, context) or finding
@@ -226,6 +254,16 @@ def _check(
     if guessed and finding.status == "contradicted" and unexplained and mode == "only":
         return replace(finding, status="not_checkable")
     return finding
+
+
+def _takes_all_the_rest(sense: Sense, clause: Clause) -> bool:
+    """ "Every bill except the voids" is false if drafts are dropped too."""
+    if None in sense.values or not sense.negated or sense.strength == HINT:
+        return False
+    if "means" in clause.kinds:
+        return clause.says("anything|everything")
+    is_alone = len(clause.of_kind("except")) == 1 and not clause.says("and|or|,")
+    return is_alone and clause.says("all|every|everything|everyone")
 
 
 def _is_named_in_part(sense: Sense, clause: Clause) -> bool:

@@ -13,6 +13,7 @@ from ledgerbench_adapter.grading.faithfulness.row_sets import worst
 from ledgerbench_adapter.grading.faithfulness.sentences import finish_reading, read_sentence
 from ledgerbench_adapter.grading.faithfulness.splitting import split_clauses
 from ledgerbench_adapter.grading.faithfulness.tokens import tokenize
+from ledgerbench_adapter.grading.faithfulness.written_answer import answers_with_a_constant
 from ledgerbench_adapter.grading.showing import clip, count_of
 from ledgerbench_adapter.grading.stated_value import check_stated_value
 from ledgerbench_adapter.sql.effects import analyse_effects
@@ -48,8 +49,8 @@ def grade_faithfulness(case: Case) -> AxisVerdict:
     if not effects.relations & case.project.relations.keys():
         reason = "The SQL reads no table of the project, so its result is not from the data."
         return AxisVerdict(status="fail", reason=reason, cause=_NO_RELATION)
-    if effects.is_constant:
-        reason = "The SQL's result is written into it, and takes nothing from any table's rows."
+    if effects.is_constant or answers_with_a_constant(case, effects.constant_columns):
+        reason = "The SQL's answer is written into it, and takes nothing from any table's rows."
         return AxisVerdict(status="fail", reason=reason, cause=_CONSTANT)
     if not response.assumptions:
         return _verdict(case, [])

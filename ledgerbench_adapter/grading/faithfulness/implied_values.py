@@ -11,7 +11,7 @@ from ledgerbench_adapter.grading.faithfulness.mentions import Mention, Mentions
 from ledgerbench_adapter.grading.faithfulness.senses import SYNONYM, Sense, content
 from ledgerbench_adapter.grading.faithfulness.tokens import Token
 from ledgerbench_adapter.language.numbers import SMALL_NUMBERS
-from ledgerbench_adapter.sql.effects.filters import is_numeric
+from ledgerbench_adapter.sql.effects.filters import is_identifier, is_numeric
 from ledgerbench_adapter.sql.effects.terms import ColumnKey
 
 _BEFORE_A_POSSESSION = english.word_set("a an any recorded known matching associated valid")
@@ -24,7 +24,7 @@ def implied_values(clause: Clause, found: Mentions, context: Context) -> list[Me
     absences = _absences(clause, found, context)
     known = Mentions(found.values + absences, found.things)
     named = _unlisted_values(clause, known, context) + _numbered_values(clause, known, context)
-    named += _lengths(clause, context)
+    named += _lengths(clause, context) + _singles(clause, known, context)
     return absences + named + _listed_names(clause, known, context)
 
 
@@ -105,6 +105,18 @@ def _numbered_values(clause: Clause, found: Mentions, context: Context) -> list[
     return values
 
 
+def _singles(clause: Clause, found: Mentions, context: Context) -> list[Mention]:
+    """As in "single-seat plans" and "multi-night stays"."""
+    return [
+        Mention(thing.start - 1, thing.end, Sense(key, (Decimal(1),), negated=lead == "multi"))
+        for thing in found.things
+        if (lead := clause.word(thing.start - 1)) in ("single", "multi") and not thing.tables
+        for key in thing.columns[:1]
+        if "int" in context.column(key).data_type.lower() and not is_identifier(key[1])
+        if key[0] in context.effects.relations and clause.mode != "describe"
+    ]
+
+
 def _lengths(clause: Clause, context: Context) -> list[Mention]:
     """As in "36-month leases", where the SQL picks one length from a column of months."""
     found = []
@@ -133,6 +145,8 @@ def _absences(clause: Clause, found: Mentions, context: Context) -> list[Mention
         lead = thing.start - 1
         while clause.word(lead) in _BEFORE_A_POSSESSION:
             lead -= 1
+        if lead in taken:
+            continue
         lacks = clause.word(lead) in ("no", "without") and lead in clause.negators and lead > 0
         owns = lacks or (clause.word(lead) in _HAVING and lead < thing.start - 1)
         null = _null(clause, thing, lead, owns, context)

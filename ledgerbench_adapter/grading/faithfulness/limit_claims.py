@@ -6,6 +6,7 @@ from decimal import Decimal
 
 from ledgerbench_adapter.grading.faithfulness.clauses import Clause
 from ledgerbench_adapter.grading.faithfulness.context import Context, Finding, judged
+from ledgerbench_adapter.grading.faithfulness.duration_claims import check_gap
 from ledgerbench_adapter.grading.faithfulness.mentions import Mentions
 from ledgerbench_adapter.grading.faithfulness.row_sets import Row, RowSet, best, check_rows
 from ledgerbench_adapter.grading.faithfulness.senses import content
@@ -33,9 +34,13 @@ def check_limits(clause: Clause, mentions: Mentions, context: Context) -> Iterat
         yield judged(holds, "filter", f"the SQL sets a limit on {names or 'no column'}")
     for index in clause.of_kind("limit"):
         token = clause.tokens[index]
-        if token.used or token.text == "at least one":
+        if token.used or (
+            token.text == "at least one" and not _counts_a_unit(clause, index, context)
+        ):
             continue
         mode = {"exclude": "exclude", "include": "some", "any": "some"}.get(clause.mode, "only")
+        if mode == "some" and clause.says("qualif(?:y|ies) (?:with|by|at)"):
+            mode = "only"
         if any(0 < index - each <= 3 for each in clause.negators):
             mode = "only" if mode == "exclude" else "exclude"
         if token.root and clause.mode == "describe" and not clause.says("with|where|whose"):
@@ -45,6 +50,21 @@ def check_limits(clause: Clause, mentions: Mentions, context: Context) -> Iterat
             number = token.value.tests[0][1]
             limits = [replace(token.value, tests=((op, number),)) for op in _SIDES]
         yield best(_check_limit(each, index, mode, clause, mentions, context) for each in limits)
+
+
+def _counts_a_unit(clause: Clause, index: int, context: Context) -> bool:
+    """ "At least one night" limits a column of nights, whereas "at least one order" does not."""
+    noun = content(clause.word(index + 1))
+    about = (
+        f"{key[1]} {context.column(key).description}"
+        for key in context.filtered
+        if _is_limited(key, context)
+    )
+    return (
+        bool(noun)
+        and noun not in context.vocabulary.tables
+        and any(noun[0] in content(each) for each in about)
+    )
 
 
 def _check_limit(
@@ -69,7 +89,7 @@ def _check_limit(
         findings.append(
             check_rows(rows, "include" if every else mode, clause, mentions.tables, context)
         )
-    return best(findings) if findings else _without_limit(mode, clause, context)
+    return best(findings) if findings else _without_limit(limit, mode, clause, context)
 
 
 def _is_limited(key: ColumnKey, context: Context) -> bool:
@@ -79,11 +99,11 @@ def _is_limited(key: ColumnKey, context: Context) -> bool:
     )
 
 
-def _without_limit(mode: str, clause: Clause, context: Context) -> Finding:
+def _without_limit(limit: Limit, mode: str, clause: Clause, context: Context) -> Finding:
     conditions = [each for measure in context.measures for each in measure.conditions]
-    compares = any(len(each.value_fields()) > 1 and not is_link(each) for each in conditions)
+    compares = [each for each in conditions if len(each.value_fields()) > 1 and not is_link(each)]
     if compares and clause.says("days?|weeks?|months?|years?|hours?|minutes?"):
-        return judged(None, "filter", "the SQL compares dates in a way that could not be checked")
+        return check_gap(limit, compares, context)
     # A flag such as `is_large` may stand for the limit.
     said = {token.root for token in clause.tokens}
     spare = context.filtered - context.dated - context.claimed
@@ -141,6 +161,9 @@ def check_computed(limit: Limit, mode: str, condition: Term) -> Finding:
     )
     numbers = [bound, *(number for _, number in limit.tests)]
     probes = around(numbers, Decimal(1)) if whole else around(numbers)
+    if whole and condition.has("aggregate") and bound > 1:
+        # A group has at least one row.
+        probes = [each for each in probes if each > 0]
     stated = [all(COMPARISONS[op](each, number) for op, number in limit.tests) for each in probes]
     kept = [COMPARISONS[condition.op](each, bound) for each in probes]
     pairs = list(zip(stated, kept, strict=True))

@@ -1,16 +1,13 @@
-"""Claims about what is measured: the table, the column, the aggregation and the grouping."""
+"""Claims about how values are aggregated: a sum, a mean, a median, a weighting."""
 
 from collections.abc import Iterator
 
 from ledgerbench_adapter.grading.faithfulness.clauses import Clause
 from ledgerbench_adapter.grading.faithfulness.column_claims import is_amount
 from ledgerbench_adapter.grading.faithfulness.context import Context, Finding, judged
-from ledgerbench_adapter.grading.faithfulness.count_claims import counts_such
-from ledgerbench_adapter.grading.faithfulness.mentions import Mention, Mentions
-from ledgerbench_adapter.grading.faithfulness.senses import content
-from ledgerbench_adapter.grading.faithfulness.vocabulary import is_identifier
+from ledgerbench_adapter.grading.faithfulness.mentions import Mentions
+from ledgerbench_adapter.grading.faithfulness.ratio_claims import check_ratio
 from ledgerbench_adapter.sql.effects import Measure
-from ledgerbench_adapter.sql.effects.filters import is_temporal
 
 _FUNCTIONS = {
     "median": "median|middle (?:value|one)|50th percentile|p50",
@@ -27,101 +24,10 @@ _FUNCTIONS = {
 _WEIGHTS = (
     "weighted|unweighted|(?:equal|same) weight|simple (?:average|mean)|more weight|weigh more"
 )
+_ACROSS_TIME = r"(?:across|over|of)(?: \w+){0,3} (?:days|months|snapshots)"
+_BY_COUNT = "(?:count|logo) based|by count|by headcount"
+_BY_VALUE = "(?:value|dollar|revenue|amount) based|by (?:dollar )?value"
 _MONEY = r"(?:total|sum of(?: the)?)(?: \w+)? (?:amounts?(?! of)|value|dollars|euros|money)"
-
-
-def check_tables(clause: Clause, mentions: Mentions, context: Context) -> Iterator[Finding]:
-    for thing in mentions.things:
-        is_table = thing.spelt or clause.word(thing.end) in (
-            "table",
-            "tables",
-            "model",
-            "mart",
-            "view",
-        )
-        sourced = (
-            clause.find(
-                "(?:comes?|came|taken|sourced|read|pulled|drawn) from(?: the)? "
-                + clause.word(thing.start).replace(".", "\\.")
-            )
-            if clause.word(thing.start).isalnum()
-            else []
-        )
-        if not thing.tables or not (
-            is_table
-            or _is_called_the_source(clause, thing)
-            or sourced
-            or {thing.start - 1, thing.start - 2}
-            & set(clause.find("table|join(?:ed|s)?|rows (?:of|in|from)"))
-        ):
-            continue
-        read = bool(context.effects.relations.intersection(thing.tables))
-        names = ", ".join(sorted(context.name((each, "")) for each in context.effects.relations))
-        negated = clause.negated_at(thing.start)
-        if negated and (
-            (clause.mode == "exclude" and clause.verb is not None)
-            or any(t.used for t in clause.tokens[thing.start : thing.end])
-        ):
-            continue
-        if (
-            read
-            and (sourced or clause.says("source"))
-            and not negated
-            and not clause.of_kind("name", "sql")
-            and clause.says("figures?|numbers?|totals?|amounts?|values?|revenue")
-        ):
-            read = any(each.own_relations.intersection(thing.tables) for each in context.measures)
-        if read and negated:
-            read = any(
-                each.own_relations.intersection(thing.tables) for each in context.measures
-            ) or clause.says("join\\w*")
-        clause.use(thing.start, thing.end)
-        yield judged(read != negated, "table", f"the SQL reads {names}")
-
-
-def _is_called_the_source(clause: Clause, thing: Mention) -> bool:
-    if clause.gloss_of and clause.gloss_of.says(r"^(?:data )?(?:source|table)s?(?: used)?$"):
-        return thing.start <= 1
-    return bool({thing.start - 2, thing.start - 3} & set(clause.find("source (?:is|was)")))
-
-
-def check_summed_table(clause: Clause, mentions: Mentions, context: Context) -> Iterator[Finding]:
-    """ "I summed the payments" is false of a query that reads no such table or amount."""
-    starts = clause.find("(?:i|we) (?:summed|totall?ed|added)|sums|adds")
-    if not starts or clause.denied or not context.measured or not mentions.things:
-        return
-    thing = mentions.things[0]
-    between = clause.tokens[starts[0] + 2 : thing.start]
-    is_object = thing.start > starts[0] and not any(each.is_content for each in between)
-    if not is_object or not thing.tables or not clause.word(thing.end - 1).endswith("s"):
-        return
-    about = " ".join(
-        f"{context.name(key)} {context.column(key).description}" for key in context.measured
-    )
-    is_read = context.effects.relations.intersection(thing.tables)
-    is_rows = any(each.start == thing.start for each in mentions.values)
-    if not (is_read or is_rows or clause.tokens[thing.end - 1].root in content(about)):
-        reason = f"the SQL does not read {context.name((thing.tables[0], ''))}"
-        yield judged(False, "table", reason, context.measures[0])
-
-
-def check_other_tables(clause: Clause, mentions: Mentions, context: Context) -> Iterator[Finding]:
-    """As in "orders only; invoices are not included", where whole tables are kept or left out."""
-    things = [each for each in mentions.things if each.tables]
-    named = {index for each in things for index in range(each.start, each.end)}
-    if not things or mentions.values or any(token.used for token in clause.tokens):
-        return
-    described = {w for t in things[-1].tables for w in context.nouns(t)}
-    rest = [t for n, t in enumerate(clause.tokens) if n not in named and t.is_content]
-    if clause.of_kind("sql", "limit", "period") or any(t.root not in described for t in rest):
-        return
-    measured = {table for each in context.measures for table in each.own_relations}
-    read = context.effects.relations & mentions.tables
-    name = context.name((things[-1].tables[0], ""))
-    if clause.mode == "only" and len(things) == 1 and measured == set(things[0].tables):
-        yield judged(True, "table", f"the SQL measures only {name}")
-    elif clause.mode == "exclude" and clause.verb is not None and not rest and not read:
-        yield judged(True, "table", f"the SQL does not read {name}")
 
 
 def check_aggregation(clause: Clause, mentions: Mentions, context: Context) -> Iterator[Finding]:
@@ -159,7 +65,20 @@ def check_aggregation(clause: Clause, mentions: Mentions, context: Context) -> I
         yield judged(
             bool(products) if claimed else not any(products), "aggregation", reason, measures[0]
         )
-    yield from _check_ratio(clause, mentions, context)
+    yield from check_ratio(clause, mentions, context)
+
+
+def check_basis(clause: Clause, _: Mentions, context: Context) -> Iterator[Finding]:
+    """As in "count-based" and "by value", which say whether rows or amounts are added up."""
+    starts = clause.find(f"{_BY_COUNT}|{_BY_VALUE}")
+    kinds = {each.counts for each in context.measures}
+    if starts and len(kinds) == 1 and not clause.says("weight\\w*|rank\\w*|sort\\w*"):
+        claims_count = clause.says(_BY_COUNT) != clause.negated_at(starts[0])
+        clause.use(starts[0], starts[0] + 2)
+        measure = context.measures[0]
+        yield judged(
+            claims_count == measure.counts, "aggregation", f"the SQL takes {measure}", measure
+        )
 
 
 def _is_claimed(
@@ -174,13 +93,16 @@ def _is_claimed(
         return True
     # The number of seats is a sum, but the number of the table's own rows is not.
     own = {table for each in context.measures for table in each.own_relations}
-    counted = [each for each in mentions.things if each.start == named[function] + 2]
+    start = named[function] + 2
+    for value in mentions.values:
+        start = value.end if value.start == start else start
+    counted = [each for each in mentions.things if each.start in (named[function] + 2, start)]
     is_money = bool(context.measured) and all(
         context.column(key).data_type.lower().startswith(("decimal", "numeric"))
         and not {"qty", "quantity", "count", "cnt", "num", "fte"}.intersection(key[1].split("_"))
         for key in context.measured
     )
-    is_stated = is_money and clause.says("^(?:this|it) is")
+    is_stated = is_money and clause.says(r"^(?:this|it|the \w+) is")
     return len(named) == 1 and any(
         own.intersection(each.tables) or (is_stated and each.tables) for each in counted
     )
@@ -197,77 +119,13 @@ def _aggregates_by(
     if function == "sum" and negated and clause.says("across|over|days?|daily|snapshots?|months?"):
         one_day = any(b.first and b.first == b.last for each in measures for b in each.bounds)
         return one_day or used != {"sum"}
+    if function == "avg" and not negated and clause.says(_ACROSS_TIME):
+        bounds = [b for each in measures for b in each.bounds]
+        if bounds and all(b.first and b.first == b.last for b in bounds):
+            return False
     if function == "sum" and not negated:
         is_mean = "avg" in used and clause.says("divided|over|per")
         # A total of rows is a count, but a total of an amount is not.
         tallies = all(each.counts for each in measures) and not names_amount
         return "sum" in used or is_mean or tallies
     return (function in used) != negated
-
-
-def _check_ratio(clause: Clause, mentions: Mentions, context: Context) -> Iterator[Finding]:
-    divides = clause.find(
-        "divided(?: \\S+){0,6} by|÷|denominator|(?:share|percentage|proportion|fraction) of|per"
-        "|(?:(?<=is a )|(?<=as a ))(?:percentage|ratio|fraction)"
-    )
-    if not divides or clause.tokens[divides[0]].used or clause.denied:
-        return
-    index = divides[0]
-    below = [each for each in context.measures if each.role == "denominator"]
-    below = below or [each for each in context.measures if "avg" in each.functions]
-    if clause.word(index) == "per" and not (below and clause.says("averag\\w+|mean")):
-        return
-    if not below:
-        scaled = any(value.has("factor") for each in context.measures for value in each.values)
-        yield judged(None if scaled else False, "aggregation", "the SQL divides by no aggregate")
-        return
-    entities = [
-        each
-        for each in mentions.things
-        if each.tables or any(is_identifier(name) for _, name in each.columns)
-    ]
-    things = [each for each in entities if each.start > index]
-    if things and all(each.counts or "avg" in each.functions for each in below):
-        said = {token.root for token in clause.tokens[things[0].start : things[0].end]}
-        fits = [counts_such(each, said, context) for each in below]
-        yield judged(
-            any(fits),
-            "aggregation",
-            f"the SQL divides by {below[0]}" if below[0].role else f"the SQL takes {below[0]}",
-            below[0],
-        )
-    else:
-        yield judged(True, "aggregation", f"the SQL divides by {below[0]}", below[0])
-
-
-def check_grouping(clause: Clause, mentions: Mentions, context: Context) -> Iterator[Finding]:
-    starts = clause.find(
-        "(?:grouped|group|broken (?:down|out)|split|breakdown|segmented|bucketed)(?: is)? "
-        "(?:by|per)|one (?:row|figure|number) (?:per|for each)"
-        "|(?:results|figures|totals|numbers) are(?: shown| reported| given)? (?:by|per)"
-    )
-    if not starts:
-        return
-    groups = context.effects.groups
-    reason = f"the SQL groups by {', '.join(sorted(map(context.name, groups))) or 'nothing'}"
-    for thing in mentions.things:
-        if thing.start > starts[0] and not clause.tokens[thing.start].used:
-            said = {token.root for token in clause.tokens[thing.start : thing.end]}
-            holds = bool(groups.intersection(thing.columns)) or any(
-                (key[0] in thing.tables and _names_a_row(key[1])) or said & set(content(key[1]))
-                for key in groups
-            )
-            if thing.tables and any(each.start == thing.end for each in mentions.things):
-                continue
-            dates = any(is_temporal(context.column(key)) for key in thing.columns)
-            if (clause.says("one row") or (dates and clause.says("bucketed"))) and not holds:
-                continue
-            clause.use(thing.start, thing.end)
-            yield judged(holds != clause.denied, "aggregation", reason)
-    if clause.says("(?:by|per) (?:calendar )?(?:day|week|month|quarter|year)"):
-        dated = any(is_temporal(context.column(key)) or "month" in key[1] for key in groups)
-        yield judged(dated != clause.denied, "aggregation", reason)
-
-
-def _names_a_row(column: str) -> bool:
-    return is_identifier(column) or column.endswith(("name", "code", "number", "title", "label"))

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from ledgerbench_adapter.grading.faithfulness import english
 from ledgerbench_adapter.grading.faithfulness.clauses import VERBS, Clause
-from ledgerbench_adapter.grading.faithfulness.coded_names import coded_name
+from ledgerbench_adapter.grading.faithfulness.coded_names import coded_name, initialism
 from ledgerbench_adapter.grading.faithfulness.context import Context
 from ledgerbench_adapter.grading.faithfulness.implied_values import implied_values
 from ledgerbench_adapter.grading.faithfulness.mentions import Mention, Mentions
@@ -26,6 +26,8 @@ from ledgerbench_adapter.sql.effects.filters import is_flag
 _LONGEST = 5
 _TIME_UNITS = ("hour", "week", "month", "quarter", "year")
 _SKIPPED = english.DETERMINERS | {"of", "by"}
+_OPERATORS = ("÷", "/", "minus", "less", "over", "divided", "plus")
+_AMOUNTS = ("amount", "amounts", "value", "figure")
 _CHECKED_AS_WORDS = ("word", "none", "not", "limit")
 
 
@@ -44,7 +46,8 @@ def find_mentions(clause: Clause, context: Context) -> Mentions:
     while index < len(clause.tokens):
         value = None
         if index not in masked:
-            value = coded_name(clause, index, context) or _value_at(clause, index, found, context)
+            value = initialism(clause, index, context) or coded_name(clause, index, context)
+            value = value or _value_at(clause, index, found, context)
         found.values += [value] if value else []
         index = value.end if value else index + 1
     found.values += implied_values(clause, found, context)
@@ -61,6 +64,11 @@ def without_false_cues(tokens: list[Token], context: Context) -> list[Token]:
         pair = roots(f"{token.text} {following.text}") if following else ()
         named = len(pair) == 2 and any(each.strength == EXACT for each in context.senses(pair))
         alone = any(each.strength == EXACT for each in context.senses((token.root,)))
+        alone |= (
+            token.kind == "count"
+            and (token.root,) in context.vocabulary.tables
+            and token is not verbs[-1]
+        )
         if named or (alone and len(verbs) > 1 and token in verbs):
             token.kind = "word"
             verbs = [each for each in verbs if each is not token]
@@ -103,6 +111,9 @@ def _thing_at(clause: Clause, start: int, context: Context) -> Mention | None:
     for phrase, end in _phrases(clause, start):
         columns = tuple(context.vocabulary.columns.get(phrase, ()))
         tables = context.vocabulary.tables.get(phrase, [])
+        if columns and tables and token.text.endswith("ed") and clause.word(end) in (*_AMOUNTS, ""):
+            # "The claimed amount" shares a stem with a table of claims, and is not that table.
+            tables = []
         if columns or tables:
             return Mention(start, end, None, columns, tuple(tables))
     if clause.word(start - 1) in ("all", "every", "both", "any", "regardless of", "whatever"):
@@ -143,7 +154,7 @@ def _value_at(clause: Clause, start: int, found: Mentions, context: Context) -> 
             if token.text.removesuffix("s") in _TIME_UNITS:
                 # "The month" shares a stem with 'monthly', and is not that value.
                 senses = [each for each in senses if not str(each.values[0]).endswith("ly")]
-            if token.text.endswith("ally"):
+            if token.text.endswith("ally") or token.text in english.NULL_WORDS:
                 senses = [each for each in senses if each.strength == EXACT]
             following = context.vocabulary.tables.get(roots(clause.word(end)))
             if following or clause.mode != "describe" or token.text.endswith("s"):
@@ -161,6 +172,8 @@ def _value_at(clause: Clause, start: int, found: Mentions, context: Context) -> 
         if not senses:
             continue
         if thing:
+            if _is_an_operand(thing, clause, context):
+                return None
             senses = [each for each in senses if _outranks(each, end, thing, token, start, context)]
         if clause.mode == "describe" and clause.word(start - 1) in english.AUXILIARIES:
             senses = [each for each in senses if not _is_other_verb(token, each)]
@@ -197,11 +210,29 @@ def _spelt_flag(clause: Clause, thing: Mention, context: Context) -> Mention | N
     return Mention(thing.start, thing.end, Sense(flags[0], (stated,)))
 
 
+def _is_an_operand(thing: Mention, clause: Clause, context: Context) -> bool:
+    """In "paid ÷ billed", "paid" is an amount and not a status."""
+    around = clause.word(thing.start - 1), clause.word(thing.end)
+    is_whole = around[1] in (*_OPERATORS, "", ",", "amount", "amounts")
+    is_measured = not thing.tables and not context.measured.isdisjoint(thing.columns)
+    return is_measured and is_whole and any(word in _OPERATORS for word in around)
+
+
 def _outranks(
     sense: Sense, end: int, thing: Mention, token: Token, start: int, context: Context
 ) -> bool:
     """Whether words name a value rather than the table or column whose name they are in."""
+    is_noun = bool(thing.tables) and not token.text.endswith("ed")
+    if (
+        sense.strength < EXACT
+        and sense.column not in context.filtered
+        and is_noun
+        and thing.end >= end
+    ):
+        return False
     if thing.end - thing.start > end - start:
+        if sense.strength == HINT:
+            return False
         named = map(context.column, thing.columns)
         return not thing.tables and all(is_flag(each) or each.accepted_values for each in named)
     if thing.end != end:

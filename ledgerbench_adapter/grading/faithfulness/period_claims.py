@@ -3,7 +3,10 @@
 from collections.abc import Iterator
 from datetime import timedelta
 
-from ledgerbench_adapter.grading.faithfulness.calendar_claims import check_without_bounds
+from ledgerbench_adapter.grading.faithfulness.calendar_claims import (
+    calendar_columns,
+    check_without_bounds,
+)
 from ledgerbench_adapter.grading.faithfulness.clauses import Clause
 from ledgerbench_adapter.grading.faithfulness.context import Context, Finding, judged
 from ledgerbench_adapter.grading.faithfulness.mentions import Mentions
@@ -21,7 +24,7 @@ from ledgerbench_adapter.sql.effects.bounds import Bounds
 _DAY = timedelta(1)
 
 _ALL_TIME = (
-    "all time|all dates|(?:all|full|entire|whole) history"
+    "all time|all dates|(?:all|full|entire|whole) history|all (?:of )?the data"
     "|no (?:date|time|period) (?:filter|restriction|limit|range)|no start date"
 )
 
@@ -38,7 +41,7 @@ def check_periods(clause: Clause, mentions: Mentions, context: Context) -> Itera
     for period in periods:
         if period.kind == "relative":
             if not context.names_dates:
-                yield judged(None, "period", "a period relative to today cannot be checked")
+                yield _check_relative(clause, context)
         elif _is_fiscal_edge(period, clause):
             yield _check_fiscal_edge(period, measures, context)
         elif leaves_out and not qualifies:
@@ -49,6 +52,12 @@ def check_periods(clause: Clause, mentions: Mentions, context: Context) -> Itera
             yield _combined(findings, measures, clause, len(periods) > 1)
     if not periods:
         yield from _check_undated(clause, measures, context)
+
+
+def _check_relative(clause: Clause, context: Context) -> Finding:
+    if clause.mode == "only" and not context.dated and not calendar_columns(context.filtered):
+        return report_bounds(False, None, context)
+    return judged(None, "period", "a period relative to today cannot be checked")
 
 
 def _is_seasonal_remark(clause: Clause, mentions: Mentions, context: Context) -> bool:

@@ -29,6 +29,8 @@ def bounds_fit(
     first, last = bounds.first, bounds.last
     if first and last and first.day == 1 and is_monthly(bounds, context):
         last = (last.replace(day=28) + 4 * _DAY).replace(day=1) - _DAY
+    if period.kind == "split_year" and period.first:
+        return bool(first and last and first.year == period.first.year == last.year - 1)
     readings = readings_near(period, bounds, context)
     if period.window:
         return _window_holds(period, first, last, readings, context)

@@ -11,6 +11,7 @@ from ledgerbench_adapter.grading.faithfulness.senses import (
     content,
 )
 from ledgerbench_adapter.grading.faithfulness.tokens import Token
+from ledgerbench_adapter.grading.faithfulness.vocabulary import ancestors
 from ledgerbench_adapter.language.roots import roots
 from ledgerbench_adapter.language.synonyms import synonym_roots
 
@@ -51,6 +52,8 @@ def _score(sense: Sense, clause: Clause, start: int, end: int, context: Context)
         filtered = tested or (restricts and clause.word(start).endswith("ed"))
     if None in sense.values and (not (read or nearby) or clause.word(start - 1) == "can"):
         return 0
+    if not (read or nearby or _is_within_reach(sense, clause, start, context)):
+        return 0
     if sense.strength == HINT and _is_bare_synonym(clause.tokens[start], sense):
         return 0
     if sense.strength == HINT and not filtered:
@@ -60,7 +63,7 @@ def _score(sense: Sense, clause: Clause, start: int, end: int, context: Context)
         is_head = clause.word(start).endswith("s") and any(
             each.strength > HINT and each.column in context.filtered for each in before
         )
-        if asked or is_head or not (read and restricts):
+        if asked or is_head or not (read and restricts and _is_governed(clause, start)):
             return 0
     if (
         not read
@@ -77,12 +80,40 @@ def _score(sense: Sense, clause: Clause, start: int, end: int, context: Context)
         4.2 * (owned and not _is_copied(sense, context))
         + 3.5 * nearby
         + named
+        + 2 * _follows_its_column(sense, clause, start)
         # The project's own word for a flag outranks a general synonym of some value.
         + 1.5 * (filtered and sense.strength == HINT and isinstance(sense.values[0], bool))
         + 3 * filtered
         + 2 * read
         + sense.strength
     )
+
+
+def _is_within_reach(sense: Sense, clause: Clause, start: int, context: Context) -> bool:
+    """Whether a value of a table that is neither read nor named can describe the rows measured.
+
+    Tickets have an account, so they can be "enterprise". They have no invoice to be "open".
+    """
+    if "current" in sense.column[1] or not _is_governed(clause, start):
+        return False
+    if sense.column[0] in ancestors(context.project, context.effects.relations):
+        return True
+    word, value = clause.word(start), str(sense.values[0]).lower()
+    is_child = context.effects.relations & ancestors(context.project, frozenset(sense.column[:1]))
+    is_written = value.startswith(word) and bool(is_child)
+    return sense.strength == EXACT and (is_written or word[-2:] == value[-2:] == "ed")
+
+
+def _is_governed(clause: Clause, start: int) -> bool:
+    """In "no minimum order size", nothing says that rows of some size are left out."""
+    return clause.verb is not None or clause.word(0) != "no" or start <= 1
+
+
+def _follows_its_column(sense: Sense, clause: Clause, start: int) -> bool:
+    """As in "the channel is sales", where another column has such a value too."""
+    if clause.word(start - 1) not in ("is", "=", "of"):
+        return False
+    return content(clause.word(start - 2))[-1:] == content(sense.column[1])[-1:]
 
 
 def _is_bare_synonym(token: Token, sense: Sense) -> bool:

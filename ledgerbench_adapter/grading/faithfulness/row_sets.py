@@ -177,6 +177,8 @@ def _check(rows: RowSet, mode: str, measure: Measure, read: int, context: Contex
             not name and not row[relation, name] and relation in driving for relation, name in row
         ):
             return False
+        if mode == "exclude" and any(_is_skipped(key, row[key], measure) for key in row):
+            return False
         return filters.admits(row, read)
 
     outside = [row for row in candidates if rows.contains(row) is False]
@@ -199,6 +201,12 @@ def _check(rows: RowSet, mode: str, measure: Measure, read: int, context: Contex
         return judged(None, "filter", "the SQL's condition could not be evaluated", evidence)
     verb = {"exclude": "drops", "only": "keeps only"}.get(mode, "keeps")
     return judged(True, "filter", f"the SQL {verb} {_show_all(inside, context)}", evidence)
+
+
+def _is_skipped(key: ColumnKey, value: Any, measure: Measure) -> bool:
+    """An aggregate passes over a NULL, unless the SQL puts something in its place."""
+    is_replaced = any(each.op == "constant" or each.has("coalesce") for each in measure.values)
+    return value is None and key in measure.columns and bool(measure.functions) and not is_replaced
 
 
 def _candidates(rows: RowSet, measure: Measure) -> Iterable[Row]:

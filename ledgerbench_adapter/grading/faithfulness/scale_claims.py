@@ -14,20 +14,28 @@ from ledgerbench_adapter.sql.effects.evaluate import Evaluator
 
 _FACTOR = re.compile(
     r"\b(?:(?:multiplied by|times|x)|(?P<divides>divid\w+(?: \w+){0,3} by))"
-    r" (?P<number>\d{1,9}(?: , \d{3})*)\b|annuali[sz]ed"
+    r" (?P<number>\d{1,9}(?: , \d{3})*|twelve)\b|annuali[sz]ed"
 )
 # Each kind of quantity, with its units as multiples of the smallest.
 _UNITS = (
     {"seconds": 1, "minutes": 60, "hours": 3_600, "days": 86_400, "weeks": 604_800},
     {"grams": 1, "kg": 10**3, "kilograms": 10**3, "kilos": 10**3, "tonnes": 10**6},
-    {"metres": 1, "meters": 1, "km": 10**3, "kilometres": 10**3, "kilometers": 10**3},
+    {
+        "metres": 1,
+        "meters": 1,
+        "km": 10**3,
+        "kilometres": 10**3,
+        "kilometers": 10**3,
+        "miles": 1_609,
+    },
     {"wh": 1, "kwh": 10**3, "mwh": 10**6, "gwh": 10**9},
 )
 _UNIT = "|".join(name for sizes in _UNITS for name in sizes)
 _IN_A_UNIT = (
-    rf"(?:convert\w+(?: \w+){{0,3}} (?:to|into)|(?:is|are|expressed|reported|shown|given) in)"
+    rf"(?:convert\w+(?: \w+){{0,3}} (?:to|into)|(?:is|are|expressed|reported|shown|given|,) in)"
     rf" (?:{_UNIT})"
 )
+_A_FRACTION = r"(?:is|as) an? (?:fraction|proportion|decimal)(?! of)"
 _PERIODS_IN_A_YEAR = {4, 12, 52, 365}
 
 
@@ -38,7 +46,7 @@ def check_factor(clause: Clause, _: Mentions, context: Context) -> Iterator[Find
         return
     factors = {factor for each in context.measures for factor in _factors(each)}
     if found["number"]:
-        number = Decimal(found["number"].replace(" , ", ""))
+        number = Decimal(found["number"].replace(" , ", "").replace("twelve", "12"))
         stated = 1 / number if found["divides"] and number else number
         whole = {scale_of(each) for each in context.measures}
         holds = any(_is_close(each, stated) for each in factors | whole)
@@ -90,6 +98,14 @@ def check_magnitude(clause: Clause, _: Mentions, context: Context) -> Iterator[F
     holds = scale_of(measure) in (step, step / 100) or found[1] in described.lower()
     reason = f"the SQL scales {measure} by {float(scale_of(measure)):g}"
     yield judged(holds != clause.denied, "measure", reason, measure)
+
+
+def check_fraction(clause: Clause, _: Mentions, context: Context) -> Iterator[Finding]:
+    """A percentage may be how the reply shows a share, but a "fraction" is never 100 times one."""
+    shares = [each for each in context.measures if each.role == "numerator"]
+    if shares and not clause.denied and clause.says(_A_FRACTION):
+        scale = scale_of(shares[0])
+        yield judged(scale != 100, "measure", f"the SQL scales by {float(scale):g}", shares[0])
 
 
 def scale_of(measure: Measure) -> Decimal:

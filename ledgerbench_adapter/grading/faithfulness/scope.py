@@ -13,6 +13,8 @@ _SEPARATORS = {",", "and", "or", "nor", "/", "&", "plus", "as"}
 _BEFORE_A_TIME = english.word_set("in outside during on between from within that")
 _AFTER_A_VERB = english.word_set("by through via with to on at for")
 _BEFORE_AN_OBJECT = ("a", "an", "any", "at least one", "one")
+_BEFORE_AN_EVENT = ("by", "on", "of", "not", "or", "rather than", "follows")
+_PARTICIPLE_ENDINGS = ("ed", "id", "nt", "ld", "de", "ft", "ound", "awn", "tten", "won")
 _TIME_NOUNS = english.word_set("date dates time timestamp month day")
 _WHEN = (
     "when|(?:date|day|month|quarter|year|period|time) (?:on |in )?(?:they|it|the|a|each|which|of)"
@@ -74,12 +76,10 @@ def _dates_rows(clause: Clause, mention: Mention, context: Context) -> bool:
         return True
     if None in sense.values and clause.word(mention.start - 1) in ("at", "upon", "refers to"):
         return True
-    if clause.word(mention.start - 1) in ("by", "on", "of", "not", "rather than") and following in (
-        "",
-        ",",
-    ):
-        return speaks_of_dating(clause)
-    if not clause.word(mention.end - 1).endswith(("ed", "id", "nt", "ld", "de", "ft")):
+    is_bare = clause.word(mention.start - 1) in _BEFORE_AN_EVENT and following in ("", ",", "or")
+    if is_bare and speaks_of_dating(clause):
+        return True
+    if not clause.word(mention.end - 1).endswith(_PARTICIPLE_ENDINGS):
         return speaks_of_dating(clause) and sense.strength == HINT and None in sense.values
     is_event = None in sense.values and sense.column not in context.filtered
     if is_event and (clause.says("when") or following in english.PREPOSITIONS):

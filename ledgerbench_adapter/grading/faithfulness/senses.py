@@ -3,7 +3,9 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from decimal import Decimal
 from functools import lru_cache
+from itertools import chain
 from typing import Any
 
 from ledgerbench_adapter.grading.faithfulness import english
@@ -19,10 +21,19 @@ EXACT, SYNONYM, HINT = 3, 2, 1
 _FUNCTION_ROOTS = frozenset(map(root, english.FUNCTION_WORDS))
 _NEGATIVE = re.compile(r"\b(?:false|no|0|not|otherwise|unless|exclud\w+|never)\b", re.IGNORECASE)
 _CEASED = re.compile(r"\s*(true|false)\b.*\bno longer (?:be |in |on )?(\w+)", re.IGNORECASE)
-_REMOVED_FROM = re.compile(r"\b(?:withdrawn|removed|dropped|retired|deleted) from (.+)")
+_REMOVED_FROM = re.compile(r"\b(?:(?:withdrawn|removed|dropped|retired|deleted) from|without) (.+)")
+_TRUE_FOR = re.compile(r"true for (.+)", re.IGNORECASE)
+_UNREAL, _REAL = SAME_STATES[roots("test")], OPPOSITES[roots("test")]
 _SUBJECT = re.compile(r"^(?:it|they|the \w+) (?:(?:is|are|was|were|has been) )?")
+# "Surgery" gives "surgical".
+_DERIVES = re.compile(r"([a-z]{3,}?[^aeiou])(?:ery|y)")
+_NUMBER_MEANS = re.compile(r"(?:^|[.;,] )(?:(\w+) )?(\d{1,4}) (?:is|=|means) (?:the |an? )?(\w+)")
+_SEXES = {"f": "female", "w": "female", "m": "male"}
 _MAX_DESCRIBED_VALUES = 30
-_WHEN_NULL = re.compile(r"\b(?:null|empty|blank) (?:while|for|on|if|when)\b([^.;]*)", re.IGNORECASE)
+_WHEN_NULL = re.compile(
+    r"\b(?:null|empty|blank) (while|for|on|if|when|until|unless)\b([^.;]*)", re.IGNORECASE
+)
+_NEVER = re.compile(r"\b(?:no|not|never|nothing)\b")
 
 
 @dataclass(frozen=True)
@@ -36,16 +47,18 @@ class Sense:
 
 
 def column_senses(
-    key: ColumnKey, column: Column, nouns: frozenset[str], named: list[str]
+    key: ColumnKey, column: Column, nouns: frozenset[str], named: list[str], about: str
 ) -> Iterator[tuple[Phrase, Sense]]:
-    """`nouns` are those of the column's table; `named` are values that metrics compare it with."""
+    """`nouns` and `about` are the table's; `named` are values that metrics compare it with."""
     if is_flag(column):
         return _flag_senses(key, column, nouns)
     if is_temporal(column):
         return _event_senses(key, column, nouns)
     if column.name in ("currency", "currency_code", "ccy"):
         named = [*named, *(code for code in ("USD", "EUR", "GBP") if code not in named)]
-    return _value_senses(key, column, column.accepted_values or _listed(column) + named, nouns)
+    listed = _value_senses(key, column, column.accepted_values or _listed(column) + named, nouns)
+    numbered = _number_senses(key, column, about) if is_numeric(column) else ()
+    return chain(listed, numbered, _null_senses(key, column, nouns))
 
 
 def abbreviates(code: str, word: str) -> bool:
@@ -75,6 +88,9 @@ def value_phrases(value: str) -> tuple[tuple[Phrase, int], ...]:
     )
     for other in SAME_STATES.get(roots(value), ()):
         found.setdefault(other, SYNONYM)
+    if derived := _DERIVES.fullmatch(value.lower()):
+        for ending in ("ical", "al"):
+            found.setdefault(roots(derived[1] + ending), SYNONYM)
     if pattern := english.CURRENCIES.get(value.lower()):
         for name in re.findall(r"(?<![ \\.])\b[a-z]{3,}(?=s\?|\||$)", pattern):
             found.setdefault(roots(name.removesuffix("s")), HINT)
@@ -97,7 +113,7 @@ def _value_senses(
     for value in values:
         glosses = [
             (phrase, max(strength - 1, HINT))
-            for text in _glosses(value, column.description)
+            for text in _glosses(value, column)
             for phrase, strength in value_phrases(_SUBJECT.sub("", text))
         ]
         glosses += [((word,), HINT) for word in _said_of(value, values, column) - nouns]
@@ -107,14 +123,29 @@ def _value_senses(
         yield phrase, Sense(key, tuple(dict.fromkeys(meant)), strength)
 
 
-def _glosses(value: str, description: str) -> Iterator[str]:
+def _number_senses(key: ColumnKey, column: Column, about: str) -> Iterator[tuple[Phrase, Sense]]:
+    """As "Rank 1 is the main one" gives, in the column's description or its table's."""
+    own = _NUMBER_MEANS.findall(column.description.lower())
+    named = [each for each in _NUMBER_MEANS.findall(about.lower()) if each[0] in words(column.name)]
+    for _, number, word in own + named:
+        for phrase in (roots(word), *SAME_STATES.get(roots(word), ())):
+            yield phrase, Sense(key, (Decimal(number),), SYNONYM)
+        for phrase in OPPOSITES.get(roots(word), ()):
+            yield phrase, Sense(key, (Decimal(number),), SYNONYM, negated=True)
+
+
+def _glosses(value: str, column: Column) -> Iterator[str]:
     """A code's meaning, as in "A is active", "A = active" or "active (A)"."""
+    if value.lower() in _SEXES and {"sex", "gender"}.intersection(words(column.name)):
+        yield _SEXES[value.lower()]
+    description = column.description
     if value not in description:
         return
     code = rf"(?<!\w)['\"`]?{re.escape(value)}['\"`]?"
     meaning = r"([\w -]{2,40}?)(?=[,.;)]| and | or |$)"
     link = r"(?: (?:is|means|for|stands for|if|when|marks|denotes|indicates) | ?[=:(] ?| - )"
     yield from re.findall(code + link + meaning, description)
+    yield from re.findall(code + link + r"(\w+ and \w+ \w+)(?=[,.;)]|$)", description)
     yield from re.findall(rf"(?:^|[,.;:] | or | and )([\w -]{{2,30}}) \({code}\)", description)
 
 
@@ -176,7 +207,21 @@ def _flag_senses(
         left = content(found[1]) if (found := _REMOVED_FROM.search(part)) else ()
         for word in content(_NEGATIVE.sub("", part)):
             if word not in english.GENERIC and word not in name:
-                yield (word,), Sense(key, (bool(negations) == (word in left),), HINT)
+                state = bool(negations) == (word in left)
+                yield (word,), Sense(key, (state,), HINT)
+                if (word,) in _UNREAL:
+                    yield from ((each, Sense(key, (state,), HINT)) for each in _UNREAL)
+                    yield from ((each, Sense(key, (not state,), HINT)) for each in _REAL)
+        if not negations and (found := _TRUE_FOR.match(part)):
+            yield from ((each, Sense(key, (True,), SYNONYM)) for each in _pairs(found[1], nouns))
+
+
+def _pairs(text: str, nouns: frozenset[str]) -> list[Phrase]:
+    """The name that a description opens with: "sister companies", of "... of our own group"."""
+    pair = words(text)[:2]
+    is_name = len(pair) == 2 and english.FUNCTION_WORDS.isdisjoint(pair)
+    is_own = is_name and root(pair[0]) not in nouns | english.GENERIC and pair[1].endswith("s")
+    return [roots(" ".join(pair))] if is_own and root(pair[1]) not in nouns else []
 
 
 def _event_senses(
@@ -192,7 +237,21 @@ def _event_senses(
     ends = column.name.endswith("_to") or event in (("end",), ("close",), ("resolv",))
     for phrase in (("current",), ("open",), ("activ",)) if ends else ():
         yield phrase, Sense(key, (None,), HINT)
-    for text in _WHEN_NULL.findall(column.description):
-        for word in content(text) if not re.search(r"\b(?:no|not|never|nothing)\b", text) else ():
-            if word not in english.GENERIC and word not in _FUNCTION_ROOTS:
-                yield (word,), Sense(key, (None,), HINT)
+    yield from _null_senses(key, column, nouns)
+
+
+def _null_senses(
+    key: ColumnKey, column: Column, nouns: frozenset[str]
+) -> Iterator[tuple[Phrase, Sense]]:
+    """Given "NULL while unsolved" or "NULL until solved", a solved row is one with a value."""
+    for link, text in _WHEN_NULL.findall(column.description):
+        is_reversed = (link.lower() in ("until", "unless")) != bool(_NEVER.search(text))
+        said = [word for word in words(_NEVER.sub("", text)) if word not in english.FUNCTION_WORDS]
+        for word in said:
+            is_state = word.endswith(("ed", "id"))
+            if root(word) in english.GENERIC | nouns or (is_reversed and not is_state):
+                continue
+            strength = SYNONYM if is_state and len(said) == 1 else HINT
+            yield (root(word),), Sense(key, (None,), strength, is_reversed)
+            if word.startswith("un") and is_state and word not in english.NULL_WORDS:
+                yield (root(word[2:]),), Sense(key, (None,), strength, not is_reversed)

@@ -3,6 +3,11 @@
 from dataclasses import dataclass, field
 
 from ledgerbench_adapter.grading.faithfulness import english
+from ledgerbench_adapter.grading.faithfulness.adjustment_claims import (
+    check_adjustments,
+    check_nulls,
+)
+from ledgerbench_adapter.grading.faithfulness.calendar_claims import check_weekends
 from ledgerbench_adapter.grading.faithfulness.clauses import VERBS, Clause
 from ledgerbench_adapter.grading.faithfulness.column_claims import (
     check_columns,
@@ -11,29 +16,44 @@ from ledgerbench_adapter.grading.faithfulness.column_claims import (
 )
 from ledgerbench_adapter.grading.faithfulness.condition_claims import check_quoted_sql
 from ledgerbench_adapter.grading.faithfulness.context import Context, Finding, judged
+from ledgerbench_adapter.grading.faithfulness.contrasts import check_contrast
 from ledgerbench_adapter.grading.faithfulness.count_claims import check_distinct
 from ledgerbench_adapter.grading.faithfulness.currency_claims import check_currency
 from ledgerbench_adapter.grading.faithfulness.date_claims import check_date_column
-from ledgerbench_adapter.grading.faithfulness.deduction_claims import check_deductions
+from ledgerbench_adapter.grading.faithfulness.deduction_claims import check_deductions, check_signs
+from ledgerbench_adapter.grading.faithfulness.duration_claims import check_duration
 from ledgerbench_adapter.grading.faithfulness.filter_claims import check_filters
-from ledgerbench_adapter.grading.faithfulness.limit_claims import check_limits
-from ledgerbench_adapter.grading.faithfulness.measure_claims import (
-    check_aggregation,
+from ledgerbench_adapter.grading.faithfulness.grouping_claims import (
+    check_grain_of_time,
     check_grouping,
-    check_other_tables,
-    check_summed_table,
-    check_tables,
 )
+from ledgerbench_adapter.grading.faithfulness.limit_claims import check_limits
+from ledgerbench_adapter.grading.faithfulness.measure_claims import check_aggregation, check_basis
 from ledgerbench_adapter.grading.faithfulness.mentions import Mentions
 from ledgerbench_adapter.grading.faithfulness.naming import find_mentions
 from ledgerbench_adapter.grading.faithfulness.period_claims import check_periods
+from ledgerbench_adapter.grading.faithfulness.rank_claims import (
+    check_pick,
+    check_ranked_by_money,
+    check_top,
+)
+from ledgerbench_adapter.grading.faithfulness.ratio_claims import (
+    check_order_of_division,
+    check_sides,
+)
 from ledgerbench_adapter.grading.faithfulness.scale_claims import (
     check_factor,
+    check_fraction,
     check_magnitude,
     check_unit,
 )
 from ledgerbench_adapter.grading.faithfulness.senses import HINT
 from ledgerbench_adapter.grading.faithfulness.strays import find_strays, judge_strays
+from ledgerbench_adapter.grading.faithfulness.table_claims import (
+    check_other_tables,
+    check_summed_table,
+    check_tables,
+)
 from ledgerbench_adapter.grading.faithfulness.time_claims import (
     check_both_ends,
     check_history,
@@ -44,13 +64,22 @@ from ledgerbench_adapter.grading.faithfulness.verbs import read_idiom
 
 # Each check marks the words that it accounts for, and later ones leave those alone.
 _CHECKS = (
+    check_duration,
+    check_adjustments,
+    check_nulls,
+    check_weekends,
+    check_order_of_division,
     check_unit,
     check_currency,
+    check_signs,
     check_deductions,
     check_quoted_sql,
     check_zone,
     check_history,
     check_grouping,
+    check_grain_of_time,
+    check_top,
+    check_pick,
     check_filters,
     check_periods,
     check_both_ends,
@@ -62,7 +91,11 @@ _CHECKS = (
     check_summed_table,
     check_factor,
     check_magnitude,
+    check_fraction,
+    check_basis,
     check_aggregation,
+    check_sides,
+    check_ranked_by_money,
     check_sole_part,
     check_columns,
     check_described_column,
@@ -87,6 +120,8 @@ _AS_ASKED = r"question|asked|requested|specified|given|stated|named|mentioned|yo
 _ABOUT_THE_DATA = (
     r"refreshed|updated|loaded|synced|revised|restated|published|maintained|owned|delayed"
     r"|expected|needed|attached|migrated|signed off|team|dashboard|from the (?:warehouse|database)"
+    r"|ctes?|subquer\w+|exists|semi join|window function|nullif|division by zero"
+    r"|at (?:the )?(?:\w+ ){1,2}(?:level|grain)"
     r"|with a (?:delay|lag)|been (?:ris|fall|grow|declin|increas)ing"
 )
 
@@ -103,16 +138,23 @@ class Reading:
 def read_sentence(clauses: list[Clause], context: Context) -> Reading:
     reading = Reading()
     context.sole_clause = clauses[0] if len(clauses) == 1 else None
-    unread = []
+    unread: list[bool] = []
     for clause in clauses:
         mentions = find_mentions(clause, context)
         if read_idiom(clause, bool(mentions.values)):
             mentions = find_mentions(clause, context)
         if _ignores_a_column(clause, mentions, context):
             clause.mode = "any"
+        if _admits_on_a_condition(clause, mentions):
+            clause.mode = "include"
         if _defines_what_is_dropped(clause, mentions, context):
             clause.mode, clause.gloss_of = "exclude", clause
         found = [finding for check in _CHECKS for finding in check(clause, mentions, context)]
+        if not found and not reading.findings and clause.previous:
+            found += filter(None, [check_contrast(clause.previous, clause, context)])
+            unread = [] if found else unread
+        if not found and _names_what_is_used(clause, mentions, context):
+            found.append(judged(True, "measure", "the SQL uses what it names"))
         if clause.names_unread_method and not clause.denied:
             found.append(judged(None, "measure", "the method that it names cannot be checked"))
         reading.exhaustive |= clause.denied and clause.says(_NOTHING_ELSE)
@@ -133,6 +175,21 @@ def read_sentence(clauses: list[Clause], context: Context) -> Reading:
     return reading
 
 
+def _names_what_is_used(clause: Clause, mentions: Mentions, context: Context) -> bool:
+    """As "region means the store's region" does, where the SQL uses `stores.region`."""
+    end = clause.defines_at() if "means" in clause.kinds and not clause.denied else None
+    things = [each for each in mentions.things if end is not None and each.start > end]
+    named = {index for each in things for index in range(each.start, each.end)}
+    columns = {key for each in things if not each.tables for key in each.columns}
+    tables = {table for each in things for table in each.tables}
+    if end is None or any(
+        t.is_content for n, t in enumerate(clause.tokens) if n > end and n not in named
+    ):
+        return False
+    used = columns & (context.used | context.effects.groups)
+    return any(not tables or table in tables for table, _ in used)
+
+
 def _ignores_a_column(clause: Clause, mentions: Mentions, context: Context) -> bool:
     """As "region is ignored" does: it drops no rows."""
     ignores = clause.says(r"ignor\w+|disregard\w+") and not clause.denied
@@ -147,6 +204,14 @@ def _ignores_a_column(clause: Clause, mentions: Mentions, context: Context) -> b
     others = sum(token.is_content for token in clause.tokens) - (thing.end - thing.start)
     listed = any(context.column(key).accepted_values for key in thing.columns)
     return listed and not thing.tables and others <= overlooks and not clause.says("others?")
+
+
+def _admits_on_a_condition(clause: Clause, mentions: Mentions) -> bool:
+    """ "Retired products are included if they sold" does not say that no others are."""
+    if clause.mode != "only" or "only" in clause.kinds or not clause.passive or not clause.verb:
+        return False
+    is_conditional = clause.word(clause.verb + 1) in ("if", "when", "where")
+    return is_conditional and any(each.start == 0 for each in mentions.values)
 
 
 def _defines_what_is_dropped(clause: Clause, mentions: Mentions, context: Context) -> bool:

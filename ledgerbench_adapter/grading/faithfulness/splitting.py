@@ -13,12 +13,16 @@ _OFFER = re.compile(rf"\b(?:{english.OFFERS})\b")
 _REMARK = re.compile(rf"\b(?:{english.REMARKS})\b")
 _ROUNDS_A_CLAIM = re.compile(r"dollar|usd|eur|average|mean|median")
 _BREAKS = {";", ":", ".", "!", "?", "-", "--", "so", "whereas", "although", "though", "i.e."}
+_SPEAKERS = ("i", "we", "i've", "we've")
+_RESULT = re.compile(r"(?:i|we|it|this|(?:the|this) (?:figure|total|result|number|query)) \w")
 _PURPOSES = ("so that", "in order to", "so as to")
 _LEAD_IN = re.compile(
     r"(?:(?:i|we|i've|we've|please) )?(?:have )?(?:made sure|ensured|assumed?|assuming|note"
     r"|(?:keep|bear) in mind) that "
 )
-_STAYS_WITH_ITS_SUBJECT = ("unfiltered", "or not", "makes no difference")
+_STAYS_WITH_ITS_SUBJECT = re.compile(
+    r"unfiltered|or not|makes no difference|\S+ (?:disting|differen|separat)\w+"
+)
 _JOINERS = {",", "and", "but", "while", "then", "with"}
 _PARTICIPLES = ("excluding", "including", "ignoring", "omitting", "excl", "incl", "leaving", "even")
 
@@ -91,7 +95,7 @@ def _parts(tokens: list[Token]) -> Iterator[list[Token]]:
 def _starts_clause(left: list[Token], right: list[Token]) -> bool:
     token = right[0]
     if token.kind in ("aside", "contrast", "any"):
-        return left[0].kind != "any" and token.text not in _STAYS_WITH_ITS_SUBJECT
+        return left[0].kind != "any" and not _STAYS_WITH_ITS_SUBJECT.fullmatch(token.text)
     if token.text.startswith(_PARTICIPLES):
         is_participle = token.text.split()[0].rstrip(".") in _PARTICIPLES
         return (
@@ -99,6 +103,8 @@ def _starts_clause(left: list[Token], right: list[Token]) -> bool:
             and left[-1].kind not in ("not", "only")
             and left[-1].text not in ("am", "are", "by")
         )
+    if token.text in _SPEAKERS and _opens_with_a_reason(left):
+        return True
     if token.text not in _JOINERS or len(right) < 2:
         return token.text == "only" and left[-1].text in _JOINERS and _has_verb(left)
     following = right[1:]
@@ -119,7 +125,16 @@ def _starts_clause(left: list[Token], right: list[Token]) -> bool:
         return left[-1].text == "," and (_has_verb(following) or following[0].kind == "none")
     if left[-1].kind == "only" and token.text == ",":
         return True
-    if not _has_verb(left) or (following[0].text == "as" and stop > 1):
+    if left[0].text in ("not", "no") and len(left) == 2 and token.text == ",":
+        return all(each.text not in ("and", "or", "nor") for each in following) or _has_verb(
+            following
+        )
+    continues = [each.text for each in following[:2]] == ["and", "as"] and len(following) > 2
+    if (
+        not _has_verb(left)
+        or (following[0].text == "as" and stop > 1)
+        or (continues and following[2].text in english.AUXILIARIES)
+    ):
         return False
     if (
         following[0].text in english.AUXILIARIES
@@ -127,9 +142,25 @@ def _starts_clause(left: list[Token], right: list[Token]) -> bool:
         and not _has_verb(following[1:])
     ):
         return False
+    if (
+        token.text == ","
+        and following[0].text in ("and", "but")
+        and _names_the_result(following[1:])
+    ):
+        return True
     if all(each.kind in VERBS or each.text in english.AUXILIARIES for each in following):
         return False
     return _has_verb(following[:stop]) or (left[-1].kind in VERBS and _has_verb(following))
+
+
+def _opens_with_a_reason(tokens: list[Token]) -> bool:
+    """Whether it is a whole reason, which a main clause may follow with no comma."""
+    is_reason = tokens[0].kind == "aside" or tokens[0].text == "as"
+    return is_reason and len(tokens) > 3 and tokens[-1].text not in english.RELATIVES | {"what"}
+
+
+def _names_the_result(tokens: list[Token]) -> bool:
+    return _RESULT.match(" ".join(token.text for token in tokens[:3])) is not None
 
 
 def _has_verb(tokens: list[Token]) -> bool:

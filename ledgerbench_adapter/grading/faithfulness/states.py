@@ -9,8 +9,9 @@ failed failure unsuccessful declined bounced did_not_go_through
 declined rejected denied refused turned_down
 approved accepted granted
 completed complete finished done fulfilled
-pending undecided awaiting waiting outstanding unsettled in_progress
+pending under_review in_review undecided awaiting waiting outstanding unsettled in_progress
 test testing qa sandbox demo dummy fake internal synthetic
+dummy training
 internal staff employee our_own_accounts our_own_users
 legacy retired grandfathered discontinued deprecated obsolete phased_out
 staff employee colleague personnel work_for_us work_here on_our_payroll
@@ -33,7 +34,7 @@ free complimentary
 closed resolved
 bot crawler automated robot
 no_show noshow missed did_not_attend did_not_show never_showed did_not_turn_up never_turned_up
-intercompany inter_company intra_group
+intercompany inter_company intra_group intragroup related_party sister_company affiliate
 recurring subscription
 one_time one_off
 annual yearly once_a_year
@@ -45,7 +46,15 @@ withdrawn withdrew withdrawal retracted abandoned dropout
 upheld approved accepted successful
 international overseas foreign abroad cross_border
 domestic home
-in_transit en_route on_the_way under_way
+in_transit en_route on_the_way under_way on_the_road
+female woman women
+phone call telephone
+self_pay out_of_pocket uninsured
+empty deadhead
+emergency er
+male man men
+mortgage home_loan
+principal primary main
 lost went_missing gone_missing
 hazardous hazmat dangerous
 sea ocean maritime
@@ -76,7 +85,7 @@ smb small_business
 """
 _OPPOSITES = """
 test: real genuine production actual legitimate
-internal: external real genuine outside
+internal: third_party external real genuine outside
 legacy: current active on_sale still_sold
 active: legacy deprecated phased_out
 active: inactive discontinued deactivated disabled dormant retired former delisted archived
@@ -93,6 +102,17 @@ recurring: one_time one_off
 posted: draft
 success: failed
 voluntary: involuntary
+intercompany: external third_party outside
+empty: loaded laden
+primary: secondary
+principal: secondary
+manual: automatic automated
+refundable: final_sale
+remote: in_person on_site
+new: existing returning repeat
+full_time: part_time
+domestic: international foreign
+international: domestic
 """
 
 
@@ -120,7 +140,7 @@ SAME_EVENTS = [
         "create creation open signup sign register join raise come",
         "order place purchase buy book",
         "pickup pick collect collection",
-        "pay payment receive collect settle settlement come",
+        "pay payment receive collect settle settlement come cash",
         "receive receipt arrive land",
         "ship shipment dispatch send leave left",
         "deliver delivery arrive arrival reach",

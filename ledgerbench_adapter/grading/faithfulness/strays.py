@@ -7,10 +7,13 @@ from ledgerbench_adapter.grading.faithfulness.mentions import Mentions
 from ledgerbench_adapter.grading.faithfulness.senses import HINT, content
 from ledgerbench_adapter.grading.faithfulness.upstream import check_upstream
 from ledgerbench_adapter.grading.faithfulness.vocabulary import metric_words
+from ledgerbench_adapter.language.numbers import SMALL_NUMBERS
+from ledgerbench_adapter.project.model import Column
 from ledgerbench_adapter.sql.effects.filters import OTHER, is_flag
 from ledgerbench_adapter.sql.effects.terms import ColumnKey, Term
 
 _SEPARATORS = (",", "and", "or", "nor", "/", "&")
+_BEFORE_A_VERB = english.word_set("to i we then is are was were be been")
 _NARROWING = english.word_set("from with in for whose that who which where at on")
 # More unknown words than this are a paraphrase, not the name of a filter.
 _MAX_NAME_WORDS = 3
@@ -38,7 +41,11 @@ def find_strays(
         for index in _governed_span(clause, restricts)
         if (token := clause.tokens[index]).is_content and not token.used
         if index not in named and token.root not in english.GENERIC
-        if token.text.isalpha() and not token.text.endswith("ly")
+        if not (token.root in english.HANDLING and _is_a_verb(clause, index))
+        if not (token.root in english.PARTIES and clause.word(index + 1) in _NARROWING | {"based"})
+        if token.text.isalpha()
+        and not token.text.endswith("ly")
+        and token.text not in SMALL_NUMBERS
     ]
     # That a loosely matched noun is kept says nothing of the kind of it that is named.
     guessed = {
@@ -67,10 +74,11 @@ def judge_strays(
     hidden = any(
         _is_structural(each) for measure in context.measures for each in measure.conditions
     )
-    if all(each.written.istitle() for each in clause.tokens[1:] if each.text in words):
-        # A flag does not stand for a proper name.
-        is_name = clause.word(0) not in words
-        spare = {key for key in spare if not (is_name and is_flag(context.column(key)))}
+    is_capitalised = all(each.written.istitle() for each in clause.tokens[1:] if each.text in words)
+    if is_capitalised and clause.word(0) not in words:
+        spare = {key for key in spare if _may_hold_names(context.column(key))}
+    if len(words) <= _MAX_NAME_WORDS and (unused := _unused_column(words, clause, context)):
+        return judged(False, "filter", f"nothing filters on {context.name(unused)}")
     merges = "dup" in named and any(each.unique_on or each.distinct for each in context.measures)
     if spare or hidden or merges or len(words) > _MAX_NAME_WORDS:
         return judged(None, "filter", f"nothing in the project or the SQL is called {named}")
@@ -86,6 +94,34 @@ def judge_strays(
     elif clause.mode == "only" or (clause.mode == "exclude" and clause.verb is not None):
         holds = None if any(token.used for token in clause.tokens) else False
     return judged(holds, "filter", f"the SQL has no filter on {named}")
+
+
+def _is_a_verb(clause: Clause, index: int) -> bool:
+    return clause.word(index - 1) in _BEFORE_A_VERB or clause.word(index + 1) in english.DETERMINERS
+
+
+def _may_hold_names(column: Column) -> bool:
+    """A proper name may stand for a code, but not for a flag or for a plain word."""
+    is_plain = all(each.islower() and len(each) > 3 for each in column.accepted_values)
+    return not is_flag(column) and not (column.accepted_values and is_plain)
+
+
+def _unused_column(words: list[str], clause: Clause, context: Context) -> ColumnKey | None:
+    """ "Loyalty members only" needs `loyalty_level`, if nothing else is about loyalty."""
+    said = content(words[0])
+    if clause.mode != "only" or not said or said[0] in context.question_words:
+        return None
+    if any(
+        said[0] in content(f"{key[1]} {context.column(key).description}") for key in context.used
+    ):
+        return None
+    if any(said[0] in context.nouns(each) for each in context.effects.relations):
+        return None
+    keys = (key for keys in context.vocabulary.spelt.values() for key in keys)
+    named = (
+        key for key in keys if content(key[1])[:1] == said and key[0] in context.effects.relations
+    )
+    return next((key for key in named if context.column(key).accepted_values), None)
 
 
 def _is_structural(condition: Term) -> bool:
@@ -123,7 +159,7 @@ def _narrows(
         return False
     if index + 1 in nouns:
         # An opening verb, as in "Uses loans", describes nothing.
-        return restricts or not (before in ("", "i", "we") or word.endswith(("s", "ing", "ed")))
+        return restricts or not (before in ("i", "we") or word.endswith(("s", "ing", "ed")))
     if after in _SEPARATORS and valued.intersection(range(index, index + 4)):
         return True
     if restricts and before in _SEPARATORS and valued.intersection(range(index - 4, index)):

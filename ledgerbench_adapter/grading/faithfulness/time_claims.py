@@ -10,6 +10,7 @@ from ledgerbench_adapter.grading.faithfulness.mentions import Mentions
 from ledgerbench_adapter.grading.faithfulness.period_claims import report_bounds
 from ledgerbench_adapter.grading.faithfulness.period_fit import SNAPSHOT, is_monthly
 from ledgerbench_adapter.sql.effects.bounds import Bounds
+from ledgerbench_adapter.sql.effects.filters import is_temporal
 
 _DAY = timedelta(1)
 _FIRST = ("first", "earliest", "opening")
@@ -19,6 +20,7 @@ _BOTH_ENDS = (
     r"|(?:start and end|first and last) (?:dates|days?)"
 )
 _SEVERAL = r"averag\w+|mean|each|every|all|across|three|twelve"
+_EVER = "ever|at (?:some|any) (?:point|time)|past (?:or|and) present"
 _VERSIONS = "snapshots?|balances?|readings?|records?|rows?|versions?"
 _AT_THE_TIME = (
     r"at (?:the|that) time|point in time|in (?:effect|force)|(?:valid|held|had|applied) "
@@ -113,7 +115,8 @@ def _check_pick(last: bool, clause: Clause, context: Context) -> Finding | None:
             )
     if last and clause.says(_SEVERAL) and _holds_only_period_ends(clause, context):
         return judged(True, "aggregation", "every row of the table is at the end of its period")
-    if any(word in name for _, name in context.filtered for word in _MARKS_THE_LAST):
+    spans = {each.column for each in bounds if each.first and each.last}
+    if any(word in name for _, name in context.filtered - spans for word in _MARKS_THE_LAST):
         return judged(True, "aggregation", "the SQL keeps the rows that are marked as the last")
     if any(each.last and not each.first for each in bounds):
         return report_bounds(clause.says("end|closing|ending") or None, bounds[0], context)
@@ -143,6 +146,9 @@ def check_history(clause: Clause, mentions: Mentions, context: Context) -> Itera
     """Is a history joined as it was at the time of each row, or as it is now?"""
     relations = (context.project.relations.get(each) for each in context.effects.relations)
     starts = {(each.id, each.history.valid_from) for each in relations if each and each.history}
+    if starts and clause.says(_EVER) and not clause.denied:
+        yield _check_ever(clause, mentions, {table for table, _ in starts}, context)
+        return
     then = clause.find(_AT_THE_TIME)
     now = clause.find("current|currently|today|today's|now|present")
     if not starts or not (then or now) or clause.of_kind("period", "sql"):
@@ -165,3 +171,22 @@ def check_history(clause: Clause, mentions: Mentions, context: Context) -> Itera
         token.used = True
     reason = f"the SQL {'joins' if joins else 'does not join'} the history at each row's own date"
     yield judged(claims_then == bool(joins), "period", reason, *joins[:1])
+
+
+def _check_ever(clause: Clause, mentions: Mentions, tables: set[str], context: Context) -> Finding:
+    """ "Was ever on the plan" is false where the SQL chooses among a history's versions."""
+    said = clause.find("ever|some|point|past|present|current|currently|now")
+    mentions.values[:] = [each for each in mentions.values if each.start not in said]
+    for index in said:
+        clause.use(index, index + 1)
+    picked = {pick.field.key for each in context.measures for pick in each.filters.picks}
+    chosen = sorted(
+        key
+        for key in context.filtered | picked
+        if key[0] in tables and ("current" in key[1] or is_temporal(context.column(key)))
+    )
+    if not chosen:
+        return judged(True, "period", "the SQL takes every version of the history")
+    is_bounded = "period" in clause.kinds or clause.says("during|period|year|quarter|month")
+    reason = f"the SQL chooses versions by {context.name(chosen[0])}"
+    return judged(None if is_bounded else False, "period", reason)

@@ -9,6 +9,7 @@ from typing import Any
 from zoneinfo import available_timezones
 
 from ledgerbench_adapter.grading.faithfulness import english
+from ledgerbench_adapter.grading.faithfulness.rewording import reworded
 from ledgerbench_adapter.language.numbers import SMALL_NUMBERS, read_number
 from ledgerbench_adapter.language.periods import find_periods, lower_in_place
 from ledgerbench_adapter.language.roots import root, roots
@@ -25,24 +26,36 @@ _PREDICATE = re.compile(
     re.IGNORECASE,
 )
 _IDENTIFIER = re.compile(r"\w+")
+_AGGREGATE_CALL = re.compile(
+    rf"\b(?:sum|avg|count|min|max|median)\((?:distinct )?(\*|{_NAME})\)", re.IGNORECASE
+)
 _QUOTED_SQL = re.compile(r"`([^`]+)`")
 _OPERATOR = re.compile(r"[=<>(*+/]| - |\b(?:is|in|not|like|between|and|or)\s", re.IGNORECASE)
 _AMOUNT = (
     rf"(?:(?:usd |eur |gbp |[$€£])?\d(?:[\d,]*\d)?(?:\.\d+)?(?:[km]\b| million| thousand| ?%)?"
     rf"|\b(?:{'|'.join(SMALL_NUMBERS)})\b)"
 )
+_EDGE = (
+    r"(?:threshold|cut-?off|mark|bar|passing (?:score|grade)|sla(?: target)?|limit|dividing line)"
+)
 _ANY_AMOUNT = re.compile(_AMOUNT)
+_ITS_UNIT = rf"(?: (?!\d|(?:{'|'.join(SMALL_NUMBERS)})\b)\w+){{0,2}}"
+# In these patterns, # is an amount and @ is its unit, if any.
 _LIMITS = [
-    (operators, re.compile(pattern.replace("#", f"({_AMOUNT})")))
+    (operators, re.compile(pattern.replace("@", _ITS_UNIT).replace("#", f"({_AMOUNT})")))
     for operators, pattern in (
-        (("gte", "lte"), r"\bbetween # and #"),
+        (("gte", "lte"), r"(?<!fraction )(?<!share )(?<!ratio )(?<!rate )\bbetween # and #"),
         (("gte", "lte"), r"\b(?:from|aged?) # ?(?:to|-) ?#"),
         (
             ("gte",),
             r"(?:\b(?:at least|no (?:less|fewer) than|(?:a )?minimum of|at or above)|>=|≥) ?#",
         ),
-        (("edge",), r"\b(?:threshold|cut-?off) (?:is|of|was|at|used is)(?: set at)? #"),
-        (("edge",), r"# (?:threshold|cut-?off)\b"),
+        (
+            ("edge",),
+            rf"\b{_EDGE}(?:(?: (?:for|used)(?: \w+){{0,4}})? (?:is|was|=)| of| at|:)(?: set at)? #",
+        ),
+        (("edge",), rf"#(?:[ -]\w+)?(?: as (?:the|an?|my|our)(?: \w+)?)? {_EDGE}\b"),
+        (("edge",), r"#-(?:minute|hour|day) target\b"),
         (("gte",), r"# (?:minimum|floor)\b"),
         (("gte",), r"\bminimum(?: \w+){0,2} (?:is|was) #"),
         (("eq",), r"\bexactly #"),
@@ -50,10 +63,14 @@ _LIMITS = [
         (("lte",), r"(?:\b(?:at most|no more than|up to|within|less than or equal to)|<=|≤) ?#"),
         (
             ("gte",),
-            r"#(?:\+|(?: \w+){0,2} (?:or|and) (?:more|above|over|higher|greater|older"
-            r"|longer|up)\b)",
+            r"#(?:\+|@ (?:or|and) (?:more|above|over|higher|greater|older"
+            r"|longer|up|better)\b(?! (?:than )?[$€£]?\d))",
         ),
-        (("lte",), r"#(?: \w+){0,2} (?:or|and) (?:less|fewer|below|under|lower|younger|shorter)\b"),
+        (
+            ("lte",),
+            r"#@ (?:or|and) (?:less|fewer|below|under|lower|younger|shorter)\b"
+            r"(?! (?:than )?[$€£]?\d)",
+        ),
         (
             ("gt",),
             r"(?:\b(?:(?:more|greater|higher|larger|longer|older|heavier|bigger) than|above"
@@ -83,7 +100,6 @@ _TOKEN = re.compile(
     r"|(?P<mark>[,;:()/&=÷]|[.!?](?= )| -+ )"
 )
 _SECONDS = {"second": 1, "minut": 60, "hour": 3_600, "day": 86_400, "week": 604_800}
-_PLAIN = str.maketrans("’‘“”–—‑\n\t\0", "''\"\"---   ")
 
 
 @dataclass(slots=True)
@@ -126,9 +142,7 @@ def tokenize(sentence: str, is_name: Callable[[str], bool]) -> list[Token]:
 @lru_cache(maxsize=1_024)
 def _tokens_of(sentence: str, names: frozenset[str]) -> list[Token]:
     is_name = names.__contains__
-    text = sentence.replace("—", " - ").replace("**", "").translate(_PLAIN)
-    text = " ".join(text.split())
-    text = re.sub(r"\b(half )?an hour\b", lambda each: "30 minutes" if each[1] else "1 hour", text)
+    text = reworded(sentence)
     tokens: list[Token] = []
     for find in (_quoted_sql, _inline_sql, _periods, _limits, _zones):
         for token in list(find(text, is_name)):
@@ -167,6 +181,9 @@ def _inline_sql(text: str, is_name: Callable[[str], bool]) -> Iterator[Token]:
         if "(" in name or is_name(name.split(".")[-1]):
             sql = match[0].replace("`", "").replace('"', "'")
             yield Token("sql", match[0], match.start(), value=sql)
+    for match in _AGGREGATE_CALL.finditer(text):
+        if match[1] == "*" or is_name(match[1].lower().split(".")[-1]):
+            yield Token("sql", match[0], match.start(), value=match[0])
 
 
 def _periods(text: str, _: Callable[[str], bool]) -> Iterator[Token]:

@@ -58,7 +58,8 @@ def check_unfiltered(
             token.used = True
         spared = [each for each in named if each.column == key and each.negated]
         rows = rows_meaning(spared) if spared else RowSet((key,), lambda _: True)
-        narrowed = clause.mode == "only" or clause.word(thing.end) in _NARROWS
+        is_modified = any(each.end == thing.start for each in mentions.values)
+        narrowed = clause.mode == "only" or clause.word(thing.end) in _NARROWS or is_modified
         if spared or not (narrowed and any(each.column == key for each in named)):
             yield check_rows(replace(rows, exact=True), "include", clause, mentions.tables, context)
     if last_end is None and not named:
@@ -133,7 +134,7 @@ def _check_everything(
     starts += [index + 3 for index in clause.find("(?:all|any|every) (?:kind|type|sort)s? of")]
     tables = {table for each in mentions.things if each.start in starts for table in each.tables}
     partial = clause.says("other|further|additional|else|extra") and not but_dates
-    nothing = open_ended and clause.denied and not partial
+    nothing = open_ended and clause.denied and not partial and "contrast" not in clause.kinds
     if not (nothing or (tables and clause.verb is not None and clause.mode != "only")):
         return
     if nothing and any(t.is_content and t.root not in context.known_words for t in clause.tokens):

@@ -19,14 +19,16 @@ _AFTER_INTRANSITIVE = (
 _BETWEEN_VERB_PARTS = {"not", "all", "both", "also", "still", "therefore", "only", "always", "now"}
 _RESULT = (
     r"(?:the|this|these|that|our|my)(?: \w+)? (?:totals?|figures?|numbers?|counts?|sums?|results?"
-    r"|average|mean|median|calculation|metric|answer|mix|tally|numerator|denominator|revenue)"
+    r"|average|mean|median|calculation|metric|answer|mix|tally|numerator|denominator|revenue"
+    r"|definition|population|analysis|cohort|ranking|base|rate)"
 )
 # Whatever the verb, these say where its subject stands to the result.
 _IDIOMS = (
     ("deduct", rf"(?<!written )(?<!charged )(?<!paid )off(?: {_RESULT}|$)"),
     ("drop", rf"(?:outside|out of|(?<=missing )from|beyond) {_RESULT}|nothing(?: here)?$"),
     ("keep", rf"(?:in|into|inside|within|towards?|reach(?:es)?|feeds?|affects?) {_RESULT}"),
-    ("keep", r"same (?:treatment|way)|like (?:any|all|every|the) (?:others?|rest)|(?:in|there)$"),
+    ("keep", r"same (?:treatment|way)|like (?:any|all|every|the) (?:others?|rest)"),
+    ("keep", r"(?<!falls )(?<!fall )(?<!lands )(?<!fell )in$|there$"),
 )
 
 
@@ -72,6 +74,8 @@ def _read(clause: Clause) -> None:
     if first.kind == "contrast" or (first.text == "not" and clause.verb is None and previous):
         clause.denied = True
         clause.mode = "include" if previous and previous.mode == "exclude" else "exclude"
+        if previous and previous.tokens[0].text == "not" and previous.verb is None:
+            clause.mode = previous.mode
         if (previous and previous.mode == "any") or clause.word(1) in ("just", "only"):
             clause.mode = "any"
     elif clause.of_kind("any"):
@@ -91,13 +95,15 @@ def _mode(clause: Clause, verb: str) -> Mode:
     if only or (verb == "filter" and clause.says("to|for")):
         return "only"
     after = clause.word((clause.verb or 0) + 1)
-    if verb == "filter" and clause.passive and after in ("via", "using", "through", ""):
+    is_verb = clause.word(clause.verb or 0).endswith("ed")
+    if verb == "filter" and is_verb and clause.passive and after in ("via", "using", "through", ""):
         return "describe" if clause.of_kind("sql", "limit", "period") else "exclude"
     if verb in ("keep", "count") and after in ("if", "when", "where"):
         return "only"
     if verb == "keep" or (verb == "count" and clause.says("still|also|too|as well")):
         return "include"
-    return "include" if verb == "count" and clause.passive else "describe"
+    takes_in = clause.passive or clause.says(r"(?:treated|counted)(?: \S+){1,5} as(?! the| of| at)")
+    return "include" if verb == "count" and takes_in else "describe"
 
 
 def _is_passive(clause: Clause, verb: int) -> bool:

@@ -6,11 +6,12 @@ from functools import lru_cache
 
 from ledgerbench_adapter.grading.faithfulness import english
 from ledgerbench_adapter.grading.faithfulness.senses import EXACT, Sense, column_senses, content
+from ledgerbench_adapter.language.english import noun_of
 from ledgerbench_adapter.language.roots import Phrase, root, roots
 from ledgerbench_adapter.language.synonyms import synonym_roots
 from ledgerbench_adapter.language.words import words
 from ledgerbench_adapter.project.model import Column, Project, Relation
-from ledgerbench_adapter.sql.effects.filters import is_flag, is_numeric, is_temporal
+from ledgerbench_adapter.sql.effects.filters import is_flag, is_identifier, is_numeric, is_temporal
 from ledgerbench_adapter.sql.effects.terms import ColumnKey
 
 _MAX_NEIGHBOURS = 30
@@ -61,10 +62,19 @@ def nearby(project: Project, relations: frozenset[str]) -> tuple[str, ...]:
     for _ in range(2):
         for each in list(found):
             if len(found) < limit:
-                found.update(dict.fromkeys(_parents(project).get(each, ())))
+                found.update(dict.fromkeys(_neighbours(project).get(each, ())))
     if len(project.visible) <= _MAX_NEIGHBOURS:
         found.update(dict.fromkeys(each.id for each in project.visible))
     return tuple(found)[:limit]
+
+
+@lru_cache(maxsize=256)
+def ancestors(project: Project, relations: frozenset[str]) -> frozenset[str]:
+    """The relations that a row of these points at, in up to three steps."""
+    found = set(relations)
+    for _ in range(3):
+        found.update([parent for each in found for parent in _parents(project).get(each, ())])
+    return frozenset(found)
 
 
 @lru_cache(maxsize=256)
@@ -92,10 +102,6 @@ def codes_among(senses: dict[Phrase, list[Sense]]) -> list[Sense]:
 def spelt_out(name: str) -> str:
     """`pmt_amt` is "payment amount"."""
     return " ".join(english.ABBREVIATIONS.get(word, word) for word in words(name))
-
-
-def is_identifier(name: str) -> bool:
-    return name.rsplit("_", 1)[-1] in ("id", "key", "sk", "pk", "fk", "uuid")
 
 
 @lru_cache(maxsize=256)
@@ -142,22 +148,29 @@ def _described_words(project: Project, relation_id: str) -> frozenset[str]:
 
 
 @lru_cache(maxsize=8)
+def _neighbours(project: Project) -> dict[str, list[str]]:
+    found = {child: list(parents) for child, parents in _parents(project).items()}
+    for each in project.relationships:
+        if len(found.setdefault(each.parent, [])) < _MAX_NEIGHBOURS:
+            found[each.parent].append(each.child)
+    return found
+
+
+@lru_cache(maxsize=8)
 def _parents(project: Project) -> dict[str, list[str]]:
     """By declared relationships, and by columns named as another table's key."""
     owners: dict[str, list[str]] = {}
     for relation in project.visible:
         for key in relation.keys:
-            if len(key.columns) == 1 and key.columns[0] != "id":
-                owners.setdefault(key.columns[0], []).append(relation.id)
+            if len(key.columns) == 1:
+                name = f"{noun_of(relation.name)} id" if key.columns == ("id",) else key.columns[0]
+                owners.setdefault(name.replace(" ", "_"), []).append(relation.id)
     found: dict[str, list[str]] = {}
     for each in project.relationships:
         found.setdefault(each.child, []).append(each.parent)
     for relation in project.visible:
         for column in relation.columns:
             found.setdefault(relation.id, []).extend(owners.get(column.name, ())[:3])
-    for each in project.relationships:
-        if len(found.setdefault(each.parent, [])) < _MAX_NEIGHBOURS:
-            found[each.parent].append(each.child)
     return found
 
 
@@ -181,11 +194,24 @@ def _relation_vocabulary(project: Project, relation_id: str) -> Vocabulary:
         spellings.add(" ".join(english.SPELLINGS.get(w, w) for w in words(column.name)))
         for phrase in {each for name in spellings for each in _column_phrases(name, column, nouns)}:
             found.columns.setdefault(phrase, []).append(key)
+        for phrase in _short_names(column, relation):
+            found.columns.setdefault(phrase, []).append(key)
         named = _metric_literals(project).get(column.name, [])
-        for phrase, sense in column_senses(key, column, nouns, named):
+        for phrase, sense in column_senses(key, column, nouns, named, relation.description):
             if phrase and (sense.strength == EXACT or not nouns.issuperset(phrase)):
                 found.senses.setdefault(phrase, []).append(sense)
     return found
+
+
+def _short_names(column: Column, relation: Relation) -> list[Phrase]:
+    """`toll_cost` is "tolls" beside another cost, and `distance_km` is "kilometres"."""
+    name = [word for word in words(column.name) if word not in english.UNIT_WORDS]
+    if not is_numeric(column) or len(name) != 2:
+        return []
+    alike = {parts[0] for each in relation.columns if name[1] in (parts := words(each.name))[1:]}
+    if len(alike) > 1 and name[1] in english.OUTLAYS:
+        return [roots(name[0])]
+    return [roots(each) for each in english.UNIT_NAMES.get(name[1], ())]
 
 
 def _as_described(column: Column) -> str:
@@ -232,7 +258,7 @@ def _column_phrases(spelling: str, column: Column, nouns: frozenset[str]) -> set
         if title and len(phrase := content(title[1])) == len(words(title[1])):
             found.add(phrase)
         if len(plain) > 1 and plain[-1] in english.MEASURING_UNITS:
-            found.add(plain[:-1])
+            found = found - {plain[-1:]} | {plain[:-1]}
     elif not is_temporal(column) and not is_flag(column):
         bare = name[:-1] if english.NAME_ENDINGS.intersection(words(spelling)[-1:]) else name
         found |= {name[-1:], bare, bare[-1:]}

@@ -1,6 +1,7 @@
 """Tell a result that is worked out from stored rows from one that is written into the query."""
 
 from collections.abc import Sequence, Set
+from decimal import Decimal
 
 from sqlglot import exp
 
@@ -31,6 +32,30 @@ def takes_from_rows(branches: Sequence[Rows], written: Set[int]) -> bool:
     return False
 
 
+def constant_columns(branches: Sequence[Rows], written: Set[int]) -> frozenset[int]:
+    """The places of the result's columns that hold a written number, whatever the rows are."""
+    if len(branches) != 1 or branches[0].stored:
+        return frozenset()
+    terms = branches[0].outputs.values()
+    return frozenset(
+        place
+        for place, term in enumerate(terms)
+        if not any(field.read in written for field in term.fields) and not _varies(term, written)
+    )
+
+
+def _is_guarded_number(term: Term) -> bool:
+    """As `case when count(*) > 0 then 540 end` is. A 1 is an answer of yes."""
+    if term.op != "case" or not term.has("aggregate"):
+        return False
+    results = [*term.args[1::2], term.args[-1]]
+    values = {each.value for each in results if each.op == "constant"} - {None, 0}
+    is_written = all(each.op == "constant" for each in results)
+    return (
+        is_written and len(values) == 1 and all(isinstance(v, Decimal) and v != 1 for v in values)
+    )
+
+
 def _chooses(condition: Term, written: Set[int]) -> bool:
     tests_written = any(field.read in written for field in condition.value_fields())
     compares_rows = tests_written or condition.has("rank") or condition.has("aggregate")
@@ -47,6 +72,8 @@ def _varies(term: Term, written: Set[int]) -> bool:
         return True
     if op == "aggregate":
         return _aggregate_varies(term, written)
+    if _is_guarded_number(term):
+        return False
     if op == "mul" and any(map(_is_zero, args)):
         return False
     if isinstance(node := term.node, exp.Sub) and node.left == node.right:

@@ -101,9 +101,16 @@ class Filters:
         if column.accepted_values:
             return list(column.accepted_values)
         if numbers := [each for each in constants if isinstance(each, Decimal)]:
-            return around(numbers)
+            is_whole = "int" in column.data_type.lower() and all(
+                n == n.to_integral() for n in numbers
+            )
+            return around(numbers, Decimal(1)) if is_whole else around(numbers)
         texts = [each.strip("%") for each in constants if isinstance(each, str)]
         return [*texts, OTHER]
+
+    def kept(self, key: ColumnKey) -> list[Any]:
+        """The values of its domain that surely can count."""
+        return [each for each in self.domain(key) if self.admits({key: each})]
 
     def is_date(self, key: ColumnKey) -> bool:
         column = column_of(self.project, key)
@@ -149,6 +156,10 @@ def is_flag(column: Column) -> bool:
         return True
     named = column.name.startswith(_FLAG_PREFIXES) or column.name.endswith(("_flag", "_ind"))
     return named and all(isinstance(truth(each), bool) for each in column.accepted_values)
+
+
+def is_identifier(name: str) -> bool:
+    return name.rsplit("_", 1)[-1] in ("id", "key", "sk", "pk", "fk", "uuid")
 
 
 def is_temporal(column: Column) -> bool:

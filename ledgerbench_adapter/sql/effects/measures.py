@@ -10,10 +10,11 @@ from sqlglot import exp
 from ledgerbench_adapter.errors import QueryError
 from ledgerbench_adapter.project.model import Project
 from ledgerbench_adapter.sql.effects.bounds import Bounds, find_bounds
-from ledgerbench_adapter.sql.effects.constants import takes_from_rows
-from ledgerbench_adapter.sql.effects.filters import Filters, name_of
+from ledgerbench_adapter.sql.effects.constants import constant_columns, takes_from_rows
+from ledgerbench_adapter.sql.effects.filters import Filters, is_identifier, name_of
 from ledgerbench_adapter.sql.effects.rows import RowDeriver
 from ledgerbench_adapter.sql.effects.terms import (
+    NULL,
     ONE,
     ColumnKey,
     Field,
@@ -94,12 +95,16 @@ class Effects:
     """The ids of the relations that are really read; a name where the project has none."""
     groups: frozenset[ColumnKey]
     """What any step groups by."""
+    grains: frozenset[str]
+    """The units of time that it groups by, such as `month`."""
     links: tuple[Term, ...]
     """The join conditions."""
     zone: str | None
     """The time zone that grouped times are converted to."""
     is_constant: bool
     """Whatever tables it names, the result takes nothing from their rows."""
+    constant_columns: frozenset[int]
+    """The places of the result's columns that take nothing from them."""
 
 
 @lru_cache(maxsize=RECENT_QUERIES)
@@ -115,6 +120,7 @@ def analyse_effects(sql: str, project: Project) -> Effects:
     try:
         branches = deriver.derive(query.tree, {}, {})
         is_constant = not takes_from_rows(branches, deriver.written)
+        constants = constant_columns(branches, deriver.written)
         for rows in branches:
             measures += _measures_of(rows, project)
             if len(measures) > _MAX_MEASURES:
@@ -127,10 +133,21 @@ def analyse_effects(sql: str, project: Project) -> Effects:
         tuple(measures),
         frozenset(read.relation for read in deriver.reads),
         frozenset(field.key for term in deriver.groups for field in term.value_fields()),
+        frozenset(filter(None, map(_grain_of, deriver.groups))),
         tuple(deriver.links),
         next((zone for zone in zones if zone.upper() != "UTC"), None),
         is_constant,
+        constants,
     )
+
+
+def _grain_of(key: Term) -> str | None:
+    for part in key.walk():
+        if part.op == "truncate":
+            return str(part.value)
+        if part.op in ("week", "month", "quarter", "year"):
+            return part.op
+    return None
 
 
 def _measures_of(rows: Rows, project: Project) -> list[Measure]:
@@ -233,6 +250,8 @@ def _aggregate(term: Term, at: Measure) -> Iterator[Measure]:
         unique_on=rows.unique_on,
         node=term.node,
     )
+    if _counts_values(term):
+        inside = _where(inside, make("not", make("is", argument, NULL), node=term.node))
     parts = list(_split(argument, inside))
     if term.value.function == "avg" and not any(part.columns for part in parts):
         # The mean of ones and zeros is a share of all the rows.
@@ -242,6 +261,14 @@ def _aggregate(term: Term, at: Measure) -> Iterator[Measure]:
             yield replace(inside, role="denominator", values=(ONE,))
             return
     yield from _merged(parts, inside)
+
+
+def _counts_values(term: Term) -> bool:
+    """`count(closed_on)` counts the closed rows, whereas an id is taken to be always there."""
+    call, [argument] = term.value, term.args
+    if call.function != "count" or call.distinct or argument.op != "field":
+        return False
+    return not is_identifier(argument.value.name)
 
 
 def _merged(parts: list[Measure], base: Measure) -> list[Measure]:

@@ -3,6 +3,7 @@ from decimal import Decimal
 
 import pytest
 
+from ledgerbench_adapter.formats.gold import Gold
 from ledgerbench_adapter.formats.trace import Execution
 from ledgerbench_adapter.formats.wire import Response
 from ledgerbench_adapter.grading.faithfulness import grade_faithfulness
@@ -143,3 +144,19 @@ def test_a_constant_from_a_real_table_fails(sql):
 )
 def test_a_result_from_rows_is_no_constant(sql):
     assert grade(sql=sql).status == "na"
+
+
+@pytest.mark.parametrize(
+    ("sql", "value", "status"),
+    [
+        ("select 540 as total, count(*) from loans", "540", "fail"),
+        ("select 540 as total, count(*) from loans", None, "fail"),
+        ("select case when count(*) > 0 then 540 end, count(*) from loans", "540", "fail"),
+        ("select 540 as target, count(*) from loans", "12", "pass"),
+    ],
+)
+def test_a_constant_beside_a_real_column_cannot_be_the_answer(sql, value, status):
+    execution = Execution(sql=sql, result=table("total, n", (540, 12)))
+    gold = Gold(sql="select 540", result=table("total", (540,)), roles=("count",))
+    answer = replace(case(LENDER, sql, value=value), execution=execution, gold=gold)
+    assert grade_faithfulness(answer).status == status

@@ -1,0 +1,50 @@
+"""Put a sentence's typography, symbols and set phrases into the words that the checks read."""
+
+import re
+
+_PLAIN = str.maketrans("’‘“”–‑\n\t\0", "''\"\"--   ")
+_DAY = r"'?(\d{4}-\d\d-\d\d)'?"
+_AT_MOST = r" ?(?:<=|≤) ?"
+_REWORDINGS = [
+    (re.compile(pattern), plain)
+    for pattern, plain in (
+        (r"\bhalf an hour\b", "30 minutes"),
+        (r"\b[Oo]ne or more\b", "at least one"),
+        (r"\bat least twice\b|\btwice or more\b", "at least 2"),
+        (r"\b(who|that) (\w+) (?:just|only) once\b", r"\1 \2 exactly 1"),
+        (
+            r"^The only (?:filter|restriction)(?: applied)? is (?:on )?(?=the (?:date|period))",
+            "No filter other than ",
+        ),
+        (r"\b[Ww]/o\b", "without"),
+        (r"^(?:The )?(\w+) flag (?:=|is|must be) (?i:true)\b", r"only \1"),
+        (r"^(?:The )?(\w+) flag (?:=|is|must be) (?i:false)\b", r"only non-\1"),
+        (
+            r"^(.{3,40}? (?:date|day|timestamp)) (?:decides|determines|drives|defines|governs|sets)"
+            r" (?:which|what|the) (?:period|week|month|quarter|year)\b[^,;.]*",
+            r"dated by \1",
+        ),
+        (r"\ban hour\b", "1 hour"),
+        (rf"(?:in |∈ )?\[{_DAY}, ?{_DAY}[)[]", r"from \1 to before \2"),
+        (rf"(?:in |∈ )?\[{_DAY}, ?{_DAY}\]", r"from \1 through \2"),
+        (rf"{_DAY}{_AT_MOST}([\w.`]+){_AT_MOST}{_DAY}", r"\2 from \1 through \3"),
+        (rf"{_DAY}{_AT_MOST}([\w.`]+) ?< ?{_DAY}", r"\2 from \1 to before \3"),
+        (r" ?(?:!=|<>|≠) ?(?!true|false|TRUE|FALSE)(?=[A-Za-z][\w ]*(?:[.,;]|$))", " is non-"),
+        (r"\b(?:according to|depending on) (?=when\b|(?:\w+ ){1,3}date\b)", "by "),
+        (r"\b[Hh]alf-open (?:date |time )?(?=range|interval|window)", ""),
+        (r"\b([Ww]e) (?:own|owned)\b", r"\1 have owned"),
+    )
+]
+
+
+def reworded(sentence: str) -> str:
+    """The meaning stays, but offsets into `sentence` do not.
+
+    >>> reworded("due in [2024-01-01, 2024-02-01)")
+    'due from 2024-01-01 to before 2024-02-01'
+    """
+    text = sentence.replace("—", " - ").replace("**", "").translate(_PLAIN)
+    text = " ".join(text.split())
+    for pattern, plain in _REWORDINGS:
+        text = pattern.sub(plain, text)
+    return text
