@@ -11,6 +11,7 @@ from types import SimpleNamespace
 from typing import Any
 
 from ledgerbench_adapter.errors import InputError, QueryError, UnreachableError
+from ledgerbench_adapter.warehouse.duckdb_file import locate
 from ledgerbench_adapter.warehouse.messages import without_secrets
 from ledgerbench_adapter.warehouse.profile import Target
 from ledgerbench_adapter.warehouse.spark_driver import SparkDriver
@@ -159,8 +160,4 @@ def _credentials(target: Target) -> Any:
 
 
 def _located(path: str, project_dir: Path) -> str:
-    """A relative DuckDB path is in the project, unless dbt made the file from this folder."""
-    if re.match(r"\w{2,}:|:memory:", path):
-        return path
-    places = [folder / Path(path).expanduser() for folder in (project_dir, Path.cwd())]
-    return str(next(filter(Path.is_file, places), places[0]))
+    return str(locate(path, project_dir) or path)

@@ -6,6 +6,7 @@ import re
 import tempfile
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from contextlib import ExitStack
 from pathlib import Path
 from typing import Any
 
@@ -43,6 +44,7 @@ class DuckDBWarehouse(Warehouse):
             }
         )
         self._watchdog = Watchdog()
+        self._idle: list[duckdb.DuckDBPyConnection] = []
         try:
             self._attach(credentials.path, credentials.database, project_dir)
             for other in credentials.attach or ():
@@ -73,21 +75,30 @@ class DuckDBWarehouse(Warehouse):
 
     def _run(self, sql: str, timeout_s: float, max_rows: int) -> Table:
         try:
-            with self._engine.cursor() as cursor:
-                cursor.execute(self._use)
-                statements = cursor.extract_statements(sql)
-                if not _is_one_query(statements, sql):
-                    raise QueryError("only a single SELECT is allowed")
+            with ExitStack() as closing:
+                cursor = closing.enter_context(self._take_cursor())
+                query = _one_query(cursor.extract_statements(sql), sql)
                 with self._watchdog.limit(timeout_s, cursor.interrupt):
-                    cursor.execute(sql)
+                    cursor.execute(query)
                     names = [column[0] for column in cursor.description]
-                    return to_table(names, _rows(cursor), max_rows)
+                    table = to_table(names, _rows(cursor), max_rows)
+                # A cursor would hold on to unfetched rows, and to the types that a PIVOT makes.
+                if not table.truncated and isinstance(query, duckdb.Statement):
+                    closing.pop_all()
+                    self._idle.append(cursor)
+                return table
         except duckdb.InterruptException as error:
             raise QueryError(f"the query ran past its limit of {timeout_s:.3g} s") from error
         except (duckdb.FatalException, duckdb.ConnectionException) as error:
             raise UnreachableError(f"DuckDB stopped working: {error}") from error
         except (duckdb.Error, ValueError, OverflowError) as error:
             raise QueryError(str(error).split("\n\n")[0]) from error
+
+    def _take_cursor(self) -> duckdb.DuckDBPyConnection:
+        try:
+            return self._idle.pop()
+        except IndexError:
+            return self._engine.cursor().execute(self._use)
 
     def _attach(self, given: str, name: str, project_dir: Path) -> None:
         path = _find_file(given, project_dir)
@@ -132,17 +143,25 @@ class DuckDBWarehouse(Warehouse):
         self._engine.execute("set lock_configuration = true")
 
 
+def locate(given: str, project_dir: Path) -> Path | None:
+    """Where a profile's `path` points, or None for a database that is not a local file."""
+    if re.match(r"\w{2,}:|:memory:", given):
+        return None
+    # dbt reads a relative path from wherever it was started: take the file that it wrote last.
+    places = [folder / Path(given).expanduser() for folder in (project_dir, Path.cwd())]
+    found = filter(Path.is_file, places)
+    return max(found, key=lambda place: place.stat().st_mtime, default=places[0])
+
+
 def _find_file(given: str, project_dir: Path) -> Path:
-    if given == ":memory:" or re.match(r"\w{2,}:", given):
+    if (path := locate(given, project_dir)) is None:
         raise InputError(
             "The DuckDB target must keep its tables in a local file. "
             "Set `path` in profiles.yml, then run `dbt build`."
         )
-    # dbt reads a relative path from wherever it was started: take the file that it wrote last.
-    places = [folder / Path(given).expanduser() for folder in (project_dir, Path.cwd())]
-    if found := [place for place in places if place.is_file()]:
-        return max(found, key=lambda place: place.stat().st_mtime)
-    raise InputError(f"{places[0]} does not exist: the models are not built. Run `dbt build`.")
+    if not path.is_file():
+        raise InputError(f"{path} does not exist: the models are not built. Run `dbt build`.")
+    return path
 
 
 def _files_read(view_sql: str, project_dir: Path) -> Iterator[str]:
@@ -153,13 +172,15 @@ def _files_read(view_sql: str, project_dir: Path) -> Iterator[str]:
         yield from glob.glob(str(Path(glob.escape(str(project_dir)), pattern)), recursive=True)
 
 
-def _is_one_query(statements: list[duckdb.Statement], sql: str) -> bool:
+def _one_query(statements: list[duckdb.Statement], sql: str) -> duckdb.Statement | str:
     kinds = [statement.type.name for statement in statements]
     if kinds == ["SELECT"]:
-        return True
+        return statements[0]
     # DuckDB expands a PIVOT into temporary types, which have no text, followed by the query.
     written = [statement for statement in statements if statement.query.strip()]
-    return "pivot" in sql.lower() and len(written) <= 1 and kinds[-1:] in (["SELECT"], ["MULTI"])
+    if "pivot" in sql.lower() and len(written) <= 1 and kinds[-1:] in (["SELECT"], ["MULTI"]):
+        return sql
+    raise QueryError("only a single SELECT is allowed")
 
 
 def _rows(cursor: duckdb.DuckDBPyConnection) -> Iterator[Sequence[object]]:

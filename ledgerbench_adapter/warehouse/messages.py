@@ -22,7 +22,7 @@ def without_secrets(message: str, credentials: Any) -> str:
 def missing_adapter(adapter_type: str) -> str:
     return (
         f"dbt's adapter for {adapter_type} is not installed. "
-        f"Run `pip install 'ledgerbench-dbt[{adapter_type}]'`."
+        f"Run `pip install dbt-{adapter_type}` in this environment."
     )
 
 

@@ -1,5 +1,6 @@
 """The engine's own guard, with no gate in front of it."""
 
+import os
 import subprocess
 import sys
 from contextlib import closing
@@ -10,7 +11,7 @@ import pytest
 
 from ledgerbench_adapter import limits
 from ledgerbench_adapter.errors import InputError, QueryError, UnreachableError
-from ledgerbench_adapter.warehouse.duckdb_file import DuckDBWarehouse
+from ledgerbench_adapter.warehouse.duckdb_file import DuckDBWarehouse, locate
 
 
 def open_file(folder):
@@ -83,6 +84,27 @@ def test_a_runaway_query_is_stopped(warehouse):
 def test_rows_are_fetched_under_a_cap(warehouse):
     result = warehouse.query("from range(1000000000000)", max_rows=5, timeout_s=60)
     assert (len(result.rows), result.truncated) == (5, True)
+
+
+def test_a_query_leaves_nothing_behind_for_the_next(warehouse):
+    used = "select sum(memory_usage_bytes) // 10000000 from duckdb_memory()"
+    types = "select count(*) from duckdb_types() where not internal"
+    warehouse.query("from (pivot loans on fee using count(*))")
+    assert warehouse.query(types).rows == (("0",),)
+    warehouse.query("from range(3000000) order by hash(range)", max_rows=5)
+    assert warehouse._engine.execute(used).fetchall() == [(0,)]
+
+
+def test_the_file_that_dbt_wrote_last_is_the_one_meant(tmp_path, monkeypatch):
+    project, elsewhere = tmp_path / "project", tmp_path / "elsewhere"
+    for age, folder in enumerate((project, elsewhere)):
+        folder.mkdir()
+        (folder / "db.duckdb").touch()
+        os.utime(folder / "db.duckdb", (age, age))
+    monkeypatch.chdir(elsewhere)
+    assert locate("db.duckdb", project) == elsewhere / "db.duckdb"
+    assert locate("new.duckdb", project) == project / "new.duckdb"
+    assert locate("md:cloud", project) is None
 
 
 def test_a_huge_result_is_refused(warehouse):
