@@ -1,6 +1,7 @@
 """Fit the request to a service that has its own field names."""
 
 import json
+import math
 import re
 from collections.abc import Mapping
 from typing import Any
@@ -46,6 +47,8 @@ def _fill(template: Any, fields: Mapping[str, Any]) -> Any:
         return {str(key): _fill(value, fields) for key, value in template.items()}
     if isinstance(template, list | tuple):
         return [_fill(each, fields) for each in template]
+    if isinstance(template, float) and not math.isfinite(template):
+        raise InputError(f"--request-map: JSON has no number {template}. Put it in quotes.")
     if template is None or isinstance(template, int | float):
         return template
     text = str(template)

@@ -32,7 +32,11 @@ def test_the_whole_request_is_sent_plain_or_nested():
 
 @pytest.mark.parametrize(
     ("template", "problem"),
-    [("{questoin}", "Did you mean 'question'"), ("{{question}}", "never sent")],
+    [
+        ("{questoin}", "Did you mean 'question'"),
+        ("{{question}}", "never sent"),
+        (["{question}", float("nan")], "no number nan"),
+    ],
 )
 def test_a_bad_map_names_the_fix(template, problem):
     with pytest.raises(InputError, match=problem):
