@@ -19,12 +19,14 @@ from ledgerbench_adapter.files.answers_file import read_answers
 from ledgerbench_adapter.files.suite_file import Suite, read_suite
 from ledgerbench_adapter.formats.wire import Budget
 from ledgerbench_adapter.report.thresholds import Thresholds
+from ledgerbench_adapter.runner.collector import fewer_collections
 from ledgerbench_adapter.runner.folder import RunFolder
 from ledgerbench_adapter.runner.plan import Plan
 from ledgerbench_adapter.runner.progress import Progress, silent
 from ledgerbench_adapter.runner.run import Runner
 
 
+@fewer_collections()
 def grade(settings: Settings, *, progress: Progress = silent) -> Run:
     """Ask, execute, grade and report, as `ledgerbench-dbt grade` does."""
     check_settings(settings)

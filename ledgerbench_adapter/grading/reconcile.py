@@ -65,10 +65,13 @@ def find_match(result: Table, gold: Gold, tolerance: float | None) -> Match | No
 
 
 def mistaken_golds(gold: Gold) -> Iterator[tuple[Mistake, Gold]]:
-    """Each mistake that ran, singles before pairs, as if it were gold."""
+    """The first mistake to give each result, singles before pairs, as if it were gold."""
+    seen = set()
     for mistake in sorted(gold.mistakes, key=lambda mistake: mistake.name.count("+")):
-        if mistake.result is not None and len(mistake.result.columns) == len(gold.roles):
-            yield mistake, gold.model_copy(update={"result": mistake.result})
+        result = mistake.result
+        if result and len(result.columns) == len(gold.roles) and result.rows not in seen:
+            seen.add(result.rows)
+            yield mistake, gold.model_copy(update={"result": result})
 
 
 def select_columns(table: Table, places: Sequence[int]) -> Table:

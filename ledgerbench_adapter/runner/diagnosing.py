@@ -6,6 +6,7 @@ Each try is a warehouse query, so the likeliest go first and the search stops at
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from dataclasses import replace
 from decimal import Decimal
 from functools import cached_property
@@ -99,17 +100,24 @@ def _explain(tries: _Tries, gold: Gold, answers: list[_Answer]) -> Gold:
         return gold
     # All of them: a later, simpler mistake may reproduce the same number.
     tried = tries.singles()
-    gold = gold.model_copy(update={"mistakes": tuple(tried.values())})
     for case in wrong:
-        for name in _likely_pairs(tries.pair_names, gold, case):
-            if not _is_unexplained(grade_definitional(replace(case, gold=gold))):
-                break
-            try:
+        names = _likely_pairs(tries.pair_names, tried.values(), gold.result, case)
+        if not names or _explains(tried.values(), gold, case):
+            continue
+        for name in names:
+            with suppress(InputError):
                 tried[name] = tries.pair(name)
-            except InputError:
-                continue
-            gold = gold.model_copy(update={"mistakes": tuple(tried.values())})
-    return gold
+                if _explains([tried[name]], gold, case):
+                    break
+    return _with(tried.values(), gold)
+
+
+def _with(mistakes: Iterable[Mistake], gold: Gold) -> Gold:
+    return gold.model_copy(update={"mistakes": tuple(mistakes)})
+
+
+def _explains(mistakes: Iterable[Mistake], gold: Gold, case: Case) -> bool:
+    return not _is_unexplained(grade_definitional(replace(case, gold=_with(mistakes, gold))))
 
 
 def _is_unexplained(verdict: AxisVerdict) -> bool:
@@ -127,10 +135,12 @@ def _has_spare_columns(case: Case, gold: Gold) -> bool:
     return result is not None and len(result.columns) > len(gold.result.columns)
 
 
-def _likely_pairs(names: list[str], gold: Gold, case: Case) -> list[str]:
+def _likely_pairs(
+    names: list[str], singles: Iterable[Mistake], gold: Table, case: Case
+) -> list[str]:
     """The pairs whose separate effects, compounded, come nearest to the answer."""
-    right, given = _total(gold.result), _answer_total(case)
-    totals = dict(_changed_totals(gold.mistakes, gold.result))
+    right, given = _total(gold), _answer_total(case)
+    totals = dict(_changed_totals(singles, gold))
     misses = {}
     for name in names:
         first, second = (totals.get(part) for part in name.split("+", 1))

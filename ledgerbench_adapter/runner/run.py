@@ -16,7 +16,6 @@ from ledgerbench_adapter.formats.run import RunInfo
 from ledgerbench_adapter.formats.trace import Trace
 from ledgerbench_adapter.runner.asking import Examiner, wants_follow_up
 from ledgerbench_adapter.runner.brakes import Brakes, Stop
-from ledgerbench_adapter.runner.collector import fewer_collections
 from ledgerbench_adapter.runner.diagnosing import with_mistakes
 from ledgerbench_adapter.runner.drafts import Drafts
 from ledgerbench_adapter.runner.excerpts import plan_excerpts
@@ -58,7 +57,6 @@ class Runner:
         self._redactor = Redactor(agent.secrets, agent.name, self._requests.shown())
         self._drafts = Drafts(self._project, self._items, self._gold)
 
-    @fewer_collections()
     def run(self, resume: bool) -> RunRecord:
         info, traces = self._begin(resume)
         brakes = Brakes(self._plan, traces)
