@@ -73,16 +73,19 @@ def lint(settings: Settings, paths: Iterable[Path | str] = (), models: bool = Fa
         try:
             script = scripts.read(path)
         except TemplateError as error:
-            name = "<stdin>" if path == STANDARD_INPUT else str(path)
-            report.errors.append(_error_at(name, error.line, str(error)))
+            report.errors.append(_error_at(_name_of(path), error.line, str(error)))
         except InputError as error:
             report.errors.append(LintError(str(path), None, str(error)))
         else:
             _check_script(script, project, report)
     if not (report.queries or report.errors):
-        where = ", ".join(map(str, given)) or "the project's models"
+        where = ", ".join(map(_name_of, given)) or "the project's models"
         raise InputError(f"There is no query in {where}. Name a file that holds a SELECT.")
     return report
+
+
+def _name_of(path: Path) -> str:
+    return "<stdin>" if path == STANDARD_INPUT else str(path)
 
 
 def _files(given: list[Path], models: bool, scripts: Scripts, report: LintReport) -> list[Path]:

@@ -17,10 +17,10 @@ from ledgerbench_adapter.formats.validation import Model, describe_invalid
 Step = str | int
 # What is hard to see in an editor, or to tell from the parser's own words.
 _SLIPS = {
-    r"^ *\t": "the line is indented with a tab. Use spaces",
-    r"^[ -]*\xa0|:\xa0": "the line has a no-break space. Type an ordinary one",
-    r"^```": "the line is a code fence. Remove it",
-    r"^---": "a second document starts here. Join the two",
+    r"^ *\t.*\Z": "the line is indented with a tab. Use spaces",
+    r"^[ -]*\xa0|:\xa0": "this line or the one above has a no-break space. Type an ordinary one",
+    r"^```.*\Z": "the line is a code fence. Remove it",
+    r"^--- *\Z": "a second document starts here. Join the two",
 }
 
 
@@ -44,9 +44,10 @@ class YamlFile:
             mark = getattr(error, "problem_mark", None)
             place = f"{path}, line {mark.line + 1}" if mark else str(path)
             problem = getattr(error, "problem", None) or "it cannot be read"
-            line = text.split("\n")[mark.line] if mark and mark.line <= text.count("\n") else ""
+            # Some slips are noticed only on the next line.
+            lines = text.split("\n")[max(mark.line - 1, 0) : mark.line + 1] if mark else []
             raise InputError(
-                f"{place}: this is not valid YAML: {_cause(problem, line)}."
+                f"{place}: this is not valid YAML: {_cause(problem, lines)}."
             ) from error
 
     def place(self, *steps: Step) -> str:
@@ -74,9 +75,9 @@ class YamlFile:
             raise InputError(f"{place}: {describe_invalid(model, error)}") from error
 
 
-def _cause(problem: str, line: str) -> str:
+def _cause(problem: str, lines: list[str]) -> str:
     for pattern, cause in _SLIPS.items():
-        if re.search(pattern, line):
+        if re.search(pattern, "\n".join(lines), re.MULTILINE):
             return cause
     return (
         f"{problem}. Check the indentation, quote text that holds ':' or '{{', "

@@ -5,7 +5,6 @@ from collections.abc import Iterator
 from itertools import chain, zip_longest
 from typing import Any
 
-from ledgerbench_adapter.formats.gold import Gold
 from ledgerbench_adapter.formats.suite import Item
 from ledgerbench_adapter.formats.table import NUMERIC_KINDS, Table
 from ledgerbench_adapter.formats.trace import Execution
@@ -78,6 +77,7 @@ class _Questions:
     def __init__(self, findings: Findings, effect: RulebookEffect) -> None:
         self._run, self._causes = findings.run, findings.causes
         self._attempts = group_attempts(findings.attempts, lambda attempt: attempt.item.id)
+        self._golds: dict[str, _Json] = {}
         self._effects = {item.id: "helped" for item in effect.helped}
         self._effects |= {item.id: "hurt" for item in effect.hurt}
 
@@ -86,7 +86,7 @@ class _Questions:
             self._listed(attempt) | _reply(attempt) | self._follow_up(attempt)
             for attempt in self._attempts.get(item.id, ())
         ]
-        return self._question(item, attempts) | _present(gold=_gold(self._run.gold.get(item.id)))
+        return self._question(item, attempts) | _present(gold=self._gold(item.id))
 
     def in_brief(self, item: Item) -> _Json:
         attempts = [
@@ -121,6 +121,13 @@ class _Questions:
             action=trace.response and trace.response.action,
         )
 
+    def _gold(self, item_id: str) -> _Json | None:
+        if (gold := self._run.gold.get(item_id)) is None:
+            return None
+        if gold.sql not in self._golds:
+            self._golds[gold.sql] = _query(Execution(sql=gold.sql, result=gold.result), _MAX_ROWS)
+        return self._golds[gold.sql]
+
     def _follow_up(self, attempt: Attempt) -> _Json:
         if (reply := attempt.follow_up) is None:
             return {}
@@ -129,13 +136,9 @@ class _Questions:
             standing=follow_up_standing(reply),
             action=reply.trace.response and reply.trace.response.action,
             question=_text(asked.question),
-            gold=_gold(self._run.gold.get(asked.id)),
+            gold=self._gold(asked.id),
         )
         return {"followUp": facts | _reply(reply)}
-
-
-def _gold(gold: Gold | None) -> _Json | None:
-    return _query(Execution(sql=gold.sql, result=gold.result), _MAX_ROWS) if gold else None
 
 
 def _reply(attempt: Attempt) -> _Json:

@@ -94,6 +94,7 @@ def test_assumptions(tmp_path, cell, expected):
         ("id,value\n1,2\0", "line 2: this is not text"),
         ('{"id": 1, "value": 2,}', "line 1: .* no comma before"),
         ('{"id": 1, "value": 2}\n// later', "line 2: .* no comments"),
+        ("- id:\xa01\n  value: 2", "line 2: .* no-break space"),
         ("- id: 1\n\tvalue: 2", "line 2: .* with a tab"),
         ("- id: 1\n  value: 2\n---\n- id: 2", "line 3: .* second document"),
         ("id,value\n1,1,234", "line 2: this row has 3 cells"),
