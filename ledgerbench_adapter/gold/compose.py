@@ -75,7 +75,7 @@ class Composer:
         if isinstance(node, Formula):
             return self._formula(node, plan, offsets)
         part = self._aggregate(node, plan, offsets)
-        if (fill := self._fill(node)) is None:
+        if (fill := _fill(node)) is None:
             return part
         keys = list(dict.fromkeys(part.keys))
         source = _from(part.sql, "found")
@@ -135,7 +135,7 @@ class Composer:
         for table, each in zip(tables, formula.inputs, strict=True):
             # NULL keys do not join, so their rows are merged by grouping.
             value = f"MAX({table}.{VALUE})" if keys else f"{table}.{VALUE}"
-            fill = self._fill(each.node)
+            fill = _fill(each.node)
             value = value if fill is None else f"COALESCE({value}, {fill})"
             columns.append(f"{value} AS {each.alias}")
         inputs = _select(columns, source, [_first_of(each) for each in keys.values()])
@@ -146,10 +146,6 @@ class Composer:
     def _quotient(self) -> str:
         top = cast("numerator", "double", self._dialect)
         return f"{top} / {cast('NULLIF(denominator, 0)', 'double', self._dialect)}"
-
-    def _fill(self, node: Node) -> int | None:
-        fill = self._definitions.setting(node.metric.name, "fill_nulls_with")
-        return None if fill is None or isinstance(node, Formula) else int(fill)
 
     def _fills_empty_periods(self, aggregate: Aggregate, keys: list[str]) -> bool:
         joins = self._definitions.setting(aggregate.metric.name, "join_to_timespine")
@@ -189,6 +185,11 @@ class Composer:
         if not days:
             raise InputError("it has no dated rows, so give both `start` and `end`.")
         return Period(plan.period.start or min(days), plan.period.end or max(days))
+
+
+def _fill(node: Node) -> int | None:
+    fill = node.metric.fill_nulls_with
+    return None if fill is None or isinstance(node, Formula) else int(fill)
 
 
 def _covered(aggregate: Aggregate, period: Period, offsets: tuple[str, ...], grain: str) -> Period:

@@ -1,5 +1,6 @@
 """The semantic layer as gold needs it: the project's types, and the details that they leave out."""
 
+from dataclasses import replace
 from functools import cached_property
 from typing import Any
 
@@ -34,20 +35,12 @@ class Definitions:
 
     def measure_of(self, metric: Metric) -> Measure:
         """What a metric aggregates; for a conversion, its base events and its calculation."""
-        if metric.type != "conversion" and metric.measure:
-            return metric.measure
-        conversion = self.parameters(metric.name).get("conversion_type_params") or {}
-        base = conversion.get("base_measure") or conversion.get("base_metric")
-        if not base:
+        if conversion := metric.conversion:
+            yields = "conversion_rate" if conversion.is_rate else "conversions"
+            return replace(conversion.base, agg=yields, expr="", non_additive_dimension=None)
+        if metric.type == "conversion" or metric.measure is None:
             raise InputError(f"'{metric.name}' has no measure.")
-        if conversion.get("base_measure"):
-            owner, raw = self.raw_measure(base["name"])
-        else:
-            raw = self.parameters(base["name"]).get("metric_aggregation_params") or {}
-            owner = raw.get("semantic_model", "")
-        default = (self.raw_models.get(owner, {}).get("defaults") or {}).get("agg_time_dimension")
-        yields = conversion.get("calculation") or "conversion_rate"
-        return Measure(base["name"], owner, yields, "", raw.get("agg_time_dimension") or default)
+        return metric.measure
 
     def time_dimension(self, measure: Measure) -> Dimension | None:
         dimensions = self.model(measure.semantic_model).dimensions
@@ -65,7 +58,7 @@ class Definitions:
         return self._raw_measures.get(name, ("", {}))
 
     def setting(self, metric: str, name: str) -> Any:
-        """A setting of a metric's aggregation, such as `fill_nulls_with`, wherever it stands."""
+        """A setting of a metric's aggregation, such as `agg_params`, wherever it stands."""
         own = self.parameters(metric)
         measure = own.get("measure") or {}
         places = [measure, own, own.get("metric_aggregation_params") or {}]

@@ -86,7 +86,7 @@ def event_dates(relation: Relation, prefers_timestamps: bool) -> list[Column]:
         else:
             fits = not _NOT_AN_EVENT.search(column.name)
         if fits:
-            events.setdefault(_event_of(column), column)
+            events.setdefault(tuple(each for each in _event_of(column) if each not in own), column)
     return list(events.values())
 
 
@@ -112,8 +112,8 @@ def date_name(relation: Relation, time: Column) -> str:
     # Its twin may hold the day in another time zone.
     has_twin = sum(_event_of(each) == _event_of(time) for each in dates_of(relation)) > 1
     unit = "time" if has_twin and time.data_type.lower() != "date" else "date"
-    text = humanise(" ".join(event))
-    return f"the {unit} {text}" if any(map(is_participle, event)) else f"{text} {unit}".strip()
+    text = humanise(" ".join(event)) or row_noun(relation)
+    return f"the {unit} {text}" if any(map(is_participle, event)) else f"{text} {unit}"
 
 
 def plain_columns(relation: Relation) -> list[Column]:

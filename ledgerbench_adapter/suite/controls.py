@@ -10,11 +10,12 @@ from sqlglot import exp
 from ledgerbench_adapter.formats.suite import Item, Recipe
 from ledgerbench_adapter.gold.column_types import TEMPORAL, column_family, has_time_of_day
 from ledgerbench_adapter.gold.expressions import column_sql
-from ledgerbench_adapter.language.english import humanise, is_participle, noun_of, plural
+from ledgerbench_adapter.language.english import is_participle, noun_of, plural
 from ledgerbench_adapter.language.words import stem, stems
 from ledgerbench_adapter.project.expressions import is_plain_name, uncast
 from ledgerbench_adapter.project.metrics import NO_EXCLUSIONS, Metric
 from ledgerbench_adapter.project.model import Column, Project, Relation
+from ledgerbench_adapter.project.tables import date_name
 from ledgerbench_adapter.suite.choice import ranked
 from ledgerbench_adapter.suite.currencies import holds_own_currency
 from ledgerbench_adapter.suite.families import relation_of, time_dimension_of
@@ -146,8 +147,7 @@ def _row_words(project: Project, relation: Relation, time: Column) -> tuple[str,
     families = [column_family(relation, each.name, project.dialect) for each in relation.columns]
     if sum(family in TEMPORAL for family in families) == 1:
         return things, NO_EXCLUSIONS
-    date_name = humanise(event if event == time.name else f"date {event}")
-    return things, f"by {date_name} and {NO_EXCLUSIONS}"
+    return things, f"going by {date_name(relation, time)} and {NO_EXCLUSIONS}"
 
 
 def _has_sound_gold(planning: Planning, item: Item) -> bool:

@@ -6,6 +6,8 @@ from ledgerbench_adapter.formats.suite import Trap
 from ledgerbench_adapter.project.metrics import Metric
 from ledgerbench_adapter.project.model import Project
 from ledgerbench_adapter.suite.coverage import TRAPS, Gap
+from ledgerbench_adapter.suite.families import measures_of
+from ledgerbench_adapter.suite.labels import is_speakable
 from ledgerbench_adapter.suite.slots import Slot
 
 _UNDER_PROJECT = "under `meta.ledgerbench_project`"
@@ -70,6 +72,12 @@ def gap_of(slot: Slot) -> Gap | None:
     return Gap(slot.about, f"{slot.mistake} changed no answer in the periods tried")
 
 
-def unspeakable(metric: Metric) -> Gap:
+def unaskable(project: Project, metric: Metric) -> Gap | None:
+    """Why no fair question can be put on a metric, whatever its rows."""
+    if any(measure.is_approximate for measure in measures_of(project, metric)):
+        reason = "its percentile is approximate, so the exact answer would be marked wrong"
+        return Gap(metric.name, reason, "Ask it in a question of your own, with a `tolerance`.")
+    if is_speakable(metric):
+        return None
     reason = f'nobody would ask for "{metric.label or metric.name}", and it has no `phrases`'
     return Gap(metric.name, reason, "Say what people call it in `config.meta.ledgerbench.phrases`.")

@@ -16,9 +16,8 @@ from ledgerbench_adapter.suite.catalog import Catalog, Resource
 from ledgerbench_adapter.suite.choice import ranked
 from ledgerbench_adapter.suite.controls import plan_controls, plan_row_counts
 from ledgerbench_adapter.suite.coverage import TRAPS, Coverage, Covered, Gap
-from ledgerbench_adapter.suite.gaps import gap_of, project_gaps, unspeakable
+from ledgerbench_adapter.suite.gaps import gap_of, project_gaps, unaskable
 from ledgerbench_adapter.suite.joins import plan_joins
-from ledgerbench_adapter.suite.labels import is_speakable
 from ledgerbench_adapter.suite.profile import Profiler
 from ledgerbench_adapter.suite.refusal import plan_refusals
 from ledgerbench_adapter.suite.sampling import in_turn
@@ -151,6 +150,8 @@ class _Generator:
         unasked = () if is_cut else tried - asked - set(self._skipped)
         skipped = [gap for gap in failures if gap.about not in asked]
         skipped += [Gap(name, _NOTHING_PROVEN) for name in sorted(unasked)]
+        # Where nothing could be asked, no mistake was really tried.
+        gaps = [gap for gap in gaps if gap.about not in unasked]
         return Coverage(covered, tuple(skipped), tuple(gaps))
 
     def _metrics(self, trap: Trap, salt: str) -> Iterator[Metric]:
@@ -181,8 +182,8 @@ class _Generator:
 
     def _plan(self, metric: Metric) -> list[Slot]:
         """A metric is planned only when its turn comes."""
-        if not is_speakable(metric):
-            self._skipped[metric.name] = unspeakable(metric)
+        if gap := unaskable(self._planning.project, metric):
+            self._skipped[metric.name] = gap
             return []
         if metric.name not in self._planned:
             planners = (plan_traps, plan_joins, plan_controls)

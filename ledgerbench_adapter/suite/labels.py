@@ -6,13 +6,19 @@ from ledgerbench_adapter.language.english import head, humanise, is_participle, 
 from ledgerbench_adapter.language.words import words
 from ledgerbench_adapter.project.metrics import Metric
 
+COUNTING = ("count", "count_distinct", "sum_boolean")
 COUNTS_ROWS = re.compile(r"(?is)1|case .* then 1 (else 0 )?end")
 _TO_DATE = re.compile(r"\b(\w+)[ -]to[ -]date\b|\b[WMQY]TD\b")
 _NAMES_A_WINDOW = re.compile(r"\d|\b(daily|weekly|monthly|[DWM]AU|trailing|rolling|ttm|ltm)\b")
-_NAMES_A_TOTAL = re.compile(r"to.date|cumulative|running|lifetime|all.time|balance")
+_NAMES_A_TOTAL = re.compile(r"to.date|cumulative|running|lifetime|all.time|balance|\b[AM]RR\b")
 _BUILD_NOTE = re.compile(
     r"\([^)]*\b(?:nulls?|fill|coalesce|spine|type|v\d+|deprecated|old|tmp|wip|copy)\b[^)]*\)"
 )
+_LAST_DAYS = re.compile(
+    r"(.+?),? \(?(?:(?:(?:in|over|for|during) )?(?:the )?(?:last|past|trailing) )?"
+    r"(\d+)[ -]?d(?:ays?)?\)?"
+)
+_QUALIFIERS = frozenset(words("net gross total average median"))
 _GRAIN_OF_LETTER = {"d": "day", "w": "week", "m": "month", "q": "quarter", "y": "year"}
 
 
@@ -35,14 +41,14 @@ def _as_things(phrase: str) -> str:
 
 def _label_phrase(metric: Metric) -> str:
     phrase = humanise(metric.label or metric.name)
+    phrase = re.sub(r" \([$€£#]\)", "", phrase)
     phrase = re.sub(r"^(#|no\.)( of)? ", "number of ", phrase)
     phrase = re.sub(r" ?\(?%\)?", " percentage", phrase).strip()
     phrase = re.sub(r" (?:in )?\(?(USD|EUR|GBP)\)?$", r" in \1", phrase)
     phrase = re.sub(r"^(.+?),? \(?(\w+)[ -]to[ -]date\)?$", _to_date_first, phrase)
-    phrase = re.sub(
-        r"^(.+?),? \(?(?:last |trailing )?(\d+)[ -]?d(?:ays?)?\)?$", r"\2-day \1", phrase
-    )
-    phrase = _with_noun(metric, _qualifier_first(phrase))
+    if found := _LAST_DAYS.fullmatch(phrase):
+        phrase = f"{found[2]}-day {found[1]}"
+    phrase = _with_noun(metric, _in_plural(metric, _qualifier_first(phrase)))
     return _with_window(metric, phrase) if metric.type == "cumulative" else phrase
 
 
@@ -51,9 +57,20 @@ def _qualifier_first(phrase: str) -> str:
     if found := re.fullmatch(r"(?i)(.+?),? \(?([dwmqy])[/o]\2\)?", phrase):
         grain = _GRAIN_OF_LETTER[found[2].lower()]
         return f"{grain}-over-{grain} {found[1]}"
-    if found := re.fullmatch(r"(.+) \((net|gross|total|average|median|all[ -]time)\)", phrase):
-        return f"{found[2].replace(' ', '-')} {found[1]}"
-    return phrase
+    found = re.fullmatch(r"(.+) \(([a-z-]+|all time)\)", phrase)
+    if found is None or _BUILD_NOTE.search(phrase):
+        return phrase
+    quality = found[2].replace(" ", "-")
+    is_adjective = quality in _QUALIFIERS or "-" in quality or is_participle(quality)
+    return f"{quality} {found[1]}" if is_adjective else phrase
+
+
+def _in_plural(metric: Metric, phrase: str) -> str:
+    """`new_loans` is a count of "new loans", even where its label is "New Loan"."""
+    measure, last = metric.measure, phrase.rpartition(" ")[2]
+    counts = measure and (measure.agg in COUNTING or COUNTS_ROWS.fullmatch(measure.expr))
+    is_named = last == head(phrase) and plural(last) in words(metric.name)
+    return plural(phrase) if counts and is_named else phrase
 
 
 def _with_noun(metric: Metric, phrase: str) -> str:

@@ -57,9 +57,8 @@ def plan_refusals(planning: Planning) -> Iterator[Slot]:
 
 
 def _most_inferred(planning: Planning) -> int:
-    """With no semantic layer there is less to answer, and refusals must not fill the suite."""
-    origins = [metric.origin for metric in planning.project.metrics.values()]
-    return max(_FEWEST_THINGS, 2 * len(origins)) if "inferred" in origins else len(catalogue())
+    """Where there is little to answer, refusals must not fill the suite."""
+    return max(_FEWEST_THINGS, 2 * len(planning.project.metrics))
 
 
 def _hosts(planning: Planning) -> dict[str, list[tuple[Metric, str]]]:

@@ -16,7 +16,7 @@ from ledgerbench_adapter.project.dimensions import (
     measured_inputs,
     reachable_dimensions,
 )
-from ledgerbench_adapter.project.expressions import columns_in
+from ledgerbench_adapter.project.expressions import columns_in, value_columns_in
 from ledgerbench_adapter.project.metrics import Metric
 from ledgerbench_adapter.project.model import Project, Relation
 from ledgerbench_adapter.suite.personal import is_personal, reads_personal
@@ -61,13 +61,16 @@ class Axis:
         """Named as a yes or no, whatever its type."""
         return bool(_FLAG_NAME.search(self.name.rpartition("__")[2]))
 
-    def slice_on(self, value: Value, dialect: str) -> Slice:
+    def slice_on(self, value: Value, dialect: str, quality: str | None = None) -> Slice:
+        """With a `quality`, the only other value is its negation."""
         where = f"{{{{ {_call(self.name)} }}}} = {template_literal(value, dialect)}"
         if "currency" in self.noun and isinstance(value, str) and value.isalpha():
             # "In EUR" could ask for a conversion.
             return Slice(f"{value} {plural(self.owner)}", where, adjective=f"{value}-denominated")
         is_set = _TRUTHS.get(str(value).lower())
-        if is_set is not None and (self.is_flag or isinstance(value, bool)):
+        if quality:
+            scope = flagged(plural(self.owner), quality, value == quality)
+        elif is_set is not None and (self.is_flag or isinstance(value, bool)):
             scope = flagged(plural(self.owner), self.name.rpartition("__")[2], is_set)
         elif stem(head(self.noun)) in FOLLOWS_ITS_VALUE and isinstance(value, str):
             scope = apposed(spoken_value(value), self.noun)
@@ -139,15 +142,18 @@ def template_literal(value: Value, dialect: str) -> str:
 
 
 def _on_bare_columns(project: Project, leaf: Metric) -> list[str]:
-    """The dimensions behind the columns that plain SQL filters test."""
-    plain = (each for each in leaf.filters if "{{" not in each)
-    tested = {name for each in plain for name in columns_in(each, project.dialect)}
-    if not tested or leaf.measure is None:
+    """The dimensions behind the columns that plain SQL filters, or the measure's `case`, test."""
+    if leaf.measure is None:
+        return []
+    expr, dialect = leaf.measure.expr, project.dialect
+    tested = set(columns_in(expr, dialect)).difference(value_columns_in(expr, dialect))
+    tested.update(name for f in leaf.filters if "{{" not in f for name in columns_in(f, dialect))
+    if not tested:
         return []
     return [
         name
         for name, each in reachable_dimensions(project, leaf.measure.semantic_model).items()
-        if not each.hops and tested.intersection(columns_in(each.dimension.expr, project.dialect))
+        if not each.hops and tested.intersection(columns_in(each.dimension.expr, dialect))
     ]
 
 

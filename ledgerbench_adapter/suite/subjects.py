@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 from typing import Literal
 
-from ledgerbench_adapter.language.english import head, humanise
+from ledgerbench_adapter.language.english import head, humanise, is_participle, is_plural
 from ledgerbench_adapter.language.words import stem, stems
 from ledgerbench_adapter.project.metrics import Measure, Metric
 from ledgerbench_adapter.project.model import Project
@@ -15,7 +15,7 @@ from ledgerbench_adapter.suite.families import (
     relation_of,
     time_dimension_of,
 )
-from ledgerbench_adapter.suite.labels import COUNTS_ROWS, phrases_of
+from ledgerbench_adapter.suite.labels import COUNTING, COUNTS_ROWS, phrases_of
 from ledgerbench_adapter.suite.periods import PeriodKind
 
 Quantity = Literal["count", "amount", "rate"]
@@ -34,7 +34,9 @@ MONEY_WORDS = frozenset(
         "balance tax cash usd eur gbp dollar euro earnings discount margin"
     )
 )
-_COUNTING = ("count", "count_distinct", "sum_boolean")
+_IMPLY_MONEY = MONEY_WORDS.union(
+    stems("asset liability receivable payable proceeds taking billing wage salary royalty fund")
+)
 _UNIT_WORDS = frozenset(stems("unit item seat hour minute night day mile piece"))
 _PERIODS_OF_GRAIN: dict[str, tuple[PeriodKind, ...]] = {
     "day": ("day",),
@@ -61,12 +63,24 @@ def subject_of(project: Project, metric: Metric) -> Subject:
     own = tuple(each for each in phrases_of(metric) if _phrase_counts(project)[each] == 1)
     # An inferred metric is told from its namesakes by its note.
     own = metric.phrases if metric.origin == "inferred" else own
+    quantity = _quantity(project, metric)
+    if quantity == "amount" and not metric.phrases:
+        own = tuple(_as_value(project, metric, each) for each in own)
     return Subject(
         own or (humanise(metric.label or metric.name),),
-        _quantity(project, metric),
+        quantity,
         timing,
         _period_kinds(project, metric, timing),
     )
+
+
+def _as_value(project: Project, metric: Metric, phrase: str) -> str:
+    """Asked for "our cancellations", anyone might count them instead of adding up their money."""
+    measures = measures_of(project, metric)
+    is_money = all(MONEY_WORDS.intersection(stems(each.expr)) for each in measures)
+    says_money = _IMPLY_MONEY.intersection(stems(phrase)) or phrase.startswith("total ")
+    is_things = is_plural(phrase) and not is_participle(phrase.split()[-1])
+    return f"value of {phrase}" if is_money and is_things and not says_money else phrase
 
 
 @lru_cache(maxsize=8)
@@ -82,7 +96,7 @@ def _quantity(project: Project, metric: Metric) -> Quantity:
     if metric.type in ("ratio", "conversion") or "/" in (metric.expr or ""):
         return "rate"
     measures = measures_of(project, metric)
-    if any(each.agg not in ("sum", *_COUNTING) for each in measures):
+    if any(each.agg not in ("sum", *COUNTING) for each in measures):
         return "rate"
     if any(each.type == "ratio" for each in family):
         return "amount"
@@ -91,7 +105,7 @@ def _quantity(project: Project, metric: Metric) -> Quantity:
 
 
 def _counts(project: Project, measure: Measure, noun: str) -> bool:
-    if measure.agg in _COUNTING or COUNTS_ROWS.fullmatch(measure.expr):
+    if measure.agg in COUNTING or COUNTS_ROWS.fullmatch(measure.expr):
         return True
     # Whole numbers may be cents.
     if MONEY_WORDS & {noun, *stems(measure.expr)}:

@@ -13,11 +13,12 @@ from ledgerbench_adapter.project.model import Project
 from ledgerbench_adapter.suite.choice import pick, ranked
 from ledgerbench_adapter.suite.currencies import required_dimensions
 from ledgerbench_adapter.suite.families import measures_of, relation_of, time_dimension_of
+from ledgerbench_adapter.suite.notes import notes_of
 from ledgerbench_adapter.suite.periods import Period, PeriodKind, Span, choose_period
 from ledgerbench_adapter.suite.profile import Profiler, Value
 from ledgerbench_adapter.suite.slices import Axis, axes_of, free_axes
 from ledgerbench_adapter.suite.subjects import Subject, subject_of
-from ledgerbench_adapter.suite.values import sayable
+from ledgerbench_adapter.suite.values import affirmed, sayable
 from ledgerbench_adapter.suite.wording import BY_MONTH, Ask, Split
 
 Form = Literal["whole", "slice", "grouped", "top", "monthly"]
@@ -98,7 +99,7 @@ class Topic:
         return not (is_running and any(axis.relation.column(time.expr) for time in times))
 
     def _ask(self, period: Period, form: Form, axes: Sequence[Axis], salt: str) -> Ask:
-        ask = Ask(self.subject, period, note=self.metrics[0].note)
+        ask = Ask(self.subject, period, note=self._note)
         if form == "monthly" and self._has_months(period):
             ask = replace(ask, split=BY_MONTH)
         for axis in ranked(
@@ -127,10 +128,11 @@ class Topic:
         values = self._values(axis)
         if not values or (len(values) == 1 and axis not in self.required_axes):
             return None
+        quality = affirmed(values)
         if form == "slice":
-            chosen = axis.slice_on(pick(values, f"{salt} value"), self.project.dialect)
+            chosen = axis.slice_on(pick(values, f"{salt} value"), self.project.dialect, quality)
             return replace(ask, slices=(*ask.slices, chosen))
-        if axis.is_flag or not isinstance(values[0], str):
+        if axis.is_flag or quality or not isinstance(values[0], str):
             return None
         split = Split(axis.noun, axis.name)
         if form == "grouped":
@@ -144,6 +146,12 @@ class Topic:
         if is_flag and any(word in axis.name.rpartition("__")[2] for word in _HOUSEKEEPING):
             return []
         return sayable(values)
+
+    @cached_property
+    def _note(self) -> str:
+        """One that only some readings of a term need would tell them apart."""
+        first, *others = (notes_of(self.project, metric) for metric in self.metrics)
+        return ", ".join(note for note in first if all(note in other for other in others))
 
     @cached_property
     def _axes(self) -> dict[str, Axis]:

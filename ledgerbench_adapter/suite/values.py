@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
+from itertools import permutations
 
 from ledgerbench_adapter.language.english import head, humanise
 from ledgerbench_adapter.language.words import stem, stems, words
@@ -40,6 +41,14 @@ def sayable(values: Sequence[Value]) -> list[Value]:
         and str(value).isprintable()
         and str(value) == str(value).strip()
     ]
+
+
+def affirmed(values: Sequence[Value]) -> str | None:
+    """Of two values such as "Insured" and "Not insured", the first: they are a yes and a no."""
+    for yes, no in permutations(map(str, values), 2) if len(values) == 2 else ():
+        if words(yes) and words(no) in (["not", *words(yes)], ["non", *words(yes)]):
+            return yes
+    return None
 
 
 def spoken_value(value: Value) -> str:

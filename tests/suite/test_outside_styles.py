@@ -1,15 +1,20 @@
 """Ways of declaring things that are common in other teams' projects."""
 
 from dataclasses import replace
+from datetime import date
+from itertools import islice
 
 import pytest
 import sqlglot
 
 from ledgerbench_adapter.audit.prose import Text
 from ledgerbench_adapter.gold import GoldSource
-from ledgerbench_adapter.project.metrics import Metric
+from ledgerbench_adapter.project.metrics import Dimension, Metric
 from ledgerbench_adapter.suite.generate import generate_suite
 from ledgerbench_adapter.suite.labels import phrases_of
+from ledgerbench_adapter.suite.profile import Profiler
+from ledgerbench_adapter.suite.slices import axes_of, free_axes
+from ledgerbench_adapter.suite.topics import Topic
 from ledgerbench_adapter.workspace import DbtOptions, open_workspace
 from tests.dbt_projects import built_project
 
@@ -48,10 +53,52 @@ def test_a_cast_or_quoted_date_still_gives_controls(gym, expr):
 
 @pytest.mark.parametrize(
     ("label", "phrase"),
-    [("Count Overdue Loans", "overdue loans"), ("Members w/ Loans", "members with loans")],
+    [
+        ("Count Overdue Loans", "overdue loans"),
+        ("Members w/ Loans", "members with loans"),
+        ("Loans in the Last 30 Days", "30-day loans"),
+        ("Loans (Approved)", "approved loans"),
+        ("Payments (On-Time)", "on-time payments"),
+        ("Loans (Deprecated)", "loans (deprecated)"),
+        ("Interest ($)", "interest"),
+    ],
 )
 def test_shorthand_in_a_label_is_spoken_in_full(label, phrase):
     assert phrases_of(Metric("metric", "simple", label)) == (phrase,)
+
+
+def test_an_approximate_percentile_is_skipped_with_its_reason(gym):
+    exact = gym.project.metrics["high_fee"]
+    rough = replace(exact, measure=replace(exact.measure, is_approximate=True))
+    project = replace(gym.project, metrics={"high_fee": rough})
+    suite = generate_suite(project, gym.warehouse, gym.gold)
+    assert not any(item.gold and item.gold.metric for item in suite.items)
+    assert "approximate" in suite.coverage.skipped[0].reason
+    assert suite.coverage.by_trap["refusal"] <= 6
+
+
+def test_a_measure_is_not_sliced_by_the_column_that_its_case_tests(gym):
+    def axes(expr):
+        bookings = gym.project.metrics["bookings"]
+        metric = replace(bookings, measure=replace(bookings.measure, expr=expr))
+        free = free_axes(gym.project, [metric], axes_of(gym.project, [metric]), ())
+        return {axis.name for axis in free}
+
+    assert axes("fee") - axes("case when status = 'attended' then fee end") == {
+        "visit__visit_status"
+    }
+
+
+def test_a_value_and_its_negation_are_a_flag_and_no_grouping(gym):
+    kind = Dimension("long_visit", expr="if(minutes >= 60, 'Long', 'Not Long')")
+    visits = gym.project.semantic_models["visits"]
+    times = tuple(each for each in visits.dimensions if each.is_time)
+    models = {"visits": replace(visits, dimensions=(*times, kind))}
+    project = replace(gym.project, semantic_models=models)
+    topic = Topic(project, Profiler(gym.warehouse, date.today()), project.metrics["bookings"])
+    asks = list(islice(topic.asks("salt", ("slice", "grouped")), 20))
+    assert {each.scope for ask in asks for each in ask.slices} == {"long visits", "non-long visits"}
+    assert not any(ask.split for ask in asks)
 
 
 def test_the_word_median_states_the_fiftieth_percentile_and_no_other():

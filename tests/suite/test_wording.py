@@ -1,3 +1,4 @@
+from dataclasses import replace
 from datetime import date
 
 import duckdb
@@ -36,6 +37,12 @@ def with_metrics(*metrics):
         (metric("Loans approved", "count"), "How many loans were approved in May 2024?"),
         (metric("Late loan count", "count"), "How many late loans did we have in May 2024?"),
         (metric("# of Loans", expr="1"), "How many loans were there in May 2024?"),
+        (metric("Defaults"), "What was the value of defaults in May 2024?"),
+        (
+            replace(metric("New Loan", expr="1"), name="new_loans"),
+            "How many new loans were there in May 2024?",
+        ),
+        (metric("ARR", type="cumulative"), "What was our ARR at the end of May 2024?"),
         (metric("Interest Income"), "What was our interest income in May 2024?"),
         (metric("Late fees", expr="fee_cents"), "What were our late fees in May 2024?"),
         (metric("Interest collected"), "How much interest was collected in May 2024?"),
