@@ -79,7 +79,7 @@ def test_bad_answers(project_dir, answers, message):
     assert message in refused("--suite", suite, "--agent", agent)
 
 
-def test_a_missing_adapter_names_its_extra(project_dir):
+def test_a_missing_adapter_names_its_package(project_dir):
     profile = "bikeshare: {target: dev, outputs: {dev: {type: trino, host: 127.0.0.1}}}"
     (project_dir / "profiles.yml").write_text(profile)
-    assert "[trino]" in refused()
+    assert "pip install dbt-trino" in refused()
