@@ -103,11 +103,11 @@ def as_query(node: exp.Expr) -> exp.Query | None:
 
 
 def named_tables(tree: exp.Query) -> list[exp.Table]:
-    """The table nodes that name a stored table, rather than a CTE in scope or a function."""
-    return [table for table in tree.find_all(exp.Table) if _is_stored(table)]
+    return [table for table in tree.find_all(exp.Table) if is_stored(table)]
 
 
-def _is_stored(table: exp.Table) -> bool:
+def is_stored(table: exp.Table) -> bool:
+    """False for a CTE in scope, and for a function."""
     if not isinstance(table.this, exp.Identifier):
         return False
     if table.db:
@@ -177,7 +177,7 @@ def _describe(error: SqlglotError) -> str:
 
 def _resolve_relations(tables: list[exp.Table], project: Project) -> tuple[Relation, ...]:
     found: dict[str, Relation] = {}
-    for table in filter(_is_stored, tables):
+    for table in filter(is_stored, tables):
         if relation := project.find_relation(table.name, table.db, table.catalog):
             found[relation.id] = relation
             table.meta["relation"] = relation.id

@@ -3,12 +3,13 @@
 import re
 
 from sqlglot import exp
-from sqlglot.errors import SqlglotError
 
 from ledgerbench_adapter.errors import QueryError
 from ledgerbench_adapter.project.model import Project, Relation
-from ledgerbench_adapter.sql.parse import named_tables, parse_statement
+from ledgerbench_adapter.sql.parse import is_stored, parse_statement
 
+# Most of any tree, so skipping them is most of the gate's speed.
+_HARMLESS = frozenset({exp.Identifier, exp.Column, exp.Literal, exp.TableAlias, exp.And, exp.EQ})
 _NOT_A_READ = (exp.DML, exp.DDL, exp.Command, exp.Into, exp.Lock, exp.Show, exp.NextValueFor)
 # Functions that make rows from their arguments alone. Any other could read a file or a table.
 _ROW_MAKERS = (exp.GenerateSeries, exp.GenerateDateArray, exp.Unnest, exp.Explode, exp.Inline)
@@ -36,16 +37,14 @@ def admit(sql: str, project: Project) -> str:
     # Spark carries such a comment on to the next line, and so would run what was not checked here.
     if project.dialect in ("spark", "databricks") and _has_continued_comment(sql):
         raise QueryError("a comment may not end with a backslash")
-    for node in tree.walk():
+    nodes = [node for node in tree.walk() if type(node) not in _HARMLESS]
+    for node in nodes:
         _check_node(node)
-    try:
-        tables = named_tables(tree)
-    except (SqlglotError, RecursionError) as error:
-        raise QueryError(f"the query's tables could not be listed: {error}") from error
-    for cte in tree.find_all(exp.CTE):
+    for cte in (node for node in nodes if isinstance(node, exp.CTE)):
         # The first branch of a recursive CTE reads the stored table of that name, if there is one.
         if cte.parent and cte.parent.args.get("recursive") and project.find_relation(cte.alias):
             _visible(exp.table_(cte.alias), project)
+    tables = [node for node in nodes if isinstance(node, exp.Table) and is_stored(node)]
     edits = [
         edit for table in tables if (edit := _spell_out(table, _visible(table, project), project))
     ]
