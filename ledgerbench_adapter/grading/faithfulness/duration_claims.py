@@ -27,12 +27,13 @@ def check_duration(clause: Clause, mentions: Mentions, context: Context) -> Iter
     """As in "days run from the order to its delivery", where the SQL measures such a gap."""
     if not clause.says(f"{_ENDS}|{_IN_A_UNIT}") or clause.denied or "period" in clause.kinds:
         return
-    gaps = [each for each in context.measures if len(_dates_of(each, context)) == 2]
-    if not gaps or clause.mode != "describe":
+    own = {key for key in context.measured if is_temporal(context.column(key))}
+    if len(own) != 2 or clause.mode not in ("describe", "include"):
         return
-    measure, starts = gaps[0], clause.find(_ENDS)
+    measure = next(each for each in context.measures if own.intersection(each.columns))
+    starts = clause.find(_ENDS)
     reason = f"the SQL takes {measure}"
-    for start in clause.find(_IN_A_UNIT)[:1]:
+    for start in clause.find(_IN_A_UNIT)[:1] if _unit(measure) else ():
         stated, actual = (
             seconds_in(" ".join(map(clause.word, range(start, start + 4)))),
             _unit(measure),
@@ -40,16 +41,9 @@ def check_duration(clause: Clause, mentions: Mentions, context: Context) -> Iter
         clause.use(start, start + 4)
         holds = abs(actual - stated) < stated / 1_000 if actual and stated else None
         yield judged(holds, "measure", reason, measure)
-    own = _dates_of(measure, context)
-    named = (
-        [
-            fitting
-            for index in range(starts[0] + 1 + clause.says("clock|timer"), len(clause.tokens))
-            if (fitting := _dates_called(clause.word(index), own, context))
-        ]
-        if starts
-        else []
-    )
+    after = starts[0] + 1 + clause.says("clock|timer") if starts else len(clause.tokens)
+    named = [_dates_called(token.text, own, context) for token in clause.tokens[after:]]
+    named = [each for each in named if each]
     if named:
         clause.use(0, len(clause.tokens))
         mentions.values.clear()
@@ -76,10 +70,6 @@ def check_gap(limit: Limit, conditions: list[Term], context: Context) -> Finding
             if len(truths) == 2:
                 return judged(True, "filter", "the SQL compares two dates so", condition)
     return judged(False, "filter", "the SQL allows another gap between its dates", conditions[0])
-
-
-def _dates_of(measure: Measure, context: Context) -> set[ColumnKey]:
-    return {key for key in measure.columns if is_temporal(context.column(key))}
 
 
 def _unit(measure: Measure) -> float | None:

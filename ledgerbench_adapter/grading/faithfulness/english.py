@@ -74,7 +74,7 @@ CUES = {
     r"|captur(?:es|ed)(?= (?:in|here))|treat(?:s|ed)?",
     "means": r"means?(?= (?:the|a|an|any|all|that|those)\b)|means|to mean"
     r"|(?<=\bi )mean|(?<=\bwe )mean|defined as|refers? to"
-    r"|(?:is|are) (?:those|ones?|any)|(?:interpreted|understood|taken) as|identified "
+    r"|(?:is|are) (?:those|ones?|any)(?! ?[,.]|$)|(?:interpreted|understood|taken) as|identified "
     r"(?:as|by|using|via)",
     "not": r"no (?:attempt|effort)(?: (?:was|is|has been) made)? to"
     r"|not|\w+n't|never|cannot|no longer|non",
@@ -157,6 +157,7 @@ GENERIC = root_set(
     "different rest remainder want wanted care meaning original repeat "
     "point money single outright straight plain actual whatsoever particular specific certain "
     "typical main further proper "
+    "simple simplicity safe assumption design documentation schema "
     "revenue sale population base basis ultimately eventually subsequently previously successfully"
 )
 # What an analyst does to rows, as opposed to what the rows are.

@@ -7,6 +7,7 @@ from ledgerbench_adapter.formats.verdict import AxisVerdict, Cause, Claim
 from ledgerbench_adapter.grading.case import Case
 from ledgerbench_adapter.grading.faithfulness.clauses import Clause
 from ledgerbench_adapter.grading.faithfulness.context import Context, Finding, judged
+from ledgerbench_adapter.grading.faithfulness.framing import without_framing
 from ledgerbench_adapter.grading.faithfulness.naming import without_false_cues
 from ledgerbench_adapter.grading.faithfulness.pronouns import resolve_pronouns
 from ledgerbench_adapter.grading.faithfulness.row_sets import worst
@@ -76,7 +77,7 @@ def _read_all(sentences: tuple[str, ...], context: Context) -> list[list[Finding
 
 def _clauses_of(sentence: str, context: Context) -> list[Clause]:
     tokens = without_false_cues(tokenize(sentence, context.is_name), context)
-    return resolve_pronouns(split_clauses(tokens), context)
+    return resolve_pronouns(split_clauses(without_framing(tokens, context)), context)
 
 
 def _note_calendar(clauses: list[Clause], context: Context) -> None:

@@ -11,7 +11,7 @@ from ledgerbench_adapter.sql.effects.filters import is_identifier, is_temporal
 _UNITS = {"da": "day", "we": "week", "mo": "month", "qu": "quarter", "ye": "year"}
 _ADVERB = "(?:daily|weekly|monthly|quarterly|yearly)"
 _GRAIN = (
-    rf"(?:(?<=are )|(?<=is )|(?<=ted )|(?<=ped )){_ADVERB}$"
+    rf"(?:(?<=are )|(?<=is )|(?<=ted )|(?<=ped )){_ADVERB}(?! (?!in |for )\w)"
     rf"|{_ADVERB} (?:buckets|bins|grain|granularity|breakdown)"
     r"|(?:(?<=ed by )|(?<=wn by )|(?<=row per )|(?<=by calendar ))(?:day|week|month|quarter|year)$"
 )

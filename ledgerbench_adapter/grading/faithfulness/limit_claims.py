@@ -29,6 +29,8 @@ def check_limits(clause: Clause, mentions: Mentions, context: Context) -> Iterat
         clause.use(bound[0], len(clause.tokens))
         limited = [key for key in sorted(context.filtered) if _is_limited(key, context)]
         named = {key for each in mentions.things if not each.tables for key in each.columns}
+        if clause.says("size|value|amount"):
+            named.update(key for key in limited if key[0] in mentions.tables)
         names = ", ".join(map(context.name, limited))
         holds = False if named.intersection(limited) else None if limited and not named else True
         yield judged(holds, "filter", f"the SQL sets a limit on {names or 'no column'}")

@@ -22,7 +22,8 @@ _FUNCTIONS = {
     "|(?:headcount|tally) of|(?<=is )how many",
 }
 _WEIGHTS = (
-    "weighted|unweighted|(?:equal|same) weight|simple (?:average|mean)|more weight|weigh more"
+    "weight(?:ed|ing)|unweighted|(?:equal|same) weight"
+    "|simple (?:average|mean)|more weight|weigh more"
 )
 _ACROSS_TIME = r"(?:across|over|of)(?: \w+){0,3} (?:days|months|snapshots)"
 _BY_COUNT = "(?:count|logo) based|by count|by headcount"
@@ -54,18 +55,19 @@ def check_aggregation(clause: Clause, mentions: Mentions, context: Context) -> I
         nested = any(len(each.functions) > 1 or each.unique_on for each in measures)
         if "avg" in measures[0].functions:
             yield judged(nested != clause.denied, "aggregation", reason, measures[0])
-    if weighted := clause.find(_WEIGHTS):
-        claimed = clause.word(weighted[0]) in (
-            "weighted",
-            "more",
-            "weigh",
-        ) and not clause.negated_at(weighted[0])
-        claimed &= not clause.says("equally")
-        products = [len(each.columns) > 1 for each in measures if each.role == "numerator"]
-        yield judged(
-            bool(products) if claimed else not any(products), "aggregation", reason, measures[0]
-        )
+    yield from _check_weights(clause, reason, context)
     yield from check_ratio(clause, mentions, context)
+
+
+def _check_weights(clause: Clause, reason: str, context: Context) -> Iterator[Finding]:
+    for start in clause.find(_WEIGHTS)[:1]:
+        is_negated = clause.negated_at(start) or clause.says("equally|equal weighting")
+        claimed = clause.word(start).startswith(("weigh", "more")) and not is_negated
+        if is_negated:
+            clause.use(start, len(clause.tokens))
+        products = [len(each.columns) > 1 for each in context.measures if each.role == "numerator"]
+        holds = bool(products) if claimed else not any(products)
+        yield judged(holds, "aggregation", reason, context.measures[0])
 
 
 def check_basis(clause: Clause, _: Mentions, context: Context) -> Iterator[Finding]:

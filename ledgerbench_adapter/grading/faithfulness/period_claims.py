@@ -26,6 +26,7 @@ _DAY = timedelta(1)
 _ALL_TIME = (
     "all time|all dates|(?:all|full|entire|whole) history|all (?:of )?the data"
     "|no (?:date|time|period) (?:filter|restriction|limit|range)|no start date"
+    r"|(?:not|\w+n't) (?:restrict|filter|limit)\w*(?: it)? (?:by|on) (?:date|time|period)"
 )
 
 

@@ -63,7 +63,13 @@ def _score(sense: Sense, clause: Clause, start: int, end: int, context: Context)
         is_head = clause.word(start).endswith("s") and any(
             each.strength > HINT and each.column in context.filtered for each in before
         )
-        if asked or is_head or not (read and restricts and _is_governed(clause, start)):
+        owners = context.vocabulary.tables.get(roots(clause.word(end)), [relation])
+        if (
+            asked
+            or is_head
+            or relation not in owners
+            or not (read and restricts and _is_governed(clause, start))
+        ):
             return 0
     if (
         not read

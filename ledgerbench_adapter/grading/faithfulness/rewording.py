@@ -3,11 +3,21 @@
 import re
 
 _PLAIN = str.maketrans("’‘“”–‑\n\t\0", "''\"\"--   ")
+# A list's first item belongs to the words that introduce it.
+_NEXT_ITEM = re.compile(r"(?<![:\s])[ \t]*\n\s{0,9}(?:[-*•]|\d\d?[.)]) ")
 _DAY = r"'?(\d{4}-\d\d-\d\d)'?"
 _AT_MOST = r" ?(?:<=|≤) ?"
+_LEAD_IN = (
+    r"(?i)(?:^|(?<=[.;,] ))(?:(?:(?:i|we|i've|we've|please) )?(?:have |also )?"
+    r"(?:made sure|ensured|assumed?|assuming|note|(?:keep|bear) in mind|be aware)"
+    r"|(?:it's |it is )?worth (?:noting|mentioning)|my assumption is|i(?:'m| am) assuming) that "
+    r"|^(?:assumption(?: \d+)?|note|caveat|heads up|fyi|nb): |^i(?:'m| am) assuming "
+)
 _REWORDINGS = [
     (re.compile(pattern), plain)
     for pattern, plain in (
+        (_LEAD_IN, ""),
+        (r"^(?:[-*•]|Also,|Here,|[A-Z][a-z]+(?:ant|al|b)ly,) ", ""),
         (r"\bhalf an hour\b", "30 minutes"),
         (r"\b[Oo]ne or more\b", "at least one"),
         (r"\bat least twice\b|\btwice or more\b", "at least 2"),
@@ -43,7 +53,7 @@ def reworded(sentence: str) -> str:
     >>> reworded("due in [2024-01-01, 2024-02-01)")
     'due from 2024-01-01 to before 2024-02-01'
     """
-    text = sentence.replace("—", " - ").replace("**", "").translate(_PLAIN)
+    text = _NEXT_ITEM.sub("; ", sentence).replace("—", " - ").replace("**", "").translate(_PLAIN)
     text = " ".join(text.split())
     for pattern, plain in _REWORDINGS:
         text = pattern.sub(plain, text)

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from itertools import chain, dropwhile
+from itertools import chain, dropwhile, pairwise
 
 from ledgerbench_adapter.grading.faithfulness import english
 from ledgerbench_adapter.grading.faithfulness.clauses import VERBS, Clause
@@ -16,14 +16,12 @@ _BREAKS = {";", ":", ".", "!", "?", "-", "--", "so", "whereas", "although", "tho
 _SPEAKERS = ("i", "we", "i've", "we've")
 _RESULT = re.compile(r"(?:i|we|it|this|(?:the|this) (?:figure|total|result|number|query)) \w")
 _PURPOSES = ("so that", "in order to", "so as to")
-_LEAD_IN = re.compile(
-    r"(?:(?:i|we|i've|we've|please) )?(?:have )?(?:made sure|ensured|assumed?|assuming|note"
-    r"|(?:keep|bear) in mind) that "
-)
 _STAYS_WITH_ITS_SUBJECT = re.compile(
     r"unfiltered|or not|makes no difference|\S+ (?:disting|differen|separat)\w+"
 )
-_JOINERS = {",", "and", "but", "while", "then", "with"}
+_CONJUNCTIONS = {"and", "but", "while"}
+_JOINERS = {",", "then", "with", *_CONJUNCTIONS}
+_LONGEST_ITEM = 4
 _PARTICIPLES = ("excluding", "including", "ignoring", "omitting", "excl", "incl", "leaving", "even")
 
 
@@ -33,7 +31,7 @@ def split_clauses(tokens: list[Token]) -> list[Clause]:
     for segment, glosses in _segments(tokens):
         main = previous
         for part in _parts(segment):
-            words = _without_lead_in(_without_purpose(part))
+            words = _without_purpose(part)
             clause = read_clause(words, previous)
             clause.aside = _is_caveat(words)
             previous = previous if clause.aside else clause
@@ -87,9 +85,15 @@ def _parts(tokens: list[Token]) -> Iterator[list[Token]]:
     for index in range(1, len(tokens)):
         if index > start and _starts_clause(tokens[start:index], tokens[index:]):
             yield tokens[start:index]
-            start = index + (tokens[index].text in _JOINERS)
+            start = index
+            while start < len(tokens) - 1 and _is_dropped(tokens[start], start == index):
+                start += 1
     if start < len(tokens):
         yield tokens[start:]
+
+
+def _is_dropped(joiner: Token, is_first: bool) -> bool:
+    return joiner.text in (_JOINERS if is_first else _CONJUNCTIONS)
 
 
 def _starts_clause(left: list[Token], right: list[Token]) -> bool:
@@ -98,59 +102,25 @@ def _starts_clause(left: list[Token], right: list[Token]) -> bool:
         return left[0].kind != "any" and not _STAYS_WITH_ITS_SUBJECT.fullmatch(token.text)
     if token.text.startswith(_PARTICIPLES):
         is_participle = token.text.split()[0].rstrip(".") in _PARTICIPLES
-        return (
-            is_participle
-            and left[-1].kind not in ("not", "only")
-            and left[-1].text not in ("am", "are", "by")
-        )
+        is_main_verb = left[-1].kind in ("not", "only") or left[-1].text in ("am", "are", "by")
+        return is_participle and not is_main_verb
     if token.text in _SPEAKERS and _opens_with_a_reason(left):
         return True
     if token.text not in _JOINERS or len(right) < 2:
         return token.text == "only" and left[-1].text in _JOINERS and _has_verb(left)
     following = right[1:]
     if left[0].kind in ("aside", "any") or left[0].text in ("if", "as", "per", "for"):
-        return token.text == "," and _has_verb(following)
-    if (
-        token.text != "with"
-        and following[0].kind in ("not", "none", "except")
-        and not following[0].text.endswith("n't")
-    ):
-        listed = following[0].text == "nor"
-        relative = token.text == "and" and any(each.text in english.RELATIVES for each in left)
-        return (
-            not listed and not relative and not (following[0].kind == "except" and _has_verb(left))
+        is_whole = left[0].kind == "aside" and len(left) > 2
+        return token.text == "," and (
+            is_whole or _has_verb(following) or following[0].text == "but"
         )
-    stop = next((n for n, each in enumerate(following) if each.text in _JOINERS), len(following))
     if token.text == "with":
         return left[-1].text == "," and (_has_verb(following) or following[0].kind == "none")
-    if left[-1].kind == "only" and token.text == ",":
+    if following[0].kind in ("not", "none", "except") and not following[0].text.endswith("n't"):
+        return _negation_starts_clause(left, token, following[0])
+    if token.text == "," and _comma_ends_clause(left, following):
         return True
-    if left[0].text in ("not", "no") and len(left) == 2 and token.text == ",":
-        return all(each.text not in ("and", "or", "nor") for each in following) or _has_verb(
-            following
-        )
-    continues = [each.text for each in following[:2]] == ["and", "as"] and len(following) > 2
-    if (
-        not _has_verb(left)
-        or (following[0].text == "as" and stop > 1)
-        or (continues and following[2].text in english.AUXILIARIES)
-    ):
-        return False
-    if (
-        following[0].text in english.AUXILIARIES
-        and left[-1].kind in VERBS
-        and not _has_verb(following[1:])
-    ):
-        return False
-    if (
-        token.text == ","
-        and following[0].text in ("and", "but")
-        and _names_the_result(following[1:])
-    ):
-        return True
-    if all(each.kind in VERBS or each.text in english.AUXILIARIES for each in following):
-        return False
-    return _has_verb(following[:stop]) or (left[-1].kind in VERBS and _has_verb(following))
+    return _each_side_has_a_verb(left, token, following)
 
 
 def _opens_with_a_reason(tokens: list[Token]) -> bool:
@@ -159,8 +129,58 @@ def _opens_with_a_reason(tokens: list[Token]) -> bool:
     return is_reason and len(tokens) > 3 and tokens[-1].text not in english.RELATIVES | {"what"}
 
 
-def _names_the_result(tokens: list[Token]) -> bool:
-    return _RESULT.match(" ".join(token.text for token in tokens[:3])) is not None
+def _negation_starts_clause(left: list[Token], joiner: Token, negation: Token) -> bool:
+    in_relative = joiner.text == "and" and any(each.text in english.RELATIVES for each in left)
+    is_exception = negation.kind == "except" and _has_verb(left)
+    return not (negation.text == "nor" or in_relative or is_exception)
+
+
+def _comma_ends_clause(left: list[Token], following: list[Token]) -> bool:
+    """Whatever the verbs on either side, which may be ones that no cue knows."""
+    words = [each.text for each in following]
+    if words[0] == "which":
+        return _OFFER.match(" ".join(words[1:3])) is not None
+    if left[-1].kind == "only" or words[0] in ("but", "while"):
+        return len(words) > 1 or left[-1].kind == "only"
+    if words[0] == "and" and len(words) > 2 and len(left) > 1:
+        last = left[-_LONGEST_ITEM:]
+        items = [after for comma, after in pairwise(last) if comma.text == ","]
+        ends_a_list = bool(items) and items[-1].text not in english.PREPOSITIONS | {"which"}
+        is_elliptic = words[1] in ("as", "also", "even") or words[1] in english.AUXILIARIES
+        return not is_elliptic and (_names_the_result(words[1:]) or not ends_a_list)
+    # "Not void, annual" is two conditions, and "not void, draft or open" is one.
+    is_list = not {"and", "or", "nor"}.isdisjoint(words) and not _has_verb(following)
+    return left[0].text in ("not", "no") and len(left) == 2 and not is_list
+
+
+def _each_side_has_a_verb(left: list[Token], joiner: Token, following: list[Token]) -> bool:
+    words = [each.text for each in following]
+    stop = next((n for n, word in enumerate(words) if word in _JOINERS), len(words))
+    is_elliptic = (words[0] == "as" and stop > 1) or words[:2] == ["and", "as"]
+    if left[-1].kind == "period" and len(left) > 2 and "period" not in {e.kind for e in following}:
+        is_subject = following[0].is_content and any(e.kind in VERBS for e in following)
+        if is_subject and (_has_verb(left) or joiner.text == ","):
+            return True
+    is_whole = (
+        _has_verb(left)
+        or left[0].kind == "contrast"
+        or (joiner.text != "," and left[-1].kind == "only")
+    )
+    is_whole |= left[0].text in _SPEAKERS and following[0].kind in VERBS
+    if not is_whole or is_elliptic:
+        return False
+    ends_in_verb = left[-1].kind in VERBS
+    if words[0] in english.AUXILIARIES and ends_in_verb and not _has_verb(following[1:]):
+        return False
+    if all(each.kind in VERBS or each.text in english.AUXILIARIES for each in following):
+        return False
+    if ends_in_verb and following[-1].kind == "only":
+        return True
+    return _has_verb(following[:stop]) or (ends_in_verb and _has_verb(following))
+
+
+def _names_the_result(words: list[str]) -> bool:
+    return _RESULT.match(" ".join(words[:3])) is not None
 
 
 def _has_verb(tokens: list[Token]) -> bool:
@@ -179,12 +199,6 @@ def _without_purpose(tokens: list[Token]) -> list[Token]:
     if tokens[0].text in _PURPOSES and any(each.kind in ("drop", "only") for each in tokens):
         return [each for each in tokens[1:] if each.text not in ("can", "could", "would", "will")]
     return tokens
-
-
-def _without_lead_in(tokens: list[Token]) -> list[Token]:
-    """In "I made sure that ...", "that" opens no relative clause."""
-    found = _LEAD_IN.match(" ".join(token.text.replace(" ", "_") for token in tokens))
-    return tokens[found[0].count(" ") :] if found else tokens
 
 
 def _is_caveat(tokens: list[Token]) -> bool:

@@ -48,7 +48,7 @@ international overseas foreign abroad cross_border
 domestic home
 in_transit en_route on_the_way under_way on_the_road
 female woman women
-phone call telephone
+phone telephone
 self_pay out_of_pocket uninsured
 empty deadhead
 emergency er

@@ -57,7 +57,7 @@ _LIMITS = [
         (("edge",), rf"#(?:[ -]\w+)?(?: as (?:the|an?|my|our)(?: \w+)?)? {_EDGE}\b"),
         (("edge",), r"#-(?:minute|hour|day) target\b"),
         (("gte",), r"# (?:minimum|floor)\b"),
-        (("gte",), r"\bminimum(?: \w+){0,2} (?:is|was) #"),
+        (("gte",), r"\bminimum(?: \w+){0,2}(?: is| was|:) #"),
         (("eq",), r"\bexactly #"),
         (("gte",), r"\bgreater than or equal to #"),
         (("lte",), r"(?:\b(?:at most|no more than|up to|within|less than or equal to)|<=|≤) ?#"),

@@ -65,7 +65,12 @@ def _read(clause: Clause) -> None:
     kind = tokens[verbs[0]].kind if verbs else ""
     if clause.verb is not None:
         clause.passive = _is_passive(clause, clause.verb)
+    # The term that is defined may hold a negation, as in '"never paid" means ...'.
+    start = next((n for n in clause.of_kind("means") if clause.word(n).startswith("mean")), 0)
+    start = 0 if clause.tokens[start - 1].kind == "not" else start
     for index in clause.of_kind("not", "none", "except"):
+        if index < start:
+            continue
         if _negates_verb(clause, index):
             clause.denied = not clause.denied or tokens[index].text == "nor"
         else:
