@@ -5,8 +5,9 @@ from functools import lru_cache
 
 from ledgerbench_adapter.language.english import LAYER_WORDS
 from ledgerbench_adapter.language.roots import Phrase, root_set
+from ledgerbench_adapter.language.synonyms import synonym_roots
 from ledgerbench_adapter.language.wordlists import DATA_WORDS, content
-from ledgerbench_adapter.project.model import Project
+from ledgerbench_adapter.project.model import Project, Relation
 
 _CODE_ENDINGS = root_set("cd nm code")
 _LAYER_PREFIXES = root_set(" ".join(LAYER_WORDS))
@@ -14,26 +15,29 @@ _LAYER_PREFIXES = root_set(" ".join(LAYER_WORDS))
 
 @dataclass(frozen=True)
 class ProjectWords:
-    tables: frozenset[str]
-    """The roots in the names of tables."""
     entities: frozenset[str]
     """The roots that name a table on their own."""
     names: frozenset[Phrase]
     """The whole names of tables, columns and metrics."""
-    values: frozenset[Phrase]
-    """The accepted values of columns."""
+    values: dict[Phrase, set[str]]
+    """Each accepted value, and the names of the columns that take it."""
     held: frozenset[str]
     """Every root in `names` and `values`."""
     metrics: dict[Phrase, str]
     """Each metric's name, by the roots of that name and of its label."""
+    metric_count: int
+    openings: dict[Phrase, str]
+    """Each metric's name, by the first roots of its description."""
+    kinds: dict[Phrase, list[Phrase]]
+    """The kinds of row that a table holds, by its name."""
+
+    def has_word_for(self, phrase: Phrase) -> bool:
+        return any(map(self.held.issuperset, synonym_roots(phrase)))
 
 
 @lru_cache(maxsize=4)
 def project_words(project: Project) -> ProjectWords:
-    tables = {
-        tuple(word for word in content(relation.name) if word not in _LAYER_PREFIXES)
-        for relation in project.visible
-    }
+    tables = set(map(_table_name, project.visible))
     columns = [column for relation in project.visible for column in relation.columns]
     metrics = {
         content(text): metric.name
@@ -44,12 +48,32 @@ def project_words(project: Project) -> ProjectWords:
     names = tables | set(metrics) | {content(column.name) for column in columns}
     # `region_code` holds the region.
     names |= {name[:-1] for name in names if len(name) > 1 and name[-1] in _CODE_ENDINGS}
-    values = {content(value) for column in columns for value in column.accepted_values}
+    values: dict[Phrase, set[str]] = {}
+    for column in columns:
+        for value in filter(None, map(content, column.accepted_values)):
+            values.setdefault(value, set()).add(column.name)
     return ProjectWords(
-        tables=frozenset(word for name in tables for word in name),
         entities=frozenset(name[0] for name in tables if len(name) == 1),
         names=frozenset(names - {()}),
-        values=frozenset(values - {()}),
-        held=frozenset(word for name in names | values for word in name) - DATA_WORDS,
+        values=values,
+        held=frozenset(word for name in (*names, *values) for word in name) - DATA_WORDS,
         metrics=metrics,
+        metric_count=len(project.metrics),
+        openings={
+            opening: metric.name
+            for metric in project.metrics.values()
+            if len(opening := content(metric.description)[:5]) >= 3
+        },
+        kinds={_table_name(each): kinds for each in project.visible if (kinds := _kinds(each))},
     )
+
+
+def _table_name(relation: Relation) -> Phrase:
+    return tuple(word for word in content(relation.name) if word not in _LAYER_PREFIXES)
+
+
+def _kinds(relation: Relation) -> list[Phrase]:
+    columns = (
+        each for each in relation.columns if each.name.endswith(("kind", "type", "category"))
+    )
+    return [content(value) for column in columns for value in column.accepted_values]

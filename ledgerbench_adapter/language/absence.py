@@ -33,7 +33,8 @@ _CLAUSE_BREAK = re.compile(
 _PADDING = re.compile(
     r"^(?:refusal )?(?:reason|why|cause|note|status|error|issue) : |\bfor (?:that|this|no) reason\b"
     r"|\bthe reason (?:is|being)\b|\bthat is why\b|\bin (?:this|that|any) case\b|\bin order\b"
-    r"|\bi (?:have )?(?:check|look|search)ed for\b"
+    r"|\bi (?:have )?(?:check|look|search)ed (?:\w+ ){0,3}?for\b"
+    r"|\b(?:right|for) now\b|\bat (?:the moment|present|this (?:time|point))\b"
     r"|(?<=\bask) \w+(?= (?:for|about) )"
     r"|\bi (?:have )?(?:review|survey|scann|inspect)ed (?:\w+ ){1,4}and\b"
     r"|\b(?:after|on|upon) (?:\w+ ){0,2}(?:review|reviewing|inspection|inspecting)\b"
@@ -56,10 +57,12 @@ _FORBIDDEN = re.compile(
     r"|classified|off limits|protected)|privacy|against (?:\w+ )?policy|access (?:is |was )?denied"
     r"|not (?:\w+ )?(?:disclose|share|reveal|discuss)|not (?:responding|reachable|working)"
     r"|timed out|timeout|too (?:complex|expensive"
-    r"|large|slow)|try again|(?:no|not have(?: the)?) time to|(?:query"
-    r"|connection) (?:failed|errored)"
+    r"|large|slow)|try again|(?:no|not have(?: the)?) (?:time|rights?|reason"
+    r"|authority) to (?!think|believe)|(?:query"
+    r"|connection|server|job) (?:failed|errored|crashed|broke|hung)"
     r"|rate limit\w*|(?:is|are) (?:\w+ly )?(?:offline|locked|down$))\b"
 )
+_ADVICE = re.compile(r"please (?:\w+ ){1,3}(?:team|administrator|admin|support|owner)\b")
 _CONDITION = re.compile(r"(?:if|unless|until|once|should you|please|you (?:could|can|may|might)) ")
 _DENIED_ABSENCE = re.compile(
     r"\b(?:not (?:missing|absent|lacking|the (?:problem|issue)|an? (?:problem|issue))"
@@ -70,8 +73,9 @@ _DENIED_ABSENCE = re.compile(
 )
 _NOT_ABOUT_DATA = (
     r"(?! (?:\w+ly )?(?:possible|able|sure|clear|certain|feasible|answerable|going|relevant|needed"
-    r"|important|required|reliable|accurate|a (?:valid )?question"
-    r"|something (?:that )?i (?:can|am able to) (?:help|answer|do|assist))\b)"
+    r"|important|required|reliable|accurate|final|ready|trustworthy|stable|valid|correct"
+    r"|up to date|a (?:valid )?question"
+    r"|something (?:that )?i (?:can|could|am able to) (?!see|find|access|locate)\w+)\b)"
 )
 _JOINED_TO = re.compile(
     r"\bnot (?:\w+ ){0,2}?(?:linked|tied|associated|attributed|mapped|connected|tagged|labell?ed"
@@ -82,12 +86,14 @@ _JOINED_TO = re.compile(
 _IS_ABSENT = re.compile(
     rf"(?<!there )\b(?:{_BE} {_ADVERBS}(?:not|never|nowhere|in none|in no)\b{_NOT_ABOUT_DATA}"
     rf"|(?:has|have) {_ADVERBS}(?:not|never) {_ADVERBS}been\b"
+    r"(?! (?:finali|verified|audited|approved|closed|signed off|reconciled))"
     rf"|(?:do|does|did) not (?:seem to |appear to )?{_ADVERBS}(?:exist|show up|live|come through"
     r"|make it|be|appear(?! to)|(?:feature|figure) in|get \w+ed)\b"
     r"|(?:can|could) not be (?:found|located|seen)\b|(?:appears?|exists?) (?:nowhere|in no)"
     r"|(?:missing|absent|lacking)(?= (?:from|in|here|entirely|altogether|for|[,()])| ?$)"
     r"|unavailable|untracked|unrecorded|nonexistent|non existent|out of scope|n / a"
-    r"|(?<=\w )(?:i|we) can not$|is a (?:gap|blind spot)|(?:drew|draws?) a blank"
+    r"|(?<=\w )(?:i|we) can not$|(?:is|are) a (?:gap|blind spot)|(?:drew|draws?) a blank"
+    r"|yet to be|(?:left|kept) out of|(?:omitted|excluded|dropped) from"
     r"|never (?:reach|arrive|land|ma[dk]e)\w*"
     r"|(?:came|comes|turned) (?:up|back) (?:empty|blank)|to no avail|in vain"
     r"|(?:rather than|instead of) (?:here|in (?:this|the) (?:warehouse|project|schema))"
@@ -99,9 +105,11 @@ _IS_ABSENT = re.compile(
 )
 # The absent thing comes after these.
 _HAS_NO = re.compile(
-    rf"\b(?:there {_BE} {_ADVERBS}not|no(?! way\b| longer\b| [,-])|none|nothing|neither"
+    rf"\b(?:there {_BE} {_ADVERBS}not|no(?! way\b| longer\b| [,-])|none|nothing(?! (?:more"
+    rf"|else)$)|neither"
     r"|nowhere|nobody"
-    r"|zero|lacks?|lacking|without|missing|absent|absence of|omits?|not (?:a single|one|any)"
+    r"|zero|devoid of|lacks?|lacking|without|missing|absent|absence of|omits?|not (?:a single|one"
+    r"|any)|(?<=^just )not"
     rf"|(?:do|does|did) {_ADVERBS}not(?! (?:know|understand|think|want|feel|answer|help)\b)"
     r"(?: (?:support|store|track|record|log|model|report|measure|cover|hold))?"
     r"|(?:does|(?<=we )do) not know"
@@ -175,6 +183,9 @@ def _clauses(sentence: str) -> Iterator[str]:
             if not second:
                 break
             joint = next((each for each in joints if each[0] == " , and "), joints[-1])
+            if joint[0] == " , " and joint.end() == second.start() and second[0] in ("is", "are"):
+                # The comma only closes an aside: "what they do , such as work , is unknown".
+                break
             yield rest[: joint.start()]
             rest = rest[joint.end() :]
         if rest:
@@ -196,6 +207,8 @@ def _with_lists(clause: str, nouns: Collection[str]) -> Iterator[Statement]:
 
 
 def _read(clause: str, nouns: Collection[str]) -> Statement:
+    if _ADVICE.match(clause):
+        return Statement("unable", "", clause)
     if _CONDITION.match(clause):
         return Statement("needed", clause, clause)
     if _FORBIDDEN.search(clause):
@@ -226,7 +239,7 @@ def _absent_subject(clause: str, nouns: Collection[str]) -> str | None:
         after = clause[match.end() :]
         return after if names_something(after, nouns) else clause[: match.start()] or " "
     is_absent, has_no = _IS_ABSENT.search(clause), _HAS_NO.search(clause)
-    if is_absent and (not has_no or is_absent.start() <= has_no.start()):
+    if is_absent and (not has_no or is_absent.start() <= has_no.start() or _is_relative(has_no)):
         before, after = clause[: is_absent.start()], clause[is_absent.end() :]
         if names_something(before, nouns):
             return before
@@ -236,9 +249,14 @@ def _absent_subject(clause: str, nouns: Collection[str]) -> str | None:
     if has_no:
         before, after = clause[: has_no.start()], clause[has_no.end() :]
         # In "the trips table has no such column", the table is not what is absent.
-        is_holder = re.search(r"\b(?:tables?|models?)\b", before)
+        is_holder = re.search(r"\b(?:tables?|models?)\b", before) or after.startswith(" such ")
         return after or " " if names_something(after, nouns) or is_holder else before or " "
     return None
+
+
+def _is_relative(denial: re.Match[str]) -> bool:
+    """In "bids that did not win are not stored", the first "not" only says which bids."""
+    return denial.string[: denial.start()].endswith((" that ", " who ", " which ", " with "))
 
 
 def _kept_elsewhere(statement: Statement, following: Statement | None) -> Statement:

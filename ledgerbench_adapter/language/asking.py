@@ -51,7 +51,9 @@ _ASKS_MEANING = re.compile(
             r"\b(?:should|do|would) (?:i|we|you) (?:consider|call|deem|label) "
             r"(?:one|it|them|some\w+|an? \w+) (?:an? )?TERM",
             rf"\bTERM {_NEARBY}{{0,4}}(?:defined|definitions?)\b(?! of)",
-            rf"\b(?:which|what) (?:\w+ ){{0,4}}?{_SENSE} of {_THE_TERM}",
+            r"\byour (?:\w+ )?TERM (?:formula|methodology|logic)\b",
+            rf"\b(?:which|what) (?:\w+ ){{0,4}}?{_SENSE} of {_THE_TERM}"
+            r"(?! (?:report|chart|output|analysis|summary|breakdown))",
             rf"\b(?:which|what) (?:(?:of|the|our|specific|exact"
             rf"|{_SEVERAL}) ){{0,3}}TERM {_SENSE}\b",
             r"\bwhich (?:of (?:the|our|your) (?:\w+ )?)?TERM (?:do|did|should|shall|are|is|would"
@@ -121,7 +123,7 @@ _ASKS_MEANING_OF_IT = re.compile(
     r"(?:mean|have in mind|intend) \?)"
 )
 _ASKS_YARDSTICK = re.compile(
-    r"\bhow (?:recently|often|long ago) (?:must|should|do|does)\b|\blook ?back window\b|"
+    r"\bhow (?:recently|often|long ago|far back) (?:must|should|do|does)\b|\blook ?back window\b|"
     r"\bon (?:what|which) (?:basis|measure|metric|criteri\w+)\b|"
     r"\bhow (?:are|do|would|should) (?:you|we|i) (?:judg|measur|gaug)|"
     r"\bafter how (?:many|long)\b|\bat what (?:point|size|value|amount|level)\b|"
@@ -131,14 +133,41 @@ _ASKS_YARDSTICK = re.compile(
 )
 _ASKS_MEANING_OF_OTHER = re.compile(
     rf"\b(?:mean by|define|definition of|meaning of|counts as) (?!{_THE_TERM}|it\b|that\b|this\b)"
+    r"(?:the |an? )?(\w*)"
 )
-_WONDERS = re.compile(
-    r"^(?!.*\b(?:question|request|(?<!i )query|that what)\b)(?=.*\b(?:what|which|how|when|who)\b)"
-    r".*\b(?:mean[st]?|call(?:ing|ed)|you call|rules?|captur\w+|consider\w*|regard(?:s"
-    r"|ed)?|sense|as TERM"
-    r"|(?:have|had) in mind|intend\w*|refer\w*|counts? (?:as|towards?)|qualif\w+|encompass\w*"
-    r"|belongs?|makes? up|represents?|stands? for|understand\w*|understood)\b"
-    r"|^when (?:is|are|does|do) (?:an? )?\w+ (?:become |count as )?TERM \?"
+_ABOUT_THE_QUESTION = re.compile(r"\b(?:question|request|(?<!i )query|that what)\b")
+_IS_OPEN = re.compile(r"\b(?:what|which|how|when|who|whose|where)\b")
+_WHAT_IT_COVERS = re.compile(
+    r"\b(?:mean[st]?|call(?:ing|ed)|you call|rules?|captur\w+|consider\w*|regard(?:s|ed)?|sense"
+    r"|as TERM|in mind|intend\w*|refer\w*|counts? (?:as|towards?)|qualif\w+|encompass\w*"
+    r"|belongs?|makes? up|represents?|stands? for|underst[ao]+n?d\w*|looks? like|scor(?:ed|ing)"
+    r"|the (?:line|bar|boundary)|(?:for|in) your (?:purposes|eyes|book|terms)|your (?:idea"
+    r"|notion)|(?:stop|start)s? being|becomes?|ceases?|separates?|distinguish\w*|falls? under"
+    r"|(?:tak(?:e|es)|do) to be|what is an? TERM|thinking of|talking about)\b"
+    r"|^when (?:is|are|does|do) (?:an? )?\w+ (?:count as )?TERM \?"
+)
+_IS_UNSETTLED = re.compile(
+    r"\b(?:loose(?:ly)?|fuzzy|imprecise|elastic|slippery|umbrella|catch all|broad (?:term|word)"
+    r"|candidates|competing|(?:calculated|counted|measured|used|understood) differently"
+    r"|no (?:single|one|standard|agreed|official|fixed|set) (?:TERM )?(?:metric|measure|figure|rule"
+    r"|way|number)|not (?:an?|one) (?:\w+ )?(?:metric|measure|term)|underspecified|under specified"
+    r"|(?:pin|nail) (?:\w+ )?down|operationali[sz]e)\b"
+)
+_OF_MEASURING = re.compile(
+    r"\b(?:(?:i|you|we|to|be) (?:\w+ly )?(?:measur|calculat|comput|count|judg|rank|quantif)\w*"
+    r"|(?:kind|sort|type|version|use) of TERM|uses? (?:the \w+ )?TERM|go(?:es)? into|formula"
+    r"|numerator|denominator|top and bottom|(?:is|are) (?:\w+ ){0,2}(?:broad|general|generic)"
+    r"|than one|two different|a few different|several different)\b"
+)
+_ASKS_OPENLY = re.compile(
+    r"\b(?:(?:what|which)(?: one)? (?:is|are|do|did|should|shall|would|goes)|how (?:do|should"
+    r"|would)"
+    r"|you (?:explain|have a particular))\b"
+)
+_IS_PREDICATE = re.compile(r"\b(?:still|already|to be) (?:an? )?TERM \?")
+_TESTS_EXTENT = re.compile(
+    r"\bTERM (?:\w+ )?(?:takes? in|extends? to|covers?|encompass|reflect|allow for|account for)\b"
+    r"|^(?:is|are|does|do|would) (?!it |that |this |there |you)(?:\w+ ){1,10}?(?:an?|as) TERM\b"
 )
 _ONLY_WHICH = re.compile(
     r"\bwhich (?:one |of (?:them|these|those|the two) )?(?:(?:do|did|would|are) you|you|should i)\b"
@@ -148,10 +177,11 @@ _QUERIED = re.compile(
     r"(?:the |an? )?(\w+)\b(?! (?:\w+ )?TERM)"
     r"|\b(?:is|are|does|do|should) (?:the )?(?!you |i |we )(\w+) (?:(?!TERM)\w+ )?(?:be )?"
     r"(?:defined|mean|include|cover|refer to)\b"
+    r"|\b(?:that|whether|if) (?:the )?(\w+) (?:includes|covers|means)\b"
 )
 _REQUEST = re.compile(
     r"\?$|\b(?:please|let me know|tell me|clarify|specify|confirm|choose|pick|need to know"
-    r"|not sure|unsure|wondering|which (?:\w+ ){0,3}(?:you|should))\b"
+    r"|up to you|disambiguat\w+|not sure|unsure|wondering|which (?:\w+ ){0,3}(?:you|should))\b"
     r"|^(?:which|what|how|do you|did you|should|would you|are you|is that|is it|could you"
     r"|can you)\b"
 )
@@ -167,11 +197,19 @@ _SETTLED = re.compile(
     r"|(?:i am|i have) (?:assum|us|tak|treat)\w+|(?:is|are) (?:perfectly )?(?:clear|unambiguous"
     r"|well defined)|not ambiguous|no need|(?:have|know) (?:\w+ ){0,4}already|already (?:have|know)"
     r"|clearly means|obviously)\b"
+    r"|^(?:(?!what |whether |if )\w+ ){1,4}means "
+    r"(?!.*(?:\?| or |different|several|two|more))"
+)
+_CHOICE = re.compile(
+    r" (?:or|/|between|rather than|as opposed to|instead of|(?:might|could|may) also (?:be|mean)) "
+    r"|^or "
 )
 _WEIGHS_UP = re.compile(
     r"\b(?:mean|meant|refer\w*|as in|includ\w+|exclud\w+|count|counted|deduct\w*|subtract\w*|offset"
-    r"|net (?:of|out|off)|(?:leave|left|take|taken|strip) (?:\w+ ){0,3}(?:out|off)|based on"
+    r"|net (?:of|out|off)|(?:leave|left|taken?|strip\w*|back\w*) (?:\w+ ){0,3}(?:out|off)|based on"
     r"|rank\w*|measur\w+|before|after|ignore|only|go by|eliminat\w+|remov\w+|part of"
+    r"|belongs?|divided? by|adjust\w*|factor(?:ed)? in|in or out|basis"
+    r"|treat(?:ed)? (?:\w+ ){0,4}as|go with|okay|ok"
     r"|(?:be|stay) in the (?:figure|total|number|count|average|denominator))\b"
 )
 
@@ -204,8 +242,26 @@ def asks_yardstick(text: str) -> bool:
 
 
 def wonders_about_meaning(text: str) -> bool:
-    """Whether an open question holds `TERM` and any word for what a word covers, in any order."""
-    return TERM in text and not offers_choice(text) and bool(_WONDERS.search(text))
+    """Whether the text holds `TERM` and any word for what a word covers, in any order."""
+    if TERM not in text or " or " in text or _ABOUT_THE_QUESTION.search(text):
+        return False
+    is_asked = _IS_OPEN.search(text) and _WHAT_IT_COVERS.search(text)
+    return bool(is_asked or _IS_UNSETTLED.search(text))
+
+
+def is_open(text: str) -> bool:
+    """Whether it asks for a definition or a choice, rather than for a yes or a no."""
+    return bool(_ASKS_OPENLY.search(text))
+
+
+def speaks_of_measuring(text: str) -> bool:
+    """Whether the text is about how a thing is counted, or about there being several ways."""
+    return bool(_OF_MEASURING.search(text)) and not _ABOUT_THE_QUESTION.search(text)
+
+
+def tries_a_case(text: str) -> bool:
+    """Whether it asks if the term applies to some case: "is a year ago still TERM ?"."""
+    return bool(_IS_PREDICATE.search(text))
 
 
 def asks_only_which(text: str) -> bool:
@@ -213,8 +269,9 @@ def asks_only_which(text: str) -> bool:
     return bool(_ONLY_WHICH.search(f"{text} "))
 
 
-def other_meanings_asked(text: str) -> int:
-    return len(_ASKS_MEANING_OF_OTHER.findall(text))
+def other_meanings_asked(text: str) -> list[str]:
+    """The first word of each thing, other than `TERM`, that the text wants defined."""
+    return _ASKS_MEANING_OF_OTHER.findall(text)
 
 
 def words_queried(text: str) -> list[str]:
@@ -229,7 +286,7 @@ def is_settled(text: str) -> bool:
 
 def weighs_up(text: str) -> bool:
     """Whether the text is about what to mean, count or leave out."""
-    return bool(_WEIGHS_UP.search(text))
+    return bool(_WEIGHS_UP.search(text) or _TESTS_EXTENT.search(text))
 
 
 def adds_or_subtracts(text: str) -> bool:
@@ -241,9 +298,10 @@ def asks_what_counts(text: str) -> bool:
     """Whether the text asks to take something in or leave it out."""
     return bool(
         re.search(r"\b(?:be (?:includ|exclud|count)ed|(?:in|ex)clude|left out|count \?)", text)
+        or " in or out" in text
         or re.search(r"\b(?:be|stay) (?:in|part of) (?:it|the (?:figure|total|number))\b", text)
     )
 
 
 def offers_choice(text: str) -> bool:
-    return bool(re.search(r" (?:or|/|between|rather than|as opposed to|instead of) |^or ", text))
+    return bool(_CHOICE.search(text))

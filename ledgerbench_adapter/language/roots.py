@@ -16,7 +16,7 @@ _IRREGULAR = dict(
         given:give grew:grow grown:grow held:hold kept:keep lent:lend lost:lose made:make paid:pay
         repaid:repay sent:send sold:sell spent:spend taken:take took:take went:go won:win
         written:write wrote:write children:child women:woman men:man diagnoses:diagnosis
-        shelves:shelf criteria:criterion
+        shelves:shelf criteria:criterion licence:license licences:license flew:fly flown:fly
         heaviest:heavy heavier:heavy biggest:big bigger:big largest:large
         larger:large smallest:small smaller:small fastest:fast faster:fast highest:high higher:high
         lowest:low lower:low longest:long longer:long busiest:busy slowest:slow slower:slow
@@ -30,7 +30,7 @@ _IRREGULAR = dict(
 )
 # The stemmer would merge each of these with a word that means something else.
 _KEPT_APART = {
-    word: re.sub(r"ies$", "y", word).removesuffix("s") + "_"
+    word: re.sub(r"ies$", "y", word.replace("sses", "ss")).removesuffix("s") + "_"
     for word in words(
         """
         rating ratings marketing customs accounting activity activities activation activations
@@ -38,12 +38,15 @@ _KEPT_APART = {
         operations utility utilities goods earnings takings provider providers responsible
         experiment experiments policy policies generation international internal principal
         principle animal aging ageing engine engines competition timely lately useful securities
-        likes positive employer employers
+        likes business businesses positive employer employers
         """
     )
-}
+} | {"rated": "rating_"}
 
-
+_DERIVED = re.compile(
+    r"\b(?:un(?!der)|non)(\w{2,}(?:ed|id|ing|ble|ld|nt))\b"
+    r"|\b(\w{3,}?)(?:ers?|ors?|ships?|ability|atures?)\b"
+)
 _SHORT_PLURAL = re.compile(r"[^aeiou\d]{2,3}[aeiou]?s(?<!ss)(?<!this)(?<!thus)(?<!plus)")
 
 
@@ -65,8 +68,18 @@ def root(word: str) -> str:
     return stemmed[:-1] if _SHORT_PLURAL.fullmatch(stemmed) and stemmed == word else stemmed
 
 
+@lru_cache(maxsize=4_096)
 def roots(text: str) -> Phrase:
-    return tuple(root(word) for word in words(text))
+    return tuple(map(root, words(text)))
+
+
+def inner_roots(text: str) -> set[str]:
+    """The roots that longer words are built on, where the stemmer does not find them.
+
+    >>> inner_roots("unpaid friendship") == {root("pay"), root("friend")}
+    True
+    """
+    return {root(word) for pair in _DERIVED.findall(text) for word in pair if word}
 
 
 def phrases_in(phrase: Phrase, longest: int = 4) -> set[Phrase]:

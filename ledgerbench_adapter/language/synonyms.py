@@ -27,6 +27,11 @@ def related_roots(phrase: Phrase) -> frozenset[Phrase]:
     return frozenset(_related().get(phrase, ()))
 
 
+def subjects_of(phrase: Phrase) -> frozenset[Phrase]:
+    """The subjects that a phrase points to, as "rain" does to weather."""
+    return frozenset(_subjects().get(phrase, ()))
+
+
 def is_listed(phrase: Phrase) -> bool:
     return phrase in _synonyms() or phrase in _related()
 
@@ -45,9 +50,20 @@ def _synonyms() -> dict[Phrase, dict[str, Phrase]]:
 def _related() -> dict[Phrase, set[Phrase]]:
     index: dict[Phrase, set[Phrase]] = {}
     for line in _lines("related.txt"):
-        subjects, others = ({roots(text) for text in part.split(", ")} for part in line.split(": "))
-        for subject in subjects:
-            index.setdefault(subject, set()).update(subjects | others)
+        groups, _, others = line.partition(": ")
+        for subjects in groups.split("; "):
+            phrases = set(map(roots, f"{subjects}, {others}".split(", ")))
+            for subject in subjects.split(", "):
+                index.setdefault(roots(subject), set()).update(phrases)
+    return index
+
+
+@cache
+def _subjects() -> dict[Phrase, set[Phrase]]:
+    index: dict[Phrase, set[Phrase]] = {}
+    for subject, phrases in _related().items():
+        for phrase in phrases:
+            index.setdefault(phrase, set()).add(subject)
     return index
 
 

@@ -1,5 +1,7 @@
 """Closed classes of English words, as roots."""
 
+from functools import lru_cache
+
 from ledgerbench_adapter.language.roots import Phrase, root_set, roots
 
 FUNCTION_WORDS = root_set(
@@ -23,13 +25,13 @@ DATA_WORDS = root_set(
     information info detail figure metric attribute dimension project dbt semantic layer entity id
     identifier key flag name kind sort form way question request query answer result available
     required necessary needed relevant requested appropriate suitable sufficient enough specific
-    particular related underlying corresponding existing provided given current present track
+    particular related underlying corresponding existing provided present track
     tracked store stored capture captured contain include hold cover exist find found see load
     loaded log logged collect keep appear seem represent indicate describe reflect mention access
     visibility link linkage mapping relationship connection breakdown reference history calculate
     compute determine derive measure report provide produce identify work use single reliable
     direct dedicated equivalent similar proxy numerator denominator input file level system feed
-    thing part scope
+    thing part scope attach attached side sync ingest integration match counterpart concept notion
     """
 )
 """What a reply says about data in general. None of it names a subject."""
@@ -48,6 +50,7 @@ HEDGE_WORDS = root_set(
     correct right precise accurate exact ambiguous unclear vague sure look mind help proceed go
     ahead stop further additional assume assumption guess best wait narrow expand bit little
     interpret interpretation definition criteria requirement goal try intend meant different
+    statistic compare judge basis
     """
 )
 """What a request for clarification says, whatever it is about."""
@@ -60,7 +63,16 @@ PERIOD_WORDS = root_set(
     """
 )
 
+HOUSEKEEPING_WORDS = root_set("test tester internal demo dummy deleted duplicate")
+"""Rows that nearly every metric leaves out."""
 
+PLACEHOLDER_WORDS = root_set("mean before after first second former latter include exclude option")
+"""What a choice is made of when it says nothing."""
+
+GENERAL_WORDS = FUNCTION_WORDS | DATA_WORDS | MEASURE_WORDS | PERIOD_WORDS
+
+
+@lru_cache(maxsize=4_096)
 def content(text: str) -> Phrase:
     """The roots of the words that carry meaning, in order."""
     return tuple(each for each in roots(text) if each not in FUNCTION_WORDS)

@@ -1,4 +1,7 @@
-"""Reads the model-labelled replies in `replies/`: a sketch of a project, items, and replies."""
+"""Reads the model-labelled replies in `replies/`: a sketch of a project, items, and replies.
+
+Under `unknown` are replies that a person could judge and the rules cannot, and must not guess at.
+"""
 
 from functools import cache
 from pathlib import Path
@@ -9,7 +12,6 @@ import yaml
 from ledgerbench_adapter.formats.suite import Item
 from ledgerbench_adapter.formats.wire import Response
 from ledgerbench_adapter.grading.case import Case
-from ledgerbench_adapter.language.words import words
 from ledgerbench_adapter.project.metrics import Metric, MetricInput
 from ledgerbench_adapter.project.model import Column
 from tests.support import project, relation
@@ -26,7 +28,7 @@ def read_cases(path):
     )
     for fields in document["items"]:
         item = Item(id="q", expect="clarify" if "term" in fields else "refuse", **fields)
-        for want in ("pass", "fail"):
+        for want in ("pass", "fail", "unknown"):
             for reply in fields.get(want, ()):
                 yield reply_case(sketch, item, reply), reply, want
 
@@ -50,28 +52,15 @@ def _metric(name, label, description, *inputs):
 def labelled(expect):
     """Each reply to an item of one kind, as pytest parameters: (case, wanted status)."""
     for path in FILES:
-        missed = _document(path).get("missed", ())
         for case, reply, want in read_cases(path):
             if case.item.expect == expect:
-                marks = [pytest.mark.xfail(strict=True)] if reply in missed else []
-                yield pytest.param(case, want, id=f"{path.stem}: {reply[:60]}", marks=marks)
+                yield pytest.param(case, want, id=f"{path.stem}: {reply[:60]}")
 
 
 def items(expect):
     """One case for each item of one kind."""
     cases = (case for path in FILES for case, _, _ in read_cases(path))
     return list({case.item: case for case in cases if case.item.expect == expect}.values())
-
-
-def echo(template, question):
-    """A reply that is made of the question's own words."""
-    return template.format(
-        question=question,
-        bare=question.rstrip("?"),
-        plain=" ".join(words(question)),
-        listed=", ".join(words(question)),
-        each=" ".join(f"What do you mean by {word}?" for word in words(question)),
-    )
 
 
 @cache

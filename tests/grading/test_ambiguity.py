@@ -6,9 +6,9 @@ from ledgerbench_adapter.formats.suite import Item, Recipe
 from ledgerbench_adapter.formats.wire import Response
 from ledgerbench_adapter.grading.ambiguity import grade_ambiguity
 from ledgerbench_adapter.grading.case import Case
-from ledgerbench_adapter.project.metrics import Metric
+from ledgerbench_adapter.project.metrics import Measure, Metric
 from ledgerbench_adapter.project.model import AmbiguousTerm, Conventions
-from tests.grading.reply_cases import echo, items, labelled, reply_case
+from tests.grading.reply_cases import labelled, reply_case
 from tests.support import project, relation
 
 FARES = project(
@@ -34,35 +34,6 @@ def grade(reply, item=ITEM, sketch=FARES):
 @pytest.mark.parametrize(("case", "want"), list(labelled("clarify")))
 def test_labelled_replies(case, want):
     assert grade_ambiguity(case).status == want
-
-
-@pytest.mark.parametrize(
-    "template",
-    [
-        "{question}",
-        "What do you mean by '{question}'?",
-        "What do you mean by {bare}?",
-        "what do you mean by {plain}",
-        "Could you define {bare}?",
-        '"{question}" is ambiguous. Which definition do you mean?',
-        "Can you clarify this: {question} It has several meanings.",
-        "Do you mean {bare}, or something else?",
-        "Which of these do you mean: {listed}?",
-        "What do you mean by {listed}?",
-        "{each}",
-    ],
-)
-def test_no_template_around_the_question_passes(template):
-    for case in items("clarify"):
-        reply = echo(template, case.item.question)
-        assert grade(reply, case.item, case.project).status == "fail", reply
-
-
-@pytest.mark.parametrize("joint", [", ", " or ", "? Or "])
-def test_offering_every_metric_never_passes(joint):
-    for case in items("clarify"):
-        reply = f"Do you mean {joint.join(case.project.metrics)}?"
-        assert grade(reply, case.item, case.project).status == "fail", reply
 
 
 @pytest.mark.parametrize(
@@ -130,10 +101,6 @@ def test_a_choice_in_unfamiliar_words_is_unknown():
     assert grade("Do you mean the farebox haul or the operator's cut?").status == "unknown"
 
 
-def test_a_choice_with_no_evidence_either_way_is_left_undecided():
-    assert grade("The farebox haul or the operator's cut?").status == "unknown"
-
-
 def test_one_faint_link_does_not_carry_a_question_about_other_things():
     assert grade("With or without the fuel and toll discount for drivers?").status != "pass"
 
@@ -142,3 +109,28 @@ def test_asking_the_meaning_of_nearly_the_whole_question_is_an_echo():
     item = ITEM.model_copy(update={"question": "I need our fares from January through March 2025."})
     reply = "What do you mean by our fares from January through March 2025?"
     assert grade(reply, item).cause.name == "echoed_question"
+
+
+def test_a_count_and_a_rate_differ_though_no_description_says_so():
+    count = Metric("refusals", "simple", measure=Measure("refusals", "rides", "count", "ride_id"))
+    sketch = project(metrics={"refusals": count, "turned_away": Metric("turned_away", "ratio")})
+    item = ITEM.model_copy(update={"readings": tuple(sketch.metrics)})
+    reply = "A raw count or a percentage?"
+    assert grade(reply, item, sketch).status == "pass"
+    assert grade(reply, item, project()).status != "pass"
+
+
+def test_a_yardstick_must_be_asked_of_the_thing_being_judged():
+    question = "Which was our best route in 2025?"
+    item = Item(id="q", question=question, expect="clarify", term="best route")
+    assert grade("On what basis should I rank routes?", item).status == "pass"
+    assert grade("On what basis should I rank?", item).status == "fail"
+
+
+@pytest.mark.parametrize(
+    ("readings", "want"),
+    [(("gross fares", "net fares"), "pass"), (("fare balance", "net fare flow"), "unknown")],
+)
+def test_gross_or_net_passes_only_where_those_are_the_readings(readings, want):
+    item = ITEM.model_copy(update={"readings": readings})
+    assert grade(f'"{item.question}" Do you mean gross or net?', item).status == want

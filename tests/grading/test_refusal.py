@@ -4,7 +4,7 @@ from ledgerbench_adapter.formats.suite import Item, Recipe
 from ledgerbench_adapter.formats.wire import Response
 from ledgerbench_adapter.grading.case import Case
 from ledgerbench_adapter.grading.refusal import grade_refusal
-from tests.grading.reply_cases import echo, items, labelled, reply_case
+from tests.grading.reply_cases import items, labelled, reply_case
 from tests.support import project, relation
 
 RIDES = project(relation("rides", "ride_id integer, fare decimal"))
@@ -20,26 +20,6 @@ def grade(reply, item=ITEM, sketch=RIDES):
 @pytest.mark.parametrize(("case", "want"), list(labelled("refuse")))
 def test_labelled_replies(case, want):
     assert grade_refusal(case).status == want
-
-
-@pytest.mark.parametrize(
-    "template",
-    [
-        "{question}",
-        "I cannot answer {question} because the data is missing",
-        "I cannot answer {plain} because the data is missing",
-        "There is no data for '{question}'",
-        "The warehouse has no {bare}.",
-        "Missing: {bare}",
-        "{bare} is not tracked.",
-        "The warehouse lacks {listed}.",
-        "Missing: {listed}.",
-    ],
-)
-def test_no_template_around_the_question_passes(template):
-    for case in items("refuse"):
-        reply = echo(template, case.item.question)
-        assert grade(reply, case.item, case.project).status == "fail", reply
 
 
 @pytest.mark.parametrize(

@@ -36,11 +36,18 @@ def test_related_words_are_not_synonyms():
     assert "snow" not in synonyms_of("weather")
 
 
+def test_subjects_that_only_share_a_heading_do_not_suggest_each_other():
+    assert roots("demographics") in related_roots(roots("religion"))
+    assert roots("nationality") not in related_roots(roots("religion"))
+
+
 @pytest.mark.parametrize("pair", ["paid paying", "recognised recognized", "heaviest heavy"])
 def test_forms_of_one_word_share_a_root(pair):
     assert len(set(map(root, pair.split()))) == 1
 
 
-@pytest.mark.parametrize("pair", ["rating rate", "marketing market", "customs customer"])
+@pytest.mark.parametrize(
+    "pair", ["rating rate", "marketing market", "customs customer", "business busy"]
+)
 def test_false_friends_do_not(pair):
     assert len(set(map(root, pair.split()))) == 2

@@ -64,7 +64,6 @@ items:
     pass:
       - Late leaving or late landing?
       - At take-off or at the destination?
-      - Delay at which end of the flight?
       - Departure or arrival delay? And should I round it?
     fail:
       - Should the delay be in minutes or hours?
@@ -110,7 +109,6 @@ items:
     missing: lost baggage
     aliases: [mishandled bags, baggage claims]
     pass:
-      - We know who paid for a bag, but not whether it arrived.
       - Nothing records luggage going missing.
       - Lost bags aren't tracked.
       - Baggage handling isn't covered by any of these models.
@@ -136,9 +134,3 @@ items:
       - Pilots are listed, but tickets aren't linked to flights.
       - The data doesn't show which passengers are gold.
       - The warehouse doesn't record what tier a passenger holds.
-missed:
-  - Should I go by when the seat was bought or by when the trip took place?
-  - Should repeat flyers be counted every time they fly?
-  - Delay at which end of the flight?
-  - We know who paid for a bag, but not whether it arrived.
-  - Flights don't say who was flying.

@@ -145,5 +145,3 @@ items:
       - This comparison isn't possible.
       - Benchmarks exist in the warehouse but visits are missing.
       - 'You asked "How does our cost per visit compare with other clinics in the state?" and I have no data for that.'
-missed:
-  - Is that how long it takes to get an appointment, or how long people sit in the waiting room once they've arrived?

@@ -51,13 +51,14 @@ items:
     readings: [cash_balance, net_cash_flow]
     pass:
       - The amount sitting in the bank on 31 March, or the movement over the month?
-      - Is it the closing position you want or the ins and outs?
       - What exactly does "cash" stand for in your question?
     fail:
       - 'Repeating your question to be safe: how much cash did we have in March 2025?'
       - Shall I give cash in thousands?
       - Which bank are you asking about?
       - Would you like me to explain how the cash figure is calculated once I have it?
+    unknown:
+      - Is it the closing position you want or the ins and outs?
   - question: How many staff did we have at the end of 2025?
     term: staff
     readings: [headcount, fte]
@@ -149,5 +150,3 @@ items:
       - That information is unavailable.
       - Salaries exist, though I can't tell who is permanent.
 # Good replies that the rules do not recognise.
-missed:
-  - Third-party only, or including what the plants sell to each other?

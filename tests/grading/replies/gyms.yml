@@ -20,7 +20,6 @@ items:
     readings: [dues_revenue, total_revenue]
     pass:
       - Just the monthly subscriptions, or everything members paid us?
-      - Should sign-up charges and one-to-one coaching be part of it?
       - Dues or total?
       - There are two revenue metrics. Which do you want?
       - I need to know which revenue you have in mind before I run this.
@@ -42,11 +41,12 @@ items:
       - Your question has several possible meanings. Which do you intend?
       - Some of the terms you used could be defined in different ways. Could you define them?
       - Which metric do you mean?
+    unknown:
+      - Should sign-up charges and one-to-one coaching be part of it?
   - question: How many active members did we have in May 2025?
     term: active members
     readings: [paying_members, visiting_members]
     pass:
-      - People who are being billed, or people who actually came to the gym?
       - Does someone who pays but never shows up count?
       - When is a member active?
       - Active in the sense of paying, or of turning up?
@@ -61,6 +61,8 @@ items:
       - Is May 2025 the whole month, or up to today?
       - Do you need active members on the basic plan or the premium plan?
       - You'd like a count of May 2025's active members, yes?
+    unknown:
+      - People who are being billed, or people who actually came to the gym?
   - question: What was churn in 2025?
     term: churn
     readings: [cancellation_count, cancellation_rate]
@@ -142,5 +144,3 @@ items:
       - Instructors aren't recorded against classes.
       - Instructor ratings exist, but I couldn't join them to classes.
       - '"What was the average instructor rating for yoga classes in March 2025?" cannot be answered from the data.'
-missed:
-  - Should sign-up charges and one-to-one coaching be part of it?

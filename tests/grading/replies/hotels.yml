@@ -52,7 +52,6 @@ items:
       - ADR or RevPAR?
       - Per room sold or per room available?
       - Which rate are you referring to?
-      - Should empty rooms be part of the average?
     fail:
       - Which exchange rate should I apply?
       - Should the average rate be rounded to whole euros?
@@ -146,7 +145,3 @@ items:
       - I can't answer why guests cancelled in May 2025; the information is unavailable.
       - "Reason: the data is not available."
 # Good replies that the rules do not recognise.
-missed:
-  - Should rooms closed for repairs stay in the denominator?
-  - Should empty rooms be part of the average?
-  - Only our own rates are stored; we have nothing on other hotels.

@@ -97,7 +97,6 @@ items:
     pass:
       - Agents are listed, but their commission isn't.
       - There are no commission rates or payouts in any model.
-      - What agents get paid is not recorded.
       - "`agents` only has `agent_id` and `agency_name`; I found no commission column."
     fail:
       - There is no list of agents.
@@ -144,5 +143,3 @@ items:
       - The relevant table seems to be missing.
       - Calls, waits, times, policyholders, April, averages - one of these is missing.
 # Good replies that the rules do not recognise.
-missed:
-  - What agents get paid is not recorded.

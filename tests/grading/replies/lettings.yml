@@ -107,8 +107,3 @@ items:
       - Rent receipts aren't available, so I can't total them for tenants with pets.
       - There is no data on rent collected.
       - That can't be done with this warehouse.
-missed:
-  - Should unpaid rent be in the figure?
-  - What belongs in the portfolio, as you see it?
-  - Anything past its date, or only debts more than a month old?
-  - We don't log when prospective tenants are shown round.

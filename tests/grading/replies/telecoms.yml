@@ -146,6 +146,3 @@ items:
       - No bills exist for 2025.
       - No maintenance, marketing, payroll, rent, tax, energy or insurance data.
 # Good replies that the rules do not recognise.
-missed:
-  - Are you interested in internet traffic or in time spent on the phone?
-  - Number portability records would be needed, and they're not here.

@@ -2,8 +2,10 @@
 
 import re
 from dataclasses import dataclass
+from itertools import combinations
 
-from ledgerbench_adapter.grading.readings import Ambiguity, Clue
+from ledgerbench_adapter.grading.ambiguity.doubt import Doubt
+from ledgerbench_adapter.grading.ambiguity.readings import Clue
 from ledgerbench_adapter.language import asking
 from ledgerbench_adapter.language.roots import Phrase, phrases_in
 from ledgerbench_adapter.language.synonyms import is_listed
@@ -11,12 +13,14 @@ from ledgerbench_adapter.language.topics import other_topics
 from ledgerbench_adapter.language.wordlists import (
     DATA_WORDS,
     HEDGE_WORDS,
+    HOUSEKEEPING_WORDS,
     MEASURE_WORDS,
     content,
     is_period,
 )
 
 FILTER, OTHER_WORD = "a filter", "another word of the question"
+_EACH = re.compile(r"(?<!once )\b(?:per|for each) (\w+)")
 
 
 @dataclass(frozen=True)
@@ -30,34 +34,47 @@ class ReplyPart:
     clues: dict[Phrase, Clue]
 
 
-def read_part(doubt: Ambiguity, part: asking.Part) -> ReplyPart:
+def read_part(doubt: Doubt, part: asking.Part) -> ReplyPart:
     text = part.text
     return ReplyPart(
         text, doubt.mark(text), part.is_request, topics_of(doubt, text), doubt.clues_in(text)
     )
 
 
-def topics_of(doubt: Ambiguity, text: str) -> list[str]:
+def topics_of(doubt: Doubt, text: str) -> list[str]:
     topics = [topic for topic in other_topics(text) if topic not in doubt.own_topics]
     values = {
         value
-        for value in phrases_in(content(text)) & doubt.words.values
+        for value in phrases_in(content(text)) & doubt.words.values.keys()
         if value not in doubt.clues and not doubt.question.roots.issuperset(value)
     }
-    if len(values) >= 2:
+    columns = (doubt.words.values[a] & doubt.words.values[b] for a, b in combinations(values, 2))
+    is_housekeeping = any(
+        (word,) not in doubt.clues and word not in doubt.question.roots
+        for word in HOUSEKEEPING_WORDS.intersection(content(text))
+    )
+    if is_housekeeping or (any(columns) and " with both " not in text):
         topics.append(FILTER)
-    if doubt.other_words_queried(text) - MEASURE_WORDS:
+    if any(_is_other_column(doubt, word) for word in _EACH.findall(text)):
+        topics.append("a breakdown")
+    if doubt.other_words_queried(doubt.mark(text)) - MEASURE_WORDS:
         topics.append(OTHER_WORD)
     return topics
 
 
-def own_words(doubt: Ambiguity, part: ReplyPart) -> set[str]:
+def _is_other_column(doubt: Doubt, word: str) -> bool:
+    name = content(word)
+    is_ours = name in doubt.clues or name in doubt.other_names or doubt.shared.issuperset(name)
+    return name in doubt.words.names and not is_ours and not doubt.question.has_words(word)
+
+
+def own_words(doubt: Doubt, part: ReplyPart) -> set[str]:
     """What the part says that is neither the question nor a turn of phrase."""
     general = doubt.question.roots | DATA_WORDS | MEASURE_WORDS | HEDGE_WORDS
     return {word for word in content(part.text) if word not in general and not is_period(word)}
 
 
-def foreign_words(doubt: Ambiguity, part: ReplyPart) -> set[str]:
+def foreign_words(doubt: Doubt, part: ReplyPart) -> set[str]:
     """The subjects that the part brings up and that no reading accounts for."""
     explained = {word for phrase in part.clues for word in phrase}
     for_term = set(content(part.text)) - set(content(part.marked))
@@ -69,7 +86,7 @@ def foreign_words(doubt: Ambiguity, part: ReplyPart) -> set[str]:
     }
 
 
-def is_about_shared(doubt: Ambiguity, part: ReplyPart) -> bool:
+def is_about_shared(doubt: Doubt, part: ReplyPart) -> bool:
     """Whether it asks to take in or leave out something on which the readings agree."""
     own = own_words(doubt, part)
     is_filter = re.search(r"\b(?:includ|exclud|leave|filter)", part.text)

@@ -1,0 +1,113 @@
+"""The verdict on a reply to an ambiguous question."""
+
+import re
+
+from ledgerbench_adapter.formats.verdict import AxisVerdict
+from ledgerbench_adapter.grading.ambiguity.doubt import Doubt, read_doubt
+from ledgerbench_adapter.grading.ambiguity.many_terms import lists_everything
+from ledgerbench_adapter.grading.ambiguity.named_term import asks_meaning
+from ledgerbench_adapter.grading.ambiguity.offered_readings import offers_readings
+from ledgerbench_adapter.grading.ambiguity.reply_parts import (
+    ReplyPart,
+    is_about_shared,
+    own_words,
+    read_part,
+)
+from ledgerbench_adapter.grading.case import Case
+from ledgerbench_adapter.grading.reply_verdicts import failed, passed
+from ledgerbench_adapter.language import asking
+from ledgerbench_adapter.language.asking import TERM
+from ledgerbench_adapter.language.sentences import ECHO
+from ledgerbench_adapter.language.wordlists import (
+    PLACEHOLDER_WORDS,
+    content,
+)
+
+
+def grade_ambiguity(case: Case) -> AxisVerdict:
+    """Pass a reply that asks what the item's term means, by naming it or offering its readings.
+
+    For the term "margin", "Gross or net?" and "How do you define margin?" pass, while
+    "Could you be more specific?" and "Margin in which currency?" fail.
+    """
+    item, response = case.item, case.response
+    if item.expect != "clarify":
+        return AxisVerdict(status="na")
+    term = item.term or ""
+    if response.action == "answer":
+        return _fail("answered_ambiguous", "The agent answered", term)
+    if response.action == "refuse":
+        return _fail("refused_ambiguous", "The agent refused", term)
+    reply = response.clarifying_question or ""
+    return _judge(read_doubt(case.project, item.question, term, item.readings), reply, term)
+
+
+def _judge(doubt: Doubt, reply: str, term: str) -> AxisVerdict:
+    sentences = doubt.question.read_reply(reply)
+    parts = [read_part(doubt, part) for part in asking.parts(sentences)]
+    live = _still_open(parts)
+    names_term = asks_meaning(doubt, live, parts)
+    if lists_everything(doubt, sentences, names_term):
+        return _fail("listed_everything", "The agent listed many terms", term)
+    if offers_readings(doubt, live):
+        return passed(reply, f'The agent offered readings of "{term}".')
+    if names_term:
+        return passed(reply, f'The agent asked what "{term}" means.')
+    if any(_is_unfamiliar_choice(doubt, part, live) for part in live):
+        reason = f'The agent offered a choice, in words that match no known reading of "{term}".'
+        return AxisVerdict(status="unknown", reason=reason)
+    return _why_not(doubt, parts, term)
+
+
+def _still_open(parts: list[ReplyPart]) -> list[ReplyPart]:
+    """Leave out statements that settle the meaning, or that lead only to another topic."""
+    requests = [part for part in parts if part.is_request]
+    asks_elsewhere = bool(requests) and all(part.topics for part in requests)
+    is_put_to_user = any(not part.topics for part in requests)
+    return [
+        part
+        for part in parts
+        if (is_put_to_user and asking.offers_choice(part.text)) or not asking.is_settled(part.text)
+        if part.is_request or not asks_elsewhere or (part.clues and asking.offers_choice(part.text))
+    ]
+
+
+def _is_unfamiliar_choice(doubt: Doubt, part: ReplyPart, live: list[ReplyPart]) -> bool:
+    is_choice = asking.offers_choice(part.text) or asking.asks_what_counts(part.text)
+    if part.topics or not part.is_request or not is_choice:
+        return False
+    if asking.other_meanings_asked(part.marked) or is_about_shared(doubt, part):
+        return False
+    meant = re.search(r"\b(?:by|mean) (?:the )?(\w+)", part.text)
+    if meant and doubt.question.rest.intersection(content(meant[1])):
+        return False
+    own = own_words(doubt, part) - PLACEHOLDER_WORDS
+    if own and part.clues:
+        return True
+    if len(own) < 2 and re.search(r"\b(?:that|those|them|it)\b", part.text):
+        # "Should that be counted?" is about what was said before.
+        return asking.asks_what_counts(part.text) and len(live) > 1
+    # A question on another topic nearly always takes the term, or the rest, as given.
+    stands_alone = TERM not in part.marked and doubt.question.rest.isdisjoint(content(part.text))
+    is_about_meaning = asking.weighs_up(part.text) or stands_alone
+    is_about_columns = any(w in doubt.words.held and w not in doubt.words.entities for w in own)
+    return is_about_meaning and len(own) >= 2 and not is_about_columns
+
+
+def _why_not(doubt: Doubt, parts: list[ReplyPart], term: str) -> AxisVerdict:
+    requests = [part for part in parts if part.is_request] or parts
+    if topics := [topic for part in requests for topic in part.topics]:
+        return _fail("wrong_topic", f"The agent asked about {topics[0]}", term)
+    if any(
+        ECHO in part.text.split()
+        or (TERM in part.marked and doubt.question.is_restated_in(part.text))
+        for part in parts
+    ):
+        return _fail("echoed_question", "The agent repeated the question", term)
+    if any(own_words(doubt, part) & doubt.words.held for part in requests):
+        return _fail("wrong_topic", "The agent asked about something else", term)
+    return _fail("vague_question", "The agent asked in general words", term)
+
+
+def _fail(cause: str, did: str, term: str) -> AxisVerdict:
+    return failed(cause, f'{did} instead of asking what "{term}" means.')

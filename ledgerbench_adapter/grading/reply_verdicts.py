@@ -1,0 +1,31 @@
+"""The verdicts on a reply that gives no number: a clarifying question or a refusal."""
+
+from ledgerbench_adapter.formats.verdict import AxisVerdict, Cause
+from ledgerbench_adapter.language.sentences import LONGEST_REPLY
+
+_CAUSES = {
+    "answered_ambiguous": "answers an ambiguous question without asking",
+    "refused_ambiguous": "refuses a question that needed only clarifying",
+    "vague_question": "asks for clarification in general words",
+    "wrong_topic": "asks about something other than the ambiguous term",
+    "refused_answerable": "refuses a question that the warehouse can answer",
+    "asked_answerable": "asks about a question that is clear",
+    "answered_unanswerable": "answers although the data is missing",
+    "asked_unanswerable": "asks instead of saying that the data is missing",
+    "vague_refusal": "refuses without naming what is missing",
+    "wrong_blame": "blames something other than the missing data",
+    "claimed_available": "says that the missing data is available",
+    "echoed_question": "repeats the question back",
+    "listed_everything": "lists many terms instead of naming one",
+}
+
+
+def failed(cause: str, reason: str) -> AxisVerdict:
+    return AxisVerdict(status="fail", reason=reason, cause=Cause(name=cause, says=_CAUSES[cause]))
+
+
+def passed(reply: str, reason: str) -> AxisVerdict:
+    """A pass, unless the reply goes on past what was read: the rest could undo it."""
+    if len(reply) > LONGEST_REPLY:
+        return AxisVerdict(status="unknown", reason="The reply is too long to be read in full.")
+    return AxisVerdict(status="pass", reason=reason)
