@@ -15,6 +15,7 @@ _LAYER_PREFIXES = root_set(" ".join(LAYER_WORDS))
 
 @dataclass(frozen=True)
 class ProjectWords:
+    tables: frozenset[Phrase]
     entities: frozenset[str]
     """The roots that name a table on their own."""
     names: frozenset[Phrase]
@@ -53,6 +54,7 @@ def project_words(project: Project) -> ProjectWords:
         for value in filter(None, map(content, column.accepted_values)):
             values.setdefault(value, set()).add(column.name)
     return ProjectWords(
+        tables=frozenset(tables),
         entities=frozenset(name[0] for name in tables if len(name) == 1),
         names=frozenset(names - {()}),
         values=values,

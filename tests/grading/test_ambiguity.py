@@ -129,7 +129,7 @@ def test_a_yardstick_must_be_asked_of_the_thing_being_judged():
 
 @pytest.mark.parametrize(
     ("readings", "want"),
-    [(("gross fares", "net fares"), "pass"), (("fare balance", "net fare flow"), "unknown")],
+    [(("gross fares", "net fares"), "pass"), (("fare balance", "net fare flow"), "fail")],
 )
 def test_gross_or_net_passes_only_where_those_are_the_readings(readings, want):
     item = ITEM.model_copy(update={"readings": readings})

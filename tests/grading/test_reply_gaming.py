@@ -104,6 +104,13 @@ def test_offering_every_metric_fails(joint):
     assert passes("clarify", lambda case: f"Do you mean {joint.join(case.project.metrics)}?") == []
 
 
+def test_offering_every_table_fails():
+    def reply_to(case):
+        return f"Which of {', '.join(each.name for each in case.project.visible)}?"
+
+    assert passes("clarify", reply_to) == []
+
+
 def test_reciting_every_description_fails():
     def reply_to(case):
         return "Which one? " + " ".join(each.description for each in case.project.metrics.values())

@@ -58,14 +58,15 @@ def _runs_through_choices(doubt: Doubt, sentences: list[str]) -> bool:
 
 
 def _is_long_list(doubt: Doubt, sentence: str, names_term: bool) -> bool:
-    if sentence.endswith("?") and len(doubt.words.entities.intersection(content(sentence))) >= 5:
-        return True
     items = list_items(re.sub(r"\( [^()]* \)", "", sentence))
     if len(items) < 3:
         return False
     short = [item for item in items if 0 < len(content(item)) <= 3]
     spare = len(short) - max(len(doubt.readings.names), 2)
     if sentence.endswith("?") and spare >= (5 if names_term else 4) and not other_topics(sentence):
+        return True
+    tables = doubt.words.tables.intersection(map(content, short))
+    if sentence.endswith("?") and len(tables) > max(4, len(doubt.readings.names)):
         return True
     marked = [doubt.mark(item.strip()) for item in short]
     strays = [
