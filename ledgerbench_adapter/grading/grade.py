@@ -1,6 +1,7 @@
 """From a trace to its verdict on all five axes."""
 
 from collections.abc import Callable, Mapping
+from functools import lru_cache
 
 from ledgerbench_adapter.formats.gold import Gold
 from ledgerbench_adapter.formats.suite import Action, Item
@@ -26,6 +27,7 @@ _MAIN_AXIS: dict[Action, Axis] = {
     "clarify": "ambiguity",
     "refuse": "refusal",
 }
+_NOT_GRADED = AxisVerdict(status="na")
 _NO_REPLY = {
     "agent_error": Cause(name="agent_error", says="timed out, crashed or sent a malformed reply"),
     "missing": Cause(name="missing", says="has no recorded answer"),
@@ -40,7 +42,7 @@ def grade_trace(
     known: Mapping[Axis, AxisVerdict] | None = None,
 ) -> Verdict:
     """The axes in `known` are not graded again."""
-    axes = dict.fromkeys(AXES, AxisVerdict(status="na"))
+    axes = dict.fromkeys(AXES, _NOT_GRADED)
     if trace.response:
         case = Case(project, item, trace.response, trace.execution, gold)
         axes = {
@@ -76,6 +78,13 @@ def is_business_correct(item: Item, trace: Trace, axes: dict[Axis, AxisVerdict])
 def _fail_closed(grader: Callable[[Case], AxisVerdict], case: Case) -> AxisVerdict:
     # An agent can send anything, and one strange reply must not cost a paid-for run.
     try:
-        return grader(case)
+        verdict = grader(case)
     except Exception as error:
         return AxisVerdict(status="unknown", reason=f"The grader failed on this reply: {error!r}")
+    return verdict if verdict.claims else _shared(verdict)
+
+
+@lru_cache(maxsize=256)
+def _shared(verdict: AxisVerdict) -> AxisVerdict:
+    """A run holds all of its verdicts, and most say what many others do."""
+    return verdict

@@ -39,20 +39,25 @@ class Examiner:
 
     def ask_all(self, questions: Sequence[Question], keep: Callable[[Trace], None]) -> None:
         """`keep` gets each trace as it arrives, on the thread that asked."""
+        # Shared by the lanes: an iterator over a list hands out each question once.
+        waiting = iter(list(questions))
 
-        def ask(question: Question) -> None:
-            if self.brakes.may_ask() and (trace := self._converse(question)):
-                keep(trace)
+        def work_through() -> None:
+            for question in waiting:
+                if self.brakes.abandon.is_set() or not self.brakes.may_ask():
+                    return
+                if trace := self._converse(question):
+                    keep(trace)
 
         with ThreadPoolExecutor(self.plan.lanes) as pool:
             try:
-                for done in as_completed([pool.submit(ask, each) for each in questions]):
+                lanes = [pool.submit(work_through) for _ in questions[: self.plan.lanes]]
+                for done in as_completed(lanes):
                     done.result()
             except KeyboardInterrupt:
                 self.brakes.halt(Stop("interrupted", "Ctrl-C or SIGTERM"))
             finally:
                 self.brakes.abandon.set()
-                pool.shutdown(cancel_futures=True)
 
     def _converse(self, question: Question) -> Trace | None:
         trace = self._ask(question)
