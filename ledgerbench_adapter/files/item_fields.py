@@ -1,5 +1,6 @@
 """Sort the columns of a suite, as people name them, into the fields of items."""
 
+import logging
 import re
 from collections.abc import Iterator, Sequence
 from typing import Any
@@ -11,6 +12,7 @@ from ledgerbench_adapter.files.layout import Layout, Row
 from ledgerbench_adapter.files.number_cells import NumberStyle
 from ledgerbench_adapter.formats.suite import Item, Recipe
 
+_log = logging.getLogger("ledgerbench_adapter")
 _DAYS = {"start": ("start", "from", "begin"), "end": ("end", "to", "until")}
 _PERCENT = "tolerance_percent"
 _PART_SYNONYMS = {
@@ -52,22 +54,30 @@ def item_fields(rows: Sequence[Row]) -> Iterator[tuple[Row, dict[str, Any]]]:
     numbers = NumberStyle.of(rows, ["tolerance", _PERCENT])
     items = [_nested(row) for row in rows]
     reader = ItemReader(items)
+    warned = set()
     for row, item in zip(rows, items, strict=True):
         if "tolerance" in item:
-            item["tolerance"] = _tolerance(row, numbers)
+            item["tolerance"] = numbers.plain(row, "tolerance")
         elif _PERCENT in item:
             item["tolerance"] = f"{numbers.plain(row, _PERCENT)}".removesuffix("%") + "%"
-        yield row, reader.read(item, lambda *_, place=row.place: place)
+        fields = reader.read(item, lambda *_, place=row.place: place)
+        for doubt in _doubts(fields):
+            if doubt not in warned:
+                warned.add(doubt)
+                _log.warning("Warning: %s: %s", row.place, doubt)
+        yield row, fields
 
 
-def _tolerance(row: Row, numbers: NumberStyle) -> object:
-    cell = numbers.plain(row, "tolerance")
-    if row.delimiter is not None and re.fullmatch(r"[1-9]\d*(?:\.\d+)?", str(cell)):
-        raise InputError(
-            f"{row.place}: `tolerance` is {cell}, which is ambiguous: as a share, it would pass "
-            f"nearly any number. Write {cell}% or a share such as 0.01."
+def _doubts(item: dict[str, Any]) -> Iterator[str]:
+    """What is valid, but seldom meant."""
+    if (item.get("tolerance") or 0) >= 1:
+        yield (
+            "`tolerance` is a share, and one of 1 or more passes nearly any number. "
+            "For one percent, write 1% or 0.01."
         )
-    return cell
+    gold = item.get("gold")
+    if "period" in item and isinstance(gold, dict) and "metric" in gold and not gold.keys() & _DAYS:
+        yield "`period` is not read, so gold covers all time. Give the days as `start` and `end`."
 
 
 def _nested(row: Row) -> dict[str, Any]:
@@ -81,11 +91,6 @@ def _nested(row: Row) -> dict[str, Any]:
         # Beside another kind of item, a metric or a period only describes the question.
         elif parts and (name != "gold" or text_cells.keyword(item.get("expect")) == "answer"):
             item[name] = parts
-            if "period" in item and "metric" in parts and not parts.keys() & _DAYS:
-                raise InputError(
-                    f"{row.place}: `period` is not read, so gold would cover all time. "
-                    "Give the days as `start` and `end`, or leave `period` empty."
-                )
     return item
 
 

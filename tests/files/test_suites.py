@@ -124,8 +124,6 @@ HEADER = "id,question,expect,metric,start,end\n"
         ("s.csv", "id,question,expect,gold\n1,Q,answer,12.5\n", "line 2: .* never a stored"),
         ("s.csv", "id,question,Gold Metirc\n", "line 1: .* Did you mean 'gold.metric'"),
         ("s.csv", "id,question,End (exclusive)\n", "line 1: .* Did you mean 'gold.end'"),
-        ("s.csv", "id,question,expect,metric,period\n1,Q,answer,m,May\n", "line 2: .* all time"),
-        ("s.csv", "id,question,expect,sql,tolerance\n1,Q,answer,x,5\n", "line 2: .* Write 5%"),
         ("s.csv", "id,question,Question\n", "both give `question`"),
         ("s.csv", "1,Q,answer\n", "no header"),
         ("s.jsonl", LINES.replace("tolerance", "tolerence"), "line 1: .* mean 'tolerance'"),
@@ -166,6 +164,17 @@ def test_a_header_may_say_how_its_cells_are_written(tmp_path):
     (item,) = items_in(save(tmp_path / "s.csv", header + "1;Q;answer;m;01/03/2025;31/03/2025;0,5"))
     assert (str(item.gold.start), str(item.gold.end)) == ("2025-03-01", "2025-03-31")
     assert item.tolerance == 0.005
+
+
+@pytest.mark.parametrize(
+    ("column", "cell", "warning"), [("period", "May", "all time"), ("tolerance", "5", "a share")]
+)
+def test_what_is_seldom_meant_is_read_with_one_warning(tmp_path, caplog, column, cell, warning):
+    text = f"id,question,expect,metric,{column}\n1,Q,answer,m,{cell}\n2,R,answer,m,{cell}\n"
+    assert len(items_in(save(tmp_path / "s.csv", text))) == 2
+    (message,) = caplog.messages
+    assert "line 2" in message
+    assert warning in message
 
 
 def test_own_questions_take_the_spellings_that_a_suite_does(tmp_path):
