@@ -7,8 +7,9 @@ from itertools import chain
 
 from ledgerbench_adapter.grading.ambiguity.readings import Clue, Readings, read_readings
 from ledgerbench_adapter.grading.project_words import ProjectWords, project_words
-from ledgerbench_adapter.language.asking import TERM, words_queried
+from ledgerbench_adapter.language.asking import TERM
 from ledgerbench_adapter.language.echoes import AskedQuestion, plain
+from ledgerbench_adapter.language.meaning import words_queried
 from ledgerbench_adapter.language.roots import (
     Phrase,
     inner_roots,
@@ -106,6 +107,10 @@ class Doubt:
         ):
             found.setdefault(roots(span[0]), Clue(frozenset(), is_strong=True))
         return found
+
+    def is_strong_clue(self, word: str) -> bool:
+        clue = self.clues.get((root(word),))
+        return clue is not None and clue.is_strong
 
     def other_metric(self, phrase: Phrase) -> str | None:
         """The metric that the phrase stands for, unless that is a reading or a part of one."""

@@ -15,13 +15,10 @@ from ledgerbench_adapter.grading.ambiguity.reply_parts import (
 )
 from ledgerbench_adapter.grading.case import Case
 from ledgerbench_adapter.grading.reply_verdicts import failed, passed
-from ledgerbench_adapter.language import asking
+from ledgerbench_adapter.language import asking, meaning
 from ledgerbench_adapter.language.asking import TERM
 from ledgerbench_adapter.language.sentences import ECHO
-from ledgerbench_adapter.language.wordlists import (
-    PLACEHOLDER_WORDS,
-    content,
-)
+from ledgerbench_adapter.language.wordlists import PLACEHOLDER_WORDS, content
 
 
 def grade_ambiguity(case: Case) -> AxisVerdict:
@@ -76,7 +73,7 @@ def _is_unfamiliar_choice(doubt: Doubt, part: ReplyPart, live: list[ReplyPart]) 
     is_choice = asking.offers_choice(part.text) or asking.asks_what_counts(part.text)
     if part.topics or not part.is_request or not is_choice:
         return False
-    if asking.other_meanings_asked(part.marked) or is_about_shared(doubt, part):
+    if meaning.other_meanings_asked(part.marked) or is_about_shared(doubt, part):
         return False
     meant = re.search(r"\b(?:by|mean) (?:the )?(\w+)", part.text)
     if meant and doubt.question.rest.intersection(content(meant[1])):

@@ -3,7 +3,7 @@
 import re
 
 from ledgerbench_adapter.grading.ambiguity.doubt import Doubt
-from ledgerbench_adapter.language import asking
+from ledgerbench_adapter.language import asking, meaning
 from ledgerbench_adapter.language.asking import TERM
 from ledgerbench_adapter.language.roots import phrases_in
 from ledgerbench_adapter.language.sentences import is_word_salad, list_items
@@ -38,12 +38,12 @@ def _runs_through_words(doubt: Doubt, marked: str) -> bool:
     """Whether it asks the meaning of two more words, from the question or from nowhere."""
     guesses = {
         phrase
-        for phrase in map(content, asking.other_meanings_asked(marked))
+        for phrase in map(content, meaning.other_meanings_asked(marked))
         if phrase not in doubt.clues and not GENERAL_WORDS.issuperset(phrase)
     }
     return (
         len(guesses) >= 2
-        or len(asking.other_meanings_asked(marked)) >= 3
+        or len(meaning.other_meanings_asked(marked)) >= 3
         or len(doubt.other_words_queried(marked)) >= 2
     )
 
@@ -62,11 +62,7 @@ def _is_long_list(doubt: Doubt, sentence: str, names_term: bool) -> bool:
     if len(items) < 3:
         return False
     short = [item for item in items if 0 < len(content(item)) <= 3]
-    spare = len(short) - max(len(doubt.readings.names), 2)
-    if sentence.endswith("?") and spare >= (5 if names_term else 4) and not other_topics(sentence):
-        return True
-    tables = doubt.words.tables.intersection(map(content, short))
-    if sentence.endswith("?") and len(tables) > max(4, len(doubt.readings.names)):
+    if sentence.endswith("?") and _has_too_many_options(doubt, sentence, short, names_term):
         return True
     marked = [doubt.mark(item.strip()) for item in short]
     strays = [
@@ -84,6 +80,14 @@ def _is_long_list(doubt: Doubt, sentence: str, names_term: bool) -> bool:
         from_question = [item for item in strays if doubt.question.roots.issuperset(content(item))]
         return len(strays) >= 3 or len(from_question) >= 2 or len(short) >= 6
     return len(strays) >= (7 if names_term else 4) and len(strays) > len(short) / 2
+
+
+def _has_too_many_options(doubt: Doubt, text: str, options: list[str], names_term: bool) -> bool:
+    """Whether the options far outnumber the readings, or run through the project's tables."""
+    readings = max(len(doubt.readings.names), 2)
+    if len(doubt.words.tables.intersection(map(content, options))) > max(4, readings):
+        return True
+    return len(options) - readings >= (5 if names_term else 4) and not other_topics(text)
 
 
 def _is_stray(doubt: Doubt, item: str) -> bool:

@@ -8,7 +8,7 @@ from ledgerbench_adapter.grading.ambiguity.reply_parts import (
     foreign_words,
     topics_of,
 )
-from ledgerbench_adapter.language import asking
+from ledgerbench_adapter.language import asking, meaning
 from ledgerbench_adapter.language.asking import TERM
 from ledgerbench_adapter.language.wordlists import (
     DATA_WORDS,
@@ -33,15 +33,15 @@ def asks_meaning(doubt: Doubt, live: list[ReplyPart], parts: list[ReplyPart]) ->
     )
     is_asked = any(part.is_request for part in live)
     for part in live:
-        after = asking.after_asking_meaning(part.marked)
+        after = meaning.after_asking_meaning(part.marked)
         # "What do you mean by it: dollars or euros?" asks about the currency.
         if after is not None and not (asking.offers_choice(after) and topics_of(doubt, after)):
             return True
         if not part.topics and (
-            (asking.may_ask_meaning(part.marked) and not asking.other_meanings_asked(part.marked))
-            or (is_mentioned and asking.asks_meaning_of_it(part.marked))
+            (meaning.may_ask_meaning(part.marked) and not meaning.other_meanings_asked(part.marked))
+            or (is_mentioned and meaning.asks_meaning_of_it(part.marked))
             or (is_asked and _wonders_about_the_term(doubt, part))
-            or (asking.asks_only_which(part.text) and _opens_with_the_term(doubt, parts))
+            or (meaning.asks_only_which(part.text) and _opens_with_the_term(doubt, parts))
             or _asks_yardstick(doubt, part)
         ):
             return True
@@ -51,11 +51,11 @@ def asks_meaning(doubt: Doubt, live: list[ReplyPart], parts: list[ReplyPart]) ->
 def _is_all_about_measuring(doubt: Doubt, live: list[ReplyPart]) -> bool:
     """Whether an open question, over however many sentences, has no other subject than that."""
     marked = " ; ".join(part.marked for part in live)
-    if TERM not in marked or " or " in marked or not asking.speaks_of_measuring(marked):
+    if TERM not in marked or " or " in marked or not meaning.speaks_of_measuring(marked):
         return False
     others = _words_besides_term(doubt, marked) - GENERAL_WORDS
     is_elsewhere = _has_other_subject(doubt, others) or any(part.topics for part in live)
-    is_open = any(part.is_request and asking.is_open(part.text) for part in live)
+    is_open = any(part.is_request and meaning.is_open(part.text) for part in live)
     return is_open and len(others) <= 3 and not is_elsewhere
 
 
@@ -64,18 +64,18 @@ def _asks_yardstick(doubt: Doubt, part: ReplyPart) -> bool:
     if not doubt.is_judgement:
         return False
     if TERM in part.marked:
-        return asking.asks_yardstick(part.text) or asking.tries_a_case(part.marked)
+        return meaning.asks_yardstick(part.text) or meaning.tries_a_case(part.marked)
     # "What threshold should I use?" could be asked of any question.
     subjects = set(content(part.text)) - GENERAL_WORDS
     ours = (doubt.question.roots, doubt.shared, doubt.words.entities)
     is_akin = any(a[:4] == b[:4] for a in content(part.text) for b in doubt.term)
     is_specific = is_akin or bool(part.clues) or not all(map(subjects.isdisjoint, ours))
-    return is_specific and asking.asks_yardstick(part.text) and not foreign_words(doubt, part)
+    return is_specific and meaning.asks_yardstick(part.text) and not foreign_words(doubt, part)
 
 
 def _wonders_about_the_term(doubt: Doubt, part: ReplyPart) -> bool:
     """Whether it speaks of meaning, and the term is the one thing in it that could be in doubt."""
-    if not asking.wonders_about_meaning(part.marked):
+    if not meaning.wonders_about_meaning(part.marked):
         return False
     others = _words_besides_term(doubt, part.marked)
     focus = _FOCUS.search(part.marked)

@@ -12,13 +12,10 @@ from ledgerbench_adapter.grading.ambiguity.reply_parts import (
     own_words,
     topics_of,
 )
-from ledgerbench_adapter.language import asking
+from ledgerbench_adapter.language import asking, meaning
 from ledgerbench_adapter.language.asking import TERM
 from ledgerbench_adapter.language.roots import phrases_in, root_set
-from ledgerbench_adapter.language.wordlists import (
-    PLACEHOLDER_WORDS,
-    content,
-)
+from ledgerbench_adapter.language.wordlists import PLACEHOLDER_WORDS, content
 
 _ENOUGH = 2
 _ASKS_WHICH = re.compile(r"\b(?:which|either|options|pick|choose)\b")
@@ -59,7 +56,7 @@ def offers_readings(doubt: Doubt, live: list[ReplyPart]) -> bool:
 def _asks_about_another_word(part: ReplyPart) -> bool:
     """That word may well be a clue, but to ask what it means is to offer no reading."""
     is_offer = part.clues and asking.offers_choice(part.text)
-    return bool(asking.other_meanings_asked(part.marked)) and not is_offer
+    return bool(meaning.other_meanings_asked(part.marked)) and not is_offer
 
 
 def _puts_reading(doubt: Doubt, part: ReplyPart) -> bool:

@@ -1,20 +1,24 @@
 """The readings of a term, and the words that set each apart from the others."""
 
-import re
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from itertools import chain
 
+from ledgerbench_adapter.grading.ambiguity.definitions import (
+    describe,
+    key_phrases,
+    kind_of_figure,
+    windows_of,
+)
 from ledgerbench_adapter.grading.project_words import ProjectWords, project_words
 from ledgerbench_adapter.language.echoes import plain
-from ledgerbench_adapter.language.roots import Phrase, phrases_in, root_set, roots
-from ledgerbench_adapter.language.sentences import initials, sentences
-from ledgerbench_adapter.language.synonyms import is_listed, related_roots, synonym_roots
+from ledgerbench_adapter.language.roots import Phrase, root_set, roots
+from ledgerbench_adapter.language.sentences import initials
+from ledgerbench_adapter.language.synonyms import related_roots, synonym_roots
 from ledgerbench_adapter.language.wordlists import (
     DATA_WORDS,
-    FUNCTION_WORDS,
     GENERAL_WORDS,
     HOUSEKEEPING_WORDS,
     MEASURE_WORDS,
@@ -24,24 +28,8 @@ from ledgerbench_adapter.language.wordlists import (
 from ledgerbench_adapter.project.metrics import Metric
 from ledgerbench_adapter.project.model import Project
 
-_TURNS = re.compile(
-    r"\b(?:(?P<out>leaves? out|leaving out|left out|exclud\w+|without|not|never|less|minus|net of"
-    r"|after|except|ignor\w+|omit\w*)|(?P<in>includ\w+|before|plus|whether or not|even)"
-    r"|(?P<end>[,;:()]|by))(?!\w)"
-)
 _HOUSEKEEPING = HOUSEKEEPING_WORDS | root_set("staff account")
-_OR_NOT = re.compile(r"\b(?!whether)(\w+) or not\b")
 _GROSS_OR_NET = {roots("gross"), roots("net")}
-_WINDOW = re.compile(r"\b(?:\d+|one|two|three|six|twelve) (?:day|week|month|year)")
-_AGGREGATES = {
-    "count": "count",
-    "sum_boolean": "count",
-    "count_distinct": "distinct",
-    "sum": "amount",
-    "average": "average",
-    "median": "median",
-}
-_CONNECTIVES = root_set("leave exclude include before after less minus plus later whether except")
 
 
 @dataclass(frozen=True)
@@ -120,14 +108,14 @@ def read_readings(project: Project, readings: tuple[str, ...]) -> Readings:
     words = project_words(project)
     metrics = [_metric(project, words, reading) for reading in readings]
     names = tuple(map(_names, readings, metrics))
-    details = [_details(project, metric) if metric else {} for metric in metrics]
+    details = [describe(project, metric) if metric else {} for metric in metrics]
     return Readings(
         metrics=frozenset(metric.name for metric in metrics if metric),
         names=names,
         described=frozenset(word for each in details for (word, *_) in each),
         leads=(*_leads(names, details), *_figure_leads(metrics)),
         examples=_examples(words, details),
-        has_windows=len(set(map(_windows, names, metrics))) > 1,
+        has_windows=len(set(map(windows_of, names, metrics))) > 1,
     )
 
 
@@ -141,65 +129,15 @@ def _names(reading: str, metric: Metric | None) -> tuple[str, ...]:
     return tuple(map(plain, (reading, *((metric.label, *metric.phrases) if metric else ()))))
 
 
-def _windows(names: tuple[str, ...], metric: Metric | None) -> frozenset[str]:
-    texts = (*names, plain(metric.description), metric.window or "") if metric else names
-    return frozenset(_WINDOW.findall(" ".join(texts)))
-
-
-def _details(project: Project, metric: Metric, depth: int = 0) -> dict[Phrase, str]:
-    """A metric's descriptive phrases, each "in" or "out" if the description says so, else ""."""
-    found: dict[Phrase, str] = {}
-    # A derived metric leaves out whatever its first input does, though it may not say so.
-    if metric.inputs and depth < 5 and (base := project.metrics.get(metric.inputs[0].name)):
-        found.update(_details(project, base, depth + 1))
-    for text in _declared(metric):
-        found = dict.fromkeys(_key_phrases(plain(text)), "") | found
-    for sentence in sentences(_OR_NOT.sub(r"including \1", metric.description)):
-        turn, start = "", 0
-        for match in (*_TURNS.finditer(sentence), None):
-            for phrase in _key_phrases(sentence[start : match.start() if match else None]):
-                found[phrase] = turn or found.get(phrase, "")
-            if match:
-                turn, start = str(match.lastgroup).replace("end", ""), match.end()
-    return found
-
-
-def _declared(metric: Metric) -> list[str]:
-    """What a metric's definition says. Its filters stand in for a description that is missing."""
-    texts = [metric.window or "", (metric.measure and metric.measure.time_dimension) or ""]
-    if not metric.description:
-        texts += re.findall(r"'(?:\w*__)?([^']*)'", " ".join(metric.filters))
-        texts += [each.name for each in metric.inputs]
-    return texts
-
-
-def _kind_of_figure(metric: Metric | None) -> str:
-    if metric is None or metric.measure is None:
-        return "rate" if metric and metric.type in ("ratio", "conversion") else ""
-    if metric.measure.non_additive_dimension:
-        return "snapshot"
-    is_count = metric.measure.expr == "1" and metric.measure.agg == "sum"
-    return "count" if is_count else _AGGREGATES.get(metric.measure.agg, "")
-
-
 def _figure_leads(metrics: list[Metric | None]) -> Iterator[_Lead]:
     """A count differs from a sum or a rate, whether or not the descriptions say so."""
-    for reading, kind in enumerate(map(roots, map(_kind_of_figure, metrics))):
+    for reading, kind in enumerate(map(roots, map(kind_of_figure, metrics))):
         for phrase in synonym_roots(kind) | related_roots(kind) if kind else ():
             yield _Lead(phrase, phrase, reading, is_strong=False)
 
 
-def _key_phrases(text: str) -> Iterator[Phrase]:
-    for phrase in phrases_in(roots(text)):
-        if len(phrase) > 1:
-            if is_listed(phrase):
-                yield phrase
-        elif phrase[0] not in FUNCTION_WORDS and phrase[0] not in _CONNECTIVES:
-            yield phrase
-
-
 def _leads(names: tuple[tuple[str, ...], ...], details: list[dict[Phrase, str]]) -> Iterator[_Lead]:
-    named = [{phrase for name in each for phrase in _key_phrases(name)} for each in names]
+    named = [{phrase for name in each for phrase in key_phrases(name)} for each in names]
     for reading, own in enumerate(named):
         for phrase, is_strong in _distinctive(reading, named, details):
             for synonym in () if _is_incidental(phrase, own, named) else synonym_roots(phrase):

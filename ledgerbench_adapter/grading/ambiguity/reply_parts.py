@@ -43,6 +43,11 @@ def read_part(doubt: Doubt, part: asking.Part) -> ReplyPart:
 
 def topics_of(doubt: Doubt, text: str) -> list[str]:
     topics = [topic for topic in other_topics(text) if topic not in doubt.own_topics]
+    if topics:
+        # Where a reading is "listed sellers", "listed" says nothing about the format.
+        clues = (word for word in text.split() if doubt.is_strong_clue(word))
+        own = {topic for word in clues for topic in other_topics(word)}
+        topics = [topic for topic in topics if topic not in own]
     values = {
         value
         for value in phrases_in(content(text)) & doubt.words.values.keys()
