@@ -78,7 +78,7 @@ _OPENING_WORDS: tuple[tuple[Kind, str], ...] = (
 )
 _OPENERS = [(kind, re.compile(rf"\b(?:{words}) (?:the )?$")) for kind, words in _OPENING_WORDS]
 _START_OF = re.compile(r"\b(?:(?:start|beginning) of|(?:opens|starts|begins) (?:on|in)) $")
-_ONWARDS = re.compile(r" (?:onwards?|forward|(?:and|or) (?:later|after))\b")
+_ONWARDS = re.compile(r" (?:onwards?|forward|to date|(?:and|or) (?:later|after))\b")
 _EARLIER = re.compile(r" (?:and|or) (?:earlier|before)\b")
 _PERIOD_END = re.compile(r"[ -](?:(?:month|quarter|year)[ -])?end\b")
 _WINDOW = re.compile(

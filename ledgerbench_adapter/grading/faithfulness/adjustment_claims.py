@@ -14,7 +14,7 @@ _ADJUSTMENTS = (
     r" (?:the )?(?:days|nights|months|periods|quarters|years)"
 )
 _MISSING = r"nulls?|missing|blank|(?:with no|without an?)(?! \w+ (?:date|id))"
-_PLAIN = frozenset({"field", "constant", "factor", "cast", "datediff", "var", "optional"})
+_PLAIN = frozenset({"field", "constant", "factor", "cast", "datediff", "optional"})
 
 
 def check_adjustments(clause: Clause, _: Mentions, context: Context) -> Iterator[Finding]:

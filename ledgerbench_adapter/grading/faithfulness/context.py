@@ -102,6 +102,15 @@ class Context:
         return [*self.vocabulary.senses.get(phrase, ()), *self._literal_senses.get(phrase, ())]
 
     @cached_property
+    def value_openers(self) -> frozenset[str]:
+        literal = [phrase[0] for phrase in self._literal_senses]
+        return (
+            self.vocabulary.value_openers.union(literal)
+            if literal
+            else self.vocabulary.value_openers
+        )
+
+    @cached_property
     def known_words(self) -> frozenset[str]:
         """Words for the things that the SQL reads, which therefore restrict nothing further."""
         found = set(words_around(self.project, self.effects.relations))

@@ -45,7 +45,8 @@ def check_distinct(clause: Clause, mentions: Mentions, context: Context) -> Iter
     holds = True if any(verdicts) else None if None in verdicts else False
     if not counting and not holds and not is_adjective:
         # Whether a sum repeats rows is a question of grain.
-        holds = True if all(len(each.reads) == 1 for each in measures) else None
+        is_single = all(len(e.reads) == 1 or _counts_once(e, set(), context) for e in measures)
+        holds = is_single or None
     if (
         holds
         and counting

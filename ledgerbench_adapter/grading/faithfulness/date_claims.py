@@ -12,7 +12,7 @@ from ledgerbench_adapter.grading.faithfulness.row_sets import measures_meant
 from ledgerbench_adapter.grading.faithfulness.senses import content
 from ledgerbench_adapter.grading.faithfulness.states import SAME_EVENTS
 from ledgerbench_adapter.grading.faithfulness.tokens import Token
-from ledgerbench_adapter.grading.faithfulness.vocabulary import nearby
+from ledgerbench_adapter.grading.faithfulness.vocabulary import metric_words, nearby
 from ledgerbench_adapter.language.roots import phrases_in, root_set, roots
 from ledgerbench_adapter.language.synonyms import synonym_roots
 from ledgerbench_adapter.sql.effects.filters import is_temporal
@@ -186,7 +186,25 @@ def _stated(
             _use(clause, [verb])
             if clause.mode != "exclude":
                 return _fitting(clause, [verb], mentions, context, False), False
+    for index in clause.of_kind("period") if clause.mode != "exclude" else ():
+        if found := _dated_by_noun(clause, index + 1, context):
+            return found, False
     return ([], True) if clause.says("dated (?:by|on|from)") and not clause.filters else None
+
+
+def _dated_by_noun(clause: Clause, index: int, context: Context) -> list[ColumnKey]:
+    """ "2025 pickups" are the rows whose `pickup_date` is in 2025."""
+    if not clause.word(index).endswith("s") or clause.tokens[index].used:
+        return []
+    word = clause.tokens[index].root
+    if (word,) in context.vocabulary.tables or word in metric_words(context.project):
+        return []
+    return [
+        (table, column.name)
+        for table in sorted(context.effects.relations & context.project.relations.keys())
+        for column in filter(is_temporal, context.project.relations[table].columns)
+        if word in content(column.name) and word not in english.DATE_WORDS
+    ]
 
 
 def _own_dates(clause: Clause, mentions: Mentions, context: Context) -> list[ColumnKey]:

@@ -75,7 +75,7 @@ def check_gap(limit: Limit, conditions: list[Term], context: Context) -> Finding
 def _unit(measure: Measure) -> float | None:
     """The length in seconds of one unit of the result."""
     parts = (part for value in measure.values for part in value.walk() if part.op == "datediff")
-    seconds = next((seconds_in(part.node.text("unit")) for part in parts if part.node), None)
+    seconds = next((seconds_in(part.value) for part in parts), None)
     return seconds / float(scale_of(measure)) if seconds else None
 
 

@@ -46,6 +46,7 @@ CUES = {
     r"|(?:(?:is|are|appears?|counts?|counted|included|features?) )?(?:in|towards?) neither"
     r"|outside (?:the |of )?scope|eliminat\w+|scrubbed|pruned|culled"
     r"|(?:contribut|add|count)\w* (?:for |as )?(?:nothing|zero)|(?:is|are) out\b|zeroed(?: out)?"
+    r"|carr(?:y|ies) no weight"
     r"|plays? no (?:part|role)|held back|no (?:effect|impact|bearing)|stripped|withheld|"
     r"(?:filtered|purged|cut)(?= from)"
     r"|(?:get|gets|got|getting) rid of|(?:steer|stay|kept|keep)\w* (?:clear of|away from)"
@@ -59,7 +60,7 @@ CUES = {
     r"|(?:has|have|had|needs?) to(?= be| have)|needs?(?=(?: \S+){1,7} to (?:count|qualify|be))"
     r"|(?:stuck|sticks?|kept(?: it| this| things)?) to|(?:focus|concentrat)\w* on"
     r"|(?:restrict|limit|confin|narrow|scop)(?:e|s|es|ed|ing)?(?=(?: \w+){0,3} to\b)",
-    "filter": r"filter(?:s|ed|ing)?|restrict(?:ions?|ed)?|singled? out",
+    "filter": r"filter(?:s|ed|ing)?|restrict(?:ions?|ed)?|singled? out|screen(?:ed)? for",
     "keep": r"includ(?:e|es|ed|ing)|incl\b\.?|inclusive of|contribut\w+|kept|keeps?|retain\w*"
     r"|(?:left|stays?|remains?|factored) in(?! \0)|part of|in scope|taken into account|qualif"
     r"(?:y|ies)|enters?(?= the)"
@@ -160,6 +161,8 @@ GENERIC = root_set(
     "simple simplicity safe assumption design documentation schema "
     "revenue sale population base basis ultimately eventually subsequently previously successfully"
 )
+# A limit in the same clause says what one of these means.
+SIZES = root_set("small large big tiny huge high low short long heavy light minor major mid cheap")
 # What an analyst does to rows, as opposed to what the rows are.
 HANDLING = root_set(
     "assign attribute allocate bucket determine decide derive identify interpret define pick "

@@ -120,7 +120,7 @@ def _singles(clause: Clause, found: Mentions, context: Context) -> list[Mention]
 def _lengths(clause: Clause, context: Context) -> list[Mention]:
     """As in "36-month leases", where the SQL picks one length from a column of months."""
     found = []
-    for index, token in enumerate(clause.tokens[:-2]):
+    for index, token in enumerate(clause.tokens[:-2] if clause.says("day|week|month|year") else ()):
         unit = clause.tokens[index + 1]
         number = SMALL_NUMBERS.get(token.text) or (token.text.isdecimal() and int(token.text[:9]))
         if not number or unit.text not in ("day", "week", "month", "year"):

@@ -45,7 +45,7 @@ def find_mentions(clause: Clause, context: Context) -> Mentions:
     index = 0
     while index < len(clause.tokens):
         value = None
-        if index not in masked:
+        if index not in masked and _may_open_a_value(clause.tokens[index], context):
             value = initialism(clause, index, context) or coded_name(clause, index, context)
             value = value or _value_at(clause, index, found, context)
         found.values += [value] if value else []
@@ -61,8 +61,8 @@ def without_false_cues(tokens: list[Token], context: Context) -> list[Token]:
     for token, following in zip(tokens, [*tokens[1:], None], strict=False):
         if token.kind not in (*VERBS, "not", "none", "before"):
             continue
-        pair = roots(f"{token.text} {following.text}") if following else ()
-        named = len(pair) == 2 and any(each.strength == EXACT for each in context.senses(pair))
+        pair = token.root, following.root if following else ""
+        named = any(each.strength == EXACT for each in context.senses(pair))
         alone = any(each.strength == EXACT for each in context.senses((token.root,)))
         alone |= (
             token.kind == "count"
@@ -75,12 +75,20 @@ def without_false_cues(tokens: list[Token], context: Context) -> list[Token]:
     return tokens
 
 
-def _phrases(clause: Clause, start: int) -> list[tuple[Phrase, int]]:
+def _may_open_a_value(token: Token, context: Context) -> bool:
+    return (
+        token.kind in ("name", "none", "not")
+        or token.is_content
+        or token.root in context.value_openers
+    )
+
+
+def _phrases(clause: Clause, start: int, longest: int = _LONGEST) -> list[tuple[Phrase, int]]:
     """Each run of words from `start`, longest first, with and without its small words."""
     found: list[tuple[Phrase, int]] = []
     whole: Phrase = ()
     short: Phrase = ()
-    for end, token in enumerate(clause.tokens[start : start + _LONGEST], start + 1):
+    for end, token in enumerate(clause.tokens[start : start + longest], start + 1):
         if (
             not token.root
             or token.kind == "mark"
@@ -108,7 +116,8 @@ def _thing_at(clause: Clause, start: int, context: Context) -> Mention | None:
         return Mention(start, start + 1, None, columns, () if columns else tuple(tables), True)
     if token.text in english.FUNCTION_WORDS:
         return None
-    for phrase, end in _phrases(clause, start):
+    is_opener = token.root in context.vocabulary.thing_openers
+    for phrase, end in _phrases(clause, start) if is_opener else ():
         columns = tuple(context.vocabulary.columns.get(phrase, ()))
         tables = context.vocabulary.tables.get(phrase, [])
         if columns and tables and token.text.endswith("ed") and clause.word(end) in (*_AMOUNTS, ""):
@@ -145,7 +154,9 @@ def _value_at(clause: Clause, start: int, found: Mentions, context: Context) -> 
     thing = next((each for each in found.things if each.start <= start < each.end), None)
     if token.kind == "name":
         return _spelt_flag(clause, thing, context) if thing else None
-    for phrase, end in _phrases(clause, start):
+    # A word that opens no phrase may still be abbreviated, negated, or half of a compound.
+    longest = _LONGEST if token.root in context.value_openers else 2
+    for phrase, end in _phrases(clause, start, longest):
         senses = [_on_a_read_table(each, context) for each in context.senses(phrase)]
         if end == start + 1:
             if not token.is_content and token.kind != "limit":
@@ -156,8 +167,7 @@ def _value_at(clause: Clause, start: int, found: Mentions, context: Context) -> 
                 senses = [each for each in senses if not str(each.values[0]).endswith("ly")]
             if token.text.endswith("ally") or token.text in english.NULL_WORDS:
                 senses = [each for each in senses if each.strength == EXACT]
-            following = context.vocabulary.tables.get(roots(clause.word(end)))
-            if following or clause.mode != "describe" or token.text.endswith("s"):
+            if context.codes and _may_be_abbreviated(clause, start, context):
                 senses = _abbreviated(token, senses, context) or senses
             if not clause.word(end).startswith(("dollar", "cent")):
                 senses = [_as_written(each, token) for each in senses]
@@ -272,6 +282,12 @@ def _denials(stem: str, context: Context) -> list[Sense]:
     """Values such as 'no answer' and 'not sent'."""
     senses = (each for word in ("no", "not") for each in context.senses((word, stem)))
     return [each for each in senses if each.strength > HINT]
+
+
+def _may_be_abbreviated(clause: Clause, index: int, context: Context) -> bool:
+    if clause.mode != "describe" or clause.word(index).endswith("s"):
+        return True
+    return roots(clause.word(index + 1)) in context.vocabulary.tables
 
 
 def _abbreviated(token: Token, senses: list[Sense], context: Context) -> list[Sense]:

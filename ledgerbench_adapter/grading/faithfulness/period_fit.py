@@ -139,9 +139,11 @@ def _window_holds(
         aligned = first.day == 1 and any((first.month - each) % months == 0 for each in starts)
         return aligned and (not last or last < first + period.window)
     end = last or (TODAY.date() if first.year > 2300 else None)
-    if not end:
-        return None
     ends = {day for _, day in readings if day}
+    if not end:
+        # Rows may stop at the stated day without the SQL saying so.
+        opens = {day + n * _DAY - period.window for day in ends for n in (0, 1)}
+        return first in opens if opens else None
     if ends and end not in ends and not (period.end_excluded and end + _DAY in ends):
         return False
     # Counting back from today, or from a day that is itself left aside, may take one day more.

@@ -8,6 +8,7 @@ from ledgerbench_adapter.grading.faithfulness.tokens import Token
 from ledgerbench_adapter.grading.faithfulness.verbs import read_clause
 
 _PRONOUNS = ("they", "them", "those", "these")
+_OBJECT_IT = r"(?<=left )it|(?<=ed )it"
 _INSIDE_A_NAME = ("and", "or", ",", "non")
 
 
@@ -39,6 +40,8 @@ def _gap(clause: Clause) -> tuple[int, int] | None:
         if token.text in _PRONOUNS and stands_alone:
             narrowed = following in english.RELATIVES | {"with", "without", "in", "from"}
             return None if narrowed and token.text in ("those", "these") else (index, index + 1)
+    if first is None and (found := clause.find(_OBJECT_IT)):
+        return found[0], found[0] + 1
     plain = all(token.kind in ("word", "not", "drop", "keep", "count") for token in clause.tokens)
     if first is None and plain and clause.passive and not clause.says("all|every\\w*|both|others?"):
         return 0, 0

@@ -105,8 +105,8 @@ def _is_within_reach(sense: Sense, clause: Clause, start: int, context: Context)
     if sense.column[0] in ancestors(context.project, context.effects.relations):
         return True
     word, value = clause.word(start), str(sense.values[0]).lower()
-    is_child = context.effects.relations & ancestors(context.project, frozenset(sense.column[:1]))
-    is_written = value.startswith(word) and bool(is_child)
+    parents = ancestors(context.project, frozenset(sense.column[:1]))
+    is_written = value.startswith(word) and any(parents & m.own_relations for m in context.measures)
     return sense.strength == EXACT and (is_written or word[-2:] == value[-2:] == "ed")
 
 

@@ -18,6 +18,9 @@ _REWORDINGS = [
     for pattern, plain in (
         (_LEAD_IN, ""),
         (r"^(?:[-*•]|Also,|Here,|[A-Z][a-z]+(?:ant|al|b)ly,) ", ""),
+        (r" \| ", "; "),
+        (r" && ", " and "),
+        (r"==", "="),
         (r"\bhalf an hour\b", "30 minutes"),
         (r"\b[Oo]ne or more\b", "at least one"),
         (r"\bat least twice\b|\btwice or more\b", "at least 2"),
@@ -39,6 +42,8 @@ _REWORDINGS = [
         (rf"(?:in |∈ )?\[{_DAY}, ?{_DAY}\]", r"from \1 through \2"),
         (rf"{_DAY}{_AT_MOST}([\w.`]+){_AT_MOST}{_DAY}", r"\2 from \1 through \3"),
         (rf"{_DAY}{_AT_MOST}([\w.`]+) ?< ?{_DAY}", r"\2 from \1 to before \3"),
+        (r"\b(\w{1,80})( ?>=? ?[\d'-]{10,12} and )(?=<)", r"\1\2\1 "),
+        (r"(_\w+ ?[<>]=? ?)(\d{4}-\d\d-\d\d)(?![\dT:]| \d)", r"\1'\2'"),
         (r" ?(?:!=|<>|≠) ?(?!true|false|TRUE|FALSE)(?=[A-Za-z][\w ]*(?:[.,;]|$))", " is non-"),
         (r"\b(?:according to|depending on) (?=when\b|(?:\w+ ){1,3}date\b)", "by "),
         (r"\b[Hh]alf-open (?:date |time )?(?=range|interval|window)", ""),

@@ -91,6 +91,8 @@ def value_phrases(value: str) -> tuple[tuple[Phrase, int], ...]:
     if derived := _DERIVES.fullmatch(value.lower()):
         for ending in ("ical", "al"):
             found.setdefault(roots(derived[1] + ending), SYNONYM)
+    if value.lower() in ("north", "south", "east", "west"):
+        found.setdefault(roots(f"{value}ern"), SYNONYM)
     if pattern := english.CURRENCIES.get(value.lower()):
         for name in re.findall(r"(?<![ \\.])\b[a-z]{3,}(?=s\?|\||$)", pattern):
             found.setdefault(roots(name.removesuffix("s")), HINT)
@@ -144,8 +146,8 @@ def _glosses(value: str, column: Column) -> Iterator[str]:
     code = rf"(?<!\w)['\"`]?{re.escape(value)}['\"`]?"
     meaning = r"([\w -]{2,40}?)(?=[,.;)]| and | or |$)"
     link = r"(?: (?:is|means|for|stands for|if|when|marks|denotes|indicates) | ?[=:(] ?| - )"
-    yield from re.findall(code + link + meaning, description)
-    yield from re.findall(code + link + r"(\w+ and \w+ \w+)(?=[,.;)]|$)", description)
+    paired = re.findall(code + link + r"(\w+ and \w+ \w+)(?=[,.;)]|$)", description)
+    yield from paired or re.findall(code + link + meaning, description)
     yield from re.findall(rf"(?:^|[,.;:] | or | and )([\w -]{{2,30}}) \({code}\)", description)
 
 

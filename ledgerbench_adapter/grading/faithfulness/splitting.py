@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 from itertools import chain, dropwhile, pairwise
 
 from ledgerbench_adapter.grading.faithfulness import english
@@ -11,6 +12,8 @@ from ledgerbench_adapter.grading.faithfulness.verbs import read_clause
 
 _OFFER = re.compile(rf"\b(?:{english.OFFERS})\b")
 _REMARK = re.compile(rf"\b(?:{english.REMARKS})\b")
+_find_offer = lru_cache(maxsize=1_024)(_OFFER.search)
+_find_remark = lru_cache(maxsize=1_024)(_REMARK.search)
 _ROUNDS_A_CLAIM = re.compile(r"dollar|usd|eur|average|mean|median")
 _BREAKS = {";", ":", ".", "!", "?", "-", "--", "so", "whereas", "although", "though", "i.e."}
 _SPEAKERS = ("i", "we", "i've", "we've")
@@ -48,7 +51,7 @@ def _segments(tokens: list[Token]) -> Iterator[tuple[list[Token], bool]]:
     depth, glosses = 0, False
     tokens = [*tokens, Token("mark", "", -1)]
     for index, token in enumerate(tokens):
-        if _continues(tokens[index : index + 3]):
+        if token.text in (";", "so") and _continues(tokens[index : index + 3]):
             current.append(Token("word", "as", token.start))
         elif token.text in (":", "-", "=") and _is_verdict(tokens[index + 1 : index + 4]):
             current.append(Token("word", "are", token.start))
@@ -83,13 +86,22 @@ def _is_verdict(tokens: list[Token]) -> bool:
 def _parts(tokens: list[Token]) -> Iterator[list[Token]]:
     start = 0
     for index in range(1, len(tokens)):
-        if index > start and _starts_clause(tokens[start:index], tokens[index:]):
+        if (
+            index > start
+            and _may_start_clause(tokens[index])
+            and _starts_clause(tokens[start:index], tokens[index:])
+        ):
             yield tokens[start:index]
             start = index
             while start < len(tokens) - 1 and _is_dropped(tokens[start], start == index):
                 start += 1
     if start < len(tokens):
         yield tokens[start:]
+
+
+def _may_start_clause(token: Token) -> bool:
+    is_listed = token.text in _JOINERS or token.text in _SPEAKERS
+    return token.kind != "word" or is_listed or token.text.startswith(_PARTICIPLES)
 
 
 def _is_dropped(joiner: Token, is_first: bool) -> bool:
@@ -208,7 +220,7 @@ def _is_caveat(tokens: list[Token]) -> bool:
     if tokens[0].text == "if" and not kinds.intersection(VERBS):
         return True
     text = " ".join("period" if t.kind == "period" else t.text for t in tokens)
-    if offer := _OFFER.search(text):
+    if offer := _find_offer(text):
         # An offer after a plain statement does not withdraw the statement.
         earlier = tokens[1 : text.count(" ", 0, offer.start())]
         later = dropwhile(lambda token: token.text != "and", tokens[len(earlier) :])
@@ -218,7 +230,7 @@ def _is_caveat(tokens: list[Token]) -> bool:
         )
         stated |= tokens[0].kind == "only" and tokens[-1].kind in VERBS
         return not stated or tokens[0].text == "if"
-    remark = _REMARK.search(text)
+    remark = _find_remark(text)
     if remark and remark[0].startswith(("round", "sorted", "please")):
         return not (kinds & {"drop", "only", "period", "name"} or _ROUNDS_A_CLAIM.search(text))
     if remark and remark[0] not in ("some", "a few"):

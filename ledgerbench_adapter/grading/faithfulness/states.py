@@ -26,6 +26,7 @@ refunded reimbursed
 reversed reversal
 fraud fraudulent
 duplicate duplicated
+deactivated disabled inactive
 paused suspended frozen on_hold
 posted booked
 draft unposted
@@ -92,6 +93,10 @@ active: inactive discontinued deactivated disabled dormant retired former delist
 current: historical superseded old past previous
 deleted: live
 enabled: disabled
+deactivated: active enabled
+inactive: active
+disabled: active enabled
+archived: active live
 open: closed
 closed: open
 paid: free outstanding

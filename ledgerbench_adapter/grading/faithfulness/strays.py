@@ -41,6 +41,7 @@ def find_strays(
         for index in _governed_span(clause, restricts)
         if (token := clause.tokens[index]).is_content and not token.used
         if index not in named and token.root not in english.GENERIC
+        if not (token.root in english.SIZES and "limit" in clause.kinds)
         if not (token.root in english.HANDLING and _is_a_verb(clause, index))
         if not (token.root in english.PARTIES and clause.word(index + 1) in _NARROWING | {"based"})
         if token.text.isalpha()

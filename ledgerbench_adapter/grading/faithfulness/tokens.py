@@ -45,7 +45,7 @@ _LIMITS = [
     (operators, re.compile(pattern.replace("@", _ITS_UNIT).replace("#", f"({_AMOUNT})")))
     for operators, pattern in (
         (("gte", "lte"), r"(?<!fraction )(?<!share )(?<!ratio )(?<!rate )\bbetween # and #"),
-        (("gte", "lte"), r"\b(?:from|aged?) # ?(?:to|-) ?#"),
+        (("gte", "lte"), r"(?:(?<=means )|(?<== )|\b(?:from|aged?) )# ?(?:to|-) ?#"),
         (
             ("gte",),
             r"(?:\b(?:at least|no (?:less|fewer) than|(?:a )?minimum of|at or above)|>=|≥) ?#",

@@ -103,7 +103,7 @@ def _mode(clause: Clause, verb: str) -> Mode:
     is_verb = clause.word(clause.verb or 0).endswith("ed")
     if verb == "filter" and is_verb and clause.passive and after in ("via", "using", "through", ""):
         return "describe" if clause.of_kind("sql", "limit", "period") else "exclude"
-    if verb in ("keep", "count") and after in ("if", "when", "where"):
+    if verb in ("keep", "count") and after in ("if", "when", "where") and not clause.says("still"):
         return "only"
     if verb == "keep" or (verb == "count" and clause.says("still|also|too|as well")):
         return "include"

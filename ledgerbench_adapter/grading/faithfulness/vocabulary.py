@@ -2,7 +2,7 @@
 
 import re
 from dataclasses import dataclass, field
-from functools import lru_cache
+from functools import cached_property, lru_cache
 
 from ledgerbench_adapter.grading.faithfulness import english
 from ledgerbench_adapter.grading.faithfulness.senses import EXACT, Sense, column_senses, content
@@ -32,6 +32,15 @@ class Vocabulary:
     spelt: dict[str, list[ColumnKey]] = field(default_factory=dict)
     """The columns of each name."""
     codes: list[Sense] = field(default_factory=list)
+
+    @cached_property
+    def value_openers(self) -> frozenset[str]:
+        """The first word of each phrase, which spares most words a search."""
+        return frozenset(phrase[0] for phrase in self.senses)
+
+    @cached_property
+    def thing_openers(self) -> frozenset[str]:
+        return frozenset(phrase[0] for phrase in (*self.columns, *self.tables))
 
     def add(self, other: "Vocabulary") -> None:
         for phrase, senses in other.senses.items():

@@ -18,6 +18,7 @@ from ledgerbench_adapter.sql.effects.evaluate import (
 )
 from ledgerbench_adapter.sql.effects.filters import Filters, column_of
 from ledgerbench_adapter.sql.effects.terms import (
+    FLIPPED,
     ColumnKey,
     Field,
     Signature,
@@ -31,7 +32,6 @@ from ledgerbench_adapter.sql.effects.terms import (
 _DAY = timedelta(1)
 _NOON = timedelta(hours=12)
 _MAX_EDGES = 400
-_FLIPPED = {"gt": "lt", "gte": "lte", "lt": "gt", "lte": "gte", "eq": "eq", "neq": "neq"}
 _STEPS = {
     "week": relativedelta(weeks=1),
     "month": relativedelta(months=1),
@@ -112,7 +112,7 @@ def _through_joins(
         if condition.op not in COMPARISONS or condition.op == "neq":
             continue
         left, right = condition.args
-        sides = (condition.op, left, right), (_FLIPPED[condition.op], right, left)
+        sides = (condition.op, left, right), (FLIPPED[condition.op], right, left)
         for op, this, other in sides:
             mine, theirs = this.value_fields(), other.value_fields()
             if len(mine) != 1 or len(theirs) != 1 or theirs[0] not in found:
@@ -219,6 +219,9 @@ def _edges(parts: list[Term]) -> tuple[set[datetime], list[datetime]]:
         if text[:4].isdecimal() and 1900 < int(text[:4]) < 2200 and len(text) <= 9:
             months = range(13) if by_month else (0, 12)
             edges |= {datetime(int(text[:4]) + n // 12, n % 12 + 1, 1) for n in months}
+    if any(part.op == "datediff" for part in parts):
+        gaps = {int(each) for each in constants if isinstance(each, Decimal) and abs(each) < 40_000}
+        edges |= {e + _DAY * n * sign for e in edges for n in list(gaps)[:4] for sign in (-1, 1)}
     for part in parts:
         # An interval added to the column moves every edge.
         if part.op in ("add", "sub") and part.fields and part.args[1].op == "interval":

@@ -196,6 +196,8 @@ def _apply(term: Term, values: list[Any]) -> Any:
         return _cast(values[0], term.value)
     if term.op == "truncate":
         return truncate(_moment(values[0]), term.value)
+    if term.op == "datediff" and term.value == "day":
+        return (_moment(values[0]).date() - _moment(values[1]).date()).days
     if term.op == "interval":
         amount, _, unit = f"{values[0]} {term.value}".lower().partition(" ")
         unit = unit.strip().rstrip("s")

@@ -66,7 +66,7 @@ class RowDeriver:
             translate = self._translator(Rows(), outer, ctes)
             listed = (map(translate, row.expressions or [row]) for row in node.expressions)
             branches = [Rows({f"col{n}": term for n, term in enumerate(row)}) for row in listed]
-            if all(as_moment(Evaluator({})(each.outputs["col0"])) for each in branches):
+            if all(map(_is_a_day_or_a_label, branches)):
                 return _renamed(branches, node.alias_column_names)
         relation = self._query.relation_of(node) if isinstance(node, exp.Table) else None
         read = Field(relation.id if relation else node.name or node.key, "", step)
@@ -213,6 +213,12 @@ def _found(rows: Rows, on: list[Term]) -> Term:
     tests = [each for each, side in sides if len(side) < 2 or each.has("aggregate")]
     inner = [each for each in rows.conditions if not is_link(each) and each.op != "matched"]
     return make("and", matched(rows.reads), *inner, *tests)
+
+
+def _is_a_day_or_a_label(row: Rows) -> bool:
+    """A list of these chooses stored rows, so each is followed as a branch."""
+    first = Evaluator({})(row.outputs["col0"])
+    return bool(as_moment(first)) or (isinstance(first, str) and len(row.outputs) == 1)
 
 
 def _renamed(branches: list[Rows], names: list[str]) -> list[Rows]:

@@ -11,6 +11,9 @@ from ledgerbench_adapter.errors import QueryError
 # A chain of CTEs can double an expression at each step.
 _MAX_TERM_SIZE = 20_000
 
+FLIPPED = {"gt": "lt", "gte": "lte", "lt": "gt", "lte": "gte", "eq": "eq", "neq": "neq"}
+"""Each comparison with its sides exchanged."""
+
 ColumnKey = tuple[str, str]
 """A relation's id and a column's name. An empty name stands for "a row of it matches"."""
 

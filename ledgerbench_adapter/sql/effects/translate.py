@@ -1,5 +1,6 @@
 """Turn one sqlglot expression into a term over stored columns."""
 
+import re
 from collections.abc import Callable
 from dataclasses import dataclass
 from decimal import Decimal, InvalidOperation
@@ -9,6 +10,7 @@ from typing import Any
 from sqlglot import exp
 
 from ledgerbench_adapter.sql.effects.terms import (
+    FLIPPED,
     NULL,
     ONE,
     TRUE,
@@ -29,6 +31,7 @@ _SHIFTS = {
     **dict.fromkeys(("datesub", "timestampsub", "datetimesub"), "sub"),
 }
 _FUNCTIONS = {"approxdistinct": "count", "countif": "count", "mean": "avg", "anyvalue": "any"}
+_ALTERNATIVES = re.compile(r"\^(?:([\w -]+)|\(([\w |-]+)\))\$")
 _QUANTILES = ("percentilecont", "percentiledisc", "quantile", "approxquantile")
 
 
@@ -60,10 +63,18 @@ class Translator:
         return first[0] if len(first) == 1 else make("union", *first, node=node)
 
     def _binary(self, node: exp.Binary) -> Term:
-        left, right = self(node.this), self(node.expression)
+        op, left, right = node.key, self(node.this), self(node.expression)
+        if op == "eq" and right.op == "any" and right.args[0].op == "array":
+            return make("in", left, *right.args[0].args, node=node)
+        if op == "arraycontains" and left.op == "array":
+            return make("in", right, *left.args, node=node)
+        if op == "regexplike" and (listed := _ALTERNATIVES.fullmatch(str(right.value))):
+            return make("in", left, *map(constant, (listed[1] or listed[2]).split("|")), node=node)
+        if op in FLIPPED and left.op == "constant":
+            op, left, right = FLIPPED[op], right, left
         if isinstance(node, exp.Predicate) and not right.fields:
             left = _member(left)
-        term = make(node.key, left, right, node=node)
+        term = make(op, left, right, node=node)
         return make("not", term, node=node) if node.args.get("negate") else term
 
     def _call(self, node: exp.Expr) -> Term:
@@ -163,6 +174,9 @@ class Translator:
             step = self(node.expression)
             step = step if step.op == "interval" else make("interval", step, value=unit or "day")
             return make(_SHIFTS[node.key], self(node.this), step, node=node)
+        if isinstance(node, exp.DateDiff):
+            ends = self(node.this), self(node.expression)
+            return make("datediff", *ends, value=unit or "day", node=node)
         if isinstance(node, exp.Extract):
             return make(node.this.name.lower(), self(node.expression), node=node)
         if isinstance(node, exp.AtTimeZone | exp.FromTimeZone):

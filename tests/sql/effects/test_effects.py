@@ -55,6 +55,7 @@ def test_a_filter_counts_only_where_it_removes_rows(rest, admitted):
         ("f.at between '2024-02-01' and '2024-02-10'", "2024-02-01 to 2024-02-09"),
         ("f.at between '2024-02-01' and '2024-02-10 23:59:59'", "2024-02-01 to 2024-02-10"),
         ("due = (select max(due) from fees where due <= '2024-02-10')", "up to 2024-02-10"),
+        ("date_diff('day', due, date '2024-03-31') between 0 and 6", "2024-03-25 to 2024-03-31"),
         ("isoyear(due) = 2024", "a period that is not fixed"),
     ],
 )
@@ -96,3 +97,17 @@ def test_each_side_of_a_ratio_keeps_its_own_filters():
 def test_an_unknown_function_leaves_a_filter_undecided():
     [measure] = measures("select sum(fee) from fees where md5(kind) = 'x'")
     assert measure.filters.admits({KIND: "a"}) is None
+
+
+@pytest.mark.parametrize(
+    "condition",
+    [
+        "kind = any(['a', 'b'])",
+        "list_contains(['a', 'b'], kind)",
+        "kind in (select k from (values ('a'), ('b')) v(k))",
+        "regexp_matches(kind, '^(a|b)$')",
+    ],
+)
+def test_each_way_to_list_values_is_evaluated(condition):
+    [measure] = measures(f"select sum(fee) from fees where {condition}")
+    assert [measure.filters.admits({KIND: each}) for each in "abc"] == [True, True, False]
