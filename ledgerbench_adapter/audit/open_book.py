@@ -21,8 +21,8 @@ from ledgerbench_adapter.language.periods import find_periods
 from ledgerbench_adapter.project.artifacts import Artifacts
 from ledgerbench_adapter.project.expressions import parse_expression
 from ledgerbench_adapter.project.model import Project
-from ledgerbench_adapter.runner.needs import Needs
-from ledgerbench_adapter.runner.relevance import Relevance
+from ledgerbench_adapter.runner.excerpts.needs import Needs
+from ledgerbench_adapter.runner.excerpts.relevance import Relevance
 from ledgerbench_adapter.sql.parse import parse_statement
 
 _COMPARISONS = (exp.EQ, exp.NEQ, exp.In, exp.GT, exp.GTE, exp.LT, exp.LTE, exp.Between, exp.Like)

@@ -20,7 +20,7 @@ from ledgerbench_adapter.formats.verdict import AxisVerdict
 from ledgerbench_adapter.gold import GoldSource
 from ledgerbench_adapter.grading.case import Case
 from ledgerbench_adapter.grading.definitional import grade_definitional
-from ledgerbench_adapter.grading.differences import reads_other_tables
+from ledgerbench_adapter.grading.definitional.differences import reads_other_tables
 from ledgerbench_adapter.grading.tolerance import to_decimal
 from ledgerbench_adapter.language.numbers import read_number
 from ledgerbench_adapter.runner.drafts import Drafts

@@ -6,7 +6,7 @@ from ledgerbench_adapter.agents.books import books_of
 from ledgerbench_adapter.formats.suite import Item
 from ledgerbench_adapter.formats.wire import Book, Budget, Request
 from ledgerbench_adapter.project.model import Project
-from ledgerbench_adapter.runner.excerpts import Excerpts
+from ledgerbench_adapter.runner.excerpts.choice import Excerpts
 
 
 class RequestMaker:

@@ -18,7 +18,7 @@ from ledgerbench_adapter.runner.asking import Examiner, wants_follow_up
 from ledgerbench_adapter.runner.brakes import Brakes, Stop
 from ledgerbench_adapter.runner.diagnosing import with_mistakes
 from ledgerbench_adapter.runner.drafts import Drafts
-from ledgerbench_adapter.runner.excerpts import plan_excerpts
+from ledgerbench_adapter.runner.excerpts.choice import plan_excerpts
 from ledgerbench_adapter.runner.execution import Executor
 from ledgerbench_adapter.runner.folder import RunFolder
 from ledgerbench_adapter.runner.gold_values import evaluate_follow_ups, evaluate_gold

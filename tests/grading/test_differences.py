@@ -1,6 +1,6 @@
 import pytest
 
-from ledgerbench_adapter.grading.differences import find_differences
+from ledgerbench_adapter.grading.definitional.differences import find_differences
 from tests.grading.faithfulness.companies import LENDER
 
 GOLD = """

@@ -14,7 +14,7 @@ from ledgerbench_adapter.audit.open_book import OpenBook
 from ledgerbench_adapter.formats.suite import Item, Recipe
 from ledgerbench_adapter.formats.wire import Budget
 from ledgerbench_adapter.gold.lineage import relations_read
-from ledgerbench_adapter.runner.excerpts import plan_excerpts
+from ledgerbench_adapter.runner.excerpts.choice import plan_excerpts
 from ledgerbench_adapter.runner.requests import RequestMaker
 from ledgerbench_adapter.suite.generate import SuiteOptions, generate_suite
 from ledgerbench_adapter.workspace import DbtOptions, open_workspace

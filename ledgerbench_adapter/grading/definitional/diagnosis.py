@@ -6,7 +6,7 @@ from ledgerbench_adapter.formats.gold import Gold, Mistake
 from ledgerbench_adapter.formats.table import Table
 from ledgerbench_adapter.formats.verdict import AxisVerdict, Cause
 from ledgerbench_adapter.grading.case import Case
-from ledgerbench_adapter.grading.differences import find_differences
+from ledgerbench_adapter.grading.definitional.differences import find_differences
 from ledgerbench_adapter.grading.reconcile import (
     Group,
     alignments,

@@ -19,7 +19,7 @@ from itertools import permutations
 from ledgerbench_adapter.formats.gold import Gold, Role
 from ledgerbench_adapter.formats.table import Table
 from ledgerbench_adapter.grading.case import Case
-from ledgerbench_adapter.grading.column_names import Name, Names
+from ledgerbench_adapter.grading.definitional.column_names import Name, Names
 from ledgerbench_adapter.grading.reconcile import (
     Match,
     column_numbers,

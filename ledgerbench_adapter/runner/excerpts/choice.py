@@ -17,8 +17,8 @@ from ledgerbench_adapter.agents.books import Books, books_of
 from ledgerbench_adapter.formats.gold import Gold
 from ledgerbench_adapter.formats.suite import Item
 from ledgerbench_adapter.project.artifacts import Artifacts
-from ledgerbench_adapter.runner.needs import Needs, Part, joined
-from ledgerbench_adapter.runner.relevance import Relevance
+from ledgerbench_adapter.runner.excerpts.needs import Needs, Part, joined
+from ledgerbench_adapter.runner.excerpts.relevance import Relevance
 from ledgerbench_adapter.suite.choice import ranked
 from ledgerbench_adapter.workspace import Workspace
 

@@ -1,4 +1,4 @@
-"""The definitional axis: is the answer equal to gold?"""
+"""Hold a stated value or a result against gold."""
 
 import re
 from collections.abc import Sequence
@@ -6,9 +6,15 @@ from collections.abc import Sequence
 from ledgerbench_adapter.formats.gold import Gold
 from ledgerbench_adapter.formats.table import Table
 from ledgerbench_adapter.formats.verdict import AxisVerdict, Cause
-from ledgerbench_adapter.grading.candidates import rival_columns
 from ledgerbench_adapter.grading.case import Case
-from ledgerbench_adapter.grading.diagnosis import diagnose
+from ledgerbench_adapter.grading.definitional.candidates import rival_columns
+from ledgerbench_adapter.grading.definitional.diagnosis import diagnose
+from ledgerbench_adapter.grading.definitional.stated_answer import (
+    as_table,
+    gives_label,
+    has_other_words,
+    offered_numbers,
+)
 from ledgerbench_adapter.grading.labels import means_null
 from ledgerbench_adapter.grading.reconcile import (
     column_numbers,
@@ -19,12 +25,6 @@ from ledgerbench_adapter.grading.reconcile import (
     value_columns,
 )
 from ledgerbench_adapter.grading.showing import clip, count_of, show_number, show_result
-from ledgerbench_adapter.grading.stated_answer import (
-    as_table,
-    gives_label,
-    has_other_words,
-    offered_numbers,
-)
 from ledgerbench_adapter.grading.stated_value import check_stated_value
 from ledgerbench_adapter.language.numbers import read_numbers
 

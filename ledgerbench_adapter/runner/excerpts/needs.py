@@ -18,7 +18,7 @@ from ledgerbench_adapter.project.dimensions import (
 )
 from ledgerbench_adapter.project.metrics import Metric
 from ledgerbench_adapter.project.model import Project
-from ledgerbench_adapter.runner.relevance import Relevance
+from ledgerbench_adapter.runner.excerpts.relevance import Relevance
 from ledgerbench_adapter.sql.parse import named_tables, parse_statement
 from ledgerbench_adapter.suite.families import family_of, measures_of
 
