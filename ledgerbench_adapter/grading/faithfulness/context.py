@@ -1,48 +1,28 @@
-"""What every check is given, and what it gives back."""
+"""What every check is given."""
 
-from dataclasses import dataclass
 from functools import cached_property
-from typing import Literal
 
 from ledgerbench_adapter.grading.case import Case
-from ledgerbench_adapter.grading.faithfulness.clauses import Clause
-from ledgerbench_adapter.grading.faithfulness.senses import SYNONYM, Sense, content, value_phrases
-from ledgerbench_adapter.grading.faithfulness.vocabulary import (
+from ledgerbench_adapter.grading.faithfulness.text.clauses import Clause
+from ledgerbench_adapter.grading.faithfulness.vocabulary.project import (
     codes_among,
     literals_in,
     table_words,
     vocabulary_around,
     words_around,
 )
+from ledgerbench_adapter.grading.faithfulness.vocabulary.senses import (
+    SYNONYM,
+    Sense,
+    content,
+    value_phrases,
+)
 from ledgerbench_adapter.language.roots import Phrase
 from ledgerbench_adapter.language.spans import Calendar
 from ledgerbench_adapter.project.model import Column
-from ledgerbench_adapter.sql.effects import Effects, Measure
+from ledgerbench_adapter.sql.effects import Effects
 from ledgerbench_adapter.sql.effects.filters import column_of, is_flag, name_of
-from ledgerbench_adapter.sql.effects.terms import ColumnKey, Term
-
-Status = Literal["supported", "contradicted", "not_checkable"]
-Topic = Literal["filter", "period", "date_column", "table", "measure", "currency", "aggregation"]
-
-
-@dataclass(frozen=True)
-class Finding:
-    """One claim of a sentence, held against the SQL."""
-
-    status: Status
-    topic: Topic
-    reason: str
-    evidence: Term | Measure | None = None
-    too_wide: bool = False
-    """The SQL filters as claimed, but keeps a value besides those that were understood."""
-
-
-def judged(
-    holds: bool | None, topic: Topic, reason: str, evidence: Term | Measure | None = None
-) -> Finding:
-    """`reason` says what the SQL does, so it reads the same whether the claim holds or not."""
-    status: Status = "not_checkable" if holds is None else "supported" if holds else "contradicted"
-    return Finding(status, topic, reason, evidence)
+from ledgerbench_adapter.sql.effects.terms import ColumnKey
 
 
 class Context:

@@ -1,19 +1,18 @@
 """Turn an answer's assumptions and stated value into one verdict."""
 
-from dataclasses import replace
-
 from ledgerbench_adapter.errors import QueryError
 from ledgerbench_adapter.formats.verdict import AxisVerdict, Cause, Claim
 from ledgerbench_adapter.grading.case import Case
-from ledgerbench_adapter.grading.faithfulness.clauses import Clause
-from ledgerbench_adapter.grading.faithfulness.context import Context, Finding, judged
-from ledgerbench_adapter.grading.faithfulness.framing import without_framing
-from ledgerbench_adapter.grading.faithfulness.naming import without_false_cues
-from ledgerbench_adapter.grading.faithfulness.pronouns import resolve_pronouns
-from ledgerbench_adapter.grading.faithfulness.row_sets import worst
+from ledgerbench_adapter.grading.faithfulness.context import Context
+from ledgerbench_adapter.grading.faithfulness.findings import Finding, judged, worst
+from ledgerbench_adapter.grading.faithfulness.meaning.framing import without_framing
+from ledgerbench_adapter.grading.faithfulness.meaning.naming import without_false_cues
+from ledgerbench_adapter.grading.faithfulness.meaning.pronouns import resolve_pronouns
+from ledgerbench_adapter.grading.faithfulness.own_calendar import note_calendar
 from ledgerbench_adapter.grading.faithfulness.sentences import finish_reading, read_sentence
-from ledgerbench_adapter.grading.faithfulness.splitting import split_clauses
-from ledgerbench_adapter.grading.faithfulness.tokens import tokenize
+from ledgerbench_adapter.grading.faithfulness.text.clauses import Clause
+from ledgerbench_adapter.grading.faithfulness.text.splitting import split_clauses
+from ledgerbench_adapter.grading.faithfulness.text.tokens import tokenize
 from ledgerbench_adapter.grading.faithfulness.written_answer import answers_with_a_constant
 from ledgerbench_adapter.grading.showing import clip, count_of
 from ledgerbench_adapter.grading.stated_value import check_stated_value
@@ -64,7 +63,7 @@ def _read_all(sentences: tuple[str, ...], context: Context) -> list[list[Finding
         for index, sentence in enumerate(sentences[:_MAX_SENTENCES])
         if len(sentence) <= _MAX_SENTENCE_CHARACTERS
     }
-    _note_calendar([clause for clauses in parsed.values() for clause in clauses], context)
+    note_calendar([clause for clauses in parsed.values() for clause in clauses], context)
     # "All loans count" allows for the exceptions that other sentences state, so it is read last.
     order = sorted(parsed, key=lambda index: any(each.says("all|every") for each in parsed[index]))
     readings = {index: read_sentence(parsed[index], context) for index in order}
@@ -78,31 +77,6 @@ def _read_all(sentences: tuple[str, ...], context: Context) -> list[list[Finding
 def _clauses_of(sentence: str, context: Context) -> list[Clause]:
     tokens = without_false_cues(tokenize(sentence, context.is_name), context)
     return resolve_pronouns(split_clauses(without_framing(tokens, context)), context)
-
-
-def _note_calendar(clauses: list[Clause], context: Context) -> None:
-    """An answer that spells out its own fiscal year or quarter is held to that one."""
-    for clause in clauses:
-        periods = [clause.tokens[index].value for index in clause.of_kind("period")]
-        context.names_dates |= any(each.first for each in periods)
-        main = clause.gloss_of or clause
-        if clause.denied or not (main.says(r"fiscal|financial|fy\w*") or clause.says("fiscal")):
-            continue
-        terms = [main.tokens[index].value for index in main.of_kind("period")]
-        named = next((each.first for each in terms if each.first and each.first.months > 1), None)
-        for period in periods:
-            point = period.first
-            if not point or point.months > 1 or period.kind not in ("span", "since"):
-                continue
-            if not named and not main.says("(?:fiscal|financial) year"):
-                continue
-            months = point.index - 1 - (named.months * (named.index - 1) if named else 0)
-            calendar = replace(context.calendar, fiscal_start_month=months % 12 + 1)
-            if named and named.year and point.year:
-                by_start = named.year == point.year + months // 12
-                calendar = replace(calendar, named_by="start" if by_start else "end")
-            context.calendar = calendar
-            break
 
 
 def _verdict(case: Case, findings: list[list[Finding]]) -> AxisVerdict:

@@ -1,0 +1,1 @@
+"""One module for each kind of claim, each held against the SQL."""

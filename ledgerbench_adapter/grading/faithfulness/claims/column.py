@@ -1,0 +1,208 @@
+"""Claims about which column is measured."""
+
+from collections.abc import Iterator
+
+from ledgerbench_adapter.grading.faithfulness.claims.treatments import treatment_of
+from ledgerbench_adapter.grading.faithfulness.context import Context
+from ledgerbench_adapter.grading.faithfulness.findings import Finding, judged
+from ledgerbench_adapter.grading.faithfulness.meaning.mentions import Mention, Mentions
+from ledgerbench_adapter.grading.faithfulness.text import english
+from ledgerbench_adapter.grading.faithfulness.text.clauses import Clause
+from ledgerbench_adapter.grading.faithfulness.vocabulary.project import spelt_out
+from ledgerbench_adapter.grading.faithfulness.vocabulary.senses import content
+from ledgerbench_adapter.language.synonyms import synonym_roots
+from ledgerbench_adapter.sql.effects.filters import is_identifier, is_numeric
+from ledgerbench_adapter.sql.effects.terms import ColumnKey
+
+_AGGREGATES = r"sum\w*|averag\w+|mean|median|total\w*"
+_A_PART = "sides?|legs?|components?|portions?|part"
+_ADDED_UP = r"sum\w*|added|totall?ed"
+_BY_A_COLUMN = r"(?:filtered|excluded|removed|dropped|identified)(?: out)? (?:using|via|on|by|with)"
+_SOLE_AMOUNT = "summed|sum of|based on|uses?|used|total"
+_ARITHMETIC = "plus|and|times|x|with|includ\\w+|multiplied|less|minus"
+_MEASURES = (
+    "sum|sums|summed|summing|uses?|used|using|based|measured?|is|are|means|average"
+    "|mean|median|taken|from|added"
+)
+
+
+def check_columns(clause: Clause, mentions: Mentions, context: Context) -> Iterator[Finding]:
+    for thing in mentions.things:
+        taken = any(token.used for token in clause.tokens[thing.start : thing.end])
+        if thing.columns and not thing.tables and not taken:
+            numeric = [key for key in thing.columns if is_amount(key, context)]
+            is_a_means = clause.says(_BY_A_COLUMN) and clause.word(thing.end) in ("column", "field")
+            if (
+                is_a_means
+                and context.used.isdisjoint(thing.columns)
+                and clause.mode != "any"
+                and not clause.denied
+            ):
+                yield judged(
+                    False, "filter", f"nothing filters on {context.name(thing.columns[0])}"
+                )
+                continue
+            check = _check_spelt if thing.spelt else _check_worded
+            yield from check(thing, numeric, clause, context)
+
+
+def check_described_column(
+    clause: Clause, mentions: Mentions, context: Context
+) -> Iterator[Finding]:
+    """The words after "the average" may fit one column's description better than any other's."""
+    starts = clause.find(_AGGREGATES)
+    named = any(is_amount(key, context) for each in mentions.things for key in each.columns)
+    if not starts or named or clause.denied or clause.mode != "describe" or not context.measured:
+        return
+    nouns = {word for each in context.effects.relations for word in context.nouns(each)}
+    said = {t.root for t in clause.tokens[starts[0] + 1 :] if t.is_content and not t.used}
+    said -= english.GENERIC | nouns
+    relations = filter(None, map(context.project.relations.get, context.effects.relations))
+    keys = [(each.id, column.name) for each in relations for column in each.columns]
+    others = [key for key in keys if is_amount(key, context) and key not in context.filtered]
+    own = max(_fit(said, key, context) for key in context.measured)
+    if max((_fit(said, key, context) for key in others), default=0) > max(own, 1):
+        yield _measures(False, context)
+
+
+def check_sole_part(clause: Clause, _: Mentions, context: Context) -> Iterator[Finding]:
+    """ "Only the credit side is summed" is false of a sum that takes debits too."""
+    if clause.mode != "only":
+        return
+    is_bare = (
+        clause.says("only$") and not clause.filters and not clause.of_kind("limit", "period", "sql")
+    )
+    if not (is_bare or clause.says(_A_PART) or clause.says(_ADDED_UP)):
+        return
+    said = {word for token in clause.tokens for word in content(token.text)}
+    own = {relation for relation, _ in context.measured}
+    siblings = [
+        set(content(spelt_out(column.name))) - english.GENERIC - context.nouns(relation.id)
+        for relation in filter(None, map(context.project.relations.get, own))
+        for column in relation.columns
+        if is_amount(key := (relation.id, column.name), context)
+        if key not in context.used
+    ]
+    measured = {word for _, name in context.measured for word in content(spelt_out(name))}
+    if clause.says(_A_PART) and any(said & (each - measured) for each in siblings):
+        if not said & measured - english.GENERIC:
+            yield _measures(False, context)
+        return
+    for measure in context.measures:
+        parts = [
+            key
+            for each in context.measures
+            if (each.output, each.role) == (measure.output, measure.role) and not each.counts
+            if each.own_relations == measure.own_relations
+            for value in each.values
+            if value.op != "factor"
+            for key in (field.key for field in value.value_fields())
+            if is_amount(key, context)
+        ]
+        names = [set(content(spelt_out(name))) for _, name in dict.fromkeys(parts)]
+        shared = set.intersection(*names) if names else set()
+        named = [bool(said & (each - shared) - english.GENERIC) for each in names]
+        if any(named) and not all(named):
+            yield _measures(False, context)
+            return
+
+
+def _fit(said: set[str], key: ColumnKey, context: Context) -> int:
+    """A word of the column's name counts double."""
+    name = set(content(spelt_out(key[1])))
+    about = name | set(content(context.column(key).description))
+    alike = {phrase[0] for word in about for phrase in synonym_roots((word,)) if len(phrase) == 1}
+    return len(said & name) + len(said & alike)
+
+
+def _check_spelt(
+    thing: Mention, numeric: list[ColumnKey], clause: Clause, context: Context
+) -> Iterator[Finding]:
+    negated = clause.negated_at(thing.start)
+    measured = bool(context.measured.intersection(thing.columns))
+    if (clause.mode in ("any", "include") and not measured) or (negated and not numeric):
+        return
+    used = context.filtered | context.effects.groups
+    used |= {field.key for each in context.effects.links for field in each.fields}
+    used |= {f.key for m in context.measures for t in m.unique_on for f in t.value_fields()}
+    sums = numeric and clause.says(_AGGREGATES) and not clause.of_kind("limit")
+    holds = measured or (bool(used.intersection(thing.columns)) and not sums and not negated)
+    if not holds and is_identifier(thing.columns[0][1]):
+        counted = (each for each in context.measures if each.counts and not each.distinct)
+        holds = any(key[0] in each.own_relations for each in counted for key in thing.columns)
+    clause.use(thing.start, thing.end)
+    yield _measures(holds != (negated or (clause.mode == "exclude" and bool(numeric))), context)
+
+
+def _check_worded(
+    thing: Mention, numeric: list[ColumnKey], clause: Clause, context: Context
+) -> Iterator[Finding]:
+    describes = clause.mode in ("describe", "only") or clause.verb is None
+    if not numeric or not describes or clause.of_kind("limit", "deduct", "before"):
+        return
+    negated = clause.negated_at(thing.start)
+    measured = bool(context.measured.intersection(thing.columns))
+    tokens = clause.tokens[thing.start : thing.end]
+    said = {token.root for token in tokens if token.text not in english.FUNCTION_WORDS}
+    if negated and clause.says("across|over|twice|(?:have|has|with) no"):
+        return
+    if measured and not negated:
+        clause.use(thing.start, thing.end)
+        alone = clause.mode == "only" and not clause.filters and not clause.says("and|or")
+        own = {relation for relation, _ in numeric}
+        deducted = (each for each in context.measures if each.sign < 0 and own & each.own_relations)
+        yield _measures(not (alone and any(deducted) and clause.says("side|summed")), context)
+    elif said <= english.GENERIC or context.filtered.intersection(numeric):
+        return
+    elif negated:
+        yield _measures(not measured, context)
+    elif any(said <= set(content(spelt_out(key[1]))) for key in context.measured):
+        yield _measures(True, context)
+    elif (
+        (clause.says(_MEASURES) or clause.says(_AGGREGATES) or clause.says(r"^\w+ only$"))
+        and any(key[0] in context.effects.relations for key in numeric)
+        and not _is_subject(clause, thing)
+    ):
+        described = (set(content(context.column(key).description)) for key in context.measured)
+        is_alone = clause.says(_SOLE_AMOUNT) and not clause.says(_ARITHMETIC)
+        is_part = any(said <= each for each in described)
+        is_part &= not (is_alone and treatment_of(said, [], False, context))
+        unsure = clause.names_unread_method or is_part
+        yield _measures(None if unsure else False, context)
+
+
+def _measures(holds: bool | None, context: Context) -> Finding:
+    reason = f"the SQL measures {', '.join(dict.fromkeys(map(str, context.measures[:3])))}"
+    return judged(holds, "measure", reason, *context.measures[:1])
+
+
+def is_amount(key: ColumnKey, context: Context) -> bool:
+    return is_numeric(context.column(key)) and not is_identifier(key[1])
+
+
+def _is_subject(clause: Clause, thing: Mention) -> bool:
+    verb = next(iter(clause.find("is|are|means|=")), None)
+    return (
+        verb is not None
+        and thing.end <= verb
+        and not clause.says("(?:is|are) (?:used|summed|averaged|the measure|what)")
+    )
+
+
+def check_defined_as_a_column(
+    clause: Clause, mentions: Mentions, context: Context
+) -> Finding | None:
+    """ "Region means the store's region" holds where the SQL uses `stores.region`."""
+    end = clause.defines_at() if "means" in clause.kinds and not clause.denied else None
+    if end is None:
+        return None
+    things = [each for each in mentions.things if each.start > end]
+    named = {index for each in things for index in range(each.start, each.end)}
+    if any(t.is_content for n, t in enumerate(clause.tokens) if n > end and n not in named):
+        return None
+    columns = {key for each in things if not each.tables for key in each.columns}
+    tables = {table for each in things for table in each.tables}
+    for key in sorted(columns & (context.used | context.effects.groups)):
+        if not tables or key[0] in tables:
+            return judged(True, "measure", f"the SQL uses {context.name(key)}")
+    return None

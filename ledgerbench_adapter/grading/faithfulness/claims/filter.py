@@ -1,0 +1,294 @@
+"""Claims that rows with some value or flag are dropped, kept, or the only ones kept."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import groupby
+
+from ledgerbench_adapter.grading.faithfulness.claims.row_sets import (
+    check_rows,
+    matches,
+    rows_meaning,
+)
+from ledgerbench_adapter.grading.faithfulness.claims.universal import check_unfiltered
+from ledgerbench_adapter.grading.faithfulness.claims.upstream import check_upstream
+from ledgerbench_adapter.grading.faithfulness.context import Context
+from ledgerbench_adapter.grading.faithfulness.findings import Finding, judged, worst
+from ledgerbench_adapter.grading.faithfulness.meaning.mentions import Mentions
+from ledgerbench_adapter.grading.faithfulness.meaning.scope import (
+    Named,
+    governed,
+    groups_of,
+    with_negations,
+)
+from ledgerbench_adapter.grading.faithfulness.text import english
+from ledgerbench_adapter.grading.faithfulness.text.clauses import Clause
+from ledgerbench_adapter.grading.faithfulness.vocabulary.senses import EXACT, HINT, Sense, content
+from ledgerbench_adapter.language.roots import root
+from ledgerbench_adapter.sql.effects.filters import show_value
+from ledgerbench_adapter.sql.effects.terms import ColumnKey
+
+_TAKES = (
+    r"less|minus|uses?|used|using|based|count\w*|cover\w*|consider\w*|reflects?|represents?|sum\w*|averag\w+"
+    r"|mean|median|total\w*|look\w*|filter\w*|select\w*|took|takes?|taken|measur\w+|comput\w+"
+    r"|calculat\w+|number|share|for|from|over|across|among|numerator|denominator|population|scope"
+)
+_OVER = r"÷|/|(?<!averaged )over|out of|as an? (?:share|percentage|fraction) of"
+_YIELDS_NOTHING = (
+    r"(?:bring|brought|earn|generat|yield|produc|carr|add|rais)\w*(?: in| us)? (?:no|nothing)"
+    r"|(?:is|are) worth nothing"
+)
+_LESS = "less|minus|net_of"
+
+
+def check_filters(clause: Clause, mentions: Mentions, context: Context) -> Iterator[Finding]:
+    if clause.verb is None and (found := list(_check_worthless(clause, mentions, context))):
+        clause.use(0, len(clause.tokens))
+        yield from found
+        return
+    yield from _check_counted_as(clause, mentions, context)
+    named = with_negations(clause, governed(clause, mentions, context))
+    clause.filters = bool(named)
+    for mention, _ in named:
+        for token in clause.tokens[mention.start : mention.end]:
+            token.used = True
+    yield from check_unfiltered(clause, mentions, [sense for _, sense in named], context)
+    if clause.mode == "exclude":
+        for group in groups_of(clause, named):
+            yield _check(group, "exclude", clause, mentions, context)
+        yield from _check_rest_is_kept(clause, named, mentions, context)
+    elif clause.mode == "any":
+        for _, sense in named:
+            for each in (sense, replace(sense, negated=not sense.negated)):
+                yield _check([each], "some", clause, mentions, context)
+    elif named:
+        for side, part in groupby(named, lambda each: _side(each[0].start, clause, context)):
+            clause.side = side
+            yield from _check_kept(clause, list(part), mentions, context)
+        clause.side = ""
+    if not named and clause.mode == "describe" and not clause.denied:
+        for term in (mention.sense for mention in mentions.values):
+            if term and _names_its_column(term, mentions):
+                yield _check([term], "only", clause, mentions, context)
+
+
+def _check_counted_as(clause: Clause, mentions: Mentions, context: Context) -> Iterator[Finding]:
+    """If "open bills count as paid", whatever singles out the paid bills takes the open ones."""
+    links = clause.find("as|considered") if "count" in clause.kinds else []
+    if not links or clause.denied or clause.negators:
+        return
+    target = next((each for each in mentions.values if each.start == links[-1] + 1), None)
+    senses = context.senses((clause.tokens[target.start].root,)) if target else []
+    for subject in (each.sense for each in mentions.values if each.end <= links[0]):
+        if not subject or subject.negated or not target or not target.sense:
+            continue
+        key, value = subject.column, subject.values[0]
+        peers = [each.values[0] for each in senses if each.column == key and not each.negated]
+        if peers and key not in context.filtered and target.sense.column in context.filtered:
+            reason = f"the SQL goes by {context.name(target.sense.column)}, not {context.name(key)}"
+            yield judged(None, "filter", reason)
+        for filters in (each.filters for each in context.measures) if peers else ():
+            if filters.admits({key: peers[0]}) and filters.admits({key: value}) is False:
+                reason = f"the SQL tells {show_value(value)} from {show_value(peers[0])}"
+                yield judged(False, "filter", reason, filters.tests(key)[0])
+
+
+def _check_rest_is_kept(
+    clause: Clause, named: list[Named], mentions: Mentions, context: Context
+) -> Iterator[Finding]:
+    """ "Only voids are left out" says that every other status is kept."""
+    senses = [each for _, each in named]
+    if clause.word(0) != "only" or len({each.column for each in senses}) != 1:
+        return
+    if all(isinstance(each.values[0], str) and not each.negated for each in senses):
+        values = tuple(value for each in senses for value in each.values)
+        rest = rows_meaning([Sense(senses[0].column, (*values, None), negated=True)])
+        yield check_rows(replace(rest, exact=True), "include", clause, mentions.tables, context)
+
+
+def _check_worthless(clause: Clause, mentions: Mentions, context: Context) -> Iterator[Finding]:
+    """ "Voids bring in nothing" is borne out if they are dropped. If not, it may be a remark."""
+    verbs = clause.find(_YIELDS_NOTHING)
+    for each in mentions.values if verbs and not clause.of_kind("not") else ():
+        if each.sense and each.end <= verbs[0]:
+            finding = _check([each.sense], "exclude", clause, mentions, context)
+            is_borne_out = finding.status == "supported"
+            yield finding if is_borne_out else replace(finding, status="not_checkable")
+
+
+def _side(index: int, clause: Clause, context: Context) -> str:
+    """In "A divided by B" and "A less B", each side has its own rows."""
+    found = clause.find(_OVER) or (clause.find("by") if clause.says("divide[ds]?") else [])
+    if found and any(each.role for each in context.measures):
+        return "numerator" if index < found[-1] else "denominator"
+    if any(each.sign < 0 for each in context.measures) and (found := clause.find(_LESS)):
+        return "added" if index < found[0] else "deducted"
+    return ""
+
+
+def _names_its_column(sense: Sense, mentions: Mentions) -> bool:
+    """As "Europe is read from the region column" does."""
+    is_sure = sense.strength == EXACT or (
+        sense.strength > HINT and isinstance(sense.values[0], str)
+    )
+    return is_sure and any(sense.column in each.columns for each in mentions.things)
+
+
+def _check_kept(
+    clause: Clause, named: list[Named], mentions: Mentions, context: Context
+) -> Iterator[Finding]:
+    by_column: dict[tuple[ColumnKey, bool], list[Sense]] = {}
+    for _, sense in named:
+        by_column.setdefault((sense.column, sense.negated), []).append(sense)
+    excepts = bool(clause.of_kind("except"))
+    for (column, negated), senses in by_column.items():
+        values = tuple(dict.fromkeys(value for each in senses for value in each.values))
+        strength = max(each.strength for each in senses)
+        sense = Sense(column, values, strength, negated)
+        mode = "only"
+        if clause.mode == "include" and not (negated and excepts):
+            mode = "some" if negated or strength == HINT else "include"
+        elif clause.mode == "describe" and not negated:
+            both = len(values) > 1 and (
+                clause.says("both|all|as well as|together|combined|alike")
+                or isinstance(values[0], bool)
+            )
+            mode = (
+                "include"
+                if both or (clause.gloss_of and clause.gloss_of.says("all|every"))
+                else mode
+            )
+        # Each value may reach a different part of the result.
+        parts = senses if mode == "include" else [sense]
+        finding = worst(_check([each], mode, clause, mentions, context) for each in parts)
+        if finding.status == "contradicted" and mode == "only":
+            finding = _reconsidered(finding, sense, clause, named, mentions, context)
+        if (
+            clause.mode == "describe"
+            and not negated
+            and not (clause.side or _names_its_column(sense, mentions))
+            and not _describes_rows(clause, named, context)
+        ):
+            clause.puzzling = named[0][0].start < 3
+            continue
+        if finding.status != "not_checkable" or clause.mode != "describe" or strength == EXACT:
+            yield finding
+
+
+def _describes_rows(clause: Clause, named: list[Named], context: Context) -> bool:
+    """Whether a clause with no cue says which rows are taken, as "Based on paid bills" does."""
+    first = named[0][0].start
+    if clause.defines_at() is not None or any(index < first for index in clause.find(_TAKES)):
+        return True
+    if clause.says("(?:is|are|was|were) (?:used|summed|taken|measured|averaged|selected|added)"):
+        return True
+    verbs = clause.find("is|are|was|were|has|have")
+    relative = next(iter(clause.find("that|which|whose|where|who")), len(clause.tokens))
+    if verbs and verbs[0] < relative:
+        # "The status is paid", but not "paid bills are late".
+        subject = {token.root for token in clause.tokens[: verbs[0]]}
+        return verbs[0] < first and bool(subject & set(content(named[0][1].column[1])))
+    unknown = [
+        t
+        for t in clause.tokens
+        if t.kind == "word"
+        and not t.used
+        and t.text not in english.FUNCTION_WORDS
+        and t.root not in context.known_words
+    ]
+    return len(unknown) <= (named[0][1].strength == EXACT)
+
+
+def _reconsidered(
+    finding: Finding,
+    sense: Sense,
+    clause: Clause,
+    named: list[Named],
+    mentions: Mentions,
+    context: Context,
+) -> Finding:
+    """Readings under which a failed "only" was never claimed."""
+    others = [each for _, each in named if each.column != sense.column]
+    if others and clause.says("or"):
+        senses = [each for _, each in named]
+        rows = rows_meaning(senses)
+        either = replace(rows, contains=lambda row: any(matches(s, row[s.column]) for s in senses))
+        if (
+            found := check_rows(either, "only", clause, mentions.tables, context)
+        ).status == "supported":
+            return found
+    if clause.mode == "describe" and not sense.negated:
+        several = len(context.measures) > 1 and len(sense.values) > 1
+        singles = [replace(sense, values=(value,)) for value in sense.values] if several else []
+        checks = [_check([each], "only", clause, mentions, context) for each in singles]
+        if checks and any(each.status == "supported" for each in checks):
+            return _check([sense], "include", clause, mentions, context)
+        is_guess = sense.strength < EXACT and not _names_its_column(sense, mentions)
+        if is_guess and sense.column not in context.filtered:
+            return replace(finding, status="not_checkable")
+    return finding
+
+
+def _check(
+    senses: list[Sense], mode: str, clause: Clause, mentions: Mentions, context: Context
+) -> Finding:
+    rows = rows_meaning(senses)
+    if mode == "some" and clause.says("(?:anything|everything) (?:that|which|not)"):
+        rows, mode = replace(rows, exact=True), "include"
+    if mode == "only" and _takes_all_the_rest(senses[0], clause):
+        rows = replace(rows, exact=True)
+    finding = check_rows(rows, mode, clause, mentions.tables, context)
+    if len(senses) == 1 and senses[0].column not in context.filtered:
+        finding = check_upstream(_upstream_words(senses[0], context), mode, context) or finding
+    if mode == "include" and _is_an_unread_amount(senses[0], clause, mentions, context):
+        reason = f"the SQL does not read {context.name((senses[0].column[0], ''))}"
+        return replace(finding, status="contradicted", reason=reason)
+    guessed = any(each.strength == HINT and each.column not in context.filtered for each in senses)
+    unexplained = (
+        context.filtered - {b.column for m in context.measures for b in m.bounds} - context.claimed
+    )
+    if all(_is_named_in_part(each, clause) for each in senses):
+        unexplained = set()
+    if guessed and finding.status == "contradicted" and unexplained and mode == "only":
+        return replace(finding, status="not_checkable")
+    return finding
+
+
+def _takes_all_the_rest(sense: Sense, clause: Clause) -> bool:
+    """ "Every bill except the voids" is false if drafts are dropped too."""
+    if None in sense.values or not sense.negated or sense.strength == HINT:
+        return False
+    if "means" in clause.kinds:
+        return clause.says("anything|everything")
+    is_alone = len(clause.of_kind("except")) == 1 and not clause.says("and|or|,")
+    return is_alone and clause.says("all|every|everything|everyone")
+
+
+def _is_named_in_part(sense: Sense, clause: Clause) -> bool:
+    """As `is_auto_renew` is by "renews": a word of its name is better than a guess."""
+    name = set(content(sense.column[1])) - english.FLAG_AFFIXES - english.GENERIC
+    said = name.intersection(token.root for token in clause.tokens)
+    return isinstance(sense.values[0], bool) and sense.column[1].startswith("is_") and bool(said)
+
+
+def _is_an_unread_amount(
+    sense: Sense, clause: Clause, mentions: Mentions, context: Context
+) -> bool:
+    """Late fees are not "included" merely because nothing filters a table that is not read."""
+    relation, read = sense.column[0], context.effects.relations
+    amounts = context.nouns(relation) & english.PARTS
+    said = {token.root for token in clause.tokens if token.text.endswith("s")}
+    about = {w for key in context.measured for w in content(context.column(key).description)}
+    is_apart = relation not in read and read.isdisjoint(mentions.tables)
+    return is_apart and not clause.denied and bool(amounts & said - about)
+
+
+def _upstream_words(sense: Sense, context: Context) -> set[str]:
+    """A table that lists a value, or has a flag for it, still holds such rows."""
+    relation, name = sense.column
+    if sense.values[0] is None:
+        event = name.split("_")[0]
+        return {root(event if sense.negated else f"un{event}")}
+    if relation in context.effects.relations or sense.negated:
+        return set()
+    text = name if sense.values[0] is True else str(sense.values[0])
+    return set(content(text)) - english.FLAG_AFFIXES

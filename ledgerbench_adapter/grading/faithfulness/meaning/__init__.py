@@ -1,0 +1,1 @@
+"""What a clause's words name in the project, and what the clause does to those rows."""

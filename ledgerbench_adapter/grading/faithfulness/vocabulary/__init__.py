@@ -1,0 +1,1 @@
+"""The words that a project gives its tables, columns and values."""
