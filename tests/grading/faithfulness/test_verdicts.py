@@ -160,3 +160,34 @@ def test_a_constant_beside_a_real_column_cannot_be_the_answer(sql, value, status
     gold = Gold(sql="select 540", result=table("total", (540,)), roles=("count",))
     answer = replace(case(LENDER, sql, value=value), execution=execution, gold=gold)
     assert grade_faithfulness(answer).status == status
+
+
+SCHOOL = project(
+    model(
+        "sittings",
+        "One row per sitting of an exam.",
+        "sitting_id integer",
+        "level varchar | undergraduate, postgraduate",
+        "state varchar | sat, absent | Absent means that the pupil skipped the exam.",
+        "sat_on date",
+        "marked_date date",
+        "raw_score integer | | Score out of 100.",
+    ),
+    model("time_spine", "", "date_day date"),
+)
+
+
+@pytest.mark.parametrize(
+    ("sentence", "status"),
+    [
+        ("Sittings dated May 2025.", "pass"),
+        ("Dated by the day they were sat.", "pass"),
+        ("Undergrads only.", "fail"),
+        ("Sittings without a score are ignored.", "pass"),
+        ("Those who skipped the exam are not counted.", "fail"),
+    ],
+)
+def test_words_that_fit_a_name_only_in_part(sentence, status):
+    sql = "select avg(raw_score) from sittings where level = 'postgraduate'"
+    sql += " and sat_on between '2025-05-01' and '2025-05-31'"
+    assert grade_faithfulness(case(SCHOOL, sql, sentence)).status == status

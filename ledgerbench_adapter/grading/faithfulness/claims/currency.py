@@ -78,7 +78,8 @@ def check_currency(clause: Clause, mentions: Mentions, context: Context) -> Iter
 def _selects_rows(clause: Clause) -> bool:
     is_contrast = clause.denied and clause.verb is None
     restricts = clause.mode in ("only", "exclude", "include") and not is_contrast
-    return restricts and not clause.says("amounts?|figures?|totals?|values?")
+    is_of_amounts = clause.says("amounts?|figures?|totals?|values?|(?:expressed|stated|shown) in")
+    return restricts and not is_of_amounts
 
 
 def _denies_conversion(clause: Clause, converts: list[int]) -> bool:

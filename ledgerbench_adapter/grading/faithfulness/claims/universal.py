@@ -129,7 +129,7 @@ def _check_everything(
     but_dates = clause.says(
         "(?:other than|except(?: for)?|apart from|besides|beyond) the (?:date|period)"
     )
-    if clause.of_kind("sql", "limit") or (clause.says("date|time|period") and not but_dates):
+    if clause.of_kind("sql", "limit") or (clause.says("dates?|time|periods?") and not but_dates):
         return
     starts = [index + 1 for index in clause.find("all|every")]
     starts += [index + 3 for index in clause.find("(?:all|any|every) (?:kind|type|sort)s? of")]

@@ -133,7 +133,7 @@ def _own_dates(clause: Clause, mentions: Mentions, context: Context) -> list[Col
 
 
 def _names_an_event(token: Token, context: Context) -> bool:
-    if token.kind != "word":
+    if token.kind != "word" or token.root in english.DATE_WORDS:
         return False
     is_noun = token.text.endswith(("ures", "als", "ions")) and not token.used
     if is_noun and (token.root,) not in context.vocabulary.tables:

@@ -1,6 +1,7 @@
 """Find what a clause names: values and flags, columns and tables."""
 
 from dataclasses import replace
+from itertools import pairwise
 
 from ledgerbench_adapter.grading.faithfulness.context import Context
 from ledgerbench_adapter.grading.faithfulness.meaning.coded_names import coded_name, initialism
@@ -24,6 +25,7 @@ from ledgerbench_adapter.language.synonyms import synonym_roots
 from ledgerbench_adapter.sql.effects.filters import is_flag
 
 _LONGEST = 5
+_SHORTEST_CLIPPING = 7
 _TIME_UNITS = ("hour", "week", "month", "quarter", "year")
 _SKIPPED = english.DETERMINERS | {"of", "by"}
 _OPERATORS = ("÷", "/", "minus", "less", "over", "divided", "plus")
@@ -69,10 +71,19 @@ def without_false_cues(tokens: list[Token], context: Context) -> list[Token]:
             and (token.root,) in context.vocabulary.tables
             and token is not verbs[-1]
         )
+        alone |= _is_in_a_relative(token, tokens) and token is not verbs[-1]
         if named or (alone and len(verbs) > 1 and token in verbs):
             token.kind = "word"
             verbs = [each for each in verbs if each is not token]
     return tokens
+
+
+def _is_in_a_relative(token: Token, tokens: list[Token]) -> bool:
+    """In "those who dropped the course are not counted", it is not the SQL that dropped it."""
+    pairs = pairwise(tokens)
+    return token.kind == "drop" and any(
+        one.text == "who" and other is token for one, other in pairs
+    )
 
 
 def _may_open_a_value(token: Token, context: Context) -> bool:
@@ -120,6 +131,9 @@ def _thing_at(clause: Clause, start: int, context: Context) -> Mention | None:
     for phrase, end in _phrases(clause, start) if is_opener else ():
         columns = tuple(context.vocabulary.columns.get(phrase, ()))
         tables = context.vocabulary.tables.get(phrase, [])
+        if english.DATE_WORDS.issuperset(phrase):
+            # "Dated by the day" does not name the `date_day` of a calendar that is not read.
+            columns = tuple(key for key in columns if key[0] in context.effects.relations)
         if columns and tables and token.text.endswith("ed") and clause.word(end) in (*_AMOUNTS, ""):
             # "The claimed amount" shares a stem with a table of claims, and is not that table.
             tables = []
@@ -171,6 +185,7 @@ def _value_at(clause: Clause, start: int, found: Mentions, context: Context) -> 
                 senses = _abbreviated(token, senses, context) or senses
             if not clause.word(end).startswith(("dollar", "cent")):
                 senses = [_as_written(each, token) for each in senses]
+            senses = senses or _clipped(token, context)
             if not senses or (token.text[:2] == "un" and all(e.strength == HINT for e in senses)):
                 senses += _opposites(token.text, context)
         elif end == start + 2 and not senses:
@@ -282,6 +297,19 @@ def _denials(stem: str, context: Context) -> list[Sense]:
     """Values such as 'no answer' and 'not sent'."""
     senses = (each for word in ("no", "not") for each in context.senses((word, stem)))
     return [each for each in senses if each.strength > HINT]
+
+
+def _clipped(token: Token, context: Context) -> list[Sense]:
+    """As "postgrads" is of 'postgraduate'."""
+    start = token.text.removesuffix("s")
+    if len(start) < _SHORTEST_CLIPPING or token.root in context.known_words:
+        return []
+    return [
+        Sense(key, (value,), SYNONYM)
+        for key in sorted(context.filtered)
+        for value in context.column(key).accepted_values
+        if value.isalpha() and value.lower().startswith(start)
+    ]
 
 
 def _may_be_abbreviated(clause: Clause, index: int, context: Context) -> bool:

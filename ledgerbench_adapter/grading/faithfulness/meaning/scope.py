@@ -79,7 +79,8 @@ def _dates_rows(clause: Clause, mention: Mention, context: Context) -> bool:
     is_bare = clause.word(mention.start - 1) in _BEFORE_AN_EVENT and following in ("", ",", "or")
     if is_bare and speaks_of_dating(clause):
         return True
-    if not clause.word(mention.end - 1).endswith(_PARTICIPLE_ENDINGS):
+    is_passive = mention.start - 2 in clause.find("they were|it was")
+    if not is_passive and not clause.word(mention.end - 1).endswith(_PARTICIPLE_ENDINGS):
         return speaks_of_dating(clause) and sense.strength == HINT and None in sense.values
     is_event = None in sense.values and sense.column not in context.filtered
     if is_event and (clause.says("when") or following in english.PREPOSITIONS):

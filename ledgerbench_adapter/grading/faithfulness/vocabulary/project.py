@@ -225,6 +225,8 @@ def _short_names(column: Column, relation: Relation) -> list[Phrase]:
     alike = {parts[0] for each in relation.columns if name[1] in (parts := words(each.name))[1:]}
     if len(alike) > 1 and name[1] in english.OUTLAYS:
         return [roots(name[0])]
+    if len(alike) == 1 and words(column.description)[:1] == name[1:]:
+        return [roots(name[1])]
     return [roots(each) for each in english.UNIT_NAMES.get(name[1], ())]
 
 
