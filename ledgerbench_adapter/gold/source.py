@@ -38,7 +38,7 @@ class GoldSource:
     """
 
     def __init__(self, project: Project, artifacts: Artifacts, warehouse: Warehouse) -> None:
-        self._project = project
+        self.project = project
         self._warehouse = warehouse
         self._definitions = Definitions(project, artifacts.semantic_manifest)
         self._inliner = Inliner(project, artifacts)
@@ -128,17 +128,17 @@ class GoldSource:
         sql, result = self.sql(recipe), self.result(recipe)
         with _explained(recipe):
             if recipe.sql:
-                roles, is_sum = query_roles(sql, result, self._project)
+                roles, is_sum = query_roles(sql, result, self.project)
             else:
-                roles, is_sum = plan_roles(self._plan(recipe), result, self._project)
+                roles, is_sum = plan_roles(self._plan(recipe), result, self.project)
         return Gold(sql=sql, result=result, roles=roles, zero_when_empty=is_sum)
 
     def _find_mistakes(self, recipe: Recipe) -> tuple[Sequence[Misreading[Any]], _Compiler]:
-        dialect = self._project.dialect
+        dialect = self.project.dialect
         with _explained(recipe):
             if recipe.sql:
                 tree = parse_statement(self._with_refs(recipe.sql), dialect).copy()
-                edits = query_mistakes(tree, self._project)
+                edits = query_mistakes(tree, self.project)
                 return edits, lambda change: self._inliner.printed(change(tree.copy()))
             plan = self._plan(recipe)
             found = metric_mistakes(plan, self._definitions)

@@ -1,10 +1,11 @@
 """The columns that evidently add up, and what their totals are called."""
 
 import re
+from collections.abc import Iterator
 
 from ledgerbench_adapter.language.english import humanise, plural
 from ledgerbench_adapter.language.words import stem, stems, words
-from ledgerbench_adapter.project.model import Column, Relation
+from ledgerbench_adapter.project.model import Column, Project, Relation
 from ledgerbench_adapter.project.tables import plain_columns
 
 _NUMERIC_TYPE = re.compile(
@@ -35,6 +36,28 @@ def amounts_of(relation: Relation, noun: str) -> list[Column]:
         return not parts <= _MAIN | set(stems(noun)), not names_currency(column)
 
     return sorted((column for column in found if column.name not in converted), key=rank)
+
+
+def is_inherited(project: Project, relation: Relation, amount: Column) -> bool:
+    """Whether it was joined on from a coarser table, as a loan's fee is to each of its renewals."""
+    own = [set(key.columns) for key in relation.keys if not key.where]
+    held = {column.name for column in relation.columns}
+    keys = [
+        [set(key.columns) for key in each.keys if not key.where and held.issuperset(key.columns)]
+        for each in _ancestors(project, relation)
+        if each.column(amount.name)
+    ]
+    is_finer = [not any(a <= b for a in own for b in theirs) for theirs in keys if theirs]
+    return bool(own and is_finer) and all(is_finer)
+
+
+def _ancestors(project: Project, relation: Relation) -> Iterator[Relation]:
+    seen, waiting = set(), list(relation.parents)
+    while waiting:
+        if (parent := project.relations.get(waiting.pop())) and parent.id not in seen:
+            seen.add(parent.id)
+            waiting += parent.parents
+            yield parent
 
 
 def names_currency(column: Column) -> bool:

@@ -90,7 +90,8 @@ def qualified_expression(project: Project, model: SemanticModel, expression: str
     if tree is None:
         return f"({expression})"
     for column in tree.find_all(exp.Column):
-        column.set("table", exp.to_identifier(table))
+        if not (column.table and column.parent_select):
+            column.set("table", exp.to_identifier(table))
     sql = tree.sql(project.dialect)
     return f"({sql})" if isinstance(tree, exp.Binary | exp.Not | exp.Predicate) else sql
 

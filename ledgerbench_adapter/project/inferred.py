@@ -11,10 +11,12 @@ from ledgerbench_adapter.language.words import stems, words
 from ledgerbench_adapter.project import tables
 from ledgerbench_adapter.project.amounts import (
     amounts_of,
+    is_inherited,
     is_quantity,
     names_currency,
     total_phrase,
 )
+from ledgerbench_adapter.project.calendars import with_calendar_dates
 from ledgerbench_adapter.project.dimensions import reachable_dimensions
 from ledgerbench_adapter.project.metrics import NO_EXCLUSIONS, Measure, Metric, SemanticModel
 from ledgerbench_adapter.project.model import Column, Project, Relation
@@ -74,7 +76,8 @@ def _countable(project: Project, relations: list[Relation]) -> list[Relation]:
         noun = tables.row_noun(each)
         has_id = each.column("id") or each.column(f"{noun.replace(' ', '_')}_id")
         is_identified = each.keys or each.id in children or has_id
-        if is_identified and not tables.is_summary(each) and tables.event_dates(each, False):
+        dated = with_calendar_dates(project, each).relation
+        if is_identified and not tables.is_summary(dated) and tables.event_dates(dated, False):
             by_noun.setdefault(noun, each)
     return list(by_noun.values())
 
@@ -82,7 +85,7 @@ def _countable(project: Project, relations: list[Relation]) -> list[Relation]:
 class _Table:
     def __init__(self, project: Project, relation: Relation, model: SemanticModel) -> None:
         self._project = project
-        self._relation = relation
+        self._relation, self._lookups = with_calendar_dates(project, relation)
         self.model = model
         """Gains any time dimension that its metrics need."""
         self._noun = tables.row_noun(relation)
@@ -90,8 +93,12 @@ class _Table:
         if self._is_line and any(map(is_quantity, relation.columns)):
             # A count of "items" could mean units.
             self._noun = f"{self._noun.rpartition(' ')[0].removesuffix(' line')} line"
+        self._row = self._noun
+        if not self._is_line and tables.holds_lines(relation):
+            # A count of "sales" could mean whole ones.
+            self._is_line, self._row = True, f"{self._noun} line"
         has_zone = project.conventions.reporting_timezone is not None
-        self._dates = tables.event_dates(relation, prefers_timestamps=has_zone)
+        self._dates = tables.event_dates(self._relation, prefers_timestamps=has_zone)
         reached = reachable_dimensions(project, model.name).values()
         related = {relation.id, *(each.model.relation for each in reached)}
         self._nearby = [column for each in related for column in project.relations[each].columns]
@@ -99,7 +106,7 @@ class _Table:
 
     def metrics(self) -> Iterator[Metric]:
         """The plain row count comes first."""
-        things, first = plural(self._noun), self._dates[0]
+        things, first = plural(self._row), self._dates[0]
         if tables.is_lasting(self._relation):
             yield self._metric(f"new {things}", "sum", "1", first)
             return
@@ -113,6 +120,8 @@ class _Table:
 
     def _totals(self) -> Iterator[Metric]:
         for column in amounts_of(self._relation, self._noun):
+            if is_inherited(self._project, self._relation, column):
+                continue
             if (per := self._currency(column)) is not None:
                 phrase = total_phrase(column, self._noun, self._has_currencies)
                 expr = column_expression(self._project, column)
@@ -134,7 +143,8 @@ class _Table:
         return None if own or self._has_currencies or is_said else ()
 
     def _metric(self, phrase: str, agg: str, expr: str, time: Column) -> Metric:
-        self.model, dimension = dated_by(self._project, self.model, time)
+        lookup = self._lookups.get(time.name)
+        self.model, dimension = dated_by(self._project, self.model, time, lookup)
         is_dated = agg == "count_distinct" or not tables.is_only_date(self._relation, time)
         date = tables.date_name(self._relation, time)
         notes = [f"going by {date}"] if is_dated else []
@@ -144,13 +154,13 @@ class _Table:
         name = "_".join(
             word for word in words(label) if word not in ("the", "in", "converted", "to")
         )
-        is_rows = stems(label) == stems(self._noun)
-        name = f"{'_'.join(words(self._noun))}_count" if is_rows else name
+        is_rows = stems(label) == stems(self._row)
+        name = f"{'_'.join(words(self._row))}_count" if is_rows else name
         return Metric(
             name=name,
             type="simple",
             label=capitalised(label),
-            description=f"All {plural(self._noun)} count, unless the question narrows them.",
+            description=f"All {plural(self._row)} count, unless the question narrows them.",
             measure=Measure(name, self.model.name, agg, expr, dimension),
             phrases=(phrase,),
             tags=self._relation.tags,

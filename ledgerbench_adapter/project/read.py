@@ -44,7 +44,9 @@ def read_project(
     for each in stored:
         if real := real_columns.get(key := each.outline.id):
             facts = layer.facts.get(key) or TableFacts()
-            relations[key] = built_relation(each, real, tests.get(key, []), facts, dialect)
+            relations[key] = built_relation(
+                each, real, tests.get(key, []), facts, dialect, artifacts.compiled_sql
+            )
     models = {name: model for name, model in layer.models.items() if model.relation in relations}
     metrics = {n: m for n, m in layer.metrics.items() if _is_built(m, layer.metrics, models)}
     check_mistake_models(metrics, outlines)

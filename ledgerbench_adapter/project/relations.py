@@ -1,5 +1,6 @@
 """The manifest's models, seeds, snapshots and sources, as relations."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 from ledgerbench_adapter.project.artifacts import Node, meta_of, tags_of
@@ -11,6 +12,7 @@ from ledgerbench_adapter.project.histories import open_period_key, snapshot_hist
 from ledgerbench_adapter.project.keys import declared_keys, usable_keys
 from ledgerbench_adapter.project.model import Relation
 from ledgerbench_adapter.project.semantic import TableFacts
+from ledgerbench_adapter.project.surrogates import natural_keys
 
 _NO_DECLARATION = RelationDeclaration()
 
@@ -44,6 +46,7 @@ def built_relation(
     tests: list[DataTest],
     facts: TableFacts,
     dialect: str,
+    compiled_sql: Callable[[str], str | None],
 ) -> Relation:
     """`real` holds the name and type of each column that the warehouse has."""
     columns = read_columns(stored.node, real, tests, stored.constraints)
@@ -54,6 +57,9 @@ def built_relation(
         history, snapshot_keys = snapshot_history(stored.node, dialect)
         keys += snapshot_keys
     usable = usable_keys(keys, names)
+    if usable and stored.outline.kind == "model":
+        sql = compiled_sql(stored.outline.id) or ""
+        usable = usable_keys([*usable, *natural_keys(usable, sql, dialect)], names)
     if history := history or tested_history(columns, usable):
         usable = usable_keys([*usable, open_period_key(history)], names)
     return replace(

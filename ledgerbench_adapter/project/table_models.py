@@ -53,9 +53,11 @@ def with_models(project: Project, models: dict[str, SemanticModel]) -> Project:
     return replace(project, semantic_models=project.semantic_models | named)
 
 
-def dated_by(project: Project, model: SemanticModel, time: Column) -> tuple[SemanticModel, str]:
+def dated_by(
+    project: Project, model: SemanticModel, time: Column, lookup: str | None = None
+) -> tuple[SemanticModel, str]:
     """The model with a time dimension for the column, and that dimension's name."""
-    expr = column_expression(project, time)
+    expr = lookup or column_expression(project, time)
     expr = expr if time.is_temporal else f"cast({expr} as timestamp)"
     for each in model.dimensions:
         if each.is_time and each.expr.lower() == expr.lower():

@@ -28,6 +28,7 @@ _BOOKKEEPING = re.compile(
 )
 _NOT_AN_EVENT = re.compile(r"^first_|due|expir|estimat|expect|schedul|promis|limit|^end|_end")
 _TIME_WORDS = frozenset(words("at on date day time timestamp ts datetime dt utc"))
+_RUN_TOGETHER = re.compile(r"(?<=[a-z]{3})(?<!up)date(time)?$")
 # Those that a warehouse reads as a column only in quotes.
 _RESERVED = frozenset(words("group order user end from to table desc default limit check when"))
 
@@ -58,6 +59,13 @@ def row_noun(relation: Relation) -> str:
     if keyed and is_suffixed and set(stems(keyed)) <= set(stems(relation.name)):
         return keyed
     return noun_of(relation.name)
+
+
+def holds_lines(relation: Relation) -> bool:
+    """Whether its rows are only the lines of what it is named after: `sales` with `line_number`."""
+    own = re.escape(row_noun(relation).replace(" ", "_"))
+    line = re.compile(rf"(\w+_)?line_?(number|num|no)|{own}\w*(line|detail|item)_?(id|key)")
+    return any(line.fullmatch(column.name) for column in relation.columns)
 
 
 def row_key(relation: Relation) -> Column | None:
@@ -108,7 +116,7 @@ def is_only_date(relation: Relation, time: Column) -> bool:
 
 def date_name(relation: Relation, time: Column) -> str:
     """As a person says it: `closed_at` is "the date closed", and `first_loan` "first loan date"."""
-    event = [word for word in words(time.name) if word not in _TIME_WORDS]
+    event = _event_words(time)
     # Its twin may hold the day in another time zone.
     has_twin = sum(_event_of(each) == _event_of(time) for each in dates_of(relation)) > 1
     unit = "time" if has_twin and time.data_type.lower() != "date" else "date"
@@ -128,4 +136,9 @@ def plain_columns(relation: Relation) -> list[Column]:
 
 
 def _event_of(time: Column) -> tuple[str, ...]:
-    return tuple(stem(word) for word in words(time.name) if word not in _TIME_WORDS)
+    return tuple(map(stem, _event_words(time)))
+
+
+def _event_words(time: Column) -> list[str]:
+    name = _RUN_TOGETHER.sub("", time.name)
+    return [word for word in words(name) if word not in _TIME_WORDS]

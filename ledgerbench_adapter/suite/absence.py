@@ -10,12 +10,14 @@ import yaml
 from ledgerbench_adapter.formats.base import Record
 from ledgerbench_adapter.language.roots import Phrase, phrases_in, roots
 from ledgerbench_adapter.language.synonyms import synonyms_of
+from ledgerbench_adapter.language.words import words
 from ledgerbench_adapter.project.model import Project, Relation
 from ledgerbench_adapter.suite.profile import Profiler
 
 Shape = Literal["amount", "count", "rate", "balance"]
 
 MOST_RELATIONS_READ = 150
+_SHORTEST_INSIDE_A_WORD = 7
 
 
 class Thing(Record):
@@ -49,13 +51,26 @@ class Vocabulary:
         """Whether anything hints at it. A doubt counts: a wrong refusal is a wrong verdict."""
         names = (thing.name, *thing.aliases)
         synonyms = (other for name in names for other in synonyms_of(name))
-        wanted = {roots(phrase) for phrase in (*names, *thing.signs, *synonyms)}
+        phrases = (*names, *thing.signs, *synonyms)
+        if any(map(self._is_run_into_a_name, phrases)):
+            return True
+        wanted = set(map(roots, phrases))
         # Values come last, since only they cost queries.
         return bool(wanted & self._names or wanted & self._descriptions or wanted & self._values)
 
     def names(self, phrase: str) -> bool:
         """Whether a table, column or metric is called so."""
         return roots(phrase) in self._names
+
+    def _is_run_into_a_name(self, phrase: str) -> bool:
+        """Some schemas have no underscores: `branchmanagerid`."""
+        joined = "".join(words(phrase)).removesuffix("s")
+        return len(joined) >= _SHORTEST_INSIDE_A_WORD and joined in self._identifiers
+
+    @cached_property
+    def _identifiers(self) -> str:
+        names = {each.name for r in self._project.visible for each in (r, *r.columns)}
+        return " ".join(names).lower()
 
     @cached_property
     def _names(self) -> set[Phrase]:

@@ -12,8 +12,8 @@ from ledgerbench_adapter.gold.column_types import TEMPORAL, column_family, has_t
 from ledgerbench_adapter.gold.expressions import column_sql
 from ledgerbench_adapter.language.english import is_participle, noun_of, plural
 from ledgerbench_adapter.language.words import stem, stems
-from ledgerbench_adapter.project.expressions import is_plain_name, uncast
-from ledgerbench_adapter.project.metrics import NO_EXCLUSIONS, Metric
+from ledgerbench_adapter.project.expressions import is_plain_name, shared_expression, uncast
+from ledgerbench_adapter.project.metrics import NO_EXCLUSIONS, Measure, Metric
 from ledgerbench_adapter.project.model import Column, Project, Relation
 from ledgerbench_adapter.project.tables import date_name
 from ledgerbench_adapter.suite.choice import ranked
@@ -69,8 +69,15 @@ def _is_plain(project: Project, metric: Metric) -> bool:
         and (measure.expr == "1" or is_plain_name(measure.expr))
         and not measure.non_additive_dimension
         and not holds_own_currency(project, metric)
-        and _plainly_dated(project, metric) is not None
+        and (_plainly_dated(project, metric) is not None or _is_by_calendar(project, measure))
     )
+
+
+def _is_by_calendar(project: Project, measure: Measure) -> bool:
+    """A date that is looked up in a date dimension holds no catch."""
+    time = time_dimension_of(project, measure)
+    tree = shared_expression(time.expr, project.dialect) if time else None
+    return isinstance(tree, exp.Subquery)
 
 
 def _plainly_dated(project: Project, metric: Metric) -> tuple[Relation, Column] | None:

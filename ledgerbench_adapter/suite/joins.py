@@ -31,6 +31,7 @@ _MOST_CATEGORIES = 12
 _CATEGORIES = frozenset(
     stems("status type kind category reason method carrier channel platform role tag label source")
 )
+_SAYS_NOTHING_ALONE = frozenset(stems("amount value detail total entry record row"))
 
 
 @dataclass(frozen=True)
@@ -187,6 +188,7 @@ def _worded(
 ) -> Ask:
     owner = noun_of(child.owner.name)
     owners, noun = plural(owner), noun_of(child.relation.name).removeprefix(f"{owner} ")
+    noun = f"{owner} {noun}" if stem(noun) in _SAYS_NOTHING_ALONE else noun
     if column and values[0] is True:
         scope = f"{owners} that had at least one {flagged(noun, column.name, True)}"
     elif column and child.label:

@@ -67,13 +67,18 @@ class Profiler:
     def _read_span(self, relation: Relation, time_sql: str) -> Span | None:
         if (time := self._parse(time_sql)) is None:
             return None
-        day = exp.cast(time, "date")
+        day: exp.Expr = exp.cast(time, "date")
+        rows: exp.Expr = self._table(relation)
+        if time.find(exp.Select):
+            # Few warehouses can group by a subquery.
+            rows = exp.select(day.as_("row_day")).from_(rows).subquery("dated")
+            day = exp.column("row_day")
         parts = [
             exp.Extract(this=exp.var(part), expression=day.copy()) for part in ("YEAR", "MONTH")
         ]
         query = (
             exp.select(exp.Max(this=day.copy()).as_("last_day"))
-            .from_(self._table(relation))
+            .from_(rows)
             .where(day <= exp.cast(exp.Literal.string(self._today.isoformat()), "date"))
             .group_by(*parts)
         )

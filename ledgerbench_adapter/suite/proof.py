@@ -4,6 +4,7 @@ from decimal import Decimal
 from itertools import pairwise
 from typing import TYPE_CHECKING
 
+from ledgerbench_adapter.errors import InputError
 from ledgerbench_adapter.formats.gold import Gold
 from ledgerbench_adapter.formats.suite import Recipe
 from ledgerbench_adapter.gold.half_repairs import half_repairs
@@ -30,6 +31,7 @@ def sound_gold(source: "GoldSource", recipe: Recipe) -> Gold | None:
     if gold.result.truncated or any(cell is None for row in rows for cell in row):
         return None
     values = _values(gold)
+    _check_conversion_rate(source.project, recipe, values)
     enough_rows = len(rows) >= (2 if recipe.group_by else 1)
     return gold if enough_rows and len(values) == len(rows) and any(values) else None
 
@@ -47,6 +49,17 @@ def catches(source: "GoldSource", project: Project, recipe: Recipe, mistake: str
     halves = half_repairs(source, project, recipe, mistake)
     results = (source.attempt(half).result for half in halves)
     return not any(result and reconciles(result, gold, None) for result in results)
+
+
+def _check_conversion_rate(project: Project, recipe: Recipe, values: list[Decimal]) -> None:
+    """Asked for a conversion rate, anyone gives a share, which cannot pass 100%."""
+    metric = project.metrics.get(recipe.metric or "")
+    if metric and metric.conversion and metric.conversion.is_rate and max(values, default=0) > 1:
+        raise InputError(
+            f"its conversion rate comes to {max(values):.0%}, since MetricFlow counts every "
+            f"conversion event. Make its conversion measure a distinct count of "
+            f"{metric.conversion.entity}."
+        )
 
 
 def _values(gold: Gold) -> list[Decimal]:

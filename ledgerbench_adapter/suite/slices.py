@@ -90,17 +90,20 @@ def axes_of(project: Project, metrics: Sequence[Metric]) -> dict[str, Axis]:
         for name, reached in first.items()
         if all(name in other for other in others) and _is_usable(project, reached)
     ]
-    heads = Counter(head(_own_noun(reached)) for reached in shared)
+    nouns = list(map(_own_noun, shared))
+    heads = Counter(map(head, nouns))
+    # Beside "loan risk band", "risk band" is as vague as "band".
+    endings = {noun.split(" ", cut)[-1] for noun in nouns for cut in range(1, noun.count(" ") + 1)}
     return {
         reached.name: Axis(
             reached.name,
-            _noun(reached, is_shared=heads[head(_own_noun(reached))] > 1),
+            _noun(reached, is_shared=noun in endings or heads[noun.lower()] > 1),
             _owner(reached),
             project.relations[reached.model.relation],
             reached.dimension.expr,
             reached.hops == 0,
         )
-        for reached in shared
+        for reached, noun in zip(shared, nouns, strict=True)
     }
 
 
@@ -182,7 +185,7 @@ def _own_noun(reached: ReachableDimension) -> str:
 
 
 def _owner(reached: ReachableDimension) -> str:
-    return noun_of(reached.name.split("__")[-2])
+    return noun_of(reached.name.split("__")[-2].removesuffix("_identifier"))
 
 
 def _noun(reached: ReachableDimension, is_shared: bool) -> str:
@@ -191,8 +194,8 @@ def _noun(reached: ReachableDimension, is_shared: bool) -> str:
         return owner
     if noun == "currency":
         return noun
-    is_vague = " " not in noun and (is_shared or stem(noun) in _NEEDS_ITS_OWNER)
-    return f"{owner} {noun}" if is_vague else noun
+    is_vague = is_shared or _NEEDS_ITS_OWNER.issuperset(stems(noun))
+    return f"{owner} {noun}" if is_vague and not noun.startswith(f"{owner} ") else noun
 
 
 def _names_a_member(dimension: str) -> bool:

@@ -17,6 +17,7 @@ from ledgerbench_adapter.suite.families import (
 )
 from ledgerbench_adapter.suite.labels import COUNTING, COUNTS_ROWS, phrases_of
 from ledgerbench_adapter.suite.periods import PeriodKind
+from ledgerbench_adapter.suite.proper_nouns import proper_nouns
 
 Quantity = Literal["count", "amount", "rate"]
 # A flow over a period, a balance at its end or start, or a window that ends on a day.
@@ -55,6 +56,7 @@ class Subject:
     quantity: Quantity
     timing: Timing = "flow"
     period_kinds: tuple[PeriodKind, ...] = FLOW_PERIODS
+    proper_nouns: frozenset[str] = frozenset()
 
 
 def subject_of(project: Project, metric: Metric) -> Subject:
@@ -71,6 +73,7 @@ def subject_of(project: Project, metric: Metric) -> Subject:
         quantity,
         timing,
         _period_kinds(project, metric, timing),
+        proper_nouns(metric),
     )
 
 

@@ -15,6 +15,7 @@ from ledgerbench_adapter.language.words import stem, stems
 from ledgerbench_adapter.project.metrics import NO_EXCLUSIONS
 from ledgerbench_adapter.suite.choice import pick
 from ledgerbench_adapter.suite.periods import Period, day_name
+from ledgerbench_adapter.suite.proper_nouns import with_capitals
 from ledgerbench_adapter.suite.subjects import Subject
 
 _NUMBERS = {3: "three", 5: "five"}
@@ -84,7 +85,7 @@ class Ask:
 
 def word(ask: Ask, salt: str) -> str:
     """Put a question into one of several phrasings, the same one for the same `salt`."""
-    phrase = pick(ask.subject.phrases, f"{salt} phrase")
+    phrase = with_capitals(pick(ask.subject.phrases, f"{salt} phrase"), ask.subject.proper_nouns)
     phrase = " ".join([*(each.adjective for each in ask.slices if each.adjective), phrase])
     when = _when(ask, salt)
     scope, aside = _restrictions([each for each in ask.slices if not each.adjective], phrase)

@@ -73,3 +73,11 @@ def test_a_bare_timestamp_is_the_date_that_is_named_after_its_table():
     clicks = relation("clicks", "click_id integer, timestamp timestamp, click_date date")
     assert [column.name for column in event_dates(clicks, False)] == ["click_date"]
     assert date_name(clicks, clicks.column("timestamp")) == "click date"
+
+
+@pytest.mark.parametrize(
+    ("column", "name"), [("shipdate", "ship date"), ("mandate_date", "mandate date")]
+)
+def test_a_date_that_is_run_into_its_name_is_said_once(column, name):
+    loans = relation("loans", f"{column} date")
+    assert date_name(loans, loans.columns[0]) == name

@@ -1,5 +1,6 @@
 """Ways of declaring things that are common in other teams' projects."""
 
+from copy import deepcopy
 from dataclasses import replace
 from datetime import date
 from itertools import islice
@@ -13,6 +14,7 @@ from ledgerbench_adapter.project.metrics import Dimension, Metric
 from ledgerbench_adapter.suite.generate import generate_suite
 from ledgerbench_adapter.suite.labels import phrases_of
 from ledgerbench_adapter.suite.profile import Profiler
+from ledgerbench_adapter.suite.proper_nouns import with_capitals
 from ledgerbench_adapter.suite.slices import axes_of, free_axes
 from ledgerbench_adapter.suite.topics import Topic
 from ledgerbench_adapter.workspace import DbtOptions, open_workspace
@@ -109,3 +111,53 @@ def test_the_word_median_states_the_fiftieth_percentile_and_no_other():
     assert Text("the median fee").states(fraction("0.5"))
     assert not Text("the median fee").states(fraction("0.9"))
     assert not Text("the typical fee").states(fraction("0.5"))
+
+
+@pytest.mark.parametrize(
+    ("label", "fields", "phrase"),
+    [
+        ("Loans repaid through Barclays", {}, "loans repaid through Barclays"),
+        ("New York Loans", {"filters": ("branch = 'New York'",)}, "New York loans"),
+        ("Loans in Peru", {"filters": ("member__country = 'PE'",)}, "loans in Peru"),
+        ("Visa Fees", {"description": "What we pay to Visa."}, "Visa fees"),
+        ("Loans in Arrears", {}, "loans in arrears"),
+        ("Approved Loans", {"filters": ("status = 'Approved'",)}, "approved loans"),
+        ("Late Fees", {"description": "The sum of Late Fees."}, "late fees"),
+    ],
+)
+def test_only_proper_nouns_keep_their_capitals(gym, label, fields, phrase):
+    metric = replace(gym.project.metrics["bookings"], label=label, phrases=(), **fields)
+    project = replace(gym.project, metrics={metric.name: metric})
+    topic = Topic(project, Profiler(gym.warehouse, date.today()), metric)
+    assert with_capitals(topic.subject.phrases[0], topic.subject.proper_nouns) == phrase
+
+
+@pytest.mark.parametrize(
+    ("own", "parents", "nouns"),
+    [
+        ("visit_status_code", "status_code", {"visit status code", "member status code"}),
+        ("visit_risk_band", "risk_band", {"visit risk band", "member risk band"}),
+        ("weather", "risk_band", {"weather", "risk band"}),
+    ],
+)
+def test_a_dimension_that_could_be_either_tables_says_whose_it_is(gym, own, parents, nouns):
+    models = dict(gym.project.semantic_models)
+    for model, name in (("visits", own), ("members", parents)):
+        models[model] = replace(models[model], dimensions=(Dimension(name, "1"),))
+    project = replace(gym.project, semantic_models=models)
+    axes = axes_of(project, [project.metrics["bookings"]]).values()
+    assert {axis.noun for axis in axes if axis.sql == "1"} == nouns
+
+
+def test_a_conversion_rate_above_one_is_not_asked(gym):
+    manifest = deepcopy(gym.artifacts.semantic_manifest)
+    for model in manifest["semantic_models"]:
+        for measure in (each for each in model["measures"] if each["name"] == "bookings"):
+            measure |= {"agg": "sum", "expr": "1000"}
+    project = replace(
+        gym.project, metrics={"activation_rate": gym.project.metrics["activation_rate"]}
+    )
+    gold = GoldSource(project, replace(gym.artifacts, semantic_manifest=manifest), gym.warehouse)
+    suite = generate_suite(project, gym.warehouse, gold)
+    assert not any(item.gold and item.gold.metric for item in suite.items)
+    assert "counts every conversion event" in suite.coverage.skipped[0].reason

@@ -83,3 +83,10 @@ def test_a_personal_column_is_not_even_read():
     accounts = relation("accounts", [Column("title", "varchar", personal=True)])
     assert Profiler(warehouse, TODAY).labels(accounts) == []
     assert warehouse.query_count == 0
+
+
+@pytest.mark.parametrize(("column", "is_there"), [("salespersonid", True), ("repairid", False)])
+def test_a_name_without_underscores_still_rules_out_a_refusal(column, is_there):
+    rep = next(thing for thing in catalogue() if thing.name == "sales rep")
+    known = project(relation("accounts", f"{column} integer"))
+    assert Vocabulary(known, Profiler(Memory(), TODAY)).mentions(rep) == is_there

@@ -5,10 +5,11 @@ from typing import NamedTuple
 
 from sqlglot import exp
 
+from ledgerbench_adapter.language.english import noun_of
 from ledgerbench_adapter.sql.grain.blame import blame
 from ledgerbench_adapter.sql.grain.facts import Closure, Fact, Facts
 from ledgerbench_adapter.sql.grain.scope import Doubt, Scope
-from ledgerbench_adapter.sql.grain.tables import Columns
+from ledgerbench_adapter.sql.grain.tables import Table
 from ledgerbench_adapter.sql.grain.tallies import as_if_alone
 from ledgerbench_adapter.sql.grain.values import Note, Problem, Source, Term
 from ledgerbench_adapter.sql.grain.variables import Variable
@@ -94,7 +95,7 @@ def undecided(site: Site, label: str, proof: Proof) -> Problem:
     assert doubt is not None
     message = f"{site.name}({label}) cannot be decided: {doubt.says}."
     if doubt.keyless:
-        message += f" {_declaration(doubt.keyless.columns, proof.closure)} would decide it."
+        message += f" {_declaration(doubt.keyless, proof.closure)} would decide it."
     culprit = blame(site.scope.rows, proof.closure)
     return Problem("unknown", doubt.code, message, site.node, culprit.node)
 
@@ -181,11 +182,18 @@ def _merged(site: Site, source: Source) -> Problem:
     return Problem("fail", "distinct_repair", message, site.node)
 
 
-def _declaration(columns: Columns, closure: Closure) -> str:
+def _declaration(table: Table, closure: Closure) -> str:
+    columns = table.columns
     read = [name for name in columns.names if name in columns.seen]
     fixed = [name for name in read if columns[name].variable.same in closure]
     # A column that is merely filtered to one value is unlikely to be part of the key.
     fixed = [name for name in fixed if not columns[name].variable.same.known] or fixed
     if len(fixed) > 1:
         return f"A unique_combination_of_columns test on ({', '.join(fixed)})"
-    return f"A unique test on {fixed[0] if fixed else 'its key'}"
+    # A column that is joined on may well be a foreign key, on which a unique test would fail.
+    noun = noun_of(table.name).replace(" ", "_")
+    if own := [name for name in (*fixed, *columns.names) if name in ("id", f"{noun}_id")]:
+        return f"A unique test on {own[0]}"
+    return "A unique test on its key" + (
+        f", or on {fixed[0]} if that never repeats," if fixed else ""
+    )

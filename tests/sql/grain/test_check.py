@@ -85,7 +85,7 @@ def test_failures_come_before_what_is_undecided():
 @pytest.mark.parametrize(
     ("condition", "declaration"),
     [
-        ("", "A unique test on member_id"),
+        ("", "A unique test on its key, or on member_id if that never repeats,"),
         ("and v.day = l.lent_on", "A unique_combination_of_columns test on (member_id, day)"),
     ],
 )
@@ -158,3 +158,12 @@ def test_long_lists_of_operands_need_no_deep_recursion():
     total = " + ".join(["fee"] * 600)
     either = " or ".join(f"fee = {n}" for n in range(600))
     assert check(f"select sum({total}) from loans where {either}").status == "pass"
+
+
+def test_a_keyless_child_is_told_to_test_its_own_id_and_not_its_parents():
+    known = project(
+        relation("loans", "loan_id integer, fee integer", "loan_id"),
+        relation("raw_renewals", "id integer, loan_id integer"),
+    )
+    report = check("select sum(fee) from loans join raw_renewals using (loan_id)", known)
+    assert report.findings[0].message.endswith("A unique test on id would decide it.")
