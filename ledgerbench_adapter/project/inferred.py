@@ -17,7 +17,7 @@ from ledgerbench_adapter.project.amounts import (
     total_phrase,
 )
 from ledgerbench_adapter.project.calendars import with_calendar_dates
-from ledgerbench_adapter.project.dimensions import reachable_dimensions
+from ledgerbench_adapter.project.dimensions import models_by_entity, reachable_dimensions
 from ledgerbench_adapter.project.metrics import NO_EXCLUSIONS, Measure, Metric, SemanticModel
 from ledgerbench_adapter.project.model import Column, Project, Relation
 from ledgerbench_adapter.project.table_models import (
@@ -93,10 +93,8 @@ class _Table:
         if self._is_line and any(map(is_quantity, relation.columns)):
             # A count of "items" could mean units.
             self._noun = f"{self._noun.rpartition(' ')[0].removesuffix(' line')} line"
-        self._row = self._noun
-        if not self._is_line and tables.holds_lines(relation):
-            # A count of "sales" could mean whole ones.
-            self._is_line, self._row = True, f"{self._noun} line"
+        self._row = tables.as_lines(self._noun, relation)
+        self._is_line = self._is_line or self._row != self._noun
         has_zone = project.conventions.reporting_timezone is not None
         self._dates = tables.event_dates(self._relation, prefers_timestamps=has_zone)
         reached = reachable_dimensions(project, model.name).values()
@@ -115,8 +113,14 @@ class _Table:
         yield from islice(self._totals(), _MOST_AMOUNTS)
         for entity in () if self._is_line else self.model.entities:
             if entity.type == "foreign":
-                phrase = f"{plural(noun_of(entity.name))} with {things}"
+                phrase = f"{plural(self._parent_noun(entity.name))} with {things}"
                 yield self._metric(phrase, "count_distinct", entity.expr, first)
+
+    def _parent_noun(self, entity: str) -> str:
+        noun = noun_of(entity)
+        for model in models_by_entity(self._project).get(entity, ()):
+            noun = tables.as_lines(noun, self._project.relations[model.relation])
+        return noun
 
     def _totals(self) -> Iterator[Metric]:
         for column in amounts_of(self._relation, self._noun):

@@ -6,6 +6,9 @@ from typing import Literal
 
 from ledgerbench_adapter.project.metrics import Metric, SemanticModel
 
+# The origin of a key on the columns that a unique hash is made from.
+BEHIND_SURROGATE = "surrogate key"
+
 
 @dataclass(frozen=True, slots=True)
 class Column:

@@ -7,7 +7,7 @@ from dataclasses import replace
 from sqlglot import exp
 
 from ledgerbench_adapter.project.expressions import parse_expression
-from ledgerbench_adapter.project.model import Key
+from ledgerbench_adapter.project.model import BEHIND_SURROGATE, Key
 
 _HASHING = re.compile(r"\b(md5|sha\d*|hash|farm_fingerprint)\s*\(", re.IGNORECASE)
 # None of these is random, reads another row, or makes a NULL that a test would skip.
@@ -24,7 +24,7 @@ def natural_keys(keys: Sequence[Key], compiled_sql: str, dialect: str) -> Iterat
         return
     for key in keys:
         if len(key.columns) == 1 and (inputs := _inputs(query, key.columns[0], query.ctes)):
-            yield replace(key, columns=inputs, origin=f"{key.origin} on {key.columns[0]}")
+            yield replace(key, columns=inputs, origin=BEHIND_SURROGATE)
 
 
 def _inputs(query: exp.Expr, name: str, ctes: list[exp.CTE]) -> tuple[str, ...]:

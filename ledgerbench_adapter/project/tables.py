@@ -27,6 +27,7 @@ _BOOKKEEPING = re.compile(
     r"|(^|_)(last|latest|recent|next|previous|prev|week|month|quarter|year)(_|$)"
 )
 _NOT_AN_EVENT = re.compile(r"^first_|due|expir|estimat|expect|schedul|promis|limit|^end|_end")
+_LINE_WORDS = frozenset(words("line item detail lineitem"))
 _TIME_WORDS = frozenset(words("at on date day time timestamp ts datetime dt utc"))
 _RUN_TOGETHER = re.compile(r"(?<=[a-z]{3})(?<!up)date(time)?$")
 # Those that a warehouse reads as a column only in quotes.
@@ -61,11 +62,12 @@ def row_noun(relation: Relation) -> str:
     return noun_of(relation.name)
 
 
-def holds_lines(relation: Relation) -> bool:
-    """Whether its rows are only the lines of what it is named after: `sales` with `line_number`."""
+def as_lines(noun: str, relation: Relation) -> str:
+    """A row of `sales` is a "sale line" where the table has a `line_number`."""
     own = re.escape(row_noun(relation).replace(" ", "_"))
     line = re.compile(rf"(\w+_)?line_?(number|num|no)|{own}\w*(line|detail|item)_?(id|key)")
-    return any(line.fullmatch(column.name) for column in relation.columns)
+    has_lines = any(line.fullmatch(column.name) for column in relation.columns)
+    return f"{noun} line" if has_lines and head(noun) not in _LINE_WORDS else noun
 
 
 def row_key(relation: Relation) -> Column | None:

@@ -69,7 +69,8 @@ class Vocabulary:
 
     @cached_property
     def _identifiers(self) -> str:
-        names = {each.name for r in self._project.visible for each in (r, *r.columns)}
+        names = {relation.name for relation in self._project.visible}
+        names.update(column.name for each in self._project.visible for column in each.columns)
         return " ".join(names).lower()
 
     @cached_property

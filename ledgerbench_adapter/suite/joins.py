@@ -15,6 +15,7 @@ from ledgerbench_adapter.language.english import head, humanise, noun_of, plural
 from ledgerbench_adapter.language.words import stem, stems
 from ledgerbench_adapter.project.metrics import Metric
 from ledgerbench_adapter.project.model import Column, Project, Relation, Relationship
+from ledgerbench_adapter.project.tables import as_lines
 from ledgerbench_adapter.suite.choice import draw, pick, ranked
 from ledgerbench_adapter.suite.families import relation_of
 from ledgerbench_adapter.suite.personal import is_personal
@@ -186,7 +187,7 @@ def _semi_join(
 def _worded(
     project: Project, ask: Ask, child: _Child, column: Column | None, values: list[Value]
 ) -> Ask:
-    owner = noun_of(child.owner.name)
+    owner = as_lines(noun_of(child.owner.name), child.owner)
     owners, noun = plural(owner), noun_of(child.relation.name).removeprefix(f"{owner} ")
     noun = f"{owner} {noun}" if stem(noun) in _SAYS_NOTHING_ALONE else noun
     if column and values[0] is True:

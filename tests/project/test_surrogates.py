@@ -1,6 +1,8 @@
 import pytest
 
-from tests.project.manifests import data_test, node, only_relation
+from ledgerbench_adapter.sql.grain import check_grain
+from ledgerbench_adapter.sql.parse import parse_query
+from tests.project.manifests import data_test, node, only_relation, read
 
 HASH = "md5(cast(coalesce(cast(a as text), '-') || '|' || coalesce(cast(b as text), '-') as text))"
 
@@ -53,3 +55,19 @@ def test_the_inputs_of_a_unique_hash_are_a_key(sql, columns):
 )
 def test_inputs_that_are_changed_dropped_or_not_all_known_are_no_key(sql):
     assert derived(sql) == []
+
+
+@pytest.mark.parametrize(
+    ("sql", "status"),
+    [
+        ("select sum(x.c) from loans x join loans y on y.a = x.c and y.b = 1", "pass"),
+        ("select sum(x.c) from loans x join loans y on y.a = x.c", "fail"),
+        # The hash is filled, and what it is made from need not be.
+        ("select y.b, sum(x.c) from loans x join loans y on y.a = x.c group by 1", "fail"),
+    ],
+)
+def test_grain_relies_on_the_inputs_as_on_any_unique_columns(sql, status):
+    model = node("loans", compiled_code=f"select {HASH} as id, * from t")
+    nodes = [model, data_test("primary_key", "loans", column_name="id")]
+    known = read(nodes, {"loans": "id text, a integer, b integer, c integer"}).project
+    assert check_grain(parse_query(sql, known)).status == status

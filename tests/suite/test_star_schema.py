@@ -53,3 +53,10 @@ def test_every_trap_that_needs_no_metric_is_asked(suite):
     assert not suite.coverage.skipped
     counts = [i.question for i in suite.items if i.gold and i.gold.metric == "booking_line_count"]
     assert counts and all("booking lines" in each and "sailing date" in each for each in counts)
+
+
+def test_a_refund_of_a_line_is_not_said_to_be_of_the_whole_booking(suite):
+    asked = " ".join(item.question for item in suite.items)
+    assert "booking lines that had at least one refund" in asked
+    assert "booking lines with refunds" in asked
+    assert "bookings that had" not in asked

@@ -6,7 +6,7 @@ import sqlglot
 from sqlglot import exp
 from sqlglot.errors import SqlglotError
 
-from ledgerbench_adapter.project.model import Key, Project, Relation
+from ledgerbench_adapter.project.model import BEHIND_SURROGATE, Key, Project, Relation
 from ledgerbench_adapter.sql.grain.conditions import require
 from ledgerbench_adapter.sql.grain.facts import Fact, imply
 from ledgerbench_adapter.sql.grain.scope import Analysis, Scope
@@ -76,7 +76,8 @@ def _primary_columns(relation_id: str, project: Project) -> tuple[set[str], set[
         for entity in model.entities
         if entity.type == "primary"
     )
-    return primary, set(keys[0].columns) if len(keys) == 1 else set()
+    declared = [key for key in keys if key.origin != BEHIND_SURROGATE]
+    return primary, set(declared[0].columns) if len(declared) == 1 else set()
 
 
 def _declare_key(key: Key, table: Table, analysis: Analysis) -> None:
