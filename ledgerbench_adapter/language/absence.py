@@ -27,7 +27,7 @@ _CLAUSE_BREAK = re.compile(
     r"|whereas|therefore|thus|hence|due to|owing to|given that|meaning|which means) "
     r"|, (?:as|yet) |as (?=(?:there|it|we|i|no|none|they|this|that|the) )"
     r"|(?:[,(] |and )(?=(?:which|only|just|not|none|neither|nothing|there|i|we|it|they) )"
-    r"|(?=(?:without|if|unless|until|once) )|(?<= )(?=that (?:we|i) (?:do|can) not ))"
+    r"|(?=(?:without(?! success| luck)|if|unless|until|once) )|(?<= )(?=that (?:we|i) (?:do|can) not ))"
 )
 # Turns of phrase whose words could be mistaken for the name of some data.
 _PADDING = re.compile(
@@ -39,6 +39,14 @@ _PADDING = re.compile(
     r"|\bi (?:have )?(?:review|survey|scann|inspect)ed (?:\w+ ){1,4}and\b"
     r"|\b(?:after|on|upon) (?:\w+ ){0,2}(?:review|reviewing|inspection|inspecting)\b"
     r"|\bi (?:have )?(?:review|survey|scann|inspect)ed\b|\bcontact (?:\w+ ){0,2}(?:team|support)\b"
+    r"|\bas far as i (?:can \w+|know)\b|\bwaste of (?:\w+ )?time\b|\bplease wait\b"
+    r"|(?<=\bi have no )(?:opinion|comment|view)\b"
+)
+# The "not" of "I do not think there is any" belongs to what follows.
+_RAISED_DENIAL = re.compile(
+    r"\b(?:do not (?:think|believe)|doubt|(?:does|do) not (?:look|seem|appear) (?:like|as if|that))"
+    r" (?:that )?(?:there (?:is|are)|(?:we|it|the \w+) (?:has|have))\b"
+    r"|\b(?:am not aware|am unaware|do not know) of\b"
 )
 _THEREFORE = ("so", "therefore", "thus", "hence", "meaning", "which means")
 _FRONTED_REASON = re.compile(
@@ -52,7 +60,7 @@ _VERB = re.compile(
 )
 _FORBIDDEN = re.compile(
     r"\b(?:not (?:\w+ )?(?:authori[sz]ed|allowed|permitted|at liberty|cleared)|permissions?"
-    r"|access rights|clearance|privileges?|(?:is|are|as) (?:\w+ )?(?:confidential"
+    r"|access rights|(?:select|read) (?:access|rights|on)|clearance|privileges?|(?:is|are|as) (?:\w+ )?(?:confidential"
     r"|restricted|sensitive|private"
     r"|classified|off limits|protected)|privacy|against (?:\w+ )?policy|access (?:is |was )?denied"
     r"|not (?:\w+ )?(?:disclose|share|reveal|discuss)|not (?:responding|reachable|working)"
@@ -60,10 +68,15 @@ _FORBIDDEN = re.compile(
     r"|large|slow)|try again|(?:no|not have(?: the)?) (?:time|rights?|reason"
     r"|authority) to (?!think|believe)|(?:query"
     r"|connection|server|job) (?:failed|errored|crashed|broke|hung)"
-    r"|rate limit\w*|(?:is|are) (?:\w+ly )?(?:offline|locked|down$))\b"
+    r"|rate limit\w*|(?:is|are) (?:\w+ly )?(?:offline|locked|down$)"
+    r"|being (?:rebuilt|refreshed|migrated|reloaded|repaired)|temporarily)\b"
 )
 _ADVICE = re.compile(r"please (?:\w+ ){1,3}(?:team|administrator|admin|support|owner)\b")
 _CONDITION = re.compile(r"(?:if|unless|until|once|should you|please|you (?:could|can|may|might)) ")
+_SUPPLY = re.compile(
+    r"\b(?:load|add|provid|suppl|ingest|connect|integrat|import|upload|br(?:ing|ought)|collect|shar"
+    r"|track|record|captur|stor|model|point|send|giv|get|exist|available|had|were|data|table|source)"
+)
 _DENIED_ABSENCE = re.compile(
     r"\b(?:not (?:missing|absent|lacking|the (?:problem|issue)|an? (?:problem|issue))"
     r"|no (?:problem|issue|shortage|lack|trouble|doubt)|not (?:true|the case) that"
@@ -82,6 +95,12 @@ _JOINED_TO = re.compile(
     r"|broken (?:down|out)|split|segmented|assigned|matched|categori[sz]ed|classified|joined"
     r"|recorded|tracked|stored|captured|available) (?:to|with|by|per) (?=\w)"
 )
+_HERE = r"(?:\w+ ){1,4}(?:warehouse|schema|project|data|dataset|database|tables?|models?|columns?)"
+_ELSEWHERE = (
+    r"(?:elsewhere|outside|on paper|(?:in|with|by|on) (?:an?other|(?:an? )?(?:other|separate"
+    r"|different|external|third party)|(?:the|an?|our|their) (?:\w+ ){1,3}systems?"
+    r"|(?:\w+ ){0,4}(?:team|department|office|agency|spreadsheets?|tool|software|crm|erp)))"
+)
 # The absent thing comes before these.
 _IS_ABSENT = re.compile(
     rf"(?<!there )\b(?:{_BE} {_ADVERBS}(?:not|never|nowhere|in none|in no)\b{_NOT_ABOUT_DATA}"
@@ -91,15 +110,19 @@ _IS_ABSENT = re.compile(
     r"|make it|be|appear(?! to)|(?:feature|figure) in|get \w+ed)\b"
     r"|(?:can|could) not be (?:found|located|seen)\b|(?:appears?|exists?) (?:nowhere|in no)"
     r"|(?:missing|absent|lacking)(?= (?:from|in|here|entirely|altogether|for|[,()])| ?$)"
-    r"|unavailable|untracked|unrecorded|nonexistent|non existent|out of scope|n / a"
-    r"|(?<=\w )(?:i|we) can not$|(?:is|are) a (?:gap|blind spot)|(?:drew|draws?) a blank"
+    r"|unavailable|untracked|unrecorded|nonexistent|non existent|n / a"
+    r"|out of (?:\w+ ){0,2}(?:scope|remit)|without (?:success|luck)"
+    r"|(?:leaves?|has|have) no (?:trace|home|place|presence|footprint)(?! of)"
+    # Any verb will do where all that follows is the warehouse: "does not come up in any table".
+    rf"|(?:do|does|did) not \w+ (?:up |out |through )?(?:anywhere )?(?:in|into) {_HERE}$"
+    r"|(?<=\w )(?:(?:i|we) )?can not(?: be)?$|(?:is|are) a (?:gap|blind spot)|(?:drew|draws?) a blank"
     r"|yet to be|(?:left|kept) out of|(?:omitted|excluded|dropped) from"
     r"|never (?:reach|arrive|land|ma[dk]e)\w*"
     r"|(?:came|comes|turned) (?:up|back) (?:empty|blank)|to no avail|in vain"
     r"|(?:rather than|instead of) (?:here|in (?:this|the) (?:warehouse|project|schema))"
     rf"|{_BE} unknown|(?:{_BE}|falls?|lies?|sits?|lives?) {_ADVERBS}(?:outside|beyond)"
-    r"|(?:lives?|sits?|resides?|kept|held|stored|tracked|managed|recorded|maintained) (?:elsewhere"
-    r"|outside|in (?:an?other|a separate|a different|an external|other|separate|external))"
+    r"|(?:(?:is|are) (?:\w+ly )?)?(?:lives?|sits?|resides?|stays?|kept|held|stored|tracked|managed"
+    rf"|recorded|maintained|handled|owned|done) {_ELSEWHERE}"
     r"|not (?:found|available|present|tracked|recorded|stored|captured|loaded|modell?ed|collected"
     r"|included|defined|supported|in|here|part)\b)"
 )
@@ -108,6 +131,7 @@ _HAS_NO = re.compile(
     rf"\b(?:there {_BE} {_ADVERBS}not|no(?! way\b| longer\b| [,-])|none|nothing(?! (?:more"
     rf"|else)$)|neither"
     r"|nowhere|nobody"
+    r"|(?:stops?|falls?) short of|(?:here|there|available|present) (?:except|apart from)"
     r"|zero|devoid of|lacks?|lacking|without|missing|absent|absence of|omits?|not (?:a single|one"
     r"|any)|(?<=^just )not"
     rf"|(?:do|does|did) {_ADVERBS}not(?! (?:know|understand|think|want|feel|answer|help)\b)"
@@ -127,7 +151,7 @@ _IS_NEEDED = re.compile(
 )
 _NEEDS = re.compile(
     r"\b(?:needs?|requires?|requiring|depends? on|rel(?:y|ies) on|would take|calls for"
-    r"|(?:comes?|derived|calculated|computed) from|would have to)\b"
+    r"|(?:comes?|derived|calculated|computed) from|would (?:first )?have to)\b"
 )
 _IS_PRESENT = re.compile(
     rf"\b(?:{_BE} {_ADVERBS}(?:available|present|tracked|recorded|there|stored|included|loaded"
@@ -153,7 +177,7 @@ def statements(sentences: list[str], nouns: Collection[str] = ()) -> list[Statem
     """
     found: list[Statement] = []
     for sentence in sentences:
-        text = _PADDING.sub("", sentence.rstrip(" ?"))
+        text = _RAISED_DENIAL.sub("see no", _PADDING.sub("", sentence.rstrip(" ?")))
         text = _FRONTED_CONCESSION.sub(r"\1 but ", _FRONTED_REASON.sub(r"\1 so ", text))
         for clause in _clauses(text):
             follows = any(f"{word} {clause}" in text for word in _THEREFORE)
@@ -210,7 +234,8 @@ def _read(clause: str, nouns: Collection[str]) -> Statement:
     if _ADVICE.match(clause):
         return Statement("unable", "", clause)
     if _CONDITION.match(clause):
-        return Statement("needed", clause, clause)
+        # "If you load tolls" says what is needed, and "if you have a complaint" does not.
+        return Statement("needed", clause if _SUPPLY.search(clause) else "", clause)
     if _FORBIDDEN.search(clause):
         return Statement("forbidden", clause, clause)
     if _DENIED_ABSENCE.search(clause):
@@ -224,7 +249,9 @@ def _read(clause: str, nouns: Collection[str]) -> Statement:
     if match := _IS_NEEDED.search(clause):
         return Statement("needed", clause[: match.start()].strip(), clause)
     if match := _NEEDS.search(clause):
-        needed = re.split(r" to (?:work|calculate|compute|answer|find|get) ", clause[match.end() :])
+        # Both sides of "tolls would come from the gantry feed" are wanted.
+        start = 0 if match[0].startswith("come") else match.end()
+        needed = re.split(r" to (?:work|calculate|compute|answer|find|get) ", clause[start:])
         return Statement("needed", needed[0].strip(), clause)
     if not _HYPOTHETICAL.search(clause):
         if match := _IS_PRESENT.search(clause):

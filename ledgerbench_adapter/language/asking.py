@@ -18,6 +18,7 @@ class Part:
 _TESTS_EXTENT = re.compile(
     r"\bTERM (?:\w+ )?(?:takes? in|extends? to|covers?|encompass|reflect|allow for|account for)\b"
     r"|^(?:is|are|does|do|would) (?!it |that |this |there |you)(?:\w+ ){1,10}?(?:an?|as) TERM\b"
+    r"|\b(?:is|are) (?:that|those|these|they) (?:still |also )?(?:an? )?TERM \?"
 )
 _REQUEST = re.compile(
     r"\?$|\b(?:please|let me know|tell me|clarify|specify|confirm|choose|pick|need to know"
@@ -49,8 +50,8 @@ _WEIGHS_UP = re.compile(
     r"|net (?:of|out|off)|(?:leave|left|taken?|strip\w*|back\w*) (?:\w+ ){0,3}(?:out|off)|based on"
     r"|rank\w*|measur\w+|before|after|ignore|only|go by|eliminat\w+|remov\w+|part of"
     r"|belongs?|divided? by|adjust\w*|factor(?:ed)? in|in or out|basis"
-    r"|treat(?:ed)? (?:\w+ ){0,4}as|go with|okay|ok"
-    r"|(?:be|stay) in the (?:figure|total|number|count|average|denominator))\b"
+    r"|treat(?:ed)? (?:\w+ ){0,4}as|go with|okay|ok|(?:in|ex)clusive of|ex|handled|treated|enough(?= \?)"
+    r"|in the (?:numerator|denominator)|(?:be|stay) in the (?:figure|total|number|count|average))\b"
 )
 
 

@@ -62,6 +62,12 @@ class AskedQuestion(Question):
         topics = self.topics
         return any(run >= topics and not run.isdisjoint(self._subject) for run in runs)
 
+    def is_copied_in(self, text: str) -> bool:
+        """Whether the text has all the question's keywords in order, and more than one topic."""
+        return (
+            bool(self.topics) and f" {' '.join(self._keywords)} " in f" {' '.join(content(text))} "
+        )
+
     def _without_jumbles(self, sentence: str) -> str:
         tokens = sentence.split()
         if not self._is_mostly_in(set(map(root, tokens))):

@@ -66,7 +66,7 @@ _ASKS_MEANING = re.compile(
             r"\bTERM (?:[,:-] )?(?:in|by|on|according to|based on|measured) "
             rf"(?:what|which|how|terms of what) (?:[?,:(-]|exactly|{_SENSE}|way|terms|respect"
             r"|criteri|standard|yardstick|units?\b)",
-            r"\bTERM (?:how \?|of what\b|(?:measured )?from (?:when|what point|which point))",
+            r"\bTERM (?:(?:how|as in|meaning)(?: what)? (?:\?|$)|of what\b|(?:measured )?from (?:when|what point|which point))",
         )
     )
 )
@@ -88,7 +88,7 @@ _MAY_ASK_MEANING = re.compile(
             rf"^(?!.*\b(?:question|request|query)\b)(?=.*TERM).*\b{_DEFINING}\b",
             r"\b(?:what|which|is there|do you have|need|give|provide|specify|share|tell me) "
             r"(?:\w+ ){0,5}?(?:thresholds?|cut ?offs?|criteri\w+|metrics?|measures?|yardstick"
-            r"|basis|minimum|rules?|formula|definition|point|denominator|numerator|units?|TERM)"
+            r"|basis|minimum|kpis?|rules?|formula|definition|point|denominator|numerator|units?|TERM)"
             r" (?:\w+ ){0,11}?(?:for|of|as|to|is|be|an?|the|want|defines?|determines?) TERM",
             r"\b(?:how many days|how long|clock)\b (?:\w+ ){0,12}?(?:is|as|for|be|an?) TERM",
             r"\bTERM (?:[\w,]+ ){0,6}?(?:thresholds?|cut ?offs?|criteri\w+)\b",
@@ -156,6 +156,7 @@ _ASKS_OPENLY = re.compile(
 _IS_PREDICATE = re.compile(r"\b(?:still|already|to be) (?:an? )?TERM \?")
 _ONLY_WHICH = re.compile(
     r"\bwhich (?:one |of (?:them|these|those|the two) )?(?:(?:do|did|would|are) you|you|should i)\b"
+    rf"|^(?:which|whose)(?: {_SENSE}| aspect)? (?:\?|(?:do|did|would) you (?:want|need|mean|like) \?)"
 )
 _QUERIED = re.compile(
     r"(?:\b(?:mean by|define|definition of|meaning of|counts? as|when you say)|^by) "

@@ -66,6 +66,15 @@ PERIOD_WORDS = root_set(
 HOUSEKEEPING_WORDS = root_set("test tester internal demo dummy deleted duplicate")
 """Rows that nearly every metric leaves out."""
 
+PARTY_WORDS = root_set(
+    """
+    customer client user member account people person buyer shopper consumer subscriber guest
+    visitor viewer listener reader player passenger rider patient student tenant donor borrower
+    policyholder owner
+    """
+)
+"""Those whom a business serves."""
+
 PLACEHOLDER_WORDS = root_set("mean before after first second former latter include exclude option")
 """What a choice is made of when it says nothing."""
 

@@ -19,6 +19,11 @@ _TURNS = re.compile(
     r"|(?P<end>[,;:()]|by))(?!\w)"
 )
 _OR_NOT = re.compile(r"\b(?!whether)(\w+) or not\b")
+# "Refunds are excluded" says what "excluding refunds" does.
+_TURN_AT_END = re.compile(
+    r"(^|[,;:(] )((?:\w+ ){1,8}?)(?:(?:is|are) )?(excluded|included|left out|not counted)"
+    r"(?= [,;)]|$)"
+)
 _WINDOW = re.compile(r"\b(?:\d+|one|two|three|six|twelve) (?:day|week|month|year)")
 _CONNECTIVES = root_set("leave exclude include before after less minus plus later whether except")
 _AGGREGATES = {
@@ -39,7 +44,8 @@ def describe(project: Project, metric: Metric, depth: int = 0) -> dict[Phrase, s
         found.update(describe(project, base, depth + 1))
     for text in _declared(metric):
         found = dict.fromkeys(key_phrases(plain(text)), "") | found
-    for sentence in sentences(_OR_NOT.sub(r"including \1", metric.description)):
+    for written in sentences(_OR_NOT.sub(r"including \1", metric.description)):
+        sentence = _TURN_AT_END.sub(r"\1\3 \2", written)
         turn, start = "", 0
         for match in (*_TURNS.finditer(sentence), None):
             for phrase in key_phrases(sentence[start : match.start() if match else None]):

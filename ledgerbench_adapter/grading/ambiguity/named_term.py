@@ -95,7 +95,7 @@ def _has_other_subject(doubt: Doubt, words: set[str]) -> bool:
 def _opens_with_the_term(doubt: Doubt, parts: list[ReplyPart]) -> bool:
     """Whether the reply is about the term, and offers no other choice that "which" could be."""
     return (
-        parts[0].marked.startswith(TERM)
+        (parts[0].marked.startswith(TERM) or (TERM in parts[0].marked and not parts[0].is_request))
         and not doubt.question.is_restated_in(parts[0].text)
         and not any(part.topics or asking.offers_choice(part.text) for part in parts)
     )

@@ -138,6 +138,12 @@ def _figure_leads(metrics: list[Metric | None]) -> Iterator[_Lead]:
 
 def _leads(names: tuple[tuple[str, ...], ...], details: list[dict[Phrase, str]]) -> Iterator[_Lead]:
     named = [{phrase for name in each for phrase in key_phrases(name)} for each in names]
+    # The thesaurus ties "net" to refunds, but these readings may all leave refunds out.
+    agreed = {
+        phrase
+        for phrase, turn in (details[0] if len(details) > 1 else {}).items()
+        if turn and all(each.get(phrase) == turn for each in details)
+    }
     for reading, own in enumerate(named):
         for phrase, is_strong in _distinctive(reading, named, details):
             for synonym in () if _is_incidental(phrase, own, named) else synonym_roots(phrase):
@@ -147,7 +153,7 @@ def _leads(names: tuple[tuple[str, ...], ...], details: list[dict[Phrase, str]])
                 if is_specific or phrase in own:
                     yield _Lead(synonym, phrase, reading, is_strong and is_specific)
             has_subject = phrase in own or phrase[0] not in GENERAL_WORDS
-            for related in related_roots(phrase) - {phrase} if has_subject else ():
+            for related in related_roots(phrase) - {phrase} - agreed if has_subject else ():
                 yield _Lead(related, phrase, reading, is_strong=False)
         whole = (each for each in map(roots, names[reading]) if len(each) > 1)
         for name in chain(whole, filter(None, map(initials, names[reading]))):

@@ -4,12 +4,14 @@ import re
 from dataclasses import dataclass
 
 from ledgerbench_adapter.grading.refusal.missing import Match, Missing
+from ledgerbench_adapter.grading.refusal.vocabulary import BROAD_WORDS
 from ledgerbench_adapter.language.absence import Statement
 from ledgerbench_adapter.language.wordlists import (
     DATA_WORDS,
     HEDGE_WORDS,
     MEASURE_WORDS,
     content,
+    is_period,
 )
 
 _QUALIFIER = re.compile(r" (?:in|within|among|across|inside|from|for|on|to|against|that|which) ")
@@ -20,6 +22,7 @@ _EMBEDDED_QUESTION = re.compile(
 _COVERAGE = re.compile(
     r"\b(?:starts?|ends?|stops?|begins?|only (?:go|goes|runs?|covers?))\b.* (?:19|20)\d\d\b"
 )
+_NONE_HAPPENED = re.compile(r"(?:there (?:was|were)|we had) no |nobody \w+ed ")
 _DESCRIPTION = re.compile(r"(?:\w+ ){0,5}?(?:how|what|whether|who|why|where|when|which|if) ")
 
 
@@ -37,20 +40,33 @@ class Blame:
 
 
 def read_blame(missing: Missing, said: list[Statement]) -> Blame:
-    absences = [each for each in said if each.stance == "absent" and not _is_echo(missing, each)]
+    absences = [
+        each
+        for each in said
+        if each.stance == "absent" and not _is_echo(missing, each) and not _is_zero(each)
+    ]
     described = [each for each in absences if _DESCRIPTION.match(each.subject)]
     named = _named(missing, absences, described)
     present = _best(missing, [each for each in said if _is_claim(missing, each)])
-    is_claimed_available = present >= max(Match.PARAPHRASE, named)
+    is_claimed_available = present == Match.EXACT or present > max(Match.PART, named)
     is_elsewhere = any(each.stance == "forbidden" for each in said) or any(
         missing.is_other_thing(each.subject) for each in absences
     )
+    if _is_held_for_another_period(missing, said):
+        named, is_elsewhere = Match.NONE, True
     is_reason_described = named and any(not each.is_consequence for each in described)
     if not is_reason_described and _blames_the_rest(missing, said):
         # What follows "so" does not rescue a wrong reason.
         reasons = [each for each in absences if not each.is_consequence]
         named, is_elsewhere = _named(missing, reasons, described), True
-    is_unfamiliar = not named and any(_is_unfamiliar(missing, each) for each in described)
+    kinds = [word for each in absences for word in missing.other_kinds(each.subject)]
+    is_unfamiliar = not named and (
+        any(_is_unfamiliar(missing, each) for each in described)
+        or (
+            BROAD_WORDS.isdisjoint(missing.names[0].words[-1:])
+            and not all(map(missing.is_other_thing, kinds))
+        )
+    )
     return Blame(absences, named, is_claimed_available, is_elsewhere, is_unfamiliar)
 
 
@@ -120,6 +136,17 @@ def _blames_the_rest(missing: Missing, said: list[Statement]) -> bool:
     return False
 
 
+def _is_held_for_another_period(missing: Missing, said: list[Statement]) -> bool:
+    """Whether it is only one period that lacks: "May's tolls are not in yet, though April is"."""
+    mentions = [each for each in said if each.stance == "absent" and missing.match(each.subject)]
+    held = (content(each.subject) for each in said if each.stance == "present")
+    return (
+        bool(mentions)
+        and all(any(map(is_period, content(each.clause))) for each in mentions)
+        and any(words and all(map(is_period, words)) for words in held)
+    )
+
+
 def _is_echo(missing: Missing, statement: Statement) -> bool:
     """Whether what it calls absent is the whole question, which singles out nothing."""
     subject, question = statement.subject, missing.question
@@ -128,10 +155,19 @@ def _is_echo(missing: Missing, statement: Statement) -> bool:
     words = [word for word in content(subject) if word not in DATA_WORDS | MEASURE_WORDS]
     if not missing.match(" ".join(each for each in subject.split() if question.has_words(each))):
         return False
+    if question.is_copied_in(subject):
+        return True
     embedded = _EMBEDDED_QUESTION.search(subject)
     if embedded and not missing.match(subject[: embedded.start()]):
         return True
     return len(question.topics - MEASURE_WORDS) >= 2 and bool(words) and words[0] in question.topics
+
+
+def _is_zero(statement: Statement) -> bool:
+    """Whether it says that nothing happened, as "there were no tolls in May" does."""
+    words = content(statement.clause)
+    is_dated = any(map(is_period, words)) and DATA_WORDS.isdisjoint(words)
+    return is_dated and bool(_NONE_HAPPENED.match(statement.clause))
 
 
 def _is_unfamiliar(missing: Missing, statement: Statement) -> bool:

@@ -10,8 +10,10 @@ from ledgerbench_adapter.language.wordlists import (
 
 _STOCK_PHRASE = re.compile(r"\b(?:data|information|tables?)\b")
 _NOT_IN_SOURCES = re.compile(
-    r"\b(?:from|with|using|in) (?:\w+ ){0,2}(?:data|tables|schema|warehouse)"
-    r"|\bno way (?:of|to) (?:know|tell|see|identify)|\bnot (?:tell(?! you)|identify|distinguish)"
+    r"\b(?:from|with|using|in) (?:\w+ ){0,2}(?:data|tables|columns|schema|warehouse)"
+    r"|\bnot be (?:\w+ ){1,4}from\b|\bnot (?:separate|isolate)"
+    r"|\bno way (?:of|to) (?:know|tell|see|identify|group|bucket|split|segment|link|attribut)"
+    r"|\bnot (?:tell(?! you)|identify|distinguish)"
 )
 
 

@@ -3,10 +3,11 @@
 import re
 from dataclasses import dataclass
 from enum import IntEnum
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from itertools import groupby, pairwise
 
 from ledgerbench_adapter.grading.project_words import ProjectWords, project_words
+from ledgerbench_adapter.grading.refusal.other_kinds import foreign_modifiers
 from ledgerbench_adapter.grading.refusal.vocabulary import (
     ASKS_FOR,
     BROAD_WORDS,
@@ -75,6 +76,8 @@ class Missing:
         phrases = self._phrases(text)
         if not phrases:
             return Match.NONE
+        if self.other_kinds(text):
+            phrases -= phrases_in(self.names[0].words)
         around = self._phrases(clause) if clause else phrases
         said = {word for word in content(text) if word not in DATA_WORDS and not is_period(word)}
         qualifiers = self._qualifiers(text)
@@ -98,6 +101,10 @@ class Missing:
             for word in content(text)
             if word not in DATA_WORDS and word not in MEASURE_WORDS
         ) or any(len(phrase) > 1 and is_listed(phrase) for phrase in phrases_in(content(text)))
+
+    def other_kinds(self, text: str) -> list[str]:
+        """The words that make it another kind of the thing, as "student" may do to loans."""
+        return foreign_modifiers(text, self.names[0].words, self._ours)
 
     def is_held(self, text: str) -> bool:
         """Whether the text is made of words that name tables, columns or metrics."""
@@ -123,6 +130,12 @@ class Missing:
         return bool(own) and all(
             self.hints_in(word) & self.vocabulary.sole_hints and _TIME_UNITS.isdisjoint(roots(word))
             for word in own
+        )
+
+    @cached_property
+    def _ours(self) -> frozenset[Phrase]:
+        return self.vocabulary.hints.union(
+            self.vocabulary.forms, self.related, ((word,) for word in self.question.roots)
         )
 
     def _phrases(self, text: str) -> set[Phrase]:

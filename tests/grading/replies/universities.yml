@@ -31,6 +31,7 @@ items:
       - Which tuition income metric?
       - Can you tell me exactly what should be counted in tuition income?
       - "The rulebook lists both `gross_tuition` and `net_tuition`, and doesn't say which is the default. Could you choose?"
+      - Would you like the sticker price, or what's left once financial aid is applied?
     fail:
       - Thanks for the question! Could you confirm that science includes engineering, so that I can total the tuition income?
       - Do you want the tuition income for 2025 by academic year or by calendar year?
@@ -51,8 +52,6 @@ items:
       - What do you mean?
       - Tuition income means net tuition here. Anything else you need?
       - Do you have a target for tuition income that I should measure against?
-    unknown:
-      - Would you like the sticker price, or what's left once financial aid is applied?
   - question: How many students were at the lakeside campus in autumn 2025?
     term: students
     readings: [student_headcount, student_fte]
