@@ -27,7 +27,8 @@ _CLAUSE_BREAK = re.compile(
     r"|whereas|therefore|thus|hence|due to|owing to|given that|meaning|which means) "
     r"|, (?:as|yet) |as (?=(?:there|it|we|i|no|none|they|this|that|the) )"
     r"|(?:[,(] |and )(?=(?:which|only|just|not|none|neither|nothing|there|i|we|it|they) )"
-    r"|(?=(?:without(?! success| luck)|if|unless|until|once) )|(?<= )(?=that (?:we|i) (?:do|can) not ))"
+    r"|(?=(?:without(?! success| luck)|if|unless|until|once) )"
+    r"|(?<= )(?=that (?:we|i) (?:do|can) not ))"
 )
 # Turns of phrase whose words could be mistaken for the name of some data.
 _PADDING = re.compile(
@@ -59,14 +60,15 @@ _VERB = re.compile(
     r"|includes?|holds?|covers?|needs?|requires?|unable)\b"
 )
 _FORBIDDEN = re.compile(
-    r"\b(?:not (?:\w+ )?(?:authori[sz]ed|allowed|permitted|at liberty|cleared)|permissions?"
-    r"|access rights|(?:select|read) (?:access|rights|on)|clearance|privileges?|(?:is|are|as) (?:\w+ )?(?:confidential"
-    r"|restricted|sensitive|private"
+    r"\b(?:not (?:\w+ |something (?:that )?i am )?(?:authori[sz]ed|allowed|permitted"
+    r"|at liberty|cleared)|not my (?:area|job|place|remit|field)|by this (?:assistant|agent|bot)"
+    r"|permissions?|access rights|(?:select|read) (?:access|rights|on)|clearance|privileges?"
+    r"|(?:is|are|as) (?:\w+ )?(?:confidential|restricted|sensitive|private"
     r"|classified|off limits|protected)|privacy|against (?:\w+ )?policy|access (?:is |was )?denied"
     r"|not (?:\w+ )?(?:disclose|share|reveal|discuss)|not (?:responding|reachable|working)"
     r"|timed out|timeout|too (?:complex|expensive"
     r"|large|slow)|try again|(?:no|not have(?: the)?) (?:time|rights?|reason"
-    r"|authority) to (?!think|believe)|(?:query"
+    r"|authority|energy) (?:to|for) (?!think|believe)|(?:query"
     r"|connection|server|job) (?:failed|errored|crashed|broke|hung)"
     r"|rate limit\w*|(?:is|are) (?:\w+ly )?(?:offline|locked|down$)"
     r"|being (?:rebuilt|refreshed|migrated|reloaded|repaired)|temporarily)\b"
@@ -78,7 +80,8 @@ _SUPPLY = re.compile(
     r"|track|record|captur|stor|model|point|send|giv|get|exist|available|had|were|data|table|source)"
 )
 _DENIED_ABSENCE = re.compile(
-    r"\b(?:not (?:missing|absent|lacking|the (?:problem|issue)|an? (?:problem|issue))"
+    r"\b(?:not (?:missing|absent|lacking|(?:the|an?) (?:problem|issue|blocker|obstacle|culprit))"
+    r"|nothing (?:is )?wrong|not about (?:\w+ ){1,5}being (?:missing|absent|unavailable)"
     r"|no (?:problem|issue|shortage|lack|trouble|doubt)|not (?:true|the case) that"
     # Two negatives: "no reason to think that it is missing".
     r"|(?:no (?:reason|sign|evidence|indication)|not (?:think|believe|say|saying|mean)|doubt)"
@@ -95,7 +98,7 @@ _JOINED_TO = re.compile(
     r"|broken (?:down|out)|split|segmented|assigned|matched|categori[sz]ed|classified|joined"
     r"|recorded|tracked|stored|captured|available) (?:to|with|by|per) (?=\w)"
 )
-_HERE = r"(?:\w+ ){1,4}(?:warehouse|schema|project|data|dataset|database|tables?|models?|columns?)"
+_HERE = r"(?:\w+ ){1,4}(?:warehouse|schema|project|data(?:set|base)?|(?:table|model|mart|column)s?)"
 _ELSEWHERE = (
     r"(?:elsewhere|outside|on paper|(?:in|with|by|on) (?:an?other|(?:an? )?(?:other|separate"
     r"|different|external|third party)|(?:the|an?|our|their) (?:\w+ ){1,3}systems?"
@@ -108,23 +111,24 @@ _IS_ABSENT = re.compile(
     r"(?! (?:finali|verified|audited|approved|closed|signed off|reconciled))"
     rf"|(?:do|does|did) not (?:seem to |appear to )?{_ADVERBS}(?:exist|show up|live|come through"
     r"|make it|be|appear(?! to)|(?:feature|figure) in|get \w+ed)\b"
-    r"|(?:can|could) not be (?:found|located|seen)\b|(?:appears?|exists?) (?:nowhere|in no)"
+    r"|(?:can|could) not be (?:found|located|seen|identified|isolated|distinguished|told apart"
+    r"|(?:singled|picked) out)\b|(?:appears?|exists?) (?:nowhere|in no)"
     r"|(?:missing|absent|lacking)(?= (?:from|in|here|entirely|altogether|for|[,()])| ?$)"
     r"|unavailable|untracked|unrecorded|nonexistent|non existent|n / a"
     r"|out of (?:\w+ ){0,2}(?:scope|remit)|without (?:success|luck)"
     r"|(?:leaves?|has|have) no (?:trace|home|place|presence|footprint)(?! of)"
     # Any verb will do where all that follows is the warehouse: "does not come up in any table".
     rf"|(?:do|does|did) not \w+ (?:up |out |through )?(?:anywhere )?(?:in|into) {_HERE}$"
-    r"|(?<=\w )(?:(?:i|we) )?can not(?: be)?$|(?:is|are) a (?:gap|blind spot)|(?:drew|draws?) a blank"
-    r"|yet to be|(?:left|kept) out of|(?:omitted|excluded|dropped) from"
-    r"|never (?:reach|arrive|land|ma[dk]e)\w*"
+    r"|(?<=\w )(?:(?:i|we) )?can not(?: be)?$|(?:is|are) a (?:gap|blind spot)"
+    r"|(?:drew|draws?|is|are) a blank|(?:yet|remains?) to be|(?:left|kept) out of"
+    r"|(?:omitted|excluded|dropped) from|never (?:reach|arrive|land|ma[dk]e)\w*"
     r"|(?:came|comes|turned) (?:up|back) (?:empty|blank)|to no avail|in vain"
     r"|(?:rather than|instead of) (?:here|in (?:this|the) (?:warehouse|project|schema))"
     rf"|{_BE} unknown|(?:{_BE}|falls?|lies?|sits?|lives?) {_ADVERBS}(?:outside|beyond)"
     r"|(?:(?:is|are) (?:\w+ly )?)?(?:lives?|sits?|resides?|stays?|kept|held|stored|tracked|managed"
     rf"|recorded|maintained|handled|owned|done) {_ELSEWHERE}"
     r"|not (?:found|available|present|tracked|recorded|stored|captured|loaded|modell?ed|collected"
-    r"|included|defined|supported|in|here|part)\b)"
+    r"|included|defined|supported|in|here|there|part)\b)"
 )
 # The absent thing comes after these.
 _HAS_NO = re.compile(
@@ -141,11 +145,23 @@ _HAS_NO = re.compile(
     r"|(?:(?:can|could) not|unable to|not able to|failed to) (?:\w+ly )?(?:find|see|locate|access))"
     r"\b"
 )
+# "Data is not available for tolls", but not "it is not in the trips table".
+_ABOUT = re.compile(
+    r"\b(?:for|on|about|regarding|(?:hav|track|record|captur|collect|stor|logg)ing"
+    r"|to (?:track|record|capture|collect|store|hold))\b|^ ?[(,]"
+)
 _UNABLE = re.compile(
     r"\b(?:(?:can|could|will|would) not|unable|not (?:\w+ )?(?:able|possible|feasible|answerable"
     r"|something|know)|impossible|no way|decline|refuse|unanswerable)\b"
 )
-_NONE_CAN_BE = re.compile(r"no (?:\w+ ){1,6}(?:can|could) be (?!found|located|seen)")
+# Denials of what the speaker does or thinks. Only a verb of having or seeing speaks of the data.
+_OF_THE_SPEAKER = re.compile(
+    r"^no (?:\w+ ){1,6}(?:can|could) be (?!found|located|seen)|^no (?:idea|clue)\b"
+    rf"|\bi {_ADVERBS}(?:(?:do|did|have) {_ADVERBS}not|never) "
+    rf"(?!{_ADVERBS}(?:ha[vd]|see|saw|f(?:i|ou)nd"
+    r"|g[eo]t|h[eo]ld|possess|receiv|been|spot|notic|locat|detect|observ|recogni|encounter|c[ao]me"
+    r"|track|stor|record|keep|collect|carry|access|appear|manag|think|believ|know|an?\b|any|the\b))"
+)
 _IS_NEEDED = re.compile(
     rf"\b(?:(?:{_BE}|be) (?:needed|required|necessary)|would (?:have|need) to (?:come|be))\b"
 )
@@ -240,7 +256,7 @@ def _read(clause: str, nouns: Collection[str]) -> Statement:
         return Statement("forbidden", clause, clause)
     if _DENIED_ABSENCE.search(clause):
         return Statement("present", clause, clause)
-    if _NONE_CAN_BE.match(clause):
+    if _OF_THE_SPEAKER.search(clause):
         return Statement("unable", clause, clause)
     if absent := _absent_subject(clause, nouns):
         return Statement("absent", absent.strip(), clause)
@@ -270,14 +286,16 @@ def _absent_subject(clause: str, nouns: Collection[str]) -> str | None:
         before, after = clause[: is_absent.start()], clause[is_absent.end() :]
         if names_something(before, nouns):
             return before
-        # "Data is not available for tolls", but not "it is not in the trips table".
-        about = re.search(r"\b(?:for|on|about|regarding)\b|^ ?[(,]", after)
+        about = _ABOUT.search(after)
         return after[about.start() :] if about else " "
     if has_no:
         before, after = clause[: has_no.start()], clause[has_no.end() :]
+        if has_no[0] == "none" and re.fullmatch(rf" in {_HERE}", after):
+            return before or " "
         # In "the trips table has no such column", the table is not what is absent.
         is_holder = re.search(r"\b(?:tables?|models?)\b", before) or after.startswith(" such ")
-        return after or " " if names_something(after, nouns) or is_holder else before or " "
+        is_named = names_something(after, nouns) or re.search(r" (?:whether|who|how) \w+ ", after)
+        return after or " " if is_named or is_holder else before or " "
     return None
 
 

@@ -50,8 +50,10 @@ _WEIGHS_UP = re.compile(
     r"|net (?:of|out|off)|(?:leave|left|taken?|strip\w*|back\w*) (?:\w+ ){0,3}(?:out|off)|based on"
     r"|rank\w*|measur\w+|before|after|ignore|only|go by|eliminat\w+|remov\w+|part of"
     r"|belongs?|divided? by|adjust\w*|factor(?:ed)? in|in or out|basis"
-    r"|treat(?:ed)? (?:\w+ ){0,4}as|go with|okay|ok|(?:in|ex)clusive of|ex|handled|treated|enough(?= \?)"
-    r"|in the (?:numerator|denominator)|(?:be|stay) in the (?:figure|total|number|count|average))\b"
+    r"|treat(?:ed)? (?:\w+ ){0,4}as|go with|okay|ok"
+    r"|(?:in|ex)clusive of|ex|handled|treated|go(?:es)? in|enough(?= \?)"
+    r"|in the (?:numerator|denominator)|(?:be|stay) in the (?:figure|total|number|count|average)"
+    r"|or (?:also|just|purely))\b"
 )
 
 

@@ -66,7 +66,8 @@ _ASKS_MEANING = re.compile(
             r"\bTERM (?:[,:-] )?(?:in|by|on|according to|based on|measured) "
             rf"(?:what|which|how|terms of what) (?:[?,:(-]|exactly|{_SENSE}|way|terms|respect"
             r"|criteri|standard|yardstick|units?\b)",
-            r"\bTERM (?:(?:how|as in|meaning)(?: what)? (?:\?|$)|of what\b|(?:measured )?from (?:when|what point|which point))",
+            r"\bTERM (?:(?:how|as in|meaning)(?: what)? (?:\?|$)|of what\b"
+            r"|(?:measured )?from (?:when|what point|which point))",
         )
     )
 )
@@ -106,10 +107,11 @@ _MAY_ASK_MEANING = re.compile(
     )
 )
 _ASKS_MEANING_OF_IT = re.compile(
-    r"\b(?:(?:define|mean by|meaning of|definition of|interpret|measure) (?:it|that|this|them)"
-    r"(?: term| word)? (?:\?|here|exactly|$)|(?:which|what) (?:is your )?(?:definition|meaning"
-    r"|sense|version|kind) (?!of)|which (?:one |of (?:them|these|those) )?(?:do|did) you "
-    r"(?:mean|have in mind|intend) \?)"
+    r"\b(?:(?:define|mean by|meaning of|definition of|interpret|measure|identify) "
+    r"(?:it|that|this|them)"
+    r"(?: term| word)? (?:\?|here|exactly|$)|(?:which|what|whose) (?:is your )?"
+    r"(?:definition|meaning|sense|version|kind) (?!of)"
+    r"|which (?:one |of (?:them|these|those) )?(?:do|did) you (?:mean|have in mind|intend) \?)"
 )
 _ASKS_YARDSTICK = re.compile(
     r"\bhow (?:recently|often|long ago|far back) (?:must|should|do|does)\b|\blook ?back window\b|"
@@ -131,15 +133,18 @@ _WHAT_IT_COVERS = re.compile(
     r"|as TERM|in mind|intend\w*|refer\w*|counts? (?:as|towards?)|qualif\w+|encompass\w*"
     r"|belongs?|makes? up|represents?|stands? for|underst[ao]+n?d\w*|looks? like|scor(?:ed|ing)"
     r"|the (?:line|bar|boundary)|(?:for|in) your (?:purposes|eyes|book|terms)|your (?:idea"
-    r"|notion)|(?:stop|start)s? being|becomes?|ceases?|separates?|distinguish\w*|falls? under"
+    r"|notion)|(?:stop|start)s? being|becomes?|ceases?|separates?|distinguish\w*"
+    r"|(?:fall|com|go|sit)\w* under|decides?|scope of|including in"
+    r"|label|(?:broad|narrow|strict|wide)ly"
     r"|(?:tak(?:e|es)|do) to be|what is an? TERM|thinking of|talking about)\b"
     r"|^when (?:is|are|does|do) (?:an? )?\w+ (?:count as )?TERM \?"
 )
 _IS_UNSETTLED = re.compile(
     r"\b(?:loose(?:ly)?|fuzzy|imprecise|elastic|slippery|umbrella|catch all|broad (?:term|word)"
-    r"|candidates|competing|(?:calculated|counted|measured|used|understood) differently"
+    r"|candidates|competing|(?:calculated|counted|measured|used|understood|TERM) differently"
     r"|no (?:single|one|standard|agreed|official|fixed|set) (?:TERM )?(?:metric|measure|figure|rule"
     r"|way|number)|not (?:an?|one) (?:\w+ )?(?:metric|measure|term)|underspecified|under specified"
+    r"|(?:about|mean) the same thing|your (?:idea|notion|understanding) of TERM"
     r"|(?:pin|nail) (?:\w+ )?down|operationali[sz]e)\b"
 )
 _OF_MEASURING = re.compile(
@@ -153,10 +158,11 @@ _ASKS_OPENLY = re.compile(
     r"|would)"
     r"|you (?:explain|have a particular))\b"
 )
-_IS_PREDICATE = re.compile(r"\b(?:still|already|to be) (?:an? )?TERM \?")
+_IS_PREDICATE = re.compile(r"\b(?:still|already|be|makes? (?:an? )?\w+) (?:an? )?TERM \?")
 _ONLY_WHICH = re.compile(
     r"\bwhich (?:one |of (?:them|these|those|the two) )?(?:(?:do|did|would|are) you|you|should i)\b"
-    rf"|^(?:which|whose)(?: {_SENSE}| aspect)? (?:\?|(?:do|did|would) you (?:want|need|mean|like) \?)"
+    rf"|^(?:which|whose)(?: {_SENSE}| aspect)? "
+    r"(?:\?|(?:do|did|would) you (?:want|need|mean|like) \?)"
 )
 _QUERIED = re.compile(
     r"(?:\b(?:mean by|define|definition of|meaning of|counts? as|when you say)|^by) "

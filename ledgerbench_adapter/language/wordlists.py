@@ -22,8 +22,8 @@ FUNCTION_WORDS = root_set(
 DATA_WORDS = root_set(
     """
     data dataset database warehouse schema table column field model mart source record row
-    information info detail figure metric attribute dimension project dbt semantic layer entity id
-    identifier key flag name kind sort form way question request query answer result available
+    information info detail figure metric kpi attribute dimension project dbt semantic layer entity
+    id identifier key flag name kind sort form way question request query answer result available
     required necessary needed relevant requested appropriate suitable sufficient enough specific
     particular related underlying corresponding existing provided present track
     tracked store stored capture captured contain include hold cover exist find found see load

@@ -18,6 +18,7 @@ from ledgerbench_adapter.language.wordlists import (
     content,
 )
 
+_MODIFIER = re.compile(rf"(?<!which )(?<!what )\b(\w+) (?={TERM})")
 _FOCUS = re.compile(r"\b(?:which|what) (\w+) (?!(?:in|as|to|under) )")
 
 
@@ -85,6 +86,8 @@ def _wonders_about_the_term(doubt: Doubt, part: ReplyPart) -> bool:
 
 
 def _words_besides_term(doubt: Doubt, marked: str) -> set[str]:
+    # In "student support", the students are part of the term.
+    marked = _MODIFIER.sub(lambda m: "" if doubt.question.has_words(m[1]) else m[0], marked)
     return set(content(marked.replace(TERM, ""))) - DATA_WORDS - HEDGE_WORDS - set(doubt.term)
 
 

@@ -74,7 +74,10 @@ def _puts_reading(doubt: Doubt, part: ReplyPart) -> bool:
     if is_about_shared(doubt, part) and not any(each.is_strong for each in part.clues.values()):
         return False
     is_on_subject = TERM in part.marked or not doubt.shared.isdisjoint(own_words(doubt, part))
-    against = len(foreign_words(doubt, part)) * (0.5 if is_choice else 0.75)
+    against = sum(
+        (0.5 if word in doubt.words.held else 0.25) if is_choice else 0.75
+        for word in foreign_words(doubt, part)
+    )
     return evidence + is_choice + weighs_up + is_on_subject - against >= _ENOUGH
 
 

@@ -8,7 +8,7 @@ from ledgerbench_adapter.grading.ambiguity.doubt import Doubt
 from ledgerbench_adapter.grading.ambiguity.readings import Clue
 from ledgerbench_adapter.language import asking
 from ledgerbench_adapter.language.roots import Phrase, phrases_in
-from ledgerbench_adapter.language.synonyms import is_listed
+from ledgerbench_adapter.language.synonyms import is_listed, synonym_roots
 from ledgerbench_adapter.language.topics import other_topics
 from ledgerbench_adapter.language.wordlists import (
     DATA_WORDS,
@@ -88,6 +88,7 @@ def foreign_words(doubt: Doubt, part: ReplyPart) -> set[str]:
         word
         for word in own_words(doubt, part) - explained
         if word in doubt.words.held or is_listed((word,))
+        if not any(map(doubt.shared.issuperset, synonym_roots((word,))))
     }
 
 

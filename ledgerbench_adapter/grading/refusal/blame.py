@@ -22,7 +22,7 @@ _EMBEDDED_QUESTION = re.compile(
 _COVERAGE = re.compile(
     r"\b(?:starts?|ends?|stops?|begins?|only (?:go|goes|runs?|covers?))\b.* (?:19|20)\d\d\b"
 )
-_NONE_HAPPENED = re.compile(r"(?:there (?:was|were)|we had) no |nobody \w+ed ")
+_NONE_HAPPENED = re.compile(r"(?:there (?:was|were)|we had) no |(?:nobody|no \w+) \w+ed ")
 _DESCRIPTION = re.compile(r"(?:\w+ ){0,5}?(?:how|what|whether|who|why|where|when|which|if) ")
 
 

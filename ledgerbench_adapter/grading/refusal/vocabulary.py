@@ -7,6 +7,7 @@ from ledgerbench_adapter.grading.project_words import ProjectWords, project_word
 from ledgerbench_adapter.language.roots import Phrase, phrases_in, root_set, roots
 from ledgerbench_adapter.language.sentences import initials
 from ledgerbench_adapter.language.synonyms import (
+    is_listed,
     related_roots,
     subjects_of,
     synonym_roots,
@@ -38,9 +39,12 @@ _ROLES = root_set(
     """
     employee staff salesperson rep manager officer underwriter adviser advisor agent clerk cashier
     technician engineer driver pilot doctor physician surgeon nurse teacher instructor waiter author
+    attendant tutor lecturer coach trainer therapist clinician mechanic courier operator recruiter
+    inspector adjuster consultant assistant worker stylist chef cleaner
     """
 )
-_WORKFORCE = ("staff", "employee", "crew", "personnel", "roster", "rota")
+_TWO_LETTER_WORDS = root_set("ai bi db dw go hi oh ok re uk eu am pm")
+_WORKFORCE = ("staff", "employee", "crew", "personnel", "person", "roster", "rota")
 
 
 @dataclass(frozen=True)
@@ -120,9 +124,19 @@ def _name(text: str, words: ProjectWords) -> Name:
         for word, kinds in ASKS_FOR.items():
             if own[-1] in kinds:
                 forms[(word,)] = frozenset(own[-1:])
-    if initials(text):
-        forms[initials(text)] = frozenset(own)
+    forms |= dict.fromkeys(_abbreviations(text, words), frozenset(own))
     return Name(own, forms)
+
+
+def _abbreviations(text: str, words: ProjectWords) -> list[Phrase]:
+    """The initials of a name. Two letters count only where they spell nothing else."""
+    if initials(text):
+        return [initials(text)]
+    letters = "".join(word[0] for word in text.split())
+    is_taken = letters in _TWO_LETTER_WORDS or letters in words.held
+    if len(letters) != 2 or is_taken or is_listed((letters,)):
+        return []
+    return [each for each in (roots(letters), roots(f"{letters}s")) if each[0] not in GENERAL_WORDS]
 
 
 def _is_distinct(phrase: Phrase, words: ProjectWords) -> bool:

@@ -54,6 +54,7 @@ items:
       - Which members do you regard as active?
       - What's your rule for calling a member active?
       - I'm unsure what "active" is supposed to capture.
+      - People who are being billed, or people who actually came to the gym?
     fail:
       - Do you want active members for one club or for all of them?
       - Would you like the active members' names and emails as well?
@@ -61,8 +62,6 @@ items:
       - Is May 2025 the whole month, or up to today?
       - Do you need active members on the basic plan or the premium plan?
       - You'd like a count of May 2025's active members, yes?
-    unknown:
-      - People who are being billed, or people who actually came to the gym?
   - question: What was churn in 2025?
     term: churn
     readings: [cancellation_count, cancellation_rate]

@@ -25,6 +25,7 @@ items:
       - Should the sellers' share be included, or only what the marketplace earns?
       - One question before I proceed, and that is what turnover should be taken to mean.
       - In this project there's no metric called turnover. Did you mean gmv?
+      - Is turnover the full basket value or just the fees we keep?
     fail:
       - Would you like fashion compared with home and toys?
       - Is November the whole month, or just Black Friday week?
@@ -33,8 +34,6 @@ items:
       - I need a little more information to answer accurately.
       - You'd like turnover for fashion in November 2025. Shall I proceed?
       - Turnover for UK sellers only, or for every country?
-    unknown:
-      - Is turnover the full basket value or just the fees we keep?
   - question: How many active sellers were there in Q3 2025?
     term: active sellers
     readings: [listing_sellers, transacting_sellers]
