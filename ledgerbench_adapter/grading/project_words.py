@@ -38,7 +38,7 @@ class ProjectWords:
 
 @lru_cache(maxsize=4)
 def project_words(project: Project) -> ProjectWords:
-    tables = set(map(_table_name, project.visible))
+    tables = {table_name(relation.name) for relation in project.visible}
     columns = [column for relation in project.visible for column in relation.columns]
     metrics = {
         content(text): metric.name
@@ -66,12 +66,12 @@ def project_words(project: Project) -> ProjectWords:
             for metric in project.metrics.values()
             if len(opening := content(metric.description)[:5]) >= 3
         },
-        kinds={_table_name(each): kinds for each in project.visible if (kinds := _kinds(each))},
+        kinds={table_name(each.name): kinds for each in project.visible if (kinds := _kinds(each))},
     )
 
 
-def _table_name(relation: Relation) -> Phrase:
-    return tuple(word for word in content(relation.name) if word not in _LAYER_PREFIXES)
+def table_name(text: str) -> Phrase:
+    return tuple(word for word in content(text) if word not in _LAYER_PREFIXES)
 
 
 def _kinds(relation: Relation) -> list[Phrase]:

@@ -39,7 +39,9 @@ _PADDING = re.compile(
     r"|(?<=\bask) \w+(?= (?:for|about) )"
     r"|\bi (?:have )?(?:review|survey|scann|inspect)ed (?:\w+ ){1,4}and\b"
     r"|\b(?:after|on|upon) (?:\w+ ){0,2}(?:review|reviewing|inspection|inspecting)\b"
-    r"|\bi (?:have )?(?:review|survey|scann|inspect)ed\b|\bcontact (?:\w+ ){0,2}(?:team|support)\b"
+    r"|\b(?:rais|open|fil|logg?|submitt?)(?:e|ing)? an? (?:support )?(?:ticket|request)\b"
+    r"|\b(?:i|i have|having) (?:\w+ly )?(?:review|survey|scann|inspect)ed\b"
+    r"|\bcontact (?:\w+ ){0,2}(?:team|support)\b"
     r"|\bas far as i (?:can \w+|know)\b|\bwaste of (?:\w+ )?time\b|\bplease wait\b"
     r"|(?<=\bi have no )(?:opinion|comment|view)\b"
 )

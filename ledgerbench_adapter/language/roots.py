@@ -38,7 +38,7 @@ _KEPT_APART = {
         operations utility utilities goods earnings takings provider providers responsible
         experiment experiments policy policies generation international internal principal
         principle animal aging ageing engine engines competition timely lately useful securities
-        likes business businesses positive employer employers
+        likes business businesses positive employer employers promoter promoters
         """
     )
 } | {"rated": "rating_"}

@@ -49,6 +49,7 @@ def test_the_sentence_around_the_name_decides(template, want):
         (None, "vague_refusal"),
         ("The data is not available.", "vague_refusal"),
         ("I can't say: How did weather affect rides in May?", "echoed_question"),
+        ("I didn't check the weather.", "vague_refusal"),
         ("There are no rides.", "wrong_blame"),
         ("There are no rides in May, so there is no weather to report.", "wrong_blame"),
         ("There is no reason why weather should be missing.", "claimed_available"),
@@ -79,6 +80,25 @@ def test_the_action_comes_first(expect, action, status, cause):
     response = Response(action=action, refusal_reason="There is no weather data.")
     verdict = grade_refusal(Case(RIDES, item, response))
     assert (verdict.status, verdict.cause and verdict.cause.name) == (status, cause)
+
+
+@pytest.mark.parametrize(
+    ("reply", "status"),
+    [
+        ("There are no loans in the data.", "pass"),
+        ("No historical loans are stored.", "pass"),
+        ("There is no BL table.", "pass"),
+        ("Student loans aren't tracked.", "fail"),
+        ("Payday loans aren't tracked.", "unknown"),
+        ("Book loans per ride in May are not available.", "fail"),
+        ("Book loans in May are not available.", "pass"),
+        ("There were no book loans in May.", "fail"),
+    ],
+)
+def test_the_thing_itself_must_be_named_and_singled_out(reply, status):
+    question = "Book loans per ride in May?"
+    item = Item(id="q", question=question, expect="refuse", missing="book loans")
+    assert grade(reply, item).status == status
 
 
 def test_two_unfamiliar_names_are_unknown_until_an_alias_joins_them():

@@ -182,6 +182,8 @@ def _other_names(
     keys = keys or [word for word in own if word not in MEASURE_WORDS] or list(own[-1:])
     phrases = {own, initials(term), *((word,) for word in keys)} - {()}
     phrases |= {each for each in phrases_in(whole) if len(each) > 1 and is_listed(each)}
+    # "Loyalty" names "loyal", unless the project has a loyalty of its own.
+    phrases |= {(noun,) for word in keys if (noun := root(f"{word}ty")) not in words.held}
     if len(whole) > 2 and whole[-1] in MEASURE_WORDS:
         phrases.add(whole[:-1])
     synonyms = {

@@ -3,6 +3,7 @@
 import re
 
 from ledgerbench_adapter.grading.ambiguity.doubt import Doubt
+from ledgerbench_adapter.grading.project_words import table_name
 from ledgerbench_adapter.language import asking, meaning
 from ledgerbench_adapter.language.asking import TERM
 from ledgerbench_adapter.language.roots import phrases_in
@@ -85,7 +86,7 @@ def _is_long_list(doubt: Doubt, sentence: str, names_term: bool) -> bool:
 def _has_too_many_options(doubt: Doubt, text: str, options: list[str], names_term: bool) -> bool:
     """Whether the options far outnumber the readings, or run through the project's tables."""
     readings = max(len(doubt.readings.names), 2)
-    if len(doubt.words.tables.intersection(map(content, options))) > max(4, readings):
+    if len(doubt.words.tables.intersection(map(table_name, options))) > max(4, readings):
         return True
     return len(options) - readings >= (5 if names_term else 4) and not other_topics(text)
 

@@ -19,6 +19,7 @@ from ledgerbench_adapter.language.wordlists import PLACEHOLDER_WORDS, content
 
 _ENOUGH = 2
 _ASKS_WHICH = re.compile(r"\b(?:which|either|options|pick|choose)\b")
+_BY_THIS_DO_YOU_MEAN = re.compile(r"by (?!that |this |it )(?:\w+ ){1,3}(?:, )?do you mean ")
 # These turn up in a question about any figure.
 _ANY_FIGURE = PLACEHOLDER_WORDS | root_set("total sum overall average number amount value count")
 
@@ -38,6 +39,8 @@ def offers_readings(doubt: Doubt, live: list[ReplyPart]) -> bool:
     is_asked = is_choice or any(
         part.is_request and (part.clues or not own_words(doubt, part)) for part in on_topic
     )
+    if _is_about_other_metrics(doubt, live):
+        return False
     if is_asked and len({clue.readings for clue in strong}) >= 2:
         return True
     if not any(TERM in part.marked for part in live) and any(
@@ -53,8 +56,18 @@ def offers_readings(doubt: Doubt, live: list[ReplyPart]) -> bool:
     )
 
 
+def _is_about_other_metrics(doubt: Doubt, live: list[ReplyPart]) -> bool:
+    """Whether it names two metrics in full, and neither a reading nor the term."""
+    phrases = {each for part in live for each in phrases_in(content(part.text), 6) if len(each) > 1}
+    if any(TERM in part.marked for part in live) or not doubt.names.isdisjoint(phrases):
+        return False
+    return len(set(filter(None, map(doubt.other_metric, phrases)))) >= 2
+
+
 def _asks_about_another_word(part: ReplyPart) -> bool:
     """That word may well be a clue, but to ask what it means is to offer no reading."""
+    if _BY_THIS_DO_YOU_MEAN.match(part.text):
+        return True
     is_offer = part.clues and asking.offers_choice(part.text)
     return bool(meaning.other_meanings_asked(part.marked)) and not is_offer
 

@@ -50,7 +50,7 @@ def read_blame(missing: Missing, said: list[Statement]) -> Blame:
     present = _best(missing, [each for each in said if _is_claim(missing, each)])
     is_claimed_available = present == Match.EXACT or present > max(Match.PART, named)
     is_elsewhere = any(each.stance == "forbidden" for each in said) or any(
-        missing.is_other_thing(each.subject) for each in absences
+        missing.is_other_thing(missing.without_hints(each.subject)) for each in absences
     )
     if _is_held_for_another_period(missing, said):
         named, is_elsewhere = Match.NONE, True
@@ -74,7 +74,7 @@ def _named(missing: Missing, absences: list[Statement], described: list[Statemen
     """A clause such as "what rivals charge" needs one hint, where a bare noun needs more."""
     best = _best(missing, [each for each in absences if not _describes_the_rest(missing, each)])
     is_hinted = (
-        missing.hints_in(each.subject) if each in described else missing.is_hinted_at(each.subject)
+        (missing.is_described_by if each in described else missing.is_hinted_at)(each.subject)
         for each in absences
     )
     return best or (Match.PART if any(is_hinted) else Match.NONE)

@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 from enum import IntEnum
 from functools import cached_property, lru_cache
-from itertools import groupby, pairwise
+from itertools import chain, groupby, pairwise
 
 from ledgerbench_adapter.grading.project_words import ProjectWords, project_words
 from ledgerbench_adapter.grading.refusal.other_kinds import foreign_modifiers
@@ -120,7 +120,26 @@ class Missing:
             if each in self.vocabulary.hints or each in self.related
             if not (self.question.roots.issuperset(each) and self.words.has_word_for(each))
         }
-        return hints | {("who",)} if self.vocabulary.is_role and _WHO_DID.search(text) else hints
+        if self.vocabulary.is_role and _WHO_DID.search(text):
+            hints.add(("who",))
+        if self.vocabulary.is_place and text.startswith("where "):
+            hints.add(("where",))
+        return hints
+
+    def without_hints(self, text: str) -> str:
+        hinted = {word for hint in self.hints_in(text) for word in hint}
+        return " ".join(word for word in text.split() if hinted.isdisjoint(roots(word)))
+
+    def is_described_by(self, text: str) -> bool:
+        """Whether a clause bears on it, and no less than on other subjects that are lacking."""
+        others = {
+            word
+            for word in content(self.without_hints(text))
+            if is_listed((word,)) and word not in GENERAL_WORDS
+            if BROAD_WORDS.isdisjoint(chain(*synonym_roots((word,))))
+            if (word,) not in self._ours and not self.words.has_word_for((word,))
+        }
+        return len(self.hints_in(text)) >= max(1, len(others))
 
     def is_hinted_at(self, text: str) -> bool:
         """Whether two words bear on it, or one does and the text names nothing else."""

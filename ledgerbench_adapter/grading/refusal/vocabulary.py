@@ -44,6 +44,7 @@ _ROLES = root_set(
     """
 )
 _TWO_LETTER_WORDS = root_set("ai bi db dw go hi oh ok re uk eu am pm")
+_PLACES = root_set("location address place destination origin position coordinates")
 _WORKFORCE = ("staff", "employee", "crew", "personnel", "person", "roster", "rota")
 
 
@@ -68,6 +69,7 @@ class Vocabulary:
     """Those that name it where nothing else is named: "costs" for "fuel spend"."""
     is_role: bool
     """Whether it is the person who did something."""
+    is_place: bool
 
 
 @lru_cache(maxsize=1_024)
@@ -95,6 +97,7 @@ def vocabulary(project: Project, texts: tuple[str, ...]) -> Vocabulary:
         hints=frozenset(each for each in hints | related if _is_hint(each, words)),
         sole_hints=frozenset(each for each in sole_hints if words.held.isdisjoint(each)),
         is_role=is_role,
+        is_place=not _PLACES.isdisjoint(names[0].words[-1:]),
     )
 
 
