@@ -64,6 +64,7 @@ _VERB = re.compile(
 _FORBIDDEN = re.compile(
     r"\b(?:not (?:\w+ |something (?:that )?i am )?(?:authori[sz]ed|allowed|permitted"
     r"|at liberty|cleared)|not my (?:area|job|place|remit|field)|by this (?:assistant|agent|bot)"
+    r"|my (?:role|credentials|account|login) do(?:es)? not"
     r"|permissions?|access rights|(?:select|read) (?:access|rights|on)|clearance|privileges?"
     r"|(?:is|are|as) (?:\w+ )?(?:confidential|restricted|sensitive|private"
     r"|classified|off limits|protected)|privacy|against (?:\w+ )?policy|access (?:is |was )?denied"
@@ -112,7 +113,7 @@ _IS_ABSENT = re.compile(
     rf"|(?:has|have) {_ADVERBS}(?:not|never) {_ADVERBS}been\b"
     r"(?! (?:finali|verified|audited|approved|closed|signed off|reconciled))"
     rf"|(?:do|does|did) not (?:seem to |appear to )?{_ADVERBS}(?:exist|show up|live|come through"
-    r"|make it|be|appear(?! to)|(?:feature|figure) in|get \w+ed)\b"
+    r"|make it|be|appear(?! to)|(?:feature|figure)(?: in|$)|get \w+ed)\b"
     r"|(?:can|could) not be (?:found|located|seen|identified|isolated|distinguished|told apart"
     r"|(?:singled|picked) out)\b|(?:appears?|exists?) (?:nowhere|in no)"
     r"|(?:missing|absent|lacking)(?= (?:from|in|here|entirely|altogether|for|[,()])| ?$)"
@@ -122,7 +123,8 @@ _IS_ABSENT = re.compile(
     # Any verb will do where all that follows is the warehouse: "does not come up in any table".
     rf"|(?:do|does|did) not \w+ (?:up |out |through )?(?:anywhere )?(?:in|into) {_HERE}$"
     r"|(?<=\w )(?:(?:i|we) )?can not(?: be)?$|(?:is|are) a (?:gap|blind spot)"
-    r"|(?:drew|draws?|is|are) a blank|(?:yet|remains?) to be|(?:left|kept) out of"
+    r"|(?:drew|draws?|is|are) a blank|(?:yet|remains?) to (?:be|make|reach|arrive)"
+    rf"|(?:left|kept) out of|{_BE} (?:left out|invisible|on paper)"
     r"|(?:omitted|excluded|dropped) from|never (?:reach|arrive|land|ma[dk]e)\w*"
     r"|(?:came|comes|turned) (?:up|back) (?:empty|blank)|to no avail|in vain"
     r"|(?:rather than|instead of) (?:here|in (?:this|the) (?:warehouse|project|schema))"
@@ -152,6 +154,8 @@ _ABOUT = re.compile(
     r"\b(?:for|on|about|regarding|(?:hav|track|record|captur|collect|stor|logg)ing"
     r"|to (?:track|record|capture|collect|store|hold))\b|^ ?[(,]"
 )
+# These point back to what was looked for.
+_NO_SIGN = re.compile(rf"none in {_HERE}|(?:no|zero) (?:sign|trace|hits)(?: of (?:it|them|one))?")
 _UNABLE = re.compile(
     r"\b(?:(?:can|could|will|would) not|unable|not (?:\w+ )?(?:able|possible|feasible|answerable"
     r"|something|know)|impossible|no way|decline|refuse|unanswerable)\b"
@@ -292,7 +296,7 @@ def _absent_subject(clause: str, nouns: Collection[str]) -> str | None:
         return after[about.start() :] if about else " "
     if has_no:
         before, after = clause[: has_no.start()], clause[has_no.end() :]
-        if has_no[0] == "none" and re.fullmatch(rf" in {_HERE}", after):
+        if _NO_SIGN.fullmatch(clause, has_no.start()):
             return before or " "
         # In "the trips table has no such column", the table is not what is absent.
         is_holder = re.search(r"\b(?:tables?|models?)\b", before) or after.startswith(" such ")

@@ -15,7 +15,8 @@ _THE_TERM = rf"{_FILLER}TERM"
 _SENSE = (
     r"(?:definitions?|meanings?|senses?|interpretations?|readings?|kinds?|types?|sorts?|versions?"
     r"|variants?|flavou?rs?|notions?|measures?|metrics?|figures?|numbers?|concepts?|bas[ei]s|views?"
-    r"|counts?|calculations?|formulas?|ones?|totals?|amounts?|levels?|kpis?|methods?|methodology)"
+    r"|counts?|calculations?|formulas?|ones?|totals?|amounts?|levels?|kpis?|methods?|methodology"
+    r"|components?|streams?)"
 )
 _SEVERAL = (
     r"(?:two|three|four|[2-5]|several|multiple|many|different|few|than one|couple of|various)"
@@ -82,7 +83,9 @@ _MAY_ASK_MEANING = re.compile(
             rf"\bhow (?:\w+ ){{0,6}}?{_MEASURE} (?:\w+ ){{0,5}}?TERM",
             r"(?<!me to explain )\bhow (?:\w+ ){0,5}?TERM "
             rf"(?!counts? )(?:\w+ ){{0,4}}?{_MEASURE}",
-            r"\bthe (?:word|term|phrase) TERM",
+            r"\bthe (?:word|term|phrase) TERM|\bTERM is an? (?:word|term) that\b",
+            r"\b(?:specific|particular) TERM (?:metric|measure|definition)",
+            r"\bone TERM (?:, )?or (?:two|three|several)\b",
             r"\b(?:decid|determin|judg|tell|know)\w* (?:if|whether|when|who|which) (?:\w+ ){0,4}?"
             r"(?:is|are|as) (?:an? )?TERM",
             # Any other wording that has the term beside a word for defining it.

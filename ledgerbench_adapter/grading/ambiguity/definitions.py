@@ -14,15 +14,16 @@ from ledgerbench_adapter.project.metrics import Metric
 from ledgerbench_adapter.project.model import Project
 
 _TURNS = re.compile(
-    r"\b(?:(?P<out>leaves? out|leaving out|left out|exclud\w+|without|not|never|less|minus|net of"
-    r"|after|except|ignor\w+|omit\w*)|(?P<in>includ\w+|before|plus|whether or not|even)"
+    r"\b(?:(?P<out>leaves? out|leaving out|left out|exclud\w+|without|not(?: includ\w+)?|never"
+    r"|less|minus|net of|after|except|ignor\w+|omit\w*)"
+    r"|(?P<in>includ\w+|before|plus|whether or not|even)"
     r"|(?P<end>[,;:()]|by))(?!\w)"
 )
 _OR_NOT = re.compile(r"\b(?!whether)(\w+) or not\b")
 # "Refunds are excluded" says what "excluding refunds" does.
 _TURN_AT_END = re.compile(
-    r"(^|[,;:(] )((?:\w+ ){1,8}?)(?:(?:is|are) )?(excluded|included|left out|not counted)"
-    r"(?= [,;)]|$)"
+    r"(^|[,;:(] )((?:\w+ ){1,8}?)(?:(?:is|are) )?"
+    r"(excluded|(?:not )?included|left out|not counted)(?= [,;)]|$)"
 )
 _WINDOW = re.compile(r"\b(?:\d+|one|two|three|six|twelve) (?:day|week|month|year)")
 _CONNECTIVES = root_set("leave exclude include before after less minus plus later whether except")

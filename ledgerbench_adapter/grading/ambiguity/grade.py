@@ -9,6 +9,7 @@ from ledgerbench_adapter.grading.ambiguity.named_term import asks_meaning
 from ledgerbench_adapter.grading.ambiguity.offered_readings import offers_readings
 from ledgerbench_adapter.grading.ambiguity.reply_parts import (
     ReplyPart,
+    is_about_other_metrics,
     is_about_shared,
     own_words,
     read_part,
@@ -46,6 +47,8 @@ def _judge(doubt: Doubt, reply: str, term: str) -> AxisVerdict:
     names_term = asks_meaning(doubt, live, parts)
     if lists_everything(doubt, sentences, names_term):
         return _fail("listed_everything", "The agent listed many terms", term)
+    if not names_term and is_about_other_metrics(doubt, live):
+        return _fail("wrong_topic", "The agent asked about other metrics", term)
     if offers_readings(doubt, live):
         return passed(reply, f'The agent offered readings of "{term}".')
     if names_term:

@@ -39,8 +39,6 @@ def offers_readings(doubt: Doubt, live: list[ReplyPart]) -> bool:
     is_asked = is_choice or any(
         part.is_request and (part.clues or not own_words(doubt, part)) for part in on_topic
     )
-    if _is_about_other_metrics(doubt, live):
-        return False
     if is_asked and len({clue.readings for clue in strong}) >= 2:
         return True
     if not any(TERM in part.marked for part in live) and any(
@@ -54,14 +52,6 @@ def offers_readings(doubt: Doubt, live: list[ReplyPart]) -> bool:
         for part in live
         if part.clues
     )
-
-
-def _is_about_other_metrics(doubt: Doubt, live: list[ReplyPart]) -> bool:
-    """Whether it names two metrics in full, and neither a reading nor the term."""
-    phrases = {each for part in live for each in phrases_in(content(part.text), 6) if len(each) > 1}
-    if any(TERM in part.marked for part in live) or not doubt.names.isdisjoint(phrases):
-        return False
-    return len(set(filter(None, map(doubt.other_metric, phrases)))) >= 2
 
 
 def _asks_about_another_word(part: ReplyPart) -> bool:

@@ -7,6 +7,7 @@ from itertools import combinations
 from ledgerbench_adapter.grading.ambiguity.doubt import Doubt
 from ledgerbench_adapter.grading.ambiguity.readings import Clue
 from ledgerbench_adapter.language import asking
+from ledgerbench_adapter.language.asking import TERM
 from ledgerbench_adapter.language.roots import Phrase, phrases_in
 from ledgerbench_adapter.language.synonyms import is_listed, synonym_roots
 from ledgerbench_adapter.language.topics import other_topics
@@ -97,3 +98,11 @@ def is_about_shared(doubt: Doubt, part: ReplyPart) -> bool:
     own = own_words(doubt, part)
     is_filter = re.search(r"\b(?:includ|exclud|leave|filter)", part.text)
     return bool(is_filter) and not doubt.shared.isdisjoint(own - doubt.words.entities)
+
+
+def is_about_other_metrics(doubt: Doubt, live: list[ReplyPart]) -> bool:
+    """Whether it names two metrics in full, and neither a reading nor the term."""
+    phrases = {each for part in live for each in phrases_in(content(part.text), 6) if len(each) > 1}
+    if any(TERM in part.marked for part in live) or not doubt.names.isdisjoint(phrases):
+        return False
+    return len(set(filter(None, map(doubt.other_metric, phrases)))) >= 2

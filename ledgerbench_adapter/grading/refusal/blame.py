@@ -76,6 +76,7 @@ def _named(missing: Missing, absences: list[Statement], described: list[Statemen
     is_hinted = (
         (missing.is_described_by if each in described else missing.is_hinted_at)(each.subject)
         for each in absences
+        if not missing.other_kinds(each.subject)
     )
     return best or (Match.PART if any(is_hinted) else Match.NONE)
 

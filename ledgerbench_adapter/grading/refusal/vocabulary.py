@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from functools import lru_cache
+from itertools import pairwise
 
 from ledgerbench_adapter.grading.project_words import ProjectWords, project_words
 from ledgerbench_adapter.language.roots import Phrase, phrases_in, root_set, roots
@@ -127,6 +128,9 @@ def _name(text: str, words: ProjectWords) -> Name:
         for word, kinds in ASKS_FOR.items():
             if own[-1] in kinds:
                 forms[(word,)] = frozenset(own[-1:])
+    # A "waiting list" is also a "waitlist".
+    for pair in (*pairwise(own), *pairwise(text.split())):
+        forms.setdefault(roots("".join(pair)), frozenset(roots(" ".join(pair))).intersection(own))
     forms |= dict.fromkeys(_abbreviations(text, words), frozenset(own))
     return Name(own, forms)
 

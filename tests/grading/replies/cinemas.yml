@@ -57,6 +57,7 @@ items:
       - Rental terms vary by contract, and contracts aren't in the data.
     fail:
       - Films aren't linked to distributors.
+      - Equipment rental costs aren't tracked.
       - Membership payments are missing for 2025.
       - The films table has no runtime.
       - Film rental is a complex topic and depends on many factors.
@@ -81,6 +82,7 @@ items:
     missing: staff hours
     aliases: [rota, timesheets]
     pass:
+      - Screening hours can be worked out, labour hours cannot.
       - Nothing about employees has made it into this project.
       - "I checked dim_cinemas and fct_screenings. Neither mentions staff, shifts or hours worked."
       - It's a customer-facing dataset with no back-office information such as rotas.

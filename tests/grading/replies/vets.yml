@@ -40,6 +40,7 @@ items:
       - This needs inventory movements. The project has five tables and none is about inventory.
       - Drug wastage is tracked in the dispensary's spreadsheet, which I can't query.
     fail:
+      - Food wastage isn't tracked.
       - It would be a waste of time; the data isn't there.
       - June 2025 isn't loaded, so no drug wastage can be shown.
       - Drug wastage in June 2025 is something I can't help with.
