@@ -105,7 +105,7 @@ def test_many_aliases_that_do_not_build_on_each_other_are_read():
     ids=lambda sql: sql[:20],
 )
 def test_an_endless_chain_is_refused(sql):
-    with pytest.raises(QueryError, match=r"chains|nested"):
+    with pytest.raises(QueryError, match=r"chains|nested|recursion"):
         parse_query(sql, project(LOANS))
 
 
