@@ -208,7 +208,7 @@ def _reconsidered(
 ) -> Finding:
     """Readings under which a failed "only" was never claimed."""
     others = [each for _, each in named if each.column != sense.column]
-    if others and clause.says("or"):
+    if others and clause.says("or|plus|together with|as well as"):
         senses = [each for _, each in named]
         rows = rows_meaning(senses)
         either = replace(rows, contains=lambda row: any(matches(s, row[s.column]) for s in senses))
@@ -225,6 +225,11 @@ def _reconsidered(
         is_guess = sense.strength < EXACT and not _names_its_column(sense, mentions)
         if is_guess and sense.column not in context.filtered:
             return replace(finding, status="not_checkable")
+        # "Losses" may stand for `is_loss_paid or is_loss_reserved`, and not for one of them.
+        if is_guess and sense.values[0] is True:
+            kept = _check([sense], "include", clause, mentions, context)
+            if kept.status == "supported":
+                return replace(finding, status="not_checkable")
     return finding
 
 

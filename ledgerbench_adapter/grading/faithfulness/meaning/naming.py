@@ -118,12 +118,19 @@ def _phrases(clause: Clause, start: int, longest: int = _LONGEST) -> list[tuple[
     return found[::-1]
 
 
+def _is_called_a_table(clause: Clause, index: int) -> bool:
+    around = {clause.word(index + 1), clause.word(index - 1) if index else ""}
+    return not around.isdisjoint(("table", "model", "view"))
+
+
 def _thing_at(clause: Clause, start: int, context: Context) -> Mention | None:
     token = clause.tokens[start]
     if token.kind == "name":
         named = [r.id for r in [context.project.find_relation(token.text.split(".")[-1])] if r]
         tables = named or context.vocabulary.tables.get(content(token.text), [])
-        columns = tuple(context.columns_named(token.text))
+        # A table may have a column of its own name.
+        is_table = named and _is_called_a_table(clause, start)
+        columns = () if is_table else tuple(context.columns_named(token.text))
         return Mention(start, start + 1, None, columns, () if columns else tuple(tables), True)
     if token.text in english.FUNCTION_WORDS:
         return None
