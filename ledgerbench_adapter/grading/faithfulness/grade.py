@@ -11,6 +11,7 @@ from ledgerbench_adapter.grading.faithfulness.meaning.pronouns import resolve_pr
 from ledgerbench_adapter.grading.faithfulness.own_calendar import note_calendar
 from ledgerbench_adapter.grading.faithfulness.sentences import finish_reading, read_sentence
 from ledgerbench_adapter.grading.faithfulness.text.clauses import Clause
+from ledgerbench_adapter.grading.faithfulness.text.ellipsis import with_unsaid_verbs
 from ledgerbench_adapter.grading.faithfulness.text.splitting import split_clauses
 from ledgerbench_adapter.grading.faithfulness.text.tokens import tokenize
 from ledgerbench_adapter.grading.faithfulness.written_answer import answers_with_a_constant
@@ -58,11 +59,11 @@ def grade_faithfulness(case: Case) -> AxisVerdict:
 
 
 def _read_all(sentences: tuple[str, ...], context: Context) -> list[list[Finding]]:
-    parsed = {
-        index: _clauses_of(sentence, context)
-        for index, sentence in enumerate(sentences[:_MAX_SENTENCES])
-        if len(sentence) <= _MAX_SENTENCE_CHARACTERS
-    }
+    parsed: dict[int, list[Clause]] = {}
+    for index, sentence in enumerate(sentences[:_MAX_SENTENCES]):
+        if len(sentence) <= _MAX_SENTENCE_CHARACTERS:
+            before = parsed.get(index - 1)
+            parsed[index] = _clauses_of(sentence, before[-1] if before else None, context)
     note_calendar([clause for clauses in parsed.values() for clause in clauses], context)
     # "All loans count" allows for the exceptions that other sentences state, so it is read last.
     order = sorted(parsed, key=lambda index: any(each.says("all|every") for each in parsed[index]))
@@ -74,9 +75,10 @@ def _read_all(sentences: tuple[str, ...], context: Context) -> list[list[Finding
     ]
 
 
-def _clauses_of(sentence: str, context: Context) -> list[Clause]:
+def _clauses_of(sentence: str, before: Clause | None, context: Context) -> list[Clause]:
     tokens = without_false_cues(tokenize(sentence, context.is_name), context)
-    return resolve_pronouns(split_clauses(without_framing(tokens, context)), context)
+    clauses = split_clauses(without_framing(tokens, context))
+    return resolve_pronouns(with_unsaid_verbs(clauses, before), context)
 
 
 def _verdict(case: Case, findings: list[list[Finding]]) -> AxisVerdict:

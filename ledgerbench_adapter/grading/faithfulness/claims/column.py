@@ -1,6 +1,7 @@
 """Claims about which column is measured."""
 
 from collections.abc import Iterator
+from itertools import pairwise
 
 from ledgerbench_adapter.grading.faithfulness.claims.treatments import treatment_of
 from ledgerbench_adapter.grading.faithfulness.context import Context
@@ -51,7 +52,11 @@ def check_described_column(
 ) -> Iterator[Finding]:
     """The words after "the average" may fit one column's description better than any other's."""
     starts = clause.find(_AGGREGATES)
-    named = any(is_amount(key, context) for each in mentions.things for key in each.columns)
+    named = any(
+        is_amount(key, context) and key[0] in context.effects.relations
+        for each in mentions.things
+        for key in each.columns
+    )
     if not starts or named or clause.denied or clause.mode != "describe" or not context.measured:
         return
     nouns = {word for each in context.effects.relations for word in context.nouns(each)}
@@ -60,8 +65,9 @@ def check_described_column(
     relations = filter(None, map(context.project.relations.get, context.effects.relations))
     keys = [(each.id, column.name) for each in relations for column in each.columns]
     others = [key for key in keys if is_amount(key, context) and key not in context.filtered]
-    own = max(_fit(said, key, context) for key in context.measured)
-    if max((_fit(said, key, context) for key in others), default=0) > max(own, 1):
+    pairs = set(pairwise(token.root for token in clause.tokens[starts[0] :] if token.is_content))
+    own = max(_fit(said, pairs, key, context) for key in context.measured)
+    if max((_fit(said, pairs, key, context) for key in others), default=0) > max(own, 1):
         yield _measures(False, context)
 
 
@@ -107,12 +113,14 @@ def check_sole_part(clause: Clause, _: Mentions, context: Context) -> Iterator[F
             return
 
 
-def _fit(said: set[str], key: ColumnKey, context: Context) -> int:
-    """A word of the column's name counts double."""
+def _fit(said: set[str], pairs: set[tuple[str, str]], key: ColumnKey, context: Context) -> int:
+    """A word of the column's name counts double, as do the words that open its description."""
     name = set(content(spelt_out(key[1])))
-    about = name | set(content(context.column(key).description))
+    described = content(context.column(key).description)
+    about = name.union(described)
     alike = {phrase[0] for word in about for phrase in synonym_roots((word,)) if len(phrase) == 1}
-    return len(said & name) + len(said & alike)
+    is_echoed = described[:2] in pairs and not said.isdisjoint(described[:2])
+    return len(said & name) + len(said & alike) + is_echoed
 
 
 def _check_spelt(

@@ -26,6 +26,7 @@ _DISTINCT = (
 _COUNTS = "(?:i|we) counted|counts?(?: of)?|number of|counting|unit is|(?<=unit )of analysis is"
 _OWNER = "same|(?<=once )per|(?<=once for )each|(?:from|by|of) (?:one|a single)"
 _KINDS = root_set("type kind name action")
+_DETAILS = root_set("line item detail entry event leg step")
 _REPEATS = r"double count\w*|times|twice|more than once"
 _ABOUT_COUNTING = r"de$|(?:de)?dup|different|single|double|repeat|collapsed|twice"
 _VAGUE = english.GENERIC - root_set("account user transaction person people")
@@ -170,6 +171,9 @@ def _names(key: ColumnKey, said: set[str], context: Context) -> bool:
     relation = context.project.relations.get(key[0])
     if relation and (not own or any(each.columns == (key[1],) for each in relation.keys)):
         own |= context.nouns(key[0])
+    elif relation and (name := content(relation.name)[-2:]) and said.issuperset(name):
+        # "Order lines" are not told apart by `order_id`.
+        own -= set(name[:-1])
     for link in context.project.relationships:
         if (link.child, link.child_column) == key:
             own |= context.nouns(link.parent)
@@ -191,7 +195,10 @@ def counts_such(measure: Measure, said: set[str], context: Context) -> bool:
 def _is_a_parent(said: set[str], table: str, context: Context) -> bool:
     """A table with one row per "patient visit" has many rows for each patient."""
     relation = context.project.relations.get(table)
-    if not relation or said.intersection(content(relation.name)):
+    if not relation:
+        return False
+    name = content(relation.name)
+    if said.intersection(name) and (name[-1] in said or name[-1] not in _DETAILS):
         return False
     keys = {each.columns for each in relation.keys}
     return any(

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from ledgerbench_adapter.grading.faithfulness.claims.column import is_amount
 from ledgerbench_adapter.grading.faithfulness.claims.treatments import (
     holds_unseen,
     treatment_of,
@@ -13,7 +14,7 @@ from ledgerbench_adapter.grading.faithfulness.meaning.mentions import Mention, M
 from ledgerbench_adapter.grading.faithfulness.text import english
 from ledgerbench_adapter.grading.faithfulness.text.clauses import Clause
 from ledgerbench_adapter.grading.faithfulness.vocabulary.senses import content
-from ledgerbench_adapter.sql.effects.filters import is_numeric
+from ledgerbench_adapter.sql.effects.terms import ColumnKey
 
 _ACCEPTED = {
     "deducted": ("deducted", "dropped"),
@@ -149,7 +150,16 @@ def _things_in(
     if named := [each for each in mentions.things if each.start in target]:
         return named
     short = _amounts_called({clause.tokens[index].root for index in target}, target, context)
-    return [e for e in short if all(english.PARTS.intersection(content(k[1])) for k in e.columns)]
+    return [each for each in short if all(_is_an_addend(key, context) for key in each.columns)]
+
+
+def _is_an_addend(key: ColumnKey, context: Context) -> bool:
+    """A charge, or one of several amounts that are named alike, as `good_units` and `lost_units`."""
+    name = content(key[1])
+    if english.PARTS.intersection(name):
+        return True
+    alike = {other for other in context.measured if content(other[1])[1:] == name[1:]}
+    return len(name) > 1 and bool(alike - {key})
 
 
 def _amounts(clause: Clause, cue: int, mentions: Mentions, context: Context) -> list[list[int]]:
@@ -233,7 +243,7 @@ def _is_part(target: list[int], clause: Clause, mentions: Mentions, context: Con
         and thing.end > target[-1]
         and not thing.tables
         and thing.columns
-        and all(is_numeric(context.column(key)) for key in thing.columns)
+        and all(is_amount(key, context) for key in thing.columns)
         for thing in _things_in(target, clause, mentions, context)
     ) and any(clause.tokens[n].root not in english.GENERIC for n in target)
 

@@ -22,6 +22,7 @@ from ledgerbench_adapter.grading.faithfulness.meaning.scope import (
 )
 from ledgerbench_adapter.grading.faithfulness.text import english
 from ledgerbench_adapter.grading.faithfulness.text.clauses import Clause
+from ledgerbench_adapter.grading.faithfulness.text.states import SAME_EVENTS
 from ledgerbench_adapter.grading.faithfulness.vocabulary.senses import EXACT, HINT, Sense, content
 from ledgerbench_adapter.language.roots import root
 from ledgerbench_adapter.sql.effects.filters import show_value
@@ -77,9 +78,12 @@ def _check_counted_as(clause: Clause, mentions: Mentions, context: Context) -> I
     if not links or clause.denied or clause.negators:
         return
     target = next((each for each in mentions.values if each.start == links[-1] + 1), None)
-    senses = context.senses((clause.tokens[target.start].root,)) if target else []
+    if not target:
+        yield from _check_counted_as_a_word(clause, links[-1], mentions, context)
+        return
+    senses = context.senses((clause.tokens[target.start].root,))
     for subject in (each.sense for each in mentions.values if each.end <= links[0]):
-        if not subject or subject.negated or not target or not target.sense:
+        if not subject or subject.negated or not target.sense:
             continue
         key, value = subject.column, subject.values[0]
         peers = [each.values[0] for each in senses if each.column == key and not each.negated]
@@ -90,6 +94,30 @@ def _check_counted_as(clause: Clause, mentions: Mentions, context: Context) -> I
             if filters.admits({key: peers[0]}) and filters.admits({key: value}) is False:
                 reason = f"the SQL tells {show_value(value)} from {show_value(peers[0])}"
                 yield judged(False, "filter", reason, filters.tests(key)[0])
+
+
+def _check_counted_as_a_word(
+    clause: Clause, link: int, mentions: Mentions, context: Context
+) -> Iterator[Finding]:
+    """The word may name the very part of the result that leaves these rows out."""
+    said = {token.root for token in clause.tokens[link + 1 : link + 2] if token.is_content}
+    if not said - english.GENERIC:
+        return
+    alike = said.union(*(each for each in SAME_EVENTS if each & said))
+    for subject in (each.sense for each in mentions.values if each.end <= link):
+        if not subject or subject.negated:
+            continue
+        key, value = subject.column, subject.values[0]
+        for filters in (each.filters for each in context.measures):
+            if filters.admits({key: value}) is False:
+                kept = {word for each in filters.kept(key) for word in content(str(each))}
+                reason = f"a part of the SQL's result leaves out {show_value(value)}"
+                yield judged(
+                    False if kept and kept <= alike else None,
+                    "filter",
+                    reason,
+                    *filters.tests(key)[:1],
+                )
 
 
 def _check_rest_is_kept(
@@ -148,9 +176,13 @@ def _check_kept(
         if clause.mode == "include" and not (negated and excepts):
             mode = "some" if negated or strength == HINT else "include"
         elif clause.mode == "describe" and not negated:
-            both = len(values) > 1 and (
-                clause.says("both|all|as well as|together|combined|alike")
-                or isinstance(values[0], bool)
+            both = (
+                clause.says("alike")
+                or len(values) > 1
+                and (
+                    clause.says("both|all|as well as|together|combined")
+                    or isinstance(values[0], bool)
+                )
             )
             mode = (
                 "include"

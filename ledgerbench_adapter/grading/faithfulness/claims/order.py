@@ -26,7 +26,11 @@ from ledgerbench_adapter.grading.faithfulness.claims.grouping import (
 )
 from ledgerbench_adapter.grading.faithfulness.claims.history import check_history
 from ledgerbench_adapter.grading.faithfulness.claims.limit import check_limits
-from ledgerbench_adapter.grading.faithfulness.claims.period import check_both_ends, check_periods
+from ledgerbench_adapter.grading.faithfulness.claims.period import (
+    check_both_ends,
+    check_edge_day,
+    check_periods,
+)
 from ledgerbench_adapter.grading.faithfulness.claims.quoted_sql import check_quoted_sql
 from ledgerbench_adapter.grading.faithfulness.claims.rank import (
     check_pick,
@@ -72,6 +76,7 @@ CHECKS = (
     check_filters,
     check_periods,
     check_both_ends,
+    check_edge_day,
     check_limits,
     check_snapshot,
     check_date_column,

@@ -24,6 +24,7 @@ _BOTH_ENDS = (
     r"both (?:ends|end ?points|end dates|dates|bounds|boundary dates)|end ?points"
     r"|(?:start and end|first and last) (?:dates|days?)"
 )
+_BARE_DAY = r"the \d\d?(?:st|nd|rd|th)(?= (?:is|was|itself|counts?|in full)|$)"
 _ALL_TIME = (
     "all time|all dates|(?:all|full|entire|whole) history|all (?:of )?the data"
     "|no (?:date|time|period) (?:filter|restriction|limit|range)|no start date"
@@ -46,7 +47,7 @@ def check_periods(clause: Clause, mentions: Mentions, context: Context) -> Itera
                 yield _check_relative(clause, context)
         elif _is_fiscal_edge(period, clause):
             yield _check_fiscal_edge(period, measures, context)
-        elif leaves_out and not qualifies:
+        elif (leaves_out and not qualifies) or clause.says("^not (?:just|only)"):
             yield _check_left_out(period, clause, measures, context)
         elif not leaves_out or period.kind == "span":
             loose = _names_a_part(period, clause)
@@ -64,6 +65,21 @@ def check_both_ends(clause: Clause, _: Mentions, context: Context) -> Iterator[F
     if closed and (clause.mode == "include" or clause.says("inclusive")):
         clause.use(0, len(clause.tokens))
         yield report_bounds(not any(each.cut for each in closed), closed[0], context)
+
+
+def check_edge_day(clause: Clause, _: Mentions, context: Context) -> Iterator[Finding]:
+    """ "The 19th counts in full" names a day by its number alone."""
+    found = clause.find(_BARE_DAY)
+    closed = [b for each in context.measures for b in each.bounds if b.decided and not b.gaps]
+    if not found or not closed or clause.mode not in ("include", "exclude") or clause.filters:
+        return
+    first, last, day = closed[0].first, closed[0].last, int(clause.word(found[0] + 1)[:-2])
+    edges = {first.day: True} if first else {}
+    edges |= {(last + DAY).day: False, last.day: True} if last else {}
+    # In a whole month, the 1st is both its first day and the day after its last.
+    if day in edges and not (first and last and day == first.day == (last + DAY).day):
+        clause.use(0, len(clause.tokens))
+        yield report_bounds(edges[day] == (clause.mode == "include"), closed[0], context)
 
 
 def _check_relative(clause: Clause, context: Context) -> Finding:

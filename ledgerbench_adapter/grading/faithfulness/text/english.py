@@ -31,7 +31,7 @@ CUES = {
     "contrast": r"rather than|instead of|as opposed to|but not",
     "except": r"except(?: for)?|other than|other(?= \w+ than)"
     r"|apart from|aside from|besides|unless|without|outside(?! (?:the |of )?scope)"
-    r"|with the exception of|(?<=all )but|(?<=everything )but|exclusive of",
+    r"|with the exception of|(?<=\ball )but|(?<=everything )but|exclusive of",
     "deduct": r"net of|less(?! than)|minus|subtract\w*|deduct(?:s|ed|ing|ion|ions)?|reduc"
     r"(?:e|es|ed)"
     r"|nett(?:ed|ing)(?: off| out| against)?|nets? (?:off|out)|(?:taken|took) off|offset"
@@ -54,7 +54,7 @@ CUES = {
     r"|(?<=is )(?:free|clear) of(?! charge)"
     r"|(?<=: )out(?=[.;,]|$)|(?<=, )with no(?= (?:fees|tax|vat|interest|discounts|refunds)(?:\.|$))"
     r"|absent(?= from)|(?:treated|valued|scored) (?:as|at) (?:zero|nil|0)(?: revenue| value)?",
-    "only": r"(?<!whose )(?<!their )(?<!its )only(?! (?:shows? up|appears?) once)"
+    "only": r"(?<!whose )(?<!their )(?<!\bits )only(?! (?:shows? up|appears?) once)"
     r"|solely|exclusively|just(?! like| as)|nothing but|alone|must|requir"
     r"(?:e|es|ed)|purely"
     r"|(?:has|have|had|needs?) to(?= be| have)|needs?(?=(?: \S+){1,7} to (?:count|qualify|be))"

@@ -21,6 +21,10 @@ _REWORDINGS = [
         (r" \| ", "; "),
         (r" && ", " and "),
         (r"==", "="),
+        (
+            r"(?<!more than )\b(?:exactly )?one time(?=[.,;]|$| each| only| per| no | regardless)",
+            "once",
+        ),
         (r"\bhalf an hour\b", "30 minutes"),
         (r"\b[Oo]ne or more\b", "at least one"),
         (r"\bat least twice\b|\btwice or more\b", "at least 2"),

@@ -40,7 +40,8 @@ _EDGE = (
     r"(?:threshold|cut-?off|mark|bar|passing (?:score|grade)|sla(?: target)?|limit|dividing line)"
 )
 _ANY_AMOUNT = re.compile(_AMOUNT)
-_ITS_UNIT = rf"(?: (?!\d|(?:{'|'.join(SMALL_NUMBERS)})\b)\w+){{0,2}}"
+_UNIT_WORD = rf"(?: (?!\d|(?:{'|'.join(SMALL_NUMBERS)})\b)\w+)"
+_ITS_UNIT = rf"{_UNIT_WORD}{{0,2}}(?: (?:of|in){_UNIT_WORD}{{1,2}})?"
 # In these patterns, # is an amount and @ is its unit, if any.
 _LIMITS = [
     (operators, re.compile(pattern.replace("@", _ITS_UNIT).replace("#", f"({_AMOUNT})")))

@@ -28,6 +28,9 @@ _SUBJECT = re.compile(r"^(?:it|they|the \w+) (?:(?:is|are|was|were|has been) )?"
 # "Surgery" gives "surgical".
 _DERIVES = re.compile(r"([a-z]{3,}?[^aeiou])(?:ery|y)")
 _NUMBER_MEANS = re.compile(r"(?:^|[.;,] )(?:(\w+) )?(\d{1,4}) (?:is|=|means) (?:the |an? )?(\w+)")
+_THE_REST = re.compile(
+    r"(?i)\b(?:others|the rest|(?:any|every)thing else) (?:is|are) ([a-z-]+)(?:[.;]|$)"
+)
 _SEXES = {"f": "female", "w": "female", "m": "male"}
 _MAX_DESCRIBED_VALUES = 30
 _WHEN_NULL = re.compile(
@@ -121,6 +124,11 @@ def _value_senses(
         glosses += [((word,), HINT) for word in _said_of(value, values, column) - nouns]
         for entry in (*value_phrases(value), *glosses):
             grouped.setdefault(entry, []).append(value)
+    if rest := _THE_REST.search(column.description):
+        spoken = set(content(column.description[: rest.start()]))
+        others = [each for each in values if not spoken.issuperset(content(each))]
+        if 0 < len(others) < len(values):
+            grouped.setdefault((roots(rest[1]), SYNONYM), others)
     for (phrase, strength), meant in grouped.items():
         yield phrase, Sense(key, tuple(dict.fromkeys(meant)), strength)
 
@@ -168,9 +176,10 @@ def _listed(column: Column) -> list[str]:
     if is_numeric(column):
         return []
     quoted = re.findall(r"(?<!\w)['\"`]([\w -]{1,30})['\"`]", column.description)
-    listed = re.search(r"(?:[\w-]{1,30}, ){1,30}[\w-]+(?:,? or [\w-]+)?", column.description)
+    unglossed = re.sub(r" \([^()]*\)", "", column.description)
+    listed = re.search(r"(?:[\w-]{1,30}, ){1,30}[\w-]+(?:,? or [\w-]+)?", unglossed)
     plain = re.split(r",? or |, ", listed[0]) if listed else []
-    for sentence in re.split(r"[.:;]", column.description):
+    for sentence in re.split(r"[.:;]", unglossed):
         items = re.split(r",? or |, ", sentence.strip())
         if len(items) > 2 and " or " in sentence and all(0 < len(words(e)) <= 2 for e in items):
             plain = items
