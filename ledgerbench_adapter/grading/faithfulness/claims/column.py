@@ -1,5 +1,6 @@
 """Claims about which column is measured."""
 
+import re
 from collections.abc import Iterator
 from itertools import pairwise
 
@@ -17,6 +18,8 @@ from ledgerbench_adapter.sql.effects.terms import ColumnKey
 
 _AGGREGATES = r"sum\w*|averag\w+|mean|median|total\w*"
 _A_PART = "sides?|legs?|components?|portions?|part"
+_A_SHARE = r"part|share|portion|cut|percentage|keeps?|kept|retain\w*"
+_SHARE_OF = re.compile(r"(?i)\b(?:part|share|portion|cut|percentage) of\b")
 _ADDED_UP = r"sum\w*|added|totall?ed"
 _BY_A_COLUMN = r"(?:filtered|excluded|removed|dropped|identified)(?: out)? (?:using|via|on|by|with)"
 _SOLE_AMOUNT = "summed|sum of|based on|uses?|used|total"
@@ -175,8 +178,21 @@ def _check_worded(
         is_alone = clause.says(_SOLE_AMOUNT) and not clause.says(_ARITHMETIC)
         is_part = any(said <= each for each in described)
         is_part &= not (is_alone and treatment_of(said, [], False, context))
+        is_part &= not _names_the_whole(thing, clause, context)
         unsure = clause.names_unread_method or is_part
         yield _measures(None if unsure else False, context)
+
+
+def _names_the_whole(thing: Mention, clause: Clause, context: Context) -> bool:
+    """As "the full price" does, where what is measured is described as a share of the price."""
+    descriptions = (context.column(key).description for key in context.measured)
+    is_whole = clause.word(thing.start - 1) in ("full", "whole", "entire")
+    is_whole |= any(0 < thing.start - each <= 2 for each in clause.find("sums?|summed|summing"))
+    said = {token.root for token in clause.tokens}
+    is_share = clause.says(_A_SHARE) or any(
+        content(name)[:1] and content(name)[0] in said for _, name in context.measured
+    )
+    return is_whole and not is_share and all(_SHARE_OF.search(each) for each in descriptions)
 
 
 def _measures(holds: bool | None, context: Context) -> Finding:

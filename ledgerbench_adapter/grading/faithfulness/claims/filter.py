@@ -136,9 +136,11 @@ def _check_rest_is_kept(
 def _check_worthless(clause: Clause, mentions: Mentions, context: Context) -> Iterator[Finding]:
     """ "Voids bring in nothing" is borne out if they are dropped. If not, it may be a remark."""
     verbs = clause.find(_YIELDS_NOTHING)
-    for each in mentions.values if verbs and not clause.of_kind("not") else ():
-        if each.sense and each.end <= verbs[0]:
-            finding = _check([each.sense], "exclude", clause, mentions, context)
+    for each, sense in (
+        with_negations(clause, mentions.values) if verbs and not clause.denied else ()
+    ):
+        if each.end <= verbs[0]:
+            finding = _check([sense], "exclude", clause, mentions, context)
             is_borne_out = finding.status == "supported"
             yield finding if is_borne_out else replace(finding, status="not_checkable")
 
@@ -218,7 +220,9 @@ def _describes_rows(clause: Clause, named: list[Named], context: Context) -> boo
     if verbs and verbs[0] < relative:
         # "The status is paid", but not "paid bills are late".
         subject = {token.root for token in clause.tokens[: verbs[0]]}
-        return verbs[0] < first and bool(subject & set(content(named[0][1].column[1])))
+        # So does "Iberia is Spain and Portugal", where the question asks about Iberia.
+        is_term = subject <= context.question_words - context.known_words and first == verbs[0] + 1
+        return is_term or verbs[0] < first and bool(subject & set(content(named[0][1].column[1])))
     unknown = [
         t
         for t in clause.tokens

@@ -181,8 +181,7 @@ def _value_at(clause: Clause, start: int, found: Mentions, context: Context) -> 
         senses = [_on_a_read_table(each, context) for each in context.senses(phrase)]
         if end == start + 1:
             if not token.is_content and token.kind != "limit":
-                # A code such as US or NO is a value only as the data spells it.
-                senses = [each for each in senses if token.written in each.values and start]
+                senses = [each for each in senses if _is_written_as_a_value(each, clause, start)]
             if token.text.removesuffix("s") in _TIME_UNITS:
                 # "The month" shares a stem with 'monthly', and is not that value.
                 senses = [each for each in senses if not str(each.values[0]).endswith("ly")]
@@ -212,6 +211,17 @@ def _value_at(clause: Clause, start: int, found: Mentions, context: Context) -> 
         if sense := best_sense(senses, clause, start, end, context):
             return Mention(start, end, sense)
     return None
+
+
+def _is_written_as_a_value(sense: Sense, clause: Clause, start: int) -> bool:
+    """A small word, as "US" or "Plus" is, is a value only as the data spells it, or as a name."""
+    token = clause.tokens[start]
+    if start:
+        return token.written in sense.values or (
+            token.written.istitle() and token.text in sense.values
+        )
+    is_value = token.written in sense.values or token.text in sense.values
+    return is_value and token.text in _OPERATORS and clause.mode in ("only", "exclude")
 
 
 def _as_written(sense: Sense, token: Token) -> Sense:

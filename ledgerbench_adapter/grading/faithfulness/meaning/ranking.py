@@ -1,6 +1,7 @@
 """Choose among the values that the same words could mean."""
 
 from dataclasses import replace
+from itertools import takewhile
 
 from ledgerbench_adapter.grading.faithfulness.context import Context
 from ledgerbench_adapter.grading.faithfulness.text.clauses import Clause
@@ -15,6 +16,8 @@ from ledgerbench_adapter.grading.faithfulness.vocabulary.senses import (
 from ledgerbench_adapter.language.roots import roots
 from ledgerbench_adapter.language.synonyms import synonym_roots
 
+_LINKS = ("the", "a", "an", "by", "or", "and", "either", "/")
+
 
 def best_sense(
     senses: list[Sense], clause: Clause, start: int, end: int, context: Context
@@ -28,9 +31,28 @@ def best_sense(
     peers = [each for each in senses if replace(each, values=best.values) == best]
     # Of 'on hold' and 'on_hold', the one that is written is meant.
     written = " ".join(token.written for token in clause.tokens[start:end])
-    if any(written in each.values for each in peers):
-        return replace(best, values=(written,))
-    return replace(best, values=tuple(dict.fromkeys(v for each in peers for v in each.values)))
+    values = tuple(dict.fromkeys(value for each in peers for value in each.values))
+    best = replace(best, values=(written,) if written in values else values)
+    return _told_apart(best, clause, start, end, context)
+
+
+def _told_apart(sense: Sense, clause: Clause, start: int, end: int, context: Context) -> Sense:
+    """Among values that share a word, as 'ended_by_host' and 'ended_by_guest', nearby words choose."""
+    own = [content(each) for each in sense.values if isinstance(each, str)]
+    if not own or sense.negated or any(len(each) < 2 for each in own):
+        return sense
+    shared = set(own[0][:1] if len(own) == 1 else own[0]).intersection(*own)
+    listed = sense.values if len(own) > 1 else context.column(sense.column).accepted_values
+    rests = {each: set(content(each)) - shared for each in listed if shared <= set(content(each))}
+    known = set().union(*rests.values())
+    near = {token.root for token in clause.tokens[start:end]}
+    for run in (reversed(clause.tokens[:start]), clause.tokens[end:]):
+        adjoining = takewhile(lambda each: each.root in known or each.text in _LINKS, run)
+        near.update(each.root for each in adjoining)
+    chosen = tuple(each for each, rest in rests.items() if rest and rest <= near)
+    if len(own) == 1:
+        chosen = tuple(dict.fromkeys((*sense.values, *chosen))) if sense.strength == EXACT else ()
+    return replace(sense, values=chosen or sense.values)
 
 
 def _score(sense: Sense, clause: Clause, start: int, end: int, context: Context) -> float:

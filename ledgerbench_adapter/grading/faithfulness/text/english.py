@@ -55,7 +55,7 @@ CUES = {
     r"|(?<=: )out(?=[.;,]|$)|(?<=, )with no(?= (?:fees|tax|vat|interest|discounts|refunds)(?:\.|$))"
     r"|absent(?= from)|(?:treated|valued|scored) (?:as|at) (?:zero|nil|0)(?: revenue| value)?",
     "only": r"(?<!whose )(?<!their )(?<!\bits )only(?! (?:shows? up|appears?) once)"
-    r"|solely|exclusively|just(?! like| as)|nothing but|alone|must|requir"
+    r"|solely|exclusively|just(?! like| as| added| summed)|nothing but|alone|must|requir"
     r"(?:e|es|ed)|purely"
     r"|(?:has|have|had|needs?) to(?= be| have)|needs?(?=(?: \S+){1,7} to (?:count|qualify|be))"
     r"|(?:stuck|sticks?|kept(?: it| this| things)?) to|(?:focus|concentrat)\w* on"

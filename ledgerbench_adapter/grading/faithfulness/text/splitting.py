@@ -24,6 +24,7 @@ _STAYS_WITH_ITS_SUBJECT = re.compile(
 )
 _CONJUNCTIONS = {"and", "but", "while"}
 _JOINERS = {",", "then", "with", *_CONJUNCTIONS}
+_OWN_ACTIONS = english.word_set("took summed averaged dated divided multiplied converted grouped")
 _LONGEST_ITEM = 4
 _PARTICIPLES = ("excluding", "including", "ignoring", "omitting", "excl", "incl", "leaving", "even")
 
@@ -126,6 +127,8 @@ def _starts_clause(left: list[Token], right: list[Token]) -> bool:
         return token.text == "," and (
             is_whole or _has_verb(following) or following[0].text == "but"
         )
+    if left[0].text in _SPEAKERS and following[0].text in _OWN_ACTIONS and len(left) > 2:
+        return _has_verb(left)
     if token.text == "with":
         return left[-1].text == "," and (_has_verb(following) or following[0].kind == "none")
     if following[0].kind in ("not", "none", "except") and not following[0].text.endswith("n't"):
@@ -200,7 +203,7 @@ def _has_verb(tokens: list[Token]) -> bool:
     for token in tokens:
         if (token.kind in VERBS and token.text != "less") or token.text.startswith("increase"):
             return True
-        if token.text in english.AUXILIARIES and not relative:
+        if token.text.removesuffix("n't") in english.AUXILIARIES and not relative:
             return True
         relative = token.text in english.RELATIVES or token.text == "they" or relative
     return False

@@ -44,7 +44,7 @@ _UNIT_WORD = rf"(?: (?!\d|(?:{'|'.join(SMALL_NUMBERS)})\b)\w+)"
 _ITS_UNIT = rf"{_UNIT_WORD}{{0,2}}(?: (?:of|in){_UNIT_WORD}{{1,2}})?"
 # In these patterns, # is an amount and @ is its unit, if any.
 _LIMITS = [
-    (operators, re.compile(pattern.replace("@", _ITS_UNIT).replace("#", f"({_AMOUNT})")))
+    (operators, re.compile(pattern.replace("@", _ITS_UNIT).replace("#", rf"({_AMOUNT})(?:x\b|×)?")))
     for operators, pattern in (
         (("gte", "lte"), r"(?<!fraction )(?<!share )(?<!ratio )(?<!rate )\bbetween # and #"),
         (("gte", "lte"), r"(?:(?<=means )|(?<== )|\b(?:from|aged?) )# ?(?:to|-) ?#"),

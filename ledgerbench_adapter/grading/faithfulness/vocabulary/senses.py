@@ -31,6 +31,16 @@ _NUMBER_MEANS = re.compile(r"(?:^|[.;,] )(?:(\w+) )?(\d{1,4}) (?:is|=|means) (?:
 _THE_REST = re.compile(
     r"(?i)\b(?:others|the rest|(?:any|every)thing else) (?:is|are) ([a-z-]+)(?:[.;]|$)"
 )
+_NOUN_ENDINGS = {
+    "nded": "nsion",
+    "uded": "usion",
+    "mitted": "mission",
+    "erted": "ersion",
+    "olved": "olution",
+    "scribed": "scription",
+    "eemed": "emption",
+    "oked": "ocation",
+}
 _SEXES = {"f": "female", "w": "female", "m": "male"}
 _MAX_DESCRIBED_VALUES = 30
 _WHEN_NULL = re.compile(
@@ -91,6 +101,8 @@ def value_phrases(value: str) -> tuple[tuple[Phrase, int], ...]:
     )
     for other in SAME_STATES.get(roots(value), ()):
         found.setdefault(other, SYNONYM)
+    for other in _nouns_for(value):
+        found.setdefault(other, SYNONYM)
     if derived := _DERIVES.fullmatch(value.lower()):
         for ending in ("ical", "al"):
             found.setdefault(roots(derived[1] + ending), SYNONYM)
@@ -109,6 +121,16 @@ def value_phrases(value: str) -> tuple[tuple[Phrase, int], ...]:
             ):
                 found.setdefault(other, HINT)
     return tuple((phrase, strength) for phrase, strength in found.items() if phrase)
+
+
+def _nouns_for(state: str) -> list[Phrase]:
+    """Those that stemming does not reach, as "suspension" for "suspended"."""
+    word = state.lower()
+    return [
+        roots(word.removesuffix(ending) + noun)
+        for ending, noun in _NOUN_ENDINGS.items()
+        if word.endswith(ending) and len(word) > len(ending) + 2
+    ]
 
 
 def _value_senses(
@@ -195,6 +217,8 @@ def _flag_senses(
     for phrase in {name, core, spelt}:
         yield phrase, Sense(key, (True,))
     for phrase in SAME_STATES.get(core, set()) | SAME_STATES.get(spelt, set()):
+        yield phrase, Sense(key, (True,), SYNONYM)
+    for phrase in _nouns_for(column.name.removeprefix("is_")):
         yield phrase, Sense(key, (True,), SYNONYM)
     states = {core, spelt}
     if not states & OPPOSITES.keys():
