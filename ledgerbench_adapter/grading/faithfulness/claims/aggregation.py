@@ -8,14 +8,16 @@ from ledgerbench_adapter.grading.faithfulness.context import Context
 from ledgerbench_adapter.grading.faithfulness.findings import Finding, judged
 from ledgerbench_adapter.grading.faithfulness.meaning.mentions import Mentions
 from ledgerbench_adapter.grading.faithfulness.text.clauses import Clause
+from ledgerbench_adapter.grading.faithfulness.vocabulary.project import ancestors
 from ledgerbench_adapter.sql.effects import Measure
 
 _FUNCTIONS = {
-    "median": "median|middle (?:value|one)|50th percentile|p50",
+    "median": "median|middle (?:value|one|figure)|^middle$|50th percentile|p50"
+    r"|half(?: \w+){1,6} (?:than|above|below) (?:this|it|that)$",
     "avg": "(?<!\\bi )(?<!\\bwe )(?<!\\bto )mean|averaged?|averages|averaging|avg",
     "max": "maximum|max|(?:largest|highest|biggest) single|peak"
-    "|(?<=is the )(?:largest|longest|highest|biggest)",
-    "min": "minimum|min|(?:smallest|lowest) single|(?<=is the )(?:smallest|shortest|lowest)",
+    "|(?<=s the )(?:largest|longest|highest|biggest)",
+    "min": "minimum|min|(?:smallest|lowest) single|(?<=s the )(?:smallest|shortest|lowest)",
     "sum": "(?:(?<=is the )|(?<=it's the )|(?<=report the )|(?<=took the )|(?<=shows the )"
     "|(?<=gives the )|(?<=reports the ))total|total(?= (?:\\w+ )?(?:amount|value)(?! of))"
     "|sum|sums|summed|summing|added (?:up|together)|totall?ed|adds? up",
@@ -27,6 +29,10 @@ _WEIGHTS = (
     "|simple (?:average|mean)|more weight|weigh more"
 )
 _ACROSS_TIME = r"(?:across|over|of)(?: \w+){0,3} (?:days|months|snapshots)"
+_IN_TWO_STEPS = (
+    r"(?:averaged|summed|totall?ed)(?: (?:by|per|within|for each)(?: \w+){1,2})? first"
+    r"|averages? of (?:the )?(?:\w+ )?averages"
+)
 _BY_COUNT = "(?:count|logo) based|by count|by headcount"
 _BY_VALUE = "(?:value|dollar|revenue|amount) based|by (?:dollar )?value"
 _MONEY = r"(?:total|sum of(?: the)?)(?: \w+)? (?:amounts?(?! of)|value|dollars|euros|money)"
@@ -52,15 +58,17 @@ def check_aggregation(clause: Clause, mentions: Mentions, context: Context) -> I
     if clause.says(r"(?!50)\d\dth percentile|p(?!50)\d\d") and not clause.denied:
         ranked = any("quantile" in f or "percentile" in f for m in measures for f in m.functions)
         yield judged(None if ranked else False, "aggregation", reason, measures[0])
-    if clause.says("(?:averaged|summed|totall?ed) first|averages? of (?:the )?(?:\\w+ )?averages"):
+    if clause.says(_IN_TWO_STEPS):
         nested = any(len(each.functions) > 1 or each.unique_on for each in measures)
         if "avg" in measures[0].functions:
             yield judged(nested != clause.denied, "aggregation", reason, measures[0])
-    yield from _check_weights(clause, reason, context)
+    yield from _check_weights(clause, mentions, reason, context)
     yield from check_ratio(clause, mentions, context)
 
 
-def _check_weights(clause: Clause, reason: str, context: Context) -> Iterator[Finding]:
+def _check_weights(
+    clause: Clause, mentions: Mentions, reason: str, context: Context
+) -> Iterator[Finding]:
     for start in clause.find(_WEIGHTS)[:1]:
         is_negated = clause.negated_at(start) or clause.says("equally|equal weighting")
         claimed = clause.word(start).startswith(("weigh", "more")) and not is_negated
@@ -68,7 +76,26 @@ def _check_weights(clause: Clause, reason: str, context: Context) -> Iterator[Fi
             clause.use(start, len(clause.tokens))
         products = [len(each.columns) > 1 for each in context.measures if each.role == "numerator"]
         holds = bool(products) if claimed else not any(products)
+        if not claimed and not clause.denied and _weighs_finer_rows(clause, mentions, context):
+            holds = False
         yield judged(holds, "aggregation", reason, context.measures[0])
+
+
+def _weighs_finer_rows(clause: Clause, mentions: Mentions, context: Context) -> bool:
+    """A mean over visits does not give "each patient" the same weight."""
+    measure = context.measures[0]
+    if len(context.measures) > 1 or list(measure.functions) != ["avg"] or measure.unique_on:
+        return False
+    parents = ancestors(context.project, frozenset(measure.own_relations)) - measure.own_relations
+    return (
+        any(
+            thing.tables and parents.issuperset(thing.tables)
+            for thing in mentions.things
+            if thing.start == 1 and clause.word(0) in ("each", "every")
+            if clause.word(thing.end) in ("has", "is", "gets", "carries", "counts")
+        )
+        and len(measure.reads) == 1
+    )
 
 
 def check_basis(clause: Clause, _: Mentions, context: Context) -> Iterator[Finding]:

@@ -16,7 +16,8 @@ from ledgerbench_adapter.language.synonyms import synonym_roots
 from ledgerbench_adapter.sql.effects.filters import is_identifier, is_numeric
 from ledgerbench_adapter.sql.effects.terms import ColumnKey
 
-_AGGREGATES = r"sum\w*|averag\w+|mean|median|total\w*"
+_AGGREGATES = r"sum\w*|averag\w+|mean|median|total\w*|add(?:s|ed)? up"
+_SIDE_BY_SIDE = r"together|combined|^\w+(?: \w+)? and \w+(?: \w+)?$"
 _A_PART = "sides?|legs?|components?|portions?|part"
 _A_SHARE = r"part|share|portion|cut|percentage|keeps?|kept|retain\w*"
 _SHARE_OF = re.compile(r"(?i)\b(?:part|share|portion|cut|percentage) of\b")
@@ -70,8 +71,10 @@ def check_described_column(
     others = [key for key in keys if is_amount(key, context) and key not in context.filtered]
     pairs = set(pairwise(token.root for token in clause.tokens[starts[0] :] if token.is_content))
     own = max(_fit(said, pairs, key, context) for key in context.measured)
-    if max((_fit(said, pairs, key, context) for key in others), default=0) > max(own, 1):
-        yield _measures(False, context)
+    other = max((_fit(said, pairs, key, context) for key in others), default=0)
+    if other > own:
+        # One word in common with another column is a doubt, and no more.
+        yield _measures(False if other > 1 else None, context)
 
 
 def check_sole_part(clause: Clause, _: Mentions, context: Context) -> Iterator[Finding]:
@@ -163,14 +166,16 @@ def _check_worded(
         own = {relation for relation, _ in numeric}
         deducted = (each for each in context.measures if each.sign < 0 and own & each.own_relations)
         yield _measures(not (alone and any(deducted) and clause.says("side|summed")), context)
-    elif said <= english.GENERIC or context.filtered.intersection(numeric):
+    elif said <= english.GENERIC or (
+        context.filtered.intersection(numeric) and not _is_added_up(thing, clause)
+    ):
         return
     elif negated:
         yield _measures(not measured, context)
     elif any(said <= set(content(spelt_out(key[1]))) for key in context.measured):
         yield _measures(True, context)
     elif (
-        (clause.says(_MEASURES) or clause.says(_AGGREGATES) or clause.says(r"^\w+ only$"))
+        any(map(clause.says, (_MEASURES, _AGGREGATES, _SIDE_BY_SIDE, r"^\w+ only$")))
         and any(key[0] in context.effects.relations for key in numeric)
         and not _is_subject(clause, thing)
     ):
@@ -178,6 +183,7 @@ def _check_worded(
         is_alone = clause.says(_SOLE_AMOUNT) and not clause.says(_ARITHMETIC)
         is_part = any(said <= each for each in described)
         is_part &= not (is_alone and treatment_of(said, [], False, context))
+        is_part &= treatment_of(said, [], False, context) != "absent"
         is_part &= not _names_the_whole(thing, clause, context)
         unsure = clause.names_unread_method or is_part
         yield _measures(None if unsure else False, context)
@@ -187,12 +193,22 @@ def _names_the_whole(thing: Mention, clause: Clause, context: Context) -> bool:
     """As "the full price" does, where what is measured is described as a share of the price."""
     descriptions = (context.column(key).description for key in context.measured)
     is_whole = clause.word(thing.start - 1) in ("full", "whole", "entire")
-    is_whole |= any(0 < thing.start - each <= 2 for each in clause.find("sums?|summed|summing"))
+    is_whole |= _is_added_up(thing, clause)
     said = {token.root for token in clause.tokens}
     is_share = clause.says(_A_SHARE) or any(
         content(name)[:1] and content(name)[0] in said for _, name in context.measured
     )
     return is_whole and not is_share and all(_SHARE_OF.search(each) for each in descriptions)
+
+
+def _is_added_up(thing: Mention, clause: Clause) -> bool:
+    verbs = clause.find("sums?|summed|summing|totall?ed")
+    # In "sums discount orders", the amount only describes the rows.
+    return not clause.word(thing.end).endswith("s") and any(
+        all(clause.word(n) in ("the", "of", "up") for n in range(each + 1, thing.start))
+        for each in verbs
+        if each < thing.start
+    )
 
 
 def _measures(holds: bool | None, context: Context) -> Finding:

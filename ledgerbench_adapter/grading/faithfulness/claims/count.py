@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from ledgerbench_adapter.grading.faithfulness.claims.column import is_amount
 from ledgerbench_adapter.grading.faithfulness.context import Context
 from ledgerbench_adapter.grading.faithfulness.findings import Finding, judged
-from ledgerbench_adapter.grading.faithfulness.meaning.mentions import Mentions
+from ledgerbench_adapter.grading.faithfulness.meaning.mentions import Mention, Mentions
 from ledgerbench_adapter.grading.faithfulness.text import english
 from ledgerbench_adapter.grading.faithfulness.text.clauses import Clause
 from ledgerbench_adapter.grading.faithfulness.vocabulary.project import spelt_out
@@ -23,8 +23,11 @@ _DISTINCT = (
     r"|count\w* as (?:just )?one|collapsed|shows? up once"
     r"|once (?:each|only|per)|double count\w*|(?:more_than_one|multiple|several) times|twice"
 )
-_COUNTS = "(?:i|we) counted|counts?(?: of)?|number of|counting|unit is|(?<=unit )of analysis is"
-_OWNER = "same|(?<=once )per|(?<=once for )each|(?:from|by|of) (?:one|a single)"
+_COUNTS = (
+    "(?:i|we) counted|counts?(?: of)?|(?:number|headcount|tally) of|counting|unit is"
+    "|(?<=unit )of analysis is"
+)
+_OWNER = "same|(?<=once )per|(?<=one )per|(?<=once for )each|(?:from|by|of) (?:one|a single)"
 _KINDS = root_set("type kind name action")
 _DETAILS = root_set("line item detail entry event leg step")
 _REPEATS = r"double count\w*|times|twice|more than once"
@@ -35,6 +38,8 @@ _VAGUE = english.GENERIC - root_set("account user transaction person people")
 def check_distinct(clause: Clause, mentions: Mentions, context: Context) -> Iterator[Finding]:
     found = clause.find(_DISTINCT)
     counting = [each for each in context.measures if each.counts]
+    if counting and clause is context.sole_clause and not context.effects.groups:
+        found = found or clause.find(r"^one (?:row |record )?per(?= \w+$)")
     measures = counting or list(context.measures)
     if not found or not measures:
         yield from _check_counted(clause, mentions, counting, context)
@@ -110,7 +115,7 @@ def _check_counted(
         if not thing.tables and all(is_amount(key, context) for key in thing.columns):
             yield judged(False, "aggregation", f"the SQL takes {counting[0]}", counting[0])
     yield from _check_counted_kind(clause, mentions, counting, context)
-    things = [each for each in mentions.things if each.tables]
+    things = [each for each in mentions.things if each.tables or _is_a_header(each, context)]
     is_bare = len(clause.tokens) == 3 and clause.says("are counted") and not context.sole_clause
     is_contrast = clause.denied and clause.verb is None and len(clause.tokens) <= 3
     if is_contrast and things and clause.previous and clause.previous.says(r"count\w*|unit"):
@@ -128,6 +133,15 @@ def _check_counted(
     holds = any(counts_such(each, said, context) for each in counting)
     if holds or not clause.says("rows?|records?"):
         yield judged(holds, "aggregation", f"the SQL takes {counting[0]}", counting[0])
+
+
+def _is_a_header(thing: Mention, context: Context) -> bool:
+    """As an order is of `order_lines`, in a project with no table of orders."""
+    return any(
+        _is_a_parent(said, relation, context) and said <= context.nouns(relation)
+        for relation, name in thing.columns
+        if relation in context.effects.relations and (said := set(content(name)[:-1]))
+    )
 
 
 def _check_counted_kind(
@@ -201,6 +215,11 @@ def _is_a_parent(said: set[str], table: str, context: Context) -> bool:
     if said.intersection(name) and (name[-1] in said or name[-1] not in _DETAILS):
         return False
     keys = {each.columns for each in relation.keys}
+    if any(
+        (table, column) in context.filtered - context.dated for key in keys for column in key[1:]
+    ):
+        # The first line of each order is one row for each order.
+        return False
     return any(
         is_identifier(each.name)
         and (each.name,) not in keys

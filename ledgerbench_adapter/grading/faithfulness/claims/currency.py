@@ -21,12 +21,13 @@ _ANY = "|".join(f"(?P<{code}>{pattern})" for code, pattern in english.CURRENCIES
 _NAMED = re.compile(rf"\b(?:{_ANY})\b")
 _LEAD = r"\b(?:in|to|get|into|as|are|is|the|their|its|^)\b ?(?:whole )?"
 _OF_AN_AMOUNT = r"\b(?=\w+ (?:amount|value|total|equivalent|figure)s?\b)"
-_AS_A_LABEL = r"^[^,]*\b(?:mean|average|median|sum|total|gross|net|amounts?)\b[^,]* , (?=\w+$)"
+_A_CURRENCY = "|".join(english.CURRENCIES.values())
+_AS_A_LABEL = rf"^(?!.*\b(?:{_A_CURRENCY})\b.* \w+$).* , (?=\w+$)"
 _TARGET = re.compile(rf"(?:{_LEAD}|{_OF_AN_AMOUNT}|{_AS_A_LABEL})(?:{_ANY})\b")
 _OWN = r"(?:own|local|original|native|transaction|billing|source|mixed|[\w]+'s) currenc(?:y|ies)"
 _OWN += r"|currency (?:of (?:the|each)|(?:that|in which|it|they|each|the) )\w*"
 _MIXES = (
-    rf"(?:{'|'.join(english.CURRENCIES.values())}|currencies) (?:\w+s )?(?:are|were|get)"
+    rf"(?:{_A_CURRENCY}|currencies) (?:\w+s )?(?:are|were|get)"
     r" (?:\w+ly |just |all )?(?:mixed|(?:added|summed|lumped) (?:together|as is|as they are))"
 )
 _OWN += f"|{_MIXES}"

@@ -55,6 +55,10 @@ def check_deductions(clause: Clause, mentions: Mentions, context: Context) -> It
         claimed = "left out" if clause.mode == "exclude" else "included"
         targets = _targets(clause, clause.verb, mentions)
         targets = [each for each in targets if _is_part(each, clause, mentions, context)]
+        # What another table holds was never in the figure, so taking it out is a subtraction.
+        is_apart = all(_is_other_table(each, mentions, context) for each in targets)
+        if targets and is_apart and clause.says(r"(?:tak\w+|took)(?: \w+){0,3} out"):
+            claimed = "not deducted" if clause.denied else "deducted"
     else:
         return
     if not targets and clause.denied and clause.of_kind("deduct"):
@@ -154,7 +158,7 @@ def _things_in(
 
 
 def _is_an_addend(key: ColumnKey, context: Context) -> bool:
-    """A charge, or one of several amounts that are named alike, as `good_units` and `lost_units`."""
+    """A charge, or one of two amounts named alike, as `sold_units` and `lost_units` are."""
     name = content(key[1])
     if english.PARTS.intersection(name):
         return True
@@ -266,6 +270,8 @@ def _check(
     # Rows that are filtered out make a figure "net of" them, but nothing has been subtracted.
     if (claimed, actual) == ("deducted", "dropped") and clause.says(_SUBTRACTS):
         holds = any(clause.word(index).endswith("ed") for index in target)
+    if (claimed, actual) == ("left out", "deducted") and clause.says(r"ignor\w+|disregard\w+"):
+        holds = False
     # A tax is added on top, so "net of tax" and "before tax" both mean "without it".
     if said & _TAXES and (claimed == "deducted" or clause.of_kind("before")):
         holds = (actual in ("absent", "deducted")) != clause.says("gross of")

@@ -4,15 +4,16 @@ from collections.abc import Iterator
 from dataclasses import replace
 from itertools import groupby
 
+from ledgerbench_adapter.grading.faithfulness.claims.alternatives import check_alternatives
+from ledgerbench_adapter.grading.faithfulness.claims.counted_as import check_counted_as
 from ledgerbench_adapter.grading.faithfulness.claims.row_sets import (
     check_rows,
-    matches,
     rows_meaning,
 )
 from ledgerbench_adapter.grading.faithfulness.claims.universal import check_unfiltered
 from ledgerbench_adapter.grading.faithfulness.claims.upstream import check_upstream
 from ledgerbench_adapter.grading.faithfulness.context import Context
-from ledgerbench_adapter.grading.faithfulness.findings import Finding, judged, worst
+from ledgerbench_adapter.grading.faithfulness.findings import Finding, worst
 from ledgerbench_adapter.grading.faithfulness.meaning.mentions import Mentions
 from ledgerbench_adapter.grading.faithfulness.meaning.scope import (
     Named,
@@ -22,10 +23,8 @@ from ledgerbench_adapter.grading.faithfulness.meaning.scope import (
 )
 from ledgerbench_adapter.grading.faithfulness.text import english
 from ledgerbench_adapter.grading.faithfulness.text.clauses import Clause
-from ledgerbench_adapter.grading.faithfulness.text.states import SAME_EVENTS
 from ledgerbench_adapter.grading.faithfulness.vocabulary.senses import EXACT, HINT, Sense, content
 from ledgerbench_adapter.language.roots import root
-from ledgerbench_adapter.sql.effects.filters import show_value
 from ledgerbench_adapter.sql.effects.terms import ColumnKey
 
 _TAKES = (
@@ -46,7 +45,7 @@ def check_filters(clause: Clause, mentions: Mentions, context: Context) -> Itera
         clause.use(0, len(clause.tokens))
         yield from found
         return
-    yield from _check_counted_as(clause, mentions, context)
+    yield from check_counted_as(clause, mentions, context)
     named = with_negations(clause, governed(clause, mentions, context))
     clause.filters = bool(named)
     for mention, _ in named:
@@ -70,54 +69,6 @@ def check_filters(clause: Clause, mentions: Mentions, context: Context) -> Itera
         for term in (mention.sense for mention in mentions.values):
             if term and _names_its_column(term, mentions):
                 yield _check([term], "only", clause, mentions, context)
-
-
-def _check_counted_as(clause: Clause, mentions: Mentions, context: Context) -> Iterator[Finding]:
-    """If "open bills count as paid", whatever singles out the paid bills takes the open ones."""
-    links = clause.find("as|considered") if "count" in clause.kinds else []
-    if not links or clause.denied or clause.negators:
-        return
-    target = next((each for each in mentions.values if each.start == links[-1] + 1), None)
-    if not target:
-        yield from _check_counted_as_a_word(clause, links[-1], mentions, context)
-        return
-    senses = context.senses((clause.tokens[target.start].root,))
-    for subject in (each.sense for each in mentions.values if each.end <= links[0]):
-        if not subject or subject.negated or not target.sense:
-            continue
-        key, value = subject.column, subject.values[0]
-        peers = [each.values[0] for each in senses if each.column == key and not each.negated]
-        if peers and key not in context.filtered and target.sense.column in context.filtered:
-            reason = f"the SQL goes by {context.name(target.sense.column)}, not {context.name(key)}"
-            yield judged(None, "filter", reason)
-        for filters in (each.filters for each in context.measures) if peers else ():
-            if filters.admits({key: peers[0]}) and filters.admits({key: value}) is False:
-                reason = f"the SQL tells {show_value(value)} from {show_value(peers[0])}"
-                yield judged(False, "filter", reason, filters.tests(key)[0])
-
-
-def _check_counted_as_a_word(
-    clause: Clause, link: int, mentions: Mentions, context: Context
-) -> Iterator[Finding]:
-    """The word may name the very part of the result that leaves these rows out."""
-    said = {token.root for token in clause.tokens[link + 1 : link + 2] if token.is_content}
-    if not said - english.GENERIC:
-        return
-    alike = said.union(*(each for each in SAME_EVENTS if each & said))
-    for subject in (each.sense for each in mentions.values if each.end <= link):
-        if not subject or subject.negated:
-            continue
-        key, value = subject.column, subject.values[0]
-        for filters in (each.filters for each in context.measures):
-            if filters.admits({key: value}) is False:
-                kept = {word for each in filters.kept(key) for word in content(str(each))}
-                reason = f"a part of the SQL's result leaves out {show_value(value)}"
-                yield judged(
-                    False if kept and kept <= alike else None,
-                    "filter",
-                    reason,
-                    *filters.tests(key)[:1],
-                )
 
 
 def _check_rest_is_kept(
@@ -166,6 +117,9 @@ def _names_its_column(sense: Sense, mentions: Mentions) -> bool:
 def _check_kept(
     clause: Clause, named: list[Named], mentions: Mentions, context: Context
 ) -> Iterator[Finding]:
+    if either := check_alternatives(clause, named, mentions, context):
+        yield either
+        return
     by_column: dict[tuple[ColumnKey, bool], list[Sense]] = {}
     for _, sense in named:
         by_column.setdefault((sense.column, sense.negated), []).append(sense)
@@ -178,9 +132,8 @@ def _check_kept(
         if clause.mode == "include" and not (negated and excepts):
             mode = "some" if negated or strength == HINT else "include"
         elif clause.mode == "describe" and not negated:
-            both = (
-                clause.says("alike")
-                or len(values) > 1
+            both = clause.says("alike") or (
+                len(values) > 1
                 and (
                     clause.says("both|all|as well as|together|combined")
                     or isinstance(values[0], bool)
@@ -195,7 +148,7 @@ def _check_kept(
         parts = senses if mode == "include" else [sense]
         finding = worst(_check([each], mode, clause, mentions, context) for each in parts)
         if finding.status == "contradicted" and mode == "only":
-            finding = _reconsidered(finding, sense, clause, named, mentions, context)
+            finding = _reconsidered(finding, sense, clause, mentions, context)
         if (
             clause.mode == "describe"
             and not negated
@@ -222,7 +175,7 @@ def _describes_rows(clause: Clause, named: list[Named], context: Context) -> boo
         subject = {token.root for token in clause.tokens[: verbs[0]]}
         # So does "Iberia is Spain and Portugal", where the question asks about Iberia.
         is_term = subject <= context.question_words - context.known_words and first == verbs[0] + 1
-        return is_term or verbs[0] < first and bool(subject & set(content(named[0][1].column[1])))
+        return is_term or (verbs[0] < first and bool(subject & set(content(named[0][1].column[1]))))
     unknown = [
         t
         for t in clause.tokens
@@ -235,23 +188,9 @@ def _describes_rows(clause: Clause, named: list[Named], context: Context) -> boo
 
 
 def _reconsidered(
-    finding: Finding,
-    sense: Sense,
-    clause: Clause,
-    named: list[Named],
-    mentions: Mentions,
-    context: Context,
+    finding: Finding, sense: Sense, clause: Clause, mentions: Mentions, context: Context
 ) -> Finding:
     """Readings under which a failed "only" was never claimed."""
-    others = [each for _, each in named if each.column != sense.column]
-    if others and clause.says("or|plus|together with|as well as"):
-        senses = [each for _, each in named]
-        rows = rows_meaning(senses)
-        either = replace(rows, contains=lambda row: any(matches(s, row[s.column]) for s in senses))
-        if (
-            found := check_rows(either, "only", clause, mentions.tables, context)
-        ).status == "supported":
-            return found
     if clause.mode == "describe" and not sense.negated:
         several = len(context.measures) > 1 and len(sense.values) > 1
         singles = [replace(sense, values=(value,)) for value in sense.values] if several else []

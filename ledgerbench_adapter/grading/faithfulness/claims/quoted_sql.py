@@ -73,6 +73,18 @@ def check_quoted_sql(clause: Clause, mentions: Mentions, context: Context) -> It
                 yield _check_condition(
                     part, "some" if alternatives else "only", clause, mentions, context
                 )
+            if alternatives and _is_one_of_two(clause, index):
+                alone = _check_condition(term, "only", clause, mentions, context)
+                if alone.status == "supported":
+                    yield replace(
+                        alone, status="contradicted", reason="the SQL requires it of every row"
+                    )
+
+
+def _is_one_of_two(clause: Clause, index: int) -> bool:
+    """Whether "or" alone stands between this condition and another."""
+    quoted = clause.of_kind("sql")
+    return any(clause.word(index + step) == "or" and index + 2 * step in quoted for step in (-1, 1))
 
 
 def _check_condition(

@@ -131,6 +131,8 @@ def _check_everything(
     )
     if clause.of_kind("sql", "limit") or (clause.says("dates?|time|periods?") and not but_dates):
         return
+    if "period" in clause.kinds and clause.says("^not (?:just|only)"):
+        return
     starts = [index + 1 for index in clause.find("all|every")]
     starts += [index + 3 for index in clause.find("(?:all|any|every) (?:kind|type|sort)s? of")]
     tables = {table for each in mentions.things if each.start in starts for table in each.tables}

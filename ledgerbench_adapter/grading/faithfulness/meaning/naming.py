@@ -22,7 +22,8 @@ from ledgerbench_adapter.grading.faithfulness.vocabulary.senses import (
 )
 from ledgerbench_adapter.language.roots import Phrase, root, roots
 from ledgerbench_adapter.language.synonyms import synonym_roots
-from ledgerbench_adapter.sql.effects.filters import is_flag
+from ledgerbench_adapter.sql.effects.filters import is_flag, is_identifier
+from ledgerbench_adapter.sql.effects.terms import ColumnKey
 
 _LONGEST = 5
 _SHORTEST_CLIPPING = 7
@@ -144,6 +145,8 @@ def _thing_at(clause: Clause, start: int, context: Context) -> Mention | None:
         if columns and tables and token.text.endswith("ed") and clause.word(end) in (*_AMOUNTS, ""):
             # "The claimed amount" shares a stem with a table of claims, and is not that table.
             tables = []
+        if tables and _is_an_amount_in_hand(columns, tables, context):
+            tables = []
         if columns or tables:
             return Mention(start, end, None, columns, tuple(tables))
     if clause.word(start - 1) in ("all", "every", "both", "any", "regardless of", "whatever"):
@@ -153,6 +156,15 @@ def _thing_at(clause: Clause, start: int, context: Context) -> Mention | None:
         if keys and token.root not in context.known_words:
             return Mention(start, start + 1, None, tuple(keys))
     return None
+
+
+def _is_an_amount_in_hand(
+    columns: tuple[ColumnKey, ...], tables: list[str], context: Context
+) -> bool:
+    """Where the SQL sums a `credit` column, "credits" are not an unread table of credit notes."""
+    measured = context.measured.intersection(columns)
+    is_unread = context.effects.relations.isdisjoint(tables)
+    return is_unread and any(not is_identifier(name) for _, name in measured)
 
 
 def _metric_names(clause: Clause, context: Context) -> set[int]:

@@ -37,7 +37,7 @@ def best_sense(
 
 
 def _told_apart(sense: Sense, clause: Clause, start: int, end: int, context: Context) -> Sense:
-    """Among values that share a word, as 'ended_by_host' and 'ended_by_guest', nearby words choose."""
+    """Nearby words choose among values such as 'ended_by_host' and 'ended_by_guest'."""
     own = [content(each) for each in sense.values if isinstance(each, str)]
     if not own or sense.negated or any(len(each) < 2 for each in own):
         return sense

@@ -13,7 +13,7 @@ def word_set(text: str) -> frozenset[str]:
 # What each cue does to the things that it governs. The first pattern to match wins.
 CUES = {
     "aside": r"since(?= (?:the|they|it|we|you|i|there|these|those|that|this|no)\b)"
-    r"|(?<=, )since|because|given that"
+    r"|(?<=, )since|because|given that|^unlike"
     r"|as (?:they|it|these|those|there|we|requested|asked|per)|in order to|so that|so as to|due to"
     r"|(?<!ided )(?<!ose )(?<!opted )(?<!est )(?<!not )to (?:avoid|prevent|match|stay|keep|ensure)"
     r"|to be consistent|however (?:many|often|much)"
@@ -28,7 +28,7 @@ CUES = {
     r"|whatever|whichever|unfiltered"
     r"|(?:does not|doesn't) matter|makes no difference|no distinction"
     r"|(?:not|\w+n't) (?:distinguish|differentiat|separated)\w*",
-    "contrast": r"rather than|instead of|as opposed to|but not",
+    "contrast": r"rather than|instead of|as opposed to|but not|(?<=, )unlike",
     "except": r"except(?: for)?|other than|other(?= \w+ than)"
     r"|apart from|aside from|besides|unless|without|outside(?! (?:the |of )?scope)"
     r"|with the exception of|(?<=\ball )but|(?<=everything )but|exclusive of",
@@ -62,6 +62,7 @@ CUES = {
     r"|(?:restrict|limit|confin|narrow|scop)(?:e|s|es|ed|ing)?(?=(?: \w+){0,3} to\b)",
     "filter": r"filter(?:s|ed|ing)?|restrict(?:ions?|ed)?|singled? out|screen(?:ed)? for",
     "keep": r"includ(?:e|es|ed|ing)|incl\b\.?|inclusive of|contribut\w+|kept|keeps?|retain\w*"
+    r"|(?<!\bin )keeping(?! in| with)"
     r"|(?:left|stays?|remains?|factored) in(?! \0)|part of|in scope|taken into account|qualif"
     r"(?:y|ies)|enters?(?= the)"
     r"|(?<=are )(?:combined|pooled|(?:lumped|grouped|taken) together)"

@@ -24,7 +24,10 @@ _STAYS_WITH_ITS_SUBJECT = re.compile(
 )
 _CONJUNCTIONS = {"and", "but", "while"}
 _JOINERS = {",", "then", "with", *_CONJUNCTIONS}
-_OWN_ACTIONS = english.word_set("took summed averaged dated divided multiplied converted grouped")
+_STEPS = english.word_set(
+    "take takes took taken taking sum sums summed summing look looks looked looking averaged"
+    " dated divided multiplied converted grouped totalled totaled"
+)
 _LONGEST_ITEM = 4
 _PARTICIPLES = ("excluding", "including", "ignoring", "omitting", "excl", "incl", "leaving", "even")
 
@@ -127,8 +130,8 @@ def _starts_clause(left: list[Token], right: list[Token]) -> bool:
         return token.text == "," and (
             is_whole or _has_verb(following) or following[0].text == "but"
         )
-    if left[0].text in _SPEAKERS and following[0].text in _OWN_ACTIONS and len(left) > 2:
-        return _has_verb(left)
+    if token.text == "and" and _joins_two_steps(left, following):
+        return True
     if token.text == "with":
         return left[-1].text == "," and (_has_verb(following) or following[0].kind == "none")
     if following[0].kind in ("not", "none", "except") and not following[0].text.endswith("n't"):
@@ -136,6 +139,18 @@ def _starts_clause(left: list[Token], right: list[Token]) -> bool:
     if token.text == "," and _comma_ends_clause(left, following):
         return True
     return _each_side_has_a_verb(left, token, following)
+
+
+def _joins_two_steps(left: list[Token], following: list[Token]) -> bool:
+    """As in "drops voids and sums paid bills", whose second verb is no cue."""
+    if len(left) < 2 or len(following) < 2 or any(e.text in english.RELATIVES for e in left):
+        return False
+    if left[0].text == "no" and following[-1].kind == "only":
+        return True
+    if left[-1].kind in VERBS and following[-1].text in _STEPS:
+        return True
+    opens = following[0].text in _STEPS or following[0].text.startswith(("focus", "concentrat"))
+    return opens and len(following) > 2 and any(each.kind in VERBS for each in left)
 
 
 def _opens_with_a_reason(tokens: list[Token]) -> bool:
@@ -157,6 +172,8 @@ def _comma_ends_clause(left: list[Token], following: list[Token]) -> bool:
         return _OFFER.match(" ".join(words[1:3])) is not None
     if left[-1].kind == "only" or words[0] in ("but", "while"):
         return len(words) > 1 or left[-1].kind == "only"
+    if words[-1] == "too" and _has_verb(left) and all(each.kind != "only" for each in left):
+        return True
     if words[0] == "and" and len(words) > 2 and len(left) > 1:
         last = left[-_LONGEST_ITEM:]
         items = [after for comma, after in pairwise(last) if comma.text == ","]
