@@ -28,6 +28,7 @@ _STEPS = english.word_set(
     "take takes took taken taking sum sums summed summing look looks looked looking averaged"
     " dated divided multiplied converted grouped totalled totaled"
 )
+_OPENS_A_MEASURE = english.word_set("sum mean median average share based reported")
 _LONGEST_ITEM = 4
 _PARTICIPLES = ("excluding", "including", "ignoring", "omitting", "excl", "incl", "leaving", "even")
 
@@ -130,7 +131,9 @@ def _starts_clause(left: list[Token], right: list[Token]) -> bool:
         return token.text == "," and (
             is_whole or _has_verb(following) or following[0].text == "but"
         )
-    if token.text == "and" and _joins_two_steps(left, following):
+    if token.text == "and" and (
+        _joins_two_steps(left, following) or _joins_a_fragment(left, following)
+    ):
         return True
     if token.text == "with":
         return left[-1].text == "," and (_has_verb(following) or following[0].kind == "none")
@@ -151,6 +154,19 @@ def _joins_two_steps(left: list[Token], following: list[Token]) -> bool:
         return True
     opens = following[0].text in _STEPS or following[0].text.startswith(("focus", "concentrat"))
     return opens and len(following) > 2 and any(each.kind in VERBS for each in left)
+
+
+def _joins_a_fragment(left: list[Token], following: list[Token]) -> bool:
+    """As in "paid bills only and staff are left out", whose first part is whole with no verb."""
+    if len(left) < 2 or _has_verb(left):
+        return False
+    restricts = any(each.kind in ("drop", "keep", "count", "only") for each in following[1:])
+    if left[0].text == "not" or left[0].kind == "contrast":
+        is_dated = following[-1].kind == "period" and all(each.kind != "period" for each in left)
+        return restricts or is_dated
+    names_the_measure = left[0].text in _OPENS_A_MEASURE and len(left) > 4
+    is_passive = any(each.text in ("is", "are", "was", "were") for each in following[1:])
+    return restricts and (left[-1].kind == "only" or (names_the_measure and is_passive))
 
 
 def _opens_with_a_reason(tokens: list[Token]) -> bool:
