@@ -39,6 +39,8 @@ def find_match(result: Table, gold: Gold, tolerance: float | None) -> Match | No
         return None
     if not result.rows:
         return Match((), ()) if not _required_rows(gold) else None
+    if len(result.columns) < len(gold.roles):
+        return None
     values = value_columns(gold)
     if len(values) == len(gold.roles) and len(result.rows) > max(1, len(gold.result.rows)):
         return None
