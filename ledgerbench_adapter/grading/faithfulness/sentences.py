@@ -6,6 +6,10 @@ from ledgerbench_adapter.grading.faithfulness.claims.column import (
     check_defined_as_a_column,
 )
 from ledgerbench_adapter.grading.faithfulness.claims.contrast import check_contrast
+from ledgerbench_adapter.grading.faithfulness.claims.leftovers import (
+    judge_condition,
+    unread_condition,
+)
 from ledgerbench_adapter.grading.faithfulness.claims.order import CHECKS
 from ledgerbench_adapter.grading.faithfulness.claims.strays import find_strays, judge_strays
 from ledgerbench_adapter.grading.faithfulness.context import Context
@@ -22,6 +26,8 @@ class Reading:
     findings: list[Finding] = field(default_factory=list)
     strays: list[tuple[Clause, list[str]]] = field(default_factory=list)
     """Restrictive words that nothing in the project explains."""
+    waived: list[str] = field(default_factory=list)
+    """Unread words for something that is said to drop no rows."""
     exhaustive: bool = False
     """It says that there are no filters besides those stated."""
 
@@ -41,6 +47,7 @@ def read_sentence(clauses: list[Clause], context: Context) -> Reading:
         if clause.names_unread_method and not clause.denied:
             found.append(judged(None, "measure", "the method that it names cannot be checked"))
         reading.exhaustive |= clause.denied and clause.says(_NOTHING_ELSE)
+        reading.waived += unread_condition(clause, found, context)
         glossed = any(each.gloss_of is clause and not each.denied for each in clauses)
         is_aside = glossed or clause.gloss_of is not None
         if not is_aside and (strays := find_strays(clause, mentions, bool(found), context)):
@@ -60,8 +67,10 @@ def finish_reading(reading: Reading, context: Context) -> list[Finding]:
     """Call once every sentence is read, when it is known which filters remain unspoken of."""
     spare = context.filtered - context.dated - context.claimed
     findings = reading.findings + [judge_strays(*each, spare, context) for each in reading.strays]
+    names = ", ".join(sorted(map(context.name, spare)))
+    if reading.waived and spare:
+        findings.append(judge_condition(reading.waived, names))
     if reading.exhaustive:
-        names = ", ".join(sorted(map(context.name, spare)))
         reason = f"the SQL also filters on {names}" if spare else "the SQL has no other filter"
         findings.append(judged(None if spare else True, "filter", reason))
     return findings

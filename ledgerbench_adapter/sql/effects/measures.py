@@ -47,6 +47,8 @@ class Measure:
     conditions: tuple[Term, ...] = ()
     reads: tuple[Field, ...] = ()
     unique_on: tuple[Term, ...] = ()
+    outer_unit: tuple[Term, ...] = ()
+    """What tells apart the subtotals that an outer aggregate takes."""
     node: exp.Expr | None = None
 
     @cached_property
@@ -248,6 +250,7 @@ def _aggregate(term: Term, at: Measure) -> Iterator[Measure]:
         distinct=term.value.distinct,
         reads=rows.reads or at.reads,
         unique_on=rows.unique_on,
+        outer_unit=at.outer_unit or (at.unique_on if at.functions else ()),
         node=term.node,
     )
     if _counts_values(term):

@@ -33,6 +33,7 @@ _IN_TWO_STEPS = (
     r"(?:averaged|summed|totall?ed)(?: (?:by|per|within|for each)(?: \w+){1,2})? first"
     r"|averages? of (?:the )?(?:\w+ )?averages"
 )
+_A_BOUND = r"as (?:the|a) (?:minimum|maximum)(?! of)|a (?:minimum|maximum) of"
 _BY_COUNT = "(?:count|logo) based|by count|by headcount"
 _BY_VALUE = "(?:value|dollar|revenue|amount) based|by (?:dollar )?value"
 _MONEY = r"(?:total|sum of(?: the)?)(?: \w+)? (?:amounts?(?! of)|value|dollars|euros|money)"
@@ -116,6 +117,8 @@ def _is_claimed(
 ) -> bool:
     negated = clause.negated_at(named[function])
     if negated and (clause.says("weighted") or (function == "avg" and clause.says("of"))):
+        return False
+    if function in ("min", "max") and clause.says(_A_BOUND):
         return False
     if function == "avg":
         return negated or "median" not in named

@@ -64,7 +64,8 @@ def check_described_column(
     if not starts or named or clause.denied or clause.mode != "describe" or not context.measured:
         return
     nouns = {word for each in context.effects.relations for word in context.nouns(each)}
-    said = {t.root for t in clause.tokens[starts[0] + 1 :] if t.is_content and not t.used}
+    end = next((each for each in clause.find("per") if each > starts[0]), None)
+    said = {t.root for t in clause.tokens[starts[0] + 1 : end] if t.is_content and not t.used}
     said -= english.GENERIC | nouns
     relations = filter(None, map(context.project.relations.get, context.effects.relations))
     keys = [(each.id, column.name) for each in relations for column in each.columns]

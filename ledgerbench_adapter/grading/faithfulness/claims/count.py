@@ -27,6 +27,8 @@ _COUNTS = (
     "(?:i|we) counted|counts?(?: of)?|(?:number|headcount|tally) of|counting|unit is"
     "|(?<=unit )of analysis is"
 )
+_ONE_PER = r"^(?:only |just |at most )?one (?:\w+ ){0,2}per \w+"
+_ONE_ROW_PER = r"^one (?:row |record )?per \w+$"
 _OWNER = "same|(?<=once )per|(?<=one )per|(?<=once for )each|(?:from|by|of) (?:one|a single)"
 _KINDS = root_set("type kind name action")
 _DETAILS = root_set("line item detail entry event leg step")
@@ -38,8 +40,14 @@ _VAGUE = english.GENERIC - root_set("account user transaction person people")
 def check_distinct(clause: Clause, mentions: Mentions, context: Context) -> Iterator[Finding]:
     found = clause.find(_DISTINCT)
     counting = [each for each in context.measures if each.counts]
-    if counting and clause is context.sole_clause and not context.effects.groups:
-        found = found or clause.find(r"^one (?:row |record )?per(?= \w+$)")
+    if not found and not context.effects.groups and clause.says(_ONE_PER):
+        if counting and clause is context.sole_clause and clause.says(_ONE_ROW_PER):
+            found = [0]
+        else:
+            yield from _check_one_per(clause, mentions, context)
+    if not counting and (summed := _sum_called_one(clause, context)):
+        yield judged(False, "aggregation", f"the SQL takes {summed}", summed)
+        return
     measures = counting or list(context.measures)
     if not found or not measures:
         yield from _check_counted(clause, mentions, counting, context)
@@ -64,6 +72,32 @@ def check_distinct(clause: Clause, mentions: Mentions, context: Context) -> Iter
     if clause.negated_at(found[0]) != repeats and holds is not None:
         holds = not holds or not any(map(_unit, measures))
     yield judged(holds, "aggregation", f"the SQL takes {measures[0]}", measures[0])
+
+
+def _check_one_per(clause: Clause, mentions: Mentions, context: Context) -> Iterator[Finding]:
+    """ "One bill per payer" needs the SQL to take each payer once, or is a remark on the data."""
+    start = clause.find("per")[0] + 1
+    owner = next((each for each in mentions.things if each.start == start), None)
+    if owner and context.measures and not context.effects.groups:
+        said = {token.root for token in clause.tokens[owner.start : owner.end]}
+        if not any(_counts_once(each, said, context) for each in context.measures):
+            yield judged(
+                None, "aggregation", f"nothing in the SQL takes each {clause.word(start)} once"
+            )
+
+
+def _sum_called_one(clause: Clause, context: Context) -> Measure | None:
+    """A booking does not "count as one seat" where its seats are added up."""
+    starts = clause.find(r"(?<=as )one|(?<=as just )one|(?<=as a )single")
+    if not starts or clause.denied or "count" not in clause.kinds or len(context.measures) != 1:
+        return None
+    [measure] = context.measures
+    unit = {token.root for token in clause.tokens[starts[0] + 1 : starts[0] + 3]}
+    subject = {token.root for token in clause.tokens[: starts[0]]}
+    names = {word for _, name in measure.columns for word in content(name)}
+    is_of_rows = any(subject & context.nouns(each) for each in measure.own_relations)
+    is_summed = measure.functions == ("sum",) and unit & names and not subject & names
+    return measure if is_summed and is_of_rows else None
 
 
 def _may_count_by_period(counting: list[Measure], context: Context) -> bool:

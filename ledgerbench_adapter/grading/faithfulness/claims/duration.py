@@ -19,6 +19,7 @@ from ledgerbench_adapter.sql.effects.filters import is_temporal
 from ledgerbench_adapter.sql.effects.terms import ColumnKey, Term
 
 _ENDS = r"from(?= .* (?:to|until) )|between|(?:clock|timer|count) (?:starts|stops|ends|begins)"
+_BOTH_ENDS = r"from .* (?:to|until)|between .* and"
 _IN_A_UNIT = r"(?:is|are|measured|expressed|reported) in (?:\w+ )?(?:second|minute|hour|day|week)s"
 _SOME_DAY = datetime(2001, 6, 15)
 _LONGEST_GAP = 10**9
@@ -43,12 +44,23 @@ def check_duration(clause: Clause, mentions: Mentions, context: Context) -> Iter
         holds = abs(actual - stated) < stated / 1_000 if actual and stated else None
         yield judged(holds, "measure", reason, measure)
     after = starts[0] + 1 + clause.says("clock|timer") if starts else len(clause.tokens)
-    named = [_dates_called(token.text, own, context) for token in clause.tokens[after:]]
+    named = [
+        _with_particle(_dates_called(clause.word(index), own, context), clause.word(index + 1))
+        for index in range(after, len(clause.tokens))
+    ]
     named = [each for each in named if each]
     if named:
         clause.use(0, len(clause.tokens))
         mentions.values.clear()
-        yield judged(all(own & each for each in named), "measure", reason, measure)
+        holds = all(own & each for each in named)
+        if holds and clause.says(_BOTH_ENDS) and not own <= set().union(*named):
+            holds, reason = None, f"one of the two dates was not recognised; {reason}"
+        yield judged(holds, "measure", reason, measure)
+
+
+def _with_particle(keys: set[ColumnKey], following: str) -> set[ColumnKey]:
+    """Only the next word tells `signed_in_at` from `signed_out_at`."""
+    return {key for key in keys if following in key[1].split("_")[1:-1]} or keys
 
 
 def check_gap(limit: Limit, conditions: list[Term], context: Context) -> Finding:
@@ -95,4 +107,7 @@ def _dates_called(word: str, own: set[ColumnKey], context: Context) -> set[Colum
     if exact and (not is_noun or exact & own):
         return exact
     alike = {each for group in SAME_EVENTS if group & said for each in group}
-    return {key for key in own if alike & events.get(key, set())}
+    found = {key for key in own if alike & events.get(key, set())}
+    if found or is_noun:
+        return found
+    return {key for key in own if said.intersection(content(context.column(key).description))}

@@ -13,7 +13,7 @@ from ledgerbench_adapter.grading.faithfulness.claims.row_sets import (
 from ledgerbench_adapter.grading.faithfulness.claims.universal import check_unfiltered
 from ledgerbench_adapter.grading.faithfulness.claims.upstream import check_upstream
 from ledgerbench_adapter.grading.faithfulness.context import Context
-from ledgerbench_adapter.grading.faithfulness.findings import Finding, worst
+from ledgerbench_adapter.grading.faithfulness.findings import Finding, judged, worst
 from ledgerbench_adapter.grading.faithfulness.meaning.mentions import Mentions
 from ledgerbench_adapter.grading.faithfulness.meaning.scope import (
     Named,
@@ -219,6 +219,11 @@ def _check(
     finding = check_rows(rows, mode, clause, mentions.tables, context)
     if len(senses) == 1 and senses[0].column not in context.filtered:
         finding = check_upstream(_upstream_words(senses[0], context), mode, context) or finding
+    unread = all(each.column[0] not in context.effects.relations for each in senses)
+    if mode == "exclude" and unread and clause.denied and clause.says("added"):
+        return judged(
+            True, "filter", f"the SQL does not read {context.name((rows.columns[0][0], ''))}"
+        )
     if mode == "include" and _is_an_unread_amount(senses[0], clause, mentions, context):
         reason = f"the SQL does not read {context.name((senses[0].column[0], ''))}"
         return replace(finding, status="contradicted", reason=reason)

@@ -17,6 +17,7 @@ _AT_THE_TIME = (
 
 
 _EVER = "ever|at (?:some|any) (?:point|time)|past (?:or|and) present"
+_FORMER = r"former(?:ly)?|previously|used to|(?:have|has|had) since|no longer"
 
 
 def check_history(clause: Clause, mentions: Mentions, context: Context) -> Iterator[Finding]:
@@ -26,6 +27,11 @@ def check_history(clause: Clause, mentions: Mentions, context: Context) -> Itera
     if starts and clause.says(_EVER) and not clause.denied:
         yield _check_ever(clause, mentions, {table for table, _ in starts}, context)
         return
+    if starts and clause.mode == "include" and clause.says(_FORMER):
+        tables = {table for table, _ in starts}
+        if any(each.sense and each.sense.column[0] in tables for each in mentions.values):
+            yield _check_ever(clause, mentions, tables, context)
+            return
     then = clause.find(_AT_THE_TIME)
     now = clause.find("current|currently|today|today's|now|present")
     if not starts or not (then or now) or clause.of_kind("period", "sql"):

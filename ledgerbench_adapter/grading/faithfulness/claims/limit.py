@@ -90,9 +90,21 @@ def _check_limit(
         rows = _limit_rows(limit, key, context)
         every = clause.mode == "include" and mode == "some" and len(compared) == 1
         findings.append(
-            check_rows(rows, "include" if every else mode, clause, mentions.tables, context)
+            (every and _split_class(rows, clause, context))
+            or check_rows(rows, "include" if every else mode, clause, mentions.tables, context)
         )
     return best(findings) if findings else _without_limit(limit, mode, clause, context)
+
+
+def _split_class(rows: RowSet, clause: Clause, context: Context) -> Finding | None:
+    """Where "7 and up count as good", no part of a share may take some of those and not others."""
+    if "count" not in clause.kinds or not clause.says("as"):
+        return None
+    if sum(each.role == "numerator" for each in context.measures) != 1:
+        return None
+    above = replace(clause, side="numerator")
+    found = [check_rows(rows, mode, above, set(), context) for mode in ("include", "exclude")]
+    return found[0] if all(each.status == "contradicted" for each in found) else None
 
 
 def _is_limited(key: ColumnKey, context: Context) -> bool:

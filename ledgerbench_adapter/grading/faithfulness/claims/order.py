@@ -25,6 +25,7 @@ from ledgerbench_adapter.grading.faithfulness.claims.grouping import (
     check_grouping,
 )
 from ledgerbench_adapter.grading.faithfulness.claims.history import check_history
+from ledgerbench_adapter.grading.faithfulness.claims.leftovers import check_operands
 from ledgerbench_adapter.grading.faithfulness.claims.limit import check_limits
 from ledgerbench_adapter.grading.faithfulness.claims.period import (
     check_both_ends,
@@ -38,6 +39,7 @@ from ledgerbench_adapter.grading.faithfulness.claims.rank import (
     check_top,
 )
 from ledgerbench_adapter.grading.faithfulness.claims.ratio import (
+    check_is_a_rate,
     check_order_of_division,
     check_sides,
 )
@@ -88,10 +90,12 @@ CHECKS = (
     check_fraction,
     check_basis,
     check_aggregation,
+    check_is_a_rate,
     check_sides,
     check_ranked_by_money,
     check_sole_part,
     check_columns,
     check_described_column,
     check_other_tables,
+    check_operands,
 )

@@ -1,6 +1,7 @@
 """Claims about what is divided by what."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 from ledgerbench_adapter.grading.faithfulness.claims.column import is_amount
 from ledgerbench_adapter.grading.faithfulness.claims.count import counts_such
@@ -9,6 +10,7 @@ from ledgerbench_adapter.grading.faithfulness.findings import Finding, judged
 from ledgerbench_adapter.grading.faithfulness.meaning.mentions import Mentions
 from ledgerbench_adapter.grading.faithfulness.text import english
 from ledgerbench_adapter.grading.faithfulness.text.clauses import Clause
+from ledgerbench_adapter.sql.effects import Measure
 from ledgerbench_adapter.sql.effects.filters import is_identifier
 
 _DIVIDES = (
@@ -22,6 +24,11 @@ _MEAN_OF_RATIOS = (
     r"|(?:average|mean) of (?:the )?(?:rates|ratios)"
     r"|averaged (?:those|these|the) (?:\w+ ){0,2}(?:rates|ratios|percentages|margins)"
     r"|(?:computed|calculated|worked out) first"
+)
+_IS_A_RATE = (
+    r"(?:(?:rank\w*|sorted|ordered)(?: \w+){0,2} (?:by|on)"
+    r"|^(?:this|it|the (?:figure|result|number|answer)) (?:is|shows|gives) (?:the|a))"
+    r"(?: \w+){0,3} (?:rate|ratio|share|percentage|proportion)(?= ,|$)"
 )
 _RATIO_OF_TOTALS = r"ratio of (?:the )?(?:\w+ )?(?:totals|sums)"
 
@@ -72,12 +79,15 @@ def check_sides(clause: Clause, mentions: Mentions, context: Context) -> Iterato
 
 def check_ratio(clause: Clause, mentions: Mentions, context: Context) -> Iterator[Finding]:
     divides = clause.find(_DIVIDES)
-    if not divides or clause.tokens[divides[0]].used or clause.denied:
+    is_contrast = clause.denied and clause.says(r"^(?:not|rather than|instead of) per \w+$")
+    if not divides or clause.tokens[divides[0]].used or (clause.denied and not is_contrast):
         return
     index = divides[0]
     below = [each for each in context.measures if each.role == "denominator"]
     below = below or [each for each in context.measures if "avg" in each.functions]
     is_rate = clause.says(r"averag\w+|mean|(?:(?:rate|ratio|share|figure|it) is|it's) per")
+    if is_contrast:
+        is_rate = bool(clause.previous and clause.previous.says("per"))
     if clause.word(index) == "per" and not (below and is_rate):
         return
     if not below:
@@ -92,12 +102,29 @@ def check_ratio(clause: Clause, mentions: Mentions, context: Context) -> Iterato
     things = [each for each in entities if each.start > index]
     if things and all(each.counts or "avg" in each.functions for each in below):
         said = {token.root for token in clause.tokens[things[0].start : things[0].end]}
-        fits = [counts_such(each, said, context) for each in below]
+        fits = [counts_such(_outermost(each), said, context) for each in below]
         yield judged(
-            any(fits),
+            any(fits) != is_contrast,
             "aggregation",
             f"the SQL divides by {below[0]}" if below[0].role else f"the SQL takes {below[0]}",
             below[0],
         )
-    else:
+    elif not is_contrast:
         yield judged(True, "aggregation", f"the SQL divides by {below[0]}", below[0])
+
+
+def _outermost(measure: Measure) -> Measure:
+    """A mean of subtotals is per subtotal, not per row."""
+    if measure.outer_unit and measure.functions[0] == "avg":
+        return replace(measure, unique_on=measure.outer_unit, distinct=False)
+    return measure
+
+
+def check_is_a_rate(clause: Clause, _: Mentions, context: Context) -> Iterator[Finding]:
+    """A bare count is no rate, whatever rows it counts."""
+    if not clause.says(_IS_A_RATE) or clause.denied or clause.mode != "describe" or clause.aside:
+        return
+    if len(context.measures) == 1 and not context.measured:
+        [measure] = context.measures
+        if measure.functions == ("count",) and not measure.role:
+            yield judged(False, "aggregation", "the SQL divides by no aggregate", measure)

@@ -41,6 +41,11 @@ _REWORDINGS = [
             r" (?:which|what|the) (?:period|week|month|quarter|year)\b[^,;.]*",
             r"dated by \1",
         ),
+        (r"\b(window|period|range) (?:stops|finishes|closes|ends) (?:at|on)\b", r"\1 ends on"),
+        (
+            r"\b(?:lumped|grouped|bundled)((?: them| these| those)?)(?: in| together)? with\b",
+            r"counted\1 as",
+        ),
         (r"\ban hour\b", "1 hour"),
         (rf"(?:in |∈ )?\[{_DAY}, ?{_DAY}[)[]", r"from \1 to before \2"),
         (rf"(?:in |∈ )?\[{_DAY}, ?{_DAY}\]", r"from \1 through \2"),

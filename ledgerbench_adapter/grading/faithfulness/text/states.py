@@ -152,7 +152,7 @@ SAME_EVENTS = [
         "start begin began activate commence inception",
         "end cancel cancellation churn terminate termination",
         "issue invoice bill raise",
-        "close resolve resolution complete completion finish",
+        "close closure solve resolve resolution complete completion finish",
         "post book",
         "admit admission arrive arrival checkin",
         "depart departure leave left discharge checkout",

@@ -21,6 +21,9 @@ EXACT, SYNONYM, HINT = 3, 2, 1
 _FUNCTION_ROOTS = frozenset(map(root, english.FUNCTION_WORDS))
 _NEGATIVE = re.compile(r"\b(?:false|no|0|not|otherwise|unless|exclud\w+|never)\b", re.IGNORECASE)
 _CEASED = re.compile(r"\s*(true|false)\b.*\bno longer (?:be |in |on )?(\w+)", re.IGNORECASE)
+_RATHER_THAN = re.compile(r"\b(?:rather than|instead of|as opposed to) (.+)")
+# In "true if the visit was free", every row is a visit.
+_ROW_ITSELF = re.compile(r"(?:(?<=if )|(?<=when ))(?:the|this) \w+(?= (?:was|is) )")
 _REMOVED_FROM = re.compile(r"\b(?:(?:withdrawn|removed|dropped|retired|deleted) from|without) (.+)")
 _TRUE_FOR = re.compile(r"true for (.+)", re.IGNORECASE)
 _UNREAL, _REAL = SAME_STATES[roots("test")], OPPOSITES[roots("test")]
@@ -240,7 +243,8 @@ def _flag_senses(
             continue
         # What is "dropped from the range" has left it, so being in the range is the opposite.
         left = content(found[1]) if (found := _REMOVED_FROM.search(part)) else ()
-        for word in content(_NEGATIVE.sub("", part)):
+        left += content(found[1]) if (found := _RATHER_THAN.search(part)) else ()
+        for word in content(_NEGATIVE.sub("", _ROW_ITSELF.sub("", part))):
             if word not in english.GENERIC and word not in name:
                 state = bool(negations) == (word in left)
                 yield (word,), Sense(key, (state,), HINT)
