@@ -7,6 +7,7 @@ from ledgerbench_adapter.grading.faithfulness.claims.column import (
 )
 from ledgerbench_adapter.grading.faithfulness.claims.contrast import check_contrast
 from ledgerbench_adapter.grading.faithfulness.claims.leftovers import (
+    check_unread_parts,
     judge_condition,
     unread_condition,
 )
@@ -57,6 +58,8 @@ def read_sentence(clauses: list[Clause], context: Context) -> Reading:
                 found = [each for each in found if not each.too_wide]
         elif not found and ((surely := surely_claims(clause)) or may_claim(clause, mentions)):
             unread.append(surely and not is_aside)
+        elif found and all(each.status == "supported" for each in found):
+            found += filter(None, [check_unread_parts(clause, mentions, context)])
         reading.findings += found
     if any(unread) or (unread and not reading.findings and not reading.strays):
         reading.findings.append(judged(None, "measure", "part of it was not understood"))

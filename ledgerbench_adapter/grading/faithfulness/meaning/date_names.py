@@ -81,7 +81,9 @@ def dates_named(
                 "by|based|dated|matched|tied|assigned|attributed|recogni[sz]ed"
             ) and clause.says("date|when")
             firm |= clause.says(
-                "is that of|refers? to when|(?:belongs?|falls?) (?:to|in|into) the (?:month|quarter|year)"
+                r"is that of|(?:refers? to|is) when|is the (?:month|quarter|year) of"
+                r"|by the (?:day|month) (?:the|an?|they|it)"
+                r"|(?:belongs?|falls?) (?:to|in|into) the (?:month|quarter|year)"
             )
             found = _fitting(clause, after, mentions, context, firm)
             _use(clause, after if found else [])
