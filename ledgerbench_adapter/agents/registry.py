@@ -47,9 +47,13 @@ def make_agent(
     spec: str, options: AgentOptions, workspace: Workspace, items: Mapping[str, Item]
 ) -> Agent:
     agent = _agent_of(resolve_agent(spec), options, workspace, items)
+    warn_of_unused_options(agent, options)
+    return agent
+
+
+def warn_of_unused_options(agent: Agent, options: AgentOptions) -> None:
     if ignored := options.flags_beyond(agent.options_used):
         _log.warning("Warning: this kind of agent does not use %s.", listed(ignored, "or"))
-    return agent
 
 
 def _agent_of(

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from ledgerbench_adapter.agents.builtin import RecordedAgent
 from ledgerbench_adapter.agents.options import AgentOptions
-from ledgerbench_adapter.agents.registry import make_agent, resolve_agent
+from ledgerbench_adapter.agents.registry import make_agent, resolve_agent, warn_of_unused_options
 from ledgerbench_adapter.api.known_items import KnownItems
 from ledgerbench_adapter.api.opening import RUNS_FOLDER, open_project
 from ledgerbench_adapter.api.result import Run, checked_baseline, conclude
@@ -32,7 +32,7 @@ def grade(settings: Settings, *, progress: Progress = silent) -> Run:
     check_settings(settings)
     # First, so that a slip in either file does not wait for the project.
     given = read_suite(settings.suite) if settings.suite else None
-    recorded = _recorded_agent(settings.agent, given)
+    recorded = _recorded_agent(settings, given)
     progress("Reading the project", 0, None)
     with open_project(settings) as workspace:
         folder = _choose_folder(settings, workspace.target.project_dir)
@@ -60,14 +60,16 @@ def check_settings(settings: Settings) -> None:
         raise InputError("--resume keeps a run and --overwrite replaces it. Give one of them.")
 
 
-def _recorded_agent(spec: str, suite: Suite | None) -> RecordedAgent | None:
+def _recorded_agent(settings: Settings, suite: Suite | None) -> RecordedAgent | None:
     """With no suite, the file's form is checked now, and its ids once the questions are written."""
-    scheme, _, name = spec.partition(":")
+    scheme, _, name = settings.agent.partition(":")
     if scheme != "answers":
         return None
     path = Path(name).expanduser()
     if suite:
-        return RecordedAgent(path, {item.id: item for item in suite.items})
+        agent = RecordedAgent(path, {item.id: item for item in suite.items})
+        warn_of_unused_options(agent, _agent_options(settings))
+        return agent
     # A pipe can be read only once.
     if path.is_file():
         read_answers(path, None)

@@ -99,3 +99,9 @@ def test_a_run_is_replaced_only_when_asked(project_dir):
     grade_answers(project_dir, [item()], [answer()])
     assert grade_answers(project_dir, [item()], [], status=2)["rides"]["business_correct"]
     assert not grade_answers(project_dir, [item()], [], "--overwrite")["rides"]["business_correct"]
+
+
+def test_recorded_answers_warn_of_a_flag_that_they_ignore(project_dir, caplog):
+    answers = [answer("q", "select count(*) from rides")]
+    grade_answers(project_dir, [item("q")], answers, "--mcp-tool", "ask")
+    assert caplog.messages.count("Warning: this kind of agent does not use --mcp-tool.") == 1
