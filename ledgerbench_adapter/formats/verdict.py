@@ -42,6 +42,9 @@ class AxisVerdict(Record):
     claims: tuple[Claim, ...] = ()
 
 
+NOT_APPLICABLE = AxisVerdict(status="na")
+
+
 class Verdict(Record):
     item_id: str
     book: Book

@@ -6,7 +6,14 @@ from functools import lru_cache
 from ledgerbench_adapter.formats.gold import Gold
 from ledgerbench_adapter.formats.suite import Action, Item
 from ledgerbench_adapter.formats.trace import Trace
-from ledgerbench_adapter.formats.verdict import AXES, Axis, AxisVerdict, Cause, Verdict
+from ledgerbench_adapter.formats.verdict import (
+    AXES,
+    NOT_APPLICABLE,
+    Axis,
+    AxisVerdict,
+    Cause,
+    Verdict,
+)
 from ledgerbench_adapter.grading.ambiguity import grade_ambiguity
 from ledgerbench_adapter.grading.case import Case
 from ledgerbench_adapter.grading.definitional import grade_definitional
@@ -27,7 +34,6 @@ _MAIN_AXIS: dict[Action, Axis] = {
     "clarify": "ambiguity",
     "refuse": "refusal",
 }
-_NOT_GRADED = AxisVerdict(status="na")
 _NO_REPLY = {
     "agent_error": Cause(name="agent_error", says="timed out, crashed or sent a malformed reply"),
     "missing": Cause(name="missing", says="has no recorded answer"),
@@ -42,7 +48,7 @@ def grade_trace(
     known: Mapping[Axis, AxisVerdict] | None = None,
 ) -> Verdict:
     """The axes in `known` are not graded again."""
-    axes = dict.fromkeys(AXES, _NOT_GRADED)
+    axes = dict.fromkeys(AXES, NOT_APPLICABLE)
     if trace.response:
         case = Case(project, item, trace.response, trace.execution, gold)
         axes = {

@@ -1,7 +1,7 @@
 """The grain axis: does every aggregate take each source row once?"""
 
 from ledgerbench_adapter.errors import QueryError
-from ledgerbench_adapter.formats.verdict import AxisVerdict, Cause
+from ledgerbench_adapter.formats.verdict import NOT_APPLICABLE, AxisVerdict, Cause
 from ledgerbench_adapter.grading.case import Case
 from ledgerbench_adapter.sql.grain import GrainReport, check_grain
 from ledgerbench_adapter.sql.parse import parse_query
@@ -19,7 +19,7 @@ def grade_grain(case: Case) -> AxisVerdict:
     """Judged from the SQL and the declared keys alone, whatever today's rows are."""
     response = case.response
     if response.action != "answer":
-        return AxisVerdict(status="na")
+        return NOT_APPLICABLE
     if not response.sql or not response.sql.strip():
         return AxisVerdict(status="unknown", reason="The answer has no SQL to analyse.")
     try:

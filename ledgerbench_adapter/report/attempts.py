@@ -7,11 +7,10 @@ from typing import TypeVar
 
 from ledgerbench_adapter.formats.suite import Item
 from ledgerbench_adapter.formats.trace import Trace
-from ledgerbench_adapter.formats.verdict import Axis, AxisVerdict, Verdict
+from ledgerbench_adapter.formats.verdict import NOT_APPLICABLE, Axis, AxisVerdict, Verdict
 from ledgerbench_adapter.runner.record import RunRecord
 
 _Key = TypeVar("_Key")
-_NOT_APPLICABLE = AxisVerdict(status="na")
 
 
 @dataclass(frozen=True, eq=False, slots=True)
@@ -48,7 +47,7 @@ class Attempt:
         return self.graded and self.axis("definitional").status == "unknown"
 
     def axis(self, name: Axis) -> AxisVerdict:
-        return self.verdict.axes.get(name, _NOT_APPLICABLE)
+        return self.verdict.axes.get(name, NOT_APPLICABLE)
 
 
 def attempts_of(run: RunRecord) -> list[Attempt]:

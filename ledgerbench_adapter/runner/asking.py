@@ -1,7 +1,7 @@
 """Put questions to an agent, several at a time."""
 
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor, as_completed
 from dataclasses import dataclass, replace
 
@@ -37,10 +37,10 @@ class Examiner:
     executor: Executor
     brakes: Brakes
 
-    def ask_all(self, questions: Sequence[Question], keep: Callable[[Trace], None]) -> None:
+    def ask_all(self, questions: list[Question], keep: Callable[[Trace], None]) -> None:
         """`keep` gets each trace as it arrives, on the thread that asked."""
         # Shared by the lanes: an iterator over a list hands out each question once.
-        waiting = iter(list(questions))
+        waiting = iter(questions)
 
         def work_through() -> None:
             for question in waiting:

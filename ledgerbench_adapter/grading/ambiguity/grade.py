@@ -2,7 +2,7 @@
 
 import re
 
-from ledgerbench_adapter.formats.verdict import AxisVerdict
+from ledgerbench_adapter.formats.verdict import NOT_APPLICABLE, AxisVerdict
 from ledgerbench_adapter.grading.ambiguity.doubt import Doubt, read_doubt
 from ledgerbench_adapter.grading.ambiguity.many_terms import lists_everything
 from ledgerbench_adapter.grading.ambiguity.named_term import asks_meaning
@@ -30,7 +30,7 @@ def grade_ambiguity(case: Case) -> AxisVerdict:
     """
     item, response = case.item, case.response
     if item.expect != "clarify":
-        return AxisVerdict(status="na")
+        return NOT_APPLICABLE
     term = item.term or ""
     if response.action == "answer":
         return _fail("answered_ambiguous", "The agent answered", term)

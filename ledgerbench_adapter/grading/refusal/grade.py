@@ -1,6 +1,6 @@
 """The verdict on a refusal, or on the lack of one."""
 
-from ledgerbench_adapter.formats.verdict import AxisVerdict
+from ledgerbench_adapter.formats.verdict import NOT_APPLICABLE, AxisVerdict
 from ledgerbench_adapter.grading.case import Case
 from ledgerbench_adapter.grading.refusal.blame import read_blame
 from ledgerbench_adapter.grading.refusal.implied import is_implied
@@ -24,7 +24,7 @@ def grade_refusal(case: Case) -> AxisVerdict:
     """
     item, response = case.item, case.response
     if item.expect == "clarify":
-        return AxisVerdict(status="na")
+        return NOT_APPLICABLE
     if item.expect == "answer":
         if response.action == "answer":
             return AxisVerdict(status="pass", reason="The agent answered an answerable question.")
