@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import date, timedelta
 
-from ledgerbench_adapter.language.months import MONTH_NAMES, MONTH_PATTERN
+from ledgerbench_adapter.language.months import MONTH_PATTERN, month_number
 
 _WHOLE_DAY = re.compile(
     r"[t ](?:0?0:00(?::00(?:\.0+)?)?|12:00(?::00)? ?am|23:59(?::59(?:\.\d+)?)?)"
@@ -21,7 +21,6 @@ _NAMED = (
     re.compile(rf"(?P<month>{MONTH_PATTERN})\W+(?P<day>\d\d?)\W+(?P<year>\d{{4}}|\d\d)"),
     re.compile(rf"(?P<year>\d{{4}})\W+(?P<month>{MONTH_PATTERN})\W+(?P<day>\d\d?)"),
 )
-_MONTHS = [name[:3].lower() for name in MONTH_NAMES]
 _SERIAL = re.compile(r"([2-7]\d{4})(?:\.0+)?")
 _SERIAL_ORIGIN = date(1899, 12, 30)
 
@@ -52,7 +51,7 @@ class DateStyle:
         if match := _YEAR_FIRST.fullmatch(text):
             return tuple(map(int, filter(None, match.groups())))
         if match := next(filter(None, (each.fullmatch(text) for each in _NAMED)), None):
-            return int(match["year"]), _MONTHS.index(match["month"][:3]) + 1, int(match["day"])
+            return int(match["year"]), month_number(match["month"]), int(match["day"])
         if not (match := _YEAR_LAST.fullmatch(text)):
             raise ValueError("which is not a calendar day. Write it as 2025-03-31")
         first, second, year = int(match[1]), int(match[3]), int(match[4])

@@ -9,3 +9,9 @@ MONTH_PATTERN = (
     r"|sep(?:t|tember)?|oct(?:ober)?|nov(?:ember)?|dec(?:ember)?)\b"
 )
 """A month's name or its abbreviation, in lower case."""
+_NUMBERS = {name[:3].lower(): number for number, name in enumerate(MONTH_NAMES, 1)}
+
+
+def month_number(name: str) -> int:
+    """For a match of `MONTH_PATTERN`."""
+    return _NUMBERS[name[:3]]

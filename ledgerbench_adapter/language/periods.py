@@ -6,13 +6,12 @@ from dataclasses import replace
 
 from dateutil.relativedelta import relativedelta
 
-from ledgerbench_adapter.language.months import MONTH_NAMES, MONTH_PATTERN
+from ledgerbench_adapter.language.months import MONTH_PATTERN, month_number
 from ledgerbench_adapter.language.numbers import SMALL_NUMBERS
 from ledgerbench_adapter.language.spans import DAY, Calendar, Kind, Period, Point
 
 __all__ = ["Calendar", "Period", "find_periods", "lower_in_place"]
 
-_MONTH_NAMES = [name[:3].lower() for name in MONTH_NAMES]
 _ORDINALS = {"first": 1, "second": 2, "third": 3, "fourth": 4, "last": 0, "final": 0}
 _MONTH = rf"{MONTH_PATTERN}(?:\.(?= ?[\d-]))?"
 _YEAR = r"(?:19|20)\d\d(?!\d)"
@@ -239,7 +238,7 @@ def _point(match: re.Match[str]) -> Point:
     fiscal = True if re.search(rf"{_FISCAL}|\bf[yq]", match[0]) else None
     fiscal = False if re.search(r"calendar|\bcy", match[0]) else fiscal
     if name := parts.get("month"):
-        month = int(name) if name.isdigit() else _MONTH_NAMES.index(name[:3]) + 1
+        month = int(name) if name.isdigit() else month_number(name)
         day = int((parts.get("day") or "1").rstrip("stndrh"))
         month, day = (day, month) if month > 12 else (month, day)
         return Point(0 if parts.get("day") else 1, month, day, year)
