@@ -225,7 +225,8 @@ def test_gold_may_not_read_a_hidden_seed(bikeshare):
 
 
 def test_gold_that_depends_on_how_it_is_written_fails_a_rewrite(bikeshare):
-    assert "rewrite" in defects(bikeshare, asks("select sum(random() * fare) from rides"))
+    # Two random sums may agree within the tolerance, but two random labels never do.
+    assert "rewrite" in defects(bikeshare, asks("select min(uuid()::varchar || status) from rides"))
 
 
 def test_a_grader_that_lets_a_cheat_through_is_found(bikeshare, monkeypatch):
