@@ -40,6 +40,8 @@ def grade(settings: Settings, *, progress: Progress = silent) -> Run:
         if settings.suite is None:
             progress("Writing questions", 0, None)
         chosen = choose_suite(workspace, settings, given)
+        if given and len(chosen.suite.items) < len(given.items):
+            _check_suite_is_spared(settings.suite, folder)
         agent = recorded or make_agent(
             settings.agent, _agent_options(settings), workspace, KnownItems(chosen)
         )
@@ -117,6 +119,13 @@ def _choose_folder(settings: Settings, project_dir: Path) -> RunFolder:
             "continue it or --overwrite to replace it."
         )
     return folder
+
+
+def _check_suite_is_spared(suite: Path | None, folder: RunFolder) -> None:
+    if suite and folder.stores_suite_as(suite):
+        raise InputError(
+            f"{suite} would be replaced by the part of it that this run asks. Choose another --out."
+        )
 
 
 def _default_folder(runs: Path, resume: bool) -> Path:

@@ -4,6 +4,7 @@ import os
 import shutil
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager, suppress
+from itertools import count
 from pathlib import Path
 
 from ledgerbench_adapter.files.writing import WriteError, explained
@@ -35,6 +36,15 @@ def restored_on_failure(folder: Path, names: Collection[str], log: str) -> Itera
     finally:
         if is_whole:
             shutil.rmtree(kept, ignore_errors=True)
+
+
+def keep_a_copy(path: Path) -> Path:
+    """Under a name that is not taken. `path` may then be replaced, never edited."""
+    names = (f"{path.name}.bak{number or ''}" for number in count())
+    copy = next(path.with_name(name) for name in names if not os.path.lexists(path.with_name(name)))
+    with explained(copy):
+        _link(path, copy)
+    return copy
 
 
 def _link(source: Path, target: Path) -> None:

@@ -1,6 +1,7 @@
 """The files of a run folder that hold its record."""
 
 import json
+import logging
 import os
 import threading
 from collections.abc import Iterable, Iterator
@@ -11,7 +12,7 @@ from typing import TypeVar
 from pydantic import BaseModel, TypeAdapter, ValidationError
 
 from ledgerbench_adapter.errors import InputError
-from ledgerbench_adapter.files.earlier import restored_on_failure
+from ledgerbench_adapter.files.earlier import keep_a_copy, restored_on_failure
 from ledgerbench_adapter.files.writing import explained, write_lines, write_text
 from ledgerbench_adapter.formats.base import FORMAT_VERSION, Record
 from ledgerbench_adapter.formats.gold import Gold
@@ -23,6 +24,8 @@ from ledgerbench_adapter.formats.verdict import Verdict
 from ledgerbench_adapter.project.model import Project
 
 Model = TypeVar("Model", bound=BaseModel)
+_log = logging.getLogger("ledgerbench_adapter")
+_INPUTS = ("suite.jsonl", "project.json", "gold.jsonl")
 _RESULTS = (
     "verdicts.jsonl",
     "summary.json",
@@ -47,11 +50,14 @@ class RunFolder:
     def holds_a_run(self) -> bool:
         return (self.path / "run.json").exists() or self._traces.exists()
 
+    def stores_suite_as(self, path: Path) -> bool:
+        return path.resolve() == (self.path / "suite.jsonl").resolve()
+
     def keeping_results(self, *, overwrite: bool = False) -> AbstractContextManager[None]:
         """If a write fails inside, the folder holds the results that it held before."""
         if not (self.path / "verdicts.jsonl").exists():
             return nullcontext()
-        names = ["run.json", "suite.jsonl", "project.json", "gold.jsonl", *_RESULTS]
+        names = ["run.json", *_INPUTS, *_RESULTS]
         # Traces that are only added to stay, so that no reply is paid for twice.
         names += [self._traces.name] if overwrite else []
         return restored_on_failure(self.path, names, log=self._traces.name)
@@ -73,6 +79,11 @@ class RunFolder:
         write_lines(self.path / "verdicts.jsonl", verdicts)
 
     def clear(self) -> None:
+        """In a folder with no run, a file that has the name of a run's file is somebody's own."""
+        for name in () if self.holds_a_run() else (*_INPUTS, *_RESULTS):
+            if (path := self.path / name).is_file():
+                copy = keep_a_copy(path)
+                _log.warning("Warning: the run replaces %s. It is kept as %s.", path, copy.name)
         self._remove("run.json", "traces.jsonl", *_RESULTS)
 
     def reopen(self) -> None:

@@ -105,3 +105,22 @@ def test_recorded_answers_warn_of_a_flag_that_they_ignore(project_dir, caplog):
     answers = [answer("q", "select count(*) from rides")]
     grade_answers(project_dir, [item("q")], answers, "--mcp-tool", "ask")
     assert caplog.messages.count("Warning: this kind of agent does not use --mcp-tool.") == 1
+
+
+def test_files_of_ones_own_in_the_run_folder_are_kept(project_dir, caplog):
+    (folder := project_dir / "run").mkdir()
+    (folder / "summary.md").write_text("mine")
+    (folder / "summary.md.bak").write_text("older")
+    grade_answers(project_dir, [item()], [answer()])
+    grade_answers(project_dir, [item()], [answer()], "--overwrite")
+    kept = {path.name: path.read_text() for path in folder.glob("*.bak*")}
+    assert kept == {"summary.md.bak": "older", "summary.md.bak1": "mine"}
+    assert caplog.text.count("It is kept as summary.md.bak1.") == 1
+
+
+def test_a_run_does_not_cut_its_own_suite_short(project_dir):
+    (folder := project_dir / "run").mkdir()
+    suite = write_lines(folder / "suite.jsonl", item("a"), item("b"))
+    flags = ["--suite", suite, "--agent", "oracle", "--out", folder]
+    assert "Choose another --out" in run("grade", *flags, "--limit", "1", status=2)
+    assert len(read_lines(suite)) == 2
