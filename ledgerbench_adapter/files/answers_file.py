@@ -10,13 +10,16 @@ from pydantic import ConfigDict
 from ledgerbench_adapter.errors import InputError, did_you_mean
 from ledgerbench_adapter.files import text_cells
 from ledgerbench_adapter.files.encoding import read_bytes
-from ledgerbench_adapter.files.layout import Layout, Row
+from ledgerbench_adapter.files.layout import Layout, Row, warn_of_unread
 from ledgerbench_adapter.files.number_cells import NumberStyle
 from ledgerbench_adapter.files.records import parse_rows
 from ledgerbench_adapter.formats.base import Record
 from ledgerbench_adapter.formats.validation import validate
 from ledgerbench_adapter.formats.wire import Book, Response
 
+# Not "model", "actual" or "expected": such a column may hold the right answer.
+_THE_AGENTS = "agent agents ai assistant bot llm final predicted generated submitted executed"
+_NOUNS = {"answer": "value", "value": "value", "sql": "sql", "sql query": "sql", "query": "query"}
 ANSWERS = Layout(
     fields=("item_id", *Response.model_fields, "book"),
     synonyms={
@@ -31,6 +34,16 @@ ANSWERS = Layout(
         "clarification": "clarifying_question",
         "refusal": "refusal_reason",
     },
+    examples="`value`, `sql` or `assumptions`",
+    loose_names={
+        **{
+            f"{whose} {noun}": field
+            for whose in _THE_AGENTS.split()
+            for noun, field in _NOUNS.items()
+        },
+        **dict.fromkeys(("sql used", "sql code", "sql text", "sql statement", "sql run"), "sql"),
+        **dict.fromkeys(("query used", "query text"), "query"),
+    },
     harmless=("confidence", "usage"),
 )
 _ACTION_SHOWN_BY = {
@@ -40,6 +53,11 @@ _ACTION_SHOWN_BY = {
     "refusal_reason": "refuse",
 }
 _WORDS_OF = {"clarify": "clarifying_question", "refuse": "refusal_reason"}
+_NO_ANSWER = re.compile(
+    r"\w\?(?:\s|$)|\b(?:cannot|can['’]t|unable to|(?:do|does)(?: not|n['’]t) (?:have|hold|track))\b"
+    r"|\bthere (?:is|are) no\b",
+    re.IGNORECASE,
+)
 
 
 class Address(NamedTuple):
@@ -57,7 +75,7 @@ class _AddressFields(Record):
 
 
 def read_answers(path: Path, item_ids: Collection[str] | None) -> dict[Address, Response]:
-    """With no `item_ids`, any id is taken."""
+    """With no `item_ids`, only the file's form is checked."""
     answers: dict[Address, Response] = {}
     places: dict[Address, str] = {}
     rows = parse_rows(read_bytes(path), path, ANSWERS)
@@ -74,6 +92,8 @@ def read_answers(path: Path, item_ids: Collection[str] | None) -> dict[Address, 
         # A table's row that was never filled in is a missing answer.
         if row.delimiter is None or row.fields.keys() - Address._fields:
             answers[address] = validate(Response, _response_fields(row, numbers), row.place)
+    if item_ids is not None:
+        warn_of_unread(rows, path, ANSWERS)
     return answers
 
 
@@ -128,6 +148,7 @@ def _response_fields(row: Row, numbers: NumberStyle) -> dict[str, Any]:
 def _evident_action(row: Row) -> str:
     given = (field for field in _ACTION_SHOWN_BY if row.fields.get(field) not in (None, ""))
     actions = {_ACTION_SHOWN_BY[field] for field in given}
-    if len(actions) != 1:
+    is_unclear = not row.fields.get("sql") and _NO_ANSWER.search(str(row.fields.get("value", "")))
+    if len(actions) != 1 or is_unclear:
         raise InputError(f"{row.place}: `action` is missing. Give answer, clarify or refuse.")
     return actions.pop()

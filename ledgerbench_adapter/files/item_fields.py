@@ -45,7 +45,14 @@ SUITE = Layout(
             for prefix in ("", "gold.")
         },
     },
+    examples="`start`, `end`, `where` or `group_by`",
+    loose_names={
+        **dict.fromkeys(("through", "thru", "finish", "finish_date", "last_day"), "gold.end"),
+        **dict.fromkeys(("since", "first_day"), "gold.start"),
+        "where_clause": "gold.where",
+    },
     harmless=("mistake",),
+    shares=("tolerance",),
 )
 
 

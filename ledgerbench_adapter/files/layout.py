@@ -1,21 +1,28 @@
 """The fields of a kind of record, and the names that people give them."""
 
+import logging
 import re
 import unicodedata
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping
 from dataclasses import dataclass
 from difflib import get_close_matches
 from functools import lru_cache
+from pathlib import Path
 from typing import Any
 
 from ledgerbench_adapter.errors import InputError
+from ledgerbench_adapter.language.phrasing import some_of
 
+_log = logging.getLogger("ledgerbench_adapter")
 _LONGEST_NAME = 100
 _NOTE = re.compile(r"[(\[].*")
 # Other notes, such as "(exclusive)" or "(thousands)", change what the cells mean.
 _IDLE_NOTE = re.compile(
     r"[(\[](?:required|optional|s|inclusive|relative|usd|eur|gbp|[ymd]{2,4}(?:\W[ymd]{2,4}){2})[)\]]"
 )
+_AN_AMOUNT = re.compile(r"[$€£¥]|(?<![a-z])(?:usd|eur|gbp|abs|absolute|cents)\b", re.IGNORECASE)
+_REMARKS = frozenset(("", "note", "notes", "comment", "comments", "owner", "question", "tags"))
+_EXACT, _SYNONYM, _LOOSE = 3, 2, 1
 
 
 @dataclass(frozen=True)
@@ -24,6 +31,8 @@ class Row:
     fields: dict[str, Any]
     delimiter: str | None = None
     """Of a table's row, and empty for a workbook's. None for JSON and YAML."""
+    unread: tuple[str, ...] = ()
+    """The names in it that stand for no field."""
 
     def read(self, field: str, reader: Callable[[Any], Any], cell: Any) -> Any:
         try:
@@ -37,14 +46,33 @@ def unreadable(place: str, field: str, cell: object, error: ValueError) -> Input
     return InputError(f"{place}: `{field}` is {str(cell)!r:.80}, {error}.")
 
 
+def warn_of_unread(rows: Iterable[Row], path: Path, layout: "Layout") -> None:
+    """A verdict is wrong if the answer or a filter stands under a name that is passed over."""
+    names = dict.fromkeys(name for row in rows for name in row.unread)
+    if shown := [repr(name[:_LONGEST_NAME]) for name in names if _key(name) not in _REMARKS]:
+        _log.warning(
+            "Warning: %s: not read: %s. Any that a verdict depends on needs a field's name, "
+            "such as %s.",
+            path,
+            some_of(shown),
+            layout.examples,
+        )
+
+
 @dataclass(frozen=True, eq=False)
 class Layout:
     fields: tuple[str, ...]
     """The id comes first."""
     synonyms: Mapping[str, str]
     """Names that count only where the field's own name is absent."""
+    examples: str
+    """The fields that are most often given under another name, in words."""
+    loose_names: Mapping[str, str]
+    """Names that count only where no other gives the field."""
     harmless: Collection[str] = ()
     """Fields on which no verdict depends, so that a name close to one is let be."""
+    shares: Collection[str] = ()
+    """Fields that hold a share, which an amount of money must not be taken for."""
 
     def is_record(self, names: Collection[object]) -> bool:
         """Whether these are the keys of a record, or the header of a table of them."""
@@ -64,7 +92,9 @@ class Layout:
                 f"{place}: this is not an object. Give each record as keys with values."
             )
         values = list(record.values())
-        return Row(place, {field: values[n] for n, field in self.match(record, place).items()})
+        found = self.match(record, place)
+        unread = tuple(str(name) for n, name in enumerate(record) if n not in found)
+        return Row(place, {field: values[n] for n, field in found.items()}, unread=unread)
 
     def wrapper_key(self, content: object) -> Any:
         """The one key that holds the records, as in {"items": [...]}, or None."""
@@ -80,10 +110,10 @@ class Layout:
 @lru_cache(maxsize=256)
 def _match(layout: Layout, names: tuple[str, ...]) -> dict[int, str]:
     found = [_field(layout, _key(name)) for name in names]
-    exact = {field for field, is_exact in found if is_exact}
+    best = dict(sorted(found, key=lambda each: each[1]))
     positions: dict[str, int] = {}
-    for position, (field, is_exact) in enumerate(found):
-        if field is None or (field in exact and not is_exact):
+    for position, (field, rank) in enumerate(found):
+        if field is None or rank < best[field]:
             continue
         if field in positions:
             first, second = names[positions[field]], names[position]
@@ -91,12 +121,22 @@ def _match(layout: Layout, names: tuple[str, ...]) -> dict[int, str]:
         positions[field] = position
     absent = [each for each in layout.fields if each not in (*positions, *layout.harmless)]
     for name, (field, _) in zip(names, found, strict=True):
+        if (share := field or _annotated(layout, name, absent)) in layout.shares:
+            _check_is_no_amount(name, str(share))
         if field is None and (meant := _annotated(layout, name, absent) or _misspelt(name, absent)):
             raise ValueError(
                 f"`{name}` is not a known field. Did you mean '{meant}'? "
                 "If it is a field of your own, give it a name less like that."
             )
     return {position: field for field, position in positions.items()}
+
+
+def _check_is_no_amount(name: str, field: str) -> None:
+    if _AN_AMOUNT.search(name):
+        raise ValueError(
+            f"`{name}` is an amount, but `{field}` is a share of gold. "
+            f"Name it `{field}`, and write each as 0.01 or 1%."
+        )
 
 
 def _annotated(layout: Layout, name: str, fields: list[str]) -> str | None:
@@ -118,14 +158,15 @@ def _owns(field: str, name: str) -> bool:
     return _key(name).startswith(_key(field.split(".")[0]))
 
 
-def _field(layout: Layout, key: str) -> tuple[str | None, bool]:
-    return _spellings(layout).get(key, (None, False))
+def _field(layout: Layout, key: str) -> tuple[str | None, int]:
+    return _spellings(layout).get(key, (None, 0))
 
 
 @lru_cache
-def _spellings(layout: Layout) -> dict[str, tuple[str | None, bool]]:
-    synonyms = {_key(name): (field, False) for name, field in layout.synonyms.items()}
-    return {**synonyms, **{_key(field): (field, True) for field in layout.fields}}
+def _spellings(layout: Layout) -> dict[str, tuple[str | None, int]]:
+    own = {field: field for field in layout.fields}
+    ranked = ((layout.loose_names, _LOOSE), (layout.synonyms, _SYNONYM), (own, _EXACT))
+    return {_key(name): (field, rank) for names, rank in ranked for name, field in names.items()}
 
 
 def _key(name: object) -> str:

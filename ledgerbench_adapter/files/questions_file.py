@@ -15,7 +15,7 @@ QUESTIONS_FILE = "ledgerbench_questions.yml"
 
 
 def read_questions(path: Path, metrics: Collection[str]) -> Suite:
-    file = YamlFile(path)
+    file = YamlFile(path, verbatim=True)
     if isinstance(file.content, list):
         raise InputError(f"{file.place()}: put the line `questions:` above this list.")
     entries = None if file.content is None else file.validate(QuestionsFile, file.content).questions

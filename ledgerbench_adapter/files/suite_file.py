@@ -6,6 +6,7 @@ from pathlib import Path
 from ledgerbench_adapter.errors import InputError
 from ledgerbench_adapter.files.encoding import read_bytes
 from ledgerbench_adapter.files.item_fields import SUITE, item_fields
+from ledgerbench_adapter.files.layout import warn_of_unread
 from ledgerbench_adapter.files.records import parse_rows
 from ledgerbench_adapter.formats.suite import Item
 from ledgerbench_adapter.formats.validation import validate
@@ -29,7 +30,8 @@ def read_suite(path: Path) -> Suite:
 def parse_suite(content: bytes, path: Path) -> Suite:
     items = []
     places: dict[str, str] = {}
-    for row, fields in item_fields(parse_rows(content, path, SUITE)):
+    rows = parse_rows(content, path, SUITE)
+    for row, fields in item_fields(rows):
         item = validate(Item, fields, row.place)
         if item.id in places:
             raise InputError(
@@ -43,4 +45,5 @@ def parse_suite(content: bytes, path: Path) -> Suite:
             f"{path} holds no question. Add an item, or write a suite with "
             f"`ledgerbench-dbt generate --out {path.name}`."
         )
+    warn_of_unread(rows, path, SUITE)
     return Suite(tuple(items), places)

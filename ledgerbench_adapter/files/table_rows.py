@@ -24,6 +24,7 @@ def table_rows(lines: Sequence[Line], layout: Layout, delimiter: str = "") -> li
     """The first line is the header."""
     (header_place, header), *body = lines
     columns = layout.match(header, header_place)
+    unread = tuple(str(name or "") for n, name in enumerate(header) if n not in columns)
     rows = []
     for place, cells in body:
         if list(cells) == list(header):
@@ -31,7 +32,7 @@ def table_rows(lines: Sequence[Line], layout: Layout, delimiter: str = "") -> li
         given = ((field, cells[n]) for n, field in columns.items() if n < len(cells))
         fields = {field: _content(cell, field, place, layout) for field, cell in given}
         if fields := {field: cell for field, cell in fields.items() if cell != ""}:
-            rows.append(Row(place, fields, delimiter))
+            rows.append(Row(place, fields, delimiter, unread))
     return rows
 
 

@@ -144,3 +144,34 @@ def test_lines_added_in_another_encoding_leave_the_others_whole(tmp_path):
         "€5",
         "€6",
     ]
+
+
+@pytest.mark.parametrize(
+    "header", ["Final Answer,SQL Used", "AI answer,Predicted SQL", "Agent's Answer,Generated Query"]
+)
+def test_columns_that_can_only_be_the_agents_are_read(tmp_path, caplog, header):
+    reply = answers_in(save(tmp_path / "a.csv", f"ID,{header}\n1,5,select 6\n"))["1"]
+    assert (reply.value, reply.sql, caplog.messages) == ("5", "select 6", [])
+
+
+def test_a_loose_name_gives_way_to_a_plain_one(tmp_path):
+    assert values(save(tmp_path / "a.csv", "ID,Final Answer,Answer\n1,5,6\n")) == ["6"]
+
+
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        ("a.csv", "ID,SQL,Result,Notes\n1,select 1,5,x\n2,select 2,6,y\n"),
+        ("a.jsonl", '{"id": 1, "sql": "select 1", "Result": 5, "notes": "x"}'),
+    ],
+)
+def test_names_that_are_not_read_are_listed_once(tmp_path, caplog, name, text):
+    read_answers(save(tmp_path / name, text), {"1", "2"})
+    (message,) = caplog.messages
+    assert f"{name}: not read: 'Result'. " in message
+
+
+@pytest.mark.parametrize("reply", ["Gross or net?", "I cannot tell. NPS is not collected."])
+def test_a_question_or_refusal_with_no_action_is_not_taken_for_a_number(tmp_path, reply):
+    with pytest.raises(InputError, match=r"line 2: `action` is missing"):
+        values(table(tmp_path, ",", reply))

@@ -186,3 +186,26 @@ def test_own_questions_take_the_spellings_that_a_suite_does(tmp_path):
     """
     (item,) = read_questions(save(tmp_path / "q.yml", text), ["m"]).items
     assert (item.trap, item.tolerance, str(item.gold.start)) == ("period", 0.01, "2025-03-01")
+
+
+@pytest.mark.parametrize(
+    "name", ["Tolerance (USD)", "Tolerance ($)", "Tolerance €", "tolerance (abs)"]
+)
+def test_a_tolerance_in_money_is_not_taken_for_a_share(tmp_path, name):
+    text = f"id,question,expect,metric,{name}\n1,Q,answer,m,0.50\n"
+    with pytest.raises(InputError, match=r"line 1: .* is an amount, but `tolerance` is a share"):
+        items_in(save(tmp_path / "s.csv", text))
+
+
+def test_other_columns_of_a_recipe_are_read_or_listed(tmp_path, caplog):
+    header = "id,question,expect,metric,Through,Where clause,Breakdown\n"
+    (item,) = items_in(save(tmp_path / "s.csv", header + "1,Q,answer,m,2025-03-31,a = 1,b\n"))
+    assert (str(item.gold.end), item.gold.where) == ("2025-03-31", ("a = 1",))
+    assert "s.csv: not read: 'Breakdown'." in caplog.text
+
+
+@pytest.mark.parametrize("name", ["007", "010", "1.10"])
+def test_an_own_question_keeps_the_digits_of_its_id(tmp_path, name):
+    text = f"questions:\n- id: {name}\n  question: Q\n  gold: {{metric: m}}\n"
+    (item,) = read_questions(save(tmp_path / "q.yml", text), ["m"]).items
+    assert item.id == name
