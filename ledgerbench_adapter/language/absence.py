@@ -36,6 +36,8 @@ _PADDING = re.compile(
     r"|\bthe reason (?:is|being)\b|\bthat is why\b|\bin (?:this|that|any) case\b|\bin order\b"
     r"|\bi (?:have )?(?:check|look|search)ed (?:\w+ ){0,3}?for\b"
     r"|\b(?:right|for) now\b|\bat (?:the moment|present|this (?:time|point))\b"
+    r"| , (?:however|though|unfortunately|sadly) ,"
+    r"(?= (?:contains?|holds?|has|have|is|are|do|does)\b)"
     r"|(?<=\bask) \w+(?= (?:for|about) )"
     r"|\bi (?:have )?(?:review|survey|scann|inspect)ed (?:\w+ ){1,4}and\b"
     r"|\b(?:after|on|upon) (?:\w+ ){0,2}(?:review|reviewing|inspection|inspecting)\b"
@@ -231,6 +233,13 @@ def _clauses(sentence: str) -> Iterator[str]:
             joint = next((each for each in joints if each[0] == " , and "), joints[-1])
             if joint[0] == " , " and joint.end() == second.start() and second[0] in ("is", "are"):
                 # The comma only closes an aside: "what they do , such as work , is unknown".
+                break
+            if (
+                verb[0] == "no"
+                and joint[0] == " , "
+                and " or " in rest[joint.end() : second.start()]
+            ):
+                # One "no" governs the whole list: "no sends , opens or clicks are loaded".
                 break
             yield rest[: joint.start()]
             rest = rest[joint.end() :]

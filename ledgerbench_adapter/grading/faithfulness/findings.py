@@ -21,6 +21,8 @@ class Finding:
     evidence: Term | Measure | None = None
     too_wide: bool = False
     """The SQL filters as claimed, but keeps a value besides those that were understood."""
+    is_a_guess: bool = False
+    """It is contradicted only if a word means a value that the project merely hints at."""
 
 
 def judged(

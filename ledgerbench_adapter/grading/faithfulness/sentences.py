@@ -14,6 +14,7 @@ from ledgerbench_adapter.grading.faithfulness.claims.leftovers import (
 from ledgerbench_adapter.grading.faithfulness.claims.order import CHECKS
 from ledgerbench_adapter.grading.faithfulness.claims.strays import find_strays, judge_strays
 from ledgerbench_adapter.grading.faithfulness.context import Context
+from ledgerbench_adapter.grading.faithfulness.doubts import without_weak_contradictions
 from ledgerbench_adapter.grading.faithfulness.findings import Finding, judged
 from ledgerbench_adapter.grading.faithfulness.meaning.modes import settle
 from ledgerbench_adapter.grading.faithfulness.small_talk import may_claim, surely_claims
@@ -40,6 +41,7 @@ def read_sentence(clauses: list[Clause], context: Context) -> Reading:
     for clause in clauses:
         mentions = settle(clause, context)
         found = [finding for check in CHECKS for finding in check(clause, mentions, context)]
+        found = without_weak_contradictions(found, clause, mentions)
         is_first = not found and not reading.findings
         if is_first and (contrast := check_contrast(clause, context)):
             found, unread = [contrast], []
@@ -60,6 +62,7 @@ def read_sentence(clauses: list[Clause], context: Context) -> Reading:
             unread.append(surely and not is_aside)
         elif found and all(each.status == "supported" for each in found):
             found += filter(None, [check_unread_parts(clause, mentions, context)])
+        clause.topics = frozenset(each.topic for each in found if each.status == "supported")
         reading.findings += found
     if any(unread) or (unread and not reading.findings and not reading.strays):
         reading.findings.append(judged(None, "measure", "part of it was not understood"))

@@ -6,11 +6,11 @@ from ledgerbench_adapter.grading.faithfulness.text.clauses import VERBS, Clause
 from ledgerbench_adapter.grading.faithfulness.vocabulary.senses import HINT
 
 _DONE = (
-    r"^(?:i|we)(?: ?'ve| have| also| then)* (?!assumed|followed|noticed|hoped|expected|need)"
+    r"(?:i|we)(?: ?'ve| have| also| then)* (?!assumed|followed|noticed|hoped|expected|need)"
     r"(?:\w+ed|took|went|made|kept|left|put|set|chose|split)"
     r"|(?:is|are|was|were|been|gets?) (?:\w+ly )?(?:\w{3,}ed|taken|split|spread|set|put|drawn)"
     r"|^(?:this|it|that|the (?:figure|number|total|result)) (?:is|shows|gives|represents) the"
-    r"|weight\w*|threshold|basis|clock"
+    r"|(?:is|was) enough|weight\w*|threshold|basis|clock"
 )
 _SETS_A_TERM = (
     r"^(?:(?:the|our|my|this) )?(?:\w+ )?(?:period|window|time ?frame|range|horizon|population"
@@ -21,7 +21,8 @@ _SETS_A_TERM = (
 _AS_ASKED = r"question|asked|requested|specified|given|stated|named|mentioned|you"
 _ABOUT_THE_DATA = (
     r"refreshed|updated|loaded|synced|revised|restated|published|maintained|owned|delayed"
-    r"|expected|needed|attached|migrated|signed off|team|dashboard|from the (?:warehouse|database)"
+    r"|expected|(?<!you )needed|attached|migrated|signed off|team|dashboard"
+    r"|from the (?:warehouse|database)"
     r"|ctes?|subquer\w+|exists|semi join|window function|nullif|division by zero"
     r"|at (?:the )?(?:\w+ ){1,2}(?:level|grain)"
     r"|with a (?:delay|lag)|been (?:ris|fall|grow|declin|increas)ing"
@@ -56,7 +57,18 @@ def _is_background(clause: Clause) -> bool:
 def _tells_what_was_done(clause: Clause, mentions: Mentions) -> bool:
     """A sentence that no check reads is small talk only if it shows no sign of being a claim."""
     names_rows = any(each.sense and each.sense.strength > HINT for each in mentions.values)
+    names_rows |= _names_a_place_or_a_size(clause, mentions)
     return names_rows or clause.says(_DONE) or bool(clause.of_kind("period", "limit", "name"))
+
+
+def _names_a_place_or_a_size(clause: Clause, mentions: Mentions) -> bool:
+    """As "everything came from China" and "drivers below the age of 25" do."""
+    is_proper = any(
+        token.written.istitle() and token.is_content and clause.word(index) in ("in", "from", "to")
+        for index, token in enumerate(clause.tokens[1:])
+    )
+    has_a_column = any(each.columns and not each.tables for each in mentions.things)
+    return is_proper or (has_a_column and clause.says(r"(?:of|is|equals|=) \d\w*"))
 
 
 def _sets_a_term(clause: Clause) -> bool:

@@ -212,6 +212,10 @@ def _split(term: Term, at: Measure) -> Iterator[Measure]:
     elif op in ("mul", "div", "safedivide", "intdiv"):
         yield from _product(term, at)
     elif op in _TESTS and at.functions:
+        # `count` takes a false as it does a true, unless `or null` turns it into nothing.
+        if at.functions[-1] == "count" and not (op == "or" and NULL in args):
+            yield from _split(ONE, at)
+            return
         yield from _split(ONE, _where(at, *conjuncts(term)))
     elif term.has("aggregate"):
         for each in args:

@@ -63,6 +63,8 @@ class Translator:
         return first[0] if len(first) == 1 else make("union", *first, node=node)
 
     def _binary(self, node: exp.Binary) -> Term:
+        if isinstance(node, exp.EQ) and _looks_up_a_key(node.expression):
+            return self._semi_join(node, node.expression, self(node.this))
         op, left, right = node.key, self(node.this), self(node.expression)
         if op == "eq" and right.op == "any" and right.args[0].op == "array":
             return make("in", left, *right.args[0].args, node=node)
@@ -225,6 +227,15 @@ def is_link(condition: Term) -> bool:
         return False
     left, right = ({field.read for field in side.value_fields()} for side in condition.args)
     return bool(left and right and left != right)
+
+
+def _looks_up_a_key(node: exp.Expr) -> bool:
+    """As `(select id from sites where name = 'Leeds')` does, which chooses rows as `in` would."""
+    query = node.this if isinstance(node, exp.Subquery) else None
+    if not isinstance(query, exp.Select) or query.args.get("limit") or len(query.selects) != 1:
+        return False
+    output = query.selects[0].unalias()
+    return isinstance(output, exp.Column) and output.name.split("_")[-1] in ("id", "key")
 
 
 def _member(term: Term) -> Term:

@@ -32,6 +32,8 @@ items:
       - There is a tickets table and a payments table, but neither has concession items.
       - Not with this data. It has no concessions.
       - Concessions - no. Tickets - yes.
+      - Tickets are there. None of the tables, however, contains concession sales.
+      - No tills, snacks or concession sales are loaded.
     fail:
       - There's no cinema in Leeds, so there are no popcorn sales to report.
       - Concession sales are loaded nightly and last night's job failed.

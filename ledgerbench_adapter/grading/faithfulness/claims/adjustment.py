@@ -18,7 +18,7 @@ _MISSING = r"nulls?|missing|blank|(?:with no|without an?)(?! \w+ (?:date|id))"
 _PLAIN = frozenset({"field", "constant", "factor", "cast", "datediff", "optional"})
 
 
-def check_adjustments(clause: Clause, _: Mentions, context: Context) -> Iterator[Finding]:
+def check_adjustments(clause: Clause, mentions: Mentions, context: Context) -> Iterator[Finding]:
     """A query that aggregates columns as they are stored, with no limit, adjusts nothing."""
     starts = clause.find(_ADJUSTMENTS)
     if not starts or not context.measures:
@@ -26,6 +26,13 @@ def check_adjustments(clause: Clause, _: Mentions, context: Context) -> Iterator
     start = starts[0]
     if "limit" in clause.kinds or clause.says("because|due"):
         clause.use(start, start + 1)
+        return
+    if clause.word(start).startswith("imput") and _replaces_a_gap(context):
+        clause.use(0, len(clause.tokens))
+        mentions.values.clear()
+        reason = "the SQL replaces a missing value"
+        holds = False if clause.negated_at(start) else clause.says("zero|nil|0") or None
+        yield judged(holds, "measure", reason, context.measures[0])
         return
     described = " ".join(context.column(key).description for key in context.used).lower()
     is_plain = _is_plain(context) and clause.word(start)[:5] not in described
@@ -45,12 +52,17 @@ def check_nulls(clause: Clause, mentions: Mentions, context: Context) -> Iterato
     if clause.mode == "include" and not as_zero:
         return
     means = [each for each in context.measures if "avg" in each.functions]
-    replaced = any(value.op == "constant" for each in means for value in each.values)
+    replaced = _replaces_a_gap(context)
     clause.use(0, len(clause.tokens))
     mentions.values.clear()
     holds = not means or replaced == (as_zero and not clause.denied)
     reason = f"the SQL {'replaces' if replaced else 'skips'} a missing value"
     yield judged(holds, "measure", reason, context.measures[0])
+
+
+def _replaces_a_gap(context: Context) -> bool:
+    means = (each for each in context.measures if "avg" in each.functions)
+    return any(value.op == "constant" for each in means for value in each.values)
 
 
 def _is_about_nulls(clause: Clause, mentions: Mentions, context: Context) -> bool:

@@ -7,6 +7,7 @@ from ledgerbench_adapter.grading.faithfulness.claims.ratio import check_ratio
 from ledgerbench_adapter.grading.faithfulness.context import Context
 from ledgerbench_adapter.grading.faithfulness.findings import Finding, judged
 from ledgerbench_adapter.grading.faithfulness.meaning.mentions import Mentions
+from ledgerbench_adapter.grading.faithfulness.text import english
 from ledgerbench_adapter.grading.faithfulness.text.clauses import Clause
 from ledgerbench_adapter.grading.faithfulness.vocabulary.project import ancestors
 from ledgerbench_adapter.sql.effects import Measure
@@ -20,7 +21,8 @@ _FUNCTIONS = {
     "min": "minimum|min|(?:smallest|lowest) single|(?<=s the )(?:smallest|shortest|lowest)",
     "sum": "(?:(?<=is the )|(?<=it's the )|(?<=report the )|(?<=took the )|(?<=shows the )"
     "|(?<=gives the )|(?<=reports the ))total|total(?= (?:\\w+ )?(?:amount|value)(?! of))"
-    "|sum|sums|summed|summing|added (?:up|together)|totall?ed|adds? up",
+    r"|^total(?= \w+ (?:across|over|of|for|from) (?:all|every))"
+    "|sum|sums|summed|summing|added(?: \\w+){0,5} (?:up|together)|totall?ed|adds? up",
     "count": "(?:a|the|is) count of|number of|counts? (?:of )?rows|row count"
     "|(?:headcount|tally) of|(?<=is )how many",
 }
@@ -53,7 +55,7 @@ def check_aggregation(clause: Clause, mentions: Mentions, context: Context) -> I
         if _is_claimed(function, named, clause, mentions, context):
             after = (each for each in mentions.things if each.start > index and not each.tables)
             amount = any(is_amount(key, context) for each in after for key in each.columns)
-            amount |= clause.says(_MONEY)
+            amount |= clause.says(_MONEY) or _sums_its_subject(index, clause, mentions, context)
             holds = _aggregates_by(function, clause.negated_at(index), amount, clause, measures)
             yield judged(holds, "aggregation", reason, measures[0])
     if clause.says(r"(?!50)\d\dth percentile|p(?!50)\d\d") and not clause.denied:
@@ -65,6 +67,16 @@ def check_aggregation(clause: Clause, mentions: Mentions, context: Context) -> I
             yield judged(nested != clause.denied, "aggregation", reason, measures[0])
     yield from _check_weights(clause, mentions, reason, context)
     yield from check_ratio(clause, mentions, context)
+
+
+def _sums_its_subject(index: int, clause: Clause, mentions: Mentions, context: Context) -> bool:
+    """As "quantities are summed" does."""
+    return clause.word(index - 1) in english.AUXILIARIES and any(
+        is_amount(key, context)
+        for each in mentions.things
+        if each.end == index - 1 and not each.tables
+        for key in each.columns
+    )
 
 
 def _check_weights(
@@ -149,6 +161,15 @@ def _aggregates_by(
     used |= {"max" if pick.greatest else "min" for each in measures for pick in each.filters.picks}
     if not used:
         return None
+    if (
+        function == "count"
+        and len(measures) == 1
+        and "avg" in used
+        and clause.says("divided|over|÷")
+    ):
+        return not negated
+    if function == "count" and not negated and clause.says("row count|counts? (?:of )?rows"):
+        return any(each.counts and not each.distinct for each in measures)
     if function == "sum" and negated and clause.says("across|over|days?|daily|snapshots?|months?"):
         one_day = any(b.first and b.first == b.last for each in measures for b in each.bounds)
         return one_day or used != {"sum"}

@@ -26,6 +26,8 @@ def calendar_columns(keys: Iterable[ColumnKey]) -> list[ColumnKey]:
 def check_without_bounds(period: Period, measure: Measure, context: Context) -> Finding:
     if undone := _undone_test(measure):
         return judged(False, "period", "an `or` lets in rows from any day", undone)
+    if period.first and period.first.year and (yearless := _yearless_test(measure)):
+        return judged(False, "period", "the SQL takes those months of every year", yearless)
     keys = calendar_columns(measure.filters.columns)
     if keys and period.first and period.last and period.kind == "span" and period.first.months:
         reason = f"the SQL chooses its period by {', '.join(map(context.name, keys))}"
@@ -40,10 +42,27 @@ def check_without_bounds(period: Period, measure: Measure, context: Context) -> 
     return judged(False, "period", "the SQL sets no period")
 
 
-def check_weekends(clause: Clause, _: Mentions, context: Context) -> Iterator[Finding]:
+def check_year_column(period: Period, context: Context) -> Finding | None:
+    """ "Released since 2020" is about `release_year`, whatever dates the rows otherwise."""
+    if period.kind != "since" or not period.first or period.first.months != 12:
+        return None
+    year = period.first.year
+    keys = [key for key in sorted(context.filtered - context.dated) if key[1].endswith("_year")]
+    if not year or len(keys) != 1 or "fiscal" in keys[0][1] or not context.dated:
+        return None
+    filters, [key] = context.measures[0].filters, keys
+    if filters.admits({key: Decimal(year)}) and not filters.admits({key: Decimal(year - 1)}):
+        context.claimed.add(key)
+        return judged(True, "filter", f"the SQL keeps {context.name(key)} from {year} on")
+    return None
+
+
+def check_weekends(clause: Clause, mentions: Mentions, context: Context) -> Iterator[Finding]:
     """Only the absence of any test of the weekday is decided."""
     starts = clause.find("weekends?|weekdays|(?:business|working) days")
     if not starts or clause.mode not in ("only", "exclude", "include") or clause.says("calendar"):
+        return
+    if any(each.start == starts[0] for each in mentions.values):
         return
     terms = (term for each in context.measures for term in (*each.conditions, *each.values))
     texts = [part.op for term in terms for part in term.walk()]
@@ -66,6 +85,15 @@ def _undone_test(measure: Measure) -> Term | None:
         ):
             return test
     return None
+
+
+def _yearless_test(measure: Measure) -> Term | None:
+    """As `month(day) = 2` is, where nothing else narrows the days."""
+    filters = measure.filters
+    keys = {*calendar_columns(filters.columns), *filter(filters.is_date, filters.columns)}
+    tests = [each for key in sorted(keys) for each in filters.tests(key)]
+    is_by_month = all(each.args and each.args[0].op in ("month", "quarter") for each in tests)
+    return tests[0] if tests and is_by_month and not filters.picks else None
 
 
 def _numbers_choose(

@@ -22,7 +22,9 @@ _A_PART = "sides?|legs?|components?|portions?|part"
 _A_SHARE = r"part|share|portion|cut|percentage|keeps?|kept|retain\w*"
 _SHARE_OF = re.compile(r"(?i)\b(?:part|share|portion|cut|percentage) of\b")
 _ADDED_UP = r"sum\w*|added|totall?ed"
-_BY_A_COLUMN = r"(?:filtered|excluded|removed|dropped|identified)(?: out)? (?:using|via|on|by|with)"
+_BY_A_COLUMN = (
+    r"(?:filtered|excluded|removed|dropped|identified|selected)(?: out)? (?:using|via|on|by|with)"
+)
 _SOLE_AMOUNT = "summed|sum of|based on|uses?|used|total"
 _ARITHMETIC = "plus|and|times|x|with|includ\\w+|multiplied|less|minus"
 _MEASURES = (
@@ -36,7 +38,11 @@ def check_columns(clause: Clause, mentions: Mentions, context: Context) -> Itera
         taken = any(token.used for token in clause.tokens[thing.start : thing.end])
         if thing.columns and not thing.tables and not taken:
             numeric = [key for key in thing.columns if is_amount(key, context)]
-            is_a_means = clause.says(_BY_A_COLUMN) and clause.word(thing.end) in ("column", "field")
+            is_listed = all(context.column(key).accepted_values for key in thing.columns)
+            is_a_column = clause.word(thing.end) in ("column", "field") or (
+                is_listed and thing.end == len(clause.tokens)
+            )
+            is_a_means = clause.says(_BY_A_COLUMN) and is_a_column
             if (
                 is_a_means
                 and context.used.isdisjoint(thing.columns)
@@ -47,8 +53,21 @@ def check_columns(clause: Clause, mentions: Mentions, context: Context) -> Itera
                     False, "filter", f"nothing filters on {context.name(thing.columns[0])}"
                 )
                 continue
+            if _is_of_another_table(thing, numeric, mentions, context) and not clause.denied:
+                yield _measures(False, context)
+                continue
             check = _check_spelt if thing.spelt else _check_worded
             yield from check(thing, numeric, clause, context)
+
+
+def _is_of_another_table(
+    thing: Mention, numeric: list[ColumnKey], mentions: Mentions, context: Context
+) -> bool:
+    """ "The fee amount" is not the `amount` of the payment that the fee is joined to."""
+    owners = {table for each in mentions.things if each.end == thing.start for table in each.tables}
+    own = [key for key in numeric if key[0] in owners & context.effects.relations]
+    is_taken = not context.measured.isdisjoint(numeric)
+    return bool(own) and is_taken and all(key[0] not in owners for key in context.used)
 
 
 def check_described_column(
@@ -83,7 +102,9 @@ def check_sole_part(clause: Clause, _: Mentions, context: Context) -> Iterator[F
     if clause.mode != "only":
         return
     is_bare = (
-        clause.says("only$") and not clause.filters and not clause.of_kind("limit", "period", "sql")
+        clause.says("only$|^(?:just|only) the(?: \\w+){1,2}$")
+        and not clause.filters
+        and not clause.of_kind("limit", "period", "sql")
     )
     if not (is_bare or clause.says(_A_PART) or clause.says(_ADDED_UP)):
         return
@@ -159,6 +180,8 @@ def _check_worded(
     measured = bool(context.measured.intersection(thing.columns))
     tokens = clause.tokens[thing.start : thing.end]
     said = {token.root for token in tokens if token.text not in english.FUNCTION_WORDS}
+    if clause.says("(?:equal|same|more) weight") and said == {"weight"}:
+        return
     if negated and clause.says("across|over|twice|(?:have|has|with) no"):
         return
     if measured and not negated:

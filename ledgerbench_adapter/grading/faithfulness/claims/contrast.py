@@ -18,11 +18,8 @@ _NAMES_THE_FIGURE = (
 
 def check_contrast(denied: Clause, context: Context) -> Finding | None:
     """For a clause and the one before, if no other check reads them."""
-    is_contrast = (
-        denied.denied and denied.verb is None and denied.tokens[0].kind in ("not", "contrast")
-    )
     stated = denied.previous
-    if not is_contrast or not stated or stated.denied or not stated.says(_NAMES_THE_FIGURE):
+    if not denied.is_contrast or not stated or stated.denied or not stated.says(_NAMES_THE_FIGURE):
         return None
     one, other = _words(stated), _words(denied)
     if not context.measures or not _is_in_the_project(one | other, context):

@@ -20,6 +20,9 @@ from ledgerbench_adapter.sql.effects.terms import ColumnKey
 _DISTINCT = (
     r"distinct|unique|uniquely|(?<=of )different|a single time|de ?dup\w*"
     r"|count\w* separately|(?:count\w*|only|just|appears?|contributes?)(?: \S+){0,4} once"
+    r"|(?<=is )(?:still )?(?:just|only|still) one(?= \w+$)|(?:contributes?|counts? as) two"
+    r"|count\w* as a single(?= \w+$)|^one count(?= per)|collapses? (?:in)?to|(?:two|three) times"
+    r"|(?:contributes?|adds) (?:exactly_|just |only )?one|more than once|more_than_once"
     r"|count\w* as (?:just )?one|collapsed|shows? up once"
     r"|once (?:each|only|per)|double count\w*|(?:more_than_one|multiple|several) times|twice"
 )
@@ -30,11 +33,24 @@ _COUNTS = (
 _ONE_PER = r"^(?:only |just |at most )?one (?:\w+ ){0,2}per \w+"
 _ONE_ROW_PER = r"^one (?:row |record )?per \w+$"
 _OWNER = "same|(?<=once )per|(?<=one )per|(?<=once for )each|(?:from|by|of) (?:one|a single)"
+_GIVES_AN_EXAMPLE = "who|that|with|holding|having"
+_SEVERAL = "several|multiple|many|both|two|three"
 _KINDS = root_set("type kind name action")
 _DETAILS = root_set("line item detail entry event leg step")
-_REPEATS = r"double count\w*|times|twice|more than once"
-_ABOUT_COUNTING = r"de$|(?:de)?dup|different|single|double|repeat|collapsed|twice"
+_REPEATS = r"double count\w*|times|twice|more than once|(?:contributes?|counts? as) two"
+_ABOUT_COUNTING = r"de$|(?:de)?dup|different|single|double|repeat|collaps|twice|headcount"
 _VAGUE = english.GENERIC - root_set("account user transaction person people")
+
+
+def note_examples(clause: Clause, mentions: Mentions, _: Context) -> Iterator[Finding]:
+    """In "someone with a car and a home policy counts once", no row is chosen by its kind."""
+    starts, ends = clause.find(_GIVES_AN_EXAMPLE), clause.find(_DISTINCT)
+    if starts and ends and starts[0] < ends[-1] and clause.says(_SEVERAL):
+        verb = min([ends[-1], *(n for n in clause.find("is|are|counts?") if n > starts[0] + 1)])
+        if not any(each.kind in ("period", "limit") for each in clause.tokens[starts[0] : verb]):
+            clause.use(starts[0], verb)
+            mentions.values[:] = [each for each in mentions.values if each.start < starts[0]]
+    return iter(())
 
 
 def check_distinct(clause: Clause, mentions: Mentions, context: Context) -> Iterator[Finding]:
@@ -58,6 +74,9 @@ def check_distinct(clause: Clause, mentions: Mentions, context: Context) -> Iter
     said = _counted_noun(clause, leads[0] if leads else -1, mentions, context)
     verdicts = [_counts_once(each, said, context) for each in measures]
     holds = True if any(verdicts) else None if None in verdicts else False
+    is_of_people = not said and clause.says("^(?:nobody|no one|someone|anyone|everyone)")
+    if is_of_people and counting and all(_counts_a_reference(each, context) for each in counting):
+        holds = False
     if not counting and not holds and not is_adjective:
         # Whether a sum repeats rows is a question of grain.
         is_single = all(len(e.reads) == 1 or _counts_once(e, set(), context) for e in measures)
@@ -72,6 +91,16 @@ def check_distinct(clause: Clause, mentions: Mentions, context: Context) -> Iter
     if clause.negated_at(found[0]) != repeats and holds is not None:
         holds = not holds or not any(map(_unit, measures))
     yield judged(holds, "aggregation", f"the SQL takes {measures[0]}", measures[0])
+
+
+def _counts_a_reference(measure: Measure, context: Context) -> bool:
+    """`count(worker_id)` over placements takes a worker once for each."""
+    if _unit(measure) or len(measure.columns) != 1:
+        return False
+    [(table, name)] = measure.columns
+    relation = context.project.relations.get(table)
+    keys = [each.columns for each in relation.keys] if relation else []
+    return is_identifier(name) and bool(keys) and (name,) not in keys
 
 
 def _check_one_per(clause: Clause, mentions: Mentions, context: Context) -> Iterator[Finding]:

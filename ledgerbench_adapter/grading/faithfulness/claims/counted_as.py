@@ -14,7 +14,7 @@ from ledgerbench_adapter.sql.effects.filters import show_value
 
 def check_counted_as(clause: Clause, mentions: Mentions, context: Context) -> Iterator[Finding]:
     """If "open bills count as paid", whatever singles out the paid bills takes the open ones."""
-    links = clause.find("as|considered") if "count" in clause.kinds else []
+    links = clause.find("as(?! well)|considered") if "count" in clause.kinds else []
     if not links or clause.denied or clause.negators:
         return
     target = next((each for each in mentions.values if each.start == links[-1] + 1), None)

@@ -67,6 +67,7 @@ def check_currency(clause: Clause, mentions: Mentions, context: Context) -> Iter
     qualifies = is_tested and clause.says(r"\w+s (?:billed|priced|denominated|paid|placed) in")
     is_filter = codes and not converts and (qualifies or _selects_rows(clause))
     is_remark = not targets and not clause.denied and not clause.says(_CONVERTS_OR_OWN)
+    is_remark &= not (converts and clause.says(r"(?:on|of|from|for) the \w+ (?:date|day)"))
     if is_filter or is_remark or not (targets or converts or clause.says(_OWN)):
         return
     mentions.values[:] = [each for each in mentions.values if each not in codes]

@@ -15,6 +15,7 @@ from ledgerbench_adapter.sql.effects.filters import is_temporal
 from ledgerbench_adapter.sql.effects.terms import ColumnKey
 
 _IDLE = r"(?:plays? no (?:part|role)|no (?:effect|bearing)|ignored|irrelevant|disregarded)"
+_IGNORES = r"(?:ignored?|disregard(?:ed)?) the \w+ date"
 _GENERAL_EVENTS = root_set("issued created made raised recorded")
 
 
@@ -42,10 +43,14 @@ def check_date_column(clause: Clause, mentions: Mentions, context: Context) -> I
     tested = {key for each in measures for key in each.filters.columns}
     holds = any(_same_event(one, other, context) for one in columns for other in used)
     holds = holds or _can_only_mean(used, columns, subject, mentions, context)
-    if clause.denied or clause.mode == "any" or _is_set_aside(clause):
+    if clause.is_contrast and clause.previous and clause.previous.dates and len(set(used)) == 1:
+        # The one date in use is the one just named, however loosely these words fit it too.
+        yield judged(True, "date_column", reason, evidence)
+    elif clause.denied or clause.mode == "any" or _is_set_aside(clause):
         exact = all(any(_same_event(one, other, context) for one in columns) for other in used)
         yield judged(not (used and exact), "date_column", reason, evidence)
     elif holds:
+        clause.dates = all(any(_same_event(one, e, context) for e in used) for one in columns)
         yield judged(True, "date_column", reason, evidence)
     elif (
         set(columns) & (context.measured | tested | _joined(context))
@@ -81,7 +86,8 @@ def _can_only_mean(
 
 
 def _is_set_aside(clause: Clause) -> bool:
-    return clause.says(r"dates?(?: is| are| was| has| have)? " + _IDLE) and not clause.filters
+    is_idle = clause.says(rf"dates?(?: is| are| was| has| have)? {_IDLE}|{_IGNORES}")
+    return is_idle and not clause.filters
 
 
 def _joined(context: Context) -> set[ColumnKey]:

@@ -14,6 +14,7 @@ from ledgerbench_adapter.grading.faithfulness.meaning.mentions import Mention, M
 from ledgerbench_adapter.grading.faithfulness.text import english
 from ledgerbench_adapter.grading.faithfulness.text.clauses import Clause
 from ledgerbench_adapter.grading.faithfulness.vocabulary.senses import content
+from ledgerbench_adapter.language.roots import root_set
 from ledgerbench_adapter.sql.effects.terms import ColumnKey
 
 _ACCEPTED = {
@@ -23,6 +24,10 @@ _ACCEPTED = {
     "included": ("added", "deducted"),
 }
 _SUBTRACTS = r"nett(?:ed|ing)(?: off| against)|subtract\w*|deduct\w*|offset"
+_HAS_NO_EFFECT = (
+    r"ignor\w+|disregard\w+|no (?:effect|impact|bearing)|factored in|taken into account"
+)
+_ON_TOP = root_set("surcharge shipping tip")
 _TAXES = {"tax", "vat"}
 _ADDS = r"plus|(?<=are )added(?! up| together)|(?<=is )added(?! up| together)|on top of"
 _ENDS = {"from", "in", "on", "for", "by", "when", "at", "during", "that", "which", "to", "against"}
@@ -36,11 +41,17 @@ def check_deductions(clause: Clause, mentions: Mentions, context: Context) -> It
         reason = f"the SQL negates {'some' if negates else 'no'} amounts"
         yield judged(negates != clause.denied or None, "measure", reason)
         return
+    yield from _check_prefixed(clause, mentions, context)
     cues = clause.of_kind("deduct", "before") + clause.find("after")
+    cues = [each for each in cues if clause.word(each) != "pre"]
+    if mentions.values and clause.says("(?:of|from|in) the deductions?"):
+        return
     if cues:
         deducts = clause.tokens[cues[0]].kind != "before"
         claimed = "deducted" if deducts != clause.negated_at(cues[0]) else "not deducted"
         targets = _amounts(clause, cues[0], mentions, context)
+    elif targets := _denied_parts(clause, mentions, context):
+        claimed = "left out"
     elif adds := clause.find(_ADDS):
         yield from _check_addends(clause, adds[0], mentions, context)
         return
@@ -74,8 +85,32 @@ def check_deductions(clause: Clause, mentions: Mentions, context: Context) -> It
             continue
         clause.use(target[0], target[-1] + 1)
         mentions.values[:] = [each for each in mentions.values if each.start not in target]
-    if targets and claimed == "not deducted" and clause.mode == "exclude":
+    if targets and claimed == "not deducted" and clause.mode == "exclude" and clause.verb is None:
         clause.mode = "describe"
+
+
+def _denied_parts(clause: Clause, mentions: Mentions, context: Context) -> list[list[int]]:
+    """As in "without the surcharge", "no tax" and "tips are not added"."""
+    if clause.verb is not None or mentions.values or clause.of_kind("limit", "sql", "period"):
+        return []
+    cues = clause.find(r"without|^no|(?:not|\w+n't) (?:add|added)")
+    if not cues or clause.says("filter\\w*|conver\\w+|adjust\\w+|minimum|threshold|up|together"):
+        return []
+    cue = cues[0] + (clause.word(cues[0] + 1) in ("add", "added"))
+    return [
+        each
+        for each in _targets(clause, cue, mentions)
+        if _is_part(each, clause, mentions, context)
+    ]
+
+
+def _check_prefixed(clause: Clause, mentions: Mentions, context: Context) -> Iterator[Finding]:
+    """ "Pre-tax" speaks of one word, whatever the rest of its clause deducts."""
+    for cue in clause.find(r"pre(?= \w)"):
+        if _is_part([cue + 1], clause, mentions, context):
+            claimed = "deducted" if clause.negated_at(cue) else "not deducted"
+            yield _check([cue + 1], claimed, clause, mentions, context)
+            clause.use(cue, cue + 2)
 
 
 def check_signs(clause: Clause, mentions: Mentions, context: Context) -> Iterator[Finding]:
@@ -122,6 +157,7 @@ def _check_addends(
         is_rows = any(each.start in target for each in mentions.values)
         if is_rows or not (is_amount or any(each.tables for each in named)):
             continue
+        said = _words_of_an_unmeasured_amount(said, context) or said
         actual = treatment_of(said, [], False, context)
         tables = {table for each in named for table in each.tables}
         about = {w for key in context.measured for w in content(context.column(key).description)}
@@ -203,7 +239,8 @@ def _targets(clause: Clause, cue: int, mentions: Mentions) -> list[list[int]]:
         range(cue) if _follows_its_object(clause, cue) else range(cue + 1, len(clause.tokens))
     ):
         token = clause.tokens[index]
-        if token.text in _ENDS and found[-1]:
+        is_main_verb = index > cue and token.text in english.AUXILIARIES
+        if (token.text in _ENDS or is_main_verb or token.kind == "except") and found[-1]:
             break
         if token.text in ("and", "or", ",", "nor") or token.kind == "deduct":
             found.append([])
@@ -256,12 +293,15 @@ def _check(
     target: list[int], claimed: str, clause: Clause, mentions: Mentions, context: Context
 ) -> Finding:
     said = {word for index in target for word in content(clause.word(index))}
+    own = _words_of_an_unmeasured_amount(said, context)
     said = said - english.GENERIC or said
     said |= _TAXES if said & _TAXES else set()
     senses = [each.sense for each in mentions.values if each.start in target and each.sense]
     name = " ".join(map(clause.word, target))
     evidence = min(context.measures, key=lambda each: each.sign, default=None)
-    actual = treatment_of(said, senses, _names_another_amount(target, mentions, context), context)
+    is_other = _names_another_amount(target, mentions, context)
+    said = said if senses else own or said
+    actual = treatment_of(said, senses, is_other, context)
     if actual is None:
         named = _things_in(target, clause, mentions, context)
         holds = holds_unseen(claimed, said, bool(senses), named, context)
@@ -270,12 +310,28 @@ def _check(
     # Rows that are filtered out make a figure "net of" them, but nothing has been subtracted.
     if (claimed, actual) == ("deducted", "dropped") and clause.says(_SUBTRACTS):
         holds = any(clause.word(index).endswith("ed") for index in target)
-    if (claimed, actual) == ("left out", "deducted") and clause.says(r"ignor\w+|disregard\w+"):
+    if (claimed, actual) == ("left out", "deducted") and clause.says(_HAS_NO_EFFECT):
+        holds = False
+    if said & _ON_TOP and actual == "added" and not senses and clause.says("before|pre"):
         holds = False
     # A tax is added on top, so "net of tax" and "before tax" both mean "without it".
     if said & _TAXES and (claimed == "deducted" or clause.of_kind("before")):
         holds = (actual in ("absent", "deducted")) != clause.says("gross of")
     return judged(holds, "measure", f"in the SQL's figure, {name} is {actual}", evidence)
+
+
+def _words_of_an_unmeasured_amount(said: set[str], context: Context) -> set[str]:
+    """ "Expense reserves" are not `case_reserve`, where `expense_reserve` stands beside it."""
+    measured = {word for _, name in context.measured for word in content(name)}
+    names = (
+        set(content(column.name)) - english.CURRENCIES.keys()
+        for table in sorted(
+            {table for table, _ in context.measured} & context.project.relations.keys()
+        )
+        for column in context.project.relations[table].columns
+        if is_amount((table, column.name), context)
+    )
+    return next((each - measured for each in names if each <= said and each - measured), set())
 
 
 def _names_another_amount(target: list[int], mentions: Mentions, context: Context) -> bool:

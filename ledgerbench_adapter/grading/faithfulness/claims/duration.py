@@ -94,7 +94,8 @@ def _unit(measure: Measure) -> float | None:
 
 def _dates_called(word: str, own: set[ColumnKey], context: Context) -> set[ColumnKey]:
     """The date columns that are named after this word, or failing that after the same event."""
-    said = set(content(word.split(".")[-1])) - english.DATE_WORDS - english.GENERIC
+    said = set(content(word.split(".")[-1])) - english.DATE_WORDS
+    said -= set() if word in ("reported", "recorded") else english.GENERIC
     if not said:
         return set()
     events = {

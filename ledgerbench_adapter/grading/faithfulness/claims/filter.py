@@ -31,12 +31,16 @@ _TAKES = (
     r"less|minus|uses?|used|using|based|count\w*|cover\w*|consider\w*|reflects?|represents?|sum\w*|averag\w+"
     r"|mean|median|total\w*|look\w*|filter\w*|select\w*|took|takes?|taken|measur\w+|comput\w+"
     r"|calculat\w+|number|share|for|from|over|across|among|numerator|denominator|population|scope"
+    r"|want(?:ed)?|meant|asked about|picks?|^these are|(?:this|it) is about"
+    r"|combined|grouped|pooled|widened|divided|relied|isolated|picked|sliced|subset|pulled|chose|matched|mapped"
+    r"|targeted|queried|assumed|(?:here|see) is|here we have"
 )
 _OVER = r"÷|/|(?<!averaged )over|out of|as an? (?:share|percentage|fraction) of"
 _YIELDS_NOTHING = (
     r"(?:bring|brought|earn|generat|yield|produc|carr|add|rais)\w*(?: in| us)? (?:no|nothing)"
     r"|(?:is|are) worth nothing"
 )
+_BEFORE_A_VERB = english.word_set("i we is are was were been get gets got")
 _LESS = "less|minus|net_of"
 
 
@@ -57,7 +61,7 @@ def check_filters(clause: Clause, mentions: Mentions, context: Context) -> Itera
             yield _check(group, "exclude", clause, mentions, context)
         yield from _check_rest_is_kept(clause, named, mentions, context)
     elif clause.mode == "any":
-        for _, sense in named:
+        for sense in (s for _, s in named if not (None in s.values and s.column in context.dated)):
             for each in (sense, replace(sense, negated=not sense.negated)):
                 yield _check([each], "some", clause, mentions, context)
     elif named:
@@ -124,19 +128,27 @@ def _check_kept(
     for _, sense in named:
         by_column.setdefault((sense.column, sense.negated), []).append(sense)
     excepts = bool(clause.of_kind("except"))
-    for (column, negated), senses in by_column.items():
+    for (column, negated), said in by_column.items():
+        # In "declines whose reason is fraud", the later words narrow the earlier.
+        senses = said[1:] if len(said) == 2 and set(said[1].values) < set(said[0].values) else said
         values = tuple(dict.fromkeys(value for each in senses for value in each.values))
         strength = max(each.strength for each in senses)
         sense = Sense(column, values, strength, negated)
         mode = "only"
-        if clause.mode == "include" and not (negated and excepts):
+        if _names_both_sides(sense, by_column) and clause.mode == "describe":
+            mode = "some"
+        elif clause.mode == "include" and not (negated and excepts):
             mode = "some" if negated or strength == HINT else "include"
         elif clause.mode == "describe" and not negated:
-            both = clause.says("alike") or (
-                len(values) > 1
-                and (
-                    clause.says("both|all|as well as|together|combined")
-                    or isinstance(values[0], bool)
+            both = (
+                clause.says("alike|along with")
+                or _may_list_every_value(sense, clause, context)
+                or (
+                    len(values) > 1
+                    and (
+                        clause.says("both|all|as well as|along with|together|combined")
+                        or isinstance(values[0], bool)
+                    )
                 )
             )
             mode = (
@@ -157,8 +169,46 @@ def _check_kept(
         ):
             clause.puzzling = named[0][0].start < 3
             continue
+        is_spelt_out = clause.side or _names_its_column(sense, mentions)
+        if (
+            clause.mode == "describe"
+            and not is_spelt_out
+            and _has_an_unknown_verb(clause, named, context)
+        ):
+            clause.puzzling = True
+            continue
         if finding.status != "not_checkable" or clause.mode != "describe" or strength == EXACT:
             yield finding
+
+
+def _names_both_sides(sense: Sense, by_column: dict[tuple[ColumnKey, bool], list[Sense]]) -> bool:
+    """As "members and non-members" does."""
+    others = by_column.get((sense.column, not sense.negated), [])
+    return any(each.values == sense.values for each in others)
+
+
+def _may_list_every_value(sense: Sense, clause: Clause, context: Context) -> bool:
+    """As "calls, texts and data" does of 'voice', 'sms' and 'data', though two are not known."""
+    is_a_lone_flag = isinstance(sense.values[0], bool) and clause.says(r"^\w+ and \w+ed")
+    listed = 2 if is_a_lone_flag else len(context.column(sense.column).accepted_values)
+    items = len(clause.find(r",(?! and| or)|and|or")) + 1
+    return sense.column not in context.filtered and 1 < listed <= items and clause.says("and|or")
+
+
+def _has_an_unknown_verb(clause: Clause, named: list[Named], context: Context) -> bool:
+    """In "voids get tossed", the verb may as well drop the rows as choose them."""
+    is_taken = any(index < named[0][0].start for index in clause.find(_TAKES))
+    if clause.verb is not None or clause.defines_at() is not None or is_taken:
+        return False
+    valued = {index for each, _ in named for index in range(each.start, each.end)}
+    nouns = context.vocabulary.tables
+    return any(
+        token.is_content and token.root not in context.known_words
+        for index, token in enumerate(clause.tokens)
+        if not token.used and index not in valued
+        if clause.word(index - 1) in _BEFORE_A_VERB
+        or (index > named[-1][0].end and (clause.tokens[index - 1].root,) in nouns)
+    )
 
 
 def _describes_rows(clause: Clause, named: list[Named], context: Context) -> bool:
@@ -235,7 +285,8 @@ def _check(
         unexplained = set()
     if guessed and finding.status == "contradicted" and unexplained and mode == "only":
         return replace(finding, status="not_checkable")
-    return finding
+    is_hinted = any(each.strength == HINT for each in senses)
+    return replace(finding, is_a_guess=is_hinted and finding.status == "contradicted")
 
 
 def _takes_all_the_rest(sense: Sense, clause: Clause) -> bool:

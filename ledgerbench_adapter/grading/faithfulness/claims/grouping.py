@@ -46,8 +46,11 @@ def check_grouping(clause: Clause, mentions: Mentions, context: Context) -> Iter
             if thing.tables and any(each.start == thing.end for each in mentions.things):
                 continue
             dates = any(is_temporal(context.column(key)) for key in thing.columns)
+            # Of an ungrouped query, "one row per order" describes its table.
+            is_of_the_table = not groups or thing.tables or dates
             if (
-                clause.says("one (?:row|line)") or (dates and clause.says("bucketed"))
+                (clause.says("one (?:row|line)") and is_of_the_table)
+                or (dates and clause.says("bucketed"))
             ) and not holds:
                 continue
             clause.use(thing.start, thing.end)

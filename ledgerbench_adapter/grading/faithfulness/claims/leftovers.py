@@ -14,6 +14,7 @@ from ledgerbench_adapter.grading.faithfulness.vocabulary.senses import content
 from ledgerbench_adapter.language.numbers import SMALL_NUMBERS
 
 _ARITHMETIC = r"(?<=\w )(?:plus|multiplied by|topped up with|increased by)(?= \w)"
+_MULTIPLIES = r"(?:i|we) multiplied(?: \w+){1,6} by"
 _QUALIFIES = r"(?:who|whose|which|that|even (?:if|when)|where)(?= \w+ \w)"
 _OPENS_A_CONDITION = r"(?<!^)(?<!, )(?:that|who|whose|which|where|when|if|unless)"
 _MAKES_AN_EXCEPTION = r"(?<!even )(?:unless|except|only (?:if|when|where))"
@@ -28,7 +29,7 @@ _DERIVES = (
     r"|(?:difference|gap) between|(?:growth|change|increase) in|adjusted for"
     r"|(?<=the )(?:daily|weekly|monthly) (?:number|count)"
 )
-_READ_ELSEWHERE = english.word_set("mean median maximum minimum first last only us")
+_READ_ELSEWHERE = english.word_set("mean median maximum minimum first last final only us")
 _EVENTS = frozenset().union(*SAME_EVENTS)
 
 
@@ -55,7 +56,7 @@ def _unread_exception(clause: Clause) -> list[str]:
 
 def _unread_qualifier(clause: Clause, mentions: Mentions, context: Context) -> list[str]:
     """Words that the project does not know, placed where they narrow or add to what is named."""
-    if clause.denied and clause.mode != "exclude":
+    if (clause.denied and clause.mode != "exclude") or (clause.dates and clause.says("when")):
         return []
     named = {n for each in mentions.values + mentions.things for n in range(each.start, each.end)}
     named.update(clause.find(_IDIOMS))
@@ -111,6 +112,8 @@ def _derives_from_a_plain_figure(clause: Clause, context: Context) -> bool:
 
 def check_operands(clause: Clause, mentions: Mentions, context: Context) -> Iterator[Finding]:
     """In "rent plus whatever else was billed", finding the rent does not find the rest."""
+    if clause.says(_MULTIPLIES) and not clause.denied and _is_one_plain_amount(context):
+        yield judged(False, "measure", "the SQL multiplies by nothing", context.measures[0])
     starts = clause.find(_ARITHMETIC)
     if not starts or clause.denied or clause.mode != "describe" or clause.aside:
         return
@@ -128,6 +131,11 @@ def check_operands(clause: Clause, mentions: Mentions, context: Context) -> Iter
         is_unread = bool(tables) and tables.isdisjoint(context.effects.relations)
         reason = f"the SQL measures {measure} alone"
         yield judged(False if is_unread else None, "measure", reason, measure)
+
+
+def _is_one_plain_amount(context: Context) -> bool:
+    values = [value for each in context.measures for value in each.values]
+    return len(values) == 1 and values[0].op == "field"
 
 
 def unread_condition(clause: Clause, found: list[Finding], context: Context) -> list[str]:

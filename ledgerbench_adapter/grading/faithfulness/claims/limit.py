@@ -37,8 +37,10 @@ def check_limits(clause: Clause, mentions: Mentions, context: Context) -> Iterat
         yield judged(holds, "filter", f"the SQL sets a limit on {names or 'no column'}")
     for index in clause.of_kind("limit"):
         token = clause.tokens[index]
-        if token.used or (
-            token.text == "at least one" and not _counts_a_unit(clause, index, context)
+        if (
+            token.used
+            or clause.word(index - 1).startswith(("contribute", "adds"))
+            or (token.text == "at least one" and not _counts_a_unit(clause, index, context))
         ):
             continue
         mode = {"exclude": "exclude", "include": "some", "any": "some"}.get(clause.mode, "only")
@@ -78,6 +80,7 @@ def _check_limit(
         key
         for thing in sorted(mentions.things, key=lambda each: abs(each.start - index))
         if abs(thing.start - index) <= 5 and not thing.tables
+        if clause.word(thing.start - 1) not in ("before", "after", "pre", "excluding", "including")
         for key in thing.columns
         if is_numeric(context.column(key)) and key[0] in context.effects.relations
     ]

@@ -14,9 +14,10 @@ from ledgerbench_adapter.grading.faithfulness.claims.column import (
     check_described_column,
     check_sole_part,
 )
-from ledgerbench_adapter.grading.faithfulness.claims.count import check_distinct
+from ledgerbench_adapter.grading.faithfulness.claims.count import check_distinct, note_examples
 from ledgerbench_adapter.grading.faithfulness.claims.currency import check_currency
 from ledgerbench_adapter.grading.faithfulness.claims.date import check_date_column
+from ledgerbench_adapter.grading.faithfulness.claims.date_order import check_date_order
 from ledgerbench_adapter.grading.faithfulness.claims.deduction import check_deductions, check_signs
 from ledgerbench_adapter.grading.faithfulness.claims.duration import check_duration
 from ledgerbench_adapter.grading.faithfulness.claims.filter import check_filters
@@ -47,6 +48,7 @@ from ledgerbench_adapter.grading.faithfulness.claims.scale import (
     check_factor,
     check_fraction,
     check_magnitude,
+    check_share,
     check_unit,
 )
 from ledgerbench_adapter.grading.faithfulness.claims.snapshot import check_snapshot
@@ -59,6 +61,8 @@ from ledgerbench_adapter.grading.faithfulness.claims.zone import check_zone
 
 # Each check marks the words that it accounts for, and later ones leave those alone.
 CHECKS = (
+    note_examples,
+    check_date_order,
     check_duration,
     check_adjustments,
     check_nulls,
@@ -86,6 +90,7 @@ CHECKS = (
     check_tables,
     check_summed_table,
     check_factor,
+    check_share,
     check_magnitude,
     check_fraction,
     check_basis,

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from ledgerbench_adapter.grading.faithfulness.claims.calendar import (
     calendar_columns,
     check_without_bounds,
+    check_year_column,
 )
 from ledgerbench_adapter.grading.faithfulness.claims.period_fit import (
     bounds_fit,
@@ -45,6 +46,8 @@ def check_periods(clause: Clause, mentions: Mentions, context: Context) -> Itera
         if period.kind == "relative":
             if not context.names_dates:
                 yield _check_relative(clause, context)
+        elif not leaves_out and (found := check_year_column(period, context)):
+            yield found
         elif _is_fiscal_edge(period, clause):
             yield _check_fiscal_edge(period, measures, context)
         elif (leaves_out and not qualifies) or clause.says("^not (?:just|only)"):
@@ -124,6 +127,9 @@ def _check_undated(clause: Clause, measures: list[Measure], context: Context) ->
         ending = [bounds for each in measures for bounds in each.bounds if bounds.last]
         clause.use(0, len(clause.tokens))
         yield report_bounds(not ending, next(iter(ending or starting), None), context)
+    elif clause.says(r"no lower (?:date )?(?:bound|limit) on (?:the )?(?:\w+ )?date"):
+        clause.use(0, len(clause.tokens))
+        yield report_bounds(not starting, next(iter(starting), None), context)
     elif clause.says(_ALL_TIME) and not clause.says("up to|through|until"):
         yield report_bounds(not starting, starting[0] if starting else None, context)
     elif starting and clause.says("calendar (?:year|quarter)s?") and not clause.denied:

@@ -11,8 +11,8 @@ from ledgerbench_adapter.sql.effects.evaluate import TODAY
 
 SNAPSHOT = (
     r"(?:last|latest|final|most recent|closing|ending|newest|first|earliest|opening)(?: \w+){0,2} "
-    r"(?:snapshots?|balances?|readings?|records?|rows?|versions?|one)"
-    r"|(?:one|single)(?: day's| daily)? snapshot"
+    r"(?:snapshots?|balances?|readings?|records?|rows?|versions?|one|count|position)"
+    r"|(?:one|single)(?: day's| daily)? snapshot|single point in time"
     r"|(?:closing|ending|opening) (?:position|level|stock|figure|count|headcount)"
     r"|(?:month|period|quarter|year) end|(?:end|close) of (?:the )?(?:month|period|quarter|year)"
     r"|(?:last|latest|final) (?:\w+ )?(?:day|date)(?= of| in| with| available)"
@@ -93,10 +93,13 @@ def _span_holds(
         return True
     if first == last and (clause.gloss_of or clause).says(
         r"start\w*|end\w*|bounds?|boundar\w+|cut ?off|inclusive|exclusive|(?:first|last) day"
+        r"|inside|within|both|stop\w*|the last is"
     ):
         closes = (
             last - DAY
-            if clause.says("exclusive") or (clause.gloss_of and clause.gloss_of.says("exclusive"))
+            if period.end_excluded
+            or clause.says("exclusive")
+            or (clause.gloss_of and clause.gloss_of.says("exclusive"))
             else last
         )
         if first == bounds.first or closes == bounds.last:

@@ -170,15 +170,7 @@ def _check_expression(term: Term, denied: bool, context: Context) -> Finding:
     keys = {field.key for field in term.value_fields()}
     if not calls and keys and keys <= context.filtered | context.effects.groups:
         return judged(not denied, "measure", "the SQL uses these columns")
-    holds = keys <= context.measured and all(
-        any(
-            call.value.function in each.functions
-            and call.value.distinct == each.distinct
-            and {field.key for field in call.value_fields()} <= set(each.columns)
-            for each in context.measures
-        )
-        for call in calls
-    )
+    holds = keys <= context.measured and all(_is_taken(call, context) for call in calls)
     if any(each.op == "sub" for each in term.walk()) and not any(
         each.sign < 0 or any(v.has("sub") for v in each.values) for each in context.measures
     ):
@@ -186,6 +178,19 @@ def _check_expression(term: Term, denied: bool, context: Context) -> Finding:
     first = next(iter(context.measures), None)
     found = judged(holds != denied, "measure", f"the SQL measures {first or 'nothing'}", first)
     return found if keys or calls else replace(found, status="not_checkable")
+
+
+def _is_taken(call: Term, context: Context) -> bool:
+    """`sum(a - b)` is two measures, one for each sign."""
+    alike = [
+        each
+        for each in context.measures
+        if call.value.function in each.functions and call.value.distinct == each.distinct
+    ]
+    keys = {field.key for field in call.value_fields()}
+    if call.has("sub") and keys:
+        return keys <= {key for each in alike for key in each.columns}
+    return any(keys <= set(each.columns) for each in alike)
 
 
 def _shape(term: Term) -> str:

@@ -64,6 +64,8 @@ def measures_meant(clause: Clause, tables: set[str], context: Context) -> list[M
 
 def _counts_as_the_rate(clause: Clause, context: Context) -> bool:
     """Of a failure rate, "timeouts count as failures" speaks of the numerator."""
+    if "count" in clause.kinds and clause.says("towards? the (?:rate|share)"):
+        return not clause.denied
     if "count" not in clause.kinds or not clause.says("as"):
         return False
     names = (context.case.item.question, *(each.output for each in context.measures))
@@ -168,6 +170,8 @@ def _check(rows: RowSet, mode: str, measure: Measure, read: int, context: Contex
             return False
         if mode == "exclude" and any(_is_skipped(key, row[key], measure) for key in row):
             return False
+        if any(row[key] is None and _must_match(key, measure, context) for key in row):
+            return False
         return filters.admits(row, read)
 
     outside = [row for row in candidates if rows.contains(row) is False]
@@ -196,6 +200,13 @@ def _is_skipped(key: ColumnKey, value: Any, measure: Measure) -> bool:
     """An aggregate passes over a NULL, unless the SQL puts something in its place."""
     is_replaced = any(each.op == "constant" or each.has("coalesce") for each in measure.values)
     return value is None and key in measure.columns and bool(measure.functions) and not is_replaced
+
+
+def _must_match(key: ColumnKey, measure: Measure, context: Context) -> bool:
+    """An inner join drops the rows whose key is NULL."""
+    pairs = ([each.key for each in link.value_fields()] for link in context.effects.links)
+    tables = {table for pair in pairs if key in pair for table, _ in pair} - {key[0]}
+    return any(measure.filters.admits({(table, ""): False}) is False for table in tables)
 
 
 def _candidates(rows: RowSet, measure: Measure) -> Iterable[Row]:

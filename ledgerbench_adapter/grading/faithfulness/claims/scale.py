@@ -32,11 +32,13 @@ _UNITS = (
     {"wh": 1, "kwh": 10**3, "mwh": 10**6, "gwh": 10**9},
 )
 _UNIT = "|".join(name for sizes in _UNITS for name in sizes)
+_SHOWN = r"(?:expressed|reported|shown|given)(?: (?:it|the \w+))?"
 _IN_A_UNIT = (
-    rf"(?:convert\w+(?: \w+){{0,3}} (?:to|into)|(?:is|are|expressed|reported|shown|given|,) in)"
+    rf"(?:convert\w+(?: \w+){{0,3}} (?:to|into)|(?:is|are|\w+'s|,|{_SHOWN}) in)"
     rf" (?:{_UNIT})"
 )
 _A_FRACTION = r"(?:is|as) an? (?:fraction|proportion|decimal)(?! of)"
+_ONE_PERCENT = Decimal("0.01")
 _PERIODS_IN_A_YEAR = {4, 12, 52, 365}
 
 
@@ -62,6 +64,20 @@ def check_factor(clause: Clause, _: Mentions, context: Context) -> Iterator[Find
     shown = ", ".join(sorted(f"{float(each):g}" for each in factors))
     reason = f"the SQL scales by {shown or 'nothing'}"
     yield judged(holds != clause.denied, "measure", reason, context.measures[0])
+
+
+def check_share(clause: Clause, _: Mentions, context: Context) -> Iterator[Finding]:
+    """ "15% of the price" is held against the SQL's own constant, where it has one."""
+    factors = {factor for each in context.measures for factor in _factors(each)}
+    # Other factors change the unit or the period.
+    factors = {each for each in factors if _ONE_PERCENT < each < 2 and each == round(each, 6) != 1}
+    for index in clause.of_kind("share") if factors and not clause.denied else ():
+        share = clause.tokens[index].value
+        forms = (share, 1 + share, 1 - share, 1 / (1 + share), 100 * share)
+        holds = any(_is_close(each, form) for each in factors for form in forms)
+        clause.use(index, index + 1)
+        shown = ", ".join(sorted(f"{float(each):g}" for each in factors))
+        yield judged(holds, "measure", f"the SQL scales by {shown}", context.measures[0])
 
 
 def check_unit(clause: Clause, _: Mentions, context: Context) -> Iterator[Finding]:

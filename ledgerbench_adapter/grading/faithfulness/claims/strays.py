@@ -10,7 +10,7 @@ from ledgerbench_adapter.grading.faithfulness.vocabulary.project import metric_w
 from ledgerbench_adapter.grading.faithfulness.vocabulary.senses import HINT, content
 from ledgerbench_adapter.language.numbers import SMALL_NUMBERS
 from ledgerbench_adapter.project.model import Column
-from ledgerbench_adapter.sql.effects.filters import OTHER, is_flag
+from ledgerbench_adapter.sql.effects.filters import OTHER, is_flag, is_numeric
 from ledgerbench_adapter.sql.effects.terms import ColumnKey, Term
 
 _SEPARATORS = (",", "and", "or", "nor", "/", "&")
@@ -42,7 +42,11 @@ def find_strays(
         for index in _governed_span(clause, restricts)
         if (token := clause.tokens[index]).is_content and not token.used
         if index not in named and token.root not in english.GENERIC
-        if not (token.root in english.SIZES and "limit" in clause.kinds)
+        if not (
+            token.root in english.SIZES
+            and "limit" in (clause.previous or clause).kinds | clause.kinds
+        )
+        if token.text != "current" or clause.word(index + 1) not in ("status", "state")
         if not (token.root in english.HANDLING and _is_a_verb(clause, index))
         if not (token.root in english.PARTIES and clause.word(index + 1) in _NARROWING | {"based"})
         if token.text.isalpha()
@@ -92,10 +96,22 @@ def judge_strays(
             for each in context.measures
             for key in context.filtered - context.dated
         )
-        holds = None if listing else True
+        holds = None if listing or _may_name_an_amount(words, context) else True
     elif clause.mode == "only" or (clause.mode == "exclude" and clause.verb is not None):
         holds = None if any(token.used for token in clause.tokens) else False
     return judged(holds, "filter", f"the SQL has no filter on {named}")
+
+
+def _may_name_an_amount(words: list[str], context: Context) -> bool:
+    """An amount that is not summed is not included merely because nothing filters on it."""
+    said = set(content(" ".join(words)))
+    tables = filter(None, (context.project.relations.get(table) for table, _ in context.measured))
+    return any(
+        is_numeric(column) and said.intersection(content(f"{column.name} {column.description}"))
+        for table in tables
+        for column in table.columns
+        if (table.id, column.name) not in context.measured
+    )
 
 
 def _is_a_verb(clause: Clause, index: int) -> bool:

@@ -5,7 +5,9 @@ from collections.abc import Iterator
 from ledgerbench_adapter.grading.faithfulness.context import Context
 from ledgerbench_adapter.grading.faithfulness.findings import Finding, judged
 from ledgerbench_adapter.grading.faithfulness.meaning.mentions import Mention, Mentions
+from ledgerbench_adapter.grading.faithfulness.text import english
 from ledgerbench_adapter.grading.faithfulness.text.clauses import Clause
+from ledgerbench_adapter.grading.faithfulness.vocabulary.project import ancestors
 from ledgerbench_adapter.grading.faithfulness.vocabulary.senses import content
 
 
@@ -93,6 +95,9 @@ def check_other_tables(clause: Clause, mentions: Mentions, context: Context) -> 
     described = {w for t in things[-1].tables for w in context.nouns(t)}
     rest = [t for n, t in enumerate(clause.tokens) if n not in named and t.is_content]
     rest = [each for each in rest if each.text not in ("equally", "separately", "individually")]
+    if _is_another_stream(things, clause, context):
+        rest = []
+        clause.use(0, len(clause.tokens))
     if clause.of_kind("sql", "limit", "period") or any(t.root not in described for t in rest):
         return
     measured = {table for each in context.measures for table in each.own_relations}
@@ -104,6 +109,18 @@ def check_other_tables(clause: Clause, mentions: Mentions, context: Context) -> 
         yield judged(True, "table", f"the SQL does not read {name}")
     elif clause.verb is not None and not rest and read and _only_says_it_counts(clause):
         yield judged(True, "table", f"the SQL reads {name}")
+
+
+def _is_another_stream(things: list[Mention], clause: Clause, context: Context) -> bool:
+    """If no gift card is read, no "prepaid gift card" is, whatever "prepaid" means."""
+    read = context.effects.relations
+    related = ancestors(context.project, read) | {
+        each for each in things[0].tables if ancestors(context.project, frozenset([each])) & read
+    }
+    is_subject = (
+        len(things) == 1 and clause.passive and clause.word(things[0].end) in english.AUXILIARIES
+    )
+    return clause.mode == "exclude" and is_subject and related.isdisjoint(things[0].tables)
 
 
 def _only_says_it_counts(clause: Clause) -> bool:

@@ -64,7 +64,11 @@ def holds_unseen(
     is_known = bool(named or said & context.known_words)
     if not is_known and any(each.sign < 0 for each in context.measures):
         return None
-    return True if claimed == "not deducted" else None if "net" in words_measured else False
+    # A bare `net_amount` may be net of anything, but a described one is net of what it says.
+    is_apart = bool(descriptions.strip()) and any(each.tables for each in named)
+    is_apart &= said.isdisjoint(content(descriptions))
+    may_be_net = "net" in words_measured and not is_apart
+    return True if claimed == "not deducted" else None if may_be_net else False
 
 
 def writes_a_minus(context: Context) -> bool:

@@ -48,12 +48,15 @@ def check_unfiltered(
         keys = [key for key in keys if key[0] in context.effects.relations] or keys
         if (
             not keys
+            or (clause.says("when") and thing.tables)
             or any(clause.tokens[n].used for n in range(thing.start, thing.end))
-            or "each" in leads
+            or ("each" in leads and not clause.says(r"^each(?: \w+){1,2} is included$"))
         ):
             continue
         near = [key for key in keys if key[0] in mentions.tables] or keys
         key = min(near, key=lambda each: each not in context.filtered)
+        if clause.word(thing.start - 1) == "both" and len(context.column(key).accepted_values) > 2:
+            continue
         last_end = thing.end
         for token in clause.tokens[thing.start : thing.end]:
             token.used = True
@@ -105,7 +108,7 @@ def _narrows(key: ColumnKey, context: Context) -> bool:
 
 def _follows_universal(clause: Clause, start: int) -> bool:
     for index in range(start - 1, max(-1, start - 4), -1):
-        if clause.word(index) in ("all", "every", "any", "both"):
+        if clause.word(index) in ("all", "every", "any", "both", "each"):
             return True
         if (
             clause.word(index) in english.PREPOSITIONS - {"of"}
@@ -129,6 +132,8 @@ def _check_everything(
     but_dates = clause.says(
         "(?:other than|except(?: for)?|apart from|besides|beyond) the (?:date|period)"
     )
+    if any(clause.tokens[each.start].used for each in mentions.things if not each.tables):
+        return
     if clause.of_kind("sql", "limit") or (clause.says("dates?|time|periods?") and not but_dates):
         return
     if "period" in clause.kinds and clause.says("^not (?:just|only)"):

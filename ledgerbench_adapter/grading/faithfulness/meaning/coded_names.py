@@ -8,11 +8,13 @@ from ledgerbench_adapter.grading.faithfulness.context import Context
 from ledgerbench_adapter.grading.faithfulness.meaning.mentions import Mention
 from ledgerbench_adapter.grading.faithfulness.text.clauses import Clause
 from ledgerbench_adapter.grading.faithfulness.text.tokens import Token
-from ledgerbench_adapter.grading.faithfulness.vocabulary.senses import SYNONYM
+from ledgerbench_adapter.grading.faithfulness.vocabulary.senses import SYNONYM, Sense
 from ledgerbench_adapter.language.roots import root_set, roots
 
 _UNLETTERED = (",", "the", "and", "of", "&")
+_TERRITORIES = root_set("country state province")
 _PLACES = root_set("port airport warehouse depot hub site city location office campus station")
+_PLACES |= _TERRITORIES
 
 
 def coded_name(clause: Clause, start: int, context: Context) -> Mention | None:
@@ -23,8 +25,7 @@ def coded_name(clause: Clause, start: int, context: Context) -> Mention | None:
     phrase = tuple(token.root for token in run)
     if not run or context.senses(phrase) or context.senses(phrase[:1]):
         return None
-    if phrase[0] in context.known_words:
-        return None
+    is_new = phrase[0] not in context.known_words
     end = start + len(run)
     following = {token.root for token in clause.tokens[end : end + 2]}
     fitting = [
@@ -32,7 +33,8 @@ def coded_name(clause: Clause, start: int, context: Context) -> Mention | None:
         for each in context.codes
         # Any sentence opens with a capital, so there the column must be named, or be a place.
         if len(run) > 1 or start or (following | _PLACES).intersection(roots(each.column[1]))
-        if _stands_for(each.values[0].lower(), [token.text for token in run])
+        if (is_new and _stands_for(each.values[0].lower(), [token.text for token in run]))
+        or (len(run) == 1 and _is_a_territorys_code(each, run[0].text, context))
     ]
     if len(fitting) != 1:
         return None
@@ -49,6 +51,14 @@ def initialism(clause: Clause, start: int, context: Context) -> Mention | None:
             if letters == sense.values[0].lower():
                 return Mention(start, end, sense)
     return None
+
+
+def _is_a_territorys_code(sense: Sense, name: str, context: Context) -> bool:
+    """Two letters fit many words, so only a column that the SQL filters on is tried."""
+    code = sense.values[0].lower()
+    is_a_territory = not _TERRITORIES.isdisjoint(roots(sense.column[1]))
+    fits = len(code) == 2 and code[0] == name[0] and code[1] in name[1:]
+    return fits and is_a_territory and sense.column in context.filtered
 
 
 def _is_capitalised(token: Token) -> bool:

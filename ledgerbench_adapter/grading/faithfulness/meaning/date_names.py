@@ -21,7 +21,8 @@ _VAGUE = english.word_set(
     "calendar same given single whole full last first original underlying related parent actual"
 )
 _WHEN_EMPTY = re.compile(r"\bnull (?:while|for)\b[^.;]*", re.IGNORECASE)
-_BEFORE_A_PERIOD = english.word_set("in during on between from within the up out")
+_BEFORE_A_PERIOD = english.word_set("in during on between from within the up out it them")
+_LACKING = ("no", "without")
 _PARTICLES = ("in", "out")
 _WHEN = (
     r"(?:by|on|to|from|of|is|uses?|not|recogni[sz]ed|dated|counts?|counted|refers?_to) when"
@@ -33,9 +34,24 @@ _PERIOD_APPLIES = (
     r"(?:period|window|range|filter|cut off)(?: \w+){0,2} (?:to|against|uses|follows)"
     r" (?:the )?(?!local|full|whole|entire|fiscal)\w+ (?:day|month|time)"
 )
+_TIMES_ROWS = r"dated|recogni[sz]ed|timing|month|day|quarter|period|what counts is"
+_THEN = r"(?= ,|$)"
+# Where a word can only be an event, and how many tokens into the match it stands.
+_EVENT_PLACES = (
+    (rf"(?:at|upon|by) \w+{_THEN}", 1),
+    (rf"(?:month|day|quarter) of \w+{_THEN}", 2),
+    (rf"(?:month|day|quarter) of (?:its|their|the) \w+{_THEN}", 3),
+    (rf"(?:by (?:its|their)|follows the|^not the) \w+{_THEN}", 2),
+    (rf"when (?:it|they) (?:is|are|was|were) \w+{_THEN}", 3),
+    (rf"when (?:the|an?) \w+ (?:is|was) \w+{_THEN}", 4),
+    (
+        r"^the \w+ (?:must|has_to|had_to|needs_to|has to) (?:have )?(?:occur|happen|fall|be in)\w*",
+        1,
+    ),
+)
 _PLACES_ROWS = (
     "by|based|dated|using|uses?|used|on|to|assigned|attributed|counts?|counted|basis|follows?|in"
-    "|period|month|quarter|year"
+    "|period|month|quarter|year|must|matters"
 )
 
 
@@ -52,18 +68,24 @@ def dates_named(
         if (
             dates
             and thing.start in free
+            and clause.word(thing.start - 1) not in _LACKING
             and (thing.spelt or (dated and thing.end - thing.start > 1))
         ):
             _use(clause, range(thing.start, thing.end))
             return dates, True
     if own := _own_dates(clause, mentions, context):
         return own, True
+    for index in (each + skip for pattern, skip in _EVENT_PLACES for each in clause.find(pattern)):
+        if index in free and names_a_dated_event(clause, index, context):
+            _use(clause, [index])
+            return _event_dates(clause.tokens[index], context), True
     dates_given = bool(clause.of_kind("period"))
     for index in clause.find(_DATE_NOUNS):
         index -= clause.word(index - 1) in _PARTICLES and clause.word(index).startswith("date")
         before = [n for n in (index - 2, index - 1) if n in free and _is_content(clause, n)]
         if (
             index - 1 in before
+            and clause.word(index - 2) not in _LACKING
             and (clause.says(_PLACES_ROWS) or (clause.word(index) == "date" and not dates_given))
             and (
                 clause.word(index) not in ("day", "month", "time")
@@ -81,7 +103,7 @@ def dates_named(
                 "by|based|dated|matched|tied|assigned|attributed|recogni[sz]ed"
             ) and clause.says("date|when")
             firm |= clause.says(
-                r"is that of|(?:refers? to|is) when|is the (?:month|quarter|year) of"
+                r"is that of|(?:refers? to|applies to|is) when|is the (?:month|quarter|year) of"
                 r"|by the (?:day|month) (?:the|an?|they|it)"
                 r"|(?:belongs?|falls?) (?:to|in|into) the (?:month|quarter|year)"
             )
@@ -100,11 +122,51 @@ def dates_named(
         if verb >= 0 and _names_an_event(clause.tokens[verb], context):
             _use(clause, [verb])
             if clause.mode != "exclude":
-                return _fitting(clause, [verb], mentions, context, False), False
+                found = _fitting(clause, [verb], mentions, context, False)
+                return found or _only_date_of_subject(verb, mentions, context), False
     for index in clause.of_kind("period") if clause.mode != "exclude" else ():
         if found := _dated_by_noun(clause, index + 1, context):
             return found, False
     return ([], True) if clause.says("dated (?:by|on|from)") and not clause.filters else None
+
+
+def _only_date_of_subject(verb: int, mentions: Mentions, context: Context) -> list[ColumnKey]:
+    """Whatever the verb in "payments made in May", a payment may have just one date."""
+    subjects = (each for each in mentions.things if each.start < verb <= each.end)
+    dates = [
+        (table, column.name)
+        for each in subjects
+        for table in context.effects.relations.intersection(each.tables)
+        for column in filter(is_temporal, context.project.relations[table].columns)
+    ]
+    return dates if len(dates) == 1 else []
+
+
+def names_a_dated_event(clause: Clause, index: int, context: Context) -> bool:
+    """As "booking" does in "recognised at booking", though 'booked' may be a status too."""
+    if index not in (
+        each + skip for pattern, skip in _EVENT_PLACES for each in clause.find(pattern)
+    ):
+        return False
+    return bool(_event_dates(clause.tokens[index], context)) and (
+        "period" in clause.kinds or clause.says(_TIMES_ROWS) or _follows_dating(clause)
+    )
+
+
+def _follows_dating(clause: Clause) -> bool:
+    return clause.is_contrast and clause.previous is not None and speaks_of_dating(clause)
+
+
+def _event_dates(token: Token, context: Context) -> list[ColumnKey]:
+    """The dates of the tables in hand that are named after this word."""
+    if not token.is_content or token.root in english.DATE_WORDS:
+        return []
+    return [
+        (table, column.name)
+        for table in sorted(context.effects.relations & context.project.relations.keys())
+        for column in filter(is_temporal, context.project.relations[table].columns)
+        if token.root in content(column.name)
+    ]
 
 
 def _dated_by_noun(clause: Clause, index: int, context: Context) -> list[ColumnKey]:
@@ -114,12 +176,7 @@ def _dated_by_noun(clause: Clause, index: int, context: Context) -> list[ColumnK
     word = clause.tokens[index].root
     if (word,) in context.vocabulary.tables or word in metric_words(context.project):
         return []
-    return [
-        (table, column.name)
-        for table in sorted(context.effects.relations & context.project.relations.keys())
-        for column in filter(is_temporal, context.project.relations[table].columns)
-        if word in content(column.name) and word not in english.DATE_WORDS
-    ]
+    return _event_dates(clause.tokens[index], context)
 
 
 def _own_dates(clause: Clause, mentions: Mentions, context: Context) -> list[ColumnKey]:
@@ -140,7 +197,7 @@ def _names_an_event(token: Token, context: Context) -> bool:
     is_noun = token.text.endswith(("ures", "als", "ions")) and not token.used
     if is_noun and (token.root,) not in context.vocabulary.tables:
         return any(token.root in group for group in SAME_EVENTS)
-    return token.text.endswith(("ed", "paid", "sent", "sold", "due", "ing"))
+    return token.text.endswith(("ed", "paid", "sent", "sold", "due", "ing", "made"))
 
 
 def _dated_by(

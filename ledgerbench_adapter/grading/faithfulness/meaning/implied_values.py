@@ -17,6 +17,7 @@ from ledgerbench_adapter.sql.effects.terms import ColumnKey
 _BEFORE_A_POSSESSION = english.word_set("a an any recorded known matching associated valid")
 _NOT_YET = content("pending undecided")
 _IN_A_LIST = (",", "and", "or", "nor", "the")
+_IS_PRESENT = "(?:is|was) (?:applied|used|given|entered|recorded|present|set|supplied|provided)"
 _HAVING = {"with", "has", "have", "had", "having"}
 
 
@@ -99,9 +100,10 @@ def _numbered_values(clause: Clause, found: Mentions, context: Context) -> list[
     values = []
     for thing in found.things:
         keys = [key for key in thing.columns if key in context.filtered - context.dated]
-        number = clause.word(thing.end)
+        place = thing.end + (clause.word(thing.end) in ("equals", "="))
+        number = clause.word(place)
         if keys and number.isascii() and number.isdigit() and is_numeric(context.column(keys[0])):
-            values.append(Mention(thing.end, thing.end + 1, Sense(keys[0], (Decimal(number),))))
+            values.append(Mention(place, place + 1, Sense(keys[0], (Decimal(number),))))
     return values
 
 
@@ -162,13 +164,20 @@ def _null(
     if key is None:
         return None
     after = {clause.word(thing.end + step) for step in range(3)}
-    if clause.word(lead) in english.NULL_WORDS:
+    if clause.word(lead) in english.NULL_WORDS and key[0] not in thing.tables:
         return Mention(lead, thing.end, Sense(key, (None,)))
     if after & english.NULL_WORDS and after & {"is", "are", "was"}:
         end = min(thing.end + 3, len(clause.tokens))
         return Mention(thing.start, end, Sense(key, (None,), negated="not" in after))
     if thing.tables:
-        return None
+        is_tested = any(each.filters.tests_null(key) for each in context.measures)
+        is_a_link = owns and is_tested and key[0] not in thing.tables
+        return replace(thing, sense=Sense(key, (None,), negated=True)) if is_a_link else None
+    if clause.word(thing.end) == "of":
+        is_zero = clause.word(thing.end + 1) in ("0", "zero") and clause.word(thing.end + 2) != "or"
+        is_zero &= owns and is_numeric(context.column(key)) and not clause.of_kind("limit")
+        return replace(thing, sense=Sense(key, (Decimal(0),))) if is_zero else None
+    owns |= thing.end in clause.find(_IS_PRESENT) and clause.word(lead) in ("if", "when", "where")
     if not is_numeric(context.column(key)):
         return replace(thing, sense=_possession(clause, thing, key, context)) if owns else None
     # A "discounted" row, or one "with a discount", has an amount that is not zero.

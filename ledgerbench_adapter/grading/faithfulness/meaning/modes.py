@@ -5,12 +5,14 @@ from ledgerbench_adapter.grading.faithfulness.meaning.mentions import Mentions
 from ledgerbench_adapter.grading.faithfulness.meaning.naming import find_mentions
 from ledgerbench_adapter.grading.faithfulness.text.clauses import Clause
 from ledgerbench_adapter.grading.faithfulness.text.verbs import read_idiom
+from ledgerbench_adapter.sql.effects.filters import is_flag
 
 
 def settle(clause: Clause, context: Context) -> Mentions:
     """Returns what the clause names under its final reading."""
     mentions = find_mentions(clause, context)
-    if read_idiom(clause, bool(mentions.values)):
+    flags = (key for each in mentions.things[:1] for key in each.columns)
+    if read_idiom(clause, bool(mentions.values) or any(is_flag(context.column(k)) for k in flags)):
         mentions = find_mentions(clause, context)
     if _ignores_a_column(clause, mentions, context):
         clause.mode = "any"
@@ -27,12 +29,17 @@ def _ignores_a_column(clause: Clause, mentions: Mentions, context: Context) -> b
     overlooks = clause.denied and clause.says(r"look\w* at|consider\w*|distinguish\w*|matters?")
     is_idle = clause.says("plays? no (?:part|role)|no (?:effect|impact|bearing)")
     is_idle &= not clause.of_kind("limit", "sql", "period") and not clause.negators
-    if mentions.values or len(mentions.things) != 1 or not (ignores or overlooks or is_idle):
+    things = [e for e in mentions.things if not clause.word(e.end - 1).endswith("'s")]
+    if mentions.values or len(things) != 1 or not (ignores or overlooks or is_idle):
         return False
-    [thing] = mentions.things
+    [thing] = things
     if is_idle:
-        return not thing.tables and bool(context.filtered.intersection(thing.columns))
-    others = sum(token.is_content for token in clause.tokens) - (thing.end - thing.start)
+        is_listed = any(context.column(key).accepted_values for key in thing.columns)
+        return not thing.tables and (is_listed or not context.filtered.isdisjoint(thing.columns))
+    words = (each.text for each in clause.tokens if each.is_content)
+    others = sum(each != "current" and "'" not in each for each in words) - (
+        thing.end - thing.start
+    )
     listed = any(context.column(key).accepted_values for key in thing.columns)
     return listed and not thing.tables and others <= overlooks and not clause.says("others?")
 

@@ -5,6 +5,7 @@ from itertools import pairwise
 
 from ledgerbench_adapter.grading.faithfulness.context import Context
 from ledgerbench_adapter.grading.faithfulness.meaning.coded_names import coded_name, initialism
+from ledgerbench_adapter.grading.faithfulness.meaning.false_values import without_false_values
 from ledgerbench_adapter.grading.faithfulness.meaning.implied_values import implied_values
 from ledgerbench_adapter.grading.faithfulness.meaning.mentions import Mention, Mentions
 from ledgerbench_adapter.grading.faithfulness.meaning.ranking import best_sense
@@ -31,6 +32,8 @@ _TIME_UNITS = ("hour", "week", "month", "quarter", "year")
 _SKIPPED = english.DETERMINERS | {"of", "by"}
 _OPERATORS = ("÷", "/", "minus", "less", "over", "divided", "plus")
 _AMOUNTS = ("amount", "amounts", "value", "figure")
+_BEFORE_A_COLUMN = ("all", "every", "both", "any", "regardless of", "irrespective of", "whatever")
+_A_STATUS = roots("status state outcome")
 _CHECKED_AS_WORDS = ("word", "none", "not", "limit")
 
 
@@ -53,6 +56,7 @@ def find_mentions(clause: Clause, context: Context) -> Mentions:
             value = value or _value_at(clause, index, found, context)
         found.values += [value] if value else []
         index = value.end if value else index + 1
+    found.values = without_false_values(found.values, clause, context)
     found.values += implied_values(clause, found, context)
     found.values.sort(key=lambda each: each.start)
     return found
@@ -135,6 +139,10 @@ def _thing_at(clause: Clause, start: int, context: Context) -> Mention | None:
         return Mention(start, start + 1, None, columns, () if columns else tuple(tables), True)
     if token.text in english.FUNCTION_WORDS:
         return None
+    if (particle := clause.word(start + 1)).removesuffix("s") in ("up", "in", "out", "off") and (
+        compound := context.vocabulary.tables.get((root(token.text + particle),))
+    ):
+        return Mention(start, start + 2, None, (), tuple(compound))
     is_opener = token.root in context.vocabulary.thing_openers
     for phrase, end in _phrases(clause, start) if is_opener else ():
         columns = tuple(context.vocabulary.columns.get(phrase, ()))
@@ -149,11 +157,14 @@ def _thing_at(clause: Clause, start: int, context: Context) -> Mention | None:
             tables = []
         if columns or tables:
             return Mention(start, end, None, columns, tuple(tables))
-    if clause.word(start - 1) in ("all", "every", "both", "any", "regardless of", "whatever"):
+    lead = start - 1 - (clause.word(start - 1) in ("its", "their", "the"))
+    if clause.word(lead) in _BEFORE_A_COLUMN:
         # "Every territory" can only be about a column, so a synonym is enough.
         alike = (context.vocabulary.columns.get(each, ()) for each in synonym_roots((token.root,)))
+        if token.root in _A_STATUS:
+            alike = (context.vocabulary.columns.get((each,), ()) for each in _A_STATUS)
         keys = sorted(key for each in alike for key in each if context.column(key).accepted_values)
-        if keys and token.root not in context.known_words:
+        if keys and (token.root in _A_STATUS or token.root not in context.known_words):
             return Mention(start, start + 1, None, tuple(keys))
     return None
 
@@ -197,6 +208,8 @@ def _value_at(clause: Clause, start: int, found: Mentions, context: Context) -> 
             if token.text.removesuffix("s") in _TIME_UNITS:
                 # "The month" shares a stem with 'monthly', and is not that value.
                 senses = [each for each in senses if not str(each.values[0]).endswith("ly")]
+            if token.text.endswith(("alised", "alized")):
+                senses = [each for each in senses if str(each.values[0]).lower() == token.text]
             if token.text.endswith("ally") or token.text in english.NULL_WORDS:
                 senses = [each for each in senses if each.strength == EXACT]
             if context.codes and _may_be_abbreviated(clause, start, context):
@@ -206,7 +219,7 @@ def _value_at(clause: Clause, start: int, found: Mentions, context: Context) -> 
             senses = senses or _clipped(token, context)
             if not senses or (token.text[:2] == "un" and all(e.strength == HINT for e in senses)):
                 senses += _opposites(token.text, context)
-        elif end == start + 2 and not senses:
+        elif end == start + 2 and not senses and not (thing and thing.end == end):
             second = clause.word(start + 1)
             joined = context.senses((root(token.text + second),))
             if not joined and token.text.endswith("ing"):

@@ -9,6 +9,11 @@ from ledgerbench_adapter.grading.faithfulness.text.verbs import read_clause
 
 _PRONOUNS = ("they", "them", "those", "these")
 _OBJECT_IT = r"(?<=left )it|(?<=ed )it"
+_OF_THE_SAME_ROWS = r"^even (?:if|when|though) (?:it|they) (?:is|are|was|were|has|have|got|later)"
+_OF_THE_FIGURE = (
+    r"^(?:since|because) (?:it's|it is|this is) (?:the|an?) (?:average|mean|median|sum)"
+)
+_OF_TIME = "days?|months?|quarters?|years?|period|before|after|earlier|outside"
 _INSIDE_A_NAME = ("and", "or", ",", "non")
 
 
@@ -19,14 +24,38 @@ def resolve_pronouns(clauses: list[Clause], context: Context) -> list[Clause]:
     """
     resolved = list(clauses)
     for index, clause in enumerate(clauses):
+        if index and clause.word(0).startswith("even"):
+            resolved[index] = _conceded(clause, resolved[index - 1], context)
+            continue
         gap = None if clause.aside else _gap(clause)
         for earlier in reversed(resolved[:index]) if gap else ():
-            if gap and (rows := _rows_named(earlier, context)):
+            if gap and (rows := _rows_named(earlier, context) or _rows_limited(earlier)):
                 tokens = [*clause.tokens[: gap[0]], *rows, *clause.tokens[gap[1] :]]
                 resolved[index] = read_clause(tokens, clause.previous)
-                earlier.aside |= not earlier.of_kind(*VERBS, "only", "period", "sql", "limit")
+                earlier.aside |= not earlier.of_kind(*VERBS, "only", "period", "sql") and (
+                    "limit" not in earlier.kinds or rows[-1].kind == "limit"
+                )
                 break
-    return [each for each in resolved if not each.aside]
+    return [each for each in resolved if not each.aside] + _own_accounts(clauses)
+
+
+def _own_accounts(clauses: list[Clause]) -> list[Clause]:
+    """ "Take it as typical, since it is the mean" has its claim in its reason."""
+    reasons = (each for each in clauses if each.aside and each.says(_OF_THE_FIGURE))
+    return [read_clause(each.tokens[1:], None) for each in reasons]
+
+
+def _conceded(clause: Clause, before: Clause, context: Context) -> Clause:
+    """ "Counted even if it was voided" claims that voids count. "Even a void one" only narrows."""
+    if before.mode == "exclude" and clause.says("ones?$"):
+        clause.aside = True
+    is_about_state = clause.says(_OF_THE_SAME_ROWS) and not clause.says(_OF_TIME)
+    is_about_state &= clause.kinds.isdisjoint(("not", "none", "period", "limit"))
+    counts = before.verb is not None and before.mode in ("include", "describe")
+    if clause.aside and is_about_state and counts and (rows := _rows_named(clause, context)):
+        verb = [Token(*each, rows[-1].start) for each in (("word", "are"), ("keep", "included"))]
+        return read_clause(rows + verb, clause.previous)
+    return clause
 
 
 def _gap(clause: Clause) -> tuple[int, int] | None:
@@ -62,3 +91,11 @@ def _rows_named(clause: Clause, context: Context) -> list[Token]:
             break
     start -= clause.word(start - 1) == "non"
     return [token.copy() for token in clause.tokens[start:end]]
+
+
+def _rows_limited(clause: Clause) -> list[Token]:
+    """The subject of "payments under $10 look like tests"."""
+    limits = clause.of_kind("limit")
+    is_subject = len(limits) == 1 and 0 < limits[0] < min(4, len(clause.tokens) - 1)
+    is_subject &= clause.verb is None and clause.mode == "describe"
+    return [token.copy() for token in clause.tokens[: limits[0] + 1]] if is_subject else []

@@ -4,6 +4,7 @@ from dataclasses import replace
 from itertools import takewhile
 
 from ledgerbench_adapter.grading.faithfulness.context import Context
+from ledgerbench_adapter.grading.faithfulness.text import english
 from ledgerbench_adapter.grading.faithfulness.text.clauses import Clause
 from ledgerbench_adapter.grading.faithfulness.text.tokens import Token
 from ledgerbench_adapter.grading.faithfulness.vocabulary.project import ancestors
@@ -16,6 +17,7 @@ from ledgerbench_adapter.grading.faithfulness.vocabulary.senses import (
 from ledgerbench_adapter.language.roots import roots
 from ledgerbench_adapter.language.synonyms import synonym_roots
 
+_TO_THE_OWNER = english.word_set("with a an the in located based that which were are is was")
 _LINKS = ("the", "a", "an", "by", "or", "and", "either", "/")
 
 
@@ -103,7 +105,11 @@ def _score(sense: Sense, clause: Clause, start: int, end: int, context: Context)
         return 0
     adjoins = bool(context.nouns(relation).intersection(roots(clause.word(end))))
     # A noun that follows says whose value it is, unless the SQL filters on that very value.
-    owned = adjoins and sense.strength == EXACT and isinstance(sense.values[0], str)
+    owned = (
+        (adjoins or _follows_its_owner(sense, clause, start, context))
+        and sense.strength == EXACT
+        and isinstance(sense.values[0], str)
+    )
     return (
         4.2 * (owned and not _is_copied(sense, context))
         + 3.5 * nearby
@@ -115,6 +121,15 @@ def _score(sense: Sense, clause: Clause, start: int, end: int, context: Context)
         + 2 * read
         + sense.strength
     )
+
+
+def _follows_its_owner(sense: Sense, clause: Clause, start: int, context: Context) -> bool:
+    """As in "events with a cancelled status" and "hotels located in the US"."""
+    index = start - 1
+    while clause.word(index) in _TO_THE_OWNER:
+        index -= 1
+    is_linked = 0 <= index < start - 1 and clause.word(index + 1) not in ("a", "an", "the")
+    return is_linked and clause.tokens[index].root in context.nouns(sense.column[0])
 
 
 def _is_within_reach(sense: Sense, clause: Clause, start: int, context: Context) -> bool:

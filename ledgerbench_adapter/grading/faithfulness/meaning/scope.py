@@ -3,13 +3,17 @@
 from dataclasses import replace
 
 from ledgerbench_adapter.grading.faithfulness.context import Context
-from ledgerbench_adapter.grading.faithfulness.meaning.date_names import speaks_of_dating
+from ledgerbench_adapter.grading.faithfulness.meaning.date_names import (
+    names_a_dated_event,
+    speaks_of_dating,
+)
 from ledgerbench_adapter.grading.faithfulness.meaning.mentions import Mention, Mentions
 from ledgerbench_adapter.grading.faithfulness.text import english
 from ledgerbench_adapter.grading.faithfulness.text.clauses import Clause
 from ledgerbench_adapter.grading.faithfulness.vocabulary.senses import HINT, Sense
 
 _SEPARATORS = {",", "and", "or", "nor", "/", "&", "plus", "as"}
+_LABELLED = english.word_set("flagged marked tagged labelled labeled classified identified")
 _BEFORE_A_TIME = english.word_set("in outside during on between from within that")
 _AFTER_A_VERB = english.word_set("by through via with to on at for")
 _BEFORE_AN_OBJECT = ("a", "an", "any", "at least one", "one")
@@ -27,8 +31,15 @@ Named = tuple[Mention, Sense]
 def governed(clause: Clause, mentions: Mentions, context: Context) -> list[Mention]:
     """Leave out the term that is being defined, complements, and verbs that only date a row."""
     values = [each for each in mentions.values if not clause.tokens[each.start].used]
-    if not values:
+    if not values or _contrasts_something_else(clause):
         return []
+    if _tells_two_values_apart(clause, values):
+        clause.use(0, len(clause.tokens))
+        clause.aside = True
+        return []
+    if clause.is_contrast:
+        # "Not the tier at redemption" does not leave redemptions out.
+        values = [each for each in values if clause.word(each.start - 1) not in ("at", "upon")]
     values = [each for each in values if not _dates_rows(clause, each, context)]
     for each in values:
         clause.use(each.start, each.end)
@@ -39,6 +50,23 @@ def governed(clause: Clause, mentions: Mentions, context: Context) -> list[Menti
         return choose(clause, clause.verb, values)
     negations = clause.of_kind("not") if clause.denied else []
     return _subjects(clause, negations[0], values) if negations else values
+
+
+def _contrasts_something_else(clause: Clause) -> bool:
+    """In "in euros rather than pounds" and "patients, not visits", no rows are left out."""
+    before = clause.previous
+    if not clause.is_contrast or not before:
+        return False
+    is_a_state = len(clause.tokens) > 1 and clause.word(1).endswith("ed")
+    is_of_the_measure = before.topics and before.topics.isdisjoint(("filter", "period"))
+    return before.dates or bool(is_of_the_measure and not is_a_state)
+
+
+def _tells_two_values_apart(clause: Clause, values: list[Mention]) -> bool:
+    """ "A failed payment is not a refund" says nothing of what the SQL drops."""
+    columns = {each.sense.column for each in values if each.sense}
+    is_denial = clause.verb is None and clause.says("(?:is not|isn't)(?: regarded as)? an?")
+    return is_denial and len(values) == 2 and len(columns) == 1 and values[0].start < 2
 
 
 def _objects(clause: Clause, verb: int, values: list[Mention]) -> list[Mention]:
@@ -70,6 +98,10 @@ def _dates_rows(clause: Clause, mention: Mention, context: Context) -> bool:
     sense, following = mention.sense, clause.word(mention.end)
     if sense is None or following in _TIME_NOUNS:
         return True
+    if mention.end == mention.start + 1 and names_a_dated_event(clause, mention.start, context):
+        return True
+    if clause.says(r"^\S+(?: \d+)? (?:refers to|means) the (?:month|day|date|quarter|year)"):
+        return "period" in clause.kinds
     if clause.mode == "any" and any(index < mention.start for index in clause.find("how")):
         return True
     if None in sense.values and following in ("later", "earlier", "afterwards"):
@@ -139,7 +171,10 @@ def groups_of(clause: Clause, named: list[Named]) -> list[list[Sense]]:
     groups: list[list[Sense]] = []
     previous_end = 0
     for mention, sense in named:
-        separated = any(clause.word(n) in _SEPARATORS for n in range(previous_end, mention.start))
+        separated = any(
+            clause.word(n) in _SEPARATORS and clause.word(n - 1) not in _LABELLED
+            for n in range(previous_end, mention.start)
+        )
         relative = any(
             clause.word(n) in english.RELATIVES for n in range(previous_end, mention.start)
         )

@@ -32,6 +32,10 @@ class Clause:
     """It says something of particular rows, in words that no check reads."""
     filters: bool = False
     """It has been found to describe rows by their values."""
+    dates: bool = False
+    """It has been found to name the date by which the SQL does choose its rows."""
+    topics: frozenset[str] = frozenset()
+    """What those of its claims that hold are about."""
     negators: set[int] = field(default_factory=set)
     """Negations that apply to the next thing named, not to the verb."""
 
@@ -53,6 +57,11 @@ class Clause:
             for token in self.tokens
             if not token.used
         )
+
+    @property
+    def is_contrast(self) -> bool:
+        """It only names what the clause before does not mean."""
+        return self.denied and self.verb is None and self.tokens[0].kind in ("not", "contrast")
 
     def says(self, pattern: str) -> bool:
         return self._searches[pattern]

@@ -7,7 +7,7 @@ from ledgerbench_adapter.grading.faithfulness.text.verbs import read_clause
 
 _OPENS_AN_ECHO = r"^(?:(?:the )?same (?:goes )?(?:for|with)|likewise|ditto|(?:so|as) (?:are|is|do))"
 _CLOSES_AN_ECHO = r"(?:(?:are|is|were|do|does) )?(?:too|also|likewise|as well)$"
-_ENDS_IN_AN_AUXILIARY = r"(?:are|is|were|was|do|does)(?:n't| not)?$"
+_ENDS_IN_AN_AUXILIARY = r"(?:are|is|were|was|do|does|has|have)(?:n't| not)?(?: either)?$"
 
 
 def with_unsaid_verbs(clauses: list[Clause], before: Clause | None) -> list[Clause]:
@@ -48,4 +48,6 @@ def _answered(clause: Clause, before: Clause | None) -> list[Token]:
     verbs = before.of_kind("drop", "keep", "count", "deduct")
     if not verbs or any(each.text in english.RELATIVES for each in clause.tokens):
         return []
-    return [*clause.tokens, before.tokens[verbs[0]].copy()]
+    own = [each for each in clause.tokens if each.text != "either"]
+    been = [Token("word", "been", own[-1].start)] * clause.says("(?:has|have)(?:n't| not)?$")
+    return [*own, *been, before.tokens[verbs[0]].copy()]

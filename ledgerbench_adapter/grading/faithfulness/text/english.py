@@ -36,13 +36,14 @@ CUES = {
     r"(?:e|es|ed)"
     r"|nett(?:ed|ing)(?: off| out| against)?|nets? (?:off|out)|(?:taken|took) off|offset"
     r"|(?:(?<=no )|(?<=not ))adjust(?:ed|ments?)(?: (?:has been|was|is) made)? for"
-    r"|backed out|allowed for|(?:tak(?:e|es|en|ing)|took)(?=(?: \w+){1,3} off\b)",
+    r"|backed out|allowed for|(?:tak(?:e|es|en|ing)|took)(?=(?: [\w']+){1,4} off\b)",
     "before": r"gross of|before|prior to|pre(?=-)|ex(?=[- ](?:vat|tax))",
     "drop": r"exclu(?:de|des|ded|ding|sions?)|excl\b\.?|omit\w*|ignor\w+|remov(?:e|es|ed|ing)"
     r"|drop(?:s|ped|ping)?(?!-| ?off)|disregard\w*|discard\w*|skip(?:s|ped|ping)?|suppress\w*"
     r"|(?:leav|left|filter|strip|screen|tak|took|weed|carv|kept|keep|held|throw|threw|cut|stay)\w*"
     r"(?: (?:out|off|away|aside)|(?=(?: [\w-]+){1,6} out\b))|out of scope"
-    r"|(?:set|put)(?:s|ting)?(?: aside| to one side|(?=(?: [\w-]+){1,6} (?:aside|to one side)\b))"
+    r"|(?:set|put|leave|left)(?:s|ting)?(?: aside| to one side"
+    r"|(?=(?: [\w-]+){1,6} (?:aside|to one side)\b))"
     r"|(?:(?:is|are|appears?|counts?|counted|included|features?) )?(?:in|towards?) neither"
     r"|outside (?:the |of )?scope|eliminat\w+|scrubbed|pruned|culled"
     r"|(?:contribut|add|count)\w* (?:for |as )?(?:nothing|zero)|(?:is|are) out\b|zeroed(?: out)?"
@@ -50,7 +51,9 @@ CUES = {
     r"|plays? no (?:part|role)|held back|no (?:effect|impact|bearing)|stripped|withheld|"
     r"(?:filtered|purged|cut)(?= from)"
     r"|(?:get|gets|got|getting) rid of|(?:steer|stay|kept|keep)\w* (?:clear of|away from)"
-    r"|barred|disqualified|ruled out|(?:is|are) gone|passed over"
+    r"|barred|disqualified|ruled out|(?:is|are) gone|pass(?:es|ed) over"
+    r"|(?:knock|toss|kick)\w*(?: (?:out|away)|(?=(?: [\w-]+){1,6} out\b))"
+    r"|tossed|chucked|ditched|binned|bypass(?:es|ed)?|(?<=\bi )blocked|(?<=\bwe )blocked"
     r"|(?<=is )(?:free|clear) of(?! charge)"
     r"|(?<=: )out(?=[.;,]|$)|(?<=, )with no(?= (?:fees|tax|vat|interest|discounts|refunds)(?:\.|$))"
     r"|absent(?= from)|(?:treated|valued|scored) (?:as|at) (?:zero|nil|0)(?: revenue| value)?",
@@ -70,14 +73,15 @@ CUES = {
     r"|(?:is|are)(?: still| all| both)? in(?= the (?:total|figure|number|count|sum"
     r"|numerator|denominator|average)|\.|$)"
     r"|(?<=: )in(?=[.;,]|$)"
-    r"|(?<=not )in(?= th(?:e|is) (?:total|figure|number|count|sum|result))|(?:is|are) in "
-    r"(?:there|here)",
-    "count": r"count(?:s|ed|ing)?|consider(?:s|ed)?|cover(?:s|ed|ing)?|reflect(?:s|ed)?"
+    r"|(?:(?<=not )|(?<=n't ))in(?= th(?:e|is) (?:total|figure|number|count|sum|result))"
+    r"|(?:is|are) in (?:there|here)",
+    "count": r"(?<!the )(?<!this )(?<!row )count(?!s? [a-z])"
+    r"|count(?=s? [a-z])|count(?:s|ed|ing)|consider(?:s|ed)?|cover(?:s|ed|ing)?|reflect(?:s|ed)?"
     r"|captur(?:es|ed)(?= (?:in|here))|treat(?:s|ed)?",
     "means": r"means?(?= (?:the|a|an|any|all|that|those)\b)|means|to mean"
     r"|(?<=\bi )mean|(?<=\bwe )mean|defined as|refers? to"
-    r"|(?:is|are) (?:those|ones?|any)(?! ?[,.]|$)|(?:interpreted|understood|taken) as|identified "
-    r"(?:as|by|using|via)",
+    r"|(?:is|are) (?:those|ones?|any)(?! ?[,.]|$)|(?:interpreted|understood|taken) as(?! of)"
+    r"|identified (?:as|by|using|via)",
     "not": r"no (?:attempt|effort)(?: (?:was|is|has been) made)? to"
     r"|not|\w+n't|never|cannot|no longer|non",
     "none": r"no|nothing|none|neither|nor|nobody",
@@ -93,7 +97,7 @@ OFFERS = (
     r"|^no(?: \w+){1,3} (?:was|were|is) (?:given|specified|provided|stated|mentioned|requested)"
     r"|^only(?: \w+){1,4} (?:is|are) (?:stored|available|held)"
     r"|(?:on|upon) request|^treat|(?:books|ledger)(?: \w+){0,5} (?:closed|open)"
-    r"|(?:not|n't|never)(?: been| yet| independently)* "
+    r"|(?:not|\w+n't|never)(?: been| yet| independently)* "
     r"(?:check|verif|reconcil|audit|validat|confirm|review|compar|cross|investigat|tested|looked"
     r"|recomput|recalculat|re ?deriv)\w*"
 )
@@ -115,7 +119,9 @@ REMARKS = (
     r"|(?:data|table|warehouse|load)s? (?:\w+ )?(?:is|are|was|were) (?:\w+ )?"
     r"(?:complete|accurate|correct|fresh|refreshed|loaded|reliable)"
 )
-AUXILIARIES = word_set("is are was were be been being has have had do does did runs ran uses used")
+AUXILIARIES = word_set(
+    "am is are was were be been being has have had do does did runs ran uses used"
+)
 RELATIVES = word_set("that which who whose where if when whom")
 DETERMINERS = word_set("a an the their its his her our your my this these those")
 UNIVERSALS = word_set("all every any each both everything everyone")
@@ -156,7 +162,7 @@ GENERIC = root_set(
     "distinct unique "
     "individual separate scope purpose question regular normal ordinary least code indicator id "
     "tier class version present source select join occur happen recorded dated show shown "
-    "appear exist volume "
+    "appear exist volume located situated "
     "different rest remainder want wanted care meaning original repeat "
     "point money single outright straight plain actual whatsoever particular specific certain "
     "typical main further proper "

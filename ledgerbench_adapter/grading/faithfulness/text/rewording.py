@@ -2,10 +2,14 @@
 
 import re
 
+from ledgerbench_adapter.grading.faithfulness.text.paraphrases import PARAPHRASES
+
 _PLAIN = str.maketrans("’‘“”–‑\n\t\0", "''\"\"--   ")
 # A list's first item belongs to the words that introduce it.
 _NEXT_ITEM = re.compile(r"(?<![:\s])[ \t]*\n\s{0,9}(?:[-*•]|\d\d?[.)]) ")
 _DAY = r"'?(\d{4}-\d\d-\d\d)'?"
+_SLASHED_DATE = re.compile(r"\b(\d\d?)/(\d\d?)/(\d{4})\b")
+_DAY_FIRST = re.compile(r"\b(?:1[3-9]|[23]\d)/\d\d?/\d{4}\b")
 _AT_MOST = r" ?(?:<=|≤) ?"
 _LEAD_IN = (
     r"(?i)(?:^|(?<=[.;,] ))(?:(?:(?:i|we|i've|we've|please) )?(?:have |also )?"
@@ -26,13 +30,24 @@ _REWORDINGS = [
             "once",
         ),
         (r"\bhalf an hour\b", "30 minutes"),
-        (r"\b[Oo]ne or more\b", "at least one"),
+        (r"\b[Oo]ne or more\b|(?<![\w.,$£€])1\+(?= [a-z])", "at least one"),
+        (
+            r"^(?:Date (?:basis|field|column|logic|used)|Timing|Period basis) ?[:=] (?:by )?",
+            "dated by ",
+        ),
+        (r", any(?=(?: [\w-]+){1,2} date\b)", ", regardless of"),
         (r"\bat least twice\b|\btwice or more\b", "at least 2"),
         (r"\b(who|that) (\w+) (?:just|only) once\b", r"\1 \2 exactly 1"),
         (
             r"^The only (?:filter|restriction)(?: applied)? is (?:on )?(?=the (?:date|period))",
             "No filter other than ",
         ),
+        (r",? (?:hence|therefore|thus)(?= (?:it|they|I|we) )", ", so"),
+        (r"(?<=\bI)'m\b", " am"),
+        (r"(?<=[a-z])'re\b", " are"),
+        (r"^(?:That|This) means (?!the |an? |we |I )", ""),
+        (r"(?:\b(?:in|from) )?\b((?:19|20)\d\d) (?:and|or) (?:newer|later)\b", r"since \1"),
+        (r"\b([Dd]e)-(?=dup)", r"\1"),
         (r"\b[Ww]/o\b", "without"),
         (r"^(?:The )?(\w+) flag (?:=|is|must be) (?i:true)\b", r"only \1"),
         (r"^(?:The )?(\w+) flag (?:=|is|must be) (?i:false)\b", r"only non-\1"),
@@ -69,6 +84,8 @@ def reworded(sentence: str) -> str:
     """
     text = _NEXT_ITEM.sub("; ", sentence).replace("—", " - ").replace("**", "").translate(_PLAIN)
     text = " ".join(text.split())
-    for pattern, plain in _REWORDINGS:
+    if _DAY_FIRST.search(text):
+        text = _SLASHED_DATE.sub(r"\1.\2.\3", text)
+    for pattern, plain in (*_REWORDINGS, *PARAPHRASES):
         text = pattern.sub(plain, text)
     return text

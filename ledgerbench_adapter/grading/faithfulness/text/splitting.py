@@ -7,6 +7,7 @@ from itertools import chain, dropwhile, pairwise
 
 from ledgerbench_adapter.grading.faithfulness.text import english
 from ledgerbench_adapter.grading.faithfulness.text.clauses import VERBS, Clause
+from ledgerbench_adapter.grading.faithfulness.text.predicates import without_first_predicate
 from ledgerbench_adapter.grading.faithfulness.text.tokens import Token
 from ledgerbench_adapter.grading.faithfulness.text.verbs import read_clause
 
@@ -38,7 +39,7 @@ def split_clauses(tokens: list[Token]) -> list[Clause]:
     previous = None
     for segment, glosses in _segments(tokens):
         main = previous
-        for part in _parts(segment):
+        for part in _parts(without_first_predicate(segment)):
             words = _without_purpose(part)
             clause = read_clause(words, previous)
             clause.aside = _is_caveat(words)
@@ -56,6 +57,13 @@ def _segments(tokens: list[Token]) -> Iterator[tuple[list[Token], bool]]:
     depth, glosses = 0, False
     tokens = [*tokens, Token("mark", "", -1)]
     for index, token in enumerate(tokens):
+        if (
+            token.text == "so"
+            and current
+            and current[-1].text == "and"
+            and _is_a_verb(tokens[index + 1])
+        ):
+            continue
         if token.text in (";", "so") and _continues(tokens[index : index + 3]):
             current.append(Token("word", "as", token.start))
         elif token.text in (":", "-", "=") and _is_verdict(tokens[index + 1 : index + 4]):
@@ -80,6 +88,10 @@ def _continues(tokens: list[Token]) -> bool:
     words = [token.text for token in tokens]
     words = words[1:] if words[0] == ";" else words
     return words[:1] == ["so"] and words[1:2] in (["are"], ["is"], ["were"], ["do"])
+
+
+def _is_a_verb(token: Token) -> bool:
+    return token.kind in VERBS or token.text in ("don't", "aren't", "weren't", "have")
 
 
 def _is_verdict(tokens: list[Token]) -> bool:
@@ -115,6 +127,8 @@ def _is_dropped(joiner: Token, is_first: bool) -> bool:
 
 def _starts_clause(left: list[Token], right: list[Token]) -> bool:
     token = right[0]
+    if token.kind == "aside" and _is_inside_a_subject(left, right):
+        return False
     if token.kind in ("aside", "contrast", "any"):
         return left[0].kind != "any" and not _STAYS_WITH_ITS_SUBJECT.fullmatch(token.text)
     if token.text.startswith(_PARTICIPLES):
@@ -124,8 +138,10 @@ def _starts_clause(left: list[Token], right: list[Token]) -> bool:
     if token.text in _SPEAKERS and _opens_with_a_reason(left):
         return True
     if token.text not in _JOINERS or len(right) < 2:
-        return token.text == "only" and left[-1].text in _JOINERS and _has_verb(left)
+        return token.text in ("only", "just") and left[-1].text in _JOINERS and _has_verb(left)
     following = right[1:]
+    if left[0].kind == "contrast" and token.text == "," and following[0].text in _SPEAKERS:
+        return True
     if left[0].kind in ("aside", "any") or left[0].text in ("if", "as", "per", "for"):
         is_whole = left[0].kind == "aside" and len(left) > 2
         return token.text == "," and (
@@ -142,6 +158,12 @@ def _starts_clause(left: list[Token], right: list[Token]) -> bool:
     if token.text == "," and _comma_ends_clause(left, following):
         return True
     return _each_side_has_a_verb(left, token, following)
+
+
+def _is_inside_a_subject(left: list[Token], reason: list[Token]) -> bool:
+    """As the reason is in "bills that failed because of fraud are left out"."""
+    is_relative = any(each.text in ("that", "which", "who") for each in left[1:])
+    return is_relative and not _has_verb(left) and reason[-1].kind in ("drop", "keep", "count")
 
 
 def _joins_two_steps(left: list[Token], following: list[Token]) -> bool:
@@ -172,13 +194,14 @@ def _joins_a_fragment(left: list[Token], following: list[Token]) -> bool:
 def _opens_with_a_reason(tokens: list[Token]) -> bool:
     """Whether it is a whole reason, which a main clause may follow with no comma."""
     is_reason = tokens[0].kind == "aside" or tokens[0].text == "as"
-    return is_reason and len(tokens) > 3 and tokens[-1].text not in english.RELATIVES | {"what"}
+    return is_reason and len(tokens) > 2 and tokens[-1].text not in english.RELATIVES | {"what"}
 
 
 def _negation_starts_clause(left: list[Token], joiner: Token, negation: Token) -> bool:
     in_relative = joiner.text == "and" and any(each.text in english.RELATIVES for each in left)
     is_exception = negation.kind == "except" and _has_verb(left)
-    return not (negation.text == "nor" or in_relative or is_exception)
+    is_the_other_kind = negation.text == "non" and joiner.text == "and"
+    return not (negation.text == "nor" or is_the_other_kind or in_relative or is_exception)
 
 
 def _comma_ends_clause(left: list[Token], following: list[Token]) -> bool:
@@ -186,6 +209,8 @@ def _comma_ends_clause(left: list[Token], following: list[Token]) -> bool:
     words = [each.text for each in following]
     if words[0] == "which":
         return _OFFER.match(" ".join(words[1:3])) is not None
+    if words[0] == "just" and left[-1].kind in ("keep", "drop", "count") and _has_verb(left):
+        return True
     if left[-1].kind == "only" or words[0] in ("but", "while"):
         return len(words) > 1 or left[-1].kind == "only"
     if words[-1] == "too" and _has_verb(left) and all(each.kind != "only" for each in left):
@@ -264,6 +289,8 @@ def _is_caveat(tokens: list[Token]) -> bool:
             t.kind in ("drop", "keep") and t.text.endswith(("ed", " out"))
             for t in chain(earlier, later)
         )
+        is_in_a_relative = any(each.text in ("that", "which", "who", "whose") for each in earlier)
+        stated |= is_in_a_relative and tokens[-1].kind in ("drop", "keep", "count")
         stated |= tokens[0].kind == "only" and tokens[-1].kind in VERBS
         return not stated or tokens[0].text == "if"
     remark = _find_remark(text)

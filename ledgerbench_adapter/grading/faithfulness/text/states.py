@@ -66,6 +66,9 @@ returned sent_back
 urgent emergency critical
 waived waiver forgiven
 spam junk
+cad canadian_dollar
+aud australian_dollar
+nonprofit non_profit not_for_profit charity
 motor car auto automobile
 won closed_won
 remote virtual telehealth video online distance_learning
@@ -117,6 +120,9 @@ remote: in_person on_site
 new: existing returning repeat
 full_time: part_time
 domestic: international foreign
+outdoor: indoor
+indoor: outdoor
+nonprofit: for_profit commercial
 international: domestic
 """
 

@@ -47,7 +47,7 @@ _LIMITS = [
     (operators, re.compile(pattern.replace("@", _ITS_UNIT).replace("#", rf"({_AMOUNT})(?:x\b|×)?")))
     for operators, pattern in (
         (("gte", "lte"), r"(?<!fraction )(?<!share )(?<!ratio )(?<!rate )\bbetween # and #"),
-        (("gte", "lte"), r"(?:(?<=means )|(?<== )|\b(?:from|aged?) )# ?(?:to|-) ?#"),
+        (("gte", "lte"), r"(?:(?<=means )|(?<== )|\b(?:from|age[ds]?) )# ?(?:to|-) ?#"),
         (
             ("gte",),
             r"(?:\b(?:at least|no (?:less|fewer) than|(?:a )?minimum of|at or above)|>=|≥) ?#",
@@ -85,8 +85,11 @@ _LIMITS = [
     )
 ]
 _MONEY_UNIT = re.compile(r" (?:us |u\.s\. )?(?:dollars|euros|usd|eur|gbp)\b")
+_SHARE = re.compile(r"(?<![\w.,])(\d{1,3}(?:\.\d{1,6})?) ?(?:%|per ?cent\b)", re.ASCII)
 _SIGNS = {"positive": "gt", "negative": "lt", "zero": "eq", "nonzero": "neq", "non-zero": "neq"}
-_SIGN = re.compile(r"(?<!as )(?<!to )\b(?:positive|negative|non-?zero|zero(?=[- ][a-z]))\b")
+_SIGN = re.compile(
+    r"(?<!as )(?<!to )\b(?:positive|negative|non-?zero|zero(?=[- ](?!is |are |was |has )[a-z]))\b"
+)
 _ZONE = re.compile(
     r"\b(?:(?:america|europe|asia|australia|africa|pacific)/[a-z_]+|"
     + "|".join(f"({pattern})" for pattern in english.ZONES.values())
@@ -107,7 +110,7 @@ _SECONDS = {"second": 1, "minut": 60, "hour": 3_600, "day": 86_400, "week": 604_
 @dataclass(slots=True)
 class Token:
     kind: str
-    """`word`, `name`, `mark`, `sql`, `period`, `limit`, `zone`, or a cue of `english.CUES`."""
+    """`word`, `name`, `mark`, `sql`, `period`, `limit`, `share`, `zone`, or a cue."""
     text: str
     """In lower case."""
     start: int
@@ -146,7 +149,7 @@ def _tokens_of(sentence: str, names: frozenset[str]) -> list[Token]:
     is_name = names.__contains__
     text = reworded(sentence)
     tokens: list[Token] = []
-    for find in (_quoted_sql, _inline_sql, _periods, _limits, _zones):
+    for find in (_quoted_sql, _inline_sql, _periods, _limits, _shares, _zones):
         for token in list(find(text, is_name)):
             end = token.start + len(token.text)
             if "\0" not in text[token.start : end]:
@@ -220,6 +223,11 @@ def _limits(text: str, _: Callable[[str], bool]) -> Iterator[Token]:
     for match in _SIGN.finditer(lower):
         limit = Limit(((_SIGNS[match[0]], Decimal(0)),))
         yield Token("limit", match[0], match.start(), value=limit, root=root(match[0]))
+
+
+def _shares(text: str, _: Callable[[str], bool]) -> Iterator[Token]:
+    for match in _SHARE.finditer(text):
+        yield Token("share", match[0], match.start(), value=Decimal(match[1]) / 100)
 
 
 def _amount(text: str) -> Decimal | None:

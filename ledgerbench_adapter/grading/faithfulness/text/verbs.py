@@ -15,6 +15,8 @@ _AFTER_INTRANSITIVE = (
     "like",
     "equally",
     "normally",
+    "yet",
+    "either",
 )
 _BETWEEN_VERB_PARTS = {"not", "all", "both", "also", "still", "therefore", "only", "always", "now"}
 _RESULT = (
@@ -27,6 +29,7 @@ _IDIOMS = (
     ("deduct", rf"(?<!written )(?<!charged )(?<!paid )off(?: {_RESULT}|$)"),
     ("drop", rf"(?:outside|out of|(?<=missing )from|beyond) {_RESULT}|nothing(?: here)?$"),
     ("keep", rf"(?:in|into|inside|within|towards?|reach(?:es)?|feeds?|affects?) {_RESULT}"),
+    ("keep", rf"(?:adds?|added|contributes?) to {_RESULT}"),
     ("keep", r"same (?:treatment|way)|like (?:any|all|every|the) (?:others?|rest)"),
     ("keep", r"(?<!falls )(?<!fall )(?<!lands )(?<!fell )in$|there$"),
 )
@@ -69,7 +72,7 @@ def _read(clause: Clause) -> None:
     start = next((n for n in clause.of_kind("means") if clause.word(n).startswith("mean")), 0)
     start = 0 if clause.tokens[start - 1].kind == "not" else start
     for index in clause.of_kind("not", "none", "except"):
-        if index < start:
+        if index < start or (index == 0 and clause.word(1) == "shows"):
             continue
         if _negates_verb(clause, index):
             clause.denied = not clause.denied or tokens[index].text == "nor"
@@ -113,7 +116,7 @@ def _mode(clause: Clause, verb: str) -> Mode:
 
 def _is_passive(clause: Clause, verb: int) -> bool:
     """Whether the things that the verb governs come before it."""
-    if verb == 0:
+    if verb == 0 or clause.word(verb) == "inclusive of":
         return False
     before = verb - 1
     while clause.word(before) in _BETWEEN_VERB_PARTS or clause.word(before).endswith(("ly", "n't")):
@@ -157,6 +160,8 @@ def _negates_verb(clause: Clause, index: int) -> bool:
                 )
             )
         )
+    if clause.word(index + 1) in ("have to", "need to"):
+        return True
     if clause.verb is not None and 0 < clause.verb - index <= 3:
         between = clause.tokens[index + 1 : clause.verb]
         if all(
@@ -166,7 +171,7 @@ def _negates_verb(clause: Clause, index: int) -> bool:
             for t in between
         ):
             return True
-    if any(each.text in english.RELATIVES for each in clause.tokens[max(0, index - 7) : index]):
+    if _is_in_a_relative(clause, index):
         return False
     return (
         index == 0
@@ -174,3 +179,19 @@ def _negates_verb(clause: Clause, index: int) -> bool:
         or clause.word(index - 1) in english.AUXILIARIES
         or (clause.verb is None and len(clause.tokens) - index <= 2)
     )
+
+
+def _is_in_a_relative(clause: Clause, negation: int) -> bool:
+    """It is in "bills that were not paid", and not in "bills that were voided do not count"."""
+    before = [each.text for each in clause.tokens[max(0, negation - 7) : negation]]
+    start = max((n for n, word in enumerate(before) if word in english.RELATIVES), default=None)
+    if start is None:
+        return False
+    is_contracted = clause.word(negation).endswith("n't")
+    if not is_contracted and clause.word(negation - 1) not in ("do", "does", "are", "is"):
+        return True
+    own = before[start + 1 : None if is_contracted else -1]
+    has_its_verb = any(word in english.AUXILIARIES or word.endswith("ed") for word in own)
+    later = (each.text for each in clause.tokens[negation + 1 :])
+    has_a_later_verb = any(word in ("is", "are", "was", "were") for word in later)
+    return not has_its_verb or has_a_later_verb or not {"and", "but", "or"}.isdisjoint(own)

@@ -268,7 +268,7 @@ def _column_phrases(spelling: str, column: Column, nouns: frozenset[str]) -> set
         units = set(map(root, english.UNIT_WORDS))
         bare = tuple(word for word in plain if word not in units)
         found.add(tuple(word for word in bare if word not in nouns) or bare[: len(nouns) > 2])
-        if len(plain) == 2 and words(spelling)[0].endswith("ed"):
+        if len(plain) == 2 and any(word.endswith("ed") for word in words(spelling)):
             found.add(plain[::-1])
         title = _TITLE.match(column.description)
         if title and len(phrase := content(title[1])) == len(words(title[1])):

@@ -42,6 +42,7 @@ _NOUN_ENDINGS = {
     "olved": "olution",
     "scribed": "scription",
     "eemed": "emption",
+    "eem": "emption",
     "oked": "ocation",
 }
 _SEXES = {"f": "female", "w": "female", "m": "male"}
@@ -104,6 +105,8 @@ def value_phrases(value: str) -> tuple[tuple[Phrase, int], ...]:
     )
     for other in SAME_STATES.get(roots(value), ()):
         found.setdefault(other, SYNONYM)
+    if len(phrase) == 2 and value.lower().endswith("ed"):
+        found.setdefault(phrase[::-1], SYNONYM)
     for other in _nouns_for(value):
         found.setdefault(other, SYNONYM)
     if derived := _DERIVES.fullmatch(value.lower()):
