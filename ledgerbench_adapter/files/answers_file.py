@@ -80,6 +80,7 @@ def read_answers(path: Path, item_ids: Collection[str] | None) -> dict[Address, 
     places: dict[Address, str] = {}
     rows = parse_rows(read_bytes(path), path, ANSWERS)
     numbers = NumberStyle.of(rows, ["value", "confidence"])
+    queries_are_sql = any(text_cells.holds_sql(row.fields.get("query")) for row in rows)
     for row in rows:
         address = _address(row, item_ids)
         if address in places:
@@ -88,7 +89,7 @@ def read_answers(path: Path, item_ids: Collection[str] | None) -> dict[Address, 
                 f"in {places[address]}. Keep one of them."
             )
         places[address] = row.place
-        row = _by_content(row)
+        row = _by_content(row, queries_are_sql)
         # A table's row that was never filled in is a missing answer.
         if row.delimiter is None or row.fields.keys() - Address._fields:
             answers[address] = validate(Response, _response_fields(row, numbers), row.place)
@@ -115,10 +116,11 @@ def _address(row: Row, item_ids: Collection[str] | None) -> Address:
     )
 
 
-def _by_content(row: Row) -> Row:
+def _by_content(row: Row, queries_are_sql: bool) -> Row:
     """A table may have one column for the reply, whether that is a number, SQL or a sentence."""
     fields = dict(row.fields)
-    if text_cells.is_sql(query := fields.pop("query", None)):
+    query = fields.pop("query", None)
+    if text_cells.holds_sql(query) or (query and queries_are_sql and not str(query).endswith("?")):
         fields.setdefault("sql", query)
     if row.delimiter is not None and isinstance(reply := fields.get("value"), str):
         home = _WORDS_OF.get(text_cells.keyword(fields.get("action")))

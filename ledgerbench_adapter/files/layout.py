@@ -3,7 +3,7 @@
 import logging
 import re
 import unicodedata
-from collections.abc import Callable, Collection, Iterable, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from difflib import get_close_matches
 from functools import lru_cache
@@ -15,7 +15,7 @@ from ledgerbench_adapter.language.phrasing import some_of
 
 _log = logging.getLogger("ledgerbench_adapter")
 _LONGEST_NAME = 100
-_NOTE = re.compile(r"[(\[].*")
+_NOTE = re.compile(r"[(\[<>].*")
 # Other notes, such as "(exclusive)" or "(thousands)", change what the cells mean.
 _IDLE_NOTE = re.compile(
     r"[(\[](?:required|optional|s|inclusive|relative|usd|eur|gbp|[ymd]{2,4}(?:\W[ymd]{2,4}){2})[)\]]"
@@ -85,6 +85,16 @@ class Layout:
             return _match(self, tuple(map(str, names)))
         except ValueError as error:
             raise InputError(f"{place}: {error}") from error
+
+    def rivals(self, names: Sequence[object], found: dict[int, str]) -> list[tuple[int, int]]:
+        """Each position with a loose name that gave way, and the one that it gave way to."""
+        loose = {_key(name): field for name, field in self.loose_names.items()}
+        read = {field: position for position, field in found.items()}
+        return [
+            (position, read[field])
+            for position, name in enumerate(names)
+            if position not in found and (field := loose.get(_key(name))) in read
+        ]
 
     def row(self, record: object, place: str) -> Row:
         if not isinstance(record, dict):
@@ -172,4 +182,5 @@ def _spellings(layout: Layout) -> dict[str, tuple[str | None, int]]:
 def _key(name: object) -> str:
     """`Item ID`, `itemId`, `item_id` and `Item id (required)` are one name."""
     text = unicodedata.normalize("NFKC", str(name)[:_LONGEST_NAME]).casefold()
+    text = re.sub(r"[<>](?!=)", "exclusive", text)
     return re.sub(r"[\W_]", "", _IDLE_NOTE.sub("", text).replace("%", "percent"))

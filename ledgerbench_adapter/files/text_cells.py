@@ -20,6 +20,7 @@ _FENCE = re.compile(
     r"(```|~~~)(?:[\w+-]*[ \t]*\r?\n|sql )?(?P<block>.*)\1|`(?P<span>[^`]*)`",
     re.DOTALL | re.IGNORECASE,
 )
+_SQL_INSIDE = re.compile(r"\b(?:count|sum|avg|min|max)\(|\bSELECT\b", re.ASCII)
 _SQL_START = re.compile(r"(?:\s|\(|--.*\n)*(?:select\s|with\s[^(]{1,200}\bas\s*\()", re.IGNORECASE)
 
 
@@ -108,6 +109,11 @@ def bare_sql(cell: Any) -> Any:
 
 def is_sql(cell: object) -> bool:
     return isinstance(cell, str) and bool(_SQL_START.match(bare_sql(cell)))
+
+
+def holds_sql(cell: object) -> bool:
+    """Anywhere in it, and whether or not it would run."""
+    return is_sql(cell) or (isinstance(cell, str) and bool(_SQL_INSIDE.search(cell)))
 
 
 def _is_condition(text: str) -> bool:

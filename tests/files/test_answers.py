@@ -154,8 +154,26 @@ def test_columns_that_can_only_be_the_agents_are_read(tmp_path, caplog, header):
     assert (reply.value, reply.sql, caplog.messages) == ("5", "select 6", [])
 
 
-def test_a_loose_name_gives_way_to_a_plain_one(tmp_path):
-    assert values(save(tmp_path / "a.csv", "ID,Final Answer,Answer\n1,5,6\n")) == ["6"]
+@pytest.mark.parametrize("header", ["Final Answer,Answer", "Value,AI Answer", "SQL,Generated SQL"])
+def test_two_columns_that_could_be_the_agents_must_agree(tmp_path, header):
+    assert len(answers_in(save(tmp_path / "a.csv", f"ID,{header}\n1,5,5\n"))) == 1
+    with pytest.raises(InputError, match=r"line 3: .* differ, and either could be meant"):
+        answers_in(save(tmp_path / "a.csv", f"ID,{header}\n1,5,5\n2,5,6\n"))
+
+
+@pytest.mark.parametrize(
+    ("queries", "are_sql"),
+    [
+        (["from nope select count(*)"], True),
+        (["Here it is: SELECT 1"], True),
+        (["select 1", "selec 2"], True),
+        (["How many orders?"], False),
+    ],
+)
+def test_a_query_that_would_not_run_is_still_the_sql(tmp_path, queries, are_sql):
+    rows = "".join(f"{number},5,{query}\n" for number, query in enumerate(queries))
+    replies = answers_in(save(tmp_path / "a.csv", f"ID,Answer,Query\n{rows}")).values()
+    assert [each.sql for each in replies] == (queries if are_sql else [None])
 
 
 @pytest.mark.parametrize(

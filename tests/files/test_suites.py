@@ -209,3 +209,10 @@ def test_an_own_question_keeps_the_digits_of_its_id(tmp_path, name):
     text = f"questions:\n- id: {name}\n  question: Q\n  gold: {{metric: m}}\n"
     (item,) = read_questions(save(tmp_path / "q.yml", text), ["m"]).items
     assert item.id == name
+
+
+def test_a_sign_in_a_header_does_not_turn_an_open_end_into_a_closed_one(tmp_path):
+    text = "id,question,expect,metric,Start >=,End {}\n1,Q,answer,m,2025-03-01,2025-04-01\n"
+    assert str(items_in(save(tmp_path / "s.csv", text.format("<=")))[0].gold.end) == "2025-04-01"
+    with pytest.raises(InputError, match="`End <` is not a known field"):
+        items_in(save(tmp_path / "s.csv", text.format("<")))
