@@ -5,7 +5,7 @@ import logging
 import os
 import threading
 from collections.abc import Iterable, Iterator
-from contextlib import AbstractContextManager, nullcontext
+from contextlib import AbstractContextManager, nullcontext, suppress
 from pathlib import Path
 from typing import TypeVar
 
@@ -80,7 +80,8 @@ class RunFolder:
 
     def clear(self) -> None:
         """In a folder with no run, a file that has the name of a run's file is somebody's own."""
-        for name in () if self.holds_a_run() else (*_INPUTS, *_RESULTS):
+        names = ("run.json", "traces.jsonl", *_INPUTS, *_RESULTS)
+        for name in () if self._has_info() else names:
             if (path := self.path / name).is_file():
                 copy = keep_a_copy(path)
                 _log.warning("Warning: the run replaces %s. It is kept as %s.", path, copy.name)
@@ -138,6 +139,11 @@ class RunFolder:
 
     def read_verdicts(self) -> list[Verdict]:
         return list(self._read_log(Verdict, "verdicts.jsonl"))
+
+    def _has_info(self) -> bool:
+        with suppress(InputError):
+            return bool(self.read_info())
+        return False
 
     def _append(self, path: Path, record: Record) -> None:
         line = record.model_dump_json().encode() + b"\n"

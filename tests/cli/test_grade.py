@@ -124,3 +124,10 @@ def test_a_run_does_not_cut_its_own_suite_short(project_dir):
     flags = ["--suite", suite, "--agent", "oracle", "--out", folder]
     assert "Choose another --out" in run("grade", *flags, "--limit", "1", status=2)
     assert len(read_lines(suite)) == 2
+
+
+def test_overwriting_keeps_a_file_that_only_has_a_runs_name(project_dir):
+    (folder := project_dir / "run").mkdir()
+    (folder / "traces.jsonl").write_text("mine\n")
+    grade_answers(project_dir, [item()], [answer()], "--overwrite")
+    assert (folder / "traces.jsonl.bak").read_text() == "mine\n"
