@@ -88,6 +88,7 @@ class Composer:
         keys = tuple(names.group_name(name, measure, self._definitions) for name in plan.group_by)
         if not (aggregate.cumulative or offsets):
             return _Part(self._writer.write(aggregate, keys, [Span(plan.period)]), keys)
+        _check_days_are_not_sliced(aggregate, offsets)
         grains = [key.split("__")[1] for key in keys if key.startswith(f"{names.METRIC_TIME}__")]
         stored = self._definitions.grain(measure)
         if not grains:
@@ -192,9 +193,24 @@ def _fill(node: Node) -> int | None:
     return None if fill is None or isinstance(node, Formula) else int(fill)
 
 
+def _check_days_are_not_sliced(aggregate: Aggregate, offsets: tuple[str, ...]) -> None:
+    """Such a filter is meant for the days of the result, and would cut the rows that make it."""
+    own_grain = None if offsets else aggregate.metric.grain_to_date
+    for each in aggregate.conditions:
+        text = each.template.lower()
+        is_harmless = own_grain is not None and own_grain in text
+        if each.origin == "slice" and names.METRIC_TIME in text and not is_harmless:
+            raise InputError(
+                f"a cumulative or offset metric cannot be filtered on {names.METRIC_TIME}. "
+                "Give the days as `start` and `end`."
+            )
+
+
 def _covered(aggregate: Aggregate, period: Period, offsets: tuple[str, ...], grain: str) -> Period:
     """The days whose rows make the value for `period`."""
-    if aggregate.cumulative and grain not in periods.GRAINS[1:]:
+    # Whole months are moved back before their last day is taken, so that they stay whole.
+    moves_whole = period.start and period.start != period.end and all(" " in e for e in offsets)
+    if aggregate.cumulative and grain not in periods.GRAINS[1:] and not moves_whole:
         period = Period(period.end, period.end)
     for offset in offsets:
         period = periods.offset(period, offset)

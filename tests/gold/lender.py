@@ -167,6 +167,7 @@ FORMULAS = {
         "borrowers_3d - earlier",
         *("borrowers_3d", _earlier("borrowers_3d", offset_window=_window(7, "day"))),
     ),
+    "lent_since": _derived("lent_ever - earlier", "lent_ever", _earlier("lent_ever")),
     "cover": _derived("owed / lent_ever", "owed", "lent_ever"),
 }
 MISTAKES = [

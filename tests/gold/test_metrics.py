@@ -117,6 +117,18 @@ def test_a_whole_month_is_offset_to_a_whole_month(lender):
     assert lender.rows("net_change", *april) == expected
 
 
+@pytest.mark.parametrize("month", [("2025-02-01", "2025-02-28"), ("2025-04-01", "2025-04-30")])
+def test_a_running_total_a_month_earlier_ends_with_that_month(lender, month):
+    assert lender.rows("lent_since", *month) == lender.check(f"select {lent(*month)}")
+
+
+@pytest.mark.parametrize("metric", ["lent_ever", "borrowers_3d", "net_change"])
+def test_a_filter_may_not_cut_the_days_behind_a_window_or_an_offset(lender, metric):
+    april = "{{ TimeDimension('metric_time', 'month') }} = '2025-04-01'"
+    with pytest.raises(InputError, match="Give the days as `start` and `end`"):
+        lender.rows(metric, where=[april])
+
+
 @pytest.mark.parametrize(
     ("name", "key"),
     [
