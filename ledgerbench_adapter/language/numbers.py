@@ -64,6 +64,8 @@ _APPROXIMATE = re.compile(rf"{_ABOUT}$")
 _BOUND = re.compile(
     r"(?:\b(?:than|least|most|over|under|above|below|not|up to)|n't|(?<![-=])[<>≤≥]=?) ?$"
 )
+_BOUND_AFTER = re.compile(r"\+(?! ?[\d$€£/-])|,? (?:at (?:most|least)|or (?:more|less|fewer))\.?$")
+_IN_A_SCALE = re.compile(r",? \(?in (thousand|million|billion)s\b")
 _FALL = r"(?:decrease|decline|drop|loss)"
 _NEGATIVE_BEFORE = re.compile(
     rf"(?:^- |\b(?:minus|negative|(?:down|fell|{_FALL}p?e?d)(?: by)?|{_FALL} of) (?:{_ABOUT})?)$"
@@ -73,7 +75,9 @@ _YEAR_BEFORE = re.compile(r"(?:\b(?:in|for|of|during|since|through|until|fiscal|
 _SPAN_BEFORE = re.compile(r"\b(?:last|past|trailing|previous|prior|first|the|within) $")
 _TIME_AFTER = re.compile(r" (?:hour|day|week|month|quarter|year)s?\b")
 _SPAN_AFTER = re.compile(r"-[a-z]")
-_PLURAL_AFTER = re.compile(r" (?!perhaps|\w+cludes)[a-z]{2,}[^\Wsu]s\b")
+_PLURAL_AFTER = re.compile(
+    r"(?: of \d[\d,]*)?(?: [a-z]+ed)? (?!perhaps|\w+cludes)[a-z]{2,}[^\Wsu]s\b"
+)
 _ALTERNATIVES = re.compile(r"\b(?:(?:or|either|versus|vs)\b|between \W*\d)", re.IGNORECASE)
 _UP_TO_TWELVE = "zero one two three four five six seven eight nine ten eleven twelve"
 SMALL_NUMBERS = {name: value for value, name in enumerate(_UP_TO_TWELVE.split())}
@@ -166,7 +170,7 @@ def _scan(text: str) -> Iterator[tuple[StatedNumber, bool]]:
     for match in _NUMBER.finditer(text):
         before = text[max(0, match.start() - 40) : match.start()]
         after = text[match.end() : match.end() + 40]
-        if _BOUND.search(before):
+        if _BOUND.search(before) or _BOUND_AFTER.match(after):
             continue
         for value in _values(match["digits"]):
             number = _with_marks(value, match, before, after)
@@ -202,7 +206,8 @@ def _with_marks(value: Decimal, match: re.Match[str], before: str, after: str) -
         # The zeros of "about 1,200" only hold places.
         zeros = len(str(value)) - len(str(value).rstrip("0"))
         value = shift(Decimal(str(value).rstrip("0")), zeros)
-    places = int(exponent) + _SCALES.get(match["scale"] or "", 0) - 2 * bool(match["points"])
+    scale = match["scale"] or ((later := _IN_A_SCALE.match(after)) and later[1])
+    places = int(exponent) + _SCALES.get(scale or "", 0) - 2 * bool(match["points"])
     value = shift(value, places)
     if (
         "-" in match["before"] + match["after"]

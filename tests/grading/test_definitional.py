@@ -61,6 +61,9 @@ BY_BRANCH = gold(BRANCHES, "key", "money")
         (FEES, ["$1,000.25", "1000.2500000001", "$1,000.25 from 9 loans"], ["1000.26", "1000"]),
         (FEES, ["Fees in 2024: 1.000,25"], ["(1,000.25)", "1000.25%", "100025", "see the query"]),
         (FEES, [], ["1000.25 or 1042.26", "$1,000.25 (1,042 including tests)", "over 1000.25"]),
+        (FEES, ["$1,000.25 (less 3 waived loans)"], ["$1,000.25+", "$1,000.25 at most"]),
+        (FEES, ["$1.00025 (in thousands)"], ["$1,000.25 (in thousands)"]),
+        (RATE, ["12.22% (11 of 90 loans)"], ["12.22% (13 with tests)"]),
         (gold(D("90071992547409.93"), "money"), ["90071992547409.93"], ["90071992547409.94"]),
         (gold(D("1.1250"), "money"), ["1.12", "1.13"], ["1.11", "1.14"]),
         (gold(100000, "count"), ["100,000", "100000.0", "100k"], ["100001", "100000.4"]),
@@ -321,3 +324,26 @@ def test_a_mistake_is_named_for_a_table():
 )
 def test_a_right_number_wrongly_written(value, cause):
     assert grade(FEES, value).cause.name == cause
+
+
+@pytest.mark.parametrize("named", [None, D("0.00")])
+def test_an_empty_column_that_is_named_as_the_answer_fails(named):
+    assert grade(FEES, table("fees, all_statuses", (named, D("1000.25")))).status == "fail"
+    assert grade(FEES, table("deposits, fees", (named, D("1000.25")))).status == "pass"
+
+
+def test_a_column_named_as_the_metric_is_the_answer():
+    result = table("fees, loan_count", (9, D("1000.25")))
+    assert grade(FEES, result, recipe={"metric": "fees"}).status == "fail"
+
+
+def test_brackets_after_a_name_hold_its_amount():
+    top = gold(table("branch, fees", ("west", D("100.00"))), "key", "money")
+    verdicts = [grade(top, each).status for each in ("West ($100.00)", "West (-$100.00)")]
+    assert verdicts == ["pass", "fail"]
+
+
+def test_a_month_may_be_written_before_its_year():
+    months = table("month, fees", (date(2024, 1, 1), D("1.00")), (date(2024, 2, 1), D("2.00")))
+    answer = table("month, fees", ("01/2024", D("1.00")), ("02/2024", D("2.00")))
+    assert grade(gold(months, "key", "money"), answer).status == "pass"

@@ -55,6 +55,10 @@ def rival_columns(case: Case, gold: Gold, result: Table, match: Match) -> list[s
     columns = _numeric_columns(names, result, match)
     extras = [column for place, column in columns.items() if place not in match.columns]
     answers = [(columns[match.columns[value]], gold.roles[value]) for value in values]
+    if len(answers) == 1 and (
+        other := _named_as_the_answer(case, names, result, answers[0][0], match)
+    ):
+        return [result.columns[place] for place in sorted((answers[0][0].place, *other))]
     for extra in extras:
         if any(_restates(extra, answer) for answer, _ in answers):
             continue
@@ -68,6 +72,27 @@ def rival_columns(case: Case, gold: Gold, result: Table, match: Match) -> list[s
             ):
                 return [result.columns[place] for place in sorted((answer.place, extra.place))]
     return []
+
+
+def _named_as_the_answer(
+    case: Case, names: Names, result: Table, answer: _Column, match: Match
+) -> list[int]:
+    """Columns that a reader would take instead: an empty one, or one named as gold's metric."""
+    metric = names.read(case.item.gold.metric or "") if case.item.gold else None
+    found = []
+    for place, text in enumerate(result.columns):
+        name = names.read(text)
+        if place in match.columns or not answer.name.subject or name.is_label:
+            continue
+        stated = column_numbers(result, place)
+        if stated is None or not name.answers_better_than(answer.name):
+            continue
+        numbers = tuple(each.plain if each else Decimal(0) for each in stated[:_SAMPLE_ROWS])
+        is_restated = _restates(_Column(place, name, numbers, is_integer=False), answer)
+        is_the_metric = metric is not None and name.words == metric.words
+        if not is_restated and (is_the_metric or not any(numbers)):
+            found.append(place)
+    return found
 
 
 def _rival_labels(names: Names, gold: Gold, result: Table, match: Match) -> list[str]:

@@ -73,6 +73,8 @@ def _grade_value(case: Case, gold: Gold, value: str) -> AxisVerdict | None:
         stated = Table(columns=("value",), kinds=("text",), rows=((value,),))
         return diagnose(case, _only(gold, keys), stated)
     if values and numbers:
+        # Straight after the name, brackets hold its amount and are no minus sign.
+        value = re.sub(rf"(?i)(?<={re.escape(label or '')}) \(([^()]*)\)", r": \1", value)
         return _grade_number(case, _only(gold, values), value, f"{question} {label}")
     return _pass(_only(gold, keys)) if not values or _asks_for_names(case) else None
 
