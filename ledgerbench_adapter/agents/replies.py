@@ -28,7 +28,7 @@ def read_reply(text: str) -> Response:
     """
     if len(text) > limits.MAX_REPLY_BYTES:
         raise oversized(text)
-    found = [each for each in _objects(text) if "action" in each]
+    found = [each for each in _objects(_without_thoughts(text)) if "action" in each]
     if not found:
         problem = "holds no valid JSON object with an `action`" if text.strip() else "is empty"
         raise AgentFault(f"malformed reply: it {problem}", text)
@@ -41,6 +41,11 @@ def read_reply(text: str) -> Response:
 def oversized(beginning: str) -> AgentFault:
     message = f"the reply is over the limit of {limits.MAX_REPLY_BYTES:,} bytes"
     return AgentFault(message, beginning[:_KEPT_OF_AN_OVERSIZED_REPLY])
+
+
+def _without_thoughts(text: str) -> str:
+    """A draft among a model's thoughts is not its reply, even if no other follows."""
+    return text.partition("</think>")[2] if text.lstrip().startswith("<think>") else text
 
 
 def _objects(text: str) -> Iterator[dict[str, Any]]:

@@ -63,6 +63,6 @@ class Brakes:
         if max_cost is not None and self._cost >= max_cost:
             return Stop("over_budget", f"it spent ${self._cost:.4g} of --max-cost {max_cost:g}")
         if max_cost is not None and self._is_cost_unknown:
-            fix = "pass --price, or have the agent send `usage.cost_usd`"
+            fix = "have the agent send `usage.cost_usd`, or its tokens for --price to apply to"
             return Stop("over_budget", f"--max-cost is set, but a reply had no known cost: {fix}")
         return None

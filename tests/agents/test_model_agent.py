@@ -200,3 +200,10 @@ def test_the_prompt_holds_the_request_and_no_hint():
 def test_the_rows_shown_are_capped(cell, shown):
     execution = Execution(sql="", result=table("n", *[(cell,)] * 200))
     assert f"Rows shown: {shown} of 200." in model_prompt.tool_result(execution, 1)
+
+
+def test_a_server_may_leave_the_usage_out(vendor, scripted):
+    reply = {key: value for key, value in chat_reply(vendor, ANSWER).items() if key != "usage"}
+    agent, _ = scripted(reply)
+    turn = new_turn()
+    assert (ask(agent, turn=turn).value, turn.usage) == ("42.50", Usage())

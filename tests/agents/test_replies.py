@@ -43,3 +43,11 @@ def test_any_text_is_a_response_or_a_fault(text):
         assert read_reply(text).model_dump_json()
     except AgentFault as fault:
         assert fault.raw_reply == text
+
+
+@pytest.mark.parametrize("ending", ["No, wait", "</think>"])
+def test_a_draft_among_thoughts_is_no_reply(ending):
+    thoughts = '<think>Maybe {"action": "answer", "value": 1}. '
+    with pytest.raises(AgentFault, match="malformed"):
+        read_reply(thoughts + ending)
+    assert read_reply(thoughts + '</think>{"action": "answer", "value": 2}').value == "2"

@@ -44,7 +44,8 @@ class AnthropicModel(ChatModel):
             text="".join(block.text for block in blocks if block.type == "text"),
             calls=tuple(ToolCall(b.id, b.name, b.input) for b in blocks if b.type == "tool_use"),
             usage=Usage(
-                input_tokens=message.usage.input_tokens, output_tokens=message.usage.output_tokens
+                input_tokens=getattr(message.usage, "input_tokens", None),
+                output_tokens=getattr(message.usage, "output_tokens", None),
             ),
             message={
                 "role": "assistant",
