@@ -6,6 +6,7 @@ from ledgerbench_adapter.grading.faithfulness.claims.column import (
     check_defined_as_a_column,
 )
 from ledgerbench_adapter.grading.faithfulness.claims.contrast import check_contrast
+from ledgerbench_adapter.grading.faithfulness.claims.count import note_examples
 from ledgerbench_adapter.grading.faithfulness.claims.leftovers import (
     check_unread_parts,
     judge_condition,
@@ -40,6 +41,7 @@ def read_sentence(clauses: list[Clause], context: Context) -> Reading:
     unread: list[bool] = []
     for clause in clauses:
         mentions = settle(clause, context)
+        note_examples(clause, mentions)
         found = [finding for check in CHECKS for finding in check(clause, mentions, context)]
         found = without_weak_contradictions(found, clause, mentions)
         is_first = not found and not reading.findings

@@ -9,7 +9,7 @@ from ledgerbench_adapter.formats.wire import Response
 from ledgerbench_adapter.grading.faithfulness import grade_faithfulness
 from tests.grading.faithfulness.companies import LENDER, case
 from tests.grading.faithfulness.companies import table as model
-from tests.support import project, table
+from tests.support import project, relation, table
 
 SQL = "select sum(principal) from loans where product <> 'auto' and year(funded_on) = 2024"
 TRUE, FALSE = "Auto loans are excluded.", "Mortgages are excluded."
@@ -191,3 +191,14 @@ def test_words_that_fit_a_name_only_in_part(sentence, status):
     sql = "select avg(raw_score) from sittings where level = 'postgraduate'"
     sql += " and sat_on between '2025-05-01' and '2025-05-31'"
     assert grade_faithfulness(case(SCHOOL, sql, sentence)).status == status
+
+
+def test_rows_of_a_table_that_is_not_read_are_left_out_unless_the_rows_point_at_it():
+    keyless = project(
+        relation("sales", "sale_id integer, buyer_id integer, amount decimal"),
+        relation("buyers", "buyer_id integer"),
+        relation("grants", "grant_id integer"),
+    )
+    sentences = ("Federal grants are excluded.", "Federal buyers are excluded.")
+    claims = grade_faithfulness(case(keyless, "select sum(amount) from sales", *sentences)).claims
+    assert [each.status for each in claims] == ["supported", "contradicted"]

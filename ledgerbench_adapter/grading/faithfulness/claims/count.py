@@ -42,7 +42,7 @@ _ABOUT_COUNTING = r"de$|(?:de)?dup|different|single|double|repeat|collaps|twice|
 _VAGUE = english.GENERIC - root_set("account user transaction person people")
 
 
-def note_examples(clause: Clause, mentions: Mentions, _: Context) -> Iterator[Finding]:
+def note_examples(clause: Clause, mentions: Mentions) -> None:
     """In "someone with a car and a home policy counts once", no row is chosen by its kind."""
     starts, ends = clause.find(_GIVES_AN_EXAMPLE), clause.find(_DISTINCT)
     if starts and ends and starts[0] < ends[-1] and clause.says(_SEVERAL):
@@ -50,7 +50,6 @@ def note_examples(clause: Clause, mentions: Mentions, _: Context) -> Iterator[Fi
         if not any(each.kind in ("period", "limit") for each in clause.tokens[starts[0] : verb]):
             clause.use(starts[0], verb)
             mentions.values[:] = [each for each in mentions.values if each.start < starts[0]]
-    return iter(())
 
 
 def check_distinct(clause: Clause, mentions: Mentions, context: Context) -> Iterator[Finding]:

@@ -146,7 +146,7 @@ def _check_kept(
                 or (
                     len(values) > 1
                     and (
-                        clause.says("both|all|as well as|along with|together|combined")
+                        clause.says("both|all|as well as|together|combined")
                         or isinstance(values[0], bool)
                     )
                 )

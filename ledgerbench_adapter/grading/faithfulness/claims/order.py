@@ -14,7 +14,7 @@ from ledgerbench_adapter.grading.faithfulness.claims.column import (
     check_described_column,
     check_sole_part,
 )
-from ledgerbench_adapter.grading.faithfulness.claims.count import check_distinct, note_examples
+from ledgerbench_adapter.grading.faithfulness.claims.count import check_distinct
 from ledgerbench_adapter.grading.faithfulness.claims.currency import check_currency
 from ledgerbench_adapter.grading.faithfulness.claims.date import check_date_column
 from ledgerbench_adapter.grading.faithfulness.claims.date_order import check_date_order
@@ -61,7 +61,6 @@ from ledgerbench_adapter.grading.faithfulness.claims.zone import check_zone
 
 # Each check marks the words that it accounts for, and later ones leave those alone.
 CHECKS = (
-    note_examples,
     check_date_order,
     check_duration,
     check_adjustments,

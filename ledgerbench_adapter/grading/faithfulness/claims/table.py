@@ -120,7 +120,12 @@ def _is_another_stream(things: list[Mention], clause: Clause, context: Context) 
     is_subject = (
         len(things) == 1 and clause.passive and clause.word(things[0].end) in english.AUXILIARIES
     )
-    return clause.mode == "exclude" and is_subject and related.isdisjoint(things[0].tables)
+    # With no keys declared, only a column's name shows that the rows point at that table.
+    noun = clause.tokens[things[0].end - 1].root
+    tables = filter(None, map(context.project.relations.get, read))
+    is_linked = any(noun in content(column.name) for each in tables for column in each.columns)
+    is_apart = not is_linked and related.isdisjoint(things[0].tables)
+    return clause.mode == "exclude" and is_subject and is_apart
 
 
 def _only_says_it_counts(clause: Clause) -> bool:

@@ -75,7 +75,7 @@ def dates_named(
             return dates, True
     if own := _own_dates(clause, mentions, context):
         return own, True
-    for index in (each + skip for pattern, skip in _EVENT_PLACES for each in clause.find(pattern)):
+    for index in _event_places(clause):
         if index in free and names_a_dated_event(clause, index, context):
             _use(clause, [index])
             return _event_dates(clause.tokens[index], context), True
@@ -144,13 +144,15 @@ def _only_date_of_subject(verb: int, mentions: Mentions, context: Context) -> li
 
 def names_a_dated_event(clause: Clause, index: int, context: Context) -> bool:
     """As "booking" does in "recognised at booking", though 'booked' may be a status too."""
-    if index not in (
-        each + skip for pattern, skip in _EVENT_PLACES for each in clause.find(pattern)
-    ):
+    if index not in _event_places(clause):
         return False
     return bool(_event_dates(clause.tokens[index], context)) and (
         "period" in clause.kinds or clause.says(_TIMES_ROWS) or _follows_dating(clause)
     )
+
+
+def _event_places(clause: Clause) -> list[int]:
+    return [each + skip for pattern, skip in _EVENT_PLACES for each in clause.find(pattern)]
 
 
 def _follows_dating(clause: Clause) -> bool:

@@ -30,7 +30,7 @@ def without_first_predicate(tokens: list[Token]) -> list[Token]:
 
 
 def _predicate(tokens: list[Token], auxiliary: Token) -> list[Token]:
-    """With an auxiliary of its own. None where these words have a subject, or say no such thing."""
+    """With an auxiliary of its own. Empty where the words have a subject, or say no such thing."""
     words = [each for each in tokens if each.text not in _ADVERBS]
     stance = next((n for n, each in enumerate(words[:5]) if each.kind in _STANCES), None)
     if stance is None or any(each.is_content and each.text != "form" for each in words[:stance]):
