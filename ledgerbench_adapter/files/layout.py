@@ -131,9 +131,10 @@ def _match(layout: Layout, names: tuple[str, ...]) -> dict[int, str]:
         positions[field] = position
     absent = [each for each in layout.fields if each not in (*positions, *layout.harmless)]
     for name, (field, _) in zip(names, found, strict=True):
-        if (share := field or _annotated(layout, name, absent)) in layout.shares:
-            _check_is_no_amount(name, str(share))
-        if field is None and (meant := _annotated(layout, name, absent) or _misspelt(name, absent)):
+        named = field or _annotated(layout, name, absent)
+        if named and named in layout.shares:
+            _check_is_no_amount(name, named)
+        if field is None and (meant := named or _misspelt(name, absent)):
             raise ValueError(
                 f"`{name}` is not a known field. Did you mean '{meant}'? "
                 "If it is a field of your own, give it a name less like that."

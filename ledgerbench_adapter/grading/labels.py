@@ -14,15 +14,18 @@ _NO_VALUE = frozenset({"null", "none", "(none)", "(null)", "n/a", "unknown", "(u
 _TRUTH = {"true": "1", "yes": "1", "false": "0", "no": "0"}
 _ISO_DATE = re.compile(r"\d{4}-\d\d-\d\d")
 _DAY_FORMS = ("{d} {month} {y}", "{d} {mon} {y}", "{month} {d}, {y}", "{mon} {d}, {y}")
-_MONTH_FORMS: tuple[str, ...] = (
+_MONTH_FORMS = (
     "{y}-{m:02}",
     "{y}/{m:02}",
     "{y}{m:02}",
     "{month} {y}",
     "{mon} {y}",
     "{mon}-{y}",
+    "{m:02}/{y}",
+    "{m}/{y}",
+    "{m:02}-{y}",
+    "{m:02}.{y}",
 )
-_MONTH_FORMS += ("{m:02}/{y}", "{m}/{y}", "{m:02}-{y}", "{m:02}.{y}")
 _QUARTER_FORMS = ("{y}-q{q}", "{y} q{q}", "{y}q{q}", "q{q} {y}", "q{q}-{y}")
 
 

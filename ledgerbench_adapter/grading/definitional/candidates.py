@@ -42,6 +42,7 @@ class _Column:
     name: Name
     numbers: tuple[Decimal, ...]
     is_integer: bool
+    is_all_null: bool
 
 
 def rival_columns(case: Case, gold: Gold, result: Table, match: Match) -> list[str]:
@@ -52,12 +53,12 @@ def rival_columns(case: Case, gold: Gold, result: Table, match: Match) -> list[s
     values = value_columns(gold)
     if not values:
         return _rival_labels(names, gold, result, match)
-    columns = _numeric_columns(names, result, match)
-    extras = [column for place, column in columns.items() if place not in match.columns]
+    numeric = _numeric_columns(names, result)
+    unmatched = [each for each in numeric if each.place not in match.columns]
+    columns = {e.place: e for e in numeric if e.place in match.columns or not e.is_all_null}
+    extras = [each for each in unmatched if not each.is_all_null]
     answers = [(columns[match.columns[value]], gold.roles[value]) for value in values]
-    if len(answers) == 1 and (
-        other := _named_as_the_answer(case, names, result, answers[0][0], match)
-    ):
+    if len(answers) == 1 and (other := _named_as_the_answer(case, names, answers[0][0], unmatched)):
         return [result.columns[place] for place in sorted((answers[0][0].place, *other))]
     for extra in extras:
         if any(_restates(extra, answer) for answer, _ in answers):
@@ -75,24 +76,18 @@ def rival_columns(case: Case, gold: Gold, result: Table, match: Match) -> list[s
 
 
 def _named_as_the_answer(
-    case: Case, names: Names, result: Table, answer: _Column, match: Match
+    case: Case, names: Names, answer: _Column, others: Sequence[_Column]
 ) -> list[int]:
     """Columns that a reader would take instead: an empty one, or one named as gold's metric."""
-    metric = names.read(case.item.gold.metric or "") if case.item.gold else None
-    found = []
-    for place, text in enumerate(result.columns):
-        name = names.read(text)
-        if place in match.columns or not answer.name.subject or name.is_label:
-            continue
-        stated = column_numbers(result, place)
-        if stated is None or not name.answers_better_than(answer.name):
-            continue
-        numbers = tuple(each.plain if each else Decimal(0) for each in stated[:_SAMPLE_ROWS])
-        is_restated = _restates(_Column(place, name, numbers, is_integer=False), answer)
-        is_the_metric = metric is not None and name.words == metric.words
-        if not is_restated and (is_the_metric or not any(numbers)):
-            found.append(place)
-    return found
+    if not others or not answer.name.subject:
+        return []
+    metric = names.read(case.item.gold.metric or "").words if case.item.gold else None
+    return [
+        each.place
+        for each in others
+        if not each.name.is_label and each.name.answers_better_than(answer.name)
+        if not _restates(each, answer) and (each.name.words == metric or not any(each.numbers))
+    ]
 
 
 def _rival_labels(names: Names, gold: Gold, result: Table, match: Match) -> list[str]:
@@ -110,15 +105,13 @@ def _rival_labels(names: Names, gold: Gold, result: Table, match: Match) -> list
     return []
 
 
-def _numeric_columns(names: Names, result: Table, match: Match) -> dict[int, _Column]:
-    columns = {}
+def _numeric_columns(names: Names, result: Table) -> list[_Column]:
+    columns = []
     for place, name in enumerate(result.columns):
-        if (stated := column_numbers(result, place)) is not None and (
-            any(stated) or place in match.columns
-        ):
+        if (stated := column_numbers(result, place)) is not None:
             numbers = tuple(each.plain if each else Decimal(0) for each in stated[:_SAMPLE_ROWS])
             is_integer = result.kinds[place] == "integer"
-            columns[place] = _Column(place, names.read(name), numbers, is_integer)
+            columns.append(_Column(place, names.read(name), numbers, is_integer, not any(stated)))
     return columns
 
 

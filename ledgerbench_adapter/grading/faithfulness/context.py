@@ -1,5 +1,6 @@
 """What every check is given."""
 
+from collections.abc import Iterable
 from functools import cached_property
 
 from ledgerbench_adapter.grading.case import Case
@@ -21,7 +22,7 @@ from ledgerbench_adapter.language.roots import Phrase
 from ledgerbench_adapter.language.spans import Calendar
 from ledgerbench_adapter.project.model import Column
 from ledgerbench_adapter.sql.effects import Effects
-from ledgerbench_adapter.sql.effects.filters import column_of, is_flag, name_of
+from ledgerbench_adapter.sql.effects.filters import column_of, is_flag, is_temporal, name_of
 from ledgerbench_adapter.sql.effects.terms import ColumnKey
 
 
@@ -58,6 +59,13 @@ class Context:
 
     def nouns(self, relation: str) -> frozenset[str]:
         return table_words(self.project, relation)
+
+    def dates_of(self, relations: Iterable[str]) -> list[ColumnKey]:
+        return [
+            (each, column.name)
+            for each in relations
+            for column in filter(is_temporal, self.project.relations[each].columns)
+        ]
 
     def is_name(self, word: str) -> bool:
         return word in self.vocabulary.names or word in self._names_used

@@ -4,7 +4,7 @@ from ledgerbench_adapter.grading.faithfulness.context import Context
 from ledgerbench_adapter.grading.faithfulness.findings import Finding, judged
 from ledgerbench_adapter.grading.faithfulness.text import english
 from ledgerbench_adapter.grading.faithfulness.text.clauses import Clause
-from ledgerbench_adapter.grading.faithfulness.text.states import SAME_EVENTS
+from ledgerbench_adapter.grading.faithfulness.text.states import same_events
 from ledgerbench_adapter.grading.faithfulness.vocabulary.project import spelt_out
 from ledgerbench_adapter.grading.faithfulness.vocabulary.senses import content
 from ledgerbench_adapter.language.synonyms import synonym_roots
@@ -39,9 +39,8 @@ def _words(clause: Clause) -> set[str]:
 
 
 def _alike(words: set[str]) -> set[str]:
-    events = {word for group in SAME_EVENTS if group & words for word in group}
     synonyms = (each for word in words for each in synonym_roots((word,)))
-    return events | {each[0] for each in synonyms if len(each) == 1}
+    return same_events(words) | {each[0] for each in synonyms if len(each) == 1}
 
 
 def _is_in_the_project(words: set[str], context: Context) -> bool:

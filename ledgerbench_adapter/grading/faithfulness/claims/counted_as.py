@@ -7,7 +7,7 @@ from ledgerbench_adapter.grading.faithfulness.findings import Finding, judged
 from ledgerbench_adapter.grading.faithfulness.meaning.mentions import Mentions
 from ledgerbench_adapter.grading.faithfulness.text import english
 from ledgerbench_adapter.grading.faithfulness.text.clauses import Clause
-from ledgerbench_adapter.grading.faithfulness.text.states import SAME_EVENTS
+from ledgerbench_adapter.grading.faithfulness.text.states import same_events
 from ledgerbench_adapter.grading.faithfulness.vocabulary.senses import content
 from ledgerbench_adapter.sql.effects.filters import show_value
 
@@ -43,7 +43,7 @@ def _check_counted_as_a_word(
     said = {token.root for token in clause.tokens[link + 1 : link + 2] if token.is_content}
     if not said - english.GENERIC:
         return
-    alike = said.union(*(each for each in SAME_EVENTS if each & said))
+    alike = said | same_events(said)
     for subject in (each.sense for each in mentions.values if each.end <= link):
         if not subject or subject.negated:
             continue

@@ -76,11 +76,7 @@ def _can_only_mean(
         e.columns for e in mentions.things if set(e.columns) & set(columns)
     ):
         return False
-    own = [
-        (table, column.name)
-        for table in subject
-        for column in filter(is_temporal, context.project.relations[table].columns)
-    ]
+    own = context.dates_of(subject)
     is_general = all(_GENERAL_EVENTS.intersection(content(name)) for _, name in columns)
     return is_general and len(own) == 1 and own[0] in used
 

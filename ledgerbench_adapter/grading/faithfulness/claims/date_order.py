@@ -1,14 +1,15 @@
 """Claims that one of a row's dates comes before or after another."""
 
 from collections.abc import Iterator
-from datetime import datetime, timedelta
+from datetime import timedelta
 
+from ledgerbench_adapter.grading.faithfulness.claims.duration import SOME_DAY
 from ledgerbench_adapter.grading.faithfulness.context import Context
 from ledgerbench_adapter.grading.faithfulness.findings import Finding, judged
 from ledgerbench_adapter.grading.faithfulness.meaning.mentions import Mentions
 from ledgerbench_adapter.grading.faithfulness.text import english
 from ledgerbench_adapter.grading.faithfulness.text.clauses import Clause
-from ledgerbench_adapter.grading.faithfulness.text.states import SAME_EVENTS
+from ledgerbench_adapter.grading.faithfulness.text.states import same_events
 from ledgerbench_adapter.grading.faithfulness.vocabulary.senses import content
 from ledgerbench_adapter.sql.effects.evaluate import COMPARISONS, Evaluator, truth
 from ledgerbench_adapter.sql.effects.filters import is_temporal
@@ -21,19 +22,17 @@ _ORDERS = {
     "before|earlier than|ahead of": {-1},
     "after|later than|past(?= (?:the|its|their))": {1},
 }
-_SOME_DAY = datetime(2001, 6, 15)
 
 
 def check_date_order(clause: Clause, mentions: Mentions, context: Context) -> Iterator[Finding]:
     """ "Finished after the due date" is held against the SQL's comparison of those two dates."""
-    comparisons = _comparisons(context)
-    if not comparisons or clause.negators or clause.of_kind("limit", "period", "sql"):
+    if clause.mode == "any" or clause.negators or clause.of_kind("limit", "period", "sql"):
         return
     wording = next((each for each in _ORDERS if clause.find(each)), None)
-    if wording is None or clause.mode == "any":
+    if wording is None:
         return
     cue = clause.find(wording)[0]
-    for condition in comparisons:
+    for condition in _comparisons(context):
         fields = condition.value_fields()
         for one, other in (fields, fields[::-1]):
             if _is_named(one, clause, range(cue)) and _is_named(
@@ -60,7 +59,7 @@ def _comparisons(context: Context) -> list[Term]:
 
 def _events(field: Field) -> set[str]:
     own = set(content(field.name)) - english.DATE_WORDS
-    return own.union(*(group for group in SAME_EVENTS if group & own))
+    return own | same_events(own)
 
 
 def _is_named(field: Field, clause: Clause, indexes: range) -> bool:
@@ -82,7 +81,7 @@ def _account_for(first: Field, cue: int, clause: Clause, mentions: Mentions) -> 
 
 
 def _kept(condition: Term, one: Field, other: Field) -> set[int]:
-    rows = {gap: {one: _SOME_DAY + timedelta(gap), other: _SOME_DAY} for gap in (-1, 0, 1)}
+    rows = {gap: {one: SOME_DAY + timedelta(gap), other: SOME_DAY} for gap in (-1, 0, 1)}
     return {gap for gap, row in rows.items() if truth(Evaluator(row)(condition)) is True}
 
 

@@ -9,7 +9,7 @@ from ledgerbench_adapter.grading.faithfulness.findings import Finding, judged
 from ledgerbench_adapter.grading.faithfulness.meaning.mentions import Mentions
 from ledgerbench_adapter.grading.faithfulness.text import english
 from ledgerbench_adapter.grading.faithfulness.text.clauses import Clause
-from ledgerbench_adapter.grading.faithfulness.text.states import SAME_EVENTS
+from ledgerbench_adapter.grading.faithfulness.text.states import same_events
 from ledgerbench_adapter.grading.faithfulness.text.tokens import Limit, seconds_in
 from ledgerbench_adapter.grading.faithfulness.vocabulary.project import nearby
 from ledgerbench_adapter.grading.faithfulness.vocabulary.senses import content
@@ -21,7 +21,7 @@ from ledgerbench_adapter.sql.effects.terms import ColumnKey, Term
 _ENDS = r"from(?= .* (?:to|until) )|between|(?:clock|timer|count) (?:starts|stops|ends|begins)"
 _BOTH_ENDS = r"from .* (?:to|until)|between .* and"
 _IN_A_UNIT = r"(?:is|are|measured|expressed|reported) in (?:\w+ )?(?:second|minute|hour|day|week)s"
-_SOME_DAY = datetime(2001, 6, 15)
+SOME_DAY = datetime(2001, 6, 15)
 _LONGEST_GAP = 10**9
 
 
@@ -76,7 +76,7 @@ def check_gap(limit: Limit, conditions: list[Term], context: Context) -> Finding
         if len(fields) != 2 or not all(is_temporal(context.column(each.key)) for each in fields):
             return unread
         for one, other in (fields, fields[::-1]):
-            apart = ({one: _SOME_DAY, other: _SOME_DAY + each} for each in (gap, gap + further))
+            apart = ({one: SOME_DAY, other: SOME_DAY + each} for each in (gap, gap + further))
             truths = {truth(Evaluator(known)(condition)) for known in apart}
             if not truths <= {True, False}:
                 return unread
@@ -98,16 +98,13 @@ def _dates_called(word: str, own: set[ColumnKey], context: Context) -> set[Colum
     said -= set() if word in ("reported", "recorded") else english.GENERIC
     if not said:
         return set()
-    events = {
-        (table, column.name): set(content(column.name))
-        for table in nearby(context.project, context.effects.relations)
-        for column in filter(is_temporal, context.project.relations[table].columns)
-    }
+    dates = context.dates_of(nearby(context.project, context.effects.relations))
+    events = {key: set(content(key[1])) for key in dates}
     is_noun = any((each,) in context.vocabulary.tables for each in said) and not word.endswith("ed")
     exact = {key for key, event in events.items() if said & event}
     if exact and (not is_noun or exact & own):
         return exact
-    alike = {each for group in SAME_EVENTS if group & said for each in group}
+    alike = same_events(said)
     found = {key for key in own if alike & events.get(key, set())}
     if found or is_noun:
         return found

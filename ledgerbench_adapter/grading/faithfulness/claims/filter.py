@@ -127,58 +127,46 @@ def _check_kept(
     by_column: dict[tuple[ColumnKey, bool], list[Sense]] = {}
     for _, sense in named:
         by_column.setdefault((sense.column, sense.negated), []).append(sense)
-    excepts = bool(clause.of_kind("except"))
     for (column, negated), said in by_column.items():
         # In "declines whose reason is fraud", the later words narrow the earlier.
         senses = said[1:] if len(said) == 2 and set(said[1].values) < set(said[0].values) else said
         values = tuple(dict.fromkeys(value for each in senses for value in each.values))
         strength = max(each.strength for each in senses)
         sense = Sense(column, values, strength, negated)
-        mode = "only"
-        if _names_both_sides(sense, by_column) and clause.mode == "describe":
-            mode = "some"
-        elif clause.mode == "include" and not (negated and excepts):
-            mode = "some" if negated or strength == HINT else "include"
-        elif clause.mode == "describe" and not negated:
-            both = (
-                clause.says("alike|along with")
-                or _may_list_every_value(sense, clause, context)
-                or (
-                    len(values) > 1
-                    and (
-                        clause.says("both|all|as well as|together|combined")
-                        or isinstance(values[0], bool)
-                    )
-                )
-            )
-            mode = (
-                "include"
-                if both or (clause.gloss_of and clause.gloss_of.says("all|every"))
-                else mode
-            )
+        is_both_sides = clause.mode == "describe" and _names_both_sides(sense, by_column)
+        mode = "some" if is_both_sides else _mode_claimed(sense, clause, context)
         # Each value may reach a different part of the result.
         parts = senses if mode == "include" else [sense]
         finding = worst(_check([each], mode, clause, mentions, context) for each in parts)
         if finding.status == "contradicted" and mode == "only":
             finding = _reconsidered(finding, sense, clause, mentions, context)
-        if (
-            clause.mode == "describe"
-            and not negated
-            and not (clause.side or _names_its_column(sense, mentions))
-            and not _describes_rows(clause, named, context)
-        ):
-            clause.puzzling = named[0][0].start < 3
-            continue
-        is_spelt_out = clause.side or _names_its_column(sense, mentions)
-        if (
-            clause.mode == "describe"
-            and not is_spelt_out
-            and _has_an_unknown_verb(clause, named, context)
-        ):
-            clause.puzzling = True
-            continue
+        if clause.mode == "describe" and not (clause.side or _names_its_column(sense, mentions)):
+            if not negated and not _describes_rows(clause, named, context):
+                clause.puzzling = named[0][0].start < 3
+                continue
+            if _has_an_unknown_verb(clause, named, context):
+                clause.puzzling = True
+                continue
         if finding.status != "not_checkable" or clause.mode != "describe" or strength == EXACT:
             yield finding
+
+
+def _mode_claimed(sense: Sense, clause: Clause, context: Context) -> str:
+    """Whether such rows are said to be the only ones kept, to be kept, or to be kept in part."""
+    if clause.mode == "include" and not (sense.negated and "except" in clause.kinds):
+        return "some" if sense.negated or sense.strength == HINT else "include"
+    if clause.mode != "describe" or sense.negated:
+        return "only"
+    are_pooled = len(sense.values) > 1 and (
+        clause.says("both|all|as well as|together|combined") or isinstance(sense.values[0], bool)
+    )
+    is_among_others = (
+        are_pooled
+        or clause.says("alike|along with")
+        or _may_list_every_value(sense, clause, context)
+        or (clause.gloss_of and clause.gloss_of.says("all|every"))
+    )
+    return "include" if is_among_others else "only"
 
 
 def _names_both_sides(sense: Sense, by_column: dict[tuple[ColumnKey, bool], list[Sense]]) -> bool:

@@ -68,10 +68,12 @@ def check_factor(clause: Clause, _: Mentions, context: Context) -> Iterator[Find
 
 def check_share(clause: Clause, _: Mentions, context: Context) -> Iterator[Finding]:
     """ "15% of the price" is held against the SQL's own constant, where it has one."""
+    if "share" not in clause.kinds or clause.denied:
+        return
     factors = {factor for each in context.measures for factor in _factors(each)}
     # Other factors change the unit or the period.
     factors = {each for each in factors if _ONE_PERCENT < each < 2 and each == round(each, 6) != 1}
-    for index in clause.of_kind("share") if factors and not clause.denied else ():
+    for index in clause.of_kind("share") if factors else ():
         share = clause.tokens[index].value
         forms = (share, 1 + share, 1 - share, 1 / (1 + share), 100 * share)
         holds = any(_is_close(each, form) for each in factors for form in forms)

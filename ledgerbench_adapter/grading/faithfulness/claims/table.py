@@ -113,19 +113,18 @@ def check_other_tables(clause: Clause, mentions: Mentions, context: Context) -> 
 
 def _is_another_stream(things: list[Mention], clause: Clause, context: Context) -> bool:
     """If no gift card is read, no "prepaid gift card" is, whatever "prepaid" means."""
+    is_subject = len(things) == 1 and clause.word(things[0].end) in english.AUXILIARIES
+    if not (is_subject and clause.passive and clause.mode == "exclude"):
+        return False
     read = context.effects.relations
     related = ancestors(context.project, read) | {
         each for each in things[0].tables if ancestors(context.project, frozenset([each])) & read
     }
-    is_subject = (
-        len(things) == 1 and clause.passive and clause.word(things[0].end) in english.AUXILIARIES
-    )
     # With no keys declared, only a column's name shows that the rows point at that table.
     noun = clause.tokens[things[0].end - 1].root
     tables = filter(None, map(context.project.relations.get, read))
     is_linked = any(noun in content(column.name) for each in tables for column in each.columns)
-    is_apart = not is_linked and related.isdisjoint(things[0].tables)
-    return clause.mode == "exclude" and is_subject and is_apart
+    return not is_linked and related.isdisjoint(things[0].tables)
 
 
 def _only_says_it_counts(clause: Clause) -> bool:

@@ -7,7 +7,7 @@ from ledgerbench_adapter.grading.faithfulness.context import Context
 from ledgerbench_adapter.grading.faithfulness.meaning.mentions import Mentions
 from ledgerbench_adapter.grading.faithfulness.text import english
 from ledgerbench_adapter.grading.faithfulness.text.clauses import Clause
-from ledgerbench_adapter.grading.faithfulness.text.states import SAME_EVENTS
+from ledgerbench_adapter.grading.faithfulness.text.states import SAME_EVENTS, same_events
 from ledgerbench_adapter.grading.faithfulness.text.tokens import Token
 from ledgerbench_adapter.grading.faithfulness.vocabulary.project import metric_words, nearby
 from ledgerbench_adapter.grading.faithfulness.vocabulary.senses import content
@@ -133,12 +133,8 @@ def dates_named(
 def _only_date_of_subject(verb: int, mentions: Mentions, context: Context) -> list[ColumnKey]:
     """Whatever the verb in "payments made in May", a payment may have just one date."""
     subjects = (each for each in mentions.things if each.start < verb <= each.end)
-    dates = [
-        (table, column.name)
-        for each in subjects
-        for table in context.effects.relations.intersection(each.tables)
-        for column in filter(is_temporal, context.project.relations[table].columns)
-    ]
+    read = context.effects.relations
+    dates = context.dates_of(table for each in subjects for table in read.intersection(each.tables))
     return dates if len(dates) == 1 else []
 
 
@@ -163,12 +159,8 @@ def _event_dates(token: Token, context: Context) -> list[ColumnKey]:
     """The dates of the tables in hand that are named after this word."""
     if not token.is_content or token.root in english.DATE_WORDS:
         return []
-    return [
-        (table, column.name)
-        for table in sorted(context.effects.relations & context.project.relations.keys())
-        for column in filter(is_temporal, context.project.relations[table].columns)
-        if token.root in content(column.name)
-    ]
+    dates = context.dates_of(sorted(context.effects.relations & context.project.relations.keys()))
+    return [key for key in dates if token.root in content(key[1])]
 
 
 def _dated_by_noun(clause: Clause, index: int, context: Context) -> list[ColumnKey]:
@@ -185,11 +177,7 @@ def _own_dates(clause: Clause, mentions: Mentions, context: Context) -> list[Col
     """In "a refund goes by its own date", the date that is named after the table."""
     found = clause.find("own dates?")
     owners = [each for each in mentions.things if found and each.tables and each.end <= found[0]]
-    dates = [
-        (table, column.name)
-        for table in (owners[-1].tables if owners else ())
-        for column in filter(is_temporal, context.project.relations[table].columns)
-    ]
+    dates = context.dates_of(owners[-1].tables if owners else ())
     return [key for key in dates if context.nouns(key[0]).intersection(content(key[1]))] or dates
 
 
@@ -237,7 +225,7 @@ def _fitting(
     said = {clause.tokens[index].root for index in indexes}
     nouns = {word for table in mentions.tables for word in context.nouns(table)}
     verbs = said - nouns or said
-    alike = {word for group in SAME_EVENTS if group & verbs for word in group}
+    alike = same_events(verbs)
     spoken = phrases_in(tuple(token.root for token in clause.tokens[indexes[0] :]), 2)
     phrasal = (each for each in spoken if len(each) == 2 and each[0] in verbs)
     alike |= {other[0] for each in phrasal for other in synonym_roots(each) if len(other) == 1}

@@ -33,14 +33,13 @@ def _ignores_a_column(clause: Clause, mentions: Mentions, context: Context) -> b
     if mentions.values or len(things) != 1 or not (ignores or overlooks or is_idle):
         return False
     [thing] = things
+    listed = any(context.column(key).accepted_values for key in thing.columns)
     if is_idle:
-        is_listed = any(context.column(key).accepted_values for key in thing.columns)
-        return not thing.tables and (is_listed or not context.filtered.isdisjoint(thing.columns))
+        return not thing.tables and (listed or not context.filtered.isdisjoint(thing.columns))
     words = (each.text for each in clause.tokens if each.is_content)
     others = sum(each != "current" and "'" not in each for each in words) - (
         thing.end - thing.start
     )
-    listed = any(context.column(key).accepted_values for key in thing.columns)
     return listed and not thing.tables and others <= overlooks and not clause.says("others?")
 
 

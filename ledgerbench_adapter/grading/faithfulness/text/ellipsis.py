@@ -2,7 +2,7 @@
 
 from ledgerbench_adapter.grading.faithfulness.text import english
 from ledgerbench_adapter.grading.faithfulness.text.clauses import VERBS, Clause
-from ledgerbench_adapter.grading.faithfulness.text.tokens import Token
+from ledgerbench_adapter.grading.faithfulness.text.tokens import Token, has_a_relative
 from ledgerbench_adapter.grading.faithfulness.text.verbs import read_clause
 
 _OPENS_AN_ECHO = r"^(?:(?:the )?same (?:goes )?(?:for|with)|likewise|ditto|(?:so|as) (?:are|is|do))"
@@ -46,7 +46,7 @@ def _answered(clause: Clause, before: Clause | None) -> list[Token]:
     if not before or not clause.says(_ENDS_IN_AN_AUXILIARY):
         return []
     verbs = before.of_kind("drop", "keep", "count", "deduct")
-    if not verbs or any(each.text in english.RELATIVES for each in clause.tokens):
+    if not verbs or has_a_relative(clause.tokens):
         return []
     own = [each for each in clause.tokens if each.text != "either"]
     been = [Token("word", "been", own[-1].start)] * clause.says("(?:has|have)(?:n't| not)?$")

@@ -3,7 +3,7 @@
 import re
 
 from ledgerbench_adapter.grading.faithfulness.text import english
-from ledgerbench_adapter.grading.faithfulness.text.tokens import Token
+from ledgerbench_adapter.grading.faithfulness.text.tokens import Token, has_a_relative
 
 _ADVERBS = english.word_set("so therefore thus hence then still also accordingly consequently")
 _JOINERS = ("and", "but", "but not")
@@ -19,7 +19,7 @@ _A_METHOD = re.compile(
 def without_first_predicate(tokens: list[Token]) -> list[Token]:
     """Where the second says if the rows count, and the first only leads up to it."""
     verb = next((n for n, token in enumerate(tokens) if _is_finite(token)), 0)
-    if not verb or tokens[0].text in ("i", "we", "there") or _has_a_relative(tokens[:verb]):
+    if not verb or tokens[0].text in ("i", "we", "there") or has_a_relative(tokens[:verb]):
         return tokens
     for joiner in (n for n in range(verb + 2, len(tokens) - 1) if tokens[n].text in _JOINERS):
         denial = [Token("not", "not", tokens[joiner].start)] * (tokens[joiner].text == "but not")
@@ -46,12 +46,8 @@ def _predicate(tokens: list[Token], auxiliary: Token) -> list[Token]:
 def _only_leads_up(first: list[Token]) -> bool:
     if any(each.kind in _SAYS_MORE or each.text in ("counted", "count", ",") for each in first):
         return False
-    return not _has_a_relative(first) and not _A_METHOD.search(" ".join(e.text for e in first))
+    return not has_a_relative(first) and not _A_METHOD.search(" ".join(e.text for e in first))
 
 
 def _is_finite(token: Token) -> bool:
     return token.text.removesuffix("n't") in _FINITE
-
-
-def _has_a_relative(tokens: list[Token]) -> bool:
-    return any(each.text in english.RELATIVES for each in tokens)

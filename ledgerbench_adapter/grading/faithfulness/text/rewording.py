@@ -1,6 +1,7 @@
 """Put a sentence's typography, symbols and set phrases into the words that the checks read."""
 
 import re
+from itertools import chain
 
 from ledgerbench_adapter.grading.faithfulness.text.paraphrases import PARAPHRASES
 
@@ -86,6 +87,6 @@ def reworded(sentence: str) -> str:
     text = " ".join(text.split())
     if _DAY_FIRST.search(text):
         text = _SLASHED_DATE.sub(r"\1.\2.\3", text)
-    for pattern, plain in (*_REWORDINGS, *PARAPHRASES):
+    for pattern, plain in chain(_REWORDINGS, PARAPHRASES):
         text = pattern.sub(plain, text)
     return text

@@ -8,7 +8,7 @@ from itertools import chain, dropwhile, pairwise
 from ledgerbench_adapter.grading.faithfulness.text import english
 from ledgerbench_adapter.grading.faithfulness.text.clauses import VERBS, Clause
 from ledgerbench_adapter.grading.faithfulness.text.predicates import without_first_predicate
-from ledgerbench_adapter.grading.faithfulness.text.tokens import Token
+from ledgerbench_adapter.grading.faithfulness.text.tokens import Token, has_a_relative
 from ledgerbench_adapter.grading.faithfulness.text.verbs import read_clause
 
 _OFFER = re.compile(rf"\b(?:{english.OFFERS})\b")
@@ -168,7 +168,7 @@ def _is_inside_a_subject(left: list[Token], reason: list[Token]) -> bool:
 
 def _joins_two_steps(left: list[Token], following: list[Token]) -> bool:
     """As in "drops voids and sums paid bills", whose second verb is no cue."""
-    if len(left) < 2 or len(following) < 2 or any(e.text in english.RELATIVES for e in left):
+    if len(left) < 2 or len(following) < 2 or has_a_relative(left):
         return False
     if left[0].text == "no" and following[-1].kind == "only":
         return True
@@ -198,7 +198,7 @@ def _opens_with_a_reason(tokens: list[Token]) -> bool:
 
 
 def _negation_starts_clause(left: list[Token], joiner: Token, negation: Token) -> bool:
-    in_relative = joiner.text == "and" and any(each.text in english.RELATIVES for each in left)
+    in_relative = joiner.text == "and" and has_a_relative(left)
     is_exception = negation.kind == "except" and _has_verb(left)
     is_the_other_kind = negation.text == "non" and joiner.text == "and"
     return not (negation.text == "nor" or is_the_other_kind or in_relative or is_exception)

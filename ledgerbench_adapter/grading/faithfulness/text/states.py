@@ -174,3 +174,8 @@ SAME_EVENTS = [
         "occur happen event service incident usage",
     )
 ]
+
+
+def same_events(words: set[str]) -> set[str]:
+    """Every root for an event that one of these roots can name."""
+    return {word for group in SAME_EVENTS if group & words for word in group}

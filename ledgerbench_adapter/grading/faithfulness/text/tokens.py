@@ -169,6 +169,10 @@ def _tokens_of(sentence: str, names: frozenset[str]) -> list[Token]:
     return sorted(tokens, key=lambda token: token.start)
 
 
+def has_a_relative(tokens: list[Token]) -> bool:
+    return any(each.text in english.RELATIVES for each in tokens)
+
+
 def seconds_in(text: str) -> int | None:
     """The length of the first unit of time that `text` names."""
     return next((_SECONDS[word] for word in roots(text) if word in _SECONDS), None)
