@@ -17,6 +17,8 @@ class Claim(Record):
     status: Literal["supported", "contradicted", "not_checkable", "no_claim"]
     reason: str = ""
     fragment: str | None = None
+    proven: bool = False
+    """Decided without reading English: the stated value, or quoted SQL."""
 
 
 class Cause(Record):
