@@ -16,18 +16,23 @@ _MAX_STDERR_BYTES = 100_000_000
 
 
 class CommandAgent(Agent):
-    def __init__(self, command: str) -> None:
+    def __init__(self, command: str, flag: str = "--agent") -> None:
         self.name = f"cmd:{command}"
-        self._arguments = processes.split_command(command, "cmd")
+        self._arguments = processes.split_command(command, "cmd", flag)
+        self._flag = flag
 
     def ask(self, request: Request, turn: Turn) -> Response:
+        return read_reply(self.exchange(request.model_dump_json(), turn))
+
+    def exchange(self, text: str, turn: Turn) -> str:
+        """Run the program once with the text on its stdin, and return its stdout."""
         # Files, not pipes: nothing blocks when the program ignores its input or leaves a child.
         with (
             tempfile.TemporaryFile() as stdin,
             tempfile.TemporaryFile() as stdout,
             tempfile.TemporaryFile() as stderr,
         ):
-            stdin.write(f"{request.model_dump_json()}\n".encode())
+            stdin.write(f"{text}\n".encode())
             stdin.seek(0)
             status = self._run(turn, stdin, stdout, stderr)
             reply = _read(stdout, 0, limits.MAX_REPLY_BYTES)
@@ -37,11 +42,11 @@ class CommandAgent(Agent):
                 kept = processes.LOG_KEPT
                 log = _read(stderr, max(0, _size(stderr) - kept), kept).strip()
                 raise AgentFault(f"the agent {processes.describe_exit(status, log)}", reply or log)
-        return read_reply(reply)
+        return reply
 
     def _run(self, turn: Turn, stdin: IO[bytes], stdout: IO[bytes], stderr: IO[bytes]) -> int:
         streams = {"stdin": stdin, "stdout": stdout, "stderr": stderr}
-        process = processes.start_command(self._arguments, "cmd", **streams)
+        process = processes.start_command(self._arguments, "cmd", self._flag, **streams)
         try:
             # `Popen.wait` with a time limit sleeps between polls, which would add to every latency.
             exited = in_background(process.wait)

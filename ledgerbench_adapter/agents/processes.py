@@ -19,16 +19,16 @@ from ledgerbench_adapter.errors import InputError
 LOG_KEPT = 2_000
 
 
-def split_command(command: str, scheme: str) -> list[str]:
+def split_command(command: str, scheme: str, flag: str = "--agent") -> list[str]:
     """Split a command line as a shell would, without giving it to one."""
     try:
         arguments = shlex.split(command, posix=os.name != "nt")
     except ValueError as error:
-        raise InputError(f"--agent {scheme}: {error}. Check the command's quotes.") from error
+        raise InputError(f"{flag} {scheme}: {error}. Check the command's quotes.") from error
     if not arguments or not shutil.which(arguments[0]):
         raise InputError(
-            f"--agent {scheme}: '{arguments[0] if arguments else ''}' is not a program that can "
-            f"be run. Give a path or a name on PATH, as in --agent '{scheme}:python my_agent.py'."
+            f"{flag} {scheme}: '{arguments[0] if arguments else ''}' is not a program that can "
+            f"be run. Give a path or a name on PATH, as in {flag} '{scheme}:python my_agent.py'."
         )
     return arguments
 
@@ -37,12 +37,14 @@ def start(arguments: list[str], **streams: Any) -> "subprocess.Popen[bytes]":
     return subprocess.Popen(arguments, start_new_session=True, **streams)
 
 
-def start_command(arguments: list[str], scheme: str, **streams: Any) -> "subprocess.Popen[bytes]":
+def start_command(
+    arguments: list[str], scheme: str, flag: str = "--agent", **streams: Any
+) -> "subprocess.Popen[bytes]":
     try:
         return start(arguments, **streams)
     except OSError as error:
         raise InputError(
-            f"--agent {scheme}: {arguments[0]} cannot be started: {error.strerror}. "
+            f"{flag} {scheme}: {arguments[0]} cannot be started: {error.strerror}. "
             f"Name its interpreter too, as in '{scheme}:python my_agent.py'."
         ) from error
 

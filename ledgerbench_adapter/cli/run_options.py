@@ -66,8 +66,8 @@ asking_options = together(
     click.option("--price", metavar="IN,OUT", help="US dollars for a million tokens in, and out."),
     click.option(
         "--judge",
-        metavar="VENDOR:MODEL",
-        help="An openai: or anthropic: model, for the sentences that the rules leave undecided.",
+        metavar="JUDGE",
+        help="openai:MODEL, anthropic:MODEL or cmd:COMMAND. It may overrule a reading of English.",
     ),
 )
 

@@ -28,7 +28,7 @@ def check_stated_value(case: Case) -> Claim | None:
     if not value or not case.response.sql or case.execution is None:
         return None
     status, reason = _check(value, case.execution.result, case)
-    return Claim(sentence=f"The answer is {clip(value)}", status=status, reason=reason)
+    return Claim(sentence=f"The answer is {clip(value)}", status=status, reason=reason, proven=True)
 
 
 def _check(value: str, result: Table | None, case: Case) -> _Finding:

@@ -10,7 +10,6 @@ from importlib.metadata import version
 from itertools import chain
 
 from ledgerbench_adapter.agents.base import Agent
-from ledgerbench_adapter.agents.chat.vendors import open_model
 from ledgerbench_adapter.errors import InputError, UnreachableError
 from ledgerbench_adapter.formats.run import RunInfo
 from ledgerbench_adapter.formats.trace import Trace
@@ -22,7 +21,7 @@ from ledgerbench_adapter.runner.excerpts.choice import plan_excerpts
 from ledgerbench_adapter.runner.execution import Executor
 from ledgerbench_adapter.runner.folder import RunFolder
 from ledgerbench_adapter.runner.gold_values import evaluate_follow_ups, evaluate_gold
-from ledgerbench_adapter.runner.judging import ask_judge, with_judgements
+from ledgerbench_adapter.runner.judging import Judge, ask_judge, with_judgements
 from ledgerbench_adapter.runner.plan import Plan, Question
 from ledgerbench_adapter.runner.profile import profile_of
 from ledgerbench_adapter.runner.progress import Progress
@@ -45,7 +44,7 @@ class Runner:
         self._project = workspace.project
         self._items = {item.id: item for item in plan.suite.items}
         # Before any question is asked: a bad judge or recipe should not cost an agent call.
-        self._judge = open_model(plan.judge) if plan.judge else None
+        self._judge = Judge(plan.judge) if plan.judge else None
         self._gold = evaluate_gold(workspace, plan.suite, progress)
         if plan.follow_up:
             self._gold |= evaluate_follow_ups(workspace, plan.suite)
@@ -72,7 +71,8 @@ class Runner:
             replies = self._folder.read_judge_replies()
             with closing(self._judge), _stopping_on_outage(brakes):
                 if brakes.stop is None:
-                    ask_judge(run, self._judge, replies, self._folder.append_judge_reply)
+                    keep = self._folder.append_judge_reply
+                    ask_judge(run, self._judge, replies, keep, self._plan.lanes)
             run = with_judgements(run, replies)
         run = replace(run, info=self._ended(info, brakes.stop or _unreached(counted)))
         self._folder.write_verdicts(run.verdicts)
