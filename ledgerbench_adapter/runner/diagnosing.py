@@ -98,7 +98,7 @@ def _explain(tries: _Tries, gold: Gold, answers: list[_Answer]) -> Gold:
     ]
     if not wrong and not has_rivals:
         return gold
-    # All of them: a later, simpler mistake may reproduce the same number.
+    # All of them: several may give one number, and the SQL commits only one.
     tried = tries.singles()
     for case in wrong:
         names = _likely_pairs(tries.pair_names, tried.values(), gold.result, case)

@@ -128,7 +128,7 @@ def test_tables_match_in_any_order_under_any_names():
 @pytest.mark.parametrize(
     ("rows", "reason"),
     [
-        ([("north", 10), ("south", 9), ("west", 100)], "Wrong in 2 of 3 rows ('north' is 10;"),
+        ([("north", 10), ("south", 9), ("west", 100)], "for 'north' is 10;"),
         ([("north", 9), ("south", 10)], "no row for 'west'"),
         ([("north", 9), ("north", 9), ("south", 10), ("west", 100)], "2 rows for 'north'"),
         ([("north", 9), ("south", 10), ("west", 100), ("all", 119)], "1 row for 'all'"),
@@ -296,7 +296,9 @@ def test_the_largest_group_may_be_given_by_name():
 
 def test_the_mistake_that_reproduces_a_number_is_named():
     verdict = grade(FEES, "$1,042.26")
-    assert verdict.reason == "4.2% too high: does tests. The answer is 1,042.26; gold is 1,000.25."
+    assert verdict.reason == (
+        "4.2% too high: matches a query that does tests. The answer is 1,042.26; gold is 1,000.25."
+    )
     assert grade(FEES, "1042").cause.name == "tests"
     assert grade(FEES, "1050", tolerance=0.01).cause is None
 
@@ -310,7 +312,7 @@ def test_where_no_mistake_fits_the_reason_compares_the_sql():
 def test_a_single_mistake_is_preferred_to_a_pair():
     expected = gold(100, "count", **{"a+b": 120, "a+c": 90, "b": 120})
     assert grade(expected, "120").cause.name == "b"
-    assert grade(expected, "90").reason.startswith("10.0% too low: does a+c")
+    assert grade(expected, "90").reason.startswith("10.0% too low: matches a query that does a+c")
 
 
 def test_a_mistake_is_named_for_a_table():

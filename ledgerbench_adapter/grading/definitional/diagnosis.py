@@ -1,23 +1,23 @@
-"""Say how a wrong answer differs from gold, and which mistake reproduces it."""
+"""Say how a wrong answer differs from gold, and which mistake its SQL commits."""
 
+from collections.abc import Iterator
 from decimal import Decimal
 
 from ledgerbench_adapter.formats.gold import Gold, Mistake
 from ledgerbench_adapter.formats.table import Table
 from ledgerbench_adapter.formats.verdict import AxisVerdict, Cause
 from ledgerbench_adapter.grading.case import Case
-from ledgerbench_adapter.grading.definitional.differences import find_differences
+from ledgerbench_adapter.grading.definitional.differences import commits, find_differences
 from ledgerbench_adapter.grading.reconcile import (
     Group,
     alignments,
     column_numbers,
     column_readings,
     key_columns,
-    mistaken_golds,
     reconciles,
     value_columns,
 )
-from ledgerbench_adapter.grading.showing import count_of, show_label, show_number, show_result
+from ledgerbench_adapter.grading.showing import clip, count_of, show_label, show_number, show_result
 from ledgerbench_adapter.grading.tolerance import Standard, to_decimal
 from ledgerbench_adapter.language.numbers import rounds_to, shift, significant_digits
 
@@ -26,6 +26,7 @@ _DIGITS_TO_NAME_A_MISTAKE = 3
 _ROUNDED = Cause(name="rounded", says="is rounded too far")
 _SIGN = Cause(name="sign_reversed", says="has the opposite sign")
 _SCALE = Cause(name="wrong_scale", says="is out by a factor of 100")
+_MISSTATED = Cause(name="value_not_in_result", says="states a value that its query does not return")
 
 
 def diagnose(case: Case, gold: Gold, answer: Table) -> AxisVerdict:
@@ -39,13 +40,19 @@ def diagnose(case: Case, gold: Gold, answer: Table) -> AxisVerdict:
         detail = f"The answer is {show_number(number)}; gold is {show_number(expected)}."
     else:
         headline, detail = _table_difference(answer, gold, case.item.tolerance), ""
-    cause = _slip(number, expected) if number and expected else None
-    # Rounding gives way only to a mistake that reproduces the answer exactly.
-    if mistake := _reproducing_mistake(answer, None if cause is _ROUNDED else number, gold):
-        cause = Cause(name=mistake.name, says=mistake.says)
+    sql, result = case.response.sql, case.execution.result if case.execution else None
+    slip = _slip(number, expected) if number and expected else None
+    if result and result != answer and reconciles(result, gold, case.item.tolerance):
+        # The query is right, so nothing in it is the cause.
+        cause: Cause | None = slip or _MISSTATED
+    else:
+        # Rounding gives way only to a mistake that reproduces the answer exactly.
+        cause = _mistake_made(case, gold, answer, None if slip is _ROUNDED else number) or slip
     sentences = [f"{headline}: {cause.says}." if cause else f"{headline}.", detail]
-    if cause is None and case.response.sql:
-        found = find_differences(case.response.sql, gold.sql, case.project)
+    if cause is None and sql:
+        harmless = [each.sql for each in gold.mistakes if _is_harmless(each, gold)]
+        is_empty = result is not None and not any(map(any, result.rows))
+        found = find_differences(sql, gold.sql, case.project, harmless, is_empty)
         sentences += [f"The SQL {'; '.join(found.phrases)}."] if found.phrases else []
         cause = found.cause
     return AxisVerdict(status="fail", reason=" ".join(filter(None, sentences)), cause=cause)
@@ -94,33 +101,53 @@ def _slip(number: Decimal, expected: Decimal) -> Cause | None:
     return _SCALE if any(rounds_to(shift(expected, n), number) for n in (2, -2)) else None
 
 
-def _reproducing_mistake(answer: Table, number: Decimal | None, gold: Gold) -> Mistake | None:
-    # An item's own tolerance may be wide enough to blame the wrong mistake.
-    wrongs = list(mistaken_golds(gold))
-    for mistake, wrong in wrongs:
-        if reconciles(answer, wrong, None) and not reconciles(wrong.result, gold, None):
-            return mistake
-    if number is None or significant_digits(number) < _DIGITS_TO_NAME_A_MISTAKE:
+def _mistake_made(case: Case, gold: Gold, answer: Table, number: Decimal | None) -> Cause | None:
+    """A mistake that gives the answer, and that the SQL commits or, at least, may commit."""
+    sql, unproved = case.response.sql, []
+    for mistake in _reproducing_mistakes(answer, number, gold):
+        is_made = commits(sql, mistake.sql, gold.sql, case.project) if sql else None
+        if is_made:
+            return Cause(name=mistake.name, says=mistake.says)
+        if is_made is None:
+            unproved.append(mistake)
+    if not unproved or (sql and find_differences(sql, gold.sql, case.project).cause):
         return None
-    for mistake, wrong in wrongs:
-        cells = [to_decimal(row[0]) for row in wrong.result.rows]
-        is_near = len(cells) == 1 and cells[0] is not None and rounds_to(cells[0], number)
-        if is_near and not reconciles(wrong.result, gold, None):
-            return mistake
-    return None
+    return Cause(name=unproved[0].name, says=f"matches a query that {unproved[0].says}")
+
+
+def _reproducing_mistakes(answer: Table, number: Decimal | None, gold: Gold) -> Iterator[Mistake]:
+    """Exact matches before rounded ones, and singles before pairs."""
+    wrongs = [
+        (each, each.result)
+        for each in sorted(gold.mistakes, key=lambda each: each.name.count("+"))
+        if each.result and len(each.result.columns) == len(gold.roles)
+        if not _is_harmless(each, gold)
+    ]
+    for mistake, result in wrongs:
+        # An item's own tolerance may be wide enough to blame the wrong mistake.
+        if reconciles(answer, gold.model_copy(update={"result": result}), None):
+            yield mistake
+    if number is not None and significant_digits(number) >= _DIGITS_TO_NAME_A_MISTAKE:
+        for mistake, result in wrongs:
+            cells = [to_decimal(row[0]) for row in result.rows]
+            if len(cells) == 1 and cells[0] is not None and rounds_to(cells[0], number):
+                yield mistake
+
+
+def _is_harmless(mistake: Mistake, gold: Gold) -> bool:
+    return mistake.result is not None and reconciles(mistake.result, gold, None)
 
 
 def _table_difference(answer: Table, gold: Gold, tolerance: float | None) -> str:
-    sizes = f"The answer has {_size(answer)}; gold has {_size(gold.result)}"
     if len(gold.result.rows) == 1 and len(answer.rows) <= 1:
         shown = show_result(answer) if answer.rows else "empty"
         return f"The answer is {shown}; gold is {show_result(gold.result)}"
     keys = key_columns(gold)
-    if not keys:
-        return sizes if len(answer.rows) != len(gold.result.rows) else "The rows differ from gold's"
+    if not (answer.rows and gold.result.rows and keys):
+        return _unlike_rows(answer, gold.result)
     aligned = next(alignments(answer, gold), None)
     if aligned is None:
-        return _missing_key(answer, gold) or sizes
+        return _missing_key(answer, gold) or _unlike_rows(answer, gold.result)
     places, groups = aligned
     for gold_rows, rows in groups:
         if len(rows) != len(gold_rows):
@@ -128,19 +155,24 @@ def _table_difference(answer: Table, gold: Gold, tolerance: float | None) -> str
             key = ", ".join(show_label(cells[n]) for n in (keys if gold_rows else places))
             found = count_of(len(rows), "row")
             return f"The answer has {found} for {key}; gold has {len(gold_rows) or 'none'}"
-    return _wrong_cells(answer, gold, tolerance, places, groups) or sizes
+    return _wrong_cells(answer, gold, tolerance, places, groups) or _unlike_rows(
+        answer, gold.result
+    )
 
 
 def _missing_key(answer: Table, gold: Gold) -> str | None:
-    """Name a key that is absent from a column which holds some of the others."""
+    """Name a key that is absent from the column which holds the most of them."""
+    columns = [set(cells) for cells in zip(*answer.rows, strict=True)]
     for column in key_columns(gold):
         wanted = [row[column] for row in gold.result.rows]
-        for place in range(len(answer.columns)):
-            found = {row[place] for row in answer.rows}
-            missing = list(dict.fromkeys(key for key in wanted if key not in found))
-            if 0 < len(missing) < len(set(wanted)):
-                more = f" or {count_of(len(missing) - 1, 'other')}" if missing[1:] else ""
-                return f"The answer has no row for {show_label(missing[0])}{more}"
+        absent = ([key for key in wanted if key not in held] for held in columns)
+        missing = list(dict.fromkeys(min(absent, key=len)))
+        if len(missing) == len(set(wanted)):
+            name = clip(gold.result.columns[column])
+            return f"No column of the answer holds gold's {name}, such as {show_label(missing[0])}"
+        if missing:
+            more = f" or {count_of(len(missing) - 1, 'other')}" if missing[1:] else ""
+            return f"The answer has no row for {show_label(missing[0])}{more}"
     return None
 
 
@@ -153,19 +185,33 @@ def _wrong_cells(
         standard = Standard.of(gold, column, tolerance)
         expected = [to_decimal(row[column]) for row in gold.result.rows]
         attempts = [
-            [(g, numbers[r]) for g, r in pairs if not standard.accepts(numbers[r], expected[g])]
+            [
+                (g, place, numbers[r])
+                for g, r in pairs
+                if not standard.accepts(numbers[r], expected[g])
+            ]
             for place in free
             for numbers in column_readings(answer, place, standard)
         ]
         if wrong := min(attempts, key=len, default=None):
-            row, number = wrong[0]
+            row, place, number = wrong[0]
             key = ", ".join(show_label(gold.result.rows[row][n]) for n in key_columns(gold))
+            name = clip(answer.columns[place], 40)
             return (
                 f"Wrong in {len(wrong)} of {count_of(len(groups), 'row')} "
-                f"({key} is {show_number(number)}; gold is {show_number(expected[row])})"
+                f"({name} for {key} is {show_number(number)}; "
+                f"gold is {show_number(expected[row])})"
             )
     return None
 
 
-def _size(table: Table) -> str:
-    return f"{count_of(len(table.rows), 'row')} of {count_of(len(table.columns), 'column')}"
+def _unlike_rows(answer: Table, gold: Table) -> str:
+    """Where rows cannot be paired: how many each has, and one that the other lacks."""
+
+    def describe(table: Table, other: Table) -> str:
+        shared = set(other.rows)
+        own = tuple(row for row in table.rows if row not in shared)[:1]
+        example = f", such as {show_result(table.model_copy(update={'rows': own}))}" if own else ""
+        return count_of(len(table.rows), "row") + example
+
+    return f"The answer has {describe(answer, gold)}; gold has {describe(gold, answer)}"

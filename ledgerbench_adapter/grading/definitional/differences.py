@@ -1,23 +1,30 @@
-"""How an agent's SQL differs from gold's, for a wrong number that no known mistake explains."""
+"""How one query differs from another: to say why a number is wrong, and to prove a mistake."""
 
-from collections.abc import Iterator, Sequence
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
-from typing import Any
+from typing import Any, NamedTuple
+
+from sqlglot import exp
 
 from ledgerbench_adapter.errors import QueryError
 from ledgerbench_adapter.formats.verdict import Cause
 from ledgerbench_adapter.grading.showing import clip
+from ledgerbench_adapter.language.words import stems
 from ledgerbench_adapter.project.model import Project
 from ledgerbench_adapter.sql.effects import Measure, analyse_effects
-from ledgerbench_adapter.sql.effects.filters import OTHER, name_of, show_value
+from ledgerbench_adapter.sql.effects.bounds import Bounds
+from ledgerbench_adapter.sql.effects.filters import OTHER, column_of, name_of, show_value
 from ledgerbench_adapter.sql.effects.terms import ColumnKey
+from ledgerbench_adapter.sql.grain import check_grain
 from ledgerbench_adapter.sql.parse import parse_query
 
 # A wrong answer is graded again once mistakes have been tried, long after its tree is gone.
 _ANSWERS_REMEMBERED = 65_536
 _MAX_DIFFERENCES = 8
 _MAX_VALUES = 4
+_TIME_WORDS = frozenset(stems("at on date day time timestamp ts dt"))
 # The most basic difference first: the others may follow from it.
 _CAUSES = {
     "table": Cause(name="differs_in_table", says="reads other tables than the metric does"),
@@ -27,6 +34,16 @@ _CAUSES = {
 }
 
 
+class _Difference(NamedTuple):
+    kind: str
+    """One of `_CAUSES`."""
+    topic: object
+    """What it is about, such as a filter's column: the same whichever queries are compared."""
+    phrase: str
+    is_slight: bool = False
+    """It seldom changes a result: no cause, and told only where nothing else differs."""
+
+
 @dataclass(frozen=True)
 class Differences:
     phrases: tuple[str, ...] = ()
@@ -34,19 +51,47 @@ class Differences:
     cause: Cause | None = None
 
 
-@lru_cache(maxsize=_ANSWERS_REMEMBERED)
-def find_differences(sql: str, gold_sql: str, project: Project) -> Differences:
-    """Finds none where either query is not understood."""
-    try:
-        ours, gold = analyse_effects(sql, project).measures, _gold_measures(gold_sql, project)
-    except QueryError:
-        return Differences()
-    found = dict(_compare(ours, gold))
-    if any("avg" in each.functions for each in ours):
-        found = {text: kind for text, kind in found.items() if "does not divide" not in text}
-    kinds = {"table"} if reads_other_tables(sql, gold_sql, project) else set(found.values())
-    cause = next((cause for kind, cause in _CAUSES.items() if kind in kinds), None)
-    return Differences(tuple(found)[:_MAX_DIFFERENCES], cause)
+def find_differences(
+    sql: str, gold_sql: str, project: Project, harmless: Iterable[str] = (), is_empty: bool = False
+) -> Differences:
+    """Those that matter, the likeliest cause first. None where either query is not understood.
+
+    `harmless` holds variants of gold that give gold's result. `is_empty` says that `sql` found
+    no rows, which only a condition can bring about.
+    """
+    idle = {
+        topic
+        for variant in harmless
+        if _shares_changes(sql, variant, gold_sql, project)
+        for topic in _topics(variant, gold_sql, project)
+    }
+    found = [each for each in _between(sql, gold_sql, project) or () if each.topic not in idle]
+    order = ["filters", "period", "measure"] if is_empty else list(_CAUSES)
+    weighty = sorted((e for e in found if not e.is_slight), key=lambda e: order.index(e.kind))
+    kinds = [each.kind for each in weighty]
+    if reads_other_tables(sql, gold_sql, project):
+        kinds.insert(len(kinds) if is_empty else 0, "table")
+    told = [each.phrase for each in weighty]
+    # No cause of its own: the grain axis names that.
+    if not is_empty and _repeats_rows(sql, gold_sql, project):
+        told.append("can take a row more than once")
+    phrases = tuple(dict.fromkeys(told or (each.phrase for each in found)))
+    return Differences(phrases[:_MAX_DIFFERENCES], _CAUSES[kinds[0]] if kinds else None)
+
+
+def commits(sql: str, mistake_sql: str, gold_sql: str, project: Project) -> bool | None:
+    """Whether `sql` departs from gold in every way that the mistake does.
+
+    None where the mistake makes no change that the analysis can see.
+    """
+    if _between(sql, gold_sql, project) is None or _between(mistake_sql, gold_sql, project) is None:
+        return None
+    wrong, right, ours = (_habits(each, gold_sql, project) for each in (mistake_sql, gold_sql, sql))
+    if not wrong - right <= ours:
+        return False
+    if not _topics(mistake_sql, gold_sql, project):
+        return True if wrong - right else None
+    return _shares_changes(sql, mistake_sql, gold_sql, project)
 
 
 @lru_cache(maxsize=_ANSWERS_REMEMBERED)
@@ -61,29 +106,79 @@ def reads_other_tables(sql: str, gold_sql: str, project: Project) -> bool:
     return bool(measured) and measured.isdisjoint(read)
 
 
+def _shares_changes(sql: str, variant: str, gold_sql: str, project: Project) -> bool:
+    """Wherever `variant` differs from gold, `sql` does too, and agrees with `variant`."""
+    changed = _topics(variant, gold_sql, project)
+    return changed <= _topics(sql, gold_sql, project) - _topics(sql, variant, project, slight=False)
+
+
+def _topics(sql: str, other: str, project: Project, slight: bool = True) -> set[object]:
+    found = _between(sql, other, project) or ()
+    return {each.topic for each in found if slight or not each.is_slight}
+
+
+def _habits(sql: str, gold_sql: str, project: Project) -> set[str]:
+    """What changes a result and no measure: the tables read, repeated rows, and floats."""
+    query = parse_query(sql, project)
+    found = {each.id for each in query.relations}
+    if _repeats_rows(sql, gold_sql, project):
+        found.add("repeats")
+    if any(each.to.is_type("float", "double") for each in query.tree.find_all(exp.Cast)):
+        found.add("floats")
+    return found
+
+
+@lru_cache(maxsize=_ANSWERS_REMEMBERED)
+def _repeats_rows(sql: str, gold_sql: str, project: Project) -> bool:
+    try:
+        findings = check_grain(parse_query(sql, project), gold_sql).findings
+    except QueryError:
+        return False
+    return any(each.code in ("fan_out", "count_grain") for each in findings)
+
+
+@lru_cache(maxsize=_ANSWERS_REMEMBERED)
+def _between(sql: str, gold_sql: str, project: Project) -> Sequence[_Difference] | None:
+    try:
+        ours, gold = analyse_effects(sql, project).measures, _gold_measures(gold_sql, project)
+    except QueryError:
+        return None
+    return tuple(_compare(ours, gold))
+
+
 @lru_cache(maxsize=1_024)
 def _gold_measures(gold_sql: str, project: Project) -> Sequence[Measure]:
     """Kept apart from the answers, which would push gold out before its next turn."""
     return analyse_effects(gold_sql, project).measures
 
 
-def _compare(ours: Sequence[Measure], gold: Sequence[Measure]) -> Iterator[tuple[str, str]]:
-    """Each phrase, with the part of the query that it is about."""
+def _compare(ours: Sequence[Measure], gold: Sequence[Measure]) -> Iterator[_Difference]:
+    # A mean holds its own division.
+    we_average, gold_averages = (any("avg" in m.functions for m in each) for each in (ours, gold))
     unmatched = list(ours)
-    for wanted in gold:
-        if not unmatched:
-            if not any(str(each) == str(wanted) and each.role == wanted.role for each in ours):
-                yield f"does not {_verb(wanted)} {wanted}", "measure"
-            continue
-        actual = max(unmatched, key=lambda each: _likeness(each, wanted))
-        unmatched.remove(actual)
-        for kind, compare in (("measure", _measure), ("period", _period), ("filters", _filters)):
-            yield from ((text, kind) for text in compare(actual, wanted))
+    # The best pairs first, so that a part which is missing takes no other's partner.
+    for wanted in sorted(gold, key=lambda each: _best_likeness(ours, each), reverse=True):
+        if unmatched:
+            actual = max(unmatched, key=lambda each: _likeness(each, wanted))
+            unmatched.remove(actual)
+            yield from _measure(actual, wanted)
+            # One branch of a union does not show which rows the whole keeps.
+            if _parts_like(actual, ours) == _parts_like(wanted, gold):
+                yield from _period(actual, wanted)
+                yield from _filters(actual, wanted)
+        elif not (we_average and wanted.role == "denominator") and not _parts_like(wanted, ours):
+            yield _Difference("measure", str(wanted), f"does not {_verb(wanted)} {wanted}")
     paired = {each.output for each in ours if each not in unmatched}
-    if not any("avg" in each.functions for each in gold):
-        for each in unmatched:
-            if each.output in paired:
-                yield f"also {_verb(each, 's')} {each}", "measure"
+    for each in unmatched:
+        if each.output in paired and not gold_averages and not _parts_like(each, gold):
+            yield _Difference("measure", str(each), f"also {_verb(each, 's')} {each}")
+
+
+def _parts_like(measure: Measure, among: Sequence[Measure]) -> int:
+    """How many of one output's parts take the same thing in the same way."""
+    way = str(measure), measure.sign, measure.role
+    outputs = Counter(each.output for each in among if (str(each), each.sign, each.role) == way)
+    return max(outputs.values(), default=0)
 
 
 def _verb(measure: Measure, ending: str = "") -> str:
@@ -102,17 +197,40 @@ def _likeness(one: Measure, other: Measure) -> tuple[bool, ...]:
     )
 
 
-def _measure(actual: Measure, wanted: Measure) -> Iterator[str]:
-    both_count_rows = all(each.counts and not each.distinct for each in (actual, wanted))
-    if both_count_rows and actual.own_relations == wanted.own_relations:
+def _best_likeness(measures: Sequence[Measure], wanted: Measure) -> tuple[bool, ...]:
+    return max((_likeness(each, wanted) for each in measures), default=())
+
+
+def _measure(actual: Measure, wanted: Measure) -> Iterator[_Difference]:
+    pair = (actual, wanted)
+    if all(map(_counts_rows, pair)) and actual.own_relations == wanted.own_relations:
         return
     # A mean may be written as a sum over a count.
-    pair = (actual, wanted)
     is_mean = any(a.functions == ("avg",) and b.role == "numerator" for a, b in (pair, pair[::-1]))
     if (actual.columns != wanted.columns) if is_mean else (_gist(actual) != _gist(wanted)):
-        yield f"measures {actual}, where gold measures {wanted}"
+        if _gist(actual)[1:] != _gist(wanted)[1:] or not _are_joined(actual, wanted):
+            phrase = f"measures {actual}, where gold measures {wanted}"
+            yield _Difference("measure", "measure", phrase)
     elif actual.sign != wanted.sign:
-        yield f"{_verb(actual, 's')} {actual}, which gold {_verb(wanted, 's')}"
+        phrase = f"{_verb(actual, 's')} {actual}, which gold {_verb(wanted, 's')}"
+        yield _Difference("measure", "sign", phrase)
+
+
+def _counts_rows(measure: Measure) -> bool:
+    """A distinct count of a key does too."""
+    if not measure.distinct:
+        return measure.counts
+    relations = filter(None, map(measure.project.relations.get, measure.own_relations))
+    keys = [{(r.id, n) for n in key.columns} for r in relations for key in r.keys if not key.where]
+    return measure.counts and set(measure.columns) in keys
+
+
+def _are_joined(actual: Measure, wanted: Measure) -> bool:
+    """Whether one of the queries holds the two measured columns equal."""
+    return any(
+        each.op == "eq" and {f.key for f in each.fields} == {*actual.columns, *wanted.columns}
+        for each in (*actual.conditions, *wanted.conditions)
+    )
 
 
 def _gist(measure: Measure) -> tuple[object, ...]:
@@ -121,51 +239,92 @@ def _gist(measure: Measure) -> tuple[object, ...]:
     return set(measure.columns) or measure.own_relations, functions, measure.distinct
 
 
-def _period(actual: Measure, wanted: Measure) -> Iterator[str]:
+def _period(actual: Measure, wanted: Measure) -> Iterator[_Difference]:
+    def differs(topic: str, phrase: str, is_slight: bool = False) -> _Difference:
+        return _Difference("period", topic, phrase, is_slight)
+
+    project = actual.project
     ours, gold = (
         min(each.bounds, key=lambda b: b.column[0] not in each.own_relations, default=None)
         for each in (actual, wanted)
     )
     if ours and gold:
-        names = [name_of(actual.project, each.column) for each in (ours, gold)]
+        names = [name_of(project, each.column) for each in (ours, gold)]
         if names[0] != names[1]:
-            yield f"dates rows by {names[0]}, where gold uses {names[1]}"
+            phrase = f"dates rows by {names[0]}, where gold uses {names[1]}"
+            yield differs("date", phrase, _name_one_event(*names))
         if ours.decided and gold.decided and (ours.first, ours.last) != (gold.first, gold.last):
-            yield f"covers {ours}, where gold covers {gold}"
+            # A period that is not fixed, such as "last month", may well be gold's.
+            is_slight = ours.relative or gold.relative
+            yield differs("days", f"covers {ours}, where gold covers {gold}", is_slight)
         if ours.zone != gold.zone:
-            yield f"takes days in {ours.zone or 'UTC'}, where gold uses {gold.zone or 'UTC'}"
+            phrase = f"takes days in {ours.zone or 'UTC'}, where gold uses {gold.zone or 'UTC'}"
+            yield differs("zone", phrase)
     elif gold:
-        yield f"sets no period, where gold covers {gold}"
-    elif ours:
-        yield f"covers {ours}, where gold sets no period"
-    if wanted.filters.picks and not actual.filters.picks and not (ours and ours.first == ours.last):
-        name = name_of(actual.project, wanted.filters.picks[0].field.key)
-        yield f"takes every {name}, where gold takes one"
+        yield differs("days", f"sets no period, where gold covers {gold}")
+    elif ours and ours.decided:
+        yield differs("days", f"covers {ours}, where gold sets no period")
+    if wanted.filters.picks and not actual.filters.picks and not (ours and _may_be_one_day(ours)):
+        name = name_of(project, wanted.filters.picks[0].field.key)
+        yield differs("snapshot", f"takes every {name}, where gold takes one")
     for mine, theirs in zip(actual.filters.picks[:1], wanted.filters.picks, strict=False):
         if mine.greatest != theirs.greatest:
             ends = ("last", "first") if mine.greatest else ("first", "last")
-            name = name_of(actual.project, mine.field.key)
-            yield f"takes the {ends[0]} {name}, where gold takes the {ends[1]}"
+            name = name_of(project, mine.field.key)
+            yield differs("snapshot", f"takes the {ends[0]} {name}, where gold takes the {ends[1]}")
 
 
-def _filters(actual: Measure, wanted: Measure) -> Iterator[str]:
+def _may_be_one_day(bounds: Bounds) -> bool:
+    if bounds.decided:
+        return bounds.first == bounds.last
+    return not all(each.op in ("lt", "lte") for each in bounds.tests)
+
+
+def _name_one_event(first: str, second: str) -> bool:
+    """As `loans.funded_at` and `loans.funding_date` do, or `loans.loan_date` and a child's copy."""
+    tables, columns = zip(*(each.rsplit(".", 1) for each in (first, second)), strict=True)
+    event, other = (set(stems(each)) - _TIME_WORDS for each in columns)
+    # `created_at` is another event in each table.
+    is_shared = tables[0] == tables[1] or any(event & set(stems(each)) for each in tables)
+    return event == other and is_shared
+
+
+def _filters(actual: Measure, wanted: Measure) -> Iterator[_Difference]:
     dated = {each.column for measure in (actual, wanted) for each in measure.bounds}
+    upstream = _built_from(actual.relations, actual.project) - actual.relations
     for key in sorted({*actual.filters.columns, *wanted.filters.columns} - dated):
+        # A model may have applied the filter when it was built.
+        if key[0] in upstream:
+            continue
         name = name_of(actual.project, key)
         values = [*actual.filters.domain(key), *wanted.filters.domain(key)]
         typed = [each for each in values if each != OTHER]
         if typed and not any(isinstance(each, str) for each in typed):
             values = typed
         kept, dropped = _disagreements(actual, wanted, key, list(dict.fromkeys(values)))
-        if not kept and not dropped and OTHER in values:
+        # An aggregate skips the NULLs of its own column anyway.
+        may_be_null = key not in actual.columns and not column_of(actual.project, key).not_null
+        if not kept and not dropped and OTHER in values and may_be_null:
             kept, dropped = _disagreements(actual, wanted, key, [None])
-        if (kept or dropped) and not all(isinstance(v, str | bool | None) for v in kept + dropped):
-            yield f"{_condition(actual, key, name)}, where gold {_condition(wanted, key, name)}"
-            continue
-        if kept:
-            yield f"keeps {name} {_listed(kept)}, which gold leaves out"
-        if dropped:
-            yield f"leaves out {name} {_listed(dropped)}, which gold keeps"
+        disputed, phrases = kept + dropped, []
+        if OTHER in disputed or not all(isinstance(v, str | bool | None) for v in disputed):
+            conditions = [_condition(each, key, name) for each in (actual, wanted)]
+            phrases.append(", where gold ".join(conditions))
+        else:
+            phrases += [f"leaves out {name} {_listed(dropped)}, which gold keeps"] * bool(dropped)
+            phrases += [f"keeps {name} {_listed(kept)}, which gold leaves out"] * bool(kept)
+        yield from (_Difference("filters", key, each, disputed == [None]) for each in phrases)
+
+
+def _built_from(relations: Iterable[str], project: Project) -> set[str]:
+    found: set[str] = set()
+    pending = list(relations)
+    while pending:
+        relation = project.relations.get(pending.pop())
+        parents = set(relation.parents if relation else ()) - found
+        found |= parents
+        pending += parents
+    return found
 
 
 def _disagreements(

@@ -8,12 +8,13 @@ from typing import Any
 
 from ledgerbench_adapter.project.model import Column, Project
 from ledgerbench_adapter.sql.effects.evaluate import Evaluator, as_moment, truth
-from ledgerbench_adapter.sql.effects.terms import ColumnKey, Field, Term
+from ledgerbench_adapter.sql.effects.terms import FLIPPED, ColumnKey, Field, Term
 from ledgerbench_adapter.sql.effects.translate import is_link
 
 OTHER = "\0"
 """Any text that neither the project nor the query names."""
 _FLAG_PREFIXES = ("is_", "has_", "was_", "can_", "flag_")
+_PICKING = {("max", "eq"), ("max", "gte"), ("min", "eq"), ("min", "lte")}
 
 
 @dataclass(frozen=True)
@@ -120,14 +121,15 @@ class Filters:
     def picks(self) -> list[Pick]:
         found = []
         for condition in self.conditions:
-            if condition.op not in ("eq", "lte", "lt"):
+            if condition.op not in ("eq", "lte", "lt", "gte"):
                 continue
-            for this, other in (condition.args, condition.args[::-1]):
+            sides = (condition.op, *condition.args), (FLIPPED[condition.op], *condition.args[::-1])
+            for op, this, other in sides:
                 while other.op in ("optional", "cast", "truncate"):
                     other = other.args[-1]
-                if other.op == "rank":
+                if other.op == "rank" and op in ("eq", "gte", "gt"):
                     found += [Pick(f, other.value, condition) for f in other.args[0].value_fields()]
-                elif other.op == "aggregate" and other.value.function in ("max", "min"):
+                elif other.op == "aggregate" and (other.value.function, op) in _PICKING:
                     greatest, among = other.value.function == "max", other.value.rows.conditions
                     found += [Pick(f, greatest, condition, among) for f in this.value_fields()]
         return found
