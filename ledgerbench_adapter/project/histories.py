@@ -30,9 +30,8 @@ def snapshot_history(node: Node, dialect: str) -> tuple[History | None, list[Key
     if entity is None:
         return None, keys
     keys.append(Key((*entity.columns, valid_from), origin="snapshot"))
-    if open_end := config.get("dbt_valid_to_current"):
-        keys.append(Key(entity.columns, f"{valid_to} = {open_end}", "snapshot"))
-    return History(entity.columns, valid_from, valid_to), keys
+    open_end = str(config.get("dbt_valid_to_current") or "") or None
+    return History(entity.columns, valid_from, valid_to, open_end), keys
 
 
 def tested_history(columns: tuple[Column, ...], keys: tuple[Key, ...]) -> History | None:
@@ -49,7 +48,8 @@ def tested_history(columns: tuple[Column, ...], keys: tuple[Key, ...]) -> Histor
 
 def open_period_key(history: History) -> Key:
     """Periods do not overlap, so an entity has one period with no end at most."""
-    return Key(history.entity, f"{history.valid_to} is null", "type 2 history")
+    is_open = f"= {history.open_end}" if history.open_end else "is null"
+    return Key(history.entity, f"{history.valid_to} {is_open}", "type 2 history")
 
 
 def _bound_pairs(columns: tuple[Column, ...]) -> Iterator[tuple[str, str]]:

@@ -37,6 +37,8 @@ class Key:
     origin: str = "unique test"
     broken: bool = False
     """The data contradicts the declaration, so nothing may rely on it."""
+    holds_null: tuple[str, ...] = ()
+    """The columns in which the data was found to hold NULL. The others are taken as filled."""
 
 
 @dataclass(frozen=True)
@@ -46,6 +48,8 @@ class History:
     entity: tuple[str, ...]
     valid_from: str
     valid_to: str
+    open_end: str | None = None
+    """SQL for what `valid_to` holds in a current row, where that is not NULL."""
 
 
 @dataclass(frozen=True)

@@ -30,7 +30,7 @@ class Drafts:
         self, trace: Trace, project: Project, gold: Gold | None
     ) -> dict[Axis, AxisVerdict]:
         """The axes that grading `trace` with this project and gold would find the same."""
-        # A key that was found broken makes a new project.
+        # A key that was found broken, or to hold NULL, makes a new project.
         if project is not self._project:
             return {}
         axes = dict(self._axes.get((trace.item_id, trace.book, trace.repeat), {}))

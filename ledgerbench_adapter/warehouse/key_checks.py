@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable
 from dataclasses import replace
+from itertools import compress
 
 from sqlglot import exp
 
@@ -21,7 +22,7 @@ class KeyChecker:
 
     def __init__(self, project: Project, warehouse: Warehouse) -> None:
         self.project = project
-        """With the keys found broken so far marked."""
+        """With the keys found so far to be broken, or to hold NULL, marked."""
         self.problems: dict[str, list[str]] = {}
         """By relation name."""
         self._warehouse = warehouse
@@ -46,11 +47,11 @@ class KeyChecker:
         return any(finding.code == "broken_key" for finding in findings)
 
     def _check_relation(self, relation: Relation) -> None:
-        broken = [key for key in relation.keys if _has_duplicates(relation, key, self._warehouse)]
-        if broken:
-            keys = tuple(replace(key, broken=key in broken) for key in relation.keys)
+        keys = tuple(_checked(relation, key, self._warehouse) for key in relation.keys)
+        if keys != relation.keys:
             relations = self.project.relations | {relation.id: replace(relation, keys=keys)}
             self.project = replace(self.project, relations=relations)
+        if broken := [key for key in keys if key.broken]:
             self.problems[relation.name] = [_describe(relation, key) for key in broken]
 
 
@@ -62,20 +63,24 @@ def _describe(relation: Relation, key: Key) -> str:
     )
 
 
-def _has_duplicates(relation: Relation, key: Key, warehouse: Warehouse) -> bool:
+def _checked(relation: Relation, key: Key, warehouse: Warehouse) -> Key:
+    """`key`, marked with what one query finds: duplicates, and the parts that hold NULL."""
     spellings = {column.name: column.quoted_name or column.name for column in relation.columns}
     columns = [
         exp.to_identifier(spellings[name], quoted=True).sql(warehouse.dialect)
         for name in key.columns
     ]
-    conditions = [f"{column} is not null" for column in columns]
-    conditions += [f"({key.where}\n)"] if key.where else []
+    filled = " and ".join(f"{column} is not null" for column in columns)
+    tests = [f"{filled} and key_row_count > 1", *(f"{column} is null" for column in columns)]
+    outputs = (f"max(case when {test} then 1 else 0 end) as t{n}" for n, test in enumerate(tests))
+    listed, where = ", ".join(columns), f"where ({key.where}\n) " if key.where else ""
     try:
-        duplicates = warehouse.query(
-            f"select count(*) from {relation.sql_name} where {' and '.join(conditions)} "
-            f"group by {', '.join(columns)} having count(*) > 1 limit 1"
+        found = warehouse.query(
+            f"select {', '.join(outputs)} from (select {listed}, count(*) as key_row_count "
+            f"from {relation.sql_name} {where}group by {listed}) as key_values"
         )
     except QueryError:
         # Nothing contradicts the declaration.
-        return False
-    return bool(duplicates.rows)
+        return key
+    broken, *nulls = (cell == "1" for cell in found.rows[0])
+    return replace(key, broken=broken, holds_null=tuple(compress(key.columns, nulls)))

@@ -1,6 +1,7 @@
 import duckdb
 import pytest
 
+from ledgerbench_adapter.runner.folder import RunFolder
 from tests.cli.driving import answer, grade_answers, item, read_lines, run
 
 JOINED = "select sum(r.fare) from rides r join members m using (member_id)"
@@ -22,6 +23,16 @@ def test_a_broken_key_is_reported_and_not_trusted(doubled_member, caplog):
     verdicts = grade_answers(doubled_member, [item()], [answer(sql=JOINED)])
     assert verdicts["rides"]["axes"]["grain"]["status"] == "unknown"
     assert "the key (member_id) of members is broken" in caplog.text
+
+
+def test_the_run_records_which_parts_of_keys_hold_null(project_dir):
+    with duckdb.connect(project_dir / "bikeshare.duckdb") as connection:
+        connection.execute("insert into members (member_id) values (null), (null)")
+    grade_answers(project_dir, [item()], [answer(sql=JOINED)])
+    [stored] = project_dir.rglob("project.json")
+    relations = RunFolder(stored.parent).read_project().relations.values()
+    marked = [(r.name, k.holds_null, k.broken) for r in relations for k in r.keys if k.holds_null]
+    assert marked == [("members", ("member_id",), False)]
 
 
 def test_no_question_is_asked_whose_gold_rests_on_a_broken_key(doubled_member):

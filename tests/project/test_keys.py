@@ -102,3 +102,11 @@ def test_validity_params_declare_a_history():
     semantic = semantic_model([{"name": "a", "type": "natural"}], dimensions)
     relation = only_relation([node("loans")], COLUMNS, semantic)
     assert relation.history == History(("a",), "valid_from", "valid_to")
+
+
+def test_a_snapshot_with_its_own_open_end_has_no_key_on_null():
+    config = {"unique_key": "a", "dbt_valid_to_current": "date '9999-12-31'"}
+    snapshot = node("loans", "snapshot", config=config)
+    relation = only_relation([snapshot], "a integer, dbt_valid_from date, dbt_valid_to date")
+    assert relation.history.open_end == "date '9999-12-31'"
+    assert {key.where for key in relation.keys} == {None, "dbt_valid_to = date '9999-12-31'"}

@@ -39,10 +39,11 @@ def _describe_key(key: Key) -> str:
 
 def _time_facts(relation: Relation) -> Iterator[str]:
     if history := relation.history:
+        open_end = code(history.open_end) if history.open_end else "NULL"
         yield (
             f"A history of each {listed(map(code, history.entity))}: a row holds from "
             f"{code(history.valid_from)}, included, until {code(history.valid_to)}, excluded, or "
-            "still holds where that is NULL. Join on the row that held at the time."
+            f"still holds where that is {open_end}. Join on the row that held at the time."
         )
     for each in relation.semi_additive:
         columns = listed(map(code, each.columns))

@@ -45,6 +45,13 @@ def blame(rows: Rows, closure: Closure) -> Culprit:
 
 def _join(link: Link, alias: str, table: Table, closure: Closure) -> Culprit:
     name = table.name or alias
+    if nullable := _nullable_part(table, closure):
+        return Culprit(
+            f"the join to {name}, whose key does not tell rows apart where {nullable} is NULL, "
+            "as it is in the data",
+            f"Fill {nullable}, or leave out the rows where it is NULL.",
+            link.node,
+        )
     keys = ", ".join(_join_columns(link, alias, table, closure))
     several = f"has several rows per {keys}" if keys else "can match several rows"
     repair = f"Filter with EXISTS, or reduce {name} to {keys or 'one row for each match'} first."
@@ -54,6 +61,20 @@ def _join(link: Link, alias: str, table: Table, closure: Closure) -> Culprit:
             "or keep the current rows only."
         )
     return Culprit(f"the join to {name}, which {several}", repair, link.node)
+
+
+def _nullable_part(table: Table, closure: Closure) -> str | None:
+    """The part of a key whose NULLs are all that keeps the key from giving one row."""
+    for _, _, relation, columns in table.rows.units:
+        if not relation or not columns:
+            continue
+        for key in relation.keys:
+            if key.holds_null and closure.covers(columns[n].variable.same for n in key.columns):
+                unfilled = {n: columns[n].variable.filled for n in key.holds_null}
+                names = [n for n, fact in unfilled.items() if fact not in closure]
+                if names and table.rows.same in Closure((*closure.derived, *unfilled.values())):
+                    return f"{relation.name}.{names[0]}"
+    return None
 
 
 def _join_columns(link: Link, alias: str, table: Table, closure: Closure) -> list[str]:

@@ -5,6 +5,7 @@ from datetime import date, datetime, time, timedelta
 
 from ledgerbench_adapter.sql.grain.facts import Facts, imply
 from ledgerbench_adapter.sql.grain.variables import (
+    NOW,
     Bound,
     Periods,
     Variable,
@@ -15,6 +16,7 @@ from ledgerbench_adapter.sql.grain.variables import (
 )
 
 _DAY = timedelta(days=1)
+_FAR_FUTURE = datetime(2099, 1, 1)
 
 
 def assume_below(low: Variable, high: Variable, strict: bool, guard: Facts) -> None:
@@ -47,6 +49,8 @@ def bound_period(
         periods = edge.periods
         bound = Bound(point, strict or edge.moved_back, guard + edge.guard, edge.via)
         (periods.ends if is_end else periods.starts).append(bound)
+        if is_end and periods.recorded and _is_not_past(point):
+            imply((*bound.guard, *periods.entity), periods.row)
         for other in periods.starts if is_end else periods.ends:
             start, end = (other, bound) if is_end else (bound, other)
             if start.via == end.via and _is_one_instant(start, end, periods):
@@ -68,6 +72,11 @@ def moment_of(variable: Variable) -> datetime | None:
     except ValueError:
         return None
     return moment if moment.tzinfo is None and date.min < moment.date() < date.max else None
+
+
+def _is_not_past(point: Variable) -> bool:
+    """Today's date will not do: a period may have been closed since midnight."""
+    return point.literal == NOW or (moment_of(point) or datetime.min) >= _FAR_FUTURE
 
 
 def _is_one_instant(start: Bound, end: Bound, periods: Periods) -> bool:

@@ -11,9 +11,11 @@ from ledgerbench_adapter.sql.grain.facts import ALWAYS, Fact, imply
 from ledgerbench_adapter.sql.grain.scope import Analysis
 from ledgerbench_adapter.sql.grain.variables import (
     FINER,
+    NOW,
     Step,
     Variable,
     apply,
+    constant,
     function,
     is_aligned,
     truncate,
@@ -60,11 +62,16 @@ def name_of(node: exp.Expr) -> Hashable:
 
 
 def variable_of(node: exp.Expr, operands: Sequence[Variable], analysis: Analysis) -> Variable:
+    if isinstance(node, exp.CurrentTimestamp) or (
+        isinstance(node, exp.Anonymous) and node.name.lower() in ("now", "getdate")
+    ):
+        return constant(NOW)
     varying = [each for each in operands if each.literal is None]
     if not varying and isinstance(node, exp.Cast) and node.to.this in _TEMPORAL:
         # `date '2025-01-31'` is `'2025-01-31'`, but a cast may also cut a time off.
         text = operands[0].literal or ""
-        if re.fullmatch(r"'[\d-]+'", text) or (text[0] == "'" and node.to.this != _DATE):
+        is_whole = text == NOW or text[0] == "'"
+        if re.fullmatch(r"'[\d-]+'", text) or (is_whole and node.to.this != _DATE):
             return operands[0]
     if len(varying) == 1:
         name = (name_of(node), *(each.literal for each in operands))

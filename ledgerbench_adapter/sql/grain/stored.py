@@ -25,7 +25,7 @@ from ledgerbench_adapter.sql.grain.variables import (
 
 def read_stored(relation: Relation, analysis: Analysis) -> Table:
     row = Fact()
-    primary, identifying = _primary_columns(relation.id, analysis.query.project)
+    filled, identifying = _key_columns(relation.id, analysis.query.project)
 
     def read(name: str) -> Value:
         variable, column = determined_by(row), relation.column(name)
@@ -35,7 +35,7 @@ def read_stored(relation: Relation, analysis: Analysis) -> Table:
         variable.boolean = data_type.startswith("bool")
         variable.accepted = column.accepted_values if column else ()
         variable.identifying = name in identifying
-        variable.filled.known = name in primary or bool(column and column.not_null)
+        variable.filled.known = name in filled or bool(column and column.not_null)
         return Value(variable, sourced(f"{relation.name}.{name}", row))
 
     columns = Columns(tuple(c.name for c in relation.columns), read, not relation.columns)
@@ -65,26 +65,20 @@ def read_unknown(name: str, reason: str, analysis: Analysis) -> Table:
 
 
 @lru_cache(maxsize=1_024)
-def _primary_columns(relation_id: str, project: Project) -> tuple[set[str], set[str]]:
-    """The columns of a primary key, and those of the relation's only key."""
+def _key_columns(relation_id: str, project: Project) -> tuple[set[str], set[str]]:
+    """The parts of keys that hold no NULL, and those of the relation's only key."""
     keys = [key for key in project.relations[relation_id].keys if not key.where and not key.broken]
-    primary = {column for key in keys if "primary" in key.origin for column in key.columns}
-    primary.update(
-        entity.expr.lower()
-        for model in project.semantic_models.values()
-        if model.relation == relation_id
-        for entity in model.entities
-        if entity.type == "primary"
-    )
+    filled = {name for key in keys for name in key.columns if name not in key.holds_null}
     declared = [key for key in keys if key.origin != BEHIND_SURROGATE]
-    return primary, set(declared[0].columns) if len(declared) == 1 else set()
+    return filled, set(declared[0].columns) if len(declared) == 1 else set()
 
 
 def _declare_key(key: Key, table: Table, analysis: Analysis) -> None:
     values = [table.columns.get(name) for name in key.columns]
     if None in values:
         return
-    premises = [f for v in values if v for f in (v.variable.same, v.variable.filled)]
+    premises = [value.variable.same for value in values if value]
+    premises += [table.columns[name].variable.filled for name in key.holds_null]
     described = f"the key of {table.name} on {', '.join(key.columns)}"
     if key.broken:
         premises.append(analysis.doubt("broken_key", f"the data breaks {described}"))
@@ -129,11 +123,14 @@ def _declare_history(relation: Relation, table: Table, analysis: Analysis) -> No
     if None in values:
         return
     start, end, *entity = (value.variable for value in values if value)
-    premises = [fact for each in entity for fact in (each.same, each.filled)]
+    nullable = {name for key in relation.keys for name in key.holds_null} & set(history.entity)
+    premises = [each.same for each in entity]
+    premises += [table.columns[name].variable.filled for name in nullable]
     if any(key.broken and set(history.entity) <= set(key.columns) for key in relation.keys):
         says = f"the data breaks a key of the history {relation.name}"
         premises.append(analysis.doubt("broken_key", says))
-    periods = Periods(tuple(premises), table.rows.same, daily=bool(start.grain and end.grain))
+    daily = bool(start.grain and end.grain)
+    periods = Periods(tuple(premises), table.rows.same, daily, relation.kind == "snapshot")
     for variable in (start, end):
         variable.temporal = True
         variable.edges += (Edge(periods, is_end=variable is end),)

@@ -9,6 +9,7 @@ from typing import NamedTuple
 from ledgerbench_adapter.sql.grain.facts import ALWAYS, Fact, Facts, imply
 
 NULL = "null"
+NOW = "(now)"
 # Each calendar unit is computed from the next finer one, so that a day determines its month.
 FINER = {"day": None, "week": "day", "month": "day", "quarter": "month", "year": "quarter"}
 # `a = f(a)` would otherwise pass functions between equal variables for ever.
@@ -43,6 +44,8 @@ class Periods:
     entity: Facts
     row: Fact
     daily: bool
+    recorded: bool = False
+    """A period is closed once it is over, so only the current one ends in the future."""
     starts: list[Bound] = field(default_factory=list)
     ends: list[Bound] = field(default_factory=list)
 

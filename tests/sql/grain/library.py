@@ -1,14 +1,21 @@
 """A made-up lending library with every kind of key."""
 
+from dataclasses import replace
+
 from ledgerbench_adapter.project.model import Column, History, Key, Relationship, SemiAdditive
 from tests.support import project, relation
 
 
 def _relation(name, columns, *keys, **fields):
-    """A `!` after a column's type means not null."""
+    """A `!` after a column's type means not null. Other parts of keys hold NULL."""
     parts = [part.split(" ") for part in columns.split(", ")]
     typed = [Column(n, kind.rstrip("!"), not_null=kind.endswith("!")) for n, kind in parts]
-    return relation(name, typed, *keys, **fields)
+    built = relation(name, typed, *keys, **fields)
+    marked = (
+        replace(key, holds_null=tuple(n for n in key.columns if not built.column(n).not_null))
+        for key in built.keys
+    )
+    return replace(built, keys=tuple(marked))
 
 
 RELATIONS = (
