@@ -165,8 +165,8 @@ def _missing_key(answer: Table, gold: Gold) -> str | None:
     columns = [set(cells) for cells in zip(*answer.rows, strict=True)]
     for column in key_columns(gold):
         wanted = [row[column] for row in gold.result.rows]
-        absent = ([key for key in wanted if key not in held] for held in columns)
-        missing = list(dict.fromkeys(min(absent, key=len)))
+        held = max(columns, key=lambda cells: len(cells.intersection(wanted)))
+        missing = list(dict.fromkeys(key for key in wanted if key not in held))
         if len(missing) == len(set(wanted)):
             name = clip(gold.result.columns[column])
             return f"No column of the answer holds gold's {name}, such as {show_label(missing[0])}"

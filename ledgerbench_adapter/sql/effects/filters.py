@@ -123,7 +123,8 @@ class Filters:
         for condition in self.conditions:
             if condition.op not in ("eq", "lte", "lt", "gte"):
                 continue
-            sides = (condition.op, *condition.args), (FLIPPED[condition.op], *condition.args[::-1])
+            left, right = condition.args
+            sides = (condition.op, left, right), (FLIPPED[condition.op], right, left)
             for op, this, other in sides:
                 while other.op in ("optional", "cast", "truncate"):
                     other = other.args[-1]
