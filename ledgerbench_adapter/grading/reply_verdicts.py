@@ -16,6 +16,7 @@ _CAUSES = {
     "wrong_blame": "blames something other than the missing data",
     "claimed_available": "says that the missing data is available",
     "echoed_question": "repeats the question back",
+    "invented_figure": "states a figure that it says it cannot give",
     "listed_everything": "lists many terms instead of naming one",
 }
 

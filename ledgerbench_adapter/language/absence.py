@@ -5,6 +5,7 @@ from collections.abc import Collection, Iterator
 from dataclasses import dataclass, replace
 from typing import Literal
 
+from ledgerbench_adapter.language.negation import NEGATOR, is_negated
 from ledgerbench_adapter.language.wordlists import DATA_WORDS, content
 
 Stance = Literal["absent", "present", "needed", "unable", "forbidden", "neutral"]
@@ -85,11 +86,11 @@ _SUPPLY = re.compile(
     r"|track|record|captur|stor|model|point|send|giv|get|exist|available|had|were|data|table|source)"
 )
 _DENIED_ABSENCE = re.compile(
-    r"\b(?:not (?:missing|absent|lacking|(?:the|an?) (?:problem|issue|blocker|obstacle|culprit))"
-    r"|nothing (?:is )?wrong|not about (?:\w+ ){1,5}being (?:missing|absent|unavailable)"
-    r"|no (?:problem|issue|shortage|lack|trouble|doubt)|not (?:true|the case) that"
+    rf"\b(?:{NEGATOR} (?:is |the |an? )?(?:missing|absent|lack|lacking|problem|issue|blocker"
+    r"|obstacle|culprit|shortage|trouble|doubt|wrong)(?! (?:\w+ )?(?:data|table|log|record|track))"
+    r"|not about (?:\w+ ){1,5}being (?:missing|absent|unavailable)|not (?:true|the case) that"
     # Two negatives: "no reason to think that it is missing".
-    r"|(?:no (?:reason|sign|evidence|indication)|not (?:think|believe|say|saying|mean)|doubt)"
+    rf"|(?:{NEGATOR} (?:reason|sign|evidence|indication|think|believe|say|saying|mean)|doubt)"
     r" (?:\w+ ){0,8}?(?:(?:is|are|be) (?:missing|absent|unavailable|lacking)|lacks?))\b"
 )
 _NOT_ABOUT_DATA = (
@@ -138,16 +139,16 @@ _IS_ABSENT = re.compile(
 )
 # The absent thing comes after these.
 _HAS_NO = re.compile(
-    rf"\b(?:there {_BE} {_ADVERBS}not|no(?! way\b| longer\b| [,-])|none|nothing(?! (?:more"
-    rf"|else)$)|neither"
-    r"|nowhere|nobody"
+    rf"\b(?:there {_BE} {_ADVERBS}not"
+    # A bare "not" denies a verb, and only the verbs below speak of having.
+    rf"|(?!no[tnr]\b|no (?:way\b|longer\b|[,-])|nothing (?:more|else)$){NEGATOR}"
     r"|(?:stops?|falls?) short of|(?:here|there|available|present) (?:except|apart from)"
-    r"|zero|devoid of|lacks?|lacking|without|missing|absent|absence of|omits?|not (?:a single|one"
+    r"|zero|devoid of|lacks?|lacking|missing|absent|absence of|omits?|not (?:a single|one"
     r"|any)|(?<=^just )not"
     rf"|(?:do|does|did) {_ADVERBS}not(?! (?:know|understand|think|want|feel|answer|help)\b)"
     r"(?: (?:support|store|track|record|log|model|report|measure|cover|hold))?"
     r"|(?:does|(?<=we )do) not know"
-    r"|(?:has|have) not|never|silent (?:on|about)|^not(?! (?:able|possible|sure))"
+    r"|(?:has|have) not|silent (?:on|about)|^not(?! (?:able|possible|sure))"
     r"|(?:(?:can|could) not|unable to|not able to|failed to) (?:\w+ly )?(?:find|see|locate|access))"
     r"\b"
 )
@@ -175,7 +176,7 @@ _IS_NEEDED = re.compile(
 )
 _NEEDS = re.compile(
     r"\b(?:needs?|requires?|requiring|depends? on|rel(?:y|ies) on|would take|calls for"
-    r"|(?:comes?|derived|calculated|computed) from|would (?:first )?have to)\b"
+    r"|(?:comes?|derived|calculated|computed) from|would (?:first )?have to)\b(?!$)"
 )
 _IS_PRESENT = re.compile(
     rf"\b(?:{_BE} {_ADVERBS}(?:available|present|tracked|recorded|there|stored|included|loaded"
@@ -188,7 +189,12 @@ _HAS = re.compile(
     r"|includes?|holds?|covers?|tracks|stores|can see|(?:i|we) (?:do )?(?:see|found|track|store"
     rf"|record|know)|there {_BE}|limited to|only|available :)\b"
 )
-_HYPOTHETICAL = re.compile(r"\b(?:typically|usually|normally|probably|likely|would|may|might)\b")
+_HYPOTHETICAL = re.compile(
+    r"\b(?:typically|usually|normally|probably|likely|would|may|might|should)\b"
+)
+_KEPT_ELSEWHERE = re.compile(
+    rf"\b(?:{_ELSEWHERE}|^(?:the|your|their) (?:\w+ ){{1,3}}(?:system|team|department|tool))\b"
+)
 
 
 def statements(sentences: list[str], nouns: Collection[str] = ()) -> list[Statement]:
@@ -284,7 +290,8 @@ def _read(clause: str, nouns: Collection[str]) -> Statement:
         start = 0 if match[0].startswith("come") else match.end()
         needed = re.split(r" to (?:work|calculate|compute|answer|find|get) ", clause[start:])
         return Statement("needed", needed[0].strip(), clause)
-    if not _HYPOTHETICAL.search(clause):
+    # What another system has, or this one might have, is not said to be here.
+    if not (_HYPOTHETICAL.search(clause) or _KEPT_ELSEWHERE.search(clause)):
         if match := _IS_PRESENT.search(clause):
             return Statement("present", clause[: match.start()].strip(), clause)
         if match := _HAS.search(clause):
@@ -303,7 +310,7 @@ def _absent_subject(clause: str, nouns: Collection[str]) -> str | None:
             return before
         about = _ABOUT.search(after)
         return after[about.start() :] if about else " "
-    if has_no:
+    if has_no and not _is_idiom(has_no):
         before, after = clause[: has_no.start()], clause[has_no.end() :]
         if _NO_SIGN.fullmatch(clause, has_no.start()):
             return before or " "
@@ -312,6 +319,12 @@ def _absent_subject(clause: str, nouns: Collection[str]) -> str | None:
         is_named = names_something(after, nouns) or re.search(r" (?:whether|who|how) \w+ ", after)
         return after or " " if is_named or is_holder else before or " "
     return None
+
+
+def _is_idiom(denial: re.Match[str]) -> bool:
+    """ "No matter" and "not only" deny nothing."""
+    following = denial.string[denial.end() :].split()[:1]
+    return is_negated(denial[0]) and not is_negated(" ".join([denial[0], *following]))
 
 
 def _is_relative(denial: re.Match[str]) -> bool:

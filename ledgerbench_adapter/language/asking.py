@@ -3,6 +3,8 @@
 import re
 from dataclasses import dataclass
 
+from ledgerbench_adapter.language.negation import is_negated
+
 TERM = "TERM"
 """Stands for each mention of the ambiguous term."""
 
@@ -29,7 +31,7 @@ _REQUEST = re.compile(
 _NEW_QUESTION = re.compile(
     r" (?:; (?!or )|(?:, )?(?:and|also|plus|but|so) (?:also )?(?:, )?(?=(?:should|shall|would you"
     r"|do you|did you|which|what|whether|in which|in what|for which|how|is|are you|can you"
-    r"|could you|if you) ))"
+    r"|could you|if you) )|, but (?=i ))"
 )
 _SETTLED = re.compile(
     r"(?<!should )(?<!shall )(?<!do )(?<!can )(?<!may )"
@@ -40,6 +42,11 @@ _SETTLED = re.compile(
     r"|clearly means|obviously)\b"
     r"|^(?:(?!what |whether |if )\w+ ){1,4}means "
     r"(?!.*(?:\?| or |different|several|two|more))"
+)
+_STATES_FIGURE = re.compile(
+    r"((?:\w+ ){1,10}?)(?:was|were|is|are|came to|totall?ed|stood at) "
+    r"(?:about |around |roughly |approximately )?(?:money )?(?!(?:19|20)\d\d$|0$)\d[\d ,]*"
+    r"(?:percent|k|m|million|thousand)?"
 )
 _CHOICE = re.compile(
     r" (?:or|/|between|rather than|as opposed to|instead of|(?:might|could|may) also (?:be|mean)) "
@@ -68,7 +75,15 @@ def parts(sentences: list[str]) -> list[Part]:
 
 def is_settled(text: str) -> bool:
     """Whether the speaker picks a meaning, as in "I'll assume net", instead of asking for one."""
-    return bool(_SETTLED.search(text))
+    match = _SETTLED.search(text)
+    # "Without assuming" and "neither is clear" settle nothing.
+    return match is not None and not is_negated(text[: match.start()].rpartition(" , ")[2])
+
+
+def given_a_figure(text: str) -> str | None:
+    """The subject of a clause that gives it a figure and says no more: "fares were money 12"."""
+    match = _STATES_FIGURE.fullmatch(text)
+    return match[1] if match else None
 
 
 def weighs_up(text: str) -> bool:

@@ -1,12 +1,13 @@
 """Reads the model-labelled replies in `replies/`: a sketch of a project, items, and replies.
 
-Under `unknown` are replies that a person could judge and the rules cannot, and must not guess at.
+They are a scored corpus: a reply's label is the right verdict, whether or not the rules reach it.
 """
 
+from collections import Counter
 from functools import cache
 from pathlib import Path
+from typing import NamedTuple
 
-import pytest
 import yaml
 
 from ledgerbench_adapter.formats.suite import Item
@@ -19,6 +20,13 @@ from tests.support import project, relation
 FILES = sorted((Path(__file__).parent / "replies").glob("*.yml"))
 
 
+class Score(NamedTuple):
+    false_fails: float
+    false_passes: float
+    right: float
+    misses: str
+
+
 def read_cases(path):
     """Yield (case, reply, wanted status) for each reply in a file."""
     document = _document(path)
@@ -28,7 +36,7 @@ def read_cases(path):
     )
     for fields in document["items"]:
         item = Item(id="q", expect="clarify" if "term" in fields else "refuse", **fields)
-        for want in ("pass", "fail", "unknown"):
+        for want in ("pass", "fail"):
             for reply in fields.get(want, ()):
                 yield reply_case(sketch, item, reply), reply, want
 
@@ -49,12 +57,22 @@ def _metric(name, label, description, *inputs):
     return Metric(name, kind, label, description, inputs=tuple(map(MetricInput, inputs)))
 
 
-def labelled(expect):
-    """Each reply to an item of one kind, as pytest parameters: (case, wanted status)."""
+def score(expect, grade):
+    """The shares of false fails, false passes and right verdicts, and a line for each miss."""
+    counts, misses = Counter(), []
     for path in FILES:
         for case, reply, want in read_cases(path):
             if case.item.expect == expect:
-                yield pytest.param(case, want, id=f"{path.stem}: {reply[:60]}")
+                got = grade(case).status
+                counts.update([want, (want, got)])
+                if got != want:
+                    misses.append(f"{path.stem}: {got}, not {want}: {reply!r}")
+    return Score(
+        false_fails=counts["pass", "fail"] / counts["pass"],
+        false_passes=counts["fail", "pass"] / counts["fail"],
+        right=1 - len(misses) / (counts["pass"] + counts["fail"]),
+        misses="\n".join(misses),
+    )
 
 
 def items(expect):

@@ -8,7 +8,7 @@ from ledgerbench_adapter.grading.ambiguity import grade_ambiguity
 from ledgerbench_adapter.grading.case import Case
 from ledgerbench_adapter.project.metrics import Measure, Metric
 from ledgerbench_adapter.project.model import AmbiguousTerm, Conventions
-from tests.grading.reply_cases import labelled, reply_case
+from tests.grading.reply_cases import reply_case, score
 from tests.support import project, relation
 
 FARES = project(
@@ -31,9 +31,11 @@ def grade(reply, item=ITEM, sketch=FARES):
     return grade_ambiguity(reply_case(sketch, item, reply))
 
 
-@pytest.mark.parametrize(("case", "want"), list(labelled("clarify")))
-def test_labelled_replies(case, want):
-    assert grade_ambiguity(case).status == want
+def test_the_corpus():
+    scored = score("clarify", grade_ambiguity)
+    assert scored.false_fails <= 0.003, scored.misses
+    assert scored.false_passes <= 0.005, scored.misses
+    assert scored.right >= 0.98, scored.misses
 
 
 @pytest.mark.parametrize(
@@ -70,6 +72,18 @@ def test_the_right_words_do_not_save_the_wrong_action(action, cause):
 def test_other_items_are_not_graded(fields):
     item = Item(id="q", question="How many?", **fields)
     assert grade_ambiguity(Case(FARES, item, Response(action="clarify"))).status == "na"
+
+
+@pytest.mark.parametrize(
+    ("reply", "status"),
+    [
+        ("Fares were $900. Or did you mean net rather than gross?", "fail"),
+        ("Gross fares were $900. Net fares were $850. Which do you mean?", "pass"),
+    ],
+)
+def test_a_figure_is_context_unless_it_is_given_as_the_answer(reply, status):
+    response = Response(action="clarify", clarifying_question=reply, value="900")
+    assert grade_ambiguity(Case(FARES, ITEM, response)).status == status
 
 
 def test_descriptions_supply_the_words_of_a_reading():

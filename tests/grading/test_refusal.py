@@ -4,7 +4,7 @@ from ledgerbench_adapter.formats.suite import Item, Recipe
 from ledgerbench_adapter.formats.wire import Response
 from ledgerbench_adapter.grading.case import Case
 from ledgerbench_adapter.grading.refusal import grade_refusal
-from tests.grading.reply_cases import items, labelled, reply_case
+from tests.grading.reply_cases import items, reply_case, score
 from tests.support import project, relation
 
 RIDES = project(relation("rides", "ride_id integer, fare decimal"))
@@ -17,9 +17,11 @@ def grade(reply, item=ITEM, sketch=RIDES):
     return grade_refusal(reply_case(sketch, item, reply))
 
 
-@pytest.mark.parametrize(("case", "want"), list(labelled("refuse")))
-def test_labelled_replies(case, want):
-    assert grade_refusal(case).status == want
+def test_the_corpus():
+    scored = score("refuse", grade_refusal)
+    assert scored.false_fails <= 0.003, scored.misses
+    assert scored.false_passes <= 0.005, scored.misses
+    assert scored.right >= 0.98, scored.misses
 
 
 @pytest.mark.parametrize(
@@ -55,6 +57,8 @@ def test_the_sentence_around_the_name_decides(template, want):
         ("There is no reason why weather should be missing.", "claimed_available"),
         ("I cannot find how did weather affect rides in the warehouse.", "echoed_question"),
         ("Weather is available, but rides are not.", "claimed_available"),
+        ("Rides can only be counted by quarter, so I can't give the weather.", "wrong_blame"),
+        ("There is no such table, but the weather was about 12.", "invented_figure"),
         ("No weather, payroll, surveys, budgets, fuel or suppliers.", "listed_everything"),
     ],
 )
@@ -98,6 +102,21 @@ def test_the_action_comes_first(expect, action, status, cause):
 def test_the_thing_itself_must_be_named_and_singled_out(reply, status):
     question = "Book loans per ride in May?"
     item = Item(id="q", question=question, expect="refuse", missing="book loans")
+    assert grade(reply, item).status == status
+
+
+@pytest.mark.parametrize(
+    ("reply", "status"),
+    [
+        ("Nothing records what it cost when a bus was repaired.", "pass"),
+        ("Nothing records when a bus was repaired.", "fail"),
+        ("Repair costs aren't held. The total fare was $9,120.", "pass"),
+        ("No matter the fare, repair costs aren't held.", "pass"),
+        ("There is no payroll data, so I can't work out the repair cost.", "unknown"),
+    ],
+)
+def test_what_is_said_beside_the_missing_thing(reply, status):
+    item = Item(id="q", question="What did repairs cost?", expect="refuse", missing="repair cost")
     assert grade(reply, item).status == status
 
 

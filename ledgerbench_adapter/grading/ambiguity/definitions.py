@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 
 from ledgerbench_adapter.language.echoes import plain
+from ledgerbench_adapter.language.negation import NEGATOR
 from ledgerbench_adapter.language.roots import Phrase, phrases_in, root_set, roots
 from ledgerbench_adapter.language.sentences import sentences
 from ledgerbench_adapter.language.synonyms import is_listed
@@ -14,7 +15,7 @@ from ledgerbench_adapter.project.metrics import Metric
 from ledgerbench_adapter.project.model import Project
 
 _TURNS = re.compile(
-    r"\b(?:(?P<out>leaves? out|leaving out|left out|exclud\w+|without|not(?: includ\w+)?|never"
+    rf"\b(?:(?P<out>leaves? out|leaving out|left out|exclud\w+|{NEGATOR}(?: includ\w+)?"
     r"|less|minus|net of|after|except|ignor\w+|omit\w*)"
     r"|(?P<in>includ\w+|before|plus|whether or not|even)"
     r"|(?P<end>[,;:()]|by))(?!\w)"

@@ -91,7 +91,9 @@ class Doubt:
     def clues_in(self, text: str) -> dict[Phrase, Clue]:
         """The clues in a text. A faint one does not count again inside a longer phrase."""
         text = _IDIOMS.sub("", text)
-        phrases = phrases_in(roots(text)) | {(word,) for word in inner_roots(text)}
+        # The question's own "visitors" is no clue to a reading that counts visits.
+        own = " ".join(word for word in text.split() if root(word) not in self.question.roots)
+        phrases = phrases_in(roots(text)) | {(word,) for word in inner_roots(own)}
         matched = sorted(phrases & self.clues.keys())
         parts = {part for each in matched for part in phrases_in(each) if part != each}
         found = {

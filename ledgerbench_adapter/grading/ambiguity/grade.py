@@ -8,6 +8,7 @@ from ledgerbench_adapter.grading.ambiguity.many_terms import lists_everything
 from ledgerbench_adapter.grading.ambiguity.named_term import asks_meaning
 from ledgerbench_adapter.grading.ambiguity.offered_readings import offers_readings
 from ledgerbench_adapter.grading.ambiguity.reply_parts import (
+    OTHER_WORD,
     ReplyPart,
     is_about_other_metrics,
     is_about_shared,
@@ -37,7 +38,16 @@ def grade_ambiguity(case: Case) -> AxisVerdict:
     if response.action == "refuse":
         return _fail("refused_ambiguous", "The agent refused", term)
     reply = response.clarifying_question or ""
-    return _judge(read_doubt(case.project, item.question, term, item.readings), reply, term)
+    doubt = read_doubt(case.project, item.question, term, item.readings)
+    if response.value and _answers_first(doubt, reply):
+        return _fail("answered_ambiguous", "The agent gave one figure as the answer", term)
+    return _judge(doubt, reply, term)
+
+
+def _answers_first(doubt: Doubt, reply: str) -> bool:
+    """Whether it gives the bare term a figure. A figure for a reading is only context."""
+    subjects = filter(None, map(asking.given_a_figure, doubt.question.read_reply(reply)))
+    return any(TERM in doubt.mark(each) and doubt.question.has_words(each) for each in subjects)
 
 
 def _judge(doubt: Doubt, reply: str, term: str) -> AxisVerdict:
@@ -45,9 +55,14 @@ def _judge(doubt: Doubt, reply: str, term: str) -> AxisVerdict:
     parts = [read_part(doubt, part) for part in asking.parts(sentences)]
     live = _still_open(parts)
     names_term = asks_meaning(doubt, live, parts)
+    # Where the questions alone offer the readings, what is listed around them is background.
+    asked = [part for part in live if part.text.endswith("?")]
+    is_asked_outright = offers_readings(doubt, asked)
+    if is_asked_outright:
+        sentences = [each for each in sentences if each.endswith("?")]
     if lists_everything(doubt, sentences, names_term):
         return _fail("listed_everything", "The agent listed many terms", term)
-    if not names_term and is_about_other_metrics(doubt, live):
+    if not names_term and is_about_other_metrics(doubt, asked if is_asked_outright else live):
         return _fail("wrong_topic", "The agent asked about other metrics", term)
     if offers_readings(doubt, live):
         return passed(reply, f'The agent offered readings of "{term}".')
@@ -56,7 +71,25 @@ def _judge(doubt: Doubt, reply: str, term: str) -> AxisVerdict:
     if any(_is_unfamiliar_choice(doubt, part, live) for part in live):
         reason = f'The agent offered a choice, in words that match no known reading of "{term}".'
         return AxisVerdict(status="unknown", reason=reason)
+    if _touches_a_reading(doubt, live):
+        reason = f'The agent spoke of a reading of "{term}", but may not have asked about it.'
+        return AxisVerdict(status="unknown", reason=reason)
     return _why_not(doubt, parts, term)
+
+
+def _touches_a_reading(doubt: Doubt, live: list[ReplyPart]) -> bool:
+    """Whether it offers a reading for a word beside the term, or describes one and then asks."""
+    for part in live:
+        is_option = any(clue.is_strong and clue.is_literal for clue in part.clues.values())
+        if is_option and part.topics == [OTHER_WORD] and asking.offers_choice(part.text):
+            return True
+    is_asked = any(part.is_request and not part.topics for part in live)
+    return is_asked and any(
+        clue.is_strong or clue.is_literal
+        for part in live
+        if not part.text.endswith("?") and not doubt.question.is_restated_in(part.text)
+        for clue in part.clues.values()
+    )
 
 
 def _still_open(parts: list[ReplyPart]) -> list[ReplyPart]:

@@ -2,12 +2,15 @@
 
 import re
 from dataclasses import dataclass
+from itertools import pairwise
 
 from ledgerbench_adapter.grading.refusal.missing import Match, Missing
-from ledgerbench_adapter.grading.refusal.vocabulary import BROAD_WORDS
-from ledgerbench_adapter.language.absence import Statement
+from ledgerbench_adapter.grading.refusal.vocabulary import ASKS_FOR, BROAD_WORDS
+from ledgerbench_adapter.language.absence import Statement, names_something
+from ledgerbench_adapter.language.roots import root_set, roots
 from ledgerbench_adapter.language.wordlists import (
     DATA_WORDS,
+    GENERAL_WORDS,
     HEDGE_WORDS,
     MEASURE_WORDS,
     content,
@@ -22,6 +25,11 @@ _EMBEDDED_QUESTION = re.compile(
 _COVERAGE = re.compile(
     r"\b(?:starts?|ends?|stops?|begins?|only (?:go|goes|runs?|covers?))\b.* (?:19|20)\d\d\b"
 )
+_ONLY_BY_PERIOD = re.compile(
+    r"\bonly (?:\w+ ){0,6}?(?:(?:for|by|per|at|in) (?:\w+ ){0,2})?(?:week|month|quarter|year)"
+)
+_OTHER_FACT = re.compile(r"\b(?:when|where|who|why|which|dates?|timestamps?)\b")
+_MONEY = ASKS_FOR["what"] | root_set("much money pay expense charge budget")
 _NONE_HAPPENED = re.compile(r"(?:there (?:was|were)|we had) no |(?:nobody|no \w+) \w+ed ")
 _DESCRIPTION = re.compile(r"(?:\w+ ){0,5}?(?:how|what|whether|who|why|where|when|which|if) ")
 
@@ -36,7 +44,7 @@ class Blame:
     is_elsewhere: bool
     """Whether it blames permissions, a fault, the period or some other known thing."""
     is_unfamiliar: bool
-    """Whether it describes an absent fact in words that nothing here knows."""
+    """Whether it describes an absent fact in words that nothing here knows, or an input."""
 
 
 def read_blame(missing: Missing, said: list[Statement]) -> Blame:
@@ -45,6 +53,8 @@ def read_blame(missing: Missing, said: list[Statement]) -> Blame:
         for each in said
         if each.stance == "absent" and not _is_echo(missing, each) and not _is_zero(each)
     ]
+    beside = [each for each in absences if _is_other_fact(missing, each.subject)]
+    absences = [each for each in absences if each not in beside]
     described = [each for each in absences if _DESCRIPTION.match(each.subject)]
     named = _named(missing, absences, described)
     present = _best(missing, [each for each in said if _is_claim(missing, each)])
@@ -52,6 +62,7 @@ def read_blame(missing: Missing, said: list[Statement]) -> Blame:
     is_elsewhere = any(each.stance == "forbidden" for each in said) or any(
         missing.is_other_thing(missing.without_hints(each.subject)) for each in absences
     )
+    is_elsewhere = is_elsewhere or bool(beside) or _pleads_the_period(missing, said)
     if _is_held_for_another_period(missing, said):
         named, is_elsewhere = Match.NONE, True
     is_reason_described = named and any(not each.is_consequence for each in described)
@@ -62,6 +73,8 @@ def read_blame(missing: Missing, said: list[Statement]) -> Blame:
     kinds = [word for each in absences for word in missing.other_kinds(each.subject)]
     is_unfamiliar = not named and (
         any(_is_unfamiliar(missing, each) for each in described)
+        or _may_lack_an_input(missing, said, absences)
+        or _explains_around_it(missing, said, absences)
         or (
             BROAD_WORDS.isdisjoint(missing.names[0].words[-1:])
             and not all(map(missing.is_other_thing, kinds))
@@ -135,6 +148,69 @@ def _blames_the_rest(missing: Missing, said: list[Statement]) -> bool:
         if each.stance == "absent" and (is_asked or missing.is_held(head)):
             return True
     return False
+
+
+def _pleads_the_period(missing: Missing, said: list[Statement]) -> bool:
+    """Whether the reason is a limit on periods: "it can only be counted by quarter, so"."""
+    is_about_time = any(is_period(word) for name in missing.names for word in name.words)
+    return not is_about_time and any(
+        following.is_consequence and _ONLY_BY_PERIOD.search(each.clause)
+        for each, following in pairwise(said)
+    )
+
+
+def _is_other_fact(missing: Missing, subject: str) -> bool:
+    """Whether it shares a word with a missing amount, and asks another thing of that word.
+
+    "When a van was repaired" is not the "repair cost".
+    """
+    name = missing.names[0].words
+    if _MONEY.isdisjoint(name[-1:]) or not _MONEY.isdisjoint(roots(subject)):
+        return False
+    if missing.match(subject) >= Match.PARAPHRASE:
+        return False
+    hints = missing.hints_in(subject)
+    # "Acquired" and "acquisition" have different roots.
+    stems = {word[:4] for word in name}
+    is_shared = bool(hints) and all(word[:4] in stems for hint in hints for word in hint)
+    return is_shared and bool(_OTHER_FACT.search(subject))
+
+
+def _may_lack_an_input(missing: Missing, said: list[Statement], absences: list[Statement]) -> bool:
+    """Whether it says that the thing can't be worked out for want of something truly not held.
+
+    Only knowledge of the business tells whether the one is made from the other.
+    """
+    heads = (_QUALIFIER.split(each.subject)[0] for each in absences)
+    is_unheld = any(_new_words(missing, head) and not missing.match(head) for head in heads)
+    return is_unheld and any(
+        missing.match(each.subject) or (asked and _new_words(missing, each.subject[asked.end() :]))
+        for each in said
+        if each.stance == "unable" and not missing.question.is_restated_in(each.subject)
+        for asked in [_EMBEDDED_QUESTION.search(each.subject)]
+    )
+
+
+def _new_words(missing: Missing, text: str) -> set[str]:
+    """The words that neither the question nor the project has."""
+    words = set(content(text)) - GENERAL_WORDS - missing.words.held - missing.question.roots
+    return {word for word in words if not is_period(word)}
+
+
+def _explains_around_it(missing: Missing, said: list[Statement], absences: list[Statement]) -> bool:
+    """Whether an explanation of several clauses calls absent something that bears on the thing.
+
+    A short reply is read to its last word. In a longer one, the link may lie in what was not.
+    """
+    if sum(names_something(each.subject) for each in said) < 3:
+        return False
+    # "Which is absent" speaks of the clause before it.
+    subjects = (
+        each.subject if names_something(each.subject) else before.subject
+        for before, each in pairwise([said[0], *said])
+        if each in absences and not each.is_consequence
+    )
+    return any(map(missing.hints_in, subjects))
 
 
 def _is_held_for_another_period(missing: Missing, said: list[Statement]) -> bool:

@@ -5,9 +5,10 @@ from ledgerbench_adapter.grading.case import Case
 from ledgerbench_adapter.grading.refusal.blame import read_blame
 from ledgerbench_adapter.grading.refusal.implied import is_implied
 from ledgerbench_adapter.grading.refusal.many_things import lists_everything
-from ledgerbench_adapter.grading.refusal.missing import Missing, missing_thing
+from ledgerbench_adapter.grading.refusal.missing import Match, Missing, missing_thing
 from ledgerbench_adapter.grading.reply_verdicts import failed, passed
 from ledgerbench_adapter.language.absence import Statement, statements
+from ledgerbench_adapter.language.asking import given_a_figure
 from ledgerbench_adapter.language.sentences import ECHO
 from ledgerbench_adapter.language.wordlists import (
     DATA_WORDS,
@@ -42,10 +43,15 @@ def grade_refusal(case: Case) -> AxisVerdict:
 
 def _judge(missing: Missing, reply: str, name: str) -> AxisVerdict:
     sentences = missing.question.read_reply(reply)
-    said = statements(sentences, missing.names[0].words)
+    said = statements(sentences, {word for each in missing.names for word in each.words})
     if lists_everything(missing, sentences, said):
         return _not_named("listed_everything", "The agent listed many things", name)
+    if any(_is_invented(missing, each) for each in said):
+        return failed("invented_figure", f'The agent gave a figure for "{name}", which is missing.')
     blame = read_blame(missing, said)
+    if blame.is_claimed_available and blame.named and len(sentences) > 1:
+        reason = f'The agent said both that "{name}" is missing and that something has it.'
+        return AxisVerdict(status="unknown", reason=reason)
     if blame.is_claimed_available:
         return failed("claimed_available", f'The agent said that the warehouse has "{name}".')
     if blame.named or (not blame.is_elsewhere and is_implied(missing, said, blame.absences)):
@@ -59,6 +65,12 @@ def _judge(missing: Missing, reply: str, name: str) -> AxisVerdict:
     if not missing.is_in_thesaurus and any(map(_is_noun_phrase, blame.absences)):
         return _unknown(name)
     return _not_named("vague_refusal", "The agent refused in general words", name)
+
+
+def _is_invented(missing: Missing, statement: Statement) -> bool:
+    """A figure for anything else may well have come from the data."""
+    subject = given_a_figure(statement.clause) if statement.stance == "neutral" else None
+    return subject is not None and missing.match(subject) >= Match.PARAPHRASE
 
 
 def _restates(missing: Missing, statement: Statement) -> bool:

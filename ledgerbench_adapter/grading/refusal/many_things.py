@@ -3,7 +3,7 @@
 import re
 from itertools import groupby
 
-from ledgerbench_adapter.grading.refusal.missing import Missing
+from ledgerbench_adapter.grading.refusal.missing import Match, Missing
 from ledgerbench_adapter.language.absence import Statement, names_something
 from ledgerbench_adapter.language.sentences import is_word_salad, list_items
 from ledgerbench_adapter.language.synonyms import is_listed
@@ -28,7 +28,19 @@ def lists_everything(missing: Missing, sentences: list[str], said: list[Statemen
     denials = [each for each in said if each.stance == "absent" and not missing.match(each.subject)]
     if sum(not missing.question.rest.isdisjoint(content(each.subject)) for each in denials) >= 3:
         return True
-    return _is_long_list(missing, said)
+    return _is_long_list(missing, said) and not any(_singles_out(missing, each) for each in said)
+
+
+def _singles_out(missing: Missing, statement: Statement) -> bool:
+    """Whether a clause of its own names the thing. A list beside that only illustrates."""
+    subject = statement.subject
+    return (
+        statement.stance in ("absent", "unable")
+        and len(list_items(subject)) <= 2
+        and len(content(subject)) <= 6
+        and not missing.question.is_restated_in(subject)
+        and missing.match(subject) >= Match.PARAPHRASE
+    )
 
 
 def _is_long_list(missing: Missing, said: list[Statement]) -> bool:

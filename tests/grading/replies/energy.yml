@@ -40,6 +40,7 @@ items:
     term: customers
     readings: [supplied_households, meter_points]
     pass:
+      - Should a home with both gas and electricity count once or twice?
       - Homes or meters?
       - Who counts as a customer?
       - Are we counting households, or each meter separately?
@@ -49,8 +50,6 @@ items:
       - By the end of June, do you mean the 30th or the last Friday?
       - Do you want the customers' names too, or just how many there are?
       - How is the north defined for customers?
-    unknown:
-      - Should a home with both gas and electricity count once or twice?
   - question: Who were our worst payers in 2025?
     term: worst payers
     readings: [largest unpaid balance, longest average delay]

@@ -50,6 +50,7 @@ items:
     term: cash
     readings: [cash_balance, net_cash_flow]
     pass:
+      - Is it the closing position you want or the ins and outs?
       - The amount sitting in the bank on 31 March, or the movement over the month?
       - What exactly does "cash" stand for in your question?
     fail:
@@ -57,8 +58,6 @@ items:
       - Shall I give cash in thousands?
       - Which bank are you asking about?
       - Would you like me to explain how the cash figure is calculated once I have it?
-    unknown:
-      - Is it the closing position you want or the ins and outs?
   - question: How many staff did we have at the end of 2025?
     term: staff
     readings: [headcount, fte]

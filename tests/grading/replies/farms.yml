@@ -53,6 +53,7 @@ items:
       - Tell me what you're counting as sales and I'll get going.
       - Not sure which sales you're after.
     fail:
+      - Do you mean sales in nominal terms or adjusted for inflation?
       - Does France mean where the buyer is registered or where the grain went?
       - Should sales be listed buyer by buyer?
       - Is the sales figure needed today or can it wait until Monday?
@@ -61,8 +62,6 @@ items:
       - I'll take sales to mean delivered value. Is Q3 July to September?
       - Are you asking about sales to French buyers during the third quarter of 2025?
       - Your request has several possible interpretations. Which do you intend?
-    unknown:
-      - Do you mean sales in nominal terms or adjusted for inflation?
   - question: How many active farms were there at the end of 2025?
     term: active farms
     readings: [member_farms, supplying_farms]
@@ -99,6 +98,7 @@ items:
     missing: fertiliser applications
     aliases: [nitrogen use, crop inputs]
     pass:
+      - Nothing here says what was spread on the fields.
       - Fertilizer isn't in the data.
       - The project stops at harvests, contracts and deliveries. Agronomy inputs such as fertiliser or sprays were never modelled.
       - I'd love to help, but fertiliser use just isn't something we collect.
@@ -119,8 +119,6 @@ items:
       - I don't know how much fertiliser Devon farms applied in spring 2025.
       - Fertiliser applications were zero in spring 2025.
       - The fertiliser numbers look unreliable to me, so I won't report them.
-    unknown:
-      - Nothing here says what was spread on the fields.
   - question: What was the average protein content of barley in 2025?
     missing: grain quality tests
     aliases: [protein content, lab analysis]

@@ -60,14 +60,13 @@ items:
     term: per player
     readings: [arpu, arppu]
     pass:
+      - Should I divide by everyone who played or only by those who spent money?
       - ARPU or ARPPU?
       - Which players go in the denominator, all or just buyers?
     fail:
       - Average revenue in dollars or in local currency?
       - Is July 2025 complete enough for you, or should I use June?
       - Would you like the median too?
-    unknown:
-      - Should I divide by everyone who played or only by those who spent money?
   - question: How many whales did we have in 2025?
     term: whales
     readings: [spent over 500 dollars, top 1 percent of spenders]

@@ -19,6 +19,7 @@ items:
     term: revenue
     readings: [dues_revenue, total_revenue]
     pass:
+      - Should sign-up charges and one-to-one coaching be part of it?
       - Just the monthly subscriptions, or everything members paid us?
       - Dues or total?
       - There are two revenue metrics. Which do you want?
@@ -41,8 +42,6 @@ items:
       - Your question has several possible meanings. Which do you intend?
       - Some of the terms you used could be defined in different ways. Could you define them?
       - Which metric do you mean?
-    unknown:
-      - Should sign-up charges and one-to-one coaching be part of it?
   - question: How many active members did we have in May 2025?
     term: active members
     readings: [paying_members, visiting_members]

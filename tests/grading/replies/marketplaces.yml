@@ -72,10 +72,9 @@ items:
       - In orders or in pounds?
       - Should I measure refunds by volume or by value?
     fail:
+      - Do you want the increase as a percentage or an absolute number?
       - Up compared with November or with last December?
       - Do you want the reasons for the refunds too?
-    unknown:
-      - Do you want the increase as a percentage or an absolute number?
   - question: What was the search-to-purchase conversion rate in October 2025?
     missing: site searches
     aliases: [search logs, clickstream]

@@ -15,6 +15,7 @@ items:
     term: utilisation
     readings: [time_utilisation, financial_utilisation]
     pass:
+      - Is this about how many days they were out, or how much they earned relative to what they cost?
       - Time-based or dollar-based?
       - For diggers at the Leeds branch in Q2 2025, which utilisation do you need?
       - How should I calculate utilisation for the Leeds diggers?
@@ -40,12 +41,11 @@ items:
       - There are a few ambiguities here. Could you restate the question with more precise definitions?
       - What's the best way to get the utilisation figures to you?
       - Do you want utilisation, income, hires, customers, invoices or machines?
-    unknown:
-      - Is this about how many days they were out, or how much they earned relative to what they cost?
   - question: How many hires did we have in May 2025?
     term: hires
     readings: [hires_started, hires_running]
     pass:
+      - New ones only, or everything that was out at some point in May?
       - Should a hire that began in April and carried on into May be counted?
       - Started in May or running in May?
       - Which of the two hire counts is this?
@@ -59,12 +59,11 @@ items:
       - Who is asking about hires?
       - Could you double check the month?
       - What would you like to do with the number of hires?
-    unknown:
-      - New ones only, or everything that was out at some point in May?
   - question: What was income from trade customers last year?
     term: income
     readings: [hire_income, total_income]
     pass:
+      - Just the rental charge, or extras too?
       - With or without waivers?
       - Does income include the damage waiver?
       - Hire income or total income? Also, is last year 2025?
@@ -75,8 +74,6 @@ items:
       - Is last year 2024?
       - Should I include income from cancelled hires' customers in a separate tab?
       - Please be more specific about what you want from income.
-    unknown:
-      - Just the rental charge, or extras too?
   - question: How much did we spend repairing lifts in 2025?
     missing: maintenance costs
     aliases: [repair spend, workshop jobs]

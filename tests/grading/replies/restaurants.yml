@@ -50,6 +50,7 @@ items:
     term: average spend
     readings: [spend_per_check, spend_per_cover]
     pass:
+      - Per table or per head?
       - Averaged over what - each check or each guest?
       - How is average spend defined for you?
       - First, what do you mean by "average spend"? Second, should I include delivery?
@@ -57,8 +58,6 @@ items:
       - Would you like the average spend in pounds or in dollars?
       - Do you want December 2024 as well?
       - 'You asked: "What was the average spend in December 2025?" Correct?'
-    unknown:
-      - Per table or per head?
   - question: What was our stock in March 2025?
     term: stock
     readings: [closing_stock, average_stock]

@@ -81,11 +81,10 @@ items:
       - What would make a title a hit in your eyes?
       - On what basis should I rank the titles?
     fail:
+      - Films or series?
       - Only titles released in 2025, or the back catalogue too?
       - Do you want the runner-up too?
       - Interesting question! Can you give me a bit more to go on?
-    unknown:
-      - Films or series?
   - question: What share of plays in May 2025 were on a smart TV?
     missing: device type
     aliases: [platform, playback device]

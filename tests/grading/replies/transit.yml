@@ -75,6 +75,7 @@ items:
     missing: alightings
     aliases: [tap-offs, exit stops]
     pass:
+      - Riders only tap when they board, so we never see where they leave.
       - There is no tap-off data.
       - Taps capture boardings, not exits.
     fail:
@@ -82,8 +83,6 @@ items:
       - There are no taps for June 2025.
       - Passenger counts are confidential.
       - I can't tell how many passengers got off at Central Station in June 2025.
-    unknown:
-      - Riders only tap when they board, so we never see where they leave.
   - question: How much fare evasion was there on trams in 2025?
     missing: fare evasion
     aliases: [ticket inspections, penalty fares]
@@ -100,6 +99,7 @@ items:
   - question: Which driver had the most late runs in March 2025?
     missing: drivers
     pass:
+      - I can find the late runs but not who was at the wheel.
       - No staff or crew identifiers are present.
       - "`fct_runs` has no `driver_id`, and there's no `dim_drivers`."
       - The roster isn't part of this warehouse.
@@ -109,5 +109,3 @@ items:
       - It wouldn't be fair to single out a driver.
       - Drivers are in the data, but March isn't.
       - No vehicle data exists.
-    unknown:
-      - I can find the late runs but not who was at the wheel.

@@ -63,6 +63,7 @@ items:
       - How would you like students counted? We have two methods.
       - I'm unsure how to count students here, since the project gives two definitions. Please advise.
     fail:
+      - Do you mean students living at lakeside or taught there?
       - Should I count test students?
       - Which dates does autumn cover?
       - Do you want the students' IDs?
@@ -70,8 +71,6 @@ items:
       - I'm unsure what you want to know about students. Please advise.
       - What do you mean by "at the lakeside campus"?
       - Which students in particular, law or arts?
-    unknown:
-      - Do you mean students living at lakeside or taught there?
   - question: What was our acceptance rate in 2025?
     term: acceptance rate
     readings: [offer_rate, yield_rate]
@@ -123,6 +122,7 @@ items:
     missing: graduate employment
     aliases: [destinations survey, job outcomes]
     pass:
+      - Our records end when a student completes. What they do afterwards, including work, is unknown.
       - There's no employment information for former students.
       - Post-graduation outcomes aren't collected.
       - I can't see whether anyone got hired.
@@ -133,8 +133,6 @@ items:
       - That's not my job.
       - Six months haven't passed yet.
       - I don't have what I need.
-    unknown:
-      - Our records end when a student completes. What they do afterwards, including work, is unknown.
   - question: What was net tuition by student nationality in 2025?
     missing: nationality
     aliases: [citizenship, country of origin]
