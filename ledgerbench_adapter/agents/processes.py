@@ -38,7 +38,7 @@ def start(arguments: list[str], **streams: Any) -> "subprocess.Popen[bytes]":
 
 
 def start_command(
-    arguments: list[str], scheme: str, flag: str = "--agent", **streams: Any
+    arguments: list[str], scheme: str, flag: str, **streams: Any
 ) -> "subprocess.Popen[bytes]":
     try:
         return start(arguments, **streams)

@@ -34,7 +34,7 @@ class ProcessLink(Link):
 
     def __init__(self, command: list[str], has_worked: Callable[[], bool]) -> None:
         pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
-        self._process = processes.start_command(command, "mcp", **pipes)
+        self._process = processes.start_command(command, "mcp", "--agent", **pipes)
         self._stdin = cast(IO[bytes], self._process.stdin)
         self._stdout = cast(IO[bytes], self._process.stdout)
         self._has_worked = has_worked
