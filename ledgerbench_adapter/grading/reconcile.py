@@ -2,15 +2,16 @@
 
 from collections import defaultdict
 from collections.abc import Hashable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from decimal import Decimal
 from itertools import islice, product
 
 from ledgerbench_adapter.formats.gold import Gold, Mistake
 from ledgerbench_adapter.formats.table import NUMERIC_KINDS, Table
 from ledgerbench_adapter.grading.labels import Labels, comparable_labels
+from ledgerbench_adapter.grading.rounding import Rounding, at_place
 from ledgerbench_adapter.grading.tolerance import Standard, to_decimal
-from ledgerbench_adapter.language.numbers import StatedNumber, last_place, read_number, shift
+from ledgerbench_adapter.language.numbers import StatedNumber, last_place, read_number
 
 Numbers = list[Decimal | None]
 # The rows of gold and of the result that share one key.
@@ -34,36 +35,59 @@ def reconciles(result: Table, gold: Gold, tolerance: float | None) -> bool:
     return find_match(result, gold, tolerance) is not None
 
 
-def find_match(result: Table, gold: Gold, tolerance: float | None) -> Match | None:
+def find_match(
+    result: Table, gold: Gold, tolerance: float | None, rounding: Rounding | None = None
+) -> Match | None:
+    """With `rounding`, a rounded column on either side need only round to the other."""
     if result.truncated or gold.result.truncated:
         return None
     if not result.rows:
-        return Match((), ()) if not _required_rows(gold) else None
+        return Match((), ()) if not required_rows(gold) else None
     if len(result.columns) < len(gold.roles):
         return None
     values = value_columns(gold)
     if len(values) == len(gold.roles) and len(result.rows) > max(1, len(gold.result.rows)):
         return None
-    standards = [Standard.of(gold, column, tolerance) for column in values]
     expected = [[to_decimal(row[column]) for row in gold.result.rows] for column in values]
     for keys, groups in alignments(result, gold):
         free = [place for place in range(len(result.columns)) if place not in keys]
         options = [
             [
-                (place, numbers)
-                for place in free
-                for numbers in column_readings(result, place, standard)
+                (place, numbers, standard)
+                for place in _own_name_first(free, result, gold.result.columns[column])
+                for numbers, standard in comparisons(
+                    result, place, gold, column, tolerance, rounding
+                )
                 if _rows_agree(groups, [wanted], [numbers], [standard])
             ]
-            for wanted, standard in zip(expected, standards, strict=True)
+            for wanted, column in zip(expected, values, strict=True)
         ]
         for choice in islice(product(*options), _MAX_TRIES):
-            places = [place for place, _ in choice]
-            found = [numbers for _, numbers in choice]
+            places = [place for place, _, _ in choice]
+            found = [numbers for _, numbers, _ in choice]
+            standards = [standard for _, _, standard in choice]
             if len(set(places)) == len(places) and _rows_agree(groups, expected, found, standards):
                 order = dict(zip([*key_columns(gold), *values], [*keys, *places], strict=True))
                 return Match(tuple(order[column] for column in sorted(order)), tuple(groups))
     return None
+
+
+def comparisons(
+    result: Table,
+    place: int,
+    gold: Gold,
+    column: int,
+    tolerance: float | None,
+    rounding: Rounding | None,
+) -> Iterator[tuple[Numbers, Standard]]:
+    """Each reading of a result's column, with the standard that holds it against one of gold's."""
+    standard = Standard.of(gold, column, tolerance)
+    rounded_to = rounding.result.get(place) if rounding else None
+    if rounding:
+        is_rounded = rounded_to is not None or result.kinds[place] == "text"
+        standard = replace(standard, is_rounded=is_rounded, gold_place=rounding.gold.get(column))
+    for numbers in column_readings(result, place, standard, rounded_to):
+        yield numbers, standard
 
 
 def mistaken_golds(gold: Gold) -> Iterator[tuple[Mistake, Gold]]:
@@ -104,7 +128,7 @@ def value_columns(gold: Gold) -> list[int]:
 
 def alignments(result: Table, gold: Gold) -> Iterator[tuple[tuple[int, ...], list[Group]]]:
     """Each choice of result columns that holds gold's keys, with the rows grouped by key."""
-    required = _required_rows(gold)
+    required = required_rows(gold)
     options = [list(_key_options(result, gold, column, required)) for column in key_columns(gold)]
     for choice in islice(product(*options), _MAX_TRIES):
         places = tuple(place for place, _, _ in choice)
@@ -118,11 +142,15 @@ def alignments(result: Table, gold: Gold) -> Iterator[tuple[tuple[int, ...], lis
         yield places, list(groups.values())
 
 
-def column_readings(result: Table, place: int, standard: Standard) -> list[Numbers]:
+def column_readings(
+    result: Table, place: int, standard: Standard, rounded_to: int | None = None
+) -> list[Numbers]:
     """A column as numbers on gold's scale. Its rates are all shares or all percentages."""
     stated = column_numbers(result, place)
     if stated is None:
         return []
+    if rounded_to is not None:
+        stated = [each and replace(each, value=at_place(each.value, rounded_to)) for each in stated]
     readings = [
         [None] * len(standard.shifts) if number is None else standard.readings(number)
         for number in stated
@@ -153,15 +181,14 @@ def column_numbers(result: Table, place: int) -> list[StatedNumber | None] | Non
 def _with_trailing_zeros(values: Numbers) -> Numbers:
     """A float rounded to 0.1100 prints as 0.11: the rest of its column shows the digits meant."""
     place = min((last_place(value) for value in values if value is not None), default=0)
-
-    def pad(value: Decimal) -> Decimal:
-        sign, digits, _ = value.as_tuple()
-        return shift(Decimal((sign, digits + (0,) * (last_place(value) - place), 0)), place)
-
-    return [None if value is None else pad(value) for value in values] if place > -10 else values
+    return [value and at_place(value, place) for value in values] if place > -10 else values
 
 
-def _required_rows(gold: Gold) -> list[int]:
+def _own_name_first(places: Sequence[int], result: Table, name: str) -> list[int]:
+    return sorted(places, key=lambda place: result.columns[place].casefold() != name.casefold())
+
+
+def required_rows(gold: Gold) -> list[int]:
     """A sum or count over no rows may also come as no row at all."""
     values = value_columns(gold)
     return [
@@ -190,7 +217,13 @@ def _rows_agree(
 ) -> bool:
     for gold_rows, result_rows in groups:
         wanted, given = _sorted_rows(expected, gold_rows), _sorted_rows(found, result_rows)
-        if len(wanted) + len(given) == 1 and standards and standards[0].zero_when_empty:
+        # A group that gold lacks is harmless while it holds nothing.
+        is_extra = bool(given) and len(groups) > 1
+        if (
+            len(wanted) + len(given) == 1
+            and standards
+            and (is_extra or standards[0].zero_when_empty)
+        ):
             if any([*wanted, *given][0]):
                 return False
         elif len(wanted) != len(given) or not all(

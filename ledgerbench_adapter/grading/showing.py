@@ -24,11 +24,15 @@ def show_result(result: Table) -> str:
     """The cells of a single row, or else the number of rows."""
     if len(result.rows) != 1:
         return count_of(len(result.rows), "row")
+    return show_row(result, 0)
+
+
+def show_row(result: Table, row: int) -> str:
     shown = [
         show_number(number)
         if kind in NUMERIC_KINDS and (number := to_decimal(cell)) is not None
         else show_label(cell)
-        for kind, cell in zip(result.kinds[:_MAX_COLUMNS], result.rows[0], strict=False)
+        for kind, cell in zip(result.kinds[:_MAX_COLUMNS], result.rows[row], strict=False)
     ]
     return shown[0] if len(shown) == 1 else f"({'; '.join(shown)})"
 

@@ -36,6 +36,10 @@ class Standard:
     zero_when_empty: bool = False
     in_percent: bool = False
     """Gold holds 4.2 for 4.2%."""
+    gold_place: int | None = None
+    """The power of ten that gold's own query rounds to."""
+    is_rounded: bool = False
+    """The answer is rounded to the digits that it shows."""
 
     @classmethod
     def of(cls, gold: Gold, column: int, tolerance: float | None) -> "Standard":
@@ -71,6 +75,10 @@ class Standard:
         if answer == gold or is_float_noise(answer, gold):
             return True
         error = abs(answer - gold)
+        if self.is_rounded and rounds_to(gold, answer):
+            return True
+        if self.gold_place is not None and error <= shift(Decimal("0.5"), self.gold_place):
+            return True
         if self.tolerance is not None:
             return error <= self.tolerance * abs(gold)
         if self.role in ("count", "key"):

@@ -5,10 +5,12 @@ import unicodedata
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from decimal import Decimal
+from typing import Literal
 
 from ledgerbench_adapter.language.months import MONTH_PATTERN
 
 MAX_TEXT_CHARACTERS = 2_000
+MAX_TABLE_CHARACTERS = 20_000
 MAX_DIGITS = 80
 MAX_EXPONENT = 400
 
@@ -58,19 +60,30 @@ _NUMBER = re.compile(
     re.IGNORECASE | re.VERBOSE,
 )
 _IS_CURRENCY = re.compile(rf"{_CURRENCY}|dollar|euro", re.IGNORECASE)
+_CURRENCY_WORD = re.compile(rf"[$€£¥₹]|(?<![a-z])(?:{_CODES}|dollar|euro)(?=s?(?![a-z]))")
+_DOLLARS = "usd cad aud nzd sgd hkd mxn brl"
+_SIGNS = {"$": _DOLLARS, "dollar": _DOLLARS, "€": "eur", "euro": "eur", "£": "gbp"}
+_SIGNS |= {"¥": "jpy cny", "₹": "inr"}
 # Each pattern below is held against the few words just before, or just after, a number.
-_ABOUT = r"(?:about|around|roughly|approx(?:imately|\.)?|circa|nearly|almost|[~≈]) ?"
+_ABOUT = (
+    r"(?:about|around|roughly|approx(?:imately|\.)?|circa|nearly|almost|close to|[~≈]"
+    r"|(?:just|slightly|a little|a bit) (?:over|under|above|below|(?:more|less) than)) ?"
+)
 _APPROXIMATE = re.compile(rf"{_ABOUT}$")
 _BOUND = re.compile(
     r"(?:\b(?:than|least|most|over|under|above|below|not|up to)|n't|(?<![-=])[<>≤≥]=?) ?$"
 )
 _BOUND_AFTER = re.compile(r"\+(?! ?[\d$€£/-])|,? (?:at (?:most|least)|or (?:more|less|fewer))\.?$")
 _IN_A_SCALE = re.compile(r",? \(?in (thousand|million|billion)s\b")
-_FALL = r"(?:decrease|decline|drop|loss)"
+_FALL = r"(?:decrease|decline|drop|loss|fall|reduction|deficit|shortfall|outflow)"
 _NEGATIVE_BEFORE = re.compile(
-    rf"(?:^- |\b(?:minus|negative|(?:down|fell|{_FALL}p?e?d)(?: by)?|{_FALL} of) (?:{_ABOUT})?)$"
+    rf"\b(?:(?:down|fell|shrank|lost|{_FALL}p?e?d)(?: by)?|{_FALL} of) (?:{_ABOUT})?$"
 )
-_NEGATIVE_AFTER = re.compile(rf" (?:{_FALL}|lower)\b")
+_NEGATIVE_AFTER = re.compile(rf" (?:{_FALL}|lower|fewer|less than)\b(?! rat)")
+_MINUS_BEFORE = re.compile(r"(?:^- |(?:^|\D\D )minus |\bnegative )$")
+_RANK = re.compile(r"(?:#|\bno\. )\d+")
+_LIST = re.compile(r"(?:^|[;:] )1[.)] [^\W\d]")
+_LIST_MARK = re.compile(r"(?<![^ ])\d\d?[.)](?= [^\W\d])")
 _YEAR_BEFORE = re.compile(r"(?:\b(?:in|for|of|during|since|through|until|fiscal|year) |\()$")
 _SPAN_BEFORE = re.compile(r"\b(?:last|past|trailing|previous|prior|first|the|within) $")
 _TIME_AFTER = re.compile(r" (?:hour|day|week|month|quarter|year)s?\b")
@@ -82,8 +95,14 @@ _ALTERNATIVES = re.compile(r"\b(?:(?:or|either|versus|vs)\b|between \W*\d)", re.
 _UP_TO_TWELVE = "zero one two three four five six seven eight nine ten eleven twelve"
 SMALL_NUMBERS = {name: value for value, name in enumerate(_UP_TO_TWELVE.split())}
 SMALL_NUMBERS |= {"fourteen": 14, "twenty": 20, "thirty": 30, "sixty": 60, "ninety": 90}
+_IN_WORDS = re.compile(
+    rf"(?:^|\b(?:were|was|are|had|have|just|only) )({'|'.join(_UP_TO_TWELVE.split())})"
+    r"(?![\w-]| (?:of|hundred|thousand|million)\b)"
+)
 SMALL_NUMBERS |= {"fifteen": 15, "forty": 40, "fifty": 50, "hundred": 100}
-_PLAIN_MARKS = str.maketrans(dict.fromkeys("−–‒‑‐", "-") | {"’": "'", "*": None, "`": None})
+_PLAIN_MARKS = str.maketrans(
+    dict.fromkeys("−–‒‑‐", "-") | {"’": "'", "*": None, "`": None, "\n": " ; ", "—": " — "}
+)
 
 
 @dataclass(frozen=True)
@@ -101,6 +120,41 @@ class StatedNumber:
         return shift(self.value, -2) if self.percent else self.value
 
 
+@dataclass(frozen=True)
+class Figure:
+    """A number, and where it stands in `plain_text`."""
+
+    number: StatedNumber
+    start: int
+    end: int
+    incidental: bool = False
+    """It seems to describe the question, as a year or the length of a period does."""
+    sign_from: Literal["marks", "words", "brackets"] = "marks"
+
+
+def find_figures(text: str) -> list[Figure]:
+    """Every number of a `plain_text` but dates, bounds ("more than 5") and places in a list."""
+    try:
+        found = list(_scan(text)) if len(text) <= MAX_TABLE_CHARACTERS else []
+    except OverflowError:
+        return []
+    if all(each.incidental for each in found) and (word := _IN_WORDS.search(text)):
+        return [Figure(StatedNumber(Decimal(SMALL_NUMBERS[word[1]])), *word.span(1))]
+    return found
+
+
+def plain_text(text: str) -> str:
+    """One line in lower case, without Markdown's emphasis. A line break becomes a semicolon."""
+    text = unicodedata.normalize("NFKC", text.strip()).translate(_PLAIN_MARKS)
+    return " ".join(text.lower().split())
+
+
+def currencies(text: str) -> frozenset[str]:
+    """The codes of the currencies that `text` may mean: "$" is any dollar."""
+    found = _CURRENCY_WORD.findall(text.lower())
+    return frozenset(code for each in found for code in _SIGNS.get(each, each).split())
+
+
 def read_numbers(text: str, question: str = "") -> tuple[StatedNumber, ...]:
     """The distinct numbers that `text` offers as an answer.
 
@@ -113,19 +167,14 @@ def read_numbers(text: str, question: str = "") -> tuple[StatedNumber, ...]:
     """
     if len(text) > MAX_TEXT_CHARACTERS:
         return ()
-    text = _plain(text)
-    if text.rstrip(".") in (names := _UP_TO_TWELVE.split()):
-        return (StatedNumber(Decimal(names.index(text.rstrip(".")))),)
-    try:
-        found = list(_scan(text))
-        asked = {number for number, _ in _scan(_plain(question[:MAX_TEXT_CHARACTERS]))}
-    except OverflowError:
-        return ()
+    text = plain_text(text)
+    found = [(each.number, each.incidental) for each in find_figures(text)]
+    asked = {each.number for each in find_figures(plain_text(question[:MAX_TEXT_CHARACTERS]))}
     offered = [number for number, incidental in found if not incidental]
     if offers_alternatives(text):
         return tuple(dict.fromkeys(offered or [number for number, _ in found]))
     if any(number.currency or number.percent for number in offered):
-        offered = [number for number in offered if not _is_year(number)]
+        offered = [number for number in offered if not is_year(number)]
     fresh = [number for number in offered if number not in asked]
     return _without_restatements(fresh or offered or [number for number, _ in found])
 
@@ -160,30 +209,37 @@ def shift(number: Decimal, places: int) -> Decimal:
     return Decimal((sign, digits, last_place(number) + places))
 
 
-def _plain(text: str) -> str:
-    text = " ".join(unicodedata.normalize("NFKC", text).translate(_PLAIN_MARKS).lower().split())
-    return _DATE.sub("date", text)
-
-
-def _scan(text: str) -> Iterator[tuple[StatedNumber, bool]]:
-    """Each number, and whether it seems to describe the question rather than answer it."""
+def _scan(text: str) -> Iterator[Figure]:
+    is_list = _LIST.search(text)
+    for pattern in (_DATE, _RANK, *([_LIST_MARK] if is_list else [])):
+        text = pattern.sub(lambda match: "x" * len(match[0]), text)
     for match in _NUMBER.finditer(text):
         before = text[max(0, match.start() - 40) : match.start()]
         after = text[match.end() : match.end() + 40]
-        if _BOUND.search(before) or _BOUND_AFTER.match(after):
+        if (_BOUND.search(before) and not _APPROXIMATE.search(before)) or _BOUND_AFTER.match(after):
             continue
         for value in _values(match["digits"]):
-            number = _with_marks(value, match, before, after)
-            if match["digits"].isdigit() and _is_year(unsigned := replace(number, value=value)):
-                if match["before"] == "(" and match[0] != text:
-                    yield unsigned, True
-                    continue
-                if _YEAR_BEFORE.search(before) or after.startswith((":", "'s")):
-                    yield number, True
-                    continue
+            figure = _signed(_with_marks(value, match, before, after), match, before, after)
             is_span = _SPAN_BEFORE.search(before) and _TIME_AFTER.match(after)
-            is_incidental = is_span or _SPAN_AFTER.match(after) or before.endswith("top ")
-            yield number, bool(is_incidental) and match[0].isdigit()
+            is_aside = is_span or _SPAN_AFTER.match(after) or before.endswith("top ")
+            incidental = bool(is_aside) and match[0].isdigit()
+            if match["digits"].isdigit() and is_year(year := replace(figure.number, value=value)):
+                if match["before"] == "(" and match[0] != text:
+                    figure, incidental = replace(figure, number=year), True
+                elif _YEAR_BEFORE.search(before) or after.startswith((":", "'s")):
+                    incidental = True
+            yield replace(figure, incidental=incidental)
+
+
+def _signed(number: StatedNumber, match: re.Match[str], before: str, after: str) -> Figure:
+    negative = Figure(replace(number, value=number.value.copy_negate()), *match.span())
+    if "-" in match["before"] + match["after"] or _MINUS_BEFORE.search(before):
+        return negative
+    if "(" in match["before"] and ")" in match["after"] and "+" not in match["before"]:
+        return replace(negative, sign_from="brackets" if before else "marks")
+    if _NEGATIVE_BEFORE.search(before) or _NEGATIVE_AFTER.match(after):
+        return replace(negative, sign_from="words")
+    return Figure(number, *match.span())
 
 
 def _values(digits: str) -> list[Decimal]:
@@ -209,13 +265,6 @@ def _with_marks(value: Decimal, match: re.Match[str], before: str, after: str) -
     scale = match["scale"] or ((later := _IN_A_SCALE.match(after)) and later[1])
     places = int(exponent) + _SCALES.get(scale or "", 0) - 2 * bool(match["points"])
     value = shift(value, places)
-    if (
-        "-" in match["before"] + match["after"]
-        or ("(" in match["before"] and ")" in match["after"] and "+" not in match["before"])
-        or _NEGATIVE_BEFORE.search(before)
-        or _NEGATIVE_AFTER.match(after)
-    ):
-        value = value.copy_negate()
     return StatedNumber(
         value,
         percent=bool(match["percent"] or match["points"]),
@@ -224,7 +273,7 @@ def _with_marks(value: Decimal, match: re.Match[str], before: str, after: str) -
     )
 
 
-def _is_year(number: StatedNumber) -> bool:
+def is_year(number: StatedNumber) -> bool:
     is_bare = not (number.currency or number.percent) and last_place(number.value) == 0
     return is_bare and 1900 <= number.value < 2100
 

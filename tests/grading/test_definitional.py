@@ -58,17 +58,17 @@ BY_BRANCH = gold(BRANCHES, "key", "money")
 @pytest.mark.parametrize(
     ("expected", "right", "wrong"),
     [
-        (FEES, ["$1,000.25", "1000.2500000001", "$1,000.25 from 9 loans"], ["1000.26", "1000"]),
+        (FEES, ["$1,000.25", "1000.2500000001", "$1,000.25 from 9 loans"], ["1000.26", "1001"]),
         (FEES, ["Fees in 2024: 1.000,25"], ["(1,000.25)", "1000.25%", "100025", "see the query"]),
-        (FEES, [], ["1000.25 or 1042.26", "$1,000.25 (1,042 including tests)", "over 1000.25"]),
+        (FEES, [], ["1000.25 or 1042.26", "$1,042 (1,000.25 without tests)", "over 1000.25"]),
         (FEES, ["$1,000.25 (less 3 waived loans)"], ["$1,000.25+", "$1,000.25 at most"]),
         (FEES, ["$1.00025 (in thousands)"], ["$1,000.25 (in thousands)"]),
-        (RATE, ["12.22% (11 of 90 loans)"], ["12.22% (13 with tests)"]),
+        (RATE, ["12.22% (11 of 90 loans)"], ["13% (12.22% without tests)"]),
         (gold(D("90071992547409.93"), "money"), ["90071992547409.93"], ["90071992547409.94"]),
         (gold(D("1.1250"), "money"), ["1.12", "1.13"], ["1.11", "1.14"]),
         (gold(100000, "count"), ["100,000", "100000.0", "100k"], ["100001", "100000.4"]),
-        (gold(10.0449, "number"), ["10.04", "10.0455"], ["10.0", "10.05", "1004.49", "10.04%"]),
-        (RATE, ["0.1222", "12.22", "12.22%", "12.22% of 90 loans"], ["0.1222%", "12.2%", "$12.22"]),
+        (gold(10.0449, "number"), ["10.04", "10.0455"], ["10.1", "10.05", "1004.49", "10.04%"]),
+        (RATE, ["0.1222", "12.22", "12.22%", "12.22% of 90 loans"], ["0.1222%", "12.3%", "$12.22"]),
         (gold(12.5, "rate", sql="select 100.0 * 1 / 8"), ["12.5%", "0.125"], ["1250%", "0.125%"]),
         (gold(1.05, "rate"), ["105%", "1.05", "105"], ["1.05%", "0.0105"]),
         (gold(None, "money"), ["0", "$0.00", "null"], ["0.01"]),
@@ -91,7 +91,7 @@ def test_stated_values(expected, right, wrong):
 def test_a_tolerance_replaces_every_default():
     assert grade(FEES, "1001", tolerance=0.001).status == "pass"
     assert grade(FEES, "1002", tolerance=0.001).status == "fail"
-    assert grade(RATE, "0.1222", tolerance=0.00001).status == "fail"
+    assert grade(RATE, "0.12223", tolerance=0.00001).status == "fail"
     assert grade(gold(D("0.3"), "money"), table("a", (0.1 + 0.2,)), tolerance=0).status == "pass"
 
 
@@ -131,7 +131,7 @@ def test_tables_match_in_any_order_under_any_names():
         ([("north", 10), ("south", 9), ("west", 100)], "for 'north' is 10;"),
         ([("north", 9), ("south", 10)], "no row for 'west'"),
         ([("north", 9), ("north", 9), ("south", 10), ("west", 100)], "2 rows for 'north'"),
-        ([("north", 9), ("south", 10), ("west", 100), ("all", 119)], "1 row for 'all'"),
+        ([("north", 9), ("south", 10), ("west", 100), ("east", 119)], "1 row for 'east'"),
     ],
 )
 def test_wrong_tables_say_where(rows, reason):
@@ -154,14 +154,15 @@ def test_a_truncated_result_never_passes():
     assert grade(BY_BRANCH, cut).cause.name == "too_many_rows"
 
 
-def test_empty_groups_are_optional_for_a_metric_but_not_for_a_query():
+def test_empty_groups_are_optional_unless_asked_for():
     padded = table("k, v", ("north", 9), ("south", 10), ("west", 100), ("east", 0))
     assert grade(BY_BRANCH, padded).status == "pass"
     assert grade(gold(padded, "key", "money"), BRANCHES).status == "pass"
-    assert grade(BY_BRANCH, padded, recipe={"sql": "select 1"}).status == "fail"
-    assert (
-        grade(gold(padded, "key", "money"), BRANCHES, recipe={"sql": "select 1"}).status == "fail"
-    )
+    own = {"recipe": {"sql": "select 1"}}
+    assert grade(BY_BRANCH, padded, **own).status == "pass"
+    assert grade(gold(padded, "key", "money"), BRANCHES, **own).status == "pass"
+    asks = "Fees by branch, including those with none?"
+    assert grade(gold(padded, "key", "money"), BRANCHES, question=asks, **own).status == "fail"
 
 
 @pytest.mark.parametrize(
@@ -322,7 +323,7 @@ def test_a_mistake_is_named_for_a_table():
 
 @pytest.mark.parametrize(
     ("value", "cause"),
-    [("1,000", "rounded"), ("-1000.25", "sign_reversed"), ("100025", "wrong_scale")],
+    [("-1000.25", "sign_reversed"), ("100025", "wrong_scale")],
 )
 def test_a_right_number_wrongly_written(value, cause):
     assert grade(FEES, value).cause.name == cause

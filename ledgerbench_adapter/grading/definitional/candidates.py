@@ -14,7 +14,7 @@ The test is whether a reader who does not know gold would pick the right column.
 from collections.abc import Sequence
 from dataclasses import dataclass
 from decimal import Decimal
-from itertools import permutations
+from itertools import combinations, permutations
 
 from ledgerbench_adapter.formats.gold import Gold, Role
 from ledgerbench_adapter.formats.table import Table
@@ -32,7 +32,8 @@ from ledgerbench_adapter.language.numbers import last_place, read_numbers, round
 
 # Enough to see how columns relate, and few enough for a very wide or long result.
 _SAMPLE_ROWS = 20
-_MAX_WORKING_COLUMNS = 12
+_MAX_WORKING_COLUMNS = 8
+_MAX_PARTS = 5
 _SAME_SIZE = Decimal(3)
 
 
@@ -61,7 +62,7 @@ def rival_columns(case: Case, gold: Gold, result: Table, match: Match) -> list[s
     if len(answers) == 1 and (other := _named_as_the_answer(case, names, answers[0][0], unmatched)):
         return [result.columns[place] for place in sorted((answers[0][0].place, *other))]
     for extra in extras:
-        if any(_restates(extra, answer) for answer, _ in answers):
+        if not any(extra.numbers) or any(_restates(extra, answer) for answer, _ in answers):
             continue
         is_mistake = _is_known_mistake(gold, result, match, extra.place)
         for answer, role in answers:
@@ -141,21 +142,36 @@ def _is_label(extra: _Column, question: str) -> bool:
 
 
 def _is_working(extra: _Column, answer: _Column, others: Sequence[_Column], role: Role) -> bool:
-    """Whether the two, with a third column, show a sum or a quotient being worked out."""
+    """Whether the two, with other columns, show a sum or a quotient being worked out."""
     is_named = answer.name.answers_better_than(extra.name)
+    # A column that says it is the total, or that comes after its parts, is what they lead to.
+    is_total = "sum" in answer.name.statistics - extra.name.statistics
+    for size in range(1, _MAX_PARTS):
+        for rest in combinations(others[:_MAX_WORKING_COLUMNS], size):
+            is_last = all(answer.place > each.place for each in (extra, *rest))
+            if (is_named or is_last or is_total) and _adds_up(answer, (extra, *rest)):
+                return True
+            if is_named and any(
+                _adds_up(total, [each for each in (answer, extra, *rest) if each is not total])
+                for total in (extra, *rest)
+            ):
+                return True
     for third in others[:_MAX_WORKING_COLUMNS]:
         for total, left, right in permutations((answer, extra, third)):
             rows = list(zip(total.numbers, left.numbers, right.numbers, strict=True))
             if not any(all(row) for row in rows):
                 continue
-            if is_named and all(_is_near(a + b, whole) for whole, a, b in rows):
-                return True
             if (is_named or (total is answer and role in ("rate", "number"))) and any(
                 all(not b or _is_near(a / b * scale - less, whole) for whole, a, b in rows)
                 for scale, less in ((1, 0), (100, 0), (1, 1), (100, 100))
             ):
                 return True
     return False
+
+
+def _adds_up(total: _Column, parts: Sequence[_Column]) -> bool:
+    rows = zip(total.numbers, *(part.numbers for part in parts), strict=True)
+    return any(total.numbers) and all(_is_near(sum(row, Decimal(0)), whole) for whole, *row in rows)
 
 
 def _is_other_thing(extra: _Column, answer: _Column, role: Role, is_mistake: bool) -> bool:

@@ -23,6 +23,7 @@ _VARIANT = _stems(
 )
 _NUMBERED = re.compile(r"v?\d{1,2}|[b-d]|[a-z]{3,}\d")
 _LABEL = _stems("year quarter month week day id key code rank rn row position")
+_IDENTIFIERS = [stems(each) for each in ("id", "identifier", "key", "code", "number", "no")]
 _STATISTICS = {
     "average": _stems("avg average mean per"),
     "median": _stems("median"),
@@ -113,8 +114,8 @@ class Names:
                 kind for kind in statistics if _STATISTICS[kind].isdisjoint(self._places)
             ),
             in_project=bool(subject) and subject <= self._vocabulary,
-            is_label=not statistics - {"comparison"}
-            and (own <= _LABEL | _stems("fiscal calendar") or last == ["id"])
+            is_label=(not statistics - {"comparison"} or (last == ["number"] and bool(subject)))
+            and (own <= _LABEL | _stems("fiscal calendar") or last in _IDENTIFIERS)
             # "days" is a quantity.
             and not name.lower().endswith("s"),
         )

@@ -1,0 +1,176 @@
+"""Whether the words beside an answer agree with the question: its name, unit, period and label."""
+
+import re
+from collections.abc import Iterator
+from datetime import date
+from typing import Literal
+
+from ledgerbench_adapter.formats.gold import Gold
+from ledgerbench_adapter.formats.table import Table
+from ledgerbench_adapter.grading.case import Case
+from ledgerbench_adapter.grading.figures import Said
+from ledgerbench_adapter.grading.labels import find_labels, means_total, mentions, same_label
+from ledgerbench_adapter.grading.showing import clip
+from ledgerbench_adapter.language.numbers import currencies, plain_text
+from ledgerbench_adapter.language.periods import find_periods
+from ledgerbench_adapter.language.spans import Calendar
+from ledgerbench_adapter.language.words import stem, stems
+
+_FILLER = frozenset(
+    stems(
+        "a an the it it's that this is was were are had has with at of in on for by about answer "
+        "top highest largest biggest most best lowest smallest least total our winner"
+    )
+)
+_LEADS_TO_A_NAME = re.compile(r"(?:\b(?:is|was|were|are|be|from|to|in|by|through|via)|[:—=-])$")
+_DEMOTED_BEFORE = re.compile(
+    r"(?:\b(?:not|then|or|followed by|ahead of|than|over|vs|versus|beat\w*|second|third"
+    r"|runner.up)(?: \w+){0,2}\W*|\b[2-9][.)] )$"
+)
+_DEMOTED_AFTER = re.compile(r",? (?:or\b|(?:\w+ ){0,2}(?:second|third|next|not)\b(?! (?:q|h)))")
+_TIME_UNITS = frozenset(stems("second minute hour day week month year"))
+_MEASURES = frozenset(stems("cent pence kg kilogram g lb ton tonne km mile litre liter unit"))
+_SPREADS = re.compile(r"\b(?:per|average|mean|avg|daily|weekly|hourly|each|rate)\b", re.I)
+_DIFFERENCE = re.compile(r" (?:more|higher|greater) $")
+_LITERAL = re.compile(r"'[^']*'")
+_LEADS_TO_A_PERIOD = re.compile(r"(?:^|\b(?:in|for|during) )$")
+
+
+def gives_label(value: str, label: str | None, question: str) -> Literal["yes", "no", "unclear"]:
+    """Whether `value` gives `label` as its answer, ahead of any other name."""
+    if same_label(label, value) or same_label(label, value.strip("\"'`*. ")):
+        return "yes"
+    text = plain_text(value)
+    if label in ("true", "false"):
+        return "yes" if same_label(label, re.split(r"\W", text)[0]) else "no"
+    if not (found := find_labels(text, [label])):
+        return "no"
+    before, after = text[: found[0].start], text[found[0].end :]
+    if _DEMOTED_BEFORE.search(before) or _DEMOTED_AFTER.match(after):
+        return "no"
+    if _is_part_of_a_name(value, text[found[0].start : found[0].end], question):
+        return "no"
+    # A question that holds the label may list its rivals too.
+    asked = "" if mentions(question, label or "") else question
+    lead = re.sub(r"(?: the)?[ \"']*$", "", before)
+    return "yes" if _LEADS_TO_A_NAME.search(lead) or not has_other_words(lead, asked) else "unclear"
+
+
+def has_other_words(value: str, known: str) -> bool:
+    """Whether `value` has a word beyond those of `known` and the mere frame of an answer."""
+    found = {word for word in stems(value) if not word[0].isdigit()}
+    return bool(found - _FILLER - set(stems(known)))
+
+
+def wrong_words(case: Case, gold: Gold, figure: Said) -> str | None:
+    """What the words beside a figure say that is not so of gold, as in "is in another currency"."""
+    question = case.item.question
+    known = set(stems(f"{question} {gold.sql}"))
+    unit = "cent" if figure.after.startswith("¢") else next(iter(stems(figure.after)), "")
+    if _is_other_currency(figure.written, case, gold):
+        return "is in another currency"
+    if unit in _MEASURES - known and gold.roles[0] == "money" and _currencies_of(case, gold):
+        return None if figure.number.currency else "is in another unit"
+    asked = re.search(r"\b(?:in|many) (\w+s)\b", question.lower())
+    if asked and unit not in stems(question) and {unit, stem(asked[1])} <= _TIME_UNITS:
+        return "is in another unit"
+    if gold.zero_when_empty and not _SPREADS.search(question):
+        # A recurring amount is rightly given per month or year.
+        if figure.per and stem(figure.per) not in {"month", "mo", "year", *stems(question)}:
+            return "is given as an average, not a total"
+        if _DIFFERENCE.match(figure.after) and "than" not in known and " - " not in gold.sql:
+            return "is given as a difference"
+    if is_other_period(case, gold, figure.before, figure.after):
+        return "is given for another period"
+    if label := _other_label(case, gold, f"{figure.before} {figure.after}"):
+        return f"is given for '{clip(label)}'"
+    return None
+
+
+def wrong_column(case: Case, gold: Gold, result: Table, places: list[int]) -> str | None:
+    """A label column among `places` that was written into the query, and is not so of gold."""
+    sql = case.response.sql or ""
+    names = {column.name.lower() for each in case.project.visible for column in each.columns}
+    for place in places:
+        name, cell = result.columns[place], result.rows[0][place]
+        if not cell or not re.search(rf"{re.escape(cell)}'?\s+(?:as\s+)?\W?{re.escape(name)}", sql):
+            continue
+        if any(row[place] != cell for row in result.rows) or means_total(cell):
+            continue
+        if result.kinds[place] != "text" and not set(stems(name)) & _TIME_UNITS:
+            continue
+        if currencies(cell):
+            is_wrong = _is_other_currency(cell, case, gold)
+        elif find_periods(f"in {cell}"):
+            is_wrong = is_other_period(case, gold, "", f" in {cell}")
+        else:
+            is_stray = not mentions(f"{case.item.question} {gold.sql}", cell)
+            is_wrong = is_stray and name.lower() in names and sql.count(cell) == 1
+            is_wrong &= len(cell.split()) == 1
+        if is_wrong:
+            return f"The column '{clip(name)}' says '{clip(cell)}', which was not asked for"
+    return None
+
+
+def is_other_period(case: Case, gold: Gold, *phrases: str) -> bool:
+    """Whether `phrases` name periods, and none shares a month with what was asked."""
+    recipe = case.item.gold
+    if recipe and recipe.metric and recipe.end:
+        asked = [
+            (recipe.start or date.min, recipe.end),
+            *_days(case.item.question, recipe.end.year),
+        ]
+    elif asked := list(_days(case.item.question, date.min.year)):
+        asked += _days(gold.sql, date.min.year)
+    years = {day.year for days in asked for day in days if date.min.year < day.year < date.max.year}
+    said = [
+        days
+        for phrase in phrases
+        for year in years
+        for days in _days(phrase.strip(), year, only_introduced=True)
+    ]
+    return bool(said) and not any(
+        first.replace(day=1) <= end and start.replace(day=1) <= last
+        for first, last in said
+        for start, end in asked
+    )
+
+
+def _days(text: str, year: int, only_introduced: bool = False) -> Iterator[tuple[date, date]]:
+    for period in find_periods(text):
+        if only_introduced and not _LEADS_TO_A_PERIOD.search(text[: period.start]):
+            continue
+        # A fiscal or relative period may be any days.
+        readings = [] if period.fiscal else period.readings(year, Calendar())
+        for first, last in readings or [(None, None)]:
+            yield first or date.min, last or date.max
+
+
+def _currencies_of(case: Case, gold: Gold) -> frozenset[str]:
+    return currencies(f"{case.item.question} {_LITERAL.sub('', gold.sql)}")
+
+
+def _is_other_currency(text: str, case: Case, gold: Gold) -> bool:
+    said, own = currencies(text), _currencies_of(case, gold)
+    return bool(said and own) and said.isdisjoint(own | currencies(gold.sql))
+
+
+def _other_label(case: Case, gold: Gold, words: str) -> str | None:
+    """A value of a column that the question fixes at another value."""
+    question = plain_text(case.item.question)
+    for relation in case.project.visible if words.strip() else ():
+        for column in relation.columns:
+            values = [each for each in column.accepted_values if isinstance(each, str)]
+            said = [each.label for each in find_labels(words, values)]
+            asked = {each.label for each in find_labels(question, values)} if said else set()
+            is_fixed = any(f"= '{each}'" in gold.sql for each in asked)
+            if is_fixed and asked.isdisjoint(said) and f"'{said[0]}'" not in gold.sql:
+                return said[0]
+    return None
+
+
+def _is_part_of_a_name(value: str, label: str, question: str) -> bool:
+    """Whether it is only a part, as "York" is of "New York"."""
+    name = re.escape(label)
+    beside = re.search(rf"([A-Z]\w+) (?i:{name})\b|\b(?i:{name}) ([A-Z][a-z]+)", value)
+    return bool(beside and has_other_words(beside[1] or beside[2], question))
