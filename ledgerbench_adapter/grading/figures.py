@@ -28,8 +28,10 @@ _CONTEXT_BEFORE = re.compile(
     r"|\d of|^ ?of)(?: (?:the|a|all|about|total of|[\w ]+'s))* ?$"
 )
 _CLAUSE_BREAK = re.compile(rf"[;(|]|[.!?] |,(?! \d{{4}}\b)|\b(?:{_COMPARES}|and|but|while)\b")
-_EITHER = re.compile(r"\bor\b|\b(?:maybe|perhaps|possibly|alternatively)\b|^[ ,/-]*$|^ to $")
-_CONCLUDES = re.compile(r"=|\b(?:total|overall|leav\w+|giv\w+|so|equals?)\b")
+_EITHER = re.compile(
+    r"\b(?:or|maybe|perhaps|possibly|alternatively)\b(?! not)[^;]*$|^[ ,/-]*$|^ to $"
+)
+_CONCLUDES = re.compile(r"=|\b(?:total|overall|leav\w+|giv\w+|so|equals?|is|was|were|averaged)\b")
 _NOTHING = re.compile(r"^(?:n/a|nil)\b|\b(?:no|none|nothing|zero|null)\b")
 _PER = re.compile(r" ?(?:per |/ ?(?=[a-z])|an? (?=day|week|hour))([a-z]+)| (each|on average)\b")
 _ASKS_FOR_A_FALL = re.compile(

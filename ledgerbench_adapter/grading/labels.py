@@ -21,7 +21,15 @@ _TOTAL = re.compile(
     r"\W*(?:(?:grand |sub ?)?totals?|overall|all|combined)\b(?! other).*|.* total\W*"
 )
 _DAY_FORMS = ("{d} {month} {y}", "{d} {mon} {y}", "{month} {d}, {y}", "{mon} {d}, {y}")
-_YEARLESS_DAY_FORMS = ("{d} {month}", "{d} {mon}", "{month} {d}", "{mon} {d}")
+_YEARLESS_DAY_FORMS = (
+    "{d}{th} {month}",
+    "{d}{th} of {month}",
+    "{d} {month}",
+    "{d} {mon}",
+    "{month} {d}",
+    "{mon} {d}",
+)
+_ORDINAL = r"(?:(?<=\d)(?:st|nd|rd|th))?"
 _MONTH_FORMS = (
     "{y}-{m:02}",
     "{y}/{m:02}",
@@ -84,8 +92,8 @@ def find_labels(text: str, cells: Cells) -> list[Mention]:
     if not present:
         return []
     names = "|".join(map(re.escape, present))
-    pattern = rf"(?<![\w$€£])(?<!\w-)(?<!\d[.,])(?:{names})(?![\w%]|-\w|[.,]\d)"
-    found = (Mention(*match.span(), spelt[match[0]]) for match in re.finditer(pattern, text))
+    pattern = rf"(?<![\w$€£])(?<!\w-)(?<!\d[.,])({names}){_ORDINAL}(?![\w%]|-\w|[.,]\d)"
+    found = (Mention(*match.span(), spelt[match[1]]) for match in re.finditer(pattern, text))
     return [each for each in found if not _is_of_another_year(text, each)]
 
 
@@ -173,6 +181,9 @@ def _parts(day: date) -> dict[str, object]:
         "q": (day.month + 2) // 3,
         "m": day.month,
         "d": day.day,
+        "th": "th"
+        if day.day in (11, 12, 13)
+        else {1: "st", 2: "nd", 3: "rd"}.get(day.day % 10, "th"),
         "month": month,
         "mon": month[:3],
         "last": 31 if day.month == 12 else (next_month - timedelta(days=1)).day,

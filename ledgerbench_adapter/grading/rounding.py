@@ -8,7 +8,9 @@ from decimal import Context, Decimal
 from sqlglot import exp
 
 from ledgerbench_adapter.errors import QueryError
+from ledgerbench_adapter.formats.gold import Gold
 from ledgerbench_adapter.formats.table import Table
+from ledgerbench_adapter.grading.case import Case
 from ledgerbench_adapter.grading.tolerance import is_float_noise, to_decimal
 from ledgerbench_adapter.language.numbers import MAX_DIGITS, MAX_EXPONENT, shift
 from ledgerbench_adapter.sql.parse import parse_statement
@@ -26,7 +28,18 @@ class Rounding:
     gold: Mapping[int, int]
 
 
-def rounded_columns(sql: str | None, result: Table, dialect: str) -> dict[int, int]:
+def rounding_of(case: Case, gold: Gold, result: Table) -> Rounding:
+    places = _rounded_columns(case.response.sql, result, case.project.dialect)
+    return Rounding(places, gold_places(case, gold))
+
+
+def gold_places(case: Case, gold: Gold) -> dict[int, int]:
+    """The columns that gold's own query rounds. A count is whole, whatever it is cast to."""
+    places = _rounded_columns(gold.sql, gold.result, case.project.dialect)
+    return {column: place for column, place in places.items() if gold.roles[column] != "count"}
+
+
+def _rounded_columns(sql: str | None, result: Table, dialect: str) -> dict[int, int]:
     """The columns of `result` that `sql` rounds, each with the power of ten of its last digit."""
     if not sql or not _MAY_ROUND.search(sql):
         return {}

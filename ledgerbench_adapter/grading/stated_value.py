@@ -28,7 +28,7 @@ from ledgerbench_adapter.language.numbers import (
 _Finding = tuple[Literal["supported", "contradicted", "not_checkable"], str]
 
 _POINTS_AT_THE_RESULT = re.compile(r"\b(?:see|table|results?|below|breakdown|listed|shown)\b")
-_YES_OR_NO = re.compile(r"(?:yes|no)\b")
+_YES_OR_NO = re.compile(r"(?:yes|no)(?=[.,;:!]| [-—]|$)")
 # Among more numbers than this, some pair gives almost any figure.
 _MAX_PAIRED = 8
 
@@ -142,6 +142,9 @@ def _check(value: str, result: Table | None, case: Case) -> _Finding | None:
         return "not_checkable", "the stated value is too long to read"
     returns = f"the SQL returns {show_result(result)}"
     cells = {cell for row in result.rows for cell in row}
+    gist = yes_or_no[0] if (yes_or_no := _YES_OR_NO.match(value.lower())) else value
+    if len(result.rows) == 1 and any(same_label(cell, gist) for cell in cells if cell):
+        return "supported", returns
     if value in cells or (means_null(value) and (None in cells or not cells)):
         return "supported", returns
     if case.gold and len(value_columns(case.gold)) > 1:
@@ -163,13 +166,11 @@ def _check(value: str, result: Table | None, case: Case) -> _Finding | None:
     figures = _answers(rows.figures, case, is_named=bool(rows.named))
     if any(map(returned.gives, figures)) or (not figures and rows.named):
         return "supported", returns
-    if not figures and any(same_label(cell, value) for cell in cells):
-        return "supported", returns
     if result.truncated:
         return "not_checkable", "the result was cut short, so the stated value may be in the rest"
     if not figures and _POINTS_AT_THE_RESULT.search(text):
         return None
-    if not figures and (len(result.rows) > 1 or _YES_OR_NO.match(text)):
+    if not figures and (len(result.rows) > 1 or yes_or_no):
         return "not_checkable", f"the stated value names no cell, and {returns}"
     return "contradicted", f"the stated value is {clip(value)}, but {returns}"
 

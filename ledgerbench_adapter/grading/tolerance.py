@@ -59,6 +59,11 @@ class Standard:
             return (0,)
         return (0, 2) if self.in_percent else (0, -2)
 
+    @property
+    def _allows_rounding(self) -> bool:
+        """An item that is stricter than the default asks for the digits."""
+        return self.tolerance is None or self.tolerance >= DEFAULT_TOLERANCE
+
     def readings(self, stated: StatedNumber) -> list[Decimal]:
         """What a stated number may mean on gold's scale."""
         if not stated.percent:
@@ -75,7 +80,7 @@ class Standard:
         if answer == gold or is_float_noise(answer, gold):
             return True
         error = abs(answer - gold)
-        if self.is_rounded and rounds_to(gold, answer):
+        if self.is_rounded and self._allows_rounding and rounds_to(gold, answer):
             return True
         if self.gold_place is not None and error <= shift(Decimal("0.5"), self.gold_place):
             return True

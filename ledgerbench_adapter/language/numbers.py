@@ -77,7 +77,8 @@ _BOUND_AFTER = re.compile(r"\+(?! ?[\d$€£/-])|,? (?:at (?:most|least)|or (?:m
 _IN_A_SCALE = re.compile(r",? \(?in (thousand|million|billion)s\b")
 _FALL = r"(?:decrease|decline|drop|loss|fall|reduction|deficit|shortfall|outflow)"
 _NEGATIVE_BEFORE = re.compile(
-    rf"\b(?:(?:down|fell|shrank|lost|{_FALL}p?e?d)(?: by)?|{_FALL} of) (?:{_ABOUT})?$"
+    rf"\b(?:(?:down|fell|shrank|lost|contracted|slipped|dipped|reduced|{_FALL}p?e?d)(?: by)?"
+    rf"|{_FALL} of) (?:{_ABOUT})?$"
 )
 _NEGATIVE_AFTER = re.compile(rf" (?:{_FALL}|lower|fewer|less than)\b(?! rat)")
 _MINUS_BEFORE = re.compile(r"(?:^- |(?:^|\D\D )minus |\bnegative )$")

@@ -1,5 +1,6 @@
 """Figures and tables as a talkative analyst gives them, on both axes that read them."""
 
+import random
 from datetime import date
 from decimal import Decimal as D
 
@@ -101,6 +102,8 @@ RIGHT = {
         "Fees ($57,586.42) were strong.",
         "$57,586.42 (about €53,000)",
         "$57,586.42 in fees, $1,857.63 a day",
+        "$57,586.42, whether or not tests count; April was $51,233.10",
+        "Waivers aside, gross of $60,000.00 less $2,413.58 leaves $57,586.42",
     ],
     "count": [
         "12 of 140 loans (8.6%)",
@@ -146,6 +149,7 @@ RIGHT = {
         "The strongest performer this year was the North branch, at $9.1K.",
         "1. North ($9,120.50) 2. South ($4,310.25)",
         "North led with 212 loans",
+        "It's North, not South",
         "**North** — $9,121",
         "North - $9,120.50",
     ],
@@ -318,7 +322,6 @@ ROLLUP = "select branch, sum(fee_usd) from loans group by rollup (branch)"
         ("pair", table("k, v", ("fees", D("120.50")), ("deposits", D("990.00"))), "pass"),
         ("pair", table("deposits, fees", (D("120.50"), D("990.00"))), "fail"),
         ("fees", table("b, f", ("north", D("57586.00")), ("All", D("57586.42"))), "pass"),
-        ("fees", table("m, f", ("2025-04", D("5.00")), ("2025-05", D("57586.42"))), "pass"),
         ("fees", table("m, f", ("2025-05", D("5.00")), ("2025-04", D("57586.42"))), "fail"),
         ("loss", table("paid, reserved, total", (D("8000.00"), D("300.10"), D("8300.10"))), "pass"),
         ("loss", table("paid, reserved, total", (D("8000.00"), D("1.10"), D("8300.10"))), "fail"),
@@ -358,3 +361,21 @@ def test_order_counts_only_where_it_is_asked_for():
     assert graded("Rank the branches, highest first.", (0, 2, 1)) == "pass"
     assert graded("Rank the branches, highest first.", (1, 0, 2)) == "fail"
     assert graded("Loans by branch?", (1, 0, 2)) == "pass"
+
+
+def test_the_wrong_row_is_named_and_not_one_that_is_only_rounded():
+    result = table("b, f", ("north", 9120.0), ("south", 4311.0), ("Unit 12", 780.0))
+    sql = "select branch, round(sum(fee_usd)) from loans group by 1"
+    reason = grade_definitional(case(ASKED["branches"], result=result, sql=sql)).reason
+    assert "Wrong in 1 of 3 rows (f for 'south' is 4,311; gold is 4,310.25)" in reason
+
+
+def test_any_jumble_of_values_gets_a_verdict():
+    chance = random.Random(5)
+    pieces = " ".join(value for _, value in each(RIGHT) + each(WRONG)).split(" ")
+    pieces += ["1e400", "9" * 70, "0", "(", ")", "\n", "in 9999", "İ", "1,2,3", "0.0e-400"]
+    for _ in range(600):
+        asked, other = chance.choices(list(ASKED.values()), k=2)
+        value = " ".join(chance.choices(pieces, k=chance.randint(1, 9)))
+        for result in (None, asked[1].result, other[1].result):
+            assert grade_definitional(case(asked, value, result)).reason

@@ -91,7 +91,7 @@ def test_stated_values(expected, right, wrong):
 def test_a_tolerance_replaces_every_default():
     assert grade(FEES, "1001", tolerance=0.001).status == "pass"
     assert grade(FEES, "1002", tolerance=0.001).status == "fail"
-    assert grade(RATE, "0.12223", tolerance=0.00001).status == "fail"
+    assert grade(RATE, "0.1222", tolerance=0.00001).status == "fail"
     assert grade(gold(D("0.3"), "money"), table("a", (0.1 + 0.2,)), tolerance=0).status == "pass"
 
 

@@ -13,10 +13,12 @@ from ledgerbench_adapter.grading.reconcile import (
     alignments,
     column_numbers,
     column_readings,
+    comparisons,
     key_columns,
     reconciles,
     value_columns,
 )
+from ledgerbench_adapter.grading.rounding import rounding_of
 from ledgerbench_adapter.grading.showing import clip, count_of, show_label, show_number, show_result
 from ledgerbench_adapter.grading.tolerance import Standard, to_decimal
 from ledgerbench_adapter.language.numbers import rounds_to, shift, significant_digits
@@ -39,7 +41,7 @@ def diagnose(case: Case, gold: Gold, answer: Table) -> AxisVerdict:
         headline = _gap(number, expected)
         detail = f"The answer is {show_number(number)}; gold is {show_number(expected)}."
     else:
-        headline, detail = _table_difference(answer, gold, case.item.tolerance), ""
+        headline, detail = _table_difference(case, answer, gold), ""
     sql, result = case.response.sql, case.execution.result if case.execution else None
     slip = _slip(number, expected) if number and expected else None
     if result and result != answer and reconciles(result, gold, case.item.tolerance):
@@ -138,7 +140,7 @@ def _is_harmless(mistake: Mistake, gold: Gold) -> bool:
     return mistake.result is not None and reconciles(mistake.result, gold, None)
 
 
-def _table_difference(answer: Table, gold: Gold, tolerance: float | None) -> str:
+def _table_difference(case: Case, answer: Table, gold: Gold) -> str:
     if len(gold.result.rows) == 1 and len(answer.rows) <= 1:
         shown = show_result(answer) if answer.rows else "empty"
         return f"The answer is {shown}; gold is {show_result(gold.result)}"
@@ -155,9 +157,7 @@ def _table_difference(answer: Table, gold: Gold, tolerance: float | None) -> str
             key = ", ".join(show_label(cells[n]) for n in (keys if gold_rows else places))
             found = count_of(len(rows), "row")
             return f"The answer has {found} for {key}; gold has {len(gold_rows) or 'none'}"
-    return _wrong_cells(answer, gold, tolerance, places, groups) or _unlike_rows(
-        answer, gold.result
-    )
+    return _wrong_cells(case, answer, gold, places, groups) or _unlike_rows(answer, gold.result)
 
 
 def _missing_key(answer: Table, gold: Gold) -> str | None:
@@ -177,12 +177,12 @@ def _missing_key(answer: Table, gold: Gold) -> str | None:
 
 
 def _wrong_cells(
-    answer: Table, gold: Gold, tolerance: float | None, keys: tuple[int, ...], groups: list[Group]
+    case: Case, answer: Table, gold: Gold, keys: tuple[int, ...], groups: list[Group]
 ) -> str | None:
     pairs = [(wanted[0], rows[0]) for wanted, rows in groups if len(rows) == 1]
     free = [n for n in range(len(answer.columns)) if n not in keys and column_numbers(answer, n)]
+    tolerance, rounding = case.item.tolerance, rounding_of(case, gold, answer)
     for column in value_columns(gold):
-        standard = Standard.of(gold, column, tolerance)
         expected = [to_decimal(row[column]) for row in gold.result.rows]
         attempts = [
             [
@@ -191,7 +191,7 @@ def _wrong_cells(
                 if not standard.accepts(numbers[r], expected[g])
             ]
             for place in free
-            for numbers in column_readings(answer, place, standard)
+            for numbers, standard in comparisons(answer, place, gold, column, tolerance, rounding)
         ]
         if wrong := min(attempts, key=len, default=None):
             row, place, number = wrong[0]

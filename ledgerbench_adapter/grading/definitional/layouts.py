@@ -1,4 +1,4 @@
-"""The same answer laid out otherwise: with totals, pivoted, or among rows of context."""
+"""The same answer laid out otherwise: with a row of totals, or pivoted."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -39,9 +39,8 @@ def layouts(case: Case, gold: Gold, result: Table) -> Iterator[Table]:
                 kinds=(result.kinds[numeric[0]],) * len(result.rows),
                 rows=(tuple(row[numeric[0]] for row in result.rows),),
             )
-        for rows in (_asked_rows(case.item.question, result, labels), totals):
-            if len(rows) == 1:
-                yield _with_rows(result, rows)
+        if len(totals) == 1:
+            yield _with_rows(result, totals)
 
 
 def _total_rows(case: Case, gold: Gold, result: Table, labels: Sequence[int]) -> list[_Row]:
@@ -65,14 +64,6 @@ def _is_largest(row: _Row, result: Table, gold: Gold) -> bool:
         for n, cell in enumerate(row)
         if (own := to_decimal(cell))
     )
-
-
-def _asked_rows(question: str, result: Table, labels: Sequence[int]) -> list[_Row]:
-    text = plain_text(question)
-    asked = {
-        each.label for n in labels for each in find_labels(text, [row[n] for row in result.rows])
-    }
-    return [row for row in result.rows if asked.intersection(row)]
 
 
 def _unpivoted(result: Table, labels: list[str | None], numeric: list[int]) -> Iterator[Table]:

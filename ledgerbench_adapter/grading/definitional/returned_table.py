@@ -29,7 +29,7 @@ from ledgerbench_adapter.grading.reconcile import (
     reconciles,
     value_columns,
 )
-from ledgerbench_adapter.grading.rounding import Rounding, at_place, rounded_columns
+from ledgerbench_adapter.grading.rounding import Rounding, at_place, rounding_of
 from ledgerbench_adapter.grading.showing import clip, count_of, show_row
 from ledgerbench_adapter.grading.tolerance import to_decimal
 from ledgerbench_adapter.language.numbers import last_place, significant_digits
@@ -46,13 +46,13 @@ _MAX_CANDIDATE_ROWS = 50
 
 
 def grade_table(case: Case, gold: Gold, result: Table) -> AxisVerdict:
-    tolerance, dialect = case.item.tolerance, case.project.dialect
+    tolerance = case.item.tolerance
     tables = list(layouts(case, gold, result))
     for table in tables:
         if match := find_match(table, gold, tolerance):
             return _objection(case, gold, table, match) or passed(gold)
-    places = rounded_columns(case.response.sql, result, dialect)
-    rounding = Rounding(places, gold_places(case, gold))
+    rounding = rounding_of(case, gold, result)
+    places = rounding.result
     for table in tables:
         if table.columns != result.columns and places:
             # Pivoting moves the numbers to other columns.
@@ -67,12 +67,6 @@ def grade_table(case: Case, gold: Gold, result: Table) -> AxisVerdict:
         rows = count_of(len(result.rows), "row")
         return failed(f"Gold is only one of the {rows} returned.", SEVERAL)
     return diagnose(case, gold, tables[min(1, len(tables) - 1)])
-
-
-def gold_places(case: Case, gold: Gold) -> dict[int, int]:
-    """The columns that gold's own query rounds. A count is whole, whatever it is cast to."""
-    places = rounded_columns(gold.sql, gold.result, case.project.dialect)
-    return {column: place for column, place in places.items() if gold.roles[column] != "count"}
 
 
 def _objection(case: Case, gold: Gold, result: Table, match: Match) -> AxisVerdict | None:

@@ -18,7 +18,6 @@ from ledgerbench_adapter.grading.definitional.outcomes import (
     passed,
     too_rough,
 )
-from ledgerbench_adapter.grading.definitional.returned_table import gold_places
 from ledgerbench_adapter.grading.definitional.wording import (
     gives_label,
     has_other_words,
@@ -43,6 +42,7 @@ from ledgerbench_adapter.grading.reconcile import (
     required_rows,
     value_columns,
 )
+from ledgerbench_adapter.grading.rounding import gold_places
 from ledgerbench_adapter.grading.showing import clip, show_result, show_row
 from ledgerbench_adapter.grading.stated_rows import by_column, read_rows
 from ledgerbench_adapter.grading.stated_value import Returned
@@ -117,7 +117,7 @@ class StatedAnswer:
             if not later or self._mistake(answer, column):
                 return diagnose(case, gold, _as_table(answer.number))
             # Working may come before the answer, as in "$110 less $10 of refunds leaves $100".
-            if self.of_result().status != "pass" and not later[0].is_conclusion:
+            if self.of_result().status != "pass" and later[0].is_conclusion <= first.is_conclusion:
                 return self._unclear()
             first = answer = later[0]
         if says := wrong_words(case, gold, first):
@@ -165,10 +165,11 @@ class StatedAnswer:
             return passed(self.gold)
         if self.case.execution:
             return None
-        if not missing:
-            return self._unclear()
-        if rows.wrong:
+        if rows.wrong and len(keys) == 1:
             return _wrong_row(table, *min(rows.wrong.items()))
+        # Every figure is there, in a layout that is not read here.
+        if not missing or (values and all(self._has_row(rows.figures, values, n) for n in missing)):
+            return self._unclear()
         return failed(f"The stated value lacks gold's {show_row(table, missing[0])}.", NO_ANSWER)
 
     def _has_row(self, figures: Sequence[Said], values: Sequence[int], row: int) -> bool:

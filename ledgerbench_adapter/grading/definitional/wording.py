@@ -27,7 +27,9 @@ _DEMOTED_BEFORE = re.compile(
     r"(?:\b(?:not|then|or|followed by|ahead of|than|over|vs|versus|beat\w*|second|third"
     r"|runner.up)(?: \w+){0,2}\W*|\b[2-9][.)] )$"
 )
-_DEMOTED_AFTER = re.compile(r",? (?:or\b|(?:\w+ ){0,2}(?:second|third|next|not)\b(?! (?:q|h)))")
+_DEMOTED_AFTER = re.compile(
+    r",? (?:or\b|(?:\w+ ){0,2}(?:second|third|next)\b(?! (?:q|h))|(?:is|was) not\b)"
+)
 _TIME_UNITS = frozenset(stems("second minute hour day week month year"))
 _MEASURES = frozenset(stems("cent pence kg kilogram g lb ton tonne km mile litre liter unit"))
 _SPREADS = re.compile(r"\b(?:per|average|mean|avg|daily|weekly|hourly|each|rate)\b", re.I)
