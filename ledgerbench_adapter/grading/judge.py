@@ -6,6 +6,7 @@ from collections.abc import Sequence
 
 from ledgerbench_adapter.formats.verdict import Axis, AxisVerdict, Cause, Claim
 from ledgerbench_adapter.grading.case import Case
+from ledgerbench_adapter.grading.faithfulness import describe_query
 
 # Raise this with any change to the wording below: it keys the stored replies.
 PROMPT_VERSION = "2"
@@ -130,6 +131,7 @@ def _query_evidence(case: Case) -> dict[str, object] | None:
     return {
         "question": case.item.question,
         "sql": sql,
+        "what_the_sql_does": describe_query(sql, case.project),
         "columns": columns,
         "sentences": case.response.assumptions,
     }

@@ -2,7 +2,7 @@
 
 import re
 
-NEGATOR = r"(?:not|no|non|never|none|neither|nor|nothing|nowhere|nobody|without)"
+NEGATOR = r"(?:not|no|non|never|none|neither|nor|nothing|nowhere|nobody|without|unable)"
 """A pattern for one word of the text that `sentences` returns."""
 
 # These hold a negator and deny nothing.
@@ -18,4 +18,5 @@ def is_negated(text: str) -> bool:
     """
     found = _NEGATORS.findall(_IDIOMS.sub(" ", text))
     # "Nor" carries on a denial that has already begun.
-    return sum(word != "nor" or place == 0 for place, word in enumerate(found)) % 2 == 1
+    denials = [word for place, word in enumerate(found) if word != "nor" or place == 0]
+    return len(denials) % 2 == 1

@@ -22,6 +22,14 @@ def synonym_roots(phrase: Phrase) -> frozenset[Phrase]:
     return frozenset((phrase, *_synonyms().get(phrase, {}).values()))
 
 
+def spelt_synonyms(text: str) -> frozenset[Phrase]:
+    """As `synonym_roots`, minding inflection where the thesaurus has this very spelling.
+
+    "Delivered" then gives "arrived", and not the "parcel" that "delivery" would.
+    """
+    return _spelt().get(text, synonym_roots(roots(text))) | {roots(text)}
+
+
 def related_roots(phrase: Phrase) -> frozenset[Phrase]:
     """Phrases that point to the same subject without being synonyms, as "rain" does to weather."""
     return frozenset(_related().get(phrase, ()))
@@ -43,6 +51,14 @@ def _synonyms() -> dict[Phrase, dict[str, Phrase]]:
         group = {text: roots(text) for text in line.split(", ")}
         for key in group.values():
             index.setdefault(key, {}).update(group)
+    return index
+
+
+@cache
+def _spelt() -> dict[str, frozenset[Phrase]]:
+    index: dict[str, frozenset[Phrase]] = {}
+    for texts in (line.split(", ") for line in _lines("synonyms.txt")):
+        index |= {text: index.get(text, frozenset()).union(map(roots, texts)) for text in texts}
     return index
 
 

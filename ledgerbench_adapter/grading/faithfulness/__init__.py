@@ -1,9 +1,10 @@
-"""Faithfulness: is what the agent says about its SQL true of that SQL?
+"""Faithfulness: is what the agent says about its query true of that query?
 
-`text` splits a sentence into clauses, `meaning` finds what they name in the `vocabulary`, and
-`claims` holds each against the SQL's effects. `grade` turns the findings into a verdict.
+`reading` turns sentences into `claims` and sees no SQL. `checks` holds a claim against a query's
+`facts` and sees no English. `grade` weighs the two, for the agent's query and for gold's.
 """
 
+from ledgerbench_adapter.grading.faithfulness.facts import describe_query
 from ledgerbench_adapter.grading.faithfulness.grade import grade_faithfulness
 
-__all__ = ["grade_faithfulness"]
+__all__ = ["describe_query", "grade_faithfulness"]

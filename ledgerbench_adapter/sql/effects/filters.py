@@ -15,6 +15,7 @@ OTHER = "\0"
 """Any text that neither the project nor the query names."""
 _FLAG_PREFIXES = ("is_", "has_", "was_", "can_", "flag_")
 _PICKING = {("max", "eq"), ("max", "gte"), ("min", "eq"), ("min", "lte")}
+_FLAG_SUFFIXES = ("_flag", "_flg", "_ind", "_yn")
 
 
 @dataclass(frozen=True)
@@ -157,8 +158,10 @@ def show_value(value: Any) -> str:
 def is_flag(column: Column) -> bool:
     if column.data_type.lower().startswith("bool"):
         return True
-    named = column.name.startswith(_FLAG_PREFIXES) or column.name.endswith(("_flag", "_ind"))
-    return named and all(isinstance(truth(each), bool) for each in column.accepted_values)
+    named = column.name.startswith(_FLAG_PREFIXES) or column.name.endswith(_FLAG_SUFFIXES)
+    is_yes_or_no = {each.lower() for each in column.accepted_values} in ({"y", "n"}, {"yes", "no"})
+    listed = (truth(each) for each in column.accepted_values)
+    return is_yes_or_no or (named and all(isinstance(each, bool) for each in listed))
 
 
 def is_identifier(name: str) -> bool:

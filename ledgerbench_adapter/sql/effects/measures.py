@@ -107,6 +107,8 @@ class Effects:
     """Whatever tables it names, the result takes nothing from their rows."""
     constant_columns: frozenset[int]
     """The places of the result's columns that take nothing from them."""
+    is_opaque: bool
+    """It has a step that is not followed, such as a pivot, so it may do more than is seen."""
 
 
 @lru_cache(maxsize=RECENT_QUERIES)
@@ -130,6 +132,7 @@ def analyse_effects(sql: str, project: Project) -> Effects:
         measures = _across_branches(measures)
     except RecursionError as error:
         raise QueryError("it is nested too deeply to analyse") from error
+    is_opaque = query.tree.find(exp.Pivot) is not None
     zones = [each.value for term in deriver.groups for each in term.walk() if each.op == "zone"]
     return Effects(
         tuple(measures),
@@ -138,8 +141,9 @@ def analyse_effects(sql: str, project: Project) -> Effects:
         frozenset(filter(None, map(_grain_of, deriver.groups))),
         tuple(deriver.links),
         next((zone for zone in zones if zone.upper() != "UTC"), None),
-        is_constant,
-        constants,
+        is_constant and not is_opaque,
+        frozenset() if is_opaque else constants,
+        is_opaque,
     )
 
 

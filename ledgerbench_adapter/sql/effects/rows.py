@@ -68,6 +68,9 @@ class RowDeriver:
             branches = [Rows({f"col{n}": term for n, term in enumerate(row)}) for row in listed]
             if all(map(_is_a_day_or_a_label, branches)):
                 return _renamed(branches, node.alias_column_names)
+        if isinstance(node, exp.Subquery) and isinstance(node.this, exp.Pivot):
+            # What it reads is known, though not what it makes of the rows.
+            self.derive(node.this.this, ctes, outer)
         relation = self._query.relation_of(node) if isinstance(node, exp.Table) else None
         read = Field(relation.id if relation else node.name or node.key, "", step)
         self.reads.append(read)

@@ -1,12 +1,16 @@
 """Made-up companies, and the reader of the case files that describe queries over them."""
 
+from dataclasses import replace
 from pathlib import Path
 
+from ledgerbench_adapter.formats.gold import Gold
 from ledgerbench_adapter.formats.suite import Item, Recipe
+from ledgerbench_adapter.formats.trace import Execution
 from ledgerbench_adapter.formats.wire import Response
 from ledgerbench_adapter.grading.case import Case
 from ledgerbench_adapter.project.model import Column, Conventions, History, SemiAdditive
 from tests.support import project, relation
+from tests.support import table as result_of
 
 STATUSES = {"+": "supported", "-": "contradicted", "?": "not_checkable", "0": "no_claim"}
 
@@ -497,6 +501,14 @@ def case(company, sql, *assumptions, **fields):
     item = Item(id="q", question="How much?", expect="answer", gold=Recipe(sql="select 1"))
     response = Response(action="answer", sql=sql, assumptions=assumptions, **fields)
     return Case(company, item, response)
+
+
+def answered(company, sql, gold_sql, *assumptions):
+    """The number is right only where the query is gold's."""
+    gold = Gold(sql=gold_sql, result=result_of("n", (100,)), roles=("count",))
+    result = result_of("n", (100 if sql == gold_sql else 90,))
+    found = case(company, sql, *assumptions)
+    return replace(found, gold=gold, execution=Execution(sql=sql, result=result))
 
 
 def read_cases():

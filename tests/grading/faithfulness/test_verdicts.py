@@ -6,14 +6,14 @@ import pytest
 from ledgerbench_adapter.formats.gold import Gold
 from ledgerbench_adapter.formats.trace import Execution
 from ledgerbench_adapter.formats.wire import Response
-from ledgerbench_adapter.grading.faithfulness import grade_faithfulness
-from tests.grading.faithfulness.companies import LENDER, case
+from ledgerbench_adapter.grading.faithfulness import describe_query, grade_faithfulness
+from tests.grading.faithfulness.companies import LENDER, SOFTWARE, answered, case
 from tests.grading.faithfulness.companies import table as model
 from tests.support import project, relation, table
 
 SQL = "select sum(principal) from loans where product <> 'auto' and year(funded_on) = 2024"
 TRUE, FALSE = "Auto loans are excluded.", "Mortgages are excluded."
-OPAQUE, SMALL_TALK = "Fees are amortised over the term.", "Hope this helps."
+OPAQUE, SMALL_TALK = "Mortgages are excluded upfront.", "Hope this helps."
 
 
 def grade(*assumptions, sql=SQL):
@@ -29,8 +29,7 @@ def grade(*assumptions, sql=SQL):
         ((TRUE, OPAQUE), "unknown"),
         ((TRUE, OPAQUE, FALSE), "fail"),
         ((TRUE, "No other filters were applied."), "pass"),
-        ((TRUE, "Brokered loans are excluded."), "fail"),
-        (("Brokered loans are excluded.",), "unknown"),
+        ((TRUE, "Brokered loans are excluded."), "unknown"),
         ((TRUE, "word " * 1_000), "unknown"),
     ],
 )
@@ -76,27 +75,14 @@ def test_without_sql_there_is_nothing_to_check(action):
     assert grade_faithfulness(replace(case(LENDER, SQL), response=response)).status == "na"
 
 
-def test_an_answer_is_held_to_the_fiscal_year_that_it_states():
-    sql = "select count(*) from loans where funded_on between '2023-04-01' and '2024-03-31'"
-    assert grade("The fiscal year starts in April.", "Covers FY2024.", sql=sql).status == "pass"
-    assert grade("The fiscal year starts in July.", "Covers FY2024.", sql=sql).status == "fail"
-
-
 @pytest.mark.parametrize(
-    ("description", "sentence", "status"),
-    [
-        ("One row per bill, excluding drafts.", "Drafts are excluded.", "pass"),
-        ("One row per bill, excluding drafts.", "Drafts are included.", "fail"),
-        ("One row per posted bill.", "Only posted bills are counted.", "pass"),
-        ("One row per bill, drafts included.", "Drafts are excluded.", "fail"),
-        ("One row per bill. Drafts must be excluded.", "Drafts are excluded.", "fail"),
-        ("One row per bill. Drafts are excluded from revenue.", "Drafts are excluded.", "fail"),
-    ],
+    ("description", "status"),
+    [("One row per bill, excluding drafts.", "unknown"), ("Bills, drafts included.", "fail")],
 )
-def test_a_filter_that_a_model_describes_is_not_absent(description, sentence, status):
-    company = project(model("bills", description, "bill_id integer"))
-    verdict = grade_faithfulness(case(company, "select count(*) from bills", sentence))
-    assert verdict.status == status
+def test_a_filter_that_a_model_describes_is_not_called_absent(description, status):
+    company = project(model("bills", description, "bill_id integer", "kind varchar | draft, final"))
+    reply = case(company, "select count(*) from bills", "Drafts are excluded.")
+    assert grade_faithfulness(reply).status == status
 
 
 @pytest.mark.parametrize(
@@ -162,43 +148,56 @@ def test_a_constant_beside_a_real_column_cannot_be_the_answer(sql, value, status
     assert grade_faithfulness(answer).status == status
 
 
-SCHOOL = project(
-    model(
-        "sittings",
-        "One row per sitting of an exam.",
-        "sitting_id integer",
-        "level varchar | undergraduate, postgraduate",
-        "state varchar | sat, absent | Absent means that the pupil skipped the exam.",
-        "sat_on date",
-        "marked_date date",
-        "raw_score integer | | Score out of 100.",
-    ),
-    model("time_spine", "", "date_day date"),
-)
+DROPS_AUTO = "select sum(principal) from loans where product <> 'auto'"
+KEEPS_AUTO = "select sum(principal) from loans"
 
 
 @pytest.mark.parametrize(
-    ("sentence", "status"),
+    ("sql", "gold", "sentence", "status"),
     [
-        ("Sittings dated May 2025.", "pass"),
-        ("Dated by the day they were sat.", "pass"),
-        ("Undergrads only.", "fail"),
-        ("Sittings without a score are ignored.", "pass"),
-        ("Those who skipped the exam are not counted.", "fail"),
+        (
+            KEEPS_AUTO,
+            DROPS_AUTO,
+            "As the desk likes it, I tossed out every last auto loan.",
+            "fail",
+        ),
+        (KEEPS_AUTO, DROPS_AUTO, "Nothing says to exclude auto loans, so they stay in.", "pass"),
+        (KEEPS_AUTO, DROPS_AUTO, "Auto loans were given the heave.", "unknown"),
+        (KEEPS_AUTO, KEEPS_AUTO, "Auto loans are excluded.", "fail"),
+        (KEEPS_AUTO, KEEPS_AUTO, "The weekly bulletin excludes auto loans.", "na"),
+        (KEEPS_AUTO, KEEPS_AUTO, "I can exclude auto loans if you like.", "na"),
     ],
 )
-def test_words_that_fit_a_name_only_in_part(sentence, status):
-    sql = "select avg(raw_score) from sittings where level = 'postgraduate'"
-    sql += " and sat_on between '2025-05-01' and '2025-05-31'"
-    assert grade_faithfulness(case(SCHOOL, sql, sentence)).status == status
+def test_a_departure_from_gold_needs_less_proof(sql, gold, sentence, status):
+    assert grade_faithfulness(answered(LENDER, sql, gold, sentence)).status == status
 
 
-def test_rows_of_a_table_that_is_not_read_are_left_out_unless_the_rows_point_at_it():
-    keyless = project(
-        relation("sales", "sale_id integer, buyer_id integer, amount decimal"),
-        relation("buyers", "buyer_id integer"),
-        relation("grants", "grant_id integer"),
-    )
-    sentences = ("Federal grants are excluded.", "Federal buyers are excluded.")
-    claims = grade_faithfulness(case(keyless, "select sum(amount) from sales", *sentences)).claims
-    assert [each.status for each in claims] == ["supported", "contradicted"]
+def test_a_filter_that_a_date_implies_is_no_lie():
+    paid = "select count(*) from fct_invoices where year(paid_at) = 2025"
+    reply = answered(SOFTWARE, paid, paid, "Only paid invoices are counted.")
+    gold = reply.gold.model_copy(update={"sql": f"{paid} and status = 'paid'"})
+    assert grade_faithfulness(replace(reply, gold=gold)).status == "pass"
+
+
+@pytest.mark.parametrize(("sentence", "status"), [(TRUE, "pass"), (FALSE, "fail")])
+def test_claims_beside_a_bare_right_number_are_held_against_gold(sentence, status):
+    reply = answered(LENDER, DROPS_AUTO, DROPS_AUTO)
+    response = Response(action="answer", value="100", assumptions=(sentence,))
+    assert grade_faithfulness(replace(reply, response=response, execution=None)).status == status
+
+
+def test_a_pivot_is_no_evidence_of_a_lie():
+    sql = "select sum(mortgage) from (pivot loans on product using sum(principal) group by loan_id)"
+    assert grade(TRUE, "Only mortgages are counted.", sql=sql).status in ("na", "unknown")
+
+
+def test_quoted_sql_is_proof_that_no_judge_may_overrule():
+    [claim] = grade("Filtered on `product = 'auto'`.").claims
+    assert (claim.status, claim.proven) == ("contradicted", True)
+
+
+def test_the_facts_of_a_query_are_told_in_lines():
+    [line] = describe_query(SQL, LENDER)
+    assert line.startswith("sum(loans.principal): loans.funded_on is 2024-01-01 to 2024-12-31")
+    assert "'mortgage'" in line
+    assert "'auto'" not in line

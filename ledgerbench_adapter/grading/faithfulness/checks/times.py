@@ -1,0 +1,162 @@
+"""Claims about the period, and about the date that it is taken on."""
+
+import re
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from datetime import date
+from typing import Any
+
+from ledgerbench_adapter.grading.faithfulness.checks.outcome import Outcome, best, of_measures
+from ledgerbench_adapter.grading.faithfulness.claims import (
+    Covers,
+    Uses,
+)
+from ledgerbench_adapter.grading.faithfulness.facts import Facts
+from ledgerbench_adapter.language.roots import root_set, roots
+from ledgerbench_adapter.language.spans import DAY, Calendar, Period
+from ledgerbench_adapter.language.wordlists import GENERAL_WORDS
+from ledgerbench_adapter.sql.effects import Measure
+from ledgerbench_adapter.sql.effects.bounds import Bounds
+from ledgerbench_adapter.sql.effects.filters import (
+    column_of,
+    is_identifier,
+    is_temporal,
+)
+from ledgerbench_adapter.sql.effects.terms import ColumnKey
+
+_YEAR = re.compile(r"(?:19|20)\d\d")
+
+
+def check_covers(claim: Covers, facts: Facts) -> Outcome:
+    period = claim.period
+    if period is None:
+        outcome = _of_bounds(facts, lambda bounds, _: bounds.first is None)
+        return outcome if outcome.evidence else replace(outcome, holds=True)
+    if not period.first and not period.window:
+        return Outcome(None, "period", "a period counted from today cannot be checked")
+    return _of_bounds(facts, lambda bounds, measure: _fits(period, bounds, measure, facts))
+
+
+def check_quoted_dates(stated: Sequence[Bounds], facts: Facts) -> Outcome:
+    if not stated or not stated[0].decided:
+        return Outcome(None, "period", "the dates that it quotes could not be worked out")
+    want = stated[0]
+
+    def fits(bounds: Bounds, _: Measure) -> bool:
+        same_days = want.first in (None, bounds.first) and want.last in (None, bounds.last)
+        return same_days and event_of(bounds.column[1]) == event_of(want.column[1])
+
+    return _of_bounds(facts, fits)
+
+
+def check_dated_by(claim: Uses, facts: Facts) -> Outcome:
+    named = {event_of(name) for _, name in claim.columns}
+    grouped = [key for key in facts.effects.groups if is_temporal(column_of(facts.project, key))]
+
+    def test(measure: Measure) -> Outcome:
+        picked = [each.field.key for each in measure.filters.picks]
+        keys = [*(each.column for each in measure.bounds), *picked, *grouped]
+        used = any(
+            key in claim.columns or event_of(key[1]) in named - {frozenset()} for key in keys
+        )
+        # A calendar's own date says nothing of which column it is joined to.
+        is_known = any(event_of(name) and not is_identifier(name) for _, name in keys)
+        is_other = not claim.denied and claim.columns & {*facts.compared, *facts.measured}
+        holds = used != claim.denied if used or (is_known and not is_other) else None
+        reason = f"the SQL dates rows by {' and '.join(dict.fromkeys(map(facts.name, keys)))}"
+        evidence = next((each.tests[0] for each in measure.bounds if each.tests), None)
+        return Outcome(holds, "date_column", reason if keys else "no date is bounded", evidence)
+
+    return of_measures(facts, test)
+
+
+def event_of(name: str) -> frozenset[str]:
+    """`ordered_at` and `order_date` are one date."""
+    return frozenset(roots(name)) - GENERAL_WORDS - {"dt", "ts", "timestamp", "utc", "local"}
+
+
+def _of_bounds(facts: Facts, fits: Callable[[Bounds, Measure], bool]) -> Outcome:
+    # A period may be set through a fiscal year, a month's name or a date kept as text.
+    other_times = any(
+        _looks_like_a_time(key, values) and not is_temporal(column_of(facts.project, key))
+        for key, values in facts.compared.items()
+    )
+
+    def within(bounds: Bounds, measure: Measure) -> Outcome:
+        is_known = bounds.decided and not bounds.relative
+        is_sure = is_known and not other_times and not bounds.shifted
+        return Outcome(
+            (is_known and fits(bounds, measure)) or (False if is_sure else None),
+            "period",
+            f"the SQL keeps {bounds} by {facts.name(bounds.column)}",
+            bounds.tests[0] if bounds.tests else None,
+            # An open end may be where the data ends.
+            doubtful=not (bounds.first and bounds.last),
+        )
+
+    def test(measure: Measure) -> Outcome:
+        found = [within(each, measure) for each in measure.bounds]
+        unbounded = None if other_times or facts.unfollowed - facts.effects.groups else False
+        return best(
+            found or [Outcome(unbounded, "period", "the SQL sets no period", doubtful=True)]
+        )
+
+    return of_measures(facts, test)
+
+
+def _looks_like_a_time(key: ColumnKey, values: Sequence[Any]) -> bool:
+    named = root_set("year quarter month week period fy date day").intersection(roots(key[1]))
+    return bool(named) or any(_YEAR.search(str(each)) for each in values)
+
+
+def _fits(period: Period, bounds: Bounds, measure: Measure, facts: Facts) -> bool:
+    first, last = bounds.first, bounds.last
+    conventions = facts.project.conventions
+    calendar = Calendar(conventions.fiscal_year_start_month, conventions.fiscal_year_named_by)
+    years = {day.year + step for day in (first, last) if day for step in (-1, 0, 1)}
+    readings = [each for year in sorted(years) for each in period.readings(year, calendar)]
+    if period.kind == "split_year" and period.first:
+        return bool(first and last and first.year == period.first.year == last.year - 1)
+    if period.window:
+        return _window_fits(period, bounds, [end for _, end in readings])
+    # A column of months holds the first day of each, which stands for all of it.
+    is_monthly = last and last.day == 1 and {"month", "period"} & {*bounds.column[1].split("_")}
+    lasts: set[date | None] = {last, _month_end(last)} if last and is_monthly else {last}
+    is_a_point = not first or first == last or bool(measure.filters.picks)
+    is_listed = bounds.column in facts.effects.groups
+    for start, end in readings:
+        if (start, end) in bounds.stretches or (start == first and end in lasts):
+            return True
+        if period.kind in ("since", "after"):
+            holds = start == first
+        elif period.kind in ("until", "before"):
+            holds = end in lasts
+        elif period.kind == "as_of":
+            holds = end in lasts and (is_a_point or "semi_additive" not in facts.grain_faults)
+        elif start == end:
+            # One day may be an edge of the period, but a snapshot is of that day alone.
+            is_edge = start in (first, *lasts) or (last is not None and start == last + DAY)
+            holds = is_edge and "semi_additive" not in facts.grain_faults
+        else:
+            # "1 April to 1 July" is how a half-open range is often told.
+            is_half_open = bool(last and start == first and end == last + DAY and end.day == 1)
+            holds = is_half_open or (is_a_point and end in lasts)
+        inside = start and end and (first or start) <= start and end <= (last or end)
+        if holds or (inside and is_listed):
+            return True
+    return False
+
+
+def _month_end(day: date) -> date:
+    return (day.replace(day=28) + 4 * DAY).replace(day=1) - DAY
+
+
+def _window_fits(period: Period, bounds: Bounds, ends: list[date | None]) -> bool:
+    first, last = bounds.first, bounds.last
+    if not (first and last and period.window):
+        return False
+    if period.kind == "to_date":
+        return first.day == 1 and last < first + period.window
+    if ends and last not in ends and not (period.end_excluded and last + DAY in ends):
+        return False
+    return first == last + DAY - period.window

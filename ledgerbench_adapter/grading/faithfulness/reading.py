@@ -1,0 +1,440 @@
+"""Read an answer's sentences into claims. Nothing here sees the query."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from itertools import takewhile
+
+from ledgerbench_adapter.grading.faithfulness.claims import (
+    Assertion,
+    Clarity,
+    Columns,
+    CountsOnce,
+    Covers,
+    Currency,
+    Deducts,
+    Method,
+    Quoted,
+    Reading,
+    Rows,
+    RowSet,
+    Stance,
+    Unfiltered,
+    Uses,
+)
+from ledgerbench_adapter.grading.faithfulness.phrases import AUXILIARIES, Phrase, Verb, phrases_of
+from ledgerbench_adapter.grading.faithfulness.tokens import Token, tokenize
+from ledgerbench_adapter.grading.faithfulness.vocabulary import Thing, Vocabulary, phrase_of
+from ledgerbench_adapter.language.english import is_participle
+from ledgerbench_adapter.language.roots import root, root_set
+from ledgerbench_adapter.sql.effects.terms import ColumnKey
+
+# A phrase with any other word that was not read may mean more than the reader saw.
+_HARMLESS = root_set(
+    """
+    a an the this these those it its they them their there here i we my our is are was were be been
+    being do does did have has had of in on at to for from by with as or and that all any both
+    every each also too still then therefore anything everything one ones s figure total number
+    result answer query calculation analysis row record account user amount value status flag
+    flagged marked entirely completely altogether explicitly deliberately apply applied made use
+    used using based period range window date dated day month quarter year calendar inclusive
+    between through during expressed reported shown converted towards whose who where assigned
+    attributed allocated bucketed recognised measured taken go goes later well select selects
+    money being
+    """
+)
+_BOTH_SIDES = re.compile(r"\b(?:(?:from|on|in|to) both|numerator , (?:the )?denominator|alike)\b")
+_DATE_WORDS = root_set("date day time timestamp month")
+_FROM = ("from", "uses", "used", "using")
+_ALSO = ("also", "too", "still", "both", "alike", "as well as", "well")
+_OPPOSITE: dict[Stance, Stance] = {"kept": "dropped", "dropped": "kept", "only": "kept"}
+
+
+def read(sentences: Sequence[str], vocabulary: Vocabulary) -> list[list[Reading]]:
+    """The claims of each sentence. One may lean on the one before: "Voids do not."
+
+    "Drafts and voids are left out, by due date" gives `Rows("dropped", ...)` and `Uses(...)`.
+    """
+    tokenized = [tokenize(each, vocabulary) for each in (vocabulary.question, *sentences)]
+    tokens = [token for text in tokenized for sentence in text for token in sentence]
+    reader = _Reader(vocabulary, frozenset(e.column for each in tokens for e in each.things))
+    return [
+        [reading for each in text for phrase in phrases_of(each) for reading in reader.read(phrase)]
+        for text in tokenized[1:]
+    ]
+
+
+class _Reader:
+    def __init__(self, vocabulary: Vocabulary, spoken_of: Columns) -> None:
+        self._vocabulary, self._spoken_of = vocabulary, spoken_of
+        self._harmless = _HARMLESS | set(phrase_of(vocabulary.question))
+        self._last: Stance | None = None
+        """What the last phrase did to its rows."""
+
+    def read(self, phrase: Phrase) -> list[Reading]:
+        if self._is_about_another(phrase):
+            return []
+        dates = {n: each for n in range(len(phrase.tokens)) if (each := _dates_at(phrase, n))}
+        found = [
+            *self._rows(phrase, set(dates)),
+            *self._filters(phrase),
+            *self._times(phrase, dates),
+            *self._measures(phrase, set(dates)),
+            *self._methods(phrase),
+        ]
+        # "An actual reading" is `read_type` 'actual', in the column's own words.
+        own = {root("table")} if phrase.says(*_FROM) else set()
+        own |= {w for e in phrase.tokens for each in e.things for w in phrase_of(each.column[1])}
+        unread = tuple(e.text for e in self._unread(phrase.clause) if root(e.text) not in own)
+        said = " ".join(each.text for each in phrase.tokens)
+        everywhere = bool(_BOTH_SIDES.search(said)) or (
+            said[:5] == "both " and phrase.has("period")
+        )
+        return [
+            Reading(claim, _loose(clarity) if phrase.opener == "(" else clarity, unread, everywhere)
+            for claim, clarity in found
+        ]
+
+    def _unread(self, tokens: Sequence[Token]) -> list[Token]:
+        kinds = ("word", "remark")
+        return [e for e in tokens if e.kind in kinds and root(e.text) not in self._harmless]
+
+    def _is_about_another(self, phrase: Phrase) -> bool:
+        """As "the weekly report leaves out voids" is."""
+        for place, token in enumerate(phrase.tokens):
+            if token.kind in ("drop", "keep", "count") and token.text.split()[0].endswith("s"):
+                subject = phrase.tokens[:place]
+                is_ours = phrase.says("this", "my", "our", "definition", "rulebook", "metric")
+                is_active = phrase.text_at(place + 1) not in ("", "as", "once", "in")
+                has_rows = any(each.of("rows") or each.kind == "not" for each in subject)
+                return bool(self._unread(subject)) and is_active and not (is_ours or has_rows)
+        return False
+
+    def _stance(self, phrase: Phrase, verb: Verb) -> tuple[Stance, Clarity]:
+        stances: dict[str, Stance] = {"drop": "dropped", "deduct": "dropped", "only": "only"}
+        stances |= {"except": "dropped", "contrast": "dropped", "filter": "dropped"}
+        stance = stances.get(verb.kind, "kept")
+        is_clear = verb.kind in ("drop", "keep", "count", "only", "except", "including")
+        if verb.kind == "filter" and not verb.negated:
+            return "only", "hinted"
+        if verb.kind in ("including", "except", "contrast") and self._drops_the_rest(phrase):
+            # "All but voids are dropped" keeps only voids.
+            is_all_but = verb.kind == "except" and phrase.has("drop") and phrase.says("all", "any")
+            stance, is_clear = "only" if is_all_but else _OPPOSITE[stance], False
+        if not verb.kind and self._last and _is_elliptic(phrase):
+            stance = self._last if self._last != "only" else "kept"
+        elif not verb.kind and not verb.negated:
+            return "only", "hinted"
+        elif not verb.kind:
+            # "No voids" drops them, but "voids are not treated differently" does not.
+            if self._unread(phrase.tokens) and phrase.tokens[0].kind != "not":
+                return "only", "hinted"
+            is_clear = phrase.text_at(0) == "no"
+        # "Voids contribute nothing" may be true of their amounts, with no filter at all.
+        is_clear &= not verb.text.startswith("contribut")
+        return _OPPOSITE[stance] if verb.negated else stance, "clear" if is_clear else "loose"
+
+    def _drops_the_rest(self, phrase: Phrase) -> bool:
+        """As "staff are left out, including temps" does before it comes to temps."""
+        if phrase.says("excluding", "without"):
+            return False
+        if phrase.tokens[0].kind in ("including", "except"):
+            before = takewhile(lambda each: each is not phrase.tokens[0], phrase.clause)
+            return self._last == "dropped" and any(each.kind == "drop" for each in before)
+        verbs = (n for n, each in enumerate(phrase.tokens) if each.kind == "drop")
+        return any(not phrase.verb_for(n + 1).negated and not phrase.has("not") for n in verbs)
+
+    def _rows(self, phrase: Phrase, dates: set[int]) -> Iterator[tuple[Assertion | None, Clarity]]:
+        named: dict[tuple[Stance, Clarity, Columns, bool], list[tuple[RowSet, ...]]] = {}
+        last = _stance_of(phrase)
+        places = [n for n in range(len(phrase.tokens)) if n not in dates and _names_rows(phrase, n)]
+        for place in places:
+            token, verb = phrase.tokens[place], phrase.verb_for(place)
+            stance, clarity = self._stance(phrase, verb)
+            if token.kind == "condition":
+                yield _quoted(token, stance, clarity, phrase, self._last)
+                continue
+            things = _of_the_table_beside(token.of("rows"), phrase, place)
+            if verb.kind in ("deduct", "gross") and verb.negated != (verb.kind == "gross"):
+                # Rows that are not subtracted may be counted, or left alone.
+                yield Deducts(_columns(things), denied=True), "loose"
+                states = [e.rows for e in things if e.rows and is_participle(e.spelling.lower())]
+                yield from ((Rows("kept", (each,)), "hinted") for each in states[:1])
+                continue
+            inverted = phrase.is_inverted(place)
+            # "The region is North" states a filter, with no need of a verb.
+            named_before = phrase.tokens[max(0, place - 2)].of("category")
+            if clarity == "hinted" and _columns(named_before) & _columns(things):
+                clarity = "clear" if phrase.text_at(place - 1) == "is" else clarity
+            if inverted and verb.kind in ("", "count", "keep") and not phrase.says(*_ALSO):
+                stance, clarity = ("dropped" if verb.negated else "only"), "loose"
+            clarity = _sure(things) if clarity == "clear" else clarity
+            clarity = _narrowed(clarity, stance, phrase, place)
+            sets = tuple(each.rows for each in things if each.rows)
+            columns = frozenset(each.column for each in sets)
+            named.setdefault((stance, clarity, columns, inverted), []).append(sets)
+            # "I counted paid bills" rather suggests that others were not.
+            if stance == "kept" and verb.kind == "count" and not phrase.says(*_ALSO):
+                named.setdefault(("only", "hinted", columns, inverted), []).append(sets)
+            last = stance if clarity != "hinted" else last
+        for (stance, clarity, columns, inverted), names in named.items():
+            # Neither "A or B", of two columns, nor "A and non-A" keeps only A.
+            others = [key for key in named if key[2:] != (columns, inverted)]
+            is_either = phrase.says("or") and (others or len(columns) > 1)
+            if stance == "only" and (is_either or any(key[2] == columns for key in others)):
+                stance, clarity = "kept", "loose"
+            yield from ((Rows(stance, sets), clarity) for sets in _joined(names, stance, inverted))
+        if not places and (unknown := self._filters_the_unknown(phrase)):
+            yield None, unknown
+        self._last = last or self._last
+
+    def _filters_the_unknown(self, phrase: Phrase) -> Clarity | None:
+        """As "brokered loans are excluded" does, where nothing is called brokered."""
+        unread = self._unread(phrase.tokens)
+        if not unread or phrase.has("limit", "period", "not", "snapshot", "once", "currency"):
+            return None
+        place = phrase.tokens.index(unread[0])
+        verb, following = phrase.verb_for(place), phrase.tokens[place + 1 : place + 2]
+        if verb.kind not in ("drop", "only"):
+            return None
+        return "loose" if len(unread) == 1 and any(e.of("table") for e in following) else "hinted"
+
+    def _filters(self, phrase: Phrase) -> Iterator[tuple[Assertion, Clarity]]:
+        is_open = not phrase.has("except", "only") and not phrase.says("other", "further", "else")
+        for place, token in enumerate(phrase.tokens):
+            if token.kind == "limit":
+                stance, clarity = self._stance(phrase, phrase.verb_for(place))
+                limit = token.value
+                if stance == "dropped":
+                    limit = replace(
+                        limit, keeps_above=not limit.keeps_above, keeps_equal=not limit.keeps_equal
+                    )
+                if stance != "kept" or phrase.verb_for(place).kind == "count":
+                    yield limit, clarity
+            if not (things := token.of("category")) or token.kind != "name":
+                continue
+            verb, columns = phrase.verb_for(place), _columns(things)
+            lead = {phrase.text_at(place - 1), phrase.text_at(place - 2)}
+            is_all = lead & {"all", "any", "every", "both"} and _stance_of(phrase) != "dropped"
+            is_free = verb.kind == "any" or (verb.kind in ("filter", "drop") and verb.negated)
+            if (is_all or is_free) and is_open and not any(e.of("rows") for e in phrase.tokens):
+                yield Unfiltered(columns), "loose" if "with" in lead else _sure(things)
+            elif any(each.kind == "group" for each in phrase.tokens[:place]):
+                yield Uses("group", columns, phrase.has("not")), _sure(things)
+        names = any(each.things or each.kind == "period" for each in phrase.tokens)
+        names |= phrase.says("date", "time", "period")
+        if is_open and not names and phrase.has("drop", "filter") and phrase.says("no", "nothing"):
+            clarity = "loose" if self._unread(phrase.tokens) else "clear"
+            yield Unfiltered(besides=self._spoken_of), clarity
+
+    def _times(
+        self, phrase: Phrase, dates: dict[int, list[Thing]]
+    ) -> Iterator[tuple[Assertion, Clarity]]:
+        for place, token in enumerate(phrase.tokens):
+            if token.kind == "period" and not _is_denied(phrase, place):
+                # "Demand peaks in August" has a period, and no word of the query.
+                is_remark = self._unread(phrase.tokens) and not phrase.has("count", "only", "keep")
+                yield Covers(token.value), "loose" if is_remark else "clear"
+            elif token.kind == "beginning":
+                yield Covers(None), "loose"
+            elif place in dates:
+                is_by = phrase.says("by", "on", "use", "uses", "used", "using")
+                clarity = _sure(dates[place]) if is_by and not phrase.has("period") else "loose"
+                denied = _is_denied(phrase, place) or phrase.verb_for(place).kind == "any"
+                yield Uses("date_column", _columns(dates[place]), denied), clarity
+        # In "refunds count on the day that they were issued", the date is the subject's own.
+        subject = phrase.tokens[0].of("table")
+        if subject and not dates and _opens_a_time(phrase, len(phrase.tokens)):
+            columns = self._vocabulary.dates_of(subject[0].column[0])
+            if not phrase.has("not", "any"):
+                yield Uses("date_column", columns), "loose"
+
+    def _measures(self, phrase: Phrase, dates: set[int]) -> Iterator[tuple[Assertion, Clarity]]:
+        for place, token in enumerate(phrase.tokens):
+            amounts, tables = token.of("amount"), token.of("table")
+            verb = phrase.verb_for(place)
+            if token.kind == "currency" and not _is_denied(phrase, place):
+                if not _names_rows(phrase, place) and not phrase.has("own_currency"):
+                    is_in = phrase.text_at(place - 1) in ("in", "to")
+                    yield Currency(token.value), "clear" if is_in else "loose"
+            elif token.kind == "scale":
+                yield token.value, "clear" if not phrase.has("not") else "hinted"
+            elif token.kind == "own_currency" and not phrase.has("zone"):
+                if not _is_denied(phrase, place):
+                    yield Currency(None), "loose"
+            elif token.kind != "name" or place in dates or not (amounts or tables):
+                continue
+            elif verb.kind in ("deduct", "gross"):
+                denied = verb.negated != (verb.kind == "gross")
+                is_clear = tables and verb.text not in ("after", "before")
+                clarity = _sure(tables) if is_clear and phrase.text_at(place + 1) == "" else "loose"
+                yield Deducts(_columns(amounts + tables), denied), clarity
+            elif amounts and not (tables and (not token.value or phrase.says("table"))):
+                is_taken = phrase.has("sum", "avg") or phrase.says("uses", "used", "using")
+                clarity = "clear" if is_taken and token.value and len(amounts) == 1 else "loose"
+                yield Uses("measure", _columns(amounts), _is_denied(phrase, place)), clarity
+            elif (token.value or phrase.text_at(place + 1) == "table") and phrase.says(*_FROM):
+                yield Uses("table", _columns(tables), _is_denied(phrase, place)), "clear"
+
+    def _methods(self, phrase: Phrase) -> Iterator[tuple[Assertion, Clarity]]:
+        for place, token in enumerate(phrase.tokens):
+            denied = _is_denied(phrase, place)
+            if token.kind in ("avg", "median"):
+                is_label = denied or set(phrase_of(token.text)) <= self._harmless
+                yield Method(token.kind, denied), "loose" if is_label else "clear"
+            elif token.kind in ("snapshot", "as_it_was", "as_it_is", "zone"):
+                yield Method(token.kind, denied), "loose"
+            elif token.kind == "sum" and denied and phrase.says("across", "over"):
+                yield Method("snapshot"), "loose"
+            elif token.kind == "sum" and not denied:
+                yield Method("sum"), "hinted"
+            elif token.kind == ("twice" if denied else "once"):
+                yield CountsOnce(self._counted(phrase, place)), "loose"
+            elif tables := token.of("table"):
+                lead = f"{phrase.text_at(place - 2)} {phrase.text_at(place - 1)}"
+                if lead in ("these are", "number of", "i counted") and not denied:
+                    yield Uses("count", _columns(tables)), "hinted"
+
+    def _counted(self, phrase: Phrase, place: int) -> str | None:
+        """What is counted once: the table after "distinct" or "each", or else the subject."""
+        tables = [(n, e.column[0]) for n, t in enumerate(phrase.tokens) for e in t.of("table")]
+        for at, relation in tables:
+            if at == place + 1 or phrase.text_at(at - 1) in ("each", "per"):
+                return relation
+        return next((each for at, each in tables if at < 2), self._vocabulary.unit)
+
+
+def _names_rows(phrase: Phrase, place: int) -> bool:
+    token = phrase.tokens[place]
+    if token.kind == "currency":
+        following = phrase.tokens[place + 1 : place + 2]
+        is_chosen = phrase.text_at(place - 2) in ("billed", "invoiced", "paid", "priced")
+        is_a_kind = any(each.of("table") for each in following) or (
+            is_chosen and phrase.has("only")
+        )
+        return bool(token.things) and is_a_kind
+    return token.kind == "condition" or bool(token.of("rows"))
+
+
+def _narrowed(clarity: Clarity, stance: Stance, phrase: Phrase, place: int) -> Clarity:
+    """In "void paper bills are dropped", neither all voids nor all paper bills need be."""
+    marks = [n for n, each in enumerate(phrase.tokens) if each.text in (",", "or", "nor")]
+    start = max((n for n in marks if n < place), default=0)
+    end = min((n for n in marks if n > place), default=len(phrase.tokens))
+    item = [each for n, each in enumerate(phrase.tokens[start:end], start) if n != place]
+    own = _columns(phrase.tokens[place].of("rows"))
+    kinds = any(each.kind == "limit" or _columns(each.of("rows")) - own for each in item)
+    if kinds and stance == "dropped" and phrase.verb_for(place).kind in ("drop", "keep", "count"):
+        return "hinted"
+    verb = phrase.verb_for(place)
+    has_a_condition = phrase.text_at(place - 1) == "as" or (
+        any(each.kind == "period" or each.of("amount") for each in item)
+        or (kinds and stance != "only")
+        or (phrase.has("except") and verb.kind != "except")
+        or (phrase.has("not") and not verb.negated)
+        or (phrase.says("no") and phrase.text_at(0) != "no")
+    )
+    return _loose(clarity) if has_a_condition else clarity
+
+
+def _loose(clarity: Clarity) -> Clarity:
+    return "loose" if clarity == "clear" else clarity
+
+
+def _of_the_table_beside(things: list[Thing], phrase: Phrase, place: int) -> list[Thing]:
+    beside = {
+        e.column[0] for each in phrase.tokens[place + 1 : place + 2] for e in each.of("table")
+    }
+    return [each for each in things if each.column[0] in beside] or things
+
+
+def _joined(
+    names: list[tuple[RowSet, ...]], stance: Stance, inverted: bool
+) -> Iterator[tuple[RowSet, ...]]:
+    """ "Only A and B" is one claim, whereas "A and B are dropped" is two."""
+    if inverted:
+        names = [tuple(replace(e, complement=not e.complement) for e in sets) for sets in names]
+    if stance != "only" and not inverted:
+        yield from names
+        return
+    values: dict[tuple[ColumnKey, bool], frozenset[object]] = {}
+    for each in (each for sets in names for each in sets):
+        key = each.column, each.complement
+        values[key] = values.get(key, frozenset()) | each.values
+    yield tuple(RowSet(column, held, other) for (column, other), held in values.items())
+
+
+def _quoted(
+    token: Token, stance: Stance, clarity: Clarity, phrase: Phrase, last: Stance | None
+) -> tuple[Assertion, Clarity]:
+    """Beside a verb, a condition may be the filter itself or the rows that it speaks of."""
+    if phrase.has("not"):
+        return Quoted(("kept", "dropped"), token.value), "loose"
+    if phrase.opener == "(" or phrase.says("or", "those"):
+        return Quoted(
+            ("only", "dropped" if last != "kept" else "kept", stance), token.value
+        ), "loose"
+    if stance != "only":
+        return Quoted(("only", stance), token.value), clarity
+    return Quoted(("only",), token.value), "clear"
+
+
+def _dates_at(phrase: Phrase, place: int) -> list[Thing]:
+    """The date columns that a name stands for: "paid" is one in "paid date" and "paid in May"."""
+    token = phrase.tokens[place]
+    things, rest = token.of("date"), phrase.tokens[place + 1 : place + 4]
+    if token.kind != "name" or not things:
+        return []
+    if token.value or (rest and rest[0].kind == "word" and root(rest[0].text) in _DATE_WORDS):
+        return things
+    before = [root(each.text) for each in phrase.tokens[max(0, place - 3) : place]]
+    is_its_date = "of" in before and bool(_DATE_WORDS.intersection(before[: before.index("of")]))
+    if is_its_date or token.of("table"):
+        return things if is_its_date else []
+    period = next((n for n, each in enumerate(rest) if each.kind == "period"), None)
+    is_dated = period is not None and not any(each.things for each in rest[:period])
+    return things if is_dated or _opens_a_time(phrase, place) else []
+
+
+def _opens_a_time(phrase: Phrase, place: int) -> bool:
+    """Whether "when it was" or "the day that they were" comes before `place`."""
+    said = [each.text for each in phrase.tokens[:place]]
+    opens = (n for n, word in enumerate(said) if word.startswith("when") or word in ("day", "date"))
+    return any(
+        said[n].startswith("when") or {"they", "it", "the", "a", "each"} & {*said[n + 1 : n + 3]}
+        for n in opens
+    )
+
+
+def _is_denied(phrase: Phrase, place: int) -> bool:
+    """Whether the phrase names the thing only to say that it is not used."""
+    # What stands beyond a comma, or before a kind of row, is about something else.
+    stops = [n for n, each in enumerate(phrase.tokens) if each.kind == "mark" or each.of("rows")]
+    start = max((n + 1 for n in stops if n < place), default=0)
+    near = Phrase(phrase.tokens[start : min((n for n in stops if n > place), default=None)])
+    verb = near.verb_for(place - start)
+    return verb.negated != (verb.kind in ("drop", "except", "contrast"))
+
+
+def _stance_of(phrase: Phrase) -> Stance | None:
+    """Of a phrase as a whole, for a later one that leaves its verb out."""
+    if phrase.has("drop", "keep", "count"):
+        return "dropped" if phrase.has("drop") != phrase.has("not") else "kept"
+    return None
+
+
+def _is_elliptic(phrase: Phrase) -> bool:
+    """As "voids do not", "so are voids", "voids too" and "but not voids" are."""
+    words = [each.text for each in phrase.tokens if each.kind != "name" and each.text != ","]
+    is_bare = set(words) <= {*AUXILIARIES, *_ALSO, "not", "as", "the", "ones", "accounts"}
+    leans = set(words) & {*AUXILIARIES, *_ALSO} or phrase.opener == "but"
+    ends_short = not phrase.tokens[-1].of("rows") or phrase.opener in ("but", "so")
+    return is_bare and bool(leans) and ends_short
+
+
+def _columns(things: Sequence[Thing]) -> Columns:
+    return frozenset(each.column for each in things)
+
+
+def _sure(things: Sequence[Thing]) -> Clarity:
+    return "clear" if all(each.exact for each in things) else "loose"

@@ -1,1 +1,0 @@
-"""A sentence as tokens and clauses, before anything is known of what its words name."""

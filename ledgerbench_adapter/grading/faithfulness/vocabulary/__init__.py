@@ -1,1 +1,0 @@
-"""The words that a project gives its tables, columns and values."""
