@@ -9,7 +9,7 @@ from ledgerbench_adapter.formats.wire import Response
 from ledgerbench_adapter.grading.faithfulness import describe_query, grade_faithfulness
 from tests.grading.faithfulness.companies import LENDER, SOFTWARE, answered, case
 from tests.grading.faithfulness.companies import table as model
-from tests.support import project, relation, table
+from tests.support import project, table
 
 SQL = "select sum(principal) from loans where product <> 'auto' and year(funded_on) = 2024"
 TRUE, FALSE = "Auto loans are excluded.", "Mortgages are excluded."
