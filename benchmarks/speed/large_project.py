@@ -16,7 +16,6 @@ from ledgerbench_adapter.cli import main
 from ledgerbench_adapter.project.artifacts import read_artifacts
 from ledgerbench_adapter.project.options import DbtOptions
 from ledgerbench_adapter.project.read import read_project
-from ledgerbench_adapter.runner.collector import fewer_collections
 from ledgerbench_adapter.warehouse.connect import connect
 from ledgerbench_adapter.warehouse.profile import resolve_target
 
@@ -65,9 +64,8 @@ def measure(options: Options) -> Iterator[Figure]:
 
 
 def _load(folder: Path) -> float:
-    # The collector is set as every command sets it, which speeds this up too.
     path = folder / "target" / "manifest.json"
-    with fewer_collections(), metered() as cost, path.open() as file:
+    with metered() as cost, path.open() as file:
         manifest = json.load(file)
     assert manifest["nodes"]
     return cost.cpu_seconds
@@ -76,7 +74,7 @@ def _load(folder: Path) -> float:
 def _read(folder: Path) -> float:
     """From the artifacts on disk to a `Project`, with the query for the tables' real columns."""
     target = resolve_target(DbtOptions(project_dir=folder), folder)
-    with closing(connect(target)) as warehouse, fewer_collections(), metered() as cost:
+    with closing(connect(target)) as warehouse, metered() as cost:
         artifacts = read_artifacts(target.artifacts_dir)
         reading = read_project(artifacts, warehouse.columns, warehouse.dialect, "main", "large")
     assert not reading.unbuilt_models

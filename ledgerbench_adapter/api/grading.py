@@ -1,7 +1,8 @@
 """The main job."""
 
 from contextlib import closing
-from datetime import datetime
+from dataclasses import replace
+from datetime import datetime, timezone
 from itertools import count
 from pathlib import Path
 
@@ -14,19 +15,24 @@ from ledgerbench_adapter.api.result import Run, checked_baseline, conclude
 from ledgerbench_adapter.api.scope import check_one_source
 from ledgerbench_adapter.api.settings import Settings
 from ledgerbench_adapter.api.suites import choose_suite
-from ledgerbench_adapter.errors import InputError
+from ledgerbench_adapter.errors import InputError, UnreachableError
 from ledgerbench_adapter.files.answers_file import read_answers
 from ledgerbench_adapter.files.suite_file import Suite, read_suite
 from ledgerbench_adapter.formats.wire import Budget
 from ledgerbench_adapter.report.thresholds import Thresholds
-from ledgerbench_adapter.runner.collector import fewer_collections
+from ledgerbench_adapter.runner.asking import ask
+from ledgerbench_adapter.runner.brakes import Stop
+from ledgerbench_adapter.runner.evidence import gather
 from ledgerbench_adapter.runner.folder import RunFolder
+from ledgerbench_adapter.runner.judging import ask_judge, with_judgements
 from ledgerbench_adapter.runner.plan import Plan
+from ledgerbench_adapter.runner.preparing import Exam, prepare
 from ledgerbench_adapter.runner.progress import Progress, silent
-from ledgerbench_adapter.runner.run import Runner
+from ledgerbench_adapter.runner.record import RunRecord
+from ledgerbench_adapter.runner.scoring import score
+from ledgerbench_adapter.workspace import Workspace
 
 
-@fewer_collections()
 def grade(settings: Settings, *, progress: Progress = silent) -> Run:
     """Ask, execute, grade and report, as `ledgerbench-dbt grade` does."""
     check_settings(settings)
@@ -46,11 +52,61 @@ def grade(settings: Settings, *, progress: Progress = silent) -> Run:
             settings.agent, _agent_options(settings), workspace, KnownItems(chosen)
         )
         with closing(agent):
-            runner = Runner(
-                workspace, _plan(settings, chosen.suite, baseline), agent, folder, progress
+            resumed = folder if settings.resume and folder.holds_a_run() else None
+            exam = prepare(
+                workspace, _plan(settings, chosen.suite, baseline), agent, resumed, progress
             )
             with folder.keeping_results(overwrite=not settings.resume):
-                return conclude(runner.run(settings.resume), folder.path)
+                if not resumed:
+                    folder.clear()
+                return _sit(exam, workspace, folder, progress)
+
+
+def _sit(exam: Exam, workspace: Workspace, folder: RunFolder, progress: Progress) -> Run:
+    folder.write_items(exam.items.values())
+    folder.write_project(exam.project)
+    folder.write_gold(exam.gold)
+    folder.write_info(exam.info)
+    folder.reopen()
+    replies = ask(exam, workspace.warehouse, folder.append_trace, progress)
+    progress("Grading", 0, None)
+    evidence, stop = gather(workspace, exam, replies)
+    folder.write_project(evidence.project)
+    folder.write_gold(evidence.gold)
+    record, stop = _judged(score(exam.info, evidence), exam, folder, stop)
+    record = _ended(record, exam, stop, workspace.warehouse.query_count)
+    folder.write_verdicts(record.verdicts)
+    folder.write_info(record.info)
+    return conclude(record, folder.path)
+
+
+def _judged(
+    record: RunRecord, exam: Exam, folder: RunFolder, stop: Stop | None
+) -> tuple[RunRecord, Stop | None]:
+    if exam.judge is None:
+        return record, stop
+    known = folder.read_judge_replies()
+    with closing(exam.judge):
+        try:
+            if stop is None:
+                ask_judge(record, exam.judge, known, folder.append_judge_reply, exam.plan.lanes)
+        except UnreachableError as error:
+            stop = Stop("incomplete", str(error))
+    return with_judgements(record, known), stop
+
+
+def _ended(record: RunRecord, exam: Exam, stop: Stop | None, queries: int) -> RunRecord:
+    parts = (part for trace in record.traces for part in (trace, trace.follow_up) if part)
+    errors = [part.error for part in parts if part.outcome == "transport_error"]
+    if errors and not stop:
+        stop = Stop("incomplete", f"the first failure was: {errors[0]}")
+    ending = {
+        "status": stop.status if stop else "complete",
+        "stop_reason": exam.redactor.text(stop.reason) if stop else None,
+        "finished_at": datetime.now(timezone.utc),
+        "warehouse_queries": record.info.warehouse_queries + queries,
+    }
+    return replace(record, info=record.info.model_copy(update=ending))
 
 
 def check_settings(settings: Settings) -> None:

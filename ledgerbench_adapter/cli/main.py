@@ -21,7 +21,6 @@ from ledgerbench_adapter.cli.report import report
 from ledgerbench_adapter.cli.review import review
 from ledgerbench_adapter.cli.show import show
 from ledgerbench_adapter.errors import LedgerbenchError
-from ledgerbench_adapter.runner.collector import fewer_collections
 
 
 class Commands(click.Group):
@@ -29,7 +28,7 @@ class Commands(click.Group):
 
     def invoke(self, ctx: click.Context) -> Any:
         try:
-            with printed_warnings(), _termination_as_interrupt(), fewer_collections():
+            with printed_warnings(), _termination_as_interrupt():
                 return super().invoke(ctx)
         except KeyboardInterrupt:
             click.echo("Interrupted. `grade --resume` continues a run that had begun.", err=True)

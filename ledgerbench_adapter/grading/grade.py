@@ -1,7 +1,6 @@
 """From a trace to its verdict on all five axes."""
 
-from collections.abc import Callable, Mapping
-from functools import lru_cache
+from collections.abc import Callable
 
 from ledgerbench_adapter.formats.gold import Gold
 from ledgerbench_adapter.formats.suite import Action, Item
@@ -40,21 +39,11 @@ _NO_REPLY = {
 }
 
 
-def grade_trace(
-    project: Project,
-    item: Item,
-    gold: Gold | None,
-    trace: Trace,
-    known: Mapping[Axis, AxisVerdict] | None = None,
-) -> Verdict:
-    """The axes in `known` are not graded again."""
+def grade_trace(project: Project, item: Item, gold: Gold | None, trace: Trace) -> Verdict:
     axes = dict.fromkeys(AXES, NOT_APPLICABLE)
     if trace.response:
         case = Case(project, item, trace.response, trace.execution, gold)
-        axes = {
-            axis: (known or {}).get(axis) or _fail_closed(grader, case)
-            for axis, grader in _GRADERS.items()
-        }
+        axes = {axis: _fail_closed(grader, case) for axis, grader in _GRADERS.items()}
     elif trace.outcome in _NO_REPLY:
         failure = AxisVerdict(
             status="fail", reason=trace.error or "", cause=_NO_REPLY[trace.outcome]
@@ -84,13 +73,6 @@ def is_business_correct(item: Item, trace: Trace, axes: dict[Axis, AxisVerdict])
 def _fail_closed(grader: Callable[[Case], AxisVerdict], case: Case) -> AxisVerdict:
     # An agent can send anything, and one strange reply must not cost a paid-for run.
     try:
-        verdict = grader(case)
+        return grader(case)
     except Exception as error:
         return AxisVerdict(status="unknown", reason=f"The grader failed on this reply: {error!r}")
-    return verdict if verdict.claims else _shared(verdict)
-
-
-@lru_cache(maxsize=256)
-def _shared(verdict: AxisVerdict) -> AxisVerdict:
-    """A run holds all of its verdicts, and most say what many others do."""
-    return verdict

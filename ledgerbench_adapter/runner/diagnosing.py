@@ -23,13 +23,10 @@ from ledgerbench_adapter.grading.definitional import grade_definitional
 from ledgerbench_adapter.grading.definitional.differences import reads_other_tables
 from ledgerbench_adapter.grading.tolerance import to_decimal
 from ledgerbench_adapter.language.numbers import read_number
-from ledgerbench_adapter.runner.drafts import Drafts
 from ledgerbench_adapter.workspace import Workspace
 
 _PAIRS_PER_ANSWER = 4
 _LANES = 2
-# With its definitional verdict against gold alone, where that is known.
-_Answer = tuple[Case, AxisVerdict | None]
 
 
 def with_mistakes(
@@ -37,16 +34,14 @@ def with_mistakes(
     items: dict[str, Item],
     gold: dict[str, Gold],
     traces: Iterable[Trace],
-    drafts: Drafts,
 ) -> dict[str, Gold]:
     """Gold, with mistakes tried for each item that was not plainly answered right."""
-    answers: dict[str, dict[object, _Answer]] = defaultdict(dict)
+    answers: dict[str, dict[object, Case]] = defaultdict(dict)
     for trace in traces:
         if trace.response and trace.response.action == "answer" and trace.item_id in gold:
             item = items[trace.item_id]
             case = Case(workspace.project, item, trace.response, trace.execution, gold[item.id])
-            draft = drafts.standing(trace, case.project, case.gold).get("definitional")
-            answers[item.id][trace.response.sql, trace.response.value] = case, draft
+            answers[item.id][trace.response.sql, trace.response.value] = case
     by_recipe: dict[Recipe, list[str]] = defaultdict(list)
     for item_id in answers:
         if recipe := items[item_id].gold:
@@ -88,13 +83,13 @@ class _Tries:
         return self._pairs[name]
 
 
-def _explain(tries: _Tries, gold: Gold, answers: list[_Answer]) -> Gold:
+def _explain(tries: _Tries, gold: Gold, answers: list[Case]) -> Gold:
     # A spare column that holds a mistake's value is a rival answer, so every one must be known.
-    has_rivals = any(_has_spare_columns(case, gold) for case, _ in answers)
+    has_rivals = any(_has_spare_columns(case, gold) for case in answers)
     wrong = [
         case
-        for case, draft in answers
-        if _is_unexplained(draft or grade_definitional(case)) and _is_near(case, gold)
+        for case in answers
+        if _is_unexplained(grade_definitional(case)) and _is_near(case, gold)
     ]
     if not wrong and not has_rivals:
         return gold

@@ -4,8 +4,8 @@ from pathlib import Path
 
 from ledgerbench_adapter.runner.folder import RunFolder
 from ledgerbench_adapter.runner.judging import with_judgements
-from ledgerbench_adapter.runner.record import RunRecord
-from ledgerbench_adapter.runner.scoring import counted_traces, score
+from ledgerbench_adapter.runner.record import Evidence, RunRecord, counted_traces
+from ledgerbench_adapter.runner.scoring import score
 
 
 def load_record(path: Path) -> RunRecord:
@@ -25,7 +25,7 @@ def regraded_record(path: Path, tolerance: float | None) -> RunRecord:
     """Graded afresh by this release. `tolerance` replaces every item's own."""
     folder = RunFolder(path)
     info = folder.read_info().model_copy(update={"tolerance": tolerance})
-    run = score(
-        info, folder.read_project(), folder.read_items(), folder.read_gold(), folder.read_traces()
-    )
-    return with_judgements(run, folder.read_judge_replies())
+    items = folder.read_items()
+    traces = counted_traces(items, folder.read_traces())
+    evidence = Evidence(folder.read_project(), items, folder.read_gold(), traces)
+    return with_judgements(score(info, evidence), folder.read_judge_replies())

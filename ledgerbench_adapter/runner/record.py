@@ -1,5 +1,6 @@
 """A whole run, in memory."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 from ledgerbench_adapter.formats.gold import Gold
@@ -8,6 +9,17 @@ from ledgerbench_adapter.formats.suite import Item
 from ledgerbench_adapter.formats.trace import Trace
 from ledgerbench_adapter.formats.verdict import Verdict
 from ledgerbench_adapter.project.model import Project
+
+
+@dataclass(frozen=True)
+class Evidence:
+    """All that grading reads."""
+
+    project: Project
+    """Less the keys that were found broken."""
+    items: dict[str, Item]
+    gold: dict[str, Gold]
+    traces: tuple[Trace, ...]
 
 
 @dataclass(frozen=True)
@@ -21,3 +33,10 @@ class RunRecord:
     """The attempts that count, in suite order. A question that was never reached has none."""
     verdicts: tuple[Verdict, ...]
     """One for each trace, in the same order."""
+
+
+def counted_traces(items: dict[str, Item], attempts: Iterable[Trace]) -> tuple[Trace, ...]:
+    """The last attempt at each question, in suite order."""
+    order = {item_id: place for place, item_id in enumerate(items)}
+    latest = {(order[t.item_id], t.book, t.repeat): t for t in attempts if t.item_id in order}
+    return tuple(latest[key] for key in sorted(latest))

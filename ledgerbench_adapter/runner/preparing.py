@@ -1,0 +1,88 @@
+"""Step 1: all that can go wrong before a question is asked, so that a slip costs no agent call."""
+
+import uuid
+from dataclasses import dataclass
+from datetime import datetime, timezone
+from importlib.metadata import version
+
+from ledgerbench_adapter.agents.base import Agent
+from ledgerbench_adapter.errors import InputError
+from ledgerbench_adapter.formats.gold import Gold
+from ledgerbench_adapter.formats.run import RunInfo
+from ledgerbench_adapter.formats.suite import Item
+from ledgerbench_adapter.formats.trace import Trace
+from ledgerbench_adapter.project.model import Project
+from ledgerbench_adapter.runner.excerpts.choice import plan_excerpts
+from ledgerbench_adapter.runner.folder import RunFolder
+from ledgerbench_adapter.runner.gold_values import evaluate_follow_ups, evaluate_gold
+from ledgerbench_adapter.runner.judging import Judge
+from ledgerbench_adapter.runner.plan import Plan
+from ledgerbench_adapter.runner.profile import profile_of
+from ledgerbench_adapter.runner.progress import Progress
+from ledgerbench_adapter.runner.requests import RequestMaker
+from ledgerbench_adapter.runner.secrets import Redactor
+from ledgerbench_adapter.workspace import Workspace
+
+
+@dataclass(frozen=True)
+class Exam:
+    info: RunInfo
+    plan: Plan
+    project: Project
+    items: dict[str, Item]
+    gold: dict[str, Gold]
+    agent: Agent
+    judge: Judge | None
+    requests: RequestMaker
+    redactor: Redactor
+    earlier: tuple[Trace, ...]
+    """Every attempt of the run that this one continues."""
+
+
+def prepare(
+    workspace: Workspace, plan: Plan, agent: Agent, resumed: RunFolder | None, progress: Progress
+) -> Exam:
+    """Nothing is written."""
+    project = workspace.project
+    judge = Judge(plan.judge) if plan.judge else None
+    gold = evaluate_gold(workspace, plan.suite, progress)
+    if plan.follow_up:
+        gold |= evaluate_follow_ups(workspace, plan.suite)
+    excerpts = plan_excerpts(workspace, plan.suite.items, gold, plan.max_schema_size)
+    requests = RequestMaker(project, plan.budget, excerpts if agent.reads_books else None)
+    redactor = Redactor(agent.secrets, agent.name, requests.shown())
+    profile = profile_of(project, plan, agent, gold, excerpts.size if excerpts else None)
+    info = RunInfo(
+        run_id=uuid.uuid4().hex,
+        tool_version=version("ledgerbench-dbt"),
+        project=project.name,
+        started_at=datetime.now(timezone.utc),
+        fail_under=plan.fail_under,
+        weights=plan.weights,
+        baseline=plan.baseline,
+        profile=redactor.record(profile),
+    )
+    return Exam(
+        info=_continued(info, resumed) if resumed else info,
+        plan=plan,
+        project=project,
+        items={item.id: item for item in plan.suite.items},
+        gold=gold,
+        agent=agent,
+        judge=judge,
+        requests=requests,
+        redactor=redactor,
+        earlier=tuple(resumed.read_traces()) if resumed else (),
+    )
+
+
+def _continued(info: RunInfo, folder: RunFolder) -> RunInfo:
+    earlier = folder.read_info()
+    if differences := earlier.profile.differences(info.profile):
+        raise InputError(
+            f"{folder.path} cannot be resumed, because its profile has changed "
+            f"({'; '.join(differences)}). Restore what changed, or start a new run with "
+            "another --out."
+        )
+    kept = ("run_id", "started_at", "warehouse_queries")
+    return info.model_copy(update={name: getattr(earlier, name) for name in kept})
