@@ -59,6 +59,9 @@ class Phrase:
         cues = [n for n, each in enumerate(self.tokens) if each.kind in _VERBS + _PREPOSITIONS]
         ahead = next((n for n in reversed(cues) if n < place and self._looks_ahead(n)), None)
         behind = [n for n in cues if n > place and self._looks_back(n)]
+        # "I left out only voids" drops them.
+        if ahead and self.tokens[ahead].kind == "only" and self.tokens[ahead - 1].kind == "drop":
+            ahead -= 1
         own = self.tokens[ahead].kind if ahead is not None else ""
         # In "I kept voids out" and "only voids are removed", the last word on it decides.
         last = next((n for n in behind if self.tokens[n].kind in ("drop", "deduct")), None)

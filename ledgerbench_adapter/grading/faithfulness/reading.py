@@ -328,7 +328,7 @@ def _narrowed(clarity: Clarity, stance: Stance, phrase: Phrase, place: int) -> C
         return "hinted"
     verb = phrase.verb_for(place)
     has_a_condition = phrase.text_at(place - 1) == "as" or (
-        any(each.kind == "period" or each.of("amount") for each in item)
+        any(e.kind == "period" or (e.of("amount") and not e.of("table")) for e in item)
         or (kinds and stance != "only")
         or (phrase.has("except") and verb.kind != "except")
         or (phrase.has("not") and not verb.negated)
@@ -389,8 +389,9 @@ def _dates_at(phrase: Phrase, place: int) -> list[Thing]:
         return things
     before = [root(each.text) for each in phrase.tokens[max(0, place - 3) : place]]
     is_its_date = "of" in before and bool(_DATE_WORDS.intersection(before[: before.index("of")]))
+    is_made = _opens_a_time(phrase, place) and any(each.text == "made" for each in rest)
     if is_its_date or token.of("table"):
-        return things if is_its_date else []
+        return things if is_its_date or is_made else []
     period = next((n for n, each in enumerate(rest) if each.kind == "period"), None)
     is_dated = period is not None and not any(each.things for each in rest[:period])
     return things if is_dated or _opens_a_time(phrase, place) else []

@@ -78,7 +78,7 @@ _CUES = {
     "filter": r"filter\w*|restrict\w+|adjust\w+|conditions?|constraints?",
     "keep": r"includ\w+|ke(?:pt|eps?|eping)(?: in\b)?|retain\w*|(?:left|stays?|stayed) in|remains?"
     rf"|stays?{_ENDS}|contains?|appears?|eligible|enters?|add to|go into|rolled into"
-    rf"|part of|in scope|in{_ENDS}|in(?= th(?:e|is) (?:total|figure|number|count|sum|result)\b)",
+    rf"|part of|in scope|in (?:it|there|here)|in{_ENDS}|in(?= th(?:e|is) (?:total|figure|number|count|sum|result)\b)",
     "count": r"count(?:s|ed|ing)?|cover(?:s|ed|ing)?|consider(?:s|ed)?|qualif\w+|contribut\w+"
     r"|us(?:es|ed|ing)|(?<=\bi )use|(?<=we )use|(?<=not )use|makes?(?! sure)"
     r"|looked at|took(?! \w+ (?:to|as))",

@@ -211,6 +211,8 @@ def _itself(key: ColumnKey, column: Column) -> Thing:
 @lru_cache(maxsize=2_048)
 def _relation_names(relation: Relation, project: Project) -> tuple[tuple[Phrase, Thing], ...]:
     nouns = [noun_of(relation.identifier), *_ONE_ROW_PER.findall(relation.description)]
+    # In `billing_refunds`, the first word may only say which system it comes from.
+    nouns += nouns[0].split()[-1:]
     table = Thing("table", (relation.id, ""))
     found = [name for noun in nouns for name in _names(noun, table)]
     # In "true if the visit was free", every row is a visit.

@@ -1,0 +1,2 @@
+select acct_id * 10 + n as tier_sk, acct_id, ['BRZ','SLV','GLD'][1 + ((md5_number_lower(acct_id || 'a') % 3)::int + n) % 3] as tier_cd, case when n = 0 then date '2023-01-01' else date '2024-03-01' + (md5_number_lower(acct_id || 'b') % 560)::int end as eff_dt, case when n = 0 then date '2024-03-01' + (md5_number_lower(acct_id || 'b') % 560)::int end as exp_dt, ['N','Y'][n + 1] as curr_flg
+from {{ ref('dim_acct') }}, range(2) t(n)

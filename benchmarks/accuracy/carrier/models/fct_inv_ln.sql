@@ -1,0 +1,3 @@
+select shpmt_id * 10 + n as inv_ln_id, shpmt_id, acct_id, orig_dpt_id as dpt_id, ['FRT','FSC','CRN'][n + 1] as chg_cd, shp_dt + (md5_number_lower(shpmt_id || '-' || n || 'a') % 8)::int as inv_dt, inv_dt + 30 as due_dt, bill_ccy_cd as ccy_cd, (2 + (md5_number_lower(shpmt_id || '-' || n || 'b') % 4000)::int / case when n = 1 then 900 else 100 end)::decimal(12,2) as chg_amt, case when (md5_number_lower(shpmt_id || '-' || n || 'c') % 16)::int = 0 then 'Y' else 'N' end as rvsl_flg
+from {{ ref('fct_shpmt') }} join {{ ref('dim_acct') }} using (acct_id), range(3) t(n)
+where sts_cd <> 'VD' and (n = 0 or (md5_number_lower(shpmt_id || '-' || n || 'd') % 10)::int < 9 - 4 * n)

@@ -1,0 +1,3 @@
+select row_number() over (order by treatment_id) as claim_id, treatment_id, clinic_id, ['Brightway', 'Keystone Mutual', 'Northstar', 'Evergreen'][1 + (md5_number_lower(treatment_id || 'a') % 4)::int] as insurer, treatment_date + (md5_number_lower(treatment_id || 'b') % 10)::int as submitted_on, ['paid', 'paid', 'paid', 'paid', 'denied', 'pending', 'withdrawn'][1 + (md5_number_lower(treatment_id || 'c') % 7)::int] as status, (fee * 0.8)::decimal(12,2) as claimed_amount
+from {{ ref('treatments') }} join {{ ref('patients') }} using (patient_id)
+where coverage = 'insured' and not is_voided and not is_redo and not is_training_record and submitted_on < date '2026-01-01'

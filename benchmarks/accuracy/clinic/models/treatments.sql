@@ -1,0 +1,3 @@
+select appointment_id * 10 + n as treatment_id, appointment_id, patient_id, clinic_id, appointment_date as treatment_date, ['hygiene', 'hygiene', 'filling', 'crown', 'extraction', 'root canal'][1 + (md5_number_lower(appointment_id || '-' || n || 'a') % 6)::int] as category, (45 + (md5_number_lower(appointment_id || '-' || n || 'b') % 60000)::int / 100)::decimal(12,2) as fee, (md5_number_lower(appointment_id || '-' || n || 'c') % 14)::int = 0 as is_redo, (md5_number_lower(appointment_id || '-' || n || 'd') % 25)::int = 0 as is_voided
+from {{ ref('appointments') }}, range(3) t(n)
+where status = 'completed' and (n = 0 or (md5_number_lower(appointment_id || '-' || n || 'e') % 3)::int = 0)

@@ -1,0 +1,2 @@
+select i as membership_key, 1 + (md5_number_lower(i || 'a') % 800)::int as patron_key, ['Friend', 'Friend', 'Supporter', 'Benefactor'][1 + (md5_number_lower(i || 'b') % 4)::int] as scheme, date '2024-01-01' + (md5_number_lower(i || 'c') % 731)::int as start_date, start_date + 364 as expiry_date, (case scheme when 'Friend' then 42.5 when 'Supporter' then 120 else 475 end)::decimal(12,2) as fee_gbp, (md5_number_lower(i || 'd') % 9)::int = 0 as is_fee_waived
+from range(1, 701) t(i)

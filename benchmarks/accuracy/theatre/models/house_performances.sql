@@ -1,0 +1,2 @@
+select i as performance_key, 1 + (md5_number_lower(i || 'a') % 4)::int as venue_key, ['drama', 'musical', 'comedy', 'dance', 'family'][1 + (md5_number_lower(i || 'b') % 5)::int] as genre, date '2024-01-01' + (md5_number_lower(i || 'c') % 731)::int as performance_date, (md5_number_lower(i || 'd') % 15)::int = 0 as was_cancelled, 80 + 40 * (md5_number_lower(i || 'e') % 5)::int as seats_on_sale
+from range(1, 421) t(i)
