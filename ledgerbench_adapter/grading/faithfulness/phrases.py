@@ -157,8 +157,9 @@ def _clauses(sentence: list[Token]) -> list[Phrase]:
             # In "unpaid bills (open, overdue) are left out", the bracket only lists them.
             is_a_list = all(each.kind in ("name", "mark", "word") for each in inner.tokens)
             if inner is not current and is_a_list and not _has_a_verb(inner):
-                current.tokens += [each for each in inner.tokens if each.of("rows")]
-                inner.tokens = [each for each in inner.tokens if not each.of("rows")]
+                listed = [e for e in inner.tokens if e.of("rows") or (e.of("date") and not e.value)]
+                current.tokens += listed
+                inner.tokens = [each for each in inner.tokens if each not in listed]
         elif token.text in _OPENS_CLAUSE and token.kind in ("word", "mark"):
             clauses.append(current := Phrase(opener=token.text))
         else:

@@ -121,8 +121,8 @@ class _Reader:
             # "All but voids are dropped" keeps only voids.
             is_all_but = verb.kind == "except" and phrase.has("drop") and phrase.says("all", "any")
             stance, is_clear = "only" if is_all_but else _OPPOSITE[stance], False
-        if not verb.kind and self._last and _is_elliptic(phrase):
-            stance = self._last if self._last != "only" else "kept"
+        if not verb.kind and _is_elliptic(phrase) and (self._last or phrase.says("too")):
+            stance = "dropped" if self._last == "dropped" else "kept"
         elif not verb.kind and not verb.negated:
             return "only", "hinted"
         elif not verb.kind:
@@ -289,7 +289,9 @@ class _Reader:
             elif token.kind == "sum" and not denied:
                 yield Method("sum"), "hinted"
             elif token.kind == ("twice" if denied else "once"):
-                yield CountsOnce(self._counted(phrase, place)), "loose"
+                is_named = any(each.of("table") for each in phrase.tokens[place + 1 : place + 2])
+                is_clear = is_named and token.text in ("distinct", "unique") and not denied
+                yield CountsOnce(self._counted(phrase, place)), "clear" if is_clear else "loose"
             elif tables := token.of("table"):
                 lead = f"{phrase.text_at(place - 2)} {phrase.text_at(place - 1)}"
                 if lead in ("these are", "number of", "i counted") and not denied:
@@ -420,7 +422,8 @@ def _is_denied(phrase: Phrase, place: int) -> bool:
 def _stance_of(phrase: Phrase) -> Stance | None:
     """Of a phrase as a whole, for a later one that leaves its verb out."""
     if phrase.has("drop", "keep", "count"):
-        return "dropped" if phrase.has("drop") != phrase.has("not") else "kept"
+        is_denied = phrase.has("not") and not phrase.says("with")
+        return "dropped" if phrase.has("drop") != is_denied else "kept"
     return None
 
 

@@ -34,7 +34,7 @@ _CUES = {
     r"|distinct(?! from)|unique|de ?dup\w+|a single time",
     "twice": r"double count\w*|twice|more than once",
     "remark": r"would|could|might|may|can(?! not (?:be )?count)|should|will(?= \w+ (?:differ|be))"
-    r"|let me know|happy to|feel free|if you|want me|recommend\w*|suggest\w*|heads up"
+    r"|let me know|happy to|feel free|if you|want me|recommend\w*|suggest\w*"
     r"|not (?:been |yet |independently )*(?:check|verif|reconcil|audit|validat|confirm)\w*"
     r"|differs?(?= from)|agree with|compar(?:ed (?:to|with)|ison|able)"
     r"|usually|typically|often|sometimes|tends?"
@@ -53,7 +53,7 @@ _CUES = {
     "as_it_is": r"current(?:ly)?",
     "beginning": r"(?:from|since) (?:the )?(?:very )?(?:first|start|beginning|inception|earliest)"
     r"(?! of (?:the )?(?:zz|year|quarter|month|fiscal))|all time|no (?:lower bound|start date)"
-    r"|cumulative|running total|(?:all|full|whole|entire) history",
+    r"|cumulative|running total|(?:all|full|whole|entire)(?: \w+)? history|no date filter",
     "own_currency": r"(?:own|local|original|native|mixed) (?:currenc\w+|ccy)|unconverted"
     r"|(?:no|not|without|nothing is)(?: been| any| currency| fx)* conver(?:ted|sion)",
     "zone": r"(?<!utc )time ?zone(?! utc)|local time",
@@ -70,7 +70,7 @@ _CUES = {
     "drop": r"exclu(?:de[sd]?|ding|sions?)|omit\w*|ignor\w+|remov\w+|disregard\w*|discard\w*"
     rf"|{_MOVES} (?:it |them |those )?(?:out|aside)|drop(?:s|ped|ping)?(?! off)|skip\w*"
     r"|tossed|ditched|stripped|eliminated|absent|blocked|ineligible|set aside|rid of|out of scope"
-    rf"|plays? no (?:part|role)|filtered(?= from)|filtered{_ENDS}|(?:aside|out){_ENDS}"
+    rf"|plays? no (?:part|role)|filtered(?= from| away)|filtered{_ENDS}|(?:aside|out){_ENDS}"
     r"|out(?= of (?!\d))",
     "only": r"only|solely|exclusively|purely|just|alone|nothing but|must"
     r"|(?:has|have|had) to|(?:restrict|limit|confin|narrow|scop|filter|stuck|stick)\w*"
@@ -78,7 +78,9 @@ _CUES = {
     "filter": r"filter\w*|restrict\w+|adjust\w+|conditions?|constraints?",
     "keep": r"includ\w+|ke(?:pt|eps?|eping)(?: in\b)?|retain\w*|(?:left|stays?|stayed) in|remains?"
     rf"|stays?{_ENDS}|contains?|appears?|eligible|enters?|add to|go into|rolled into"
-    rf"|part of|in scope|in (?:it|there|here)|in{_ENDS}|in(?= th(?:e|is) (?:total|figure|number|count|sum|result)\b)",
+    r"|taken into account"
+    rf"|part of|in scope|in (?:it|there|here)|in{_ENDS}"
+    r"|in(?= th(?:e|is) (?:total|figure|number|count|sum|result)\b)",
     "count": r"count(?:s|ed|ing)?|cover(?:s|ed|ing)?|consider(?:s|ed)?|qualif\w+|contribut\w+"
     r"|us(?:es|ed|ing)|(?<=\bi )use|(?<=we )use|(?<=not )use|makes?(?! sure)"
     r"|looked at|took(?! \w+ (?:to|as))",

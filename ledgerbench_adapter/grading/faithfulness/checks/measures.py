@@ -128,6 +128,9 @@ def _aggregates(function: str, facts: Facts) -> tuple[bool | None, str]:
 def _takes_one_snapshot(_: str, facts: Facts) -> tuple[bool | None, str]:
     if "semi_additive" in facts.grain_faults:
         return False, "the SQL adds up several snapshots"
+    picks = [pick for each in facts.measures for pick in each.filters.picks]
+    if picks and not any(each.greatest for each in picks):
+        return False, "the SQL takes the first snapshot"
     is_one = any(
         each.filters.picks or any(b.first and b.first == b.last for b in each.bounds)
         for each in facts.measures
