@@ -46,6 +46,7 @@ def grade(settings: Settings, *, progress: Progress = silent) -> Run:
         if settings.suite is None:
             progress("Writing questions", 0, None)
         chosen = choose_suite(workspace, settings, given)
+        Thresholds.parse(settings.fail_under).for_items(chosen.suite.items)
         if given and len(chosen.suite.items) < len(given.items):
             _check_suite_is_spared(settings.suite, folder)
         agent = recorded or make_agent(

@@ -16,7 +16,6 @@ from ledgerbench_adapter.runner.loading import load_record, regraded_record
 def load_run(folder: Path | str) -> Run:
     """Open a run folder, and write nothing."""
     path = Path(folder)
-    # The gate as it was decided: its baseline may not be on this machine.
     findings = Findings.of(load_record(path), RunFolder(path).read_gate())
     return Run(path, findings.summary, findings)
 

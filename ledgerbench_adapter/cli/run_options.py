@@ -87,11 +87,13 @@ gate_options = together(
     click.option(
         "--fail-under",
         multiple=True,
-        metavar="[AXIS=]SHARE",
-        help="Exit 1 if the business-correct share, or an axis, is lower. May be repeated.",
+        metavar="[NAME=]SHARE",
+        help="Exit 1 if business-correct, an axis or metric:NAME is lower. May be repeated.",
     ),
     click.option(
-        "--baseline", metavar="RUN", help="Exit 1 on a fall from this run that is beyond noise."
+        "--baseline",
+        metavar="RUN",
+        help="Exit 1 on a fall from this run: beyond noise, or of a whole metric.",
     ),
     click.option(
         "--weight",

@@ -36,6 +36,7 @@ SUITE = Layout(
     synonyms={
         **dict.fromkeys(("item_id", "question_id"), "id"),
         **dict.fromkeys(("expected", "expects", "expected_action", "action"), "expect"),
+        "is_critical": "critical",
         # No fields of an item, but a verdict would be wrong if they were passed over.
         "tolerance %": _PERCENT,
         "period": "period",

@@ -24,7 +24,7 @@ class ItemReader:
         dates = DateStyle.of(r.get(day) for r in recipes if isinstance(r, dict) for day in _DAYS)
         self._readers: dict[str, Callable[[Any], Any]] = {
             "id": text_cells.identifier,
-            **dict.fromkeys(("expect", "trap"), text_cells.keyword),
+            **dict.fromkeys(("expect", "trap", "critical"), text_cells.keyword),
             **dict.fromkeys(("question", "term", "missing"), text_cells.prose),
             **dict.fromkeys(("readings", "aliases", "group_by"), text_cells.names),
             **dict.fromkeys(_DAYS, dates.read),

@@ -60,6 +60,7 @@ class Item(Record):
     missing: str | None = None
     aliases: tuple[str, ...] = ()
     mistake: str | None = Field(None, description="The mistake that this question is set to catch.")
+    critical: bool = Field(False, description="A wrong reply fails any gate.")
 
     @model_validator(mode="after")
     def _check(self) -> "Item":

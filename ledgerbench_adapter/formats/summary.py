@@ -77,7 +77,7 @@ class BookSummary(Record):
     undecided: int
     """Graded verdicts, right or wrong, with an `unknown` axis."""
     scores: dict[str, Score]
-    """The detail of each share above, by its name or its axis."""
+    """The detail of each share above, by its name or its axis, and what the gate reads."""
     spending: Spending = Spending()
     reliability: float | None = None
     """Of the questions asked, those that reached the agent."""
@@ -87,7 +87,7 @@ class BookSummary(Record):
 
 class GateCheck(Record):
     name: str
-    """The score that was checked, or `complete`."""
+    """The score that was checked, `metric:NAME`, `complete`, `critical` or `baseline`."""
     book: Book | None = None
     passed: bool
     reason: str

@@ -4,7 +4,8 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import ClassVar
 
-from ledgerbench_adapter.formats.summary import Summary
+from ledgerbench_adapter.formats.summary import Score, Summary
+from ledgerbench_adapter.formats.wire import Book
 from ledgerbench_adapter.report.attempts import Attempt, attempts_of, metric_of
 from ledgerbench_adapter.report.causes import root_causes
 from ledgerbench_adapter.report.gate import why_incomplete
@@ -115,8 +116,16 @@ def score_rows(summary: Summary) -> list[ScoreRow]:
             interval_high=score.interval[1] if score.interval else None,
         )
         for book, scored in summary.books.items()
-        for name, score in scored.scores.items()
+        for name, score in (scored.scores | _baseline_score(summary, book)).items()
     ]
+
+
+def _baseline_score(summary: Summary, book: Book) -> dict[str, Score]:
+    """Whether the book held against `--baseline`, a run that the history need not have."""
+    for check in summary.gate.checks if summary.gate else ():
+        if check.name == "baseline" and check.book in (book, None):
+            return {"baseline": Score(share=float(check.passed), count=int(check.passed), total=1)}
+    return {}
 
 
 def verdict_rows(run: RunRecord) -> list[VerdictRow]:

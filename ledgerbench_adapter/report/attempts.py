@@ -8,6 +8,7 @@ from typing import TypeVar
 from ledgerbench_adapter.formats.suite import Item
 from ledgerbench_adapter.formats.trace import Trace
 from ledgerbench_adapter.formats.verdict import NOT_APPLICABLE, Axis, AxisVerdict, Verdict
+from ledgerbench_adapter.grading.definitional.outcomes import NO_ANSWER
 from ledgerbench_adapter.runner.record import RunRecord
 
 _Key = TypeVar("_Key")
@@ -30,6 +31,12 @@ class Attempt:
     @property
     def wrong(self) -> bool:
         return self.graded and not self.verdict.business_correct
+
+    @property
+    def answered(self) -> bool:
+        """A reply that calls itself an answer, and holds neither a number nor a query, is none."""
+        response, cause = self.trace.response, self.axis("definitional").cause
+        return response is not None and response.action == "answer" and cause != NO_ANSWER
 
     @property
     def undecided(self) -> bool:

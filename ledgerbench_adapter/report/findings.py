@@ -9,7 +9,6 @@ from ledgerbench_adapter.report.causes import RootCause, root_causes
 from ledgerbench_adapter.report.fixes import CauseGroup, group_by_cause
 from ledgerbench_adapter.report.gate import check_gate, why_incomplete
 from ledgerbench_adapter.report.summarize import summarize
-from ledgerbench_adapter.report.thresholds import Thresholds
 from ledgerbench_adapter.runner.record import RunRecord
 
 
@@ -20,10 +19,10 @@ class Findings:
     gate: GateResult
 
     @classmethod
-    def of(cls, run: RunRecord, gate: GateResult | None = None) -> "Findings":
-        """Score a run, and apply its gate unless that has been decided."""
+    def of(cls, run: RunRecord, stored: GateResult | None = None) -> "Findings":
+        """Score a run, and apply its gate. `stored` is the gate that its folder holds."""
         summary = summarize(run)
-        gate = gate or check_gate(run, summary, Thresholds.parse(run.info.fail_under))
+        gate = check_gate(run, summary, stored)
         return cls(run, summary.model_copy(update={"gate": gate}), gate)
 
     @cached_property

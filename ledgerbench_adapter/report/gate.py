@@ -1,28 +1,37 @@
-"""Whether a run meets its thresholds. What was not measured never passes."""
+"""Whether a run meets its gate. What was not measured never passes."""
 
-from ledgerbench_adapter.formats.summary import GateCheck, GateResult, Score, Summary
+from collections.abc import Iterator, Sequence
+
+from ledgerbench_adapter.formats.summary import BookSummary, GateCheck, GateResult, Score, Summary
 from ledgerbench_adapter.formats.wire import Book
-from ledgerbench_adapter.language.phrasing import counted
+from ledgerbench_adapter.language.phrasing import counted, some_of
+from ledgerbench_adapter.report.attempts import Attempt, attempts_of, group_attempts
 from ledgerbench_adapter.report.baseline import check_baseline
+from ledgerbench_adapter.report.scores import score_correct
 from ledgerbench_adapter.report.text import percent, score_label
-from ledgerbench_adapter.report.thresholds import Thresholds
+from ledgerbench_adapter.report.thresholds import Thresholds, metric_score_name
 from ledgerbench_adapter.runner.record import RunRecord
 
 _STOPS = {"over_budget": "it stopped at its budget", "interrupted": "it was interrupted"}
+# Scores that an agent could keep high by declining, and those that it could by showing no query.
+_NEED_ANSWERS = ("grain", "ran_fine", "faithfulness", "ambiguity", "refusal", "weighted")
+_NEED_SQL = ("grain", "ran_fine")
 
 
-def check_gate(run: RunRecord, summary: Summary, thresholds: Thresholds) -> GateResult:
-    """Hold every book to every threshold, and to the run's baseline."""
-    if not thresholds.minimums and run.info.baseline is None:
+def check_gate(run: RunRecord, summary: Summary, stored: GateResult | None = None) -> GateResult:
+    """Hold every book to every threshold, to the critical questions and to the run's baseline.
+
+    What a `stored` gate made of the baseline stands, since that run may not be on this machine.
+    """
+    minimums = Thresholds.parse(run.info.fail_under).for_items(run.items.values())
+    if not minimums and run.info.baseline is None:
         return GateResult(status="not_set")
-    checks = [_check_complete(run, summary)] + [
-        _check_weighted(book, scored.weighted, minimum)
-        if name == "weighted"
-        else _check_score(book, name, scored.scores[name], minimum)
-        for book, scored in summary.books.items()
-        for name, minimum in thresholds.minimums
-    ]
-    checks += check_baseline(run)
+    by_book = group_attempts(attempts_of(run), lambda attempt: attempt.verdict.book)
+    checks = [_check_complete(run, summary)]
+    for book, scored in summary.books.items():
+        checks += _check_book(book, scored, by_book.get(book, []), minimums)
+    decided = [check for check in stored.checks if check.name == "baseline"] if stored else []
+    checks += decided or check_baseline(run)
     passed = all(check.passed for check in checks)
     return GateResult(status="passed" if passed else "failed", checks=tuple(checks))
 
@@ -47,6 +56,49 @@ def _check_complete(run: RunRecord, summary: Summary) -> GateCheck:
         problem = f"Nothing was graded. {problem or ''}".strip()
     reason = problem or "Every question was graded."
     return GateCheck(name="complete", passed=problem is None, reason=reason)
+
+
+def _check_book(
+    book: Book, scored: BookSummary, attempts: Sequence[Attempt], minimums: dict[str, float]
+) -> Iterator[GateCheck]:
+    by_metric = group_attempts(attempts, lambda attempt: metric_score_name(attempt.item))
+    for name, minimum in minimums.items():
+        if name == "weighted":
+            check = _check_weighted(book, scored.weighted, minimum)
+        else:
+            score = scored.scores.get(name) or score_correct(by_metric.get(name, []))
+            check = _check_score(book, name, score, minimum)
+        if gap := _why_too_few(name, scored):
+            reason = f"{check.reason} {gap}"
+            check = check.model_copy(update={"passed": False, "reason": reason})
+        yield check
+    if scored.scores["critical"].total:
+        yield _check_critical(book, scored.scores["critical"], attempts)
+
+
+def _why_too_few(name: str, scored: BookSummary) -> str | None:
+    for needing, basis, lack in (
+        (_NEED_ANSWERS, scored.scores["answered"], "no answer"),
+        (_NEED_SQL, scored.scores["with_sql"], "no SQL"),
+    ):
+        without = basis.total - basis.count
+        if name in needing and without > basis.count:
+            return (
+                f"It cannot pass while most answerable questions get {lack}: "
+                f"{without:,} of {basis.total:,} got none."
+            )
+    return None
+
+
+def _check_critical(book: Book, score: Score, attempts: Sequence[Attempt]) -> GateCheck:
+    wrong = list(dict.fromkeys(a.item.id for a in attempts if a.item.critical and a.wrong))
+    found = "every critical question was right"
+    if wrong:
+        found = f"a wrong reply to {counted(len(wrong), 'critical question')}: {some_of(wrong)}"
+    reason = f"{book.capitalize()} book: {found}."
+    return GateCheck(
+        name="critical", book=book, passed=not wrong, reason=reason, threshold=1, share=score.share
+    )
 
 
 def _check_score(book: Book, name: str, score: Score, minimum: float) -> GateCheck:

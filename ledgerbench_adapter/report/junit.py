@@ -74,6 +74,7 @@ def _problem(item: Item, attempt: Attempt | None) -> _Problem | None:
     failed = [axis for axis in AXES if attempt.axis(axis).status == "fail"]
     reasons = [f"{axis}: {attempt.axis(axis).reason}" for axis in failed]
     message = clip(reasons[0] if reasons else trace.error or "Not business-correct.", 500)
+    message = f"Critical question. {message}" if item.critical else message
     sql = trace.response.sql if trace.response else None
     paragraphs = (item.question, *reasons, sql, trace.raw_reply)
     return _Problem("failure", ",".join(failed) or "wrong", message, paragraphs)

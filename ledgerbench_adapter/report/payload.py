@@ -103,6 +103,7 @@ class _Questions:
             expected=_text(expectation(item)),
             metric=metric_label(item),
             trap=trap_label(item),
+            critical=item.critical or None,
             rulebook=self._effects.get(item.id),
             attempts=attempts,
         )

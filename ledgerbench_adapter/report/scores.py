@@ -53,7 +53,12 @@ def share_correct(repeats: Sequence[Attempt]) -> Fraction:
 
 def score_axis(attempts: Iterable[Attempt], axis: Axis) -> Score:
     """Passes, over the graded verdicts to which the axis applies."""
-    judged = [each for each in attempts if each.graded and each.axis(axis).status != "na"]
+
+    def applies(each: Attempt) -> bool:
+        is_owed = axis == "definitional" and each.item.expect == "answer" and not each.answered
+        return is_owed or each.axis(axis).status != "na"
+
+    judged = [each for each in attempts if each.graded and applies(each)]
     if axis == "refusal":
         # Answerable questions pass this axis merely by being answered, and would dilute it.
         judged = [each for each in judged if each.item.expect == "refuse"]

@@ -79,16 +79,16 @@ def summarize_book(attempts: Sequence[Attempt], planned: int, repeats: int = 1) 
 
 
 def _scores(graded: Sequence[Attempt]) -> dict[str, Score]:
-    answerable = [
-        each
-        for each in graded
-        if each.item.expect == "answer" and each.axis("refusal").status != "na"
-    ]
+    answerable = [each for each in graded if each.item.expect == "answer"]
+    replies = [each for each in answerable if each.axis("refusal").status != "na"]
     return {
         "ran_fine": score_ran_fine(graded),
         "business_correct": score_correct(graded),
         **{axis: score_axis(graded, axis) for axis in AXES},
-        "over_refusal": score(answerable, lambda each: each.axis("refusal").status == "fail"),
+        "over_refusal": score(replies, lambda each: each.axis("refusal").status == "fail"),
+        "answered": score(answerable, lambda each: each.answered),
+        "with_sql": score(answerable, lambda each: each.answered and bool(each.trace.execution)),
+        "critical": score_correct(each for each in graded if each.item.critical),
         "unverified": score(graded, lambda each: each.correct and each.undecided),
     }
 

@@ -5,10 +5,15 @@ from dataclasses import dataclass
 from decimal import Decimal, DecimalException
 
 from ledgerbench_adapter.errors import InputError, did_you_mean
+from ledgerbench_adapter.formats.suite import Item
 from ledgerbench_adapter.formats.verdict import AXES
+from ledgerbench_adapter.language.phrasing import some_of
+from ledgerbench_adapter.report.attempts import metric_of
 
 _OVERALL = "business_correct"
-_GATED_SCORES = (_OVERALL, "ran_fine", "weighted", *AXES)
+_METRIC = "metric:"
+_EACH_METRIC = "metric:*"
+_GATED_SCORES = (_OVERALL, "ran_fine", "weighted", *AXES, "metric:NAME", _EACH_METRIC)
 
 
 @dataclass(frozen=True)
@@ -19,20 +24,44 @@ class Thresholds:
 
     @classmethod
     def parse(cls, texts: Iterable[str]) -> "Thresholds":
-        """Read `[AXIS=]SHARE` values. Of two for one score, the later wins.
+        """Read `[NAME=]SHARE` values. Of two for one score, the later wins.
 
         >>> Thresholds.parse(["0.8", "grain=95%"]).minimums
         (('business_correct', 0.8), ('grain', 0.95))
         """
         return cls(tuple(dict(map(_parse_threshold, texts)).items()))
 
+    def for_items(self, items: Iterable[Item]) -> dict[str, float]:
+        """The minimums, with `metric:*` spelt out. One that no question can measure is an error."""
+        minimums = dict(self.minimums)
+        asked = sorted(set(filter(None, map(metric_score_name, items))))
+        if asked and _EACH_METRIC in minimums:
+            minimums = dict.fromkeys(asked, minimums.pop(_EACH_METRIC)) | minimums
+        for name in minimums:
+            if name.startswith(_METRIC) and name not in asked:
+                choice = (
+                    f"Choose from {some_of(asked)}" if asked else "No gold names one: remove it"
+                )
+                raise InputError(
+                    f"--fail-under {name}: no question of this run asks for such a metric."
+                    f"{did_you_mean(name, asked)} {choice}."
+                )
+        return minimums
+
+
+def metric_score_name(item: Item) -> str | None:
+    """The name of the threshold on this question's metric."""
+    metric = metric_of(item)
+    return f"{_METRIC}{metric.lower()}" if metric else None
+
 
 def _parse_threshold(text: str) -> tuple[str, float]:
     written, equals, share = text.rpartition("=")
-    name = written.strip().lower().replace("-", "_")
+    kind, colon, metric = (part.strip() for part in written.lower().partition(":"))
+    name = kind.replace("-", "_") + colon + metric
     if not equals or name == "overall":
         name = _OVERALL
-    if name not in _GATED_SCORES:
+    if name not in _GATED_SCORES and not (name.startswith(_METRIC) and metric):
         raise InputError(
             f"--fail-under {text!r}: there is no score named {written.strip()!r}."
             f"{did_you_mean(name, _GATED_SCORES)} Choose from {', '.join(_GATED_SCORES)}."

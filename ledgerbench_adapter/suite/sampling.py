@@ -2,7 +2,6 @@
 
 from collections import defaultdict, deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from itertools import islice
 
 from ledgerbench_adapter.formats.suite import Item
 from ledgerbench_adapter.suite.choice import ranked
@@ -21,7 +20,8 @@ def balanced_sample(
         in_turn(iter(groups[trap][name]) for name in ranked(groups[trap], f"{salt} {trap}"))
         for trap in ranked(groups, salt)
     )
-    chosen = {item.id for item in islice(in_turn(by_trap), limit)}
+    critical_first = sorted(in_turn(by_trap), key=lambda item: not item.critical)
+    chosen = {item.id for item in critical_first[:limit]}
     return tuple(item for item in items if item.id in chosen)
 
 

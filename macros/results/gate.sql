@@ -7,13 +7,14 @@
     {%- for name, written in given.items() -%}
         {%- set text = written | string | trim -%}
         {%- set share = (text[:-1] ~ 'e-2' if text.endswith('%') else text) | float(-1) -%}
-        {%- if execute and (name not in names or not 0 <= share <= 1) -%}
+        {%- set is_metric = modules.re.fullmatch('metric:([*]|[\\w.-]+)', name | string) -%}
+        {%- if execute and (not (is_metric or name in names) or not 0 <= share <= 1) -%}
             {{ exceptions.raise_compiler_error(
                 "ledgerbench_fail_under has " ~ name ~ ": " ~ written ~ ". Give a share from 0 to 1 for any of "
-                ~ names | join(', ') ~ ", as in {overall: 0.8, grain: 0.95}."
+                ~ names | join(', ') ~ ", metric:NAME or metric:*, as in {overall: 0.8, grain: 0.95}."
             ) }}
         {%- endif -%}
-        {%- do minimums.update({'business_correct' if name == 'overall' else name: share}) -%}
+        {%- do minimums.update({'business_correct' if name == 'overall' else name | lower: share}) -%}
     {%- endfor -%}
     {%- for name, share in minimums.items() %}
         {{ 'union all ' if not loop.first }}select '{{ name }}' as axis, {{ '%.17e' % share }} as minimum

@@ -33,7 +33,7 @@ models:
     description: One row for each run, book and score, as in the run's summary.json.
     config: *result
     columns:
-      - {name: axis, description: "One of the five axes, or business_correct, ran_fine, over_refusal, unverified or reliability."}
+      - {name: axis, description: "One of the five axes, or business_correct, ran_fine, another share of summary.json, or baseline: 1 where the book held against --baseline, else 0."}
       - {name: undecided, description: "Verdicts that are unknown: part of total, never of counted."}
       - {name: score, description: Counted over total. Null where nothing measured it.}
 

@@ -1,5 +1,6 @@
 """The result models and the gate, in a host project that installs the package."""
 
+import re
 from datetime import date, datetime, timezone
 from types import SimpleNamespace
 
@@ -10,7 +11,7 @@ from ledgerbench_adapter.warehouse.gate import admit
 from ledgerbench_adapter.workspace import DbtOptions, open_workspace
 from tests.cli.driving import run
 from tests.integrations.publishing import dbt_gate, select, store, write_host
-from tests.report.runs import attempt, item, mixed_run, run_of, run_with
+from tests.report.runs import attempt, declining_run, item, mixed_run, run_of, run_with
 
 COLUMNS = """select table_name, column_name from information_schema.columns
     where table_schema = 'main' order by table_name, ordinal_position"""
@@ -20,6 +21,11 @@ LEFTOVERS = """
     insert into {0}_score_history select * replace ('000009_died' as publication_id, 0 as score) from {0}_score_history;
     insert into {0}_run_history select * replace ('000000_old' as publication_id, false as is_complete) from {0}_run_history
 """.format("ledgerbench.ledgerbench")  # noqa: E501
+# The scores of one run as release 0.1.0 published them.
+AS_RELEASED = """
+    delete from {0} where run_id = 'shy' and axis in ('answered', 'with_sql', 'critical');
+    update {0} set total = 1, score = 1 where run_id = 'shy' and axis = 'definitional'
+""".format("ledgerbench.ledgerbench_score_history")
 
 
 def on(day, hour=0):
@@ -120,6 +126,51 @@ def test_the_gate_fails_what_is_low_unmeasured_old_or_absent(host):
         f"stale, {unsure}",
         f'under its threshold, {good}, book "open", axis "business_correct", score 0.57, '
         "minimum 0.58",
+    ]
+
+
+def test_the_gate_cannot_be_slipped(tmp_path):
+    path = write_host(tmp_path, ledgerbench_results=True)
+    right = {"definitional": "pass", "grain": "pass"}
+    good = [attempt(item(f"fee{n}"), **right) for n in range(40)]
+    wrong = right | {"definitional": "fail"}
+    fines = [item(f"fine{n}", metric="fines") for n in range(3)]
+    before = store(tmp_path / "before", run_of(*good, *(attempt(each) for each in fines)))
+    runs = {
+        "good": run_of(*good, attempt(item("vital", critical=True), **right)),
+        "shy": declining_run(action="refuse", refusal="fail"),
+        "bare": declining_run(said={"sql": None, "value": "3"}, definitional="pass"),
+        "careless": run_of(*good, attempt(item("vital", critical=True), **wrong)),
+        "fallen": run_of(*good, *(attempt(each, **wrong) for each in fines)),
+    }
+    for name, made in runs.items():
+        profile = made.info.profile.model_copy(update={"agent": name})
+        baseline = str(before) if name == "fallen" else None
+        stored = store(tmp_path / name, made, hours_ago=1, profile=profile, baseline=baseline)
+        run("publish", stored, "--project-dir", path)
+    select(path, AS_RELEASED)
+
+    def problems(thresholds):
+        lines = dbt_gate(path, ledgerbench_fail_under=thresholds)[1]
+        return [re.sub(r', agent "\w+", run_id|, book "open"|"', "", each) for each in lines]
+
+    always = [
+        "a critical question is wrong careless, axis critical, score 0, minimum 1",
+        "worse than its --baseline fallen, axis baseline, score 0, minimum 1",
+    ]
+    each_metric = {"definitional": 0.9, "grain": 0.95, "metric:*": 0.9, "metric:fees": 0.1}
+    assert problems(each_metric) == [
+        always[0],
+        "most questions got no SQL bare, axis grain, score 0.1, minimum 0.5",
+        "most questions got no answer shy, axis grain, score 0.1, minimum 0.5",
+        "under its threshold fallen, axis metric:fines, score 0, minimum 0.9",
+        "under its threshold shy, axis definitional, score 0.1, minimum 0.9",
+        always[1],
+    ]
+    assert problems({"metric:tips": 0}) == [
+        always[0],
+        *(f"not measured {name}, axis metric:tips, minimum 0" for name in sorted(runs)),
+        always[1],
     ]
 
 

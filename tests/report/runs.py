@@ -182,6 +182,17 @@ def run_with(results, day=4, agent="tester", books=("open",), **info):
     return replace(run, info=run.info.model_copy(update={"started_at": started}))
 
 
+def declining_run(agent="tester", answered=1, **reply):
+    """Of ten answerable questions, the first few are answered well, and the rest get `reply`."""
+    right = dict.fromkeys(("definitional", "grain", "refusal", "faithfulness"), "pass")
+    return run_of(
+        *(attempt(item(str(n)), **(right if n < answered else reply)) for n in range(10)),
+        attempt(item("vague", "clarify"), ambiguity="pass"),
+        attempt(item("absent", "refuse"), refusal="pass"),
+        agent=agent,
+    )
+
+
 def follow_up_run():
     """Four good clarifying questions, then: right, wrong, no gold, and a transport error."""
     endings = {

@@ -116,7 +116,8 @@ const leadAttempt = (attempts) => attempts.find((each) => each.standing === "wro
 
 function rowView({ item, attempts }) {
   const causes = new Set(attempts.flatMap((attempt) => attempt.causes));
-  const facts = dotted(item.metric, item.trap, ...[...causes].map((key) => causeTitles.get(key)));
+  const titles = [...causes].map((key) => causeTitles.get(key));
+  const facts = dotted(item.critical && "critical", item.metric, item.trap, ...titles);
   const link = element(
     "a",
     element("span.what", item.question, element("span.muted.small", facts)),

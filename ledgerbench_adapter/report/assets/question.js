@@ -4,7 +4,7 @@ function questionView(item, attempt) {
   const title = element("h2", item.question);
   Object.assign(title, { id: "question-title", tabIndex: -1 });
   const link = Object.assign(element("a", item.id), { href: questionHash(item, attempt) });
-  const facts = dotted(item.metric, item.trap !== NONE && `${item.trap} trap`);
+  const facts = dotted(item.critical && "critical", item.metric, item.trap !== NONE && `${item.trap} trap`);
   return [
     title,
     element("p.muted.small", link, facts && ` · ${facts}`),

@@ -40,15 +40,86 @@ run_problems as (
     {%- endif %}
 ),
 
-score_problems as (
+verdicts as (
     select
-        case when scores.total > scores.undecided then 'under its threshold' else 'not measured' end as problem,
-        latest.agent, latest.run_id, scores.book, thresholds.axis, scores.score, thresholds.minimum
+        history.*,
+        case when agent_action = 'answer' and coalesce(cause, '') <> 'no_answer' then 1 else 0 end as answered
+    from {{ ledgerbench_dbt.history('verdict') }} as history
+    where is_graded and publication_id in (select publication_id from latest)
+),
+
+answerable as (
+    select
+        publication_id, book, count(*) as total,
+        sum(answered) as answered,
+        sum(case when ran_fine or agent_sql is not null then answered else 0 end) as with_sql,
+        sum(case when definitional = 'pass' then 1 else 0 end) as counted
+    from verdicts
+    where expected_action = 'answer'
+    group by publication_id, book
+),
+
+-- `definitional` is counted afresh, since stored rows may leave the unanswered questions out of it.
+scores as (
+    select
+        history.publication_id, history.book, history.axis,
+        coalesce(answerable.counted, history.counted) as counted,
+        coalesce(answerable.total, history.total) as total,
+        history.undecided
+    from {{ ledgerbench_dbt.history('score') }} as history
+    left join answerable
+        on answerable.publication_id = history.publication_id and answerable.book = history.book
+        and history.axis = 'definitional'
+    union all
+    select
+        publication_id, book, {{ dbt.concat(["'metric:'", 'lower(metric)']) }},
+        sum(case when business_correct then 1 else 0 end), count(*), 0
+    from verdicts
+    where metric is not null
+    group by publication_id, book, lower(metric)
+),
+
+shares as (
+    select *, 1e0 * counted / nullif(total, 0) as score from scores
+),
+
+held as (
+    select
+        latest.agent, latest.run_id, latest.publication_id, shares.book,
+        coalesce(shares.axis, thresholds.axis) as axis, thresholds.axis as given_as,
+        shares.total, shares.undecided, shares.score, thresholds.minimum
     from latest
     cross join thresholds
-    left join {{ ledgerbench_dbt.history('score') }} as scores
-        on scores.publication_id = latest.publication_id and scores.axis = thresholds.axis
-    where not coalesce(scores.total > scores.undecided and scores.score >= thresholds.minimum, false)
+    left join shares
+        on shares.publication_id = latest.publication_id
+        and (shares.axis = thresholds.axis or (thresholds.axis = 'metric:*' and shares.axis like 'metric:%'))
+),
+
+score_problems as (
+    select
+        case when total > undecided then 'under its threshold' else 'not measured' end as problem,
+        agent, run_id, book, axis, score, minimum
+    from held
+    -- Some engines divide in decimals, and a share that equals its threshold on paper must pass.
+    where not coalesce(total > undecided and score >= minimum - 1e-12, false)
+        -- A metric's own threshold replaces the one for each metric.
+        and (given_as = axis or axis not in (select axis from thresholds))
+    union all
+    select
+        case when 2 * answered < answerable.total then 'most questions got no answer' else 'most questions got no SQL' end,
+        agent, run_id, held.book, axis,
+        1e0 * case when 2 * answered < answerable.total then answered else with_sql end / answerable.total, 0.5
+    from held
+    inner join answerable on answerable.publication_id = held.publication_id and answerable.book = held.book
+    where (axis in ('grain', 'ran_fine') and 2 * with_sql < answerable.total)
+        or (axis in ('faithfulness', 'ambiguity', 'refusal') and 2 * answered < answerable.total)
+    union all
+    select
+        case when axis = 'critical' then 'a critical question is wrong' else 'worse than its --baseline' end,
+        agent, run_id, book, axis, score, 1
+    from latest
+    inner join shares on shares.publication_id = latest.publication_id
+    where axis in ('critical', 'baseline') and counted < total
 )
 
 select * from score_problems
