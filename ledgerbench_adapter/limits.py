@@ -17,6 +17,8 @@ MAX_SQL_NODES = 200_000
 MAX_RESULT_ROWS = 10_000
 MAX_CATALOGUE_ROWS = 500_000
 MAX_RESULT_CHARACTERS = 5_000_000
+# Checked by the engine, before a row is sent. A character takes up to four bytes.
+MAX_ROW_BYTES = 4 * MAX_RESULT_CHARACTERS
 DUCKDB_MEMORY = "2GB"
 DUCKDB_TEMPORARY_SPACE = "2GB"
 # Gold, key checks and profiling: queries that the tool itself writes.

@@ -15,6 +15,7 @@ from ledgerbench_adapter.warehouse.duckdb_file import locate
 from ledgerbench_adapter.warehouse.messages import without_secrets
 from ledgerbench_adapter.warehouse.profile import Target
 from ledgerbench_adapter.warehouse.spark_driver import SparkDriver
+from ledgerbench_adapter.warehouse.trino import verifying
 
 ENGINES = (
     "bigquery",
@@ -143,6 +144,8 @@ def _disconnect(adapter: Any) -> None:
 
 def _credentials(target: Target) -> Any:
     credentials = target.profile.credentials
+    if credentials.type == "trino":
+        return verifying(credentials)
     if credentials.type != "duckdb":
         return credentials
     if credentials.path == ":memory:":

@@ -29,7 +29,9 @@ class Executor:
                 self._done.move_to_end(sql)
                 return known
         try:
-            result = self._warehouse.query(admit(sql, self._project), timeout_s=timeout_s)
+            admitted = admit(sql, self._project)
+            self._warehouse.check_functions(admitted, self._project)
+            result = self._warehouse.query(admitted, timeout_s=timeout_s)
         except QueryError as error:
             # Not remembered: with more time left, it may succeed.
             return Execution(sql=sql, error=str(error))

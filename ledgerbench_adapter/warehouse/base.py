@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 from ledgerbench_adapter import limits
 from ledgerbench_adapter.formats.table import Table
-from ledgerbench_adapter.project.model import Relation
+from ledgerbench_adapter.project.model import Project, Relation
 
 # A column's name and type, as the warehouse spells them.
 ColumnType = tuple[str, str]
@@ -38,6 +38,9 @@ class Warehouse(ABC):
         with self._count_lock:
             self.query_count += 1
         return self._run(sql, timeout_s, max_rows)
+
+    def check_functions(self, sql: str, project: Project) -> None:  # noqa: B027
+        """Raise `QueryError` where the catalogue shows that a call could read past the project."""
 
     @abstractmethod
     def columns(self, relations: Sequence[Relation]) -> dict[str, list[ColumnType]]:

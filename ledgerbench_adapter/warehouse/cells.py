@@ -8,6 +8,7 @@ from ledgerbench_adapter import limits
 from ledgerbench_adapter.errors import QueryError
 from ledgerbench_adapter.formats.table import Kind, Table
 
+TOO_LARGE = f"the result is over {limits.MAX_RESULT_CHARACTERS:,} characters"
 # bool before int and datetime before date, since each is a subclass of the other.
 _KINDS: tuple[tuple[type, Kind], ...] = (
     (bool, "boolean"),
@@ -31,7 +32,7 @@ def to_table(names: Sequence[str], rows: Iterable[Sequence[object]], max_rows: i
         cells = tuple(map(_text, row))
         characters += sum(len(cell) for cell in cells if cell)
         if characters > limits.MAX_RESULT_CHARACTERS:
-            raise QueryError(f"the result is over {limits.MAX_RESULT_CHARACTERS:,} characters")
+            raise QueryError(TOO_LARGE)
         kinds = [kind or _kind(value) for kind, value in zip(kinds, row, strict=True)]
         kept.append(cells)
     return Table(

@@ -18,7 +18,8 @@ from ledgerbench_adapter.errors import InputError, QueryError, UnreachableError
 from ledgerbench_adapter.formats.table import Table
 from ledgerbench_adapter.project.model import Relation
 from ledgerbench_adapter.warehouse.base import ColumnType, Warehouse
-from ledgerbench_adapter.warehouse.cells import to_table
+from ledgerbench_adapter.warehouse.cells import TOO_LARGE, to_table
+from ledgerbench_adapter.warehouse.statement import single_query
 from ledgerbench_adapter.warehouse.watchdog import Watchdog
 
 _DATA_FILE = re.compile(r"""['"]([^'"]+\.(?:parquet|[ct]sv|(?:nd)?jsonl?)(?:\.\w+)?)['"]""", re.I)
@@ -79,8 +80,9 @@ class DuckDBWarehouse(Warehouse):
                 cursor = closing.enter_context(self._take_cursor())
                 query = _one_query(cursor.extract_statements(sql), sql)
                 with self._watchdog.limit(timeout_s, cursor.interrupt):
-                    cursor.execute(query)
-                    names = [column[0] for column in cursor.description]
+                    # Bound but not run. A subquery would rename columns that share a name.
+                    names = cursor.sql(query).columns
+                    cursor.execute(_size_checked(sql, len(names)))
                     table = to_table(names, _rows(cursor), max_rows)
                 # A cursor would hold on to unfetched rows, and to the types that a PIVOT makes.
                 if not table.truncated and isinstance(query, duckdb.Statement):
@@ -183,9 +185,16 @@ def _one_query(statements: list[duckdb.Statement], sql: str) -> duckdb.Statement
     raise QueryError("only a single SELECT is allowed")
 
 
+def _size_checked(sql: str, width: int) -> str:
+    """`sql` with one more column, which fails on a huge row before Python is handed a copy."""
+    size = " + ".join(f"coalesce(strlen(#{n}::varchar), 0)" for n in range(1, width + 1))
+    check = f"case when {size} > {limits.MAX_ROW_BYTES} then error({_text(TOO_LARGE)}) end"
+    return f"select *, {check} from ({single_query(sql, 'duckdb')}\n)"
+
+
 def _rows(cursor: duckdb.DuckDBPyConnection) -> Iterator[Sequence[object]]:
-    while batch := cursor.fetchmany(256):
-        yield from batch
+    while row := cursor.fetchone():
+        yield row[:-1]
 
 
 def _text(value: str) -> str:

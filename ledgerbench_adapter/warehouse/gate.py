@@ -1,12 +1,15 @@
 """The first of two guards: admit one query over visible relations, and nothing else."""
 
 import re
+from math import prod
 
 from sqlglot import exp
 
+from ledgerbench_adapter import limits
 from ledgerbench_adapter.errors import QueryError
 from ledgerbench_adapter.project.model import Project, Relation
 from ledgerbench_adapter.sql.parse import is_stored, parse_statement
+from ledgerbench_adapter.warehouse.cells import TOO_LARGE
 
 # Most of any tree, so skipping them is most of the gate's speed.
 _HARMLESS = frozenset({exp.Identifier, exp.Column, exp.Literal, exp.TableAlias, exp.And, exp.EQ})
@@ -21,9 +24,20 @@ _ROW_MAKER_NAMES = re.compile(
 _UNSAFE_FUNCTIONS = re.compile(
     r"nextval|setval|getenv|getvariable|current_setting|set_config|write_log|sleep_ms"
     r"|json_serialize_plan|(try_)?reflect|java_method|identifier|external_query"
-    r"|get_ddl|(try_)?secret|http_request|ai_query"
+    r"|get_ddl|(try_)?secret"
     r"|input_file_name|(from|to)_protobuf|from_xml|schema_of_xml"
     r"|(pg_(?!typeof$)|lo_|dblink|system\$|query_to_|table_to_|schema_to_|database_to_).*"
+)
+# Functions that call a model or another service: they cost money, and carry rows outside.
+_OUTSIDE_FUNCTIONS = re.compile(
+    r"(ai|llm|cortex|http|read)_.*|http|prompt(_sql|_query|_schema)?"
+    r"|open_prompt|(generate_)?embedding|vector_search|remote_query|predict(_row)?"
+    r"|generate_(text|bool|int|double|table)|to_file|get_presigned_url|build_\w+_url"
+)
+# The schemas that engines and their extensions keep such functions in.
+_OUTSIDE_SCHEMAS = re.compile(
+    r"ai|ml|llm|cortex|obj|pgml|google_ml|aws_(lambda|s3|bedrock|sagemaker|comprehend)"
+    r"|azure_(ai|ml|openai|cognitive|storage)"
 )
 
 
@@ -53,6 +67,12 @@ def admit(sql: str, project: Project) -> str:
     return sql
 
 
+def is_unsafe_function(qualified_name: str) -> bool:
+    *path, name = qualified_name.split(".")
+    is_named = _UNSAFE_FUNCTIONS.fullmatch(name) or _OUTSIDE_FUNCTIONS.fullmatch(name)
+    return bool(is_named) or any(map(_OUTSIDE_SCHEMAS.fullmatch, path[-1:]))
+
+
 def _check_node(node: exp.Expr) -> None:
     if isinstance(node, _NOT_A_READ):
         raise QueryError("only a plain SELECT is allowed")
@@ -60,8 +80,13 @@ def _check_node(node: exp.Expr) -> None:
         raise QueryError(f"write `select * from {node.alias}`, not `table {node.alias}`")
     if isinstance(node, exp.QueryTransform):
         raise QueryError("a query may not run a script")
-    if isinstance(node, exp.Func) and _UNSAFE_FUNCTIONS.fullmatch(_function_name(node)):
-        raise QueryError(f"the function {_function_name(node)} is not allowed")
+    # An engine builds a constant as it plans, several times over and outside its memory limit.
+    if _length_spelt_out(node) > limits.MAX_ROW_BYTES:
+        raise QueryError(TOO_LARGE)
+    if isinstance(node, exp.ModelAttribute):
+        raise QueryError("a query may not call a model")
+    if isinstance(node, exp.Func) and is_unsafe_function(name := _qualified_name(node)):
+        raise QueryError(f"the function {name} is not allowed")
     if isinstance(node, exp.Table | exp.Lateral | exp.TableFromRows):
         source = node.this
         if isinstance(source, (exp.Identifier, exp.Query, exp.Values, *_ROW_MAKERS)):
@@ -69,6 +94,17 @@ def _check_node(node: exp.Expr) -> None:
         name = _function_name(source) if isinstance(source, exp.Func) else ""
         if not _ROW_MAKER_NAMES.fullmatch(name):
             raise QueryError(f"{name or node.sql()} is not a table of this project")
+
+
+def _length_spelt_out(node: exp.Expr) -> float:
+    """Roughly how long a text `repeat` or a padding makes, where constants say so."""
+    if not isinstance(node, exp.Repeat | exp.Pad):
+        return len(node.name) if node.is_string else 1
+    count = node.args.get("times") or node.expression
+    if count is None or count.find(exp.Column):
+        return 1
+    times = prod(float(each.name) for each in count.find_all(exp.Literal) if each.is_number)
+    return times * _length_spelt_out(node.this) if isinstance(node, exp.Repeat) else times
 
 
 def _has_continued_comment(sql: str) -> bool:
@@ -84,6 +120,14 @@ def _is_table_shorthand(node: exp.Expr) -> bool:
 
 def _function_name(function: exp.Func) -> str:
     return (function.name if isinstance(function, exp.Anonymous) else function.sql_name()).lower()
+
+
+def _qualified_name(function: exp.Func) -> str:
+    """With the name before the dot, as in `cortex.complete`."""
+    dot = function.parent
+    if isinstance(dot, exp.Dot) and dot.expression is function:
+        return f"{dot.this.name.lower()}.{_function_name(function)}"
+    return _function_name(function)
 
 
 def _visible(table: exp.Table, project: Project) -> Relation:

@@ -2,14 +2,19 @@
 
 import logging
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from time import monotonic
 from typing import Any
 
+from ledgerbench_adapter import limits
 from ledgerbench_adapter.formats.table import Table
-from ledgerbench_adapter.project.model import Relation
+from ledgerbench_adapter.project.model import Project, Relation
+from ledgerbench_adapter.warehouse.cells import TOO_LARGE
 from ledgerbench_adapter.warehouse.dbt_adapter import QUERY_TAG, AdapterWarehouse, cursor_of
-from ledgerbench_adapter.warehouse.postgres_functions import refuse_volatile_calls
+from ledgerbench_adapter.warehouse.postgres_functions import (
+    refuse_outside_reads,
+    refuse_volatile_calls,
+)
 from ledgerbench_adapter.warehouse.server_cursor import (
     milliseconds,
     read_server_cursor,
@@ -24,6 +29,15 @@ _OUTAGES = ("08", "40", "53300", "55P03", "57P", "58")
 _OPEN_CURSOR = (
     "declare result refcursor := 'result'; begin open result no scroll for execute %s; end"
 )
+# The driver takes in a whole row before we see it, so the server measures each. Plain SQL raises
+# an error only by a failed cast. `offset 0` keeps the check behind the query's own filters.
+_SIZE_CHECKED = f"""
+select * from (select * from ({{sql}}
+) as given offset 0) as measured
+where (
+  case when pg_column_size(measured.*) > {limits.MAX_ROW_BYTES} then '{TOO_LARGE}' else 'true' end
+)::boolean
+"""
 _COULD_WRITE = """
 select current_user, has_database_privilege(current_database(), 'create') or exists (
   select from pg_namespace n
@@ -77,17 +91,20 @@ class PostgresWarehouse(AdapterWarehouse):
             f"select pg_catalog.set_config('search_path', {path}, true)",
         )
 
+    def check_functions(self, sql: str, project: Project) -> None:
+        def check(handle: Any) -> None:
+            with self._transaction(handle, limits.OWN_QUERY_SECONDS) as cursor:
+                refuse_outside_reads(cursor, sql, project)
+
+        self.with_connection(check)
+
     def fetch(self, handle: Any, sql: str, timeout_s: float, max_rows: int) -> Table:
         deadline = monotonic() + timeout_s
-        try:
-            with cursor_of(handle) as cursor:
-                cursor.execute("; ".join(self.limit_statements(timeout_s, max_rows)))
-                refuse_volatile_calls(cursor, sql)
-                cursor.execute("do %s", [cursor.mogrify(_OPEN_CURSOR, [sql]).decode()])
-                return read_server_cursor(cursor, "result", deadline, max_rows)
-        finally:
-            with suppress(Exception):
-                handle.rollback()
+        with self._transaction(handle, timeout_s) as cursor:
+            refuse_volatile_calls(cursor, sql)
+            opening = cursor.mogrify(_OPEN_CURSOR, [_SIZE_CHECKED.format(sql=sql)])
+            cursor.execute("do %s", [opening.decode()])
+            return read_server_cursor(cursor, "result", deadline, max_rows)
 
     def is_outage(self, handle: Any, error: Exception) -> bool:
         return bool(handle.closed) or (getattr(error, "pgcode", None) or "").startswith(_OUTAGES)
@@ -97,6 +114,8 @@ class PostgresWarehouse(AdapterWarehouse):
         details = getattr(error, "diag", None)
         if details is None or not details.message_primary:
             return super().reason(error)
+        if TOO_LARGE in details.message_primary:
+            return TOO_LARGE
         return ". ".join(filter(None, (details.message_primary, details.message_hint)))
 
     def column_rows(
@@ -114,3 +133,13 @@ class PostgresWarehouse(AdapterWarehouse):
             "and has_column_privilege(c.oid, a.attnum, 'select') "
             f"and {self.among(relations, 'n.nspname', 'c.relname')} order by a.attnum"
         )
+
+    @contextmanager
+    def _transaction(self, handle: Any, timeout_s: float) -> Iterator[Any]:
+        try:
+            with cursor_of(handle) as cursor:
+                cursor.execute("; ".join(self.limit_statements(timeout_s, limits.MAX_RESULT_ROWS)))
+                yield cursor
+        finally:
+            with suppress(Exception):
+                handle.rollback()

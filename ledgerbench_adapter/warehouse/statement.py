@@ -6,7 +6,9 @@ from sqlglot.tokenizer_core import TokenType
 
 from ledgerbench_adapter.errors import QueryError
 
-_STARTS = {TokenType.SELECT, TokenType.WITH, TokenType.L_PAREN, TokenType.VALUES, TokenType.FROM}
+_STARTS = {
+    TokenType[name] for name in ("SELECT", "WITH", "L_PAREN", "VALUES", "FROM", "PIVOT", "UNPIVOT")
+}
 
 
 def single_query(sql: str, dialect: str) -> str:

@@ -18,16 +18,22 @@ _OUTAGE_NAMES = (
 )
 
 
+def verifying(credentials: Any) -> Any:
+    """A copy that checks the server's certificate, unless the profile says `cert: false`."""
+    own = copy(credentials)
+    # Left unset, the adapter checks nothing unless a flag of the project reaches it.
+    own.cert = True if own.cert is None else own.cert
+    return own
+
+
 class TrinoWarehouse(AdapterWarehouse):
     adapter_type = dialect = "trino"
 
     def __init__(self, profile: Any) -> None:
         super().__init__(profile)
-        own = self.credentials = copy(self.credentials)
+        own = self.credentials = verifying(self.credentials)
         own.client_tags = [*(own.client_tags or ()), QUERY_TAG]
         own.timezone = own.timezone or "UTC"
-        # Left unset, the adapter consults a flag of the project, which there may not be.
-        own.cert = True if own.cert is None else own.cert
 
     def fetch(self, handle: Any, sql: str, timeout_s: float, max_rows: int) -> Table:
         # dbt's wrapper fetches every row, so go to the driver's connection inside it.

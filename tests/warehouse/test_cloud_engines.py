@@ -5,11 +5,13 @@ import sys
 import threading
 from itertools import count, islice
 from types import SimpleNamespace
+from unittest.mock import MagicMock
 
 import pytest
 import sqlglot
 
 from ledgerbench_adapter.errors import InputError, QueryError, UnreachableError
+from ledgerbench_adapter.integrations.history_writer import open_writer
 from ledgerbench_adapter.project.model import Relation
 from ledgerbench_adapter.warehouse.connect import connect
 from ledgerbench_adapter.warehouse.profile import Target
@@ -174,6 +176,18 @@ def test_redshift_keeps_the_profiles_queue_and_rolls_back_after_an_error(driver)
         open_engine("redshift", query_group="short").query(SQL)
     assert "set query_group to 'short'" in driver.sent
     assert driver.sent.count("rollback") == driver.sent.count("begin read only")
+
+
+@pytest.mark.parametrize(("cert", "used"), [(None, True), (False, False), ("ca.pem", "ca.pem")])
+def test_publishing_to_trino_checks_the_certificate_as_queries_do(monkeypatch, cert, used):
+    adapter = MagicMock()
+    adapter.return_value.connections.execute.return_value = (None, SimpleNamespace(rows=[]))
+    monkeypatch.setattr("dbt.adapters.factory.get_adapter_class_by_name", lambda _: adapter)
+    credentials = SimpleNamespace(type="trino", cert=cert)
+    profile = SimpleNamespace(credentials=credentials, profile_name="shop", target_name="prod")
+    with open_writer(Target(profile, None, None)):
+        assert adapter.call_args.args[0].credentials.cert == used
+    assert open_engine("trino", cert=cert).credentials.cert == used
 
 
 def test_trino(driver):

@@ -3,6 +3,7 @@
 import os
 import subprocess
 import sys
+import tracemalloc
 from contextlib import closing
 from types import SimpleNamespace
 
@@ -132,3 +133,20 @@ def test_a_missing_file_is_not_created(tmp_path):
     with pytest.raises(InputError, match="Run `dbt build`"):
         open_file(tmp_path)
     assert not list(tmp_path.iterdir())
+
+
+@pytest.mark.parametrize("cell", ["text", "[text]", "text::blob", "{'a': text}"])
+def test_a_huge_cell_is_refused_before_python_holds_it(warehouse, cell):
+    size = limits.MAX_ROW_BYTES + 1
+    tracemalloc.start()
+    with pytest.raises(QueryError, match="the result is over"):
+        warehouse.query(f"select null, {cell} from (select repeat('x', {size}) as text)")
+    _, peak = tracemalloc.get_traced_memory()
+    tracemalloc.stop()
+    assert peak < size / 2
+
+
+def test_columns_keep_their_names_and_rows_their_order(warehouse):
+    result = warehouse.query("select range as n, 1 as n from range(5000) order by 1 desc; -- all")
+    assert result.columns == ("n", "n")
+    assert [int(n) for n, _ in result.rows] == list(reversed(range(5000)))

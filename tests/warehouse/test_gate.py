@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import pytest
 
 from ledgerbench_adapter.errors import QueryError
@@ -78,3 +80,45 @@ def test_a_hidden_table_looks_like_an_absent_one():
     for name in ("answers", "absent"):
         with pytest.raises(QueryError, match=f"^{name} is not a table of this project$"):
             admit(f"select * from {name}", PROJECT)
+
+
+@pytest.mark.parametrize(
+    ("dialect", "call"),
+    [
+        ("snowflake", "ai_complete('a-model', fee)"),
+        ("snowflake", "AI_AGG(fee, 'Sum these up')"),
+        ("snowflake", "snowflake.cortex.complete('a-model', fee)"),
+        ("snowflake", 'SNOWFLAKE."CORTEX".translate(fee, id, id)'),
+        ("snowflake", "churn!predict(fee)"),
+        ("databricks", "ai_gen(fee)"),
+        ("databricks", "system.ai.python_exec(fee)"),
+        ("databricks", "http_request(fee)"),
+        ("bigquery", "AI.GENERATE(fee).result"),
+        ("bigquery", "`ai.generate_bool`(fee)"),
+        ("bigquery", "AI.SCORE(fee)"),
+        ("trino", "llm.ai.ai_classify(fee, id)"),
+        ("postgres", "aws_lambda.invoke(fee, id)"),
+        ("postgres", "net.http_post(fee)"),
+        ("postgres", "azure_openai.create_embeddings(fee, id)"),
+        ("duckdb", "prompt(fee)"),
+        ("duckdb", "fee.llm_complete()"),
+    ],
+)
+def test_refuses_a_call_to_a_model_or_a_service(dialect, call):
+    with pytest.raises(QueryError, match=r"is not allowed|may not call a model"):
+        admit(f"select {call} from loans", replace(PROJECT, dialect=dialect))
+
+
+def test_an_alias_or_a_column_may_be_named_like_such_a_function():
+    sql = "select sum(ai.fee) as ai_spend, max(ml.id) as prompt from loans ai, loans ml"
+    assert admit(sql, PROJECT) == sql
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["repeat('x', 500 * 1000 * 1000)", "repeat(repeat('xy', 5000), 5000)", "lpad('', 5e8, 'x')"],
+)
+def test_a_huge_constant_is_never_built(text):
+    with pytest.raises(QueryError, match="the result is over"):
+        admit(f"select {text}", PROJECT)
+    assert admit("select repeat('#', (fee * 100 / 1000000)::int), lpad(id, 9) from loans", PROJECT)

@@ -2,18 +2,23 @@
 
 import re
 import traceback
+import tracemalloc
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 
 import pytest
 
+from ledgerbench_adapter import limits
 from ledgerbench_adapter.errors import QueryError, UnreachableError
+from ledgerbench_adapter.project.metrics import Measure, Metric
 from ledgerbench_adapter.project.model import Relation
 from ledgerbench_adapter.project.options import DbtOptions
+from ledgerbench_adapter.runner.execution import Executor
 from ledgerbench_adapter.warehouse.connect import connect
 from ledgerbench_adapter.warehouse.profile import resolve_target
 from tests.dbt_projects import ROOT
 from tests.postgres_server import PASSWORD, postgres_server
+from tests.support import project, relation
 
 pytestmark = pytest.mark.postgres
 SETUP = """
@@ -34,6 +39,18 @@ create function tools.round(int) returns int language sql as 'select 1';
 create function tools.random() returns int language sql as 'select 1';
 create view analytics.wiping as select analytics.wipe();
 create view analytics.resetting as select set_config('work_mem', '77MB', false);
+create table tools.salaries as select 9 as pay;
+create function analytics.pay() returns int stable language sql as 'select pay from tools.salaries';
+create function analytics.pay_again() returns int immutable language plpgsql
+  as 'declare n int := pay(); begin return n; end';
+create function analytics.pay_by_path() returns int stable language sql set search_path = tools
+  return (select pay from tools.salaries);
+create function analytics.ask(q text) returns int stable language plpgsql
+  as 'declare n int; begin execute q into n; return n; end';
+create function analytics.dump(t regclass) returns text stable language sql
+  as $$select table_to_xml(t, true, true, '')::text$$;
+create function analytics.stock() returns bigint stable language sql
+  as 'select count(*) + analytics.twice(0) from analytics.parts';
 """
 SESSIONS = "from pg_stat_activity where backend_type = 'client backend' and pid != pg_backend_pid()"
 ENDLESS = "select count(*) from parts a, parts b, parts c"
@@ -138,10 +155,38 @@ def test_nothing_is_written(warehouse, sql):
 
 
 def test_the_server_itself_refuses_a_second_statement(warehouse):
+    sql = "select 1) as one) as first; select * from (select * from (select 2"
     with pytest.raises(QueryError, match="multi-query"):
-        warehouse.with_connection(
-            lambda handle: warehouse.fetch(handle, "select 1; select 2", 9, 9)
-        )
+        warehouse.with_connection(lambda handle: warehouse.fetch(handle, sql, 9, 9))
+
+
+def execute(warehouse, sql, **fields):
+    parts = relation("parts", "id integer", schema="analytics")
+    shop = project(parts, dialect="postgres", default_schema="analytics", **fields)
+    return Executor(shop, warehouse).execute(sql, 30)
+
+
+@pytest.mark.parametrize(
+    "call", ["pay()", "pay_again()", "pay_by_path()", "ask('select 9')", "dump('tools.salaries')"]
+)
+def test_a_function_that_may_read_outside_the_project_is_refused(warehouse, call):
+    assert "may read tables outside" in execute(warehouse, f"select {call}").error
+
+
+def test_a_function_that_stays_in_the_project_or_defines_a_metric_is_admitted(warehouse):
+    assert execute(warehouse, "select stock(), twice(2)").result.rows == (("3000", "4"),)
+    cost = Metric("cost", "simple", measure=Measure("cost", "parts", "sum", "id * pay()"))
+    assert execute(warehouse, "select pay()", metrics={"cost": cost}).result.rows == (("9",),)
+
+
+def test_a_huge_cell_never_leaves_the_server(warehouse):
+    size = limits.MAX_ROW_BYTES + 1
+    tracemalloc.start()
+    with pytest.raises(QueryError, match=r"^the result is over"):
+        warehouse.query(f"select id, repeat('x', {size} * id) as measured from parts where id = 1")
+    _, peak = tracemalloc.get_traced_memory()
+    tracemalloc.stop()
+    assert peak < size / 2
 
 
 def test_a_transaction_is_read_only_and_rolled_back_whatever_the_profile_says(server, open_with):
