@@ -3,7 +3,7 @@
 from base64 import b64encode
 from urllib.parse import unquote, unquote_plus, urlsplit
 
-from ledgerbench_adapter.agents.credentials import is_secret, longest_first
+from ledgerbench_adapter.credentials import is_secret, longest_first
 
 
 def is_web_address(text: str) -> bool:

@@ -8,6 +8,7 @@ from typing import IO
 from ledgerbench_adapter import limits
 from ledgerbench_adapter.agents import processes
 from ledgerbench_adapter.agents.base import Agent, AgentFault, Turn
+from ledgerbench_adapter.agents.environment import INHERITED, Environment
 from ledgerbench_adapter.agents.replies import oversized, read_reply
 from ledgerbench_adapter.agents.waiting import POLL_SECONDS, in_background
 from ledgerbench_adapter.formats.wire import Request, Response
@@ -16,9 +17,12 @@ _MAX_STDERR_BYTES = 100_000_000
 
 
 class CommandAgent(Agent):
-    def __init__(self, command: str, flag: str = "--agent") -> None:
+    def __init__(
+        self, command: str, environment: Environment = INHERITED, flag: str = "--agent"
+    ) -> None:
         self.name = f"cmd:{command}"
         self._arguments = processes.split_command(command, "cmd", flag)
+        self._environment = environment
         self._flag = flag
 
     def ask(self, request: Request, turn: Turn) -> Response:
@@ -41,12 +45,15 @@ class CommandAgent(Agent):
             if status:
                 kept = processes.LOG_KEPT
                 log = _read(stderr, max(0, _size(stderr) - kept), kept).strip()
-                raise AgentFault(f"the agent {processes.describe_exit(status, log)}", reply or log)
+                ending = processes.describe_exit(status, log, self._environment)
+                raise AgentFault(f"the agent {ending}", reply or log)
         return reply
 
     def _run(self, turn: Turn, stdin: IO[bytes], stdout: IO[bytes], stderr: IO[bytes]) -> int:
         streams = {"stdin": stdin, "stdout": stdout, "stderr": stderr}
-        process = processes.start_command(self._arguments, "cmd", self._flag, **streams)
+        process = processes.start_command(
+            self._arguments, self._environment, "cmd", self._flag, **streams
+        )
         try:
             # `Popen.wait` with a time limit sleeps between polls, which would add to every latency.
             exited = in_background(process.wait)

@@ -4,7 +4,7 @@ import os
 import re
 from collections.abc import Mapping
 
-from ledgerbench_adapter.agents.credentials import is_secret, longest_first, names_a_credential
+from ledgerbench_adapter.credentials import is_secret, longest_first, names_a_credential
 from ledgerbench_adapter.errors import InputError
 
 _VARIABLE = re.compile(r"\$(?:\$|\{([A-Za-z_]\w*)\}|([A-Za-z_]\w*))")

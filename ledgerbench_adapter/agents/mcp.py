@@ -64,7 +64,8 @@ class McpAgent(Agent):
         result = with_retries(lambda: self._call(request, turn), turn)
         text = reply_text(result, self._options.response_map)
         if result.is_error:
-            raise AgentFault(f"the tool failed: {text[:_ERROR_SHOWN]}", text[:10_000])
+            hint = self._options.environment.hint(text) if self._command else ""
+            raise AgentFault(f"the tool failed: {text[:_ERROR_SHOWN]}{hint}", text[:10_000])
         return map_response(text, self._options.response_map)
 
     def close(self) -> None:
@@ -116,7 +117,9 @@ class McpAgent(Agent):
         from ledgerbench_adapter.agents.mcp_client.process_link import ProcessLink
 
         if self._command:
-            return ProcessLink(self._command, has_worked=lambda: self._has_connected)
+            return ProcessLink(
+                self._command, self._options.environment, lambda: self._has_connected
+            )
         return HttpLink(self._target, self._headers)
 
 

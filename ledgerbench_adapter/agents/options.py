@@ -4,6 +4,8 @@ from collections.abc import Collection
 from dataclasses import dataclass, field
 from typing import Any
 
+from ledgerbench_adapter.agents.environment import INHERITED, Environment
+
 _FLAGS = {
     "base_url": "--base-url",
     "parameters": "--parameter",
@@ -24,6 +26,7 @@ class AgentOptions:
     request_map: dict[str, Any] = field(default_factory=dict)
     response_map: dict[str, Any] = field(default_factory=dict)
     mcp_tool: str | None = None
+    environment: Environment = INHERITED
 
     def flags_beyond(self, used: Collection[str]) -> list[str]:
         """The flag of each option that is set, and is not among those."""

@@ -3,9 +3,7 @@
 import os
 import shlex
 import shutil
-import signal
 import subprocess
-import sys
 from collections.abc import Iterable
 from concurrent.futures import wait
 from contextlib import suppress
@@ -13,6 +11,8 @@ from typing import IO, Any
 
 import psutil
 
+from ledgerbench_adapter.agents import watcher
+from ledgerbench_adapter.agents.environment import Environment
 from ledgerbench_adapter.agents.waiting import in_background
 from ledgerbench_adapter.errors import InputError
 
@@ -33,15 +33,21 @@ def split_command(command: str, scheme: str, flag: str = "--agent") -> list[str]
     return arguments
 
 
-def start(arguments: list[str], **streams: Any) -> "subprocess.Popen[bytes]":
-    return subprocess.Popen(arguments, start_new_session=True, **streams)
+def start(
+    arguments: list[str], environment: Environment, **streams: Any
+) -> "subprocess.Popen[bytes]":
+    watcher.start()
+    variables = environment.variables()
+    process = subprocess.Popen(arguments, env=variables, start_new_session=True, **streams)
+    watcher.watch(process.pid)
+    return process
 
 
 def start_command(
-    arguments: list[str], scheme: str, flag: str, **streams: Any
+    arguments: list[str], environment: Environment, scheme: str, flag: str, **streams: Any
 ) -> "subprocess.Popen[bytes]":
     try:
-        return start(arguments, **streams)
+        return start(arguments, environment, **streams)
     except OSError as error:
         raise InputError(
             f"{flag} {scheme}: {arguments[0]} cannot be started: {error.strerror}. "
@@ -52,9 +58,8 @@ def start_command(
 def end(process: "subprocess.Popen[bytes]") -> None:
     kill_all(descendants(process))
     process.kill()
-    if sys.platform != "win32":
-        with suppress(ProcessLookupError, PermissionError):
-            os.killpg(process.pid, signal.SIGKILL)
+    watcher.kill_group(process.pid)
+    watcher.forget(process.pid)
     process.wait()
 
 
@@ -72,9 +77,9 @@ def kill_all(children: Iterable[psutil.Process]) -> None:
             child.kill()
 
 
-def describe_exit(status: int, log: str) -> str:
+def describe_exit(status: int, log: str, environment: Environment) -> str:
     last_line = f": {log.splitlines()[-1]}" if log else ""
-    return f"exited with status {status}{last_line}"
+    return f"exited with status {status}{last_line}{environment.hint(log)}"
 
 
 class LogTail:

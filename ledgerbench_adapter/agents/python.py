@@ -7,6 +7,7 @@ from importlib.metadata import entry_points
 from typing import Any
 
 from ledgerbench_adapter.agents.base import Agent, AgentFault, Cancelled, TransportFault, Turn
+from ledgerbench_adapter.agents.environment import INHERITED, Environment
 from ledgerbench_adapter.agents.python_process import WorkerProcess
 from ledgerbench_adapter.agents.replies import read_reply
 from ledgerbench_adapter.agents.transport import status_fault, with_retries
@@ -20,9 +21,10 @@ LOAD_SECONDS = 300.0
 class PythonAgent(Agent):
     """A worker serves one question at a time, so there are as many workers as lanes."""
 
-    def __init__(self, target: str) -> None:
+    def __init__(self, target: str, environment: Environment = INHERITED) -> None:
         self.name = f"python:{target}"
         self._target = target
+        self._environment = environment
         self._directory = os.getcwd()
         self._lock = threading.Lock()
         try:
@@ -55,7 +57,7 @@ class PythonAgent(Agent):
         with self._lock:
             self._idle.append(worker)
         if "reply" not in outcome:
-            raise _fault(outcome)
+            raise _fault(outcome, self._environment)
         return storable(outcome["reply"])
 
     def _take_worker(self, turn: Turn) -> WorkerProcess:
@@ -85,9 +87,10 @@ class PythonAgent(Agent):
             if time.monotonic() > deadline:
                 raise AgentFault(f"it took over {LOAD_SECONDS:g} s")
 
-        worker = WorkerProcess(self._target, self._directory)
+        worker = WorkerProcess(self._target, self._directory, self._environment)
         try:
-            problem = worker.receive(check)["problem"]
+            if problem := worker.receive(check)["problem"]:
+                problem += self._environment.hint(problem)
         except AgentFault as fault:
             problem = f"while it was being imported, {fault}. Check what its module runs on import."
         except BaseException:
@@ -114,10 +117,11 @@ def _converse(worker: WorkerProcess, request: Request, turn: Turn) -> dict[str, 
     return message
 
 
-def _fault(failure: dict[str, Any]) -> Exception:
+def _fault(failure: dict[str, Any], environment: Environment) -> Exception:
     error = storable(failure["error"])
     if failure["status"]:
         return status_fault(failure["status"], {"retry-after": failure["retry_after"]}, error)
     if failure["unreachable"]:
         return TransportFault(error)
-    return AgentFault(f"the agent raised {error}", storable(failure["traceback"]))
+    traceback = storable(failure["traceback"])
+    return AgentFault(f"the agent raised {error}{environment.hint(traceback)}", traceback)

@@ -1,7 +1,6 @@
 """One worker process of a `python:` agent, as its parent sees it. Messages are lines of JSON."""
 
 import json
-import os
 import queue
 import subprocess
 import sys
@@ -13,12 +12,14 @@ from typing import IO, Any
 from ledgerbench_adapter import limits
 from ledgerbench_adapter.agents import processes
 from ledgerbench_adapter.agents.base import AgentFault
+from ledgerbench_adapter.agents.environment import Environment
 from ledgerbench_adapter.agents.replies import oversized
 from ledgerbench_adapter.agents.waiting import POLL_SECONDS, in_background
+from ledgerbench_adapter.agents.watcher import import_path
 
 _BOOTSTRAP = (
-    "import sys; target, lifeline, *sys.path = sys.argv[1:]; del sys.argv[1:]; "
-    "from ledgerbench_adapter.agents.worker.serving import serve; serve(target, int(lifeline))"
+    "import sys; target, *sys.path = sys.argv[1:]; del sys.argv[1:]; "
+    "from ledgerbench_adapter.agents.worker.serving import serve; serve(target)"
 )
 # JSON may take twelve bytes for one character.
 _MAX_MESSAGE_BYTES = 13 * limits.MAX_REPLY_BYTES
@@ -26,26 +27,22 @@ _EXIT_SECONDS = 2.0
 
 
 class WorkerProcess:
-    def __init__(self, target: str, directory: str) -> None:
+    def __init__(self, target: str, directory: str, environment: Environment) -> None:
         self._inbox: queue.SimpleQueue[bytes] = queue.SimpleQueue()
         self._outbox: queue.SimpleQueue[bytes] = queue.SimpleQueue()
-        # Nothing is written to this pipe: its closing tells the worker that we are gone.
-        lifeline, held_end = os.pipe()
-        self._lifeline = os.fdopen(held_end, "wb")
+        self._environment = environment
+        self._has_ended = False
         try:
             self._process = processes.start(
-                [sys.executable, "-u", "-c", _BOOTSTRAP, target, str(lifeline), *_import_path()],
+                [sys.executable, "-u", "-c", _BOOTSTRAP, target, *import_path()],
+                environment,
                 cwd=directory,
                 stdin=subprocess.PIPE,
                 stdout=subprocess.PIPE,
                 stderr=subprocess.PIPE,
-                pass_fds=[lifeline] if sys.platform == "linux" else [],
             )
         except OSError as error:
-            self._lifeline.close()
             raise AgentFault(f"Python cannot be started: {error.strerror}.") from error
-        finally:
-            os.close(lifeline)
         stdin, stdout, stderr = self._process.stdin, self._process.stdout, self._process.stderr
         assert stdin and stdout and stderr
         # A thread for each pipe, so that a stuck worker blocks nothing.
@@ -78,10 +75,10 @@ class WorkerProcess:
         return self._process.poll() is None
 
     def end(self) -> None:
-        if not self._lifeline.closed:
+        if not self._has_ended:
+            self._has_ended = True
             processes.end(self._process)
             self._outbox.put(b"")
-            self._lifeline.close()
 
     @staticmethod
     def retire(workers: Sequence["WorkerProcess"]) -> None:
@@ -102,7 +99,7 @@ class WorkerProcess:
     def _crash(self) -> AgentFault:
         self.end()
         log = self._log.text(patience_s=1)
-        ending = processes.describe_exit(self._process.returncode, log)
+        ending = processes.describe_exit(self._process.returncode, log, self._environment)
         return AgentFault(f"the agent {ending}", log or None)
 
     def _write(self, stream: IO[bytes]) -> None:
@@ -115,8 +112,3 @@ class WorkerProcess:
         with stream:
             while line := stream.readline(_MAX_MESSAGE_BYTES):
                 self._inbox.put(line)
-
-
-def _import_path() -> list[str]:
-    """The worker can import whatever this process can."""
-    return [os.path.abspath(entry) for entry in sys.path]

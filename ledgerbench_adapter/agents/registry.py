@@ -70,11 +70,11 @@ def _agent_of(
         case "cmd":
             from ledgerbench_adapter.agents.command import CommandAgent
 
-            return CommandAgent(rest)
+            return CommandAgent(rest, options.environment)
         case "python":
             from ledgerbench_adapter.agents.python import PythonAgent
 
-            return PythonAgent(rest)
+            return PythonAgent(rest, options.environment)
         case "mcp":
             from ledgerbench_adapter.agents.mcp import McpAgent
 

@@ -7,6 +7,7 @@ from itertools import count
 from pathlib import Path
 
 from ledgerbench_adapter.agents.builtin import RecordedAgent
+from ledgerbench_adapter.agents.environment import INHERITED, Environment
 from ledgerbench_adapter.agents.options import AgentOptions
 from ledgerbench_adapter.agents.registry import make_agent, resolve_agent, warn_of_unused_options
 from ledgerbench_adapter.api.known_items import KnownItems
@@ -49,13 +50,18 @@ def grade(settings: Settings, *, progress: Progress = silent) -> Run:
         Thresholds.parse(settings.fail_under).for_items(chosen.suite.items)
         if given and len(chosen.suite.items) < len(given.items):
             _check_suite_is_spared(settings.suite, folder)
+        environment = Environment(workspace.target.credential_variables() - {*settings.agent_env})
         agent = recorded or make_agent(
-            settings.agent, _agent_options(settings), workspace, KnownItems(chosen)
+            settings.agent, _agent_options(settings, environment), workspace, KnownItems(chosen)
         )
         with closing(agent):
             resumed = folder if settings.resume and folder.holds_a_run() else None
             exam = prepare(
-                workspace, _plan(settings, chosen.suite, baseline), agent, resumed, progress
+                workspace,
+                _plan(settings, chosen.suite, baseline, environment),
+                agent,
+                resumed,
+                progress,
             )
             with folder.keeping_results(overwrite=not settings.resume):
                 if not resumed:
@@ -115,6 +121,9 @@ def check_settings(settings: Settings) -> None:
     Thresholds.parse(settings.fail_under)
     resolve_agent(settings.agent)
     check_one_source(settings)
+    if any("=" in name for name in settings.agent_env):
+        # Not quoted, since it may hold a password.
+        raise InputError("--agent-env takes a name, with no value. Set that in the environment.")
     if settings.resume and settings.overwrite:
         raise InputError("--resume keeps a run and --overwrite replaces it. Give one of them.")
 
@@ -135,7 +144,7 @@ def _recorded_agent(settings: Settings, suite: Suite | None) -> RecordedAgent | 
     return None
 
 
-def _agent_options(settings: Settings) -> AgentOptions:
+def _agent_options(settings: Settings, environment: Environment = INHERITED) -> AgentOptions:
     return AgentOptions(
         base_url=settings.base_url,
         parameters=settings.parameters,
@@ -143,10 +152,11 @@ def _agent_options(settings: Settings) -> AgentOptions:
         request_map=settings.request_map,
         response_map=settings.response_map,
         mcp_tool=settings.mcp_tool,
+        environment=environment,
     )
 
 
-def _plan(settings: Settings, suite: Suite, baseline: str | None) -> Plan:
+def _plan(settings: Settings, suite: Suite, baseline: str | None, environment: Environment) -> Plan:
     return Plan(
         suite=suite,
         books=("closed", "open") if settings.book == "both" else (settings.book,),
@@ -163,6 +173,7 @@ def _plan(settings: Settings, suite: Suite, baseline: str | None) -> Plan:
         weights=settings.weights,
         baseline=baseline,
         max_schema_size=settings.max_schema_size,
+        environment=environment,
     )
 
 

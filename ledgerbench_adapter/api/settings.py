@@ -66,6 +66,7 @@ class Settings(BaseModel):
     request_map: dict[str, Any] = Field(default={}, examples=[{"prompt": "{question}"}])
     response_map: dict[str, Any] = Field(default={}, examples=[{"sql": "result.query"}])
     mcp_tool: str | None = Field(default=None, examples=["ask"])
+    agent_env: Texts = Field(default=(), examples=[["SNOWFLAKE_ACCOUNT"]])
 
     book: Literal["closed", "open", "both"] = "both"
     max_schema_size: int = Field(default=limits.SCHEMA_CHARACTERS, ge=0)

@@ -31,6 +31,13 @@ agent_options = together(
     ),
     click.option("--response-map", metavar="YAML", help="Where its reply holds each field."),
     click.option("--mcp-tool", metavar="NAME", help="The tool to ask, if a server has several."),
+    click.option(
+        "--agent-env",
+        multiple=True,
+        metavar="NAME",
+        help="Hand the agent's process this variable, though it may open the warehouse. "
+        "May be repeated.",
+    ),
 )
 
 asking_options = together(

@@ -119,14 +119,22 @@ class LedgerbenchGradeOperator(_CommandOperator):
     :param arguments: Flags for `grade`, one word an element.
     :param runs_dir: Holds a folder for each DAG run. Relative to `project_dir`.
     :param env: Variables to add to the worker's environment.
+    :param agent_env: Names of withheld variables that the agent's process is handed.
     :param kill_after: Seconds between SIGTERM and SIGKILL when the task is stopped.
     """
 
-    template_fields: Sequence[str] = (*_CommandOperator.template_fields, "runs_dir")
+    template_fields: Sequence[str] = (*_CommandOperator.template_fields, "runs_dir", "agent_env")
 
-    def __init__(self, *, runs_dir: str | Path = "ledgerbench-runs", **kwargs: Any) -> None:
+    def __init__(
+        self,
+        *,
+        runs_dir: str | Path = "ledgerbench-runs",
+        agent_env: Sequence[str] = (),
+        **kwargs: Any,
+    ) -> None:
         super().__init__(**kwargs)
         self.runs_dir = runs_dir
+        self.agent_env = agent_env
 
     def execute(self, context: Context) -> dict[str, Any]:
         instance = context["ti"]
@@ -161,11 +169,15 @@ class LedgerbenchGradeOperator(_CommandOperator):
                 )
         # `overwrite: true` in ledgerbench.yml would clash with --resume.
         resume = ["--resume", "--no-overwrite"] if is_retry else []
-        return ["grade", "--out", str(folder), *resume, *own]
+        names = [self.agent_env] if isinstance(self.agent_env, str) else self.agent_env
+        handed = [f"--agent-env={name}" for name in names]
+        return ["grade", "--out", str(folder), *resume, *handed, *own]
 
 
 class LedgerbenchPublishOperator(_CommandOperator):
-    """Run `ledgerbench-dbt publish`. Takes the grade operator's parameters, less `runs_dir`.
+    """Run `ledgerbench-dbt publish`.
+
+    Takes the grade operator's parameters, less `runs_dir` and `agent_env`.
 
     :param run_folder: The run to publish. The task is skipped if this is empty.
     :param target: The dbt target that may write the history tables.

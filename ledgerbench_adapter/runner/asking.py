@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 
 from ledgerbench_adapter.formats.trace import Trace
 from ledgerbench_adapter.runner.brakes import Brakes, Stop
@@ -11,6 +12,7 @@ from ledgerbench_adapter.runner.plan import Question
 from ledgerbench_adapter.runner.preparing import Exam
 from ledgerbench_adapter.runner.progress import Progress
 from ledgerbench_adapter.runner.record import counted_traces
+from ledgerbench_adapter.runner.scoring import verdict_of
 from ledgerbench_adapter.warehouse.base import Warehouse
 
 
@@ -33,13 +35,15 @@ def ask(
     head_start = len(planned) - len(due) - len(attempts)
 
     def keep(trace: Trace) -> None:
-        trace = exam.redactor.record(trace)
+        grade = partial(verdict_of, exam.project, exam.items[trace.item_id], exam.gold)
+        trace = exam.redactor.trace(trace, grade, run_again)
         record(trace)
         attempts.append(trace)
         progress("Asking", head_start + len(attempts), len(planned))
 
     progress("Asking", head_start + len(attempts), len(planned))
     brakes, executor = Brakes(exam.plan, exam.earlier), Executor(exam.project, warehouse)
+    run_again = partial(executor.execute, timeout_s=exam.plan.budget.timeout_s)
     examiner = Examiner(exam.project, exam.plan, exam.agent, exam.requests, executor, brakes)
     examiner.ask_all(due, keep)
     return Replies(counted_traces(exam.items, attempts), brakes.stop)

@@ -10,6 +10,7 @@ from itertools import takewhile
 from ledgerbench_adapter.agents.base import AgentFault, TransportFault, Turn
 from ledgerbench_adapter.agents.chat.vendors import VENDORS, open_model
 from ledgerbench_adapter.agents.command import CommandAgent
+from ledgerbench_adapter.agents.environment import Environment
 from ledgerbench_adapter.agents.transport import with_retries
 from ledgerbench_adapter.errors import InputError, UnreachableError
 from ledgerbench_adapter.formats.run import JudgeReply
@@ -30,14 +31,16 @@ from ledgerbench_adapter.runner.record import RunRecord
 class Judge:
     """The model or the command that `--judge` names."""
 
-    def __init__(self, spec: str) -> None:
+    def __init__(self, spec: str, environment: Environment) -> None:
         scheme, _, rest = spec.partition(":")
         if scheme != "cmd" and scheme not in VENDORS:
             raise InputError(
                 f"--judge: '{spec}' is not a model or a command. Write openai:MODEL, "
                 "anthropic:MODEL or cmd:COMMAND."
             )
-        self._source = CommandAgent(rest, flag="--judge") if scheme == "cmd" else open_model(spec)
+        self._source = (
+            CommandAgent(rest, environment, "--judge") if scheme == "cmd" else open_model(spec)
+        )
 
     def reply(self, prompt: str, turn: Turn) -> str:
         source = self._source

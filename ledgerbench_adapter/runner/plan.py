@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from ledgerbench_adapter import limits
+from ledgerbench_adapter.agents.environment import INHERITED, Environment
 from ledgerbench_adapter.files.suite_file import Suite
 from ledgerbench_adapter.formats.suite import Item
 from ledgerbench_adapter.formats.verdict import Axis
@@ -36,6 +37,8 @@ class Plan:
     baseline: str | None
     max_schema_size: int = limits.SCHEMA_CHARACTERS
     """Zero means no limit."""
+    environment: Environment = INHERITED
+    """That of a judge's process."""
 
     def questions(self) -> list[Question]:
         # Shuffled, so that a question's place tells nothing and a stopped run is a fair sample.

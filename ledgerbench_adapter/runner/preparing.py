@@ -44,13 +44,15 @@ def prepare(
 ) -> Exam:
     """Nothing is written."""
     project = workspace.project
-    judge = Judge(plan.judge) if plan.judge else None
+    judge = Judge(plan.judge, plan.environment) if plan.judge else None
     gold = evaluate_gold(workspace, plan.suite, progress)
     if plan.follow_up:
         gold |= evaluate_follow_ups(workspace, plan.suite)
     excerpts = plan_excerpts(workspace, plan.suite.items, gold, plan.max_schema_size)
     requests = RequestMaker(project, plan.budget, excerpts if agent.reads_books else None)
-    redactor = Redactor(agent.secrets, agent.name, requests.shown())
+    secrets = (*agent.secrets, *workspace.target.secrets())
+    shown = " ".join([requests.shown(), *(each.sql for each in gold.values())])
+    redactor = Redactor(secrets, agent.name, shown)
     profile = profile_of(project, plan, agent, gold, excerpts.size if excerpts else None)
     info = RunInfo(
         run_id=uuid.uuid4().hex,

@@ -18,13 +18,13 @@ def score(info: RunInfo, evidence: Evidence) -> RunRecord:
         graded = {
             i: each.model_copy(update={"tolerance": info.tolerance}) for i, each in items.items()
         }
-    verdicts = tuple(_verdict(project, graded[each.item_id], gold, each) for each in traces)
+    verdicts = tuple(verdict_of(project, graded[each.item_id], gold, each) for each in traces)
     return RunRecord(info, project, items, gold, traces, verdicts)
 
 
-def _verdict(project: Project, item: Item, gold: dict[str, Gold], trace: Trace) -> Verdict:
+def verdict_of(project: Project, item: Item, gold: dict[str, Gold], trace: Trace) -> Verdict:
     verdict = grade_trace(project, item, gold.get(item.id), trace)
     if trace.follow_up is None:
         return verdict
-    second = _verdict(project, follow_up_item(item, project), gold, trace.follow_up)
+    second = verdict_of(project, follow_up_item(item, project), gold, trace.follow_up)
     return verdict.model_copy(update={"follow_up": second})

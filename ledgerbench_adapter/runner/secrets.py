@@ -1,53 +1,107 @@
 """Keep keys and tokens out of everything that a run stores or prints."""
 
 import os
-import re
-from collections.abc import Iterable
-from typing import Any, TypeVar
+from collections import Counter
+from collections.abc import Callable, Collection, Iterable
+from typing import Any, Literal, TypeVar, get_origin
 
 from pydantic import BaseModel
 
+from ledgerbench_adapter import credentials
+from ledgerbench_adapter.formats.table import Table
+from ledgerbench_adapter.formats.trace import Execution, Trace
+from ledgerbench_adapter.formats.verdict import Verdict
+
 Model = TypeVar("Model", bound=BaseModel)
 MASK = "[redacted]"
-_SECRET_WORD = r"(?:key|token|secret|passw(?:or)?d|credentials?|auth(?:orization)?)"
-_SECRET_NAME = re.compile(rf"{_SECRET_WORD}(?![a-z])", re.IGNORECASE)
-_SECRET_ARGUMENT = re.compile(
-    rf"""(?:--[\w-]*{_SECRET_WORD}[= ]|{_SECRET_WORD}=|Bearer )['"]?([^\s'"&]+)"""
-    r"|://[^/:@\s]*:([^/@\s]+)@",
-    re.IGNORECASE,
-)
-# Anything shorter turns up in ordinary text by chance.
-_SHORTEST_GUESSED = 8
-_SHORTEST_GIVEN = 4
+_SHORTEST = 4
 
 
 class Redactor:
     """Knows the environment's secrets, those in `command`, and any that it is given.
 
-    A text that the agent is shown anyway is no secret, and masking it would change graded SQL:
-    a password may well be the database's name.
+    What is `shown` anyway is no secret: a password may well be the database's name.
     """
 
     def __init__(self, given: Iterable[str] = (), command: str = "", shown: str = "") -> None:
-        found = {value for name, value in os.environ.items() if _SECRET_NAME.search(name)}
-        found |= {"".join(groups) for groups in _SECRET_ARGUMENT.findall(command)}
-        found = {each for each in found if len(each) >= _SHORTEST_GUESSED}
-        found |= {each for each in given if len(each) >= _SHORTEST_GIVEN}
-        secrets = [each for each in found if each not in shown]
-        longest_first = sorted(secrets, key=len, reverse=True)
-        self._pattern = re.compile("|".join(map(re.escape, longest_first)) or "(?!)")
+        found = {*given, *credentials.secrets_in_text(command)}
+        for name, value in os.environ.items():
+            found |= credentials.secrets_in_variable(name, value)
+        self._secrets = credentials.longest_first(
+            each for each in found if len(each) >= _SHORTEST and each not in shown
+        )
 
     def text(self, text: str) -> str:
-        return self._pattern.sub(MASK, text)
+        return credentials.without(self._secrets, text, MASK)
 
     def record(self, record: Model) -> Model:
-        content = record.model_dump()
-        masked = self._masked(content)
-        return record if masked == content else type(record).model_validate(masked)
+        """For what is not graded."""
+        masked: Model = _masked(record, self._secrets)
+        return masked
 
-    def _masked(self, content: Any) -> Any:
-        if isinstance(content, dict):
-            return {name: self._masked(value) for name, value in content.items()}
-        if isinstance(content, tuple):
-            return tuple(map(self._masked, content))
-        return self.text(content) if isinstance(content, str) else content
+    def trace(
+        self, trace: Trace, grade: Callable[[Trace], Verdict], execute: Callable[[str], Execution]
+    ) -> Trace:
+        """Mask each secret whose mask changes neither what the query returns nor the verdict.
+
+        Any other is the reply's data, such as a date that a variable happens to hold too. The
+        masked trace is the one that is graded, now and whenever the folder is graded again.
+        """
+        for secret in self._secrets:
+            masked = _masked(trace, [secret])
+            if (
+                masked != trace
+                and _returns_the_same(trace, masked, secret, execute)
+                and _statuses(grade(masked)) == _statuses(grade(trace))
+            ):
+                trace = masked
+        return trace
+
+
+def _masked(content: Any, secrets: Collection[str]) -> Any:
+    """Only free text is masked, so that a record stays valid."""
+    match content:
+        case str():
+            return credentials.without(secrets, content, MASK)
+        case dict():
+            return {name: _masked(value, secrets) for name, value in content.items()}
+        case tuple() | list():
+            return type(content)(_masked(value, secrets) for value in content)
+        case Table():
+            rows = tuple(
+                tuple(
+                    _masked(cell, secrets) if kind == "text" else cell
+                    for cell, kind in zip(row, content.kinds, strict=True)
+                )
+                for row in content.rows
+            )
+            columns = _masked(content.columns, secrets)
+            return content.model_copy(update={"columns": columns, "rows": rows})
+        case BaseModel():
+            fields = {
+                name: _masked(getattr(content, name), secrets)
+                for name, field in type(content).model_fields.items()
+                if name != "item_id" and get_origin(field.annotation) is not Literal
+            }
+            return content.model_copy(update=fields)
+    return content
+
+
+def _returns_the_same(
+    trace: Trace, masked: Trace, secret: str, execute: Callable[[str], Execution]
+) -> bool:
+    """The stored query is run again for evidence, so it must still mean what it did."""
+    for before, after in ((trace, masked), (trace.follow_up, masked.follow_up)):
+        was, now = before and before.execution, after and after.execution
+        if was and now and now.result and now.sql != was.sql:
+            again = _masked(execute(now.sql).result, [secret])
+            if again is None or Counter(again.rows) != Counter(now.result.rows):
+                return False
+    return True
+
+
+def _statuses(verdict: Verdict | None) -> object:
+    if verdict is None:
+        return None
+    axes = {axis: ruled.status for axis, ruled in verdict.axes.items()}
+    return verdict.business_correct, axes, _statuses(verdict.follow_up)

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from ledgerbench_adapter.credentials import named_texts, secrets_in_fields, warehouse_variables
 from ledgerbench_adapter.errors import InputError
 from ledgerbench_adapter.project.options import (
     DbtOptions,
@@ -16,6 +17,11 @@ from ledgerbench_adapter.project.options import (
 )
 from ledgerbench_adapter.warehouse.messages import missing_adapter
 
+_ENV_VAR = re.compile(r"""env_var\s*\(\s*(?:var\s*=\s*)?['"]([^'"]+)""")
+# Elsewhere these are more likely the key to an agent's own model.
+_AWS_ADAPTERS = ("athena", "glue", "redshift")
+_AWS_VARIABLES = ("AWS_ACCESS_KEY_ID", "AWS_SECRET_ACCESS_KEY", "AWS_SESSION_TOKEN")
+
 
 @dataclass(frozen=True)
 class Target:
@@ -23,6 +29,16 @@ class Target:
     """dbt's `Profile`, with the adapter's credentials."""
     project_dir: Path
     artifacts_dir: Path
+    variables_read: frozenset[str] = frozenset()
+    """Those that any target of the profile reads through `env_var`."""
+
+    def secrets(self) -> set[str]:
+        return secrets_in_fields(vars(self.profile.credentials))
+
+    def credential_variables(self) -> frozenset[str]:
+        """The environment variables with which a process might open the warehouse."""
+        aws = _AWS_VARIABLES if self.profile.credentials.type in _AWS_ADAPTERS else ()
+        return warehouse_variables(self.variables_read.union(aws), self.secrets())
 
 
 def resolve_target(options: DbtOptions, project_dir: Path) -> Target:
@@ -56,7 +72,10 @@ def resolve_target(options: DbtOptions, project_dir: Path) -> Target:
         if adapter := re.search(r"Could not find adapter type (\w+)", reason):
             raise InputError(missing_adapter(adapter[1])) from error
         raise InputError(f"{profiles_file}: {reason}. Check it with `dbt debug`.") from error
-    return Target(profile, project_dir, project_dir / artifacts)
+    # dbt renders only the chosen target, but it alone knows a name that is computed.
+    written = (found for _, text in named_texts(profiles[name]) for found in _ENV_VAR.findall(text))
+    read = frozenset({*written, *renderer.ctx_obj.env_vars})
+    return Target(profile, project_dir, project_dir / artifacts, read)
 
 
 def _only_profile(profiles: dict[str, Any], path: Path) -> str:

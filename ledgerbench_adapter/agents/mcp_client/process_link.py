@@ -16,6 +16,7 @@ from mcp.types import jsonrpc_message_adapter
 
 from ledgerbench_adapter.agents import processes
 from ledgerbench_adapter.agents.base import AgentFault, TransportFault
+from ledgerbench_adapter.agents.environment import Environment
 from ledgerbench_adapter.agents.mcp_client.link import (
     MAX_MESSAGE_BYTES,
     QUOTED_LENGTH,
@@ -32,11 +33,14 @@ _GRACE_SECONDS = 1.0
 class ProcessLink(Link):
     """The SDK's own stdio transport reads a line of any length, and spares a crash's children."""
 
-    def __init__(self, command: list[str], has_worked: Callable[[], bool]) -> None:
+    def __init__(
+        self, command: list[str], environment: Environment, has_worked: Callable[[], bool]
+    ) -> None:
         pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
-        self._process = processes.start_command(command, "mcp", "--agent", **pipes)
+        self._process = processes.start_command(command, environment, "mcp", "--agent", **pipes)
         self._stdin = cast(IO[bytes], self._process.stdin)
         self._stdout = cast(IO[bytes], self._process.stdout)
+        self._environment = environment
         self._has_worked = has_worked
         self._flood: AgentFault | None = None
         self._children: list[psutil.Process] = []
@@ -92,7 +96,7 @@ class ProcessLink(Link):
         if self.is_open():
             return str(error)[:QUOTED_LENGTH]
         log = self._log.text(_GRACE_SECONDS)
-        return f"it {processes.describe_exit(self._process.returncode, log)}"
+        return f"it {processes.describe_exit(self._process.returncode, log, self._environment)}"
 
     def _watch(self) -> None:
         self._process.wait()

@@ -4,8 +4,6 @@ import inspect
 import json
 import os
 import queue
-import signal
-import sys
 import threading
 from collections.abc import Awaitable
 from contextlib import suppress
@@ -22,8 +20,7 @@ if TYPE_CHECKING:
     from asyncio import AbstractEventLoop
 
 
-def serve(target: str, lifeline: int) -> None:
-    _die_with_parent(lifeline)
+def serve(target: str) -> None:
     parent = _Parent()
     try:
         complete = load(target)
@@ -82,9 +79,6 @@ class _Parent:
         for line in self._input:
             with suppress(ValueError):
                 self._inbox.put(json.loads(line))
-        if sys.platform != "win32":
-            os.killpg(os.getpid(), signal.SIGKILL)
-        os._exit(1)
 
 
 def _answer(complete: Complete, request: dict[str, Any], parent: _Parent) -> dict[str, Any]:
@@ -107,15 +101,3 @@ def _event_loop() -> "AbstractEventLoop":
     import asyncio
 
     return asyncio.new_event_loop()
-
-
-def _die_with_parent(lifeline: int) -> None:
-    """Have the kernel kill our process group: code stuck in C would not let `_listen` run."""
-    if sys.platform == "linux":
-        import fcntl
-
-        # Some sandboxed kernels lack this.
-        with suppress(OSError):
-            fcntl.fcntl(lifeline, fcntl.F_SETOWN, -os.getpid())
-            fcntl.fcntl(lifeline, fcntl.F_SETSIG, signal.SIGKILL)
-            fcntl.fcntl(lifeline, fcntl.F_SETFL, os.O_ASYNC)
