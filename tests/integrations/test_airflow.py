@@ -49,6 +49,7 @@ PLAYS = {
     "stale": ([{"exit": 3, "summary": True}, {"exit": 0}], {}),
     "stubborn": ([{"hang": True}], {"execution_timeout": 3, "kill_after": 1, "retries": 0}),
     "words": ([DONE], {"arguments": ["{{ params.word }}", "a b; $HOME"], "runs_dir": "{{ 1+1 }}"}),
+    "handed": ([DONE], {"agent_env": ["PGUSER", "{{ params.word }}"]}),
     "mapped": ([DONE, DONE], {"each": [["one"], ["two"]]}),
     "own_out": ([], {"arguments": ["--out=elsewhere"]}),
     "one_string": ([], {"arguments": "--limit 3"}),
@@ -220,6 +221,11 @@ def test_arguments_are_rendered_and_reach_no_shell_and_no_log(faults, project):
     assert words == ["rendered", "a b; $HOME"]
     assert Path(folder).parent == project / "2" / "faults" / "words"
     assert "a b; $HOME" not in faults.log
+
+
+def test_named_variables_are_handed_to_the_agent(faults):
+    flags = faults.calls["handed"][0]["arguments"][3:]
+    assert flags == ["--agent-env=PGUSER", "--agent-env=rendered"]
 
 
 def test_output_reaches_the_log_whatever_its_encoding(faults):
