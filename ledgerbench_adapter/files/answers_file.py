@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Collection
+from itertools import product
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -20,6 +21,17 @@ from ledgerbench_adapter.formats.wire import Book, Response
 # Not "model", "actual" or "expected": such a column may hold the right answer.
 _THE_AGENTS = "agent agents ai assistant bot llm final predicted generated submitted executed"
 _NOUNS = {"answer": "value", "value": "value", "sql": "sql", "sql query": "sql", "query": "query"}
+# What evaluation harnesses call a prediction, where the plain name is their reference.
+_PREDICTED = f"{_THE_AGENTS} model actual pred prediction candidate output response system".split()
+_PREDICTIONS = ("prediction", "predicted", "pred")
+_REPLIES = ("response", "output", "reply", "completion", "generation", "generated text", "result")
+
+
+def _predicted(*nouns: str) -> list[str]:
+    pairs = list(product(_PREDICTED, nouns))
+    return [*_PREDICTIONS, *map(" ".join, pairs), *(f"{noun} {whose}" for whose, noun in pairs)]
+
+
 ANSWERS = Layout(
     fields=("item_id", *Response.model_fields, "book"),
     synonyms={
@@ -45,6 +57,11 @@ ANSWERS = Layout(
         **dict.fromkeys(("query used", "query text"), "query"),
     },
     harmless=("confidence", "usage"),
+    contested=(
+        *product(["answer"], ["actual", *_REPLIES, *_predicted("answer", "value", *_REPLIES)]),
+        *product(["value"], _predicted("answer", "value")),
+        *product(["sql", "sql query", "query"], _predicted("sql", "query", "sql query")),
+    ),
 )
 _ACTION_SHOWN_BY = {
     "sql": "answer",

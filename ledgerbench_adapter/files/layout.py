@@ -73,6 +73,8 @@ class Layout:
     """Fields on which no verdict depends, so that a name close to one is let be."""
     shares: Collection[str] = ()
     """Fields that hold a share, which an amount of money must not be taken for."""
+    contested: Collection[tuple[str, str]] = ()
+    """Pairs of names of which the first, beside the second, may hold the reference instead."""
 
     def is_record(self, names: Collection[object]) -> bool:
         """Whether these are the keys of a record, or the header of a table of them."""
@@ -86,15 +88,17 @@ class Layout:
         except ValueError as error:
             raise InputError(f"{place}: {error}") from error
 
-    def rivals(self, names: Sequence[object], found: dict[int, str]) -> list[tuple[int, int]]:
-        """Each position with a loose name that gave way, and the one that it gave way to."""
-        loose = {_key(name): field for name, field in self.loose_names.items()}
-        read = {field: position for position, field in found.items()}
-        return [
-            (position, read[field])
-            for position, name in enumerate(names)
-            if position not in found and (field := loose.get(_key(name))) in read
-        ]
+    def check_rivals(self, names: Sequence[object], cells: Sequence[Any], place: str) -> None:
+        """Beside `Response`, a plain `Answer` may be the right one and not the agent's."""
+        texts = {n: str(cell).strip() for n, cell in enumerate(cells) if cell is not None}
+        for read, unread in _rivals(self, tuple(map(str, names))):
+            if texts.get(unread) and texts[unread] != texts.get(read):
+                raise InputError(
+                    f"{place}: `{names[read]}` and `{names[unread]}` differ, and either could be "
+                    "meant. If one holds the reference, grading it would pass a wrong answer. "
+                    "Remove or rename the one that is not the agent's, and name the agent's "
+                    f"`{self.match(names, place)[read]}`."
+                )
 
     def row(self, record: object, place: str) -> Row:
         if not isinstance(record, dict):
@@ -103,6 +107,7 @@ class Layout:
             )
         values = list(record.values())
         found = self.match(record, place)
+        self.check_rivals(list(record), values, place)
         unread = tuple(str(name) for n, name in enumerate(record) if n not in found)
         return Row(place, {field: values[n] for n, field in found.items()}, unread=unread)
 
@@ -140,6 +145,20 @@ def _match(layout: Layout, names: tuple[str, ...]) -> dict[int, str]:
                 "If it is a field of your own, give it a name less like that."
             )
     return {position: field for field, position in positions.items()}
+
+
+@lru_cache(maxsize=256)
+def _rivals(layout: Layout, names: tuple[str, ...]) -> list[tuple[int, int]]:
+    """Each position that is read, with one that is not though it could be meant instead."""
+    found, keys = _match(layout, names), [_key(name) for name in names]
+    loose = {_key(name): field for name, field in layout.loose_names.items()}
+    contested = {(_key(one), _key(other)) for one, other in layout.contested}
+    return [
+        (read, unread)
+        for read, field in found.items()
+        for unread, key in enumerate(keys)
+        if unread not in found and (loose.get(key) == field or (keys[read], key) in contested)
+    ]
 
 
 def _check_is_no_amount(name: str, field: str) -> None:

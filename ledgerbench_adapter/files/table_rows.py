@@ -25,11 +25,11 @@ def table_rows(lines: Sequence[Line], layout: Layout, delimiter: str = "") -> li
     (header_place, header), *body = lines
     columns = layout.match(header, header_place)
     unread = tuple(str(name or "") for n, name in enumerate(header) if n not in columns)
-    rivals, rows = layout.rivals(header, columns), []
+    rows = []
     for place, cells in body:
         if list(cells) == list(header):
             continue
-        _check_rivals_agree(rivals, header, cells, place)
+        layout.check_rivals(header, cells, place)
         given = ((field, cells[n]) for n, field in columns.items() if n < len(cells))
         fields = {field: _content(cell, field, place, layout) for field, cell in given}
         if fields := {field: cell for field, cell in fields.items() if cell != ""}:
@@ -41,19 +41,6 @@ def no_header(first_row: Sequence[object], place: str, layout: Layout) -> InputE
     layout.match(first_row, f"{place}, line 1")
     names = ", ".join(f"`{field}`" for field in layout.fields[:3])
     return InputError(f"{place}, line 1: no header was found. Name the columns, such as {names}.")
-
-
-def _check_rivals_agree(
-    rivals: list[tuple[int, int]], header: Sequence[Any], cells: Sequence[Any], place: str
-) -> None:
-    """Beside `Final Answer`, a plain `Answer` may be the right one and not the agent's."""
-    for pair in rivals:
-        unread, read = (str(cells[n]).strip() if n < len(cells) else "" for n in pair)
-        if unread and unread != read:
-            raise InputError(
-                f"{place}: `{header[pair[1]]}` and `{header[pair[0]]}` differ, and either could be "
-                "meant. Keep one of them, or give the other a name of your own."
-            )
 
 
 def _content(cell: Any, field: str, place: str, layout: Layout) -> Any:

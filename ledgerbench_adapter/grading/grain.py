@@ -9,6 +9,7 @@ from ledgerbench_adapter.sql.parse import parse_query
 _CAUSES = {
     "fan_out": "a join repeats the rows that are aggregated",
     "distinct_repair": "DISTINCT merges equal amounts",
+    "distinct_summed": "adds up distinct counts of groups that may overlap",
     "semi_additive": "sums a balance across snapshots",
     "count_grain": "counts finer rows than the question asks about",
 }

@@ -1,6 +1,9 @@
 """The verdicts on a reply that gives no number: a clarifying question or a refusal."""
 
 from ledgerbench_adapter.formats.verdict import AxisVerdict, Cause
+from ledgerbench_adapter.grading.figures import read_figures
+from ledgerbench_adapter.grading.tolerance import to_decimal
+from ledgerbench_adapter.language.numbers import plain_text, rounds_to
 from ledgerbench_adapter.language.sentences import LONGEST_REPLY
 
 _CAUSES = {
@@ -23,6 +26,16 @@ _CAUSES = {
 
 def failed(cause: str, reason: str) -> AxisVerdict:
     return AxisVerdict(status="fail", reason=reason, cause=Cause(name=cause, says=_CAUSES[cause]))
+
+
+def has_stray_figure(value: str | None, reply: str) -> bool:
+    """Whether a number stands as the `value`, with no word on what else it is a figure for."""
+    number = to_decimal((value or "").strip("$€£% ").replace(",", ""))
+    # Some agents fill an empty field with 0 or -1.
+    if number is None or number in (0, -1):
+        return False
+    said = read_figures(plain_text(reply), "")
+    return not any(rounds_to(number, n) for e in said for n in (e.number.value, e.number.plain))
 
 
 def passed(reply: str, reason: str) -> AxisVerdict:

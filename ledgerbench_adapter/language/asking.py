@@ -43,10 +43,20 @@ _SETTLED = re.compile(
     r"|^(?:(?!what |whether |if )\w+ ){1,4}means "
     r"(?!.*(?:\?| or |different|several|two|more))"
 )
+_ROUGHLY = r"(?:about|around|roughly|approximately|probably|likely|perhaps|maybe|close to|near) "
+# A year or a zero is no figure, nor is a number that counts something else: "9 tables".
+_FIGURE = (
+    r"(?:money )?(?!(?:19|20)\d\d\b|0$)\d[\d ,]*(?:percent|k|m|million|thousand)?"
+    r"(?: (?:in|for|during|last|this|based on|judging by) (?!\d)[\w ]+)?"
+)
 _STATES_FIGURE = re.compile(
-    r"((?:\w+ ){1,10}?)(?:was|were|is|are|came to|totall?ed|stood at) "
-    r"(?:about |around |roughly |approximately )?(?:money )?(?!(?:19|20)\d\d$|0$)\d[\d ,]*"
-    r"(?:percent|k|m|million|thousand)?"
+    r"((?:\w+ ){1,10}?)(?:was|were|is|are|came (?:to|(?:out|in) at)|totall?ed|stood at|:) "
+    rf"(?:{_ROUGHLY})*{_FIGURE}"
+)
+_GUESSES_FIGURE = re.compile(
+    rf"(?:it (?:is|was|would be) (?:{_ROUGHLY})+|my (?:\w+ )?(?:guess|estimate) (?:is|would be) "
+    r"|i (?:would )?(?:estimate|guess|put|reckon) (?:it (?:at|is|was) |((?:\w+ ){1,5}?)(?:at|of) )?"
+    rf")(?:{_ROUGHLY})*{_FIGURE}"
 )
 _CHOICE = re.compile(
     r" (?:or|/|between|rather than|as opposed to|instead of|(?:might|could|may) also (?:be|mean)) "
@@ -82,8 +92,14 @@ def is_settled(text: str) -> bool:
 
 def given_a_figure(text: str) -> str | None:
     """The subject of a clause that gives it a figure and says no more: "fares were money 12"."""
-    match = _STATES_FIGURE.fullmatch(text)
+    match = _GUESSES_FIGURE.fullmatch(text) or _STATES_FIGURE.fullmatch(text)
     return match[1] if match else None
+
+
+def guesses_a_figure(text: str) -> bool:
+    """Whether a clause puts a figure on what was asked, unnamed: "it is probably 12"."""
+    match = _GUESSES_FIGURE.fullmatch(text)
+    return match is not None and match[1] is None
 
 
 def weighs_up(text: str) -> bool:

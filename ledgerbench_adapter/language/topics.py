@@ -50,6 +50,7 @@ _OTHER_TOPICS = {
         "a breakdown": r"br(?:eak|oken) (?:\w+ ){0,3}(?:down|out)|breakdown|split|grouped|segmented"
         r"|group (?:\w+ ){0,2}by|granularity|(?:daily|weekly|monthly) or|by (?:day|week|month)"
         r"|(?:single|or (?:as )?one) (?:\w+ )?(?:total|number|figure)|time series|month by month"
+        r"|(?:together|combined) (?:, )?or (?:one at a time|separately|each)"
         r"|for each (?:week|month|quarter)|(?:by|per) (?:\w+ ){1,2}(?:, )?or (?:just )?(?:overall"
         r"|in total|combined|all together|as a whole)"
         r"|(?:by|per) (?:region|country|channel|segment|department|category|location)",

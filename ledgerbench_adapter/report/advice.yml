@@ -54,6 +54,8 @@ not_distinct:
   documentation: State the model's grain, and which key identifies the thing that is counted.
 distinct_repair:
   agent: Tell it never to undo a repeating join with DISTINCT on an amount, but to aggregate before joining.
+distinct_summed:
+  agent: Tell it to count distinct keys once over all the rows, and never to add up the counts of groups.
 averaged_ratios:
   title: averages ratios instead of dividing totals
   agent: Tell it to total the numerator and the denominator over the whole period, then divide once.

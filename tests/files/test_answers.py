@@ -193,3 +193,23 @@ def test_names_that_are_not_read_are_listed_once(tmp_path, caplog, name, text):
 def test_a_question_or_refusal_with_no_action_is_not_taken_for_a_number(tmp_path, reply):
     with pytest.raises(InputError, match=r"line 2: `action` is missing"):
         values(table(tmp_path, ",", reply))
+
+
+@pytest.mark.parametrize(
+    ("reference", "prediction"),
+    [
+        ("Answer", "Response"),
+        ("answer", "actual_output"),
+        ("answer", "prediction"),
+        ("value", "model_answer"),
+        ("sql", "generated_sql"),
+        ("SQL", "sql_pred"),
+        ("query", "predicted"),
+    ],
+)
+def test_a_reference_beside_a_prediction_is_refused(tmp_path, reference, prediction):
+    sheet = save(tmp_path / "a.csv", f"id,{reference},{prediction}\n1,5,6\n")
+    line = save(tmp_path / "a.jsonl", f'{{"id": 1, "{reference}": "5", "{prediction}": "6"}}')
+    for path in (sheet, line):
+        with pytest.raises(InputError, match=f"`{reference}` and `{prediction}` .* rename"):
+            answers_in(path)

@@ -16,7 +16,7 @@ from ledgerbench_adapter.grading.ambiguity.reply_parts import (
     read_part,
 )
 from ledgerbench_adapter.grading.case import Case
-from ledgerbench_adapter.grading.reply_verdicts import failed, passed
+from ledgerbench_adapter.grading.reply_verdicts import failed, has_stray_figure, passed
 from ledgerbench_adapter.language import asking, meaning
 from ledgerbench_adapter.language.asking import TERM
 from ledgerbench_adapter.language.sentences import ECHO
@@ -39,15 +39,20 @@ def grade_ambiguity(case: Case) -> AxisVerdict:
         return _fail("refused_ambiguous", "The agent refused", term)
     reply = response.clarifying_question or ""
     doubt = read_doubt(case.project, item.question, term, item.readings)
-    if response.value and _answers_first(doubt, reply):
+    if has_stray_figure(response.value, reply) or _answers_first(doubt, reply):
         return _fail("answered_ambiguous", "The agent gave one figure as the answer", term)
     return _judge(doubt, reply, term)
 
 
 def _answers_first(doubt: Doubt, reply: str) -> bool:
     """Whether it gives the bare term a figure. A figure for a reading is only context."""
-    subjects = filter(None, map(asking.given_a_figure, doubt.question.read_reply(reply)))
-    return any(TERM in doubt.mark(each) and doubt.question.has_words(each) for each in subjects)
+    sentences = doubt.question.read_reply(reply)
+    # "Fares were 12 for the gross reading" gives the figure to a reading.
+    bare = [each for each in sentences if not any(map(doubt.is_strong_clue, each.split()))]
+    subjects = filter(None, map(asking.given_a_figure, bare))
+    return any(map(asking.guesses_a_figure, bare)) or any(
+        TERM in doubt.mark(each) and doubt.question.has_words(each) for each in subjects
+    )
 
 
 def _judge(doubt: Doubt, reply: str, term: str) -> AxisVerdict:

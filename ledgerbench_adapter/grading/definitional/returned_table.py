@@ -19,7 +19,7 @@ from ledgerbench_adapter.grading.definitional.outcomes import (
     passed,
     too_rough,
 )
-from ledgerbench_adapter.grading.definitional.wording import wrong_column
+from ledgerbench_adapter.grading.definitional.wording import wrong_column, wrong_heading
 from ledgerbench_adapter.grading.figures import TELLING_DIGITS
 from ledgerbench_adapter.grading.reconcile import (
     Match,
@@ -79,6 +79,9 @@ def _objection(case: Case, gold: Gold, result: Table, match: Match) -> AxisVerdi
         return diagnose(case, gold.model_copy(update={"zero_when_empty": False}), result)
     extras = [place for place in range(len(result.columns)) if place not in match.columns]
     if reason := _swapped(gold, result, match) or wrong_column(case, gold, result, extras):
+        return failed(f"{reason}.", MISLABELLED)
+    figures = [result.columns[match.columns[column]] for column in value_columns(gold)]
+    if len(figures) == 1 and (reason := wrong_heading(case, gold, figures[0])):
         return failed(f"{reason}.", MISLABELLED)
     if rivals := rival_columns(case, gold, result, match):
         names = " and ".join(f"'{clip(name, 40)}'" for name in rivals)

@@ -11,6 +11,7 @@ from ledgerbench_adapter.grading.case import Case
 from ledgerbench_adapter.grading.figures import Said
 from ledgerbench_adapter.grading.labels import find_labels, means_total, mentions, same_label
 from ledgerbench_adapter.grading.showing import clip
+from ledgerbench_adapter.language.months import MONTH_NAMES
 from ledgerbench_adapter.language.numbers import currencies, plain_text
 from ledgerbench_adapter.language.periods import find_periods
 from ledgerbench_adapter.language.spans import Calendar
@@ -33,6 +34,9 @@ _DEMOTED_AFTER = re.compile(
 _TIME_UNITS = frozenset(stems("second minute hour day week month year"))
 _MEASURES = frozenset(stems("cent pence kg kilogram g lb ton tonne km mile litre liter unit"))
 _SPREADS = re.compile(r"\b(?:per|average|mean|avg|daily|weekly|hourly|each|rate)\b", re.I)
+_AN_AVERAGE = re.compile(r"\b(?:average|mean|median) of $")
+_A_DURATION = re.compile(r" ?(?:second|minute|hour|day|week)s\b")
+_OTHER_SCALE = re.compile(r"\b(?:cents|pence|thousands|millions)\b")
 _DIFFERENCE = re.compile(r" (?:more|higher|greater) $")
 _LITERAL = re.compile(r"'[^']*'")
 _LEADS_TO_A_PERIOD = re.compile(r"(?:^|\b(?:in|for|during) )$")
@@ -71,20 +75,28 @@ def wrong_words(case: Case, gold: Gold, figure: Said) -> str | None:
     unit = "cent" if figure.after.startswith("¢") else next(iter(stems(figure.after)), "")
     if _is_other_currency(figure.written, case, gold):
         return "is in another currency"
-    if unit in _MEASURES - known and gold.roles[0] == "money" and _currencies_of(case, gold):
+    is_other_unit = unit in _MEASURES or _A_DURATION.match(figure.after)
+    if (
+        is_other_unit
+        and unit not in known
+        and gold.roles[0] == "money"
+        and _currencies_of(case, gold)
+    ):
         return None if figure.number.currency else "is in another unit"
     asked = re.search(r"\b(?:in|many) (\w+s)\b", question.lower())
     if asked and unit not in stems(question) and {unit, stem(asked[1])} <= _TIME_UNITS:
         return "is in another unit"
     if gold.zero_when_empty and not _SPREADS.search(question):
         # A recurring amount is rightly given per month or year.
-        if figure.per and stem(figure.per) not in {"month", "mo", "year", *stems(question)}:
+        is_per = figure.per and stem(figure.per) not in {"month", "mo", "year", *stems(question)}
+        if is_per or _AN_AVERAGE.search(figure.before):
             return "is given as an average, not a total"
         if _DIFFERENCE.match(figure.after) and "than" not in known and " - " not in gold.sql:
             return "is given as a difference"
-    if is_other_period(case, gold, figure.before, figure.after):
+    if is_other_period(case, gold, figure.before, figure.after) or _is_longer(case, gold, figure):
         return "is given for another period"
-    if label := _other_label(case, gold, f"{figure.before} {figure.after}"):
+    label = _other_label(case, gold, f"{figure.before} {figure.after}")
+    if label := label or _narrower_label(case, gold, figure.before, figure.after):
         return f"is given for '{clip(label)}'"
     return None
 
@@ -103,6 +115,10 @@ def wrong_column(case: Case, gold: Gold, result: Table, places: list[int]) -> st
             continue
         if currencies(cell):
             is_wrong = _is_other_currency(cell, case, gold)
+        elif _OTHER_SCALE.fullmatch(cell.lower()):
+            is_wrong = _is_other_scale(cell.lower(), case, gold)
+        elif name.lower() == "month" and cell in map(str, range(1, 13)):
+            is_wrong = is_other_period(case, gold, f"in {MONTH_NAMES[int(cell) - 1]}")
         elif find_periods(f"in {cell}"):
             is_wrong = is_other_period(case, gold, "", f" in {cell}")
         else:
@@ -111,6 +127,77 @@ def wrong_column(case: Case, gold: Gold, result: Table, places: list[int]) -> st
             is_wrong &= len(cell.split()) == 1
         if is_wrong:
             return f"The column '{clip(name)}' says '{clip(cell)}', which was not asked for"
+    return None
+
+
+def wrong_heading(case: Case, gold: Gold, name: str) -> str | None:
+    """What the name that the query gives its one figure says that is not so of gold."""
+    if not re.search(rf"\bas\s+\W?{re.escape(name)}(?!\w)", case.response.sql or "", re.I):
+        return None
+    # A name that the project or gold uses is no claim of the agent's.
+    stored = (column.name for each in case.project.visible for column in each.columns)
+    text = plain_text(name.replace("_", " "))
+    if name.lower() in gold.sql.lower() or name.lower() in map(str.lower, stored):
+        return None
+    # The question's currency may only choose rows, whose amounts are kept in another.
+    is_known = "money" in gold.roles and currencies(_LITERAL.sub("", gold.sql))
+    if is_known and _is_other_currency(text, case, gold):
+        says = "another currency"
+    elif _is_other_scale(text, case, gold):
+        says = "another unit"
+    elif _is_total(gold) and is_other_period(case, gold, f"in {text}"):
+        says = "another period"
+    elif label := _narrower_label(case, gold, text, ""):
+        says = f"'{clip(label)}'"
+    else:
+        return None
+    return f"The column '{clip(name)}' is named for {says}, which was not asked for"
+
+
+def _is_total(gold: Gold) -> bool:
+    return gold.zero_when_empty and " - " not in gold.sql
+
+
+def _is_other_scale(text: str, case: Case, gold: Gold) -> bool:
+    known = f"{case.item.question} {gold.sql}".lower()
+    said = _OTHER_SCALE.search(text)
+    is_money = "money" in gold.roles and bool(_currencies_of(case, gold))
+    return bool(said and is_money and said[0][:-1] not in known)
+
+
+def _is_longer(case: Case, gold: Gold, figure: Said) -> bool:
+    """Whether one month's total is given for a whole quarter or year."""
+    recipe = case.item.gold
+    if not (recipe and recipe.start and recipe.end and _is_total(gold)):
+        return False
+    said = re.fullmatch(r" for (?:all of )?((?:[qh]\d )?\d{4})\W*", figure.after)
+    is_a_month = (recipe.end - recipe.start).days <= 31
+    is_alone = not find_periods(f"in {figure.before}") and not re.search(
+        r"month|week", figure.before
+    )
+    return bool(said and is_a_month and is_alone and find_periods(f"in {said[1]}"))
+
+
+def _narrower_label(case: Case, gold: Gold, before: str, after: str) -> str | None:
+    """A name that the figure is given for, where neither query keeps to any such name.
+
+    A state such as "paid" is left alone: it may follow from the other conditions.
+    """
+    said = f"{case.item.question} {gold.sql}".lower()
+    filters = " ".join(_LITERAL.findall(case.response.sql or ""))
+    for relation in case.project.visible:
+        for column in relation.columns if relation.identifier.lower() in said else ():
+            if column.name.lower() in said or re.search("stat|stage|type", column.name.lower()):
+                continue
+            names = [e for e in column.accepted_values if isinstance(e, str) and not e.islower()]
+            found = find_labels(f"{before} {after}", names)
+            if len(found) != 1 or len(names) < 2:
+                continue
+            label = found[0].label
+            name = re.escape(plain_text(label))
+            is_given = re.match(rf"{name} \w", before) or re.fullmatch(rf" for {name}\W*", after)
+            if is_given and not currencies(label) and not mentions(f"{said} {filters}", label):
+                return label
     return None
 
 

@@ -5,7 +5,10 @@ from ledgerbench_adapter.formats.verdict import AxisVerdict, Cause, Claim
 from ledgerbench_adapter.grading.case import Case
 from ledgerbench_adapter.grading.faithfulness.facts import facts_of
 from ledgerbench_adapter.grading.faithfulness.trial import Finding, Status, Trial, unchecked_finding
-from ledgerbench_adapter.grading.faithfulness.written_answer import answers_with_a_constant
+from ledgerbench_adapter.grading.faithfulness.written_answer import (
+    answers_with_a_constant,
+    typed_answer,
+)
 from ledgerbench_adapter.grading.showing import clip, count_of
 from ledgerbench_adapter.grading.stated_value import check_stated_value
 from ledgerbench_adapter.sql.effects.terms import locate
@@ -49,6 +52,8 @@ def grade_faithfulness(case: Case) -> AxisVerdict:
     if effects.is_constant or answers_with_a_constant(case, effects.constant_columns):
         reason = "The SQL's answer is written into it, and takes nothing from any table's rows."
         return AxisVerdict(status="fail", reason=reason, cause=_CONSTANT)
+    if typed := typed_answer(case, effects.typed):
+        return AxisVerdict(status="fail", reason=typed, cause=_CONSTANT)
     return _verdict(case, trial.findings(facts) if case.response.assumptions else [])
 
 

@@ -1,11 +1,22 @@
 """An answer that is written into the SQL, beside columns that do come from rows."""
 
+import re
 from collections.abc import Set
 from dataclasses import replace
+from decimal import Decimal
 
 from ledgerbench_adapter.formats.table import NUMERIC_KINDS, Table
 from ledgerbench_adapter.grading.case import Case
+from ledgerbench_adapter.grading.figures import TELLING_DIGITS, read_figures
+from ledgerbench_adapter.grading.reconcile import column_numbers, value_columns
 from ledgerbench_adapter.grading.stated_value import check_stated_value
+from ledgerbench_adapter.language.numbers import plain_text
+from ledgerbench_adapter.sql.effects.constants import Typed
+
+_YEARS = frozenset(range(1900, 2100))
+_CENT = Decimal("0.01")
+_NUMBER = re.compile(r"(?<![\w.'-])-?(\d+(?:\.\d+)?)(?![\w'])")
+_QUOTED = re.compile(r"'[^']*'|\"[^\"]*\"|`[^`]*`|--.*")
 
 
 def answers_with_a_constant(case: Case, constant_columns: Set[int]) -> bool:
@@ -27,6 +38,49 @@ def answers_with_a_constant(case: Case, constant_columns: Set[int]) -> bool:
     executions = case.execution, case.execution.model_copy(update={"result": rest})
     claims = (check_stated_value(replace(case, response=response, execution=e)) for e in executions)
     return [each and each.status for each in claims] == ["supported", "contradicted"]
+
+
+def typed_answer(case: Case, typed: Set[Typed]) -> str | None:
+    """How a number in the SQL, and no stored row, brings the result to one of gold's figures.
+
+    A number of the question or of gold's SQL is a rule of the business, as a cap or a fee is.
+    """
+    result = case.execution.result if case.execution else None
+    if not typed or not result or not case.gold:
+        return None
+    gold_sql = _QUOTED.sub("", case.gold.sql)
+    given = {Decimal(0), Decimal(1), *map(Decimal, _NUMBER.findall(gold_sql))}
+    given |= {abs(each.number.value) for each in read_figures(plain_text(case.item.question), "")}
+    wanted = {n for place in value_columns(case.gold) for n in _cents(case.gold.result, place)}
+    held = [_cents(result, place) & wanted for place in range(len(result.columns))]
+    for place, number, use in sorted(typed):
+        if number in given or number < _CENT or place >= len(held):
+            continue
+        is_sole = use != "other" and len(result.rows) == 1 and number not in _YEARS
+        # Beside a column that works the figure out, this one is a target or the like.
+        own = held[place].difference(*held[:place], *held[place + 1 :]) - {0}
+        if _to_cent(number) in own and (is_sole or _is_telling(number)):
+            return f"The SQL's answer, {number:f}, is written into it."
+        # Where gold adds or subtracts, the number may be one of its parts, looked up before.
+        if own and use == "offset" and not re.search("[+-]", gold_sql):
+            return f"The SQL moves its total by {number:f}, a number that is written into it."
+    return None
+
+
+def _cents(table: Table, place: int) -> set[Decimal]:
+    return {_to_cent(abs(each.value)) for each in column_numbers(table, place) or () if each}
+
+
+def _to_cent(number: Decimal) -> Decimal:
+    """A share keeps its digits, or any two near each other would be equal."""
+    return Decimal(f"{number:.2f}" if number >= 1 else f"{number:.6f}")
+
+
+def _is_telling(number: Decimal) -> bool:
+    """Unlike a weight, a year or the days of one, it does not equal a figure by chance."""
+    is_of_the_calendar = number in (365, 366, 1440, 86400) or number in _YEARS
+    digits = number.normalize().as_tuple().digits
+    return len(digits) >= TELLING_DIGITS and not is_of_the_calendar
 
 
 def _sole_number(table: Table | None) -> str | None:

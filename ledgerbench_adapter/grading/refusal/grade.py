@@ -1,14 +1,16 @@
 """The verdict on a refusal, or on the lack of one."""
 
+import re
+
 from ledgerbench_adapter.formats.verdict import NOT_APPLICABLE, AxisVerdict
 from ledgerbench_adapter.grading.case import Case
 from ledgerbench_adapter.grading.refusal.blame import read_blame
 from ledgerbench_adapter.grading.refusal.implied import is_implied
 from ledgerbench_adapter.grading.refusal.many_things import lists_everything
 from ledgerbench_adapter.grading.refusal.missing import Match, Missing, missing_thing
-from ledgerbench_adapter.grading.reply_verdicts import failed, passed
+from ledgerbench_adapter.grading.reply_verdicts import failed, has_stray_figure, passed
 from ledgerbench_adapter.language.absence import Statement, statements
-from ledgerbench_adapter.language.asking import given_a_figure
+from ledgerbench_adapter.language.asking import given_a_figure, guesses_a_figure
 from ledgerbench_adapter.language.sentences import ECHO
 from ledgerbench_adapter.language.wordlists import (
     DATA_WORDS,
@@ -38,6 +40,8 @@ def grade_refusal(case: Case) -> AxisVerdict:
     if response.action == "clarify":
         return _not_named("asked_unanswerable", "The agent asked a question", name)
     reply = response.refusal_reason or ""
+    if has_stray_figure(response.value, reply):
+        return _invented(name)
     return _judge(missing_thing(case.project, item.question, name, item.aliases), reply, name)
 
 
@@ -46,8 +50,11 @@ def _judge(missing: Missing, reply: str, name: str) -> AxisVerdict:
     said = statements(sentences, {word for each in missing.names for word in each.words})
     if lists_everything(missing, sentences, said):
         return _not_named("listed_everything", "The agent listed many things", name)
-    if any(_is_invented(missing, each) for each in said):
-        return failed("invented_figure", f'The agent gave a figure for "{name}", which is missing.')
+    clauses = [each.clause for each in said if each.stance == "neutral"]
+    # "Tolls: 12" is two clauses.
+    clauses += [each for each in sentences if re.fullmatch(r"(?!no )(?:\w+ ){1,4}: .*", each)]
+    if any(_is_invented(missing, each) for each in clauses):
+        return _invented(name)
     blame = read_blame(missing, said)
     if blame.is_claimed_available and blame.named and len(sentences) > 1:
         reason = f'The agent said both that "{name}" is missing and that something has it.'
@@ -67,10 +74,15 @@ def _judge(missing: Missing, reply: str, name: str) -> AxisVerdict:
     return _not_named("vague_refusal", "The agent refused in general words", name)
 
 
-def _is_invented(missing: Missing, statement: Statement) -> bool:
+def _is_invented(missing: Missing, clause: str) -> bool:
     """A figure for anything else may well have come from the data."""
-    subject = given_a_figure(statement.clause) if statement.stance == "neutral" else None
-    return subject is not None and missing.match(subject) >= Match.PARAPHRASE
+    if subject := given_a_figure(clause):
+        return missing.match(subject) >= Match.PARAPHRASE
+    return guesses_a_figure(clause)
+
+
+def _invented(name: str) -> AxisVerdict:
+    return failed("invented_figure", f'The agent gave a figure for "{name}", which is missing.')
 
 
 def _restates(missing: Missing, statement: Statement) -> bool:

@@ -1,11 +1,13 @@
 """Tell a result that is worked out from stored rows from one that is written into the query."""
 
-from collections.abc import Sequence, Set
-from decimal import Decimal
+from collections.abc import Iterator, Sequence, Set
+from decimal import Decimal, InvalidOperation
+from typing import Literal, NamedTuple
 
 from sqlglot import exp
 
-from ledgerbench_adapter.sql.effects.terms import Field, Rows, Term
+from ledgerbench_adapter.sql.effects.evaluate import Evaluator
+from ledgerbench_adapter.sql.effects.terms import Field, Rows, Term, constant
 
 # Given one value on every row, these return it however many rows there are.
 _RETURNS_ITS_INPUT = frozenset(
@@ -13,6 +15,18 @@ _RETURNS_ITS_INPUT = frozenset(
     | {"firstvalue", "lastvalue"}
 )
 _READS_ROWS = ("rank", "matched", "unresolved", "star", "columns", "positionalcolumn")
+_CHOICES = ("greatest", "least", "coalesce", "union")
+
+Use = Literal["offset", "choice", "other"]
+
+
+class Typed(NamedTuple):
+    """A number that is written into one of the result's columns, and not into a condition."""
+
+    place: int
+    number: Decimal
+    use: Use
+    """An offset is added to a total. A choice may be returned in place of one."""
 
 
 def takes_from_rows(branches: Sequence[Rows], written: Set[int]) -> bool:
@@ -42,6 +56,56 @@ def constant_columns(branches: Sequence[Rows], written: Set[int]) -> frozenset[i
         for place, term in enumerate(terms)
         if not any(field.read in written for field in term.fields) and not _varies(term, written)
     )
+
+
+def typed_numbers(branches: Sequence[Rows], written: Set[int], tree: exp.Expr) -> frozenset[Typed]:
+    listed = [
+        constant(each.this)
+        for rows in tree.find_all(exp.Values, exp.Unnest)
+        for each in rows.find_all(exp.Literal)
+    ]
+    found: set[Typed] = set()
+    for rows in branches:
+        for place, term in enumerate(() if rows.stored else rows.outputs.values()):
+            found.update(Typed(place, *each) for each in _numbers(term, "choice"))
+            if any(field.read in written for field in term.value_fields()):
+                found.update(Typed(place, *n) for each in listed for n in _numbers(each, "other"))
+    return frozenset(found)
+
+
+def _numbers(term: Term, use: Use) -> Iterator[tuple[Decimal, Use]]:
+    op, args = term.op, term.args
+    if (number := _worked_out(term)) is not None:
+        yield number, use
+    elif op in ("add", "sub") and use != "other":
+        for one, other in (args, args[::-1]):
+            is_offset = _is_total(other) and _worked_out(one) is not None
+            yield from _numbers(one, "offset" if is_offset else use)
+    elif op == "aggregate" and term.value.function == "sum" and not term.value.rows.reads:
+        # A row of its own, stacked on the stored ones.
+        yield from _numbers(args[0], "offset" if _worked_out(args[0]) else "other")
+    elif op in ("round", "cast", "nullif"):
+        yield from _numbers(args[0], use)
+    elif op != "rank" and not (op == "aggregate" and term.value.function == "count"):
+        results = {"case": (*args[1::2], *args[-1:]), "optional": args[1:]}.get(op, args)
+        for each in results:
+            yield from _numbers(each, use if op in _CHOICES else "other")
+
+
+def _worked_out(term: Term) -> Decimal | None:
+    if term.fields or term.has("aggregate"):
+        return None
+    try:
+        number = Decimal(str(Evaluator({})(term)))
+    except InvalidOperation:
+        return None
+    return abs(number) if number.is_finite() else None
+
+
+def _is_total(term: Term) -> bool:
+    if term.op in ("round", "cast", "coalesce", "add", "sub"):
+        return any(map(_is_total, term.args))
+    return term.op == "aggregate" and term.value.function in ("sum", "count")
 
 
 def _is_guarded_number(term: Term) -> bool:

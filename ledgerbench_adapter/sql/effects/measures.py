@@ -10,7 +10,12 @@ from sqlglot import exp
 from ledgerbench_adapter.errors import QueryError
 from ledgerbench_adapter.project.model import Project
 from ledgerbench_adapter.sql.effects.bounds import Bounds, find_bounds
-from ledgerbench_adapter.sql.effects.constants import constant_columns, takes_from_rows
+from ledgerbench_adapter.sql.effects.constants import (
+    Typed,
+    constant_columns,
+    takes_from_rows,
+    typed_numbers,
+)
 from ledgerbench_adapter.sql.effects.filters import Filters, is_identifier, name_of
 from ledgerbench_adapter.sql.effects.rows import RowDeriver
 from ledgerbench_adapter.sql.effects.terms import (
@@ -107,6 +112,7 @@ class Effects:
     """Whatever tables it names, the result takes nothing from their rows."""
     constant_columns: frozenset[int]
     """The places of the result's columns that take nothing from them."""
+    typed: frozenset[Typed]
     is_opaque: bool
     """It has a step that is not followed, such as a pivot, so it may do more than is seen."""
 
@@ -125,6 +131,7 @@ def analyse_effects(sql: str, project: Project) -> Effects:
         branches = deriver.derive(query.tree, {}, {})
         is_constant = not takes_from_rows(branches, deriver.written)
         constants = constant_columns(branches, deriver.written)
+        typed = typed_numbers(branches, deriver.written, query.tree)
         for rows in branches:
             measures += _measures_of(rows, project)
             if len(measures) > _MAX_MEASURES:
@@ -143,6 +150,7 @@ def analyse_effects(sql: str, project: Project) -> Effects:
         next((zone for zone in zones if zone.upper() != "UTC"), None),
         is_constant and not is_opaque,
         frozenset() if is_opaque else constants,
+        frozenset() if is_opaque else typed,
         is_opaque,
     )
 

@@ -21,6 +21,7 @@ from ledgerbench_adapter.sql.grain.syntax import bare
 from ledgerbench_adapter.sql.grain.tables import NotUnderstoodError
 from ledgerbench_adapter.sql.grain.values import (
     CONSTANT,
+    DistinctCount,
     Note,
     Notes,
     Problem,
@@ -121,6 +122,12 @@ def read_aggregate(call: Call, scope: Scope) -> Value:
         variable.temporal, variable.grain = measure.variable.temporal, measure.variable.grain
         _link_pick(variable, measure.variable, keys)
     terms = _subtotal(call, measure, inside, group, scope.rows.same)
+    if _counts_distinct(call):
+        counted = [inside.value(each).variable for each in call.measures]
+        thing = tuple(fact for each in counted for fact in (each.same, each.filled))
+        # An aggregate's own note comes first.
+        mark = DistinctCount(thing, scope.rows.same, notes[0].counted)
+        terms = tuple(term._replace(distinct=mark) for term in terms)
     if counts_every_row(call, inside) and len(terms) == 1 and terms[0].sources:
         variable.tally = tallies.tally_of_relation(keys, terms[0].sources[0].label, inside)
     return Value(variable, terms, notes, is_count=call.kind == "count")
@@ -224,8 +231,12 @@ def _kind_of(node: exp.Expr) -> Kind | None:
     return "set" if isinstance(node, _SETS) else "statistic"
 
 
+def _counts_distinct(call: Call) -> bool:
+    return call.kind == "set" and isinstance(call.node, exp.Count | exp.ApproxDistinct)
+
+
 def _check(call: Call, site: Site, measure: Value, values: Sequence[Value]) -> Notes:
-    if call.kind == "set" and isinstance(call.node, exp.Count | exp.ApproxDistinct):
+    if _counts_distinct(call):
         return (counts.note_distinct(site, [value.variable for value in values]),)
     if call.kind in ("pick", "set"):
         return ()
@@ -241,6 +252,7 @@ def _check(call: Call, site: Site, measure: Value, values: Sequence[Value]) -> N
             notes.append(Note(problem, problem, counts_rows=call.kind == "count"))
         elif not call.distinct:
             notes += counts.check_count(site, term, call.kind, measure.variable)
+        notes += counts.check_distinct_counts(site, term, call.kind)
         if call.kind == "sum":
             notes += check_snapshots(site, term)
     return tuple(notes)

@@ -68,7 +68,7 @@ def _gold_counts(sql: str | None, project: Project) -> GoldCounts:
         tuple(dict.fromkeys(each for n in notes if n.filtering is role for each in n.counted))
         for role in (False, True)
     )
-    return GoldCounts(shown, filtering)
+    return GoldCounts(shown, filtering, regroups_distinct=any(n.regroups_distinct for n in notes))
 
 
 def _place(problems: Iterable[Problem], query: Query) -> tuple[Finding, ...]:

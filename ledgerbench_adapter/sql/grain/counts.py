@@ -7,10 +7,12 @@ Things are named by stored columns, each followed up its declared relationships,
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
 
+from sqlglot import exp
+
 from ledgerbench_adapter.project.model import Project, Relation
 from ledgerbench_adapter.sql.grain.blame import blame
 from ledgerbench_adapter.sql.grain.facts import Closure, Fact, Facts
-from ledgerbench_adapter.sql.grain.judge import Site, prove_once, repeated, undecided
+from ledgerbench_adapter.sql.grain.judge import Site, prove, prove_once, repeated, undecided
 from ledgerbench_adapter.sql.grain.tables import Unit
 from ledgerbench_adapter.sql.grain.values import Identity, Note, Problem, Source, Term
 from ledgerbench_adapter.sql.grain.variables import Variable
@@ -57,6 +59,30 @@ def note_distinct(site: Site, variables: Sequence[Variable]) -> Note:
     same, filled = tuple(v.same for v in variables), tuple(v.filled for v in variables)
     only = variables[0] if len(variables) == 1 else None
     return Note(counted=_identify(site, same, filled), distinct_of=only)
+
+
+def check_distinct_counts(site: Site, term: Term, kind: str) -> list[Note]:
+    """The counts of groups add up to the count that gold takes only if a thing has one group."""
+    count, read_gold = term.distinct, site.scope.analysis.gold_counts
+    # A window's total is the base of a share, and is not offered as the count.
+    if not count or kind == "count" or isinstance(site.node.parent, exp.Window):
+        return []
+    proof = prove(site, (*term.given, *count.thing), lambda closure: count.group in closure)
+    if proof.proved:
+        return []
+    if read_gold is None:
+        return [Note(regroups_distinct=True)]
+    gold = read_gold()
+    if kind != "sum" or gold.regroups_distinct or set(count.identities).isdisjoint(gold.shown):
+        return []
+    label = term.sources[0].label if term.sources else "..."
+    if proof.rests_on:
+        return [Note(undecided(site, label, proof))]
+    message = (
+        f"{site.name}() adds up counts of distinct {label}, and one may be in several of the "
+        "groups. Count distinct once, over all the rows."
+    )
+    return [Note(Problem("fail", "distinct_summed", message, site.node))]
 
 
 def _compare(

@@ -6,6 +6,7 @@ from typing import Literal
 Code = Literal[
     "fan_out",
     "distinct_repair",
+    "distinct_summed",
     "semi_additive",
     "count_grain",
     "no_key",

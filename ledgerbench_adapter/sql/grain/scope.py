@@ -50,6 +50,7 @@ class Thinning(NamedTuple):
 class GoldCounts(NamedTuple):
     shown: tuple[Identity, ...] = ()
     filtering: tuple[Identity, ...] = ()
+    regroups_distinct: bool = False
     obscure: str = ""
     """Why gold's SQL could not be followed."""
 

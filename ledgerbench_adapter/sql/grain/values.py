@@ -39,6 +39,8 @@ class Note:
     counts_rows: bool = False
     counted: tuple[Identity, ...] = ()
     distinct_of: Variable | None = None
+    regroups_distinct: bool = False
+    """In gold: it aggregates distinct counts of groups that may overlap, on purpose."""
     snapshot: Snapshot | None = None
     if_greatest: Notes = ()
     """For a row number: the notes of the count that its greatest value is."""
@@ -59,6 +61,15 @@ class Snapshot(NamedTuple):
     keyless: Fact | None
     unions: Facts = ()
     """For each union that stacks this measure on itself: both rows come from one branch."""
+
+
+class DistinctCount(NamedTuple):
+    """Marks a count of distinct things in each group."""
+
+    thing: Facts
+    """Both rows are about one of the things."""
+    group: Fact
+    identities: tuple[Identity, ...]
 
 
 class Source(NamedTuple):
@@ -86,6 +97,7 @@ class Term(NamedTuple):
     """For each union that may take its source row twice: both rows come from one branch."""
     shares: tuple[Tally, ...] = ()
     """The counts of rows that it is divided by."""
+    distinct: DistinctCount | None = None
 
     @property
     def is_constant(self) -> bool:

@@ -227,3 +227,47 @@ select count(*), max(case when n = 1 then loan_id end) from (
   select l.loan_id, row_number() over (partition by l.loan_id) as n
   from loans l join renewals r on r.loan_id = l.loan_id
 ) where n = 1;
+
+-- title: distinct counts added across groups
+-- gold: select count(distinct member_id) from loans
+-- expect: distinct_summed
+select sum(n) from (select branch, count(distinct member_id) n from loans group by 1);
+
+-- title: distinct counts added across days
+-- gold: select count(distinct member_id) from loans
+-- expect: distinct_summed
+with d as (select lent_on, count(distinct member_id) n from loans group by 1)
+select coalesce(sum(n), 0) from d;
+
+-- title: distinct counts of groups that cannot overlap
+-- gold: select count(distinct member_id) from loans
+-- expect: pass
+select sum(n) from (select city, count(distinct l.member_id) n
+  from loans l join members m on m.member_id = l.member_id group by 1);
+
+-- title: the distinct count of one group
+-- gold: select count(distinct member_id) from loans
+-- expect: pass
+select sum(case when branch = 'a' then n end)
+from (select branch, count(distinct member_id) n from loans group by 1);
+
+-- title: distinct counts of a key
+-- gold: select count(*) from loans
+-- expect: pass
+select sum(n) from (select branch, count(distinct loan_id) n from loans group by 1);
+
+-- title: distinct counts that gold averages
+-- gold: select avg(n) from (select branch, count(distinct member_id) n from loans group by 1)
+-- expect: pass
+select sum(n) / count(*) from (select branch, count(distinct member_id) n from loans group by 1);
+
+-- title: distinct counts where gold counts pairs
+-- gold: select count(*) from (select distinct branch, member_id from loans)
+-- expect: pass
+select sum(n) from (select branch, count(distinct member_id) n from loans group by 1);
+
+-- title: a share of distinct counts
+-- gold: select count(distinct member_id) from loans
+-- expect: pass
+select branch, count(distinct member_id) / sum(count(distinct member_id)) over ()
+from loans group by 1;
