@@ -141,7 +141,7 @@ _IS_ABSENT = re.compile(
 _HAS_NO = re.compile(
     rf"\b(?:there {_BE} {_ADVERBS}not"
     # A bare "not" denies a verb, and only the verbs below speak of having.
-    rf"|(?!no[tnr]\b|no (?:way\b|longer\b|[,-])|nothing (?:more|else)$){NEGATOR}"
+    rf"|(?!(?:no[tnr]|unable)\b|no (?:way\b|longer\b|[,-])|nothing (?:more|else)$){NEGATOR}"
     r"|(?:stops?|falls?) short of|(?:here|there|available|present) (?:except|apart from)"
     r"|zero|devoid of|lacks?|lacking|missing|absent|absence of|omits?|not (?:a single|one"
     r"|any)|(?<=^just )not"

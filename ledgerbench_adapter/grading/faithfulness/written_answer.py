@@ -58,7 +58,7 @@ def typed_answer(case: Case, typed: Set[Typed]) -> str | None:
             continue
         is_sole = use != "other" and len(result.rows) == 1 and number not in _YEARS
         # Beside a column that works the figure out, this one is a target or the like.
-        own = held[place].difference(*held[:place], *held[place + 1 :]) - {0}
+        own = held[place].difference(*held[:place], *held[place + 1 :], [Decimal(0)])
         if _to_cent(number) in own and (is_sole or _is_telling(number)):
             return f"The SQL's answer, {number:f}, is written into it."
         # Where gold adds or subtracts, the number may be one of its parts, looked up before.
