@@ -7,6 +7,7 @@ from datetime import datetime, timedelta, timezone
 import pytest
 import sqlglot
 
+from ledgerbench_adapter import load_run
 from ledgerbench_adapter.errors import QueryError
 from ledgerbench_adapter.integrations import history_sql
 from ledgerbench_adapter.integrations.history_rows import VerdictRow, verdict_rows
@@ -87,7 +88,8 @@ def test_a_publish_that_dies_is_never_whole_and_the_next_repairs_it(here, monkey
     )
     assert set(select(here, f"{sizes} group by 1")) in ({(1, 1)}, {(1, 1), (12, 12)})
     run("publish", here / "a")
-    assert list(map(len, everything(here))) == [1, 10, 12]
+    scores = load_run(here / "a").summary.books["open"].scores
+    assert list(map(len, everything(here))) == [1, len(scores), 12]
 
 
 def test_rows_that_went_missing_are_put_back(here):
