@@ -1,6 +1,7 @@
 """The main job."""
 
-from contextlib import closing
+import logging
+from contextlib import closing, suppress
 from dataclasses import replace
 from datetime import datetime, timezone
 from itertools import count
@@ -19,6 +20,7 @@ from ledgerbench_adapter.api.suites import choose_suite
 from ledgerbench_adapter.errors import InputError, UnreachableError
 from ledgerbench_adapter.files.answers_file import read_answers
 from ledgerbench_adapter.files.suite_file import Suite, read_suite
+from ledgerbench_adapter.formats.run import RunInfo
 from ledgerbench_adapter.formats.wire import Budget
 from ledgerbench_adapter.report.thresholds import Thresholds
 from ledgerbench_adapter.runner.asking import ask
@@ -27,11 +29,13 @@ from ledgerbench_adapter.runner.evidence import gather
 from ledgerbench_adapter.runner.folder import RunFolder
 from ledgerbench_adapter.runner.judging import ask_judge, with_judgements
 from ledgerbench_adapter.runner.plan import Plan
-from ledgerbench_adapter.runner.preparing import Exam, prepare
+from ledgerbench_adapter.runner.preparing import Exam, continued, prepare
 from ledgerbench_adapter.runner.progress import Progress, silent
-from ledgerbench_adapter.runner.record import RunRecord
+from ledgerbench_adapter.runner.record import Evidence, RunRecord
 from ledgerbench_adapter.runner.scoring import score
 from ledgerbench_adapter.workspace import Workspace
+
+_log = logging.getLogger("ledgerbench_adapter")
 
 
 def grade(settings: Settings, *, progress: Progress = silent) -> Run:
@@ -42,7 +46,10 @@ def grade(settings: Settings, *, progress: Progress = silent) -> Run:
     recorded = _recorded_agent(settings, given)
     progress("Reading the project", 0, None)
     with open_project(settings) as workspace:
-        folder = _choose_folder(settings, workspace.target.project_dir)
+        project_dir = workspace.target.project_dir
+        folder = _choose_folder(settings, project_dir)
+        if is_resumed := settings.resume and folder.holds_a_run():
+            settings = _with_stored_limits(settings, folder.read_info())
         baseline = checked_baseline(settings.baseline, folder.path)
         if settings.suite is None:
             progress("Writing questions", 0, None)
@@ -55,27 +62,26 @@ def grade(settings: Settings, *, progress: Progress = silent) -> Run:
             settings.agent, _agent_options(settings, environment), workspace, KnownItems(chosen)
         )
         with closing(agent):
-            resumed = folder if settings.resume and folder.holds_a_run() else None
-            exam = prepare(
-                workspace,
-                _plan(settings, chosen.suite, baseline, environment),
-                agent,
-                resumed,
-                progress,
-            )
-            with folder.keeping_results(overwrite=not settings.resume):
-                if not resumed:
+            plan = _plan(settings, chosen.suite, baseline, environment)
+            exam = prepare(workspace, plan, agent, progress)
+            # Again, since another run may have taken the folder meanwhile.
+            folder = folder if is_resumed else _choose_folder(settings, project_dir)
+            with folder.locked(), folder.keeping_results(overwrite=not is_resumed):
+                if is_resumed:
+                    exam = continued(exam, folder)
+                else:
                     folder.clear()
-                return _sit(exam, workspace, folder, progress)
+                _warn_of_earlier_gold(exam, folder)
+                return _sit(exam, workspace, folder, settings.suite, progress)
 
 
-def _sit(exam: Exam, workspace: Workspace, folder: RunFolder, progress: Progress) -> Run:
-    folder.write_items(exam.items.values())
-    folder.write_project(exam.project)
-    folder.write_gold(exam.gold)
-    folder.write_info(exam.info)
-    folder.reopen()
-    replies = ask(exam, workspace.warehouse, folder.append_trace, progress)
+def _sit(
+    exam: Exam, workspace: Workspace, folder: RunFolder, suite: Path | None, progress: Progress
+) -> Run:
+    workspace.gold.withdraw_cache()
+    start = Evidence(exam.project, exam.items, exam.gold, exam.earlier)
+    with folder.out_of_reach(exam.info, start, suite) as keep:
+        replies = ask(exam, workspace.warehouse, keep, progress)
     progress("Grading", 0, None)
     evidence, stop = gather(workspace, exam, replies)
     folder.write_project(evidence.project)
@@ -126,6 +132,40 @@ def check_settings(settings: Settings) -> None:
         raise InputError("--agent-env takes a name, with no value. Set that in the environment.")
     if settings.resume and settings.overwrite:
         raise InputError("--resume keeps a run and --overwrite replaces it. Give one of them.")
+
+
+def _with_stored_limits(settings: Settings, info: RunInfo) -> Settings:
+    """A resumed run keeps its gate and budgets, unless new ones are given."""
+    stored = {
+        "fail_under": info.fail_under,
+        "weights": info.weights,
+        "baseline": Path(info.baseline) if info.baseline else None,
+        "max_cost": info.max_cost,
+        "max_agent_calls": info.max_agent_calls,
+        "price": info.price,
+        "timeout": info.profile.budget.timeout_s,
+        "max_calls": info.profile.budget.max_calls,
+    }
+    kept = {name: stored[name] for name in stored.keys() - settings.model_fields_set}
+    return settings.model_copy(update=kept)
+
+
+def _warn_of_earlier_gold(exam: Exam, folder: RunFolder) -> None:
+    """Other runs are the user's records, which stay readable while this one goes on."""
+    if not exam.info.profile.agent.startswith(("cmd:", "python:")):
+        return
+    for gold in folder.path.resolve().parent.glob("*/gold.jsonl"):
+        if gold.parent == folder.path.resolve() or not gold.is_relative_to(Path.cwd()):
+            continue
+        with suppress(InputError):
+            profile = RunFolder(gold.parent).read_info().profile
+            if profile.suite_digest == exam.info.profile.suite_digest:
+                _log.warning(
+                    "Warning: %s holds the answers to these questions, under the agent's working "
+                    "directory. If the agent reads files, move earlier runs elsewhere.",
+                    gold.parent.relative_to(Path.cwd()),
+                )
+                return
 
 
 def _recorded_agent(settings: Settings, suite: Suite | None) -> RecordedAgent | None:

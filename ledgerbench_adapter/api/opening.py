@@ -7,6 +7,7 @@ from dataclasses import replace
 from ledgerbench_adapter.api.hiding import with_hidden
 from ledgerbench_adapter.api.settings import Settings, dbt_options
 from ledgerbench_adapter.errors import InputError
+from ledgerbench_adapter.files.writing import make_ignored_folder
 from ledgerbench_adapter.language.phrasing import some_of
 from ledgerbench_adapter.project.options import find_project_dir
 from ledgerbench_adapter.warehouse.profile import resolve_target
@@ -47,5 +48,6 @@ def _open(settings: Settings) -> Workspace:
             run = cloud.trigger_and_wait(job, settings.dbt_cloud_wait)
         else:
             run = cloud.latest_success(job)
+        make_ignored_folder(folder)
         cloud.download_artifacts(run, folder)
     return open_target(replace(target, artifacts_dir=folder))

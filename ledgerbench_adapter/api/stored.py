@@ -31,15 +31,17 @@ def regrade(
     """Grade stored traces again and redraw the reports, as `ledgerbench-dbt report` does."""
     if tolerance is not None and not 0 <= tolerance < 1:
         raise InputError(f"--tolerance is {tolerance}. Give a share, such as 0.01 for 1%.")
-    record = regraded_record(Path(folder), tolerance)
     given = {"fail_under": fail_under, "weights": weights}
     gate = validate(Settings, {k: v for k, v in given.items() if v is not None}, "Options")
     changes = {name: getattr(gate, name) for name in gate.model_fields_set}
     if baseline is not None:
         changes["baseline"] = checked_baseline(Path(baseline), Path(folder))
-    record = replace(record, info=record.info.model_copy(update=changes))
     stored = RunFolder(Path(folder))
-    with stored.keeping_results():
+    # First, so that a folder that holds no run is not made or locked.
+    stored.read_info()
+    with stored.locked(), stored.keeping_results():
+        record = regraded_record(stored.path, tolerance)
+        record = replace(record, info=record.info.model_copy(update=changes))
         run = conclude(record, stored.path)
         stored.write_verdicts(record.verdicts)
         stored.write_info(record.info)

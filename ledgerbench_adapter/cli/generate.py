@@ -30,7 +30,7 @@ def generate(out: str | None, dry_run: bool, **flags: Any) -> None:
     """
     from ledgerbench_adapter.api.opening import open_project
     from ledgerbench_adapter.api.suites import choose_suite
-    from ledgerbench_adapter.files.suite_writer import write_suite
+    from ledgerbench_adapter.files.suite_writer import check_replaceable, replace_suite
     from ledgerbench_adapter.suite.coverage import describe_coverage
 
     settings = settings_from(flags)
@@ -39,10 +39,12 @@ def generate(out: str | None, dry_run: bool, **flags: Any) -> None:
         return
     if not out:
         raise click.UsageError("Missing option '--out'.")
+    check_replaceable(Path(out))
     with progress_bar() as progress, open_project(settings) as workspace:
         progress("Writing questions", 0, None)
         chosen = choose_suite(workspace, settings)
-    write_suite(Path(out), chosen.suite.items)
+    receipts = workspace.artifacts.target_dir / "ledgerbench" / "suites"
+    replace_suite(Path(out), chosen.suite.items, receipts)
     if chosen.coverage:
         print_text(describe_coverage(chosen.coverage) + "\n")
     if chosen.own:

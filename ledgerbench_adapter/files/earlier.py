@@ -2,7 +2,8 @@
 
 import os
 import shutil
-from collections.abc import Collection, Iterator
+import tempfile
+from collections.abc import Collection, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from itertools import count
 from pathlib import Path
@@ -11,26 +12,30 @@ from ledgerbench_adapter.files.writing import WriteError, explained
 
 
 @contextmanager
-def restored_on_failure(folder: Path, names: Collection[str], log: str) -> Iterator[None]:
+def restored_on_failure(
+    folder: Path, names: Collection[str], aside: Mapping[str, str]
+) -> Iterator[None]:
     """Put `names` back as they were if a write fails. They may be replaced, never edited.
 
-    A new `log` may have cost money, so it is kept beside the earlier one.
+    The new files in `aside` may have cost money, so they are kept under their other name.
     """
-    kept = folder / ".earlier"
-    shutil.rmtree(kept, ignore_errors=True)
+    with explained(Path("The temporary folder (TMPDIR)")):
+        # Not in `folder`, where an agent could read them.
+        kept = Path(tempfile.mkdtemp(prefix="ledgerbench-"))
     is_whole = True
     try:
-        with explained(folder):
-            kept.mkdir()
+        with explained(kept):
             for name in (name for name in names if (folder / name).is_file()):
                 _link(folder / name, kept / name)
         try:
             yield
         except WriteError as error:
             is_whole = False
-            with explained(folder):
-                note = _set_aside(folder / log, kept / log) if log in names else ""
+            note = "".join(_set_aside(folder / old, folder / new) for old, new in aside.items())
+            try:
                 _restore(folder, kept, names)
+            except OSError:
+                raise WriteError(f"{error} The earlier results are in {kept}.{note}") from error
             is_whole = True
             raise WriteError(f"{error} The earlier results are as they were.{note}") from error
     finally:
@@ -55,18 +60,18 @@ def _link(source: Path, target: Path) -> None:
         shutil.copy2(source, target)
 
 
-def _set_aside(log: Path, earlier: Path) -> str:
-    aside = log.with_suffix(f".unfinished{log.suffix}")
+def _set_aside(log: Path, aside: Path) -> str:
     with suppress(OSError):
-        if log.stat().st_size and not (earlier.exists() and log.samefile(earlier)):
+        if log.stat().st_size:
             os.replace(log, aside)
             return f" The new replies are in {aside.name}."
     return ""
 
 
 def _restore(folder: Path, kept: Path, names: Collection[str]) -> None:
+    # All are removed first, to make room where the earlier ones come back as copies.
     for name in names:
-        if (kept / name).exists():
-            os.replace(kept / name, folder / name)
-        elif (folder / name).is_file():
+        if (folder / name).is_file():
             (folder / name).unlink()
+    for path in kept.iterdir():
+        _link(path, folder / path.name)

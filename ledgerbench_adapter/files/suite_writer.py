@@ -1,25 +1,63 @@
 """Write a suite in the format that its file's suffix names."""
 
 import csv
+import hashlib
 import io
 import json
+import logging
 import sys
 from collections.abc import Sequence
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
 import yaml
 
 from ledgerbench_adapter.errors import InputError
+from ledgerbench_adapter.files.earlier import keep_a_copy
 from ledgerbench_adapter.files.item_fields import SUITE
 from ledgerbench_adapter.files.item_reader import RECIPES
 from ledgerbench_adapter.files.records import YAML_SUFFIXES
-from ledgerbench_adapter.files.suite_file import parse_suite
+from ledgerbench_adapter.files.suite_file import parse_suite, read_suite
 from ledgerbench_adapter.files.table_rows import GUARDED_FORMULA
-from ledgerbench_adapter.files.writing import explained, write_bytes
+from ledgerbench_adapter.files.writing import WriteError, explained, write_bytes
 from ledgerbench_adapter.formats.suite import Item
 
+_log = logging.getLogger("ledgerbench_adapter")
 _Records = list[dict[str, Any]]
+
+
+def check_replaceable(path: Path) -> None:
+    """Refuse a file that holds anything but a suite."""
+    if not _has_content(path):
+        return
+    try:
+        read_suite(path)
+    except InputError as error:
+        raise InputError(
+            f"{path} exists and does not read as a suite, so it was not replaced. "
+            "Choose another --out, or delete the file."
+        ) from error
+
+
+def replace_suite(path: Path, items: Sequence[Item], receipts: Path) -> None:
+    """Write a suite, and keep a copy of the one that was there unless it is ours, unedited.
+
+    `receipts` is a folder with an empty file for each suite that we wrote, named by its digest.
+    """
+    is_edited = _has_content(path) and not (receipts / _digest(path)).exists()
+    copy = keep_a_copy(path) if is_edited else None
+    try:
+        write_suite(path, items)
+    finally:
+        if copy and _digest(copy) == _digest(path):
+            copy.unlink()
+        elif copy:
+            _log.warning("Warning: %s may hold your edits. It is kept as %s.", path, copy.name)
+    if path.is_file():
+        # Without a receipt, the next suite only leaves a needless copy.
+        with suppress(WriteError):
+            write_bytes(receipts / _digest(path), b"")
 
 
 def write_suite(path: Path, items: Sequence[Item]) -> None:
@@ -34,6 +72,14 @@ def write_suite(path: Path, items: Sequence[Item]) -> None:
             "Write it as .jsonl."
         )
     write_bytes(path, content or lines)
+
+
+def _has_content(path: Path) -> bool:
+    return path.is_file() and path.stat().st_size > 0
+
+
+def _digest(path: Path) -> str:
+    return hashlib.sha256(path.read_bytes()).hexdigest()
 
 
 def _render(records: _Records, suffix: str) -> bytes | None:

@@ -40,6 +40,17 @@ def write_lines(path: Path, records: Iterable[BaseModel], *, sparse: bool = Fals
             file.write(record.model_dump_json(exclude_defaults=sparse).encode() + b"\n")
 
 
+def make_ignored_folder(path: Path) -> None:
+    """A folder that we make holds warehouse rows, which do not belong in git."""
+    if not path.is_dir():
+        write_text(path / ".gitignore", "*\n")
+
+
+def drafts_of(path: Path) -> list[Path]:
+    """The half-written copies of `path` that a killed process left."""
+    return list(path.parent.glob(f".{path.name}.{'[0-9a-f]' * 32}"))
+
+
 @contextmanager
 def _replacing(path: Path) -> Iterator[Path]:
     """Where to write, so that `path` changes only once all of it is written."""

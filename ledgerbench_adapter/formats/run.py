@@ -54,6 +54,10 @@ class RunInfo(Record):
     weights: dict[Axis, float] = {}
     baseline: str | None = None
     """The folder of the run that this one must not fall below."""
+    max_cost: float | None = None
+    max_agent_calls: int | None = None
+    price: tuple[float, float] | None = None
+    """US dollars for a million tokens in, and out."""
     tolerance: float | None = None
     """Set where the verdicts were graded again with this in place of each item's own."""
     profile: ExecutionProfile

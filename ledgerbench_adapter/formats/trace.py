@@ -32,6 +32,9 @@ class Trace(Record):
     raw_reply: str | None = None
     """Kept where the reply was not understood."""
     execution: Execution | None = None
+    moved_gold: tuple[Table, ...] = ()
+    """Where the data moved during the run: gold's results so far. The last two were taken just
+    before and after `execution`."""
     tool_calls: tuple[Execution, ...] = ()
     usage: Usage = Usage()
     latency_s: float | None = None

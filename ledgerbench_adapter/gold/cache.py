@@ -41,6 +41,14 @@ class CompileCache:
             raise InputError(problem)
         return sql
 
+    def withdraw(self) -> None:
+        """Keep the entries in memory alone until `flush`, since an agent could read the file."""
+        with self._lock:
+            self._changed |= bool(self._stored)
+            for path in self._path.parent.glob("compiled.*"):
+                with contextlib.suppress(OSError):
+                    path.unlink()
+
     def flush(self) -> None:
         with self._lock:
             if not self._changed:

@@ -114,6 +114,10 @@ class GoldSource:
             result = None
         return mistake.model_copy(update={"result": result})
 
+    def withdraw_cache(self) -> None:
+        """Leave no compiled SQL on disk until `close`."""
+        self._cache.withdraw()
+
     def close(self) -> None:
         """Save what was compiled. The warehouse stays open."""
         self._cache.flush()

@@ -42,7 +42,7 @@ def tolerance_notes(summary: Summary) -> list[str]:
 
 def resume_notes(summary: Summary) -> list[str]:
     # A budget covers a run's earlier attempts too, so the same one would stop it again at once.
-    budget = " and a larger budget, or none" if summary.status == "over_budget" else ""
+    budget = " and a larger budget" if summary.status == "over_budget" else ""
     return [] if summary.complete else [f"Continue the run with --resume{budget}."]
 
 

@@ -1,5 +1,6 @@
 """Step 2: ask the questions that have no reply yet."""
 
+import logging
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
@@ -8,12 +9,15 @@ from ledgerbench_adapter.formats.trace import Trace
 from ledgerbench_adapter.runner.brakes import Brakes, Stop
 from ledgerbench_adapter.runner.examiner import Examiner, wants_follow_up
 from ledgerbench_adapter.runner.execution import Executor
+from ledgerbench_adapter.runner.moved_data import Retaker
 from ledgerbench_adapter.runner.plan import Question
 from ledgerbench_adapter.runner.preparing import Exam
 from ledgerbench_adapter.runner.progress import Progress
 from ledgerbench_adapter.runner.record import counted_traces
 from ledgerbench_adapter.runner.scoring import verdict_of
 from ledgerbench_adapter.warehouse.base import Warehouse
+
+_log = logging.getLogger("ledgerbench_adapter")
 
 
 @dataclass(frozen=True)
@@ -34,6 +38,9 @@ def ask(
     due = [q for q in planned if _is_due(exam, q, latest.get((q.item.id, q.book, q.repeat)))]
     head_start = len(planned) - len(due) - len(attempts)
 
+    if not due:
+        _log.warning("Nothing was asked: every question of this run already has its reply.")
+
     def keep(trace: Trace) -> None:
         grade = partial(verdict_of, exam.project, exam.items[trace.item_id], exam.gold)
         trace = exam.redactor.trace(trace, grade, run_again)
@@ -44,7 +51,10 @@ def ask(
     progress("Asking", head_start + len(attempts), len(planned))
     brakes, executor = Brakes(exam.plan, exam.earlier), Executor(exam.project, warehouse)
     run_again = partial(executor.execute, timeout_s=exam.plan.budget.timeout_s)
-    examiner = Examiner(exam.project, exam.plan, exam.agent, exam.requests, executor, brakes)
+    retaker = Retaker(exam.project, exam.gold, warehouse)
+    examiner = Examiner(
+        exam.project, exam.plan, exam.agent, exam.requests, executor, brakes, retaker
+    )
     examiner.ask_all(due, keep)
     return Replies(counted_traces(exam.items, attempts), brakes.stop)
 

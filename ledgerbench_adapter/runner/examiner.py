@@ -22,6 +22,7 @@ from ledgerbench_adapter.project.model import Project
 from ledgerbench_adapter.runner.brakes import Brakes, Stop
 from ledgerbench_adapter.runner.execution import Executor
 from ledgerbench_adapter.runner.follow_up import follow_up_item
+from ledgerbench_adapter.runner.moved_data import Retaker
 from ledgerbench_adapter.runner.plan import Plan, Question
 from ledgerbench_adapter.runner.requests import RequestMaker
 
@@ -36,6 +37,7 @@ class Examiner:
     requests: RequestMaker
     executor: Executor
     brakes: Brakes
+    retaker: Retaker
 
     def ask_all(self, questions: list[Question], keep: Callable[[Trace], None]) -> None:
         """`keep` gets each trace as it arrives, on the thread that asked."""
@@ -97,6 +99,11 @@ class Examiner:
             tool_calls=tuple(map(_shortened, turn.calls)),
             usage=self._priced(turn.usage),
         ).model_copy(update=fields)
+        try:
+            trace = self.retaker.beside_gold(question.item, trace)
+        except UnreachableError as fault:
+            # The reply was paid for, so it is kept.
+            self.brakes.halt(Stop("incomplete", str(fault)))
         self.brakes.observe(trace)
         return trace
 

@@ -2,18 +2,25 @@
 
 import json
 import logging
-import os
 import threading
-from collections.abc import Iterable, Iterator
-from contextlib import AbstractContextManager, nullcontext, suppress
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager, nullcontext, suppress
 from pathlib import Path
 from typing import TypeVar
 
+from filelock import FileLock, Timeout
 from pydantic import BaseModel, TypeAdapter, ValidationError
 
-from ledgerbench_adapter.errors import InputError
+from ledgerbench_adapter.errors import InputError, UnreachableError
 from ledgerbench_adapter.files.earlier import keep_a_copy, restored_on_failure
-from ledgerbench_adapter.files.writing import explained, write_lines, write_text
+from ledgerbench_adapter.files.writing import (
+    drafts_of,
+    explained,
+    make_ignored_folder,
+    write_bytes,
+    write_lines,
+    write_text,
+)
 from ledgerbench_adapter.formats.base import FORMAT_VERSION, Record
 from ledgerbench_adapter.formats.gold import Gold
 from ledgerbench_adapter.formats.run import JudgeReply, RunInfo
@@ -22,10 +29,13 @@ from ledgerbench_adapter.formats.summary import GateResult, Summary
 from ledgerbench_adapter.formats.trace import Trace
 from ledgerbench_adapter.formats.verdict import Verdict
 from ledgerbench_adapter.project.model import Project
+from ledgerbench_adapter.runner.journal import disguised, recognised
+from ledgerbench_adapter.runner.record import Evidence
 
 Model = TypeVar("Model", bound=BaseModel)
 _log = logging.getLogger("ledgerbench_adapter")
-_INPUTS = ("suite.jsonl", "project.json", "gold.jsonl")
+_JOURNAL = "replies.jsonl"
+_RECORD = ("suite.jsonl", "project.json", "gold.jsonl", "traces.jsonl", "judge.jsonl")
 _RESULTS = (
     "verdicts.jsonl",
     "summary.json",
@@ -45,6 +55,7 @@ class RunFolder:
     def __init__(self, path: Path) -> None:
         self.path = path
         self._traces = path / "traces.jsonl"
+        self._journal = path / _JOURNAL
         self._append_lock = threading.Lock()
 
     def holds_a_run(self) -> bool:
@@ -53,14 +64,66 @@ class RunFolder:
     def stores_suite_as(self, path: Path) -> bool:
         return path.resolve() == (self.path / "suite.jsonl").resolve()
 
-    def keeping_results(self, *, overwrite: bool = False) -> AbstractContextManager[None]:
+    @contextmanager
+    def locked(self) -> Iterator[None]:
+        """Make the folder, and be its only writer. The lock ends with the process."""
+        make_ignored_folder(self.path)
+        lock = FileLock(self.path / ".lock", timeout=0)
+        with explained(self.path):
+            try:
+                lock.acquire()
+            except Timeout as error:
+                raise InputError(
+                    f"{self.path} is in use by another run. Wait for it to end, or give this one "
+                    "another --out."
+                ) from error
+        try:
+            yield
+        finally:
+            lock.release()
+
+    @contextmanager
+    def keeping_results(self, *, overwrite: bool = False) -> Iterator[None]:
         """If a write fails inside, the folder holds the results that it held before."""
-        if not (self.path / "verdicts.jsonl").exists():
-            return nullcontext()
-        names = ["run.json", *_INPUTS, *_RESULTS]
-        # Traces that are only added to stay, so that no reply is paid for twice.
-        names += [self._traces.name] if overwrite else []
-        return restored_on_failure(self.path, names, log=self._traces.name)
+        is_graded = self._has_info() and (self.path / "verdicts.jsonl").exists()
+        names = ["run.json", *_RECORD, *_RESULTS]
+        # A resumed run's journal stays where it is, so that no reply is paid for twice.
+        aside = {_JOURNAL: "traces.unfinished.jsonl"} if overwrite else {}
+        try:
+            with restored_on_failure(self.path, names, aside) if is_graded else nullcontext():
+                yield
+        finally:
+            self._drop_spent_journal()
+
+    @contextmanager
+    def out_of_reach(
+        self, info: RunInfo, start: Evidence, suite: Path | None
+    ) -> Iterator[Callable[[Trace], None]]:
+        """While an agent runs, the folder holds `run.json` and the journal, and no answers.
+
+        Yields the function that records a trace. On the way out the record is written, whatever
+        ended the asking. `suite` is the user's own file, which a kill must not cost them.
+        """
+        attempts = list(start.traces)
+        judge_log = _whole_lines(self.path / "judge.jsonl")
+        write_lines(self._journal, (disguised(trace, start.items) for trace in attempts))
+        self.write_info(info)
+        spared = "suite.jsonl" if suite and self.stores_suite_as(suite) else None
+        self._remove(*(name for name in (*_RESULTS, *_RECORD) if name != spared))
+
+        def record(trace: Trace) -> None:
+            attempts.append(trace)
+            self._append(self._journal, disguised(trace, start.items))
+
+        try:
+            yield record
+        finally:
+            if judge_log:
+                write_bytes(self.path / "judge.jsonl", judge_log)
+            self.write_items(start.items.values())
+            self.write_project(start.project)
+            self.write_gold(start.gold)
+            self.write_traces(attempts)
 
     def write_info(self, info: RunInfo) -> None:
         write_text(self.path / "run.json", info.model_dump_json(indent=2) + "\n")
@@ -80,25 +143,15 @@ class RunFolder:
 
     def clear(self) -> None:
         """In a folder with no run, a file that has the name of a run's file is somebody's own."""
-        names = ("run.json", "traces.jsonl", *_INPUTS, *_RESULTS)
+        names = ("run.json", _JOURNAL, *_RECORD, *_RESULTS)
         for name in () if self._has_info() else names:
             if (path := self.path / name).is_file():
                 copy = keep_a_copy(path)
                 _log.warning("Warning: the run replaces %s. It is kept as %s.", path, copy.name)
-        self._remove("run.json", "traces.jsonl", *_RESULTS)
+        self._remove("run.json", _JOURNAL, "traces.jsonl", *_RESULTS)
 
-    def reopen(self) -> None:
-        """Get ready for more traces. Old results go, or a killed run could seem to have passed."""
-        self._remove(*_RESULTS)
-        for path in (self._traces, self.path / "judge.jsonl"):
-            if path == self._traces or path.exists():
-                whole = _whole_lines(path)
-                with explained(path), path.open("ab") as file:
-                    file.truncate(min(len(whole), file.tell()))
-                    file.write(whole[file.seek(0, os.SEEK_END) :])
-
-    def append_trace(self, trace: Trace) -> None:
-        self._append(self._traces, trace)
+    def write_traces(self, attempts: Iterable[Trace]) -> None:
+        write_lines(self._traces, attempts)
 
     def append_judge_reply(self, reply: JudgeReply) -> None:
         self._append(self.path / "judge.jsonl", reply)
@@ -137,8 +190,28 @@ class RunFolder:
     def read_traces(self) -> list[Trace]:
         return list(self._read_log(Trace, "traces.jsonl"))
 
+    def read_attempts(self, items: dict[str, Item]) -> list[Trace]:
+        """What a resumed run starts from. A journal holds every trace, and maybe later ones."""
+        if self._journal.exists():
+            return recognised(self._read_log(Trace, _JOURNAL), items)
+        return [trace for trace in self.read_traces() if trace.item_id in items]
+
+    def require_record(self) -> None:
+        if self._journal.exists() and not self._traces.exists():
+            raise UnreachableError(
+                f"{self.path} is still being asked, or was killed. Replies kept so far: "
+                f"{_line_count(self._journal)}. Gold is stored only once the asking ends, so they "
+                f"cannot be graded yet. Repeat its `grade` command with `--resume --out "
+                f"{self.path}`, which asks only the rest."
+            )
+
     def read_verdicts(self) -> list[Verdict]:
         return list(self._read_log(Verdict, "verdicts.jsonl"))
+
+    def _drop_spent_journal(self) -> None:
+        with suppress(InputError):
+            if self._traces.exists() and _line_count(self._traces) >= _line_count(self._journal):
+                self._remove(_JOURNAL)
 
     def _has_info(self) -> bool:
         with suppress(InputError):
@@ -157,9 +230,11 @@ class RunFolder:
         return _parse_lines(model, _whole_lines(self.path / name), self.path / name)
 
     def _remove(self, *names: str) -> None:
+        """With the drafts of them that a kill left behind."""
         for name in names:
-            with explained(self.path / name):
-                (self.path / name).unlink(missing_ok=True)
+            for path in (self.path / name, *drafts_of(self.path / name)):
+                with explained(path):
+                    path.unlink(missing_ok=True)
 
 
 def project_json(project: Project) -> str:
@@ -174,6 +249,10 @@ def _whole_lines(path: Path) -> bytes:
     except ValueError:
         return head + newline
     return head + newline + tail + b"\n"
+
+
+def _line_count(path: Path) -> int:
+    return _whole_lines(path).count(b"\n")
 
 
 def _parse_lines(model: type[Model], content: bytes, path: Path) -> Iterator[Model]:

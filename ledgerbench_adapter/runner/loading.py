@@ -9,8 +9,9 @@ from ledgerbench_adapter.runner.scoring import score
 
 
 def load_record(path: Path) -> RunRecord:
-    """With the verdicts as stored. A run that was killed has none, so it is graded now."""
+    """With the verdicts as stored. A run killed while grading has none, so it is graded now."""
     folder = RunFolder(path)
+    folder.require_record()
     info, items = folder.read_info(), folder.read_items()
     traces, verdicts = counted_traces(items, folder.read_traces()), folder.read_verdicts()
     asked, graded = ([(e.item_id, e.book, e.repeat) for e in each] for each in (traces, verdicts))
@@ -24,6 +25,7 @@ def load_record(path: Path) -> RunRecord:
 def regraded_record(path: Path, tolerance: float | None) -> RunRecord:
     """Graded afresh by this release. `tolerance` replaces every item's own."""
     folder = RunFolder(path)
+    folder.require_record()
     info = folder.read_info().model_copy(update={"tolerance": tolerance})
     items = folder.read_items()
     traces = counted_traces(items, folder.read_traces())

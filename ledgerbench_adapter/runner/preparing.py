@@ -1,7 +1,7 @@
 """Step 1: all that can go wrong before a question is asked, so that a slip costs no agent call."""
 
 import uuid
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime, timezone
 from importlib.metadata import version
 
@@ -35,13 +35,11 @@ class Exam:
     judge: Judge | None
     requests: RequestMaker
     redactor: Redactor
-    earlier: tuple[Trace, ...]
+    earlier: tuple[Trace, ...] = ()
     """Every attempt of the run that this one continues."""
 
 
-def prepare(
-    workspace: Workspace, plan: Plan, agent: Agent, resumed: RunFolder | None, progress: Progress
-) -> Exam:
+def prepare(workspace: Workspace, plan: Plan, agent: Agent, progress: Progress) -> Exam:
     """Nothing is written."""
     project = workspace.project
     judge = Judge(plan.judge, plan.environment) if plan.judge else None
@@ -62,10 +60,13 @@ def prepare(
         fail_under=plan.fail_under,
         weights=plan.weights,
         baseline=plan.baseline,
+        max_cost=plan.max_cost,
+        max_agent_calls=plan.max_agent_calls,
+        price=plan.price,
         profile=redactor.record(profile),
     )
     return Exam(
-        info=_continued(info, resumed) if resumed else info,
+        info=info,
         plan=plan,
         project=project,
         items={item.id: item for item in plan.suite.items},
@@ -74,17 +75,18 @@ def prepare(
         judge=judge,
         requests=requests,
         redactor=redactor,
-        earlier=tuple(resumed.read_traces()) if resumed else (),
     )
 
 
-def _continued(info: RunInfo, folder: RunFolder) -> RunInfo:
+def continued(exam: Exam, folder: RunFolder) -> Exam:
+    """`exam`, as the rest of the run that `folder` holds."""
     earlier = folder.read_info()
-    if differences := earlier.profile.differences(info.profile):
+    if differences := earlier.profile.differences(exam.info.profile):
         raise InputError(
             f"{folder.path} cannot be resumed, because its profile has changed "
             f"({'; '.join(differences)}). Restore what changed, or start a new run with "
             "another --out."
         )
     kept = ("run_id", "started_at", "warehouse_queries")
-    return info.model_copy(update={name: getattr(earlier, name) for name in kept})
+    info = exam.info.model_copy(update={name: getattr(earlier, name) for name in kept})
+    return replace(exam, info=info, earlier=tuple(folder.read_attempts(exam.items)))

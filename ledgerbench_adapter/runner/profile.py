@@ -35,7 +35,7 @@ def profile_of(
         suite_digest=_digest(i.model_dump_json(exclude_defaults=True) for i in plan.suite.items),
         project_digest=_digest([project_json(project)]),
         data_digest=_digest(
-            f"{i.id} {_values(gold[i.id].result)}" for i in plan.suite.items if i.id in gold
+            f"{i.id} {list(values_of(gold[i.id].result))}" for i in plan.suite.items if i.id in gold
         ),
     )
 
@@ -44,9 +44,9 @@ def _digest(parts: Iterable[str]) -> str:
     return hashlib.sha256("\n".join(sorted(parts)).encode()).hexdigest()[:16]
 
 
-def _values(table: Table) -> list[str]:
+def values_of(table: Table) -> tuple[str, ...]:
     """Neither the order of rows nor the last digits of a float are the same each time."""
-    return sorted(
+    rows = (
         repr(
             [
                 f"{Decimal(cell):.8e}" if cell and kind == "float" else cell
@@ -55,3 +55,4 @@ def _values(table: Table) -> list[str]:
         )
         for row in table.rows
     )
+    return tuple(sorted(rows))

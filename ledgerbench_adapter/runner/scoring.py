@@ -1,5 +1,7 @@
 """Step 4: grade each reply, once. A pure function of what the run folder holds."""
 
+from functools import partial
+
 from ledgerbench_adapter.formats.gold import Gold
 from ledgerbench_adapter.formats.run import RunInfo
 from ledgerbench_adapter.formats.suite import Item
@@ -8,6 +10,7 @@ from ledgerbench_adapter.formats.verdict import Verdict
 from ledgerbench_adapter.grading.grade import grade_trace
 from ledgerbench_adapter.project.model import Project
 from ledgerbench_adapter.runner.follow_up import follow_up_item
+from ledgerbench_adapter.runner.moved_data import grade_beside_gold
 from ledgerbench_adapter.runner.record import Evidence, RunRecord
 
 
@@ -23,7 +26,7 @@ def score(info: RunInfo, evidence: Evidence) -> RunRecord:
 
 
 def verdict_of(project: Project, item: Item, gold: dict[str, Gold], trace: Trace) -> Verdict:
-    verdict = grade_trace(project, item, gold.get(item.id), trace)
+    verdict = grade_beside_gold(partial(grade_trace, project, item), gold.get(item.id), trace)
     if trace.follow_up is None:
         return verdict
     second = verdict_of(project, follow_up_item(item, project), gold, trace.follow_up)

@@ -19,7 +19,7 @@ def stored_runs(tmp_path, monkeypatch):
         folder.write_project(run.project)
         folder.write_gold(run.gold)
         folder.write_verdicts(run.verdicts)
-        folder.append_trace(*run.traces)
+        folder.write_traces(run.traces)
 
 
 def test_it_prints_the_changes_and_draws_the_page():

@@ -114,7 +114,8 @@ def test_a_budget_stops_the_run_and_never_passes_a_gate(ask, project_dir, usage,
         assert len(server.calls) == len(read_lines(project_dir / "run/verdicts.jsonl")) == calls
         summary = json.loads((project_dir / "run/summary.json").read_text())
         assert summary["gate"]["status"] == "failed"
-        ask(server, "--resume")
+        usage = {"cost_usd": 0.4}
+        ask(server, "--resume", "--max-cost", 100, "--max-agent-calls", 100)
         assert len(server.calls) == 8
 
 

@@ -47,8 +47,10 @@ def test_a_stopped_run_goes_on_where_it_was(project_dir, how, status):
         hang.unlink()
         assert b"Traceback" not in process.communicate()[1]
     assert process.returncode == status
-    run(*flags, "--resume")
     (folder,) = (project_dir / "ledgerbench-runs").iterdir()
+    if how == signal.SIGKILL:
+        assert "Replies kept so far: 2" in run("report", folder, status=3)
+    run(*flags, "--resume")
     assert len(asked.read_text().split()) == 5
     assert (summary_of(folder)["graded"], summary_of(folder)["business_correct"]) == (4, 1)
 

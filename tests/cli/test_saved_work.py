@@ -17,7 +17,7 @@ def test_a_second_run_compiles_nothing(project_dir, monkeypatch):
     assert not compiles
 
 
-def test_verdicts_made_on_arrival_are_those_of_grading_afresh(project_dir):
+def test_a_run_s_verdicts_are_those_of_grading_its_folder(project_dir):
     run("grade", "--limit", 30, "--out", "run")
     first = read_lines(project_dir / "run" / "verdicts.jsonl")
     assert any(line["gold"]["mistakes"] for line in read_lines(project_dir / "run" / "gold.jsonl"))

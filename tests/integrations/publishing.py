@@ -31,8 +31,7 @@ def store(folder, run, hours_ago=None, **changes):
     stored.write_items(run.items.values())
     stored.write_gold(run.gold)
     stored.write_verdicts(run.verdicts)
-    for trace in run.traces:
-        stored.append_trace(trace)
+    stored.write_traces(run.traces)
     return folder
 
 
