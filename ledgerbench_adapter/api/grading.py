@@ -31,6 +31,7 @@ from ledgerbench_adapter.runner.judging import ask_judge, with_judgements
 from ledgerbench_adapter.runner.plan import Plan
 from ledgerbench_adapter.runner.preparing import Exam, continued, prepare
 from ledgerbench_adapter.runner.progress import Progress, silent
+from ledgerbench_adapter.runner.pseudonyms import Pseudonyms
 from ledgerbench_adapter.runner.record import Evidence, RunRecord
 from ledgerbench_adapter.runner.scoring import score
 from ledgerbench_adapter.workspace import Workspace
@@ -79,11 +80,15 @@ def _sit(
     exam: Exam, workspace: Workspace, folder: RunFolder, suite: Path | None, progress: Progress
 ) -> Run:
     workspace.gold.withdraw_cache()
-    start = Evidence(exam.project, exam.items, exam.gold, exam.earlier)
+    pseudonyms = Pseudonyms(exam.project, exam.items.values(), exam.gold)
+    start = pseudonyms.evidence(Evidence(exam.project, exam.items, exam.gold, exam.earlier))
     with folder.out_of_reach(exam.info, start, suite) as keep:
-        replies = ask(exam, workspace.warehouse, keep, progress)
+        replies = ask(
+            exam, workspace.warehouse, lambda each: keep(pseudonyms.trace(each)), progress
+        )
     progress("Grading", 0, None)
     evidence, stop = gather(workspace, exam, replies)
+    evidence = pseudonyms.evidence(evidence)
     folder.write_project(evidence.project)
     folder.write_gold(evidence.gold)
     record, stop = _judged(score(exam.info, evidence), exam, folder, stop)

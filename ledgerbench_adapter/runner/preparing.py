@@ -19,6 +19,7 @@ from ledgerbench_adapter.runner.judging import Judge
 from ledgerbench_adapter.runner.plan import Plan
 from ledgerbench_adapter.runner.profile import profile_of
 from ledgerbench_adapter.runner.progress import Progress
+from ledgerbench_adapter.runner.pseudonyms import resumable
 from ledgerbench_adapter.runner.requests import RequestMaker
 from ledgerbench_adapter.runner.secrets import Redactor
 from ledgerbench_adapter.workspace import Workspace
@@ -89,4 +90,4 @@ def continued(exam: Exam, folder: RunFolder) -> Exam:
         )
     kept = ("run_id", "started_at", "warehouse_queries")
     info = exam.info.model_copy(update={name: getattr(earlier, name) for name in kept})
-    return replace(exam, info=info, earlier=tuple(folder.read_attempts(exam.items)))
+    return replace(exam, info=info, earlier=tuple(map(resumable, folder.read_attempts(exam.items))))

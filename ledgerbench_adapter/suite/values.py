@@ -7,7 +7,7 @@ from itertools import permutations
 
 from ledgerbench_adapter.language.english import head, humanise
 from ledgerbench_adapter.language.words import stem, stems, words
-from ledgerbench_adapter.suite.personal import looks_personal
+from ledgerbench_adapter.suite.personal import look_personal
 from ledgerbench_adapter.suite.profile import Value
 
 # "The North region", "the card payment method".
@@ -28,7 +28,7 @@ _LONGEST_VALUE = 40
 
 def sayable(values: Sequence[Value]) -> list[Value]:
     """The values that a question can name without doubt, and without naming a person."""
-    if any(map(looks_personal, values)):
+    if look_personal(values):
         return []
     spellings = Counter(spoken_value(value).lower() for value in values)
     return [

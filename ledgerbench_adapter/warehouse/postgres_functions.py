@@ -127,7 +127,8 @@ def _functions_in_metrics(project: Project) -> set[str]:
     texts = [
         *(text for each in metrics for text in (*each.filters, each.expr or "")),
         *(each.measure.expr for each in metrics if each.measure),
-        *(part.expr for each in models for part in (*each.dimensions, *each.entities)),
+        *(dimension.expr for each in models for dimension in each.dimensions),
+        *(entity.expr for each in models for entity in each.entities),
     ]
     return set(re.findall(r"(\w+)\s*\(", " ".join(texts).lower()))
 

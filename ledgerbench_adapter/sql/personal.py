@@ -1,0 +1,124 @@
+"""Which columns of a query's result may hold cells of a column that is marked personal."""
+
+from collections.abc import Iterator
+
+from sqlglot import exp
+
+from ledgerbench_adapter.errors import QueryError
+from ledgerbench_adapter.project.model import Project
+from ledgerbench_adapter.sql.parse import Query, parse_query
+
+# No cell comes out of a tally or a test, nor of what only picks or orders rows.
+_OPAQUE = (
+    *(exp.Count, exp.CountIf, exp.ApproxDistinct, exp.Sum, exp.Avg, exp.Predicate),
+    *(exp.Where, exp.Join, exp.Group, exp.Having, exp.Order),
+)
+# These move cells between columns without naming them.
+_UNTRACEABLE = (exp.Columns, exp.Pivot, exp.PositionalColumn, exp.TableColumn, exp.Star)
+
+
+def reads_personal_table(sql: str, project: Project) -> bool:
+    """By its text alone, so that it holds for a query that cannot be analysed."""
+    text = sql.lower()
+    named = (each for each in project.relations.values() if each.identifier.lower() in text)
+    return any(column.personal for relation in named for column in relation.columns)
+
+
+def personal_outputs(sql: str, project: Project, width: int) -> set[int]:
+    """Their positions. Where cells cannot be followed through the query, all of them."""
+    if not reads_personal_table(sql, project):
+        return set()
+    try:
+        query = parse_query(sql, project)
+    except QueryError:
+        return set(range(width))
+    if not any(column.personal for relation in query.relations for column in relation.columns):
+        return set()
+    outputs = query.tree.selects
+    if len(outputs) != width or not _is_traceable(query.tree):
+        return set(range(width))
+    flow = _Flow(query)
+    return {
+        place
+        for branch in _branches(query.tree)
+        for place, output in enumerate(branch.selects)
+        if flow.carries(output)
+    }
+
+
+def personal_literals(sql: str, project: Project) -> set[str]:
+    """The texts that `sql` looks for in a personal column."""
+    if not reads_personal_table(sql, project):
+        return set()
+    try:
+        query = parse_query(sql, project)
+    except QueryError:
+        return set()
+    flow = _Flow(query)
+    return {
+        side.name
+        for test in query.tree.find_all(exp.EQ, exp.NEQ, exp.In)
+        if any(map(flow.carries, test.iter_expressions()))
+        for side in test.iter_expressions()
+        if side.is_string
+    }
+
+
+class _Flow:
+    """Goes by names: where two steps of a query share one, both are taken to be personal."""
+
+    def __init__(self, query: Query) -> None:
+        tables = list(query.tree.find_all(exp.Table))
+        self._marked = {
+            (qualifier, column.name)
+            for table in tables
+            if (relation := query.relation_of(table))
+            for column in relation.columns
+            if column.personal
+            for qualifier in (table.alias_or_name, "")
+        }
+        derived = [
+            *(table.alias_or_name for table in tables if not query.relation_of(table)),
+            *(each.alias for each in query.tree.find_all(exp.Subquery, exp.Lateral, exp.Unnest)),
+        ]
+        named = list(_named_values(query.tree))
+        while carried := [name for name, value in named if self.carries(value)]:
+            self._marked.update((source, name) for source in (*derived, "") for name in carried)
+            named = [each for each in named if each[0] not in carried]
+
+    def carries(self, value: exp.Expr) -> bool:
+        return any(
+            isinstance(node, exp.Column) and (node.table, node.name) in self._marked
+            for node in value.walk(prune=_is_opaque)
+            if not _is_opaque(node)
+        )
+
+
+def _is_opaque(node: exp.Expr) -> bool:
+    # In `string_agg(name order by id)`, the order wraps the value.
+    is_wrapper = isinstance(node, exp.Order) and node.this is not None
+    return (isinstance(node, _OPAQUE) and not is_wrapper) or node.arg_key == "partition_by"
+
+
+def _is_traceable(tree: exp.Query) -> bool:
+    sources = {each.name for each in tree.find_all(exp.TableAlias)}
+    whole_rows = (c for c in tree.find_all(exp.Column) if not c.table and c.name in sources)
+    unnamed = (
+        n for n in tree.find_all(*_UNTRACEABLE) if not n.find_ancestor(exp.Count, exp.Exists)
+    )
+    by_name = (each for each in tree.find_all(exp.SetOperation) if each.args.get("by_name"))
+    return not any(True for nodes in (whole_rows, unnamed, by_name) for _ in nodes)
+
+
+def _named_values(tree: exp.Query) -> Iterator[tuple[str, exp.Expr]]:
+    for query in tree.find_all(exp.Select, exp.SetOperation):
+        for branch in _branches(query):
+            names = (each.alias_or_name for each in query.selects)
+            yield from zip(names, branch.selects, strict=False)
+    for alias in tree.find_all(exp.TableAlias):
+        yield from ((column.name, alias.parent or alias) for column in alias.columns)
+
+
+def _branches(query: exp.Query) -> list[exp.Select]:
+    inner = query.walk(prune=lambda node: isinstance(node, exp.Select | exp.With))
+    return [node for node in inner if isinstance(node, exp.Select)]
