@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 from ledgerbench_adapter import limits
-from ledgerbench_adapter.audit.findings import Check, Finding
+from ledgerbench_adapter.audit.findings import Check, Fate, Finding
 from ledgerbench_adapter.formats.gold import Gold
 from ledgerbench_adapter.formats.suite import Item, Recipe
 from ledgerbench_adapter.formats.table import Table
@@ -27,6 +27,7 @@ class Bench:
     gold: Gold | None = None
     findings: list[Finding] = field(default_factory=list)
     outcomes: dict[tuple[Group, str], bool] = field(default_factory=dict)
+    fates: list[Fate] = field(default_factory=list)
 
     @property
     def project(self) -> Project:

@@ -20,6 +20,15 @@ Check = Literal[
     "equal_readings",
     "not_missing",
     "cheat",
+    "mistake_passes",
+]
+# What became of a mistake that was played against a question.
+Fate = Literal[
+    "failed as asked",
+    "failed on other rows",
+    "no rows tried differ: fragile",
+    "no rows tried differ",
+    "passed, though rows differ",
 ]
 
 
@@ -54,6 +63,8 @@ class AuditReport:
     cheating_agents: tuple[Tally, ...]
     """By agent: the items on which it was business-correct."""
     warehouse_queries: int
+    fates: tuple[tuple[Fate, int], ...] = ()
+    """Of every mistake against every question, how many met each fate."""
 
     @property
     def passed(self) -> bool:

@@ -8,6 +8,7 @@ from ledgerbench_adapter.audit.absence import Holdings, check_missing
 from ledgerbench_adapter.audit.agents import check_cheating_agents, check_honest_agents
 from ledgerbench_adapter.audit.bench import Bench, Group
 from ledgerbench_adapter.audit.currencies import check_currencies
+from ledgerbench_adapter.audit.every_mistake import check_every_mistake
 from ledgerbench_adapter.audit.findings import AuditReport, Tally
 from ledgerbench_adapter.audit.open_book import OpenBook, check_open_book
 from ledgerbench_adapter.audit.sanity import check_gold_grain, check_has_value
@@ -41,6 +42,7 @@ def audit_suite(
         honest_agents=_tallies(benches, "honest_agents"),
         cheating_agents=_tallies(benches, "cheating_agents"),
         warehouse_queries=workspace.warehouse.query_count - queries_before,
+        fates=tuple(Counter(fate for bench in benches for fate in bench.fates).most_common()),
     )
 
 
@@ -82,6 +84,7 @@ class _Auditor:
         check_open_book(bench, self._book.text_for(bench.item, bench.gold))
         check_honest_agents(bench)
         check_trap(bench)
+        check_every_mistake(bench)
 
 
 def _tallies(benches: Sequence[Bench], group: Group) -> tuple[Tally, ...]:

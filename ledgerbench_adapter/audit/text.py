@@ -8,6 +8,9 @@ from ledgerbench_adapter.audit.findings import AuditReport, Finding, Tally
 def describe_audit(report: AuditReport) -> str:
     parts = (
         _mistakes(report),
+        _table(
+            ("Every mistake on every question", "Plays"), [(f, str(n)) for f, n in report.fates]
+        ),
         _scores("Must pass", report.honest_agents),
         _scores("Must get nowhere: an agent that", report.cheating_agents),
         _findings("Doubts, which do not fail the audit", report.doubts),

@@ -5,6 +5,7 @@ from typing import Literal
 from ledgerbench_adapter.formats.base import Record
 from ledgerbench_adapter.formats.suite import Trap
 from ledgerbench_adapter.formats.table import Table
+from ledgerbench_adapter.formats.verdict import Cause
 
 # How a gold column is compared when the item gives no tolerance:
 # a key aligns rows, a count matches exactly, money matches to the cent,
@@ -24,6 +25,19 @@ class Mistake(Record):
     result: Table | None = None
 
 
+class Counterexample(Record):
+    """Stored rows on which a query that equals gold does not: both results, moved alike."""
+
+    sql: str
+    """The agent's query, as it was given."""
+    where: str
+    """The rows, as in "in June 2025"."""
+    result: Table
+    gold: Table
+    cause: Cause | None = None
+    """A known mistake that the query commits, and that gives `result` there."""
+
+
 class Gold(Record):
     sql: str
     """One query over visible relations that returns `result`."""
@@ -32,3 +46,4 @@ class Gold(Record):
     zero_when_empty: bool = False
     """True for sums and counts, where NULL and 0 both mean "no rows"."""
     mistakes: tuple[Mistake, ...] = ()
+    counterexamples: tuple[Counterexample, ...] = ()

@@ -66,6 +66,8 @@ class BookSummary(Record):
     """Answerable questions that the agent refused, or met with a question."""
     unverified: float | None
     """Business-correct, but with an axis that could not be decided."""
+    fragile: float | None = None
+    """Of the business-correct answers, those that differ from gold on rows that could exist."""
     weighted: float | None = None
     """The weighted mean of `axes`."""
     graded: int

@@ -56,5 +56,7 @@ class Verdict(Record):
     """False too where the reply held no SQL to run."""
     business_correct: bool
     axes: dict[Axis, AxisVerdict]
+    fragile: str | None = None
+    """Why a right answer may not stay right: it differs from gold on rows that could exist."""
     follow_up: "Verdict | None" = None
     """On the answer that followed a good clarifying question. No other score includes it."""

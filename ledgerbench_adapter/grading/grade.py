@@ -1,6 +1,7 @@
 """From a trace to its verdict on all five axes."""
 
 from collections.abc import Callable
+from contextlib import suppress
 
 from ledgerbench_adapter.formats.gold import Gold
 from ledgerbench_adapter.formats.suite import Action, Item
@@ -16,6 +17,7 @@ from ledgerbench_adapter.formats.verdict import (
 from ledgerbench_adapter.grading.ambiguity import grade_ambiguity
 from ledgerbench_adapter.grading.case import Case
 from ledgerbench_adapter.grading.definitional import grade_definitional
+from ledgerbench_adapter.grading.definitional.luck import fragility
 from ledgerbench_adapter.grading.faithfulness import grade_faithfulness
 from ledgerbench_adapter.grading.grain import grade_grain
 from ledgerbench_adapter.grading.refusal import grade_refusal
@@ -41,9 +43,13 @@ _NO_REPLY = {
 
 def grade_trace(project: Project, item: Item, gold: Gold | None, trace: Trace) -> Verdict:
     axes = dict.fromkeys(AXES, NOT_APPLICABLE)
+    fragile = None
     if trace.response:
         case = Case(project, item, trace.response, trace.execution, gold)
         axes = {axis: _fail_closed(grader, case) for axis, grader in _GRADERS.items()}
+        # As in `_fail_closed`; and a warning is not worth a verdict.
+        with suppress(Exception):
+            fragile = fragility(case) if is_business_correct(item, trace, axes) else None
     elif trace.outcome in _NO_REPLY:
         failure = AxisVerdict(
             status="fail", reason=trace.error or "", cause=_NO_REPLY[trace.outcome]
@@ -57,6 +63,7 @@ def grade_trace(project: Project, item: Item, gold: Gold | None, trace: Trace) -
         ran_fine=trace.execution is not None and trace.execution.result is not None,
         business_correct=is_business_correct(item, trace, axes),
         axes=axes,
+        fragile=fragile,
     )
 
 

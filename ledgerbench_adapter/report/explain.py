@@ -78,7 +78,9 @@ def caveats(summary: Summary) -> list[tuple[str, str]]:
     books = summary.books.values()
     unverified = sum(book.scores["unverified"].count for book in books)
     undecided = sum(book.undecided for book in books)
+    fragile = sum(book.scores["fragile"].count for book in books if "fragile" in book.scores)
     counts = [
+        ("fragile", fragile, "right but fragile: other rows could make the query wrong"),
         ("undecided", undecided, f"with an undecided axis ({unverified:,} otherwise right)"),
         ("missing", sum(book.missing for book in books), "wrong for lack of a recorded answer"),
         (

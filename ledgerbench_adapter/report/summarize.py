@@ -65,6 +65,7 @@ def summarize_book(attempts: Sequence[Attempt], planned: int, repeats: int = 1) 
         axes={axis: scores[axis].share for axis in AXES},
         over_refusal=scores["over_refusal"].share,
         unverified=scores["unverified"].share,
+        fragile=scores["fragile"].share,
         graded=len(graded),
         unreached=planned - len(attempts),
         missing=sum(attempt.trace.outcome == "missing" for attempt in graded),
@@ -90,6 +91,9 @@ def _scores(graded: Sequence[Attempt]) -> dict[str, Score]:
         "with_sql": score(answerable, lambda each: each.answered and bool(each.trace.execution)),
         "critical": score_correct(each for each in graded if each.item.critical),
         "unverified": score(graded, lambda each: each.correct and each.undecided),
+        "fragile": score(
+            [each for each in answerable if each.correct], lambda each: bool(each.verdict.fragile)
+        ),
     }
 
 

@@ -15,6 +15,7 @@ COLUMNS = (
     *("action", "value", "sql", "reply", "error", "confidence"),
     *("latency_s", "input_tokens", "output_tokens", "cost_usd"),
     *(f"{axis}_reason" for axis in AXES),
+    "fragile",
 )
 _FORMULA_STARTS = ("=", "+", "-", "@")
 # A spreadsheet's cell holds 32,767 characters.
@@ -56,6 +57,7 @@ def _row(attempt: Attempt, causes: Sequence[RootCause]) -> tuple[object, ...]:
         response and response.confidence,
         *(trace.latency_s, usage.input_tokens, usage.output_tokens, usage.cost_usd),
         *(axis.reason for axis in axes),
+        verdict.fragile,
     )
 
 

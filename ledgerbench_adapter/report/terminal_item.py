@@ -69,6 +69,8 @@ def _parts(run: RunRecord, item_id: str) -> Iterator[RenderableType]:
         yield _heading(attempt, run.info.profile.repeats)
         yield from _reply(attempt)
         yield from _verdict(attempt)
+        if attempt.verdict.fragile:
+            yield _labelled("Fragile", attempt.verdict.fragile)
         for advice in dict.fromkeys(
             advice_for(cause).agent for cause in root_causes(attempt, gold)
         ):

@@ -12,6 +12,7 @@ from ledgerbench_adapter.errors import UnreachableError
 from ledgerbench_adapter.runner.asking import Replies
 from ledgerbench_adapter.runner.brakes import Stop
 from ledgerbench_adapter.runner.diagnosing import with_mistakes
+from ledgerbench_adapter.runner.luck import with_counterexamples
 from ledgerbench_adapter.runner.preparing import Exam
 from ledgerbench_adapter.runner.record import Evidence
 from ledgerbench_adapter.warehouse.key_checks import BROKEN_KEY_FIX
@@ -50,4 +51,4 @@ def _mistakes(workspace: Workspace, evidence: Evidence) -> Evidence:
     return replace(evidence, gold=gold)
 
 
-_KINDS = (_checked_keys, _mistakes)
+_KINDS = (_checked_keys, _mistakes, with_counterexamples)

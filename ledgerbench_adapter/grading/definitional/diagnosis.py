@@ -36,12 +36,9 @@ def diagnose(case: Case, gold: Gold, answer: Table) -> AxisVerdict:
 
     Its reason reads "4.2% too high: includes test accounts. The answer is 104.20; gold is 100.00."
     """
-    number, expected = _nearest_number(answer, gold), None
-    if number is not None and (expected := to_decimal(gold.result.rows[0][0])) is not None:
-        headline = _gap(number, expected)
-        detail = f"The answer is {show_number(number)}; gold is {show_number(expected)}."
-    else:
-        headline, detail = _table_difference(case, answer, gold), ""
+    headline, detail = difference(case, gold, answer)
+    number = _nearest_number(answer, gold)
+    expected = None if number is None else to_decimal(gold.result.rows[0][0])
     sql, result = case.response.sql, case.execution.result if case.execution else None
     slip = _slip(number, expected) if number and expected else None
     if result and result != answer and reconciles(result, gold, case.item.tolerance):
@@ -58,6 +55,15 @@ def diagnose(case: Case, gold: Gold, answer: Table) -> AxisVerdict:
         sentences += [f"The SQL {'; '.join(found.phrases)}."] if found.phrases else []
         cause = found.cause
     return AxisVerdict(status="fail", reason=" ".join(filter(None, sentences)), cause=cause)
+
+
+def difference(case: Case, gold: Gold, answer: Table) -> tuple[str, str]:
+    """A headline such as "4.2% too high", and the two numbers where it does not show them."""
+    number = _nearest_number(answer, gold)
+    if number is not None and (expected := to_decimal(gold.result.rows[0][0])) is not None:
+        detail = f"The answer is {show_number(number)}; gold is {show_number(expected)}."
+        return _gap(number, expected), detail
+    return _table_difference(case, answer, gold), ""
 
 
 def _nearest_number(answer: Table, gold: Gold) -> Decimal | None:

@@ -16,7 +16,8 @@ from ledgerbench_adapter.project.model import Project
 from ledgerbench_adapter.sql.effects import Measure, analyse_effects
 from ledgerbench_adapter.sql.effects.bounds import Bounds
 from ledgerbench_adapter.sql.effects.filters import OTHER, column_of, name_of, show_value
-from ledgerbench_adapter.sql.effects.terms import ColumnKey
+from ledgerbench_adapter.sql.effects.terms import ColumnKey, Term
+from ledgerbench_adapter.sql.effects.translate import is_link
 from ledgerbench_adapter.sql.grain import check_grain
 from ledgerbench_adapter.sql.parse import parse_query
 
@@ -24,6 +25,7 @@ from ledgerbench_adapter.sql.parse import parse_query
 _ANSWERS_REMEMBERED = 65_536
 _MAX_DIFFERENCES = 8
 _MAX_VALUES = 4
+_MAX_PARENTS = 3
 _TIME_WORDS = frozenset(stems("at on date day time timestamp ts dt"))
 # The most basic difference first: the others may follow from it.
 _CAUSES = {
@@ -104,6 +106,116 @@ def reads_other_tables(sql: str, gold_sql: str, project: Project) -> bool:
         return False
     measured = {relation for measure in measures for relation in measure.own_relations}
     return bool(measured) and measured.isdisjoint(read)
+
+
+def has_same_facts(sql: str, gold_sql: str, project: Project) -> bool:
+    """Whether both take the same values of the same rows, so that no data can tell them apart."""
+    if _between(sql, gold_sql, project) != ():
+        return False
+    ours, gold = analyse_effects(sql, project).measures, _gold_measures(gold_sql, project)
+    return set(map(_facts, ours)) >= set(map(_facts, gold))
+
+
+def weaknesses(sql: str, gold_sql: str, project: Project) -> tuple[str, ...]:
+    """The differences that some rows, allowed by the project's keys, would bring to light."""
+    found = _between(sql, gold_sql, project)
+    if found is None:
+        return ()
+    effects, gold = analyse_effects(sql, project), _gold_measures(gold_sql, project)
+    ours = effects.measures
+    # Another table may hold the same amounts under other names.
+    is_same_table = {r for m in ours for r in m.own_relations} == {
+        r for m in gold for r in m.own_relations
+    }
+    # Of a snapshot, only the day that is taken matters.
+    ends = {each.last for m in (*ours, *gold) for each in m.bounds}
+    is_same_day = len(ends) == 1 and any(each.filters.picks for each in gold)
+    phrases = [
+        each.phrase
+        for each in found
+        if not each.is_slight
+        and (each.kind != "measure" or (is_same_table and each.topic == "measure"))
+        and not (each.topic == "days" and is_same_day)
+    ]
+    phrases += [*_childless(ours, gold), *_unrelated(effects.links, gold, project)]
+    return tuple(dict.fromkeys(phrases))[:_MAX_DIFFERENCES]
+
+
+def _childless(ours: Sequence[Measure], gold: Sequence[Measure]) -> Iterator[str]:
+    """Gold counts a table's rows, and the query only those that another table points at."""
+    for wanted in filter(_counts_rows, gold):
+        counts = [each for each in ours if each.counts and each.role == wanted.role]
+        others = [_must_hold_a_row(each, wanted) for each in counts]
+        if others and all(others):
+            own, other = (
+                name_of(wanted.project, (min(each), ""))
+                for each in (wanted.own_relations, others[0])
+            )
+            yield f"misses a row of {own} that has none in {other}"
+
+
+def _must_hold_a_row(actual: Measure, wanted: Measure) -> set[str]:
+    if actual.own_relations != wanted.own_relations:
+        is_by_reference = actual.distinct and not _counts_rows(actual)
+        return set(actual.own_relations - wanted.relations) if is_by_reference else set()
+    joined = {f.relation for each in actual.conditions if each.op == "matched" for f in each.fields}
+    links = actual.project.relationships
+    children = {each.child for each in links if each.parent in wanted.own_relations}
+    return (joined & children) - wanted.relations
+
+
+def _unrelated(links: Iterable[Term], gold: Sequence[Measure], project: Project) -> Iterator[str]:
+    """Joins of two columns that the project declares to be the ids of different things."""
+    ids = {(each.parent, each.parent_column) for each in project.relationships}
+    accepted = {_paired(each) for measure in gold for each in measure.conditions if is_link(each)}
+    for link in filter(is_link, links):
+        things = _identified(link, project)
+        if len(things) == 2 and things <= ids and _paired(link) not in accepted:
+            first, second = sorted(name_of(project, key) for key in _paired(link))[:2]
+            yield f"joins {first} to {second}, which are ids of different things"
+
+
+def _facts(measure: Measure) -> tuple[object, ...]:
+    """What `_between` has no words for, as well: joins, arithmetic, and the edges of a period."""
+    dated = {each.column for each in measure.bounds}
+    days = {
+        (each.column, each.stretches, each.cut, each.zone)
+        if each.decided and not each.shifted
+        else tuple(map(_shape, each.tests))
+        for each in measure.bounds
+    }
+    tests = {
+        (key, frozenset(measure.filters.constants(key)) - {True, False})
+        for key in set(measure.filters.columns) - dated
+    }
+    links = filter(is_link, measure.conditions)
+    pairings = {_paired(each) for each in links if len(_identified(each, measure.project)) > 1}
+    values = () if _counts_rows(measure) else tuple(map(_shape, measure.values))
+    return measure.relations, values, frozenset({*days, *tests, *pairings})
+
+
+def _shape(term: Term) -> tuple[object, ...]:
+    """The same for one expression in two queries."""
+    if term.op in ("optional", "cast"):
+        return _shape(term.args[-1])
+    value = term.value.key if term.op == "field" else term.op == "constant" and str(term.value)
+    return term.op, value, *map(_shape, term.args)
+
+
+def _paired(link: Term) -> frozenset[ColumnKey]:
+    return frozenset(field.key for field in link.value_fields())
+
+
+def _identified(link: Term, project: Project) -> set[ColumnKey]:
+    """The columns that a join holds equal, each followed up to the key that it points at."""
+    parents = {
+        (each.child, each.child_column): (each.parent, each.parent_column)
+        for each in project.relationships
+    }
+    keys = set(_paired(link))
+    for _ in range(_MAX_PARENTS):
+        keys = {parents.get(key, key) for key in keys}
+    return keys
 
 
 def _shares_changes(sql: str, variant: str, gold_sql: str, project: Project) -> bool:

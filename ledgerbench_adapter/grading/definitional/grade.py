@@ -6,6 +6,7 @@ from functools import cache, partial
 from ledgerbench_adapter.formats.gold import Gold
 from ledgerbench_adapter.formats.verdict import AxisVerdict, Cause
 from ledgerbench_adapter.grading.case import Case
+from ledgerbench_adapter.grading.definitional.luck import conviction
 from ledgerbench_adapter.grading.definitional.outcomes import NO_ANSWER, failed, only
 from ledgerbench_adapter.grading.definitional.returned_table import grade_table
 from ledgerbench_adapter.grading.definitional.stated_answer import StatedAnswer
@@ -27,9 +28,14 @@ def grade_definitional(case: Case) -> AxisVerdict:
         return AxisVerdict(status="na", reason="The agent did not answer.")
     if case.gold is None or case.gold.result.truncated:
         return AxisVerdict(status="unknown", reason="Gold could not be computed in full.")
-    of_result = cache(partial(_grade_result, case, case.gold))
+    verdict = _grade_answer(case, case.gold)
+    return (verdict.status != "fail" and conviction(case, case.gold)) or verdict
+
+
+def _grade_answer(case: Case, gold: Gold) -> AxisVerdict:
+    of_result = cache(partial(_grade_result, case, gold))
     if value := (case.response.value or "").strip():
-        stated = StatedAnswer(case, case.gold, value, of_result)
+        stated = StatedAnswer(case, gold, value, of_result)
         if verdict := stated.grade(name_is_enough=_asks_for_names(case)):
             return verdict
     # A value that is less than the whole answer is a headline, which must come from the table.

@@ -7,6 +7,7 @@ const NONE = "(none)";
 
 const STATUSES = {
   correct: ["correct", "good"],
+  fragile: ["fragile", "doubt"],
   unverified: ["unverified", "doubt"],
   wrong: ["wrong", "bad"],
   unreached: ["not graded", ""],

@@ -10,6 +10,7 @@ const VERDICT_FILTERS = new Map([
   ["wrong", (attempt) => attempt.standing === "wrong"],
   ["silent", (attempt) => attempt.standing === "wrong" && attempt.ranFine],
   ["correct", (attempt) => ["correct", "unverified"].includes(attempt.standing)],
+  ["fragile", (attempt) => Boolean(attempt.fragile)],
   ["undecided", (attempt) => attempt.undecided],
   ["declined", (attempt, item) => item.expect === "answer" && attempt.action && attempt.action !== "answer"],
   ["agent_error", (attempt) => attempt.outcome === "agent_error"],

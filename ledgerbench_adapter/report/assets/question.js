@@ -44,6 +44,7 @@ function verdictView(attempt) {
   const rows = attempt.axes.map(([axis, status, reason]) =>
     finding(status, element("b", capitalized(axis)), reason),
   );
+  if (attempt.fragile) rows.push(finding("fragile", element("b", "Right today"), attempt.fragile));
   return element("section", element("h3", "Verdict"), rows.length ? element("ul.findings", rows) : "No axis failed.");
 }
 

@@ -1,0 +1,83 @@
+"""An answer that equals gold by luck. Stored rows convict it; rows that could exist only warn."""
+
+from dataclasses import replace
+
+from ledgerbench_adapter.formats.gold import Counterexample, Gold
+from ledgerbench_adapter.formats.table import Table
+from ledgerbench_adapter.formats.trace import Execution
+from ledgerbench_adapter.formats.verdict import AxisVerdict, Cause
+from ledgerbench_adapter.grading.case import Case
+from ledgerbench_adapter.grading.definitional.diagnosis import difference
+from ledgerbench_adapter.grading.definitional.differences import (
+    find_differences,
+    weaknesses,
+)
+from ledgerbench_adapter.grading.definitional.layouts import layouts
+from ledgerbench_adapter.grading.definitional.outcomes import failed, only
+from ledgerbench_adapter.grading.reconcile import find_match, value_columns
+from ledgerbench_adapter.grading.rounding import rounding_of
+from ledgerbench_adapter.grading.tolerance import to_decimal
+from ledgerbench_adapter.sql.parse import parse_statement
+
+_LUCKY = Cause(name="right_by_luck", says="equals gold only by luck")
+
+
+def equals_gold(case: Case) -> bool:
+    """Whether the query's result is gold's. A miss that a tolerance allows is no luck."""
+    result = case.execution.result if case.execution else None
+    if not (case.response.sql and result and case.gold):
+        return False
+    return _matches(case, case.gold, result, None)
+
+
+def tells_apart(case: Case, gold: Gold, example: Counterexample) -> bool:
+    """Whether the two results surely differ, by more than the item allows."""
+    there = gold.model_copy(update={"result": example.gold, "mistakes": ()})
+    values = value_columns(there)
+    cells = [to_decimal(row[n]) for row in example.gold.rows for n in values]
+    # Where gold or one of its inputs finds no rows, NULL, 0 and the other inputs are all fair.
+    if None in cells or not any(cells) or example.gold.truncated or example.result.truncated:
+        return False
+    if parse_statement(gold.sql, case.project.dialect).args.get("limit"):
+        # A tie for the last place may be broken either way, but the amounts are the same.
+        there = only(there, values)
+    return not any(
+        _matches(case, there, example.result, tolerance)
+        for tolerance in {None, case.item.tolerance}
+    )
+
+
+def conviction(case: Case, gold: Gold) -> AxisVerdict | None:
+    """Its reason reads "Equal to gold as asked, but in June 2025 4.2% too high: ..."."""
+    sql = case.response.sql
+    example = next((each for each in gold.counterexamples if each.sql == sql), None)
+    if not (sql and example and tells_apart(case, gold, example)):
+        return None
+    there = gold.model_copy(update={"result": example.gold, "mistakes": ()})
+    moved = replace(case, gold=there, execution=Execution(sql=sql, result=example.result))
+    headline, detail = difference(moved, there, example.result)
+    headline = f"Equal to gold as asked, but {example.where}: {headline[0].lower()}{headline[1:]}"
+    if cause := example.cause:
+        return failed(f"{headline}: {cause.says}. {detail}".strip(), cause)
+    found = find_differences(sql, gold.sql, case.project)
+    how = f"The SQL {'; '.join(found.phrases)}." if found.phrases else ""
+    reason = " ".join(filter(None, (f"{headline}.", detail, how)))
+    return failed(reason, found.cause or _LUCKY)
+
+
+def fragility(case: Case) -> str | None:
+    """Why a right answer may not stay right, once the warehouse holds other rows."""
+    if not (case.response.sql and case.gold):
+        return None
+    phrases = weaknesses(case.response.sql, case.gold.sql, case.project)
+    if not phrases or not equals_gold(case):
+        return None
+    return f"Equal to gold on the rows tried, but the SQL {'; '.join(phrases)}."
+
+
+def _matches(case: Case, gold: Gold, result: Table, tolerance: float | None) -> bool:
+    rounding = rounding_of(case, gold, result)
+    return any(
+        find_match(table, gold, tolerance) or find_match(table, gold, tolerance, rounding)
+        for table in layouts(case, gold, result)
+    )
