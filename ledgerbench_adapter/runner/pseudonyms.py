@@ -14,7 +14,7 @@ from typing import Any, Literal, TypeVar, get_origin
 
 from pydantic import BaseModel
 
-from ledgerbench_adapter.formats.gold import Gold
+from ledgerbench_adapter.formats.gold import Counterexample, Gold
 from ledgerbench_adapter.formats.suite import Item
 from ledgerbench_adapter.formats.table import Table
 from ledgerbench_adapter.formats.trace import Execution, Trace
@@ -31,6 +31,7 @@ from ledgerbench_adapter.sql.personal import (
 )
 
 Model = TypeVar("Model", bound=BaseModel)
+Ran = TypeVar("Ran", Execution, Counterexample)
 _PREFIX, _LETTERS = "personal", 14
 _PSEUDONYM = re.compile(rf"{_PREFIX}[a-z]{{{_LETTERS}}}", re.IGNORECASE)
 _QUOTED = re.compile(r"""'(?:[^']|'')*'|"[^"]*\"""")
@@ -67,7 +68,9 @@ class Pseudonyms:
         return replace(
             evidence,
             project=_stripped(evidence.project, self._word),
-            gold={item_id: self._record(each, item_id) for item_id, each in evidence.gold.items()},
+            gold={
+                item_id: self._masked_gold(each, item_id) for item_id, each in evidence.gold.items()
+            },
             traces=tuple(map(self.trace, evidence.traces)),
         )
 
@@ -76,9 +79,13 @@ class Pseudonyms:
             return trace
         return self._record(self._without_spare_figures(trace), trace.item_id)
 
-    def _record(self, record: Model, item_id: str) -> Model:
+    def _masked_gold(self, gold: Gold, item_id: str) -> Gold:
         if not self._is_needed:
-            return record
+            return gold
+        examples = tuple(self._without_figures(each, each.gold) for each in gold.counterexamples)
+        return self._record(gold.model_copy(update={"counterexamples": examples}), item_id)
+
+    def _record(self, record: Model, item_id: str) -> Model:
         gold_sql = self._gold[item_id].sql if item_id in self._gold else ""
         values = self._known | set(self._personal_texts(record, "", gold_sql))
         masked: Model = self._within(record, set(map(_folded, values)))
@@ -144,23 +151,24 @@ class Pseudonyms:
         return text if masked == plain else masked
 
     def _without_spare_figures(self, trace: Trace) -> Trace:
-        """Numbers and dates are read in many spellings, so those that may be the answer stay."""
         gold, final = self._gold.get(trace.item_id), trace.execution
-        width = len(gold.result.columns) if gold else 0
-        if final and final.result and len(final.result.columns) > width:
-            stated = _FIGURE.findall(trace.response.value or "") if trace.response else []
-            wanted = _cells(gold.result, range(width)) if gold else set()
-            final = self._without_figures(final, set(map(_roughly, (*stated, *wanted))))
+        answer = gold.result if gold else None
+        stated = (trace.response and trace.response.value) or ""
         changes = {
-            "execution": final,
-            "tool_calls": tuple(self._without_figures(call, set()) for call in trace.tool_calls),
+            "execution": final and self._without_figures(final, answer, stated),
+            "tool_calls": tuple(map(self._without_figures, trace.tool_calls)),
             "follow_up": trace.follow_up and self._without_spare_figures(trace.follow_up),
         }
         return trace.model_copy(update=changes)
 
-    def _without_figures(self, execution: Execution, wanted: set[str]) -> Execution:
-        if (table := execution.result) is None:
+    def _without_figures(self, execution: Ran, gold: Table | None = None, stated: str = "") -> Ran:
+        """Numbers and dates are read in many spellings, so those that may be the answer stay."""
+        table: Table | None = execution.result
+        width = len(gold.columns) if gold else 0
+        if table is None or len(table.columns) <= width:
             return execution
+        figures = (*_FIGURE.findall(stated), *(_cells(gold, range(width)) if gold else ()))
+        wanted = set(map(_roughly, figures))
         spare = {
             place
             for place in personal_outputs(execution.sql, self._project, len(table.columns))

@@ -2,11 +2,12 @@ from datetime import date
 
 import pytest
 
-from ledgerbench_adapter.formats.gold import Gold
+from ledgerbench_adapter.formats.gold import Counterexample, Gold
 from ledgerbench_adapter.formats.trace import Execution, Trace
 from ledgerbench_adapter.formats.wire import Response
 from ledgerbench_adapter.project.model import Column
 from ledgerbench_adapter.runner.pseudonyms import Pseudonyms
+from ledgerbench_adapter.runner.record import Evidence
 from ledgerbench_adapter.sql.personal import personal_outputs
 from tests.support import project, relation, table
 
@@ -51,3 +52,20 @@ def test_tool_calls_and_spare_columns_are_masked_and_the_answer_is_not():
     assert "Neil" not in masked.model_dump_json() and "1984" not in masked.model_dump_json()
     assert "91250" not in masked.tool_calls[0].model_dump_json()
     assert who not in Pseudonyms(PROJECT, [], {"q": gold}).trace(trace).model_dump_json()
+
+
+def test_the_rows_that_convict_a_lucky_answer_are_masked_alike_on_both_sides():
+    right = table("name", ("Ida Berg",))
+    found = table("name, born", ("Ida Berg", date(1984, 2, 3)))
+    example = Counterexample(sql="select name, born from staff", where="", result=found, gold=right)
+    gold = Gold(
+        sql="select name from staff",
+        result=table("name", ("Per Holm",)),
+        roles=("key",),
+        counterexamples=(example,),
+    )
+    evidence = Evidence(PROJECT, {}, {"q": gold}, ())
+    masked = Pseudonyms(PROJECT, [], evidence.gold).evidence(evidence).gold["q"]
+    assert not any(each in masked.model_dump_json() for each in ("Berg", "Holm", "1984"))
+    [example] = masked.counterexamples
+    assert example.result.rows[0][0] == example.gold.rows[0][0] != masked.result.rows[0][0]
