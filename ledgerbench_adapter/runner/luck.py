@@ -13,8 +13,9 @@ from ledgerbench_adapter.formats.table import Table
 from ledgerbench_adapter.formats.verdict import Cause
 from ledgerbench_adapter.gold import GoldSource
 from ledgerbench_adapter.grading.case import Case
-from ledgerbench_adapter.grading.definitional.differences import commits, has_same_facts
+from ledgerbench_adapter.grading.definitional.differences import commits
 from ledgerbench_adapter.grading.definitional.luck import equals_gold, tells_apart
+from ledgerbench_adapter.grading.definitional.sameness import has_same_facts
 from ledgerbench_adapter.grading.reconcile import reconciles
 from ledgerbench_adapter.grading.rounding import rounding_of
 from ledgerbench_adapter.runner.execution import Executor
@@ -64,13 +65,16 @@ class LuckFinder:
         sql = case.response.sql
         if not (sql and equals_gold(case)) or has_same_facts(sql, gold.sql, case.project):
             return None
-        for example, move in self._trials(case, sql, gold):
+        probes = Probes(sql, gold.sql, case.project, self._run)
+        if has_same_facts(sql, gold.sql, case.project, dates_agree=True) and probes.dates_agree():
+            return None
+        for example, move in self._trials(case, sql, gold, probes):
             if tells_apart(case, gold, example):
                 return example.model_copy(update={"cause": self._cause(case, gold, example, move)})
         return None
 
     def _trials(
-        self, case: Case, sql: str, gold: Gold
+        self, case: Case, sql: str, gold: Gold, probes: Probes
     ) -> Iterator[tuple[Counterexample, Move | None]]:
         project, exact = case.project, sql
         assert case.execution and case.execution.result
@@ -78,7 +82,6 @@ class LuckFinder:
         if is_rounded and (result := self._run(plain := unrounded(sql, project.dialect))):
             exact, where = plain, "before its rounding"
             yield Counterexample(sql=sql, where=where, result=result, gold=gold.result), None
-        probes = Probes(sql, gold.sql, project, self._run)
         for where, move in chain(probes.periods(), probes.slices(case.item.question)):
             right = self._run(moved(gold.sql, move, project))
             if right and (result := self._run(moved(exact, move, project))):

@@ -59,6 +59,15 @@ class Probes:
         self._missing = _tested(self._gold) - _tested(self._ours)
         self._known_days: dict[ColumnKey, dict[date, int]] = {}
 
+    def dates_agree(self) -> bool:
+        """Whether the two date rows by columns that fall on the same day in every stored row."""
+        keys = sorted({each.column for each in self._bounds})
+        if len(keys) != 2 or keys[0][0] != keys[1][0] or any(each.zone for each in self._bounds):
+            return False
+        one, other = (exp.cast(stored(column_of(self._project, key)), "date") for key in keys)
+        apart = exp.select("COUNT(*)").where(exp.NullSafeNEQ(this=one, expression=other))
+        return list(self._read(apart, keys[0])) == [("0",)]
+
     def periods(self) -> Iterator[Probe]:
         """The likeliest to tell the two apart first."""
         if not (self._period and self._dates_can_move()):
@@ -138,11 +147,12 @@ class Probes:
         return not any(map(self._follows_the_date, self._extra))
 
     def _names_a_period(self, key: ColumnKey) -> bool:
-        if column_of(self._project, key).is_temporal:
+        column, is_disputed = column_of(self._project, key), key in self._extra | self._missing
+        if column.is_temporal or (is_flag(column) and not is_disputed):
             return False
         values = (str(v) for each in self._measures for v in each.filters.constants(key))
         is_named = not _CALENDAR_WORDS.isdisjoint(words(key[1]))
-        return is_named or (key in self._extra | self._missing and any(map(_is_year, values)))
+        return is_named or (is_disputed and any(map(_HOLDS_A_YEAR.search, values)))
 
     def _follows_the_date(self, key: ColumnKey) -> bool:
         """Whether each value of the column has a stretch of days to itself."""
@@ -157,7 +167,10 @@ class Probes:
     def _slice_can_move(self, key: ColumnKey) -> bool:
         """Not where the slice may imply a condition that only one of the two spells out."""
         column = column_of(self._project, key)
-        if column.personal or column.is_temporal or self._ours.relations - self._gold.relations:
+        is_elsewhere = any(
+            each.own_relations - self._gold.relations for each in self._ours.measures
+        )
+        if column.personal or column.is_temporal or is_elsewhere:
             return False
         if self._names_a_period(key):
             return not (self._extra or self._missing or self._bounds)
@@ -247,10 +260,6 @@ def _tested(effects: Effects) -> set[ColumnKey]:
         for key in each.filters.columns
         if key[0] in each.project.relations
     }
-
-
-def _is_year(value: str) -> bool:
-    return bool(_HOLDS_A_YEAR.search(value))
 
 
 def _tiles(first: date | None, last: date, days: dict[date, int]) -> list[timedelta]:

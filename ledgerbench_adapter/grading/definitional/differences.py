@@ -16,8 +16,7 @@ from ledgerbench_adapter.project.model import Project
 from ledgerbench_adapter.sql.effects import Measure, analyse_effects
 from ledgerbench_adapter.sql.effects.bounds import Bounds
 from ledgerbench_adapter.sql.effects.filters import OTHER, column_of, name_of, show_value
-from ledgerbench_adapter.sql.effects.terms import ColumnKey, Term
-from ledgerbench_adapter.sql.effects.translate import is_link
+from ledgerbench_adapter.sql.effects.terms import ColumnKey
 from ledgerbench_adapter.sql.grain import check_grain
 from ledgerbench_adapter.sql.parse import parse_query
 
@@ -25,7 +24,6 @@ from ledgerbench_adapter.sql.parse import parse_query
 _ANSWERS_REMEMBERED = 65_536
 _MAX_DIFFERENCES = 8
 _MAX_VALUES = 4
-_MAX_PARENTS = 3
 _TIME_WORDS = frozenset(stems("at on date day time timestamp ts dt"))
 # The most basic difference first: the others may follow from it.
 _CAUSES = {
@@ -67,7 +65,7 @@ def find_differences(
         if _shares_changes(sql, variant, gold_sql, project)
         for topic in _topics(variant, gold_sql, project)
     }
-    found = [each for each in _between(sql, gold_sql, project) or () if each.topic not in idle]
+    found = [each for each in between(sql, gold_sql, project) or () if each.topic not in idle]
     order = ["filters", "period", "measure"] if is_empty else list(_CAUSES)
     weighty = sorted((e for e in found if not e.is_slight), key=lambda e: order.index(e.kind))
     kinds = [each.kind for each in weighty]
@@ -86,7 +84,7 @@ def commits(sql: str, mistake_sql: str, gold_sql: str, project: Project) -> bool
 
     None where the mistake makes no change that the analysis can see.
     """
-    if _between(sql, gold_sql, project) is None or _between(mistake_sql, gold_sql, project) is None:
+    if between(sql, gold_sql, project) is None or between(mistake_sql, gold_sql, project) is None:
         return None
     wrong, right, ours = (_habits(each, gold_sql, project) for each in (mistake_sql, gold_sql, sql))
     if not wrong - right <= ours:
@@ -108,116 +106,6 @@ def reads_other_tables(sql: str, gold_sql: str, project: Project) -> bool:
     return bool(measured) and measured.isdisjoint(read)
 
 
-def has_same_facts(sql: str, gold_sql: str, project: Project) -> bool:
-    """Whether both take the same values of the same rows, so that no data can tell them apart."""
-    if _between(sql, gold_sql, project) != ():
-        return False
-    ours, gold = analyse_effects(sql, project).measures, _gold_measures(gold_sql, project)
-    return set(map(_facts, ours)) >= set(map(_facts, gold))
-
-
-def weaknesses(sql: str, gold_sql: str, project: Project) -> tuple[str, ...]:
-    """The differences that some rows, allowed by the project's keys, would bring to light."""
-    found = _between(sql, gold_sql, project)
-    if found is None:
-        return ()
-    effects, gold = analyse_effects(sql, project), _gold_measures(gold_sql, project)
-    ours = effects.measures
-    # Another table may hold the same amounts under other names.
-    is_same_table = {r for m in ours for r in m.own_relations} == {
-        r for m in gold for r in m.own_relations
-    }
-    # Of a snapshot, only the day that is taken matters.
-    ends = {each.last for m in (*ours, *gold) for each in m.bounds}
-    is_same_day = len(ends) == 1 and any(each.filters.picks for each in gold)
-    phrases = [
-        each.phrase
-        for each in found
-        if not each.is_slight
-        and (each.kind != "measure" or (is_same_table and each.topic == "measure"))
-        and not (each.topic == "days" and is_same_day)
-    ]
-    phrases += [*_childless(ours, gold), *_unrelated(effects.links, gold, project)]
-    return tuple(dict.fromkeys(phrases))[:_MAX_DIFFERENCES]
-
-
-def _childless(ours: Sequence[Measure], gold: Sequence[Measure]) -> Iterator[str]:
-    """Gold counts a table's rows, and the query only those that another table points at."""
-    for wanted in filter(_counts_rows, gold):
-        counts = [each for each in ours if each.counts and each.role == wanted.role]
-        others = [_must_hold_a_row(each, wanted) for each in counts]
-        if others and all(others):
-            own, other = (
-                name_of(wanted.project, (min(each), ""))
-                for each in (wanted.own_relations, others[0])
-            )
-            yield f"misses a row of {own} that has none in {other}"
-
-
-def _must_hold_a_row(actual: Measure, wanted: Measure) -> set[str]:
-    if actual.own_relations != wanted.own_relations:
-        is_by_reference = actual.distinct and not _counts_rows(actual)
-        return set(actual.own_relations - wanted.relations) if is_by_reference else set()
-    joined = {f.relation for each in actual.conditions if each.op == "matched" for f in each.fields}
-    links = actual.project.relationships
-    children = {each.child for each in links if each.parent in wanted.own_relations}
-    return (joined & children) - wanted.relations
-
-
-def _unrelated(links: Iterable[Term], gold: Sequence[Measure], project: Project) -> Iterator[str]:
-    """Joins of two columns that the project declares to be the ids of different things."""
-    ids = {(each.parent, each.parent_column) for each in project.relationships}
-    accepted = {_paired(each) for measure in gold for each in measure.conditions if is_link(each)}
-    for link in filter(is_link, links):
-        things = _identified(link, project)
-        if len(things) == 2 and things <= ids and _paired(link) not in accepted:
-            first, second = sorted(name_of(project, key) for key in _paired(link))[:2]
-            yield f"joins {first} to {second}, which are ids of different things"
-
-
-def _facts(measure: Measure) -> tuple[object, ...]:
-    """What `_between` has no words for, as well: joins, arithmetic, and the edges of a period."""
-    dated = {each.column for each in measure.bounds}
-    days = {
-        (each.column, each.stretches, each.cut, each.zone)
-        if each.decided and not each.shifted
-        else tuple(map(_shape, each.tests))
-        for each in measure.bounds
-    }
-    tests = {
-        (key, frozenset(measure.filters.constants(key)) - {True, False})
-        for key in set(measure.filters.columns) - dated
-    }
-    links = filter(is_link, measure.conditions)
-    pairings = {_paired(each) for each in links if len(_identified(each, measure.project)) > 1}
-    values = () if _counts_rows(measure) else tuple(map(_shape, measure.values))
-    return measure.relations, values, frozenset({*days, *tests, *pairings})
-
-
-def _shape(term: Term) -> tuple[object, ...]:
-    """The same for one expression in two queries."""
-    if term.op in ("optional", "cast"):
-        return _shape(term.args[-1])
-    value = term.value.key if term.op == "field" else term.op == "constant" and str(term.value)
-    return term.op, value, *map(_shape, term.args)
-
-
-def _paired(link: Term) -> frozenset[ColumnKey]:
-    return frozenset(field.key for field in link.value_fields())
-
-
-def _identified(link: Term, project: Project) -> set[ColumnKey]:
-    """The columns that a join holds equal, each followed up to the key that it points at."""
-    parents = {
-        (each.child, each.child_column): (each.parent, each.parent_column)
-        for each in project.relationships
-    }
-    keys = set(_paired(link))
-    for _ in range(_MAX_PARENTS):
-        keys = {parents.get(key, key) for key in keys}
-    return keys
-
-
 def _shares_changes(sql: str, variant: str, gold_sql: str, project: Project) -> bool:
     """Wherever `variant` differs from gold, `sql` does too, and agrees with `variant`."""
     changed = _topics(variant, gold_sql, project)
@@ -225,7 +113,7 @@ def _shares_changes(sql: str, variant: str, gold_sql: str, project: Project) -> 
 
 
 def _topics(sql: str, other: str, project: Project, slight: bool = True) -> set[object]:
-    found = _between(sql, other, project) or ()
+    found = between(sql, other, project) or ()
     return {each.topic for each in found if slight or not each.is_slight}
 
 
@@ -250,7 +138,7 @@ def _repeats_rows(sql: str, gold_sql: str, project: Project) -> bool:
 
 
 @lru_cache(maxsize=_ANSWERS_REMEMBERED)
-def _between(sql: str, gold_sql: str, project: Project) -> Sequence[_Difference] | None:
+def between(sql: str, gold_sql: str, project: Project) -> Sequence[_Difference] | None:
     try:
         ours, gold = analyse_effects(sql, project).measures, _gold_measures(gold_sql, project)
     except QueryError:
@@ -315,7 +203,7 @@ def _best_likeness(measures: Sequence[Measure], wanted: Measure) -> tuple[bool, 
 
 def _measure(actual: Measure, wanted: Measure) -> Iterator[_Difference]:
     pair = (actual, wanted)
-    if all(map(_counts_rows, pair)) and actual.own_relations == wanted.own_relations:
+    if all(map(counts_rows, pair)) and actual.own_relations == wanted.own_relations:
         return
     # A mean may be written as a sum over a count.
     is_mean = any(a.functions == ("avg",) and b.role == "numerator" for a, b in (pair, pair[::-1]))
@@ -328,7 +216,7 @@ def _measure(actual: Measure, wanted: Measure) -> Iterator[_Difference]:
         yield _Difference("measure", "sign", phrase)
 
 
-def _counts_rows(measure: Measure) -> bool:
+def counts_rows(measure: Measure) -> bool:
     """A distinct count of a key does too."""
     if not measure.distinct:
         return measure.counts

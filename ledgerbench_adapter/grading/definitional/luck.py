@@ -8,12 +8,10 @@ from ledgerbench_adapter.formats.trace import Execution
 from ledgerbench_adapter.formats.verdict import AxisVerdict, Cause
 from ledgerbench_adapter.grading.case import Case
 from ledgerbench_adapter.grading.definitional.diagnosis import difference
-from ledgerbench_adapter.grading.definitional.differences import (
-    find_differences,
-    weaknesses,
-)
+from ledgerbench_adapter.grading.definitional.differences import find_differences
 from ledgerbench_adapter.grading.definitional.layouts import layouts
 from ledgerbench_adapter.grading.definitional.outcomes import failed, only
+from ledgerbench_adapter.grading.definitional.sameness import weaknesses
 from ledgerbench_adapter.grading.reconcile import find_match, value_columns
 from ledgerbench_adapter.grading.rounding import rounding_of
 from ledgerbench_adapter.grading.tolerance import to_decimal
