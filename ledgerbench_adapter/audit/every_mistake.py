@@ -26,7 +26,7 @@ def _play(bench: Bench, mistake: Mistake) -> Fate:
     if is_equal:
         execution = Execution(sql=mistake.sql, result=mistake.result)
         case = Case(bench.project, bench.item, response, execution, gold)
-        gold = LuckFinder(bench.workspace.gold, bench.executor).examine(case, gold)
+        gold = LuckFinder(bench.workspace, bench.executor).examine(case, gold)
     verdict = replace(bench, gold=gold).grade(response, mistake.result)
     if not verdict.business_correct:
         return "failed on other rows" if gold.counterexamples else "failed as asked"

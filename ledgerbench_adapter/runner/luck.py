@@ -11,7 +11,6 @@ from ledgerbench_adapter.errors import InputError, QueryError, UnreachableError
 from ledgerbench_adapter.formats.gold import Counterexample, Gold
 from ledgerbench_adapter.formats.table import Table
 from ledgerbench_adapter.formats.verdict import Cause
-from ledgerbench_adapter.gold import GoldSource
 from ledgerbench_adapter.grading.case import Case
 from ledgerbench_adapter.grading.definitional.differences import commits
 from ledgerbench_adapter.grading.definitional.luck import equals_gold, tells_apart
@@ -29,7 +28,7 @@ _log = logging.getLogger("ledgerbench_adapter")
 
 def with_counterexamples(workspace: Workspace, evidence: Evidence) -> Evidence:
     """The results, on other stored rows, of each query that equals gold only by luck."""
-    finder = LuckFinder(workspace.gold, Executor(evidence.project, workspace.warehouse))
+    finder = LuckFinder(workspace, Executor(evidence.project, workspace.warehouse))
     gold = {i: g.model_copy(update={"counterexamples": ()}) for i, g in evidence.gold.items()}
     answers = {
         (trace.item_id, trace.response.sql): (trace.response, trace.execution)
@@ -45,8 +44,9 @@ def with_counterexamples(workspace: Workspace, evidence: Evidence) -> Evidence:
 class LuckFinder:
     """Every query goes through the gate, and one that was run already is not paid for again."""
 
-    def __init__(self, source: GoldSource, executor: Executor) -> None:
-        self._source, self._executor = source, executor
+    def __init__(self, workspace: Workspace, executor: Executor) -> None:
+        self._source, self._warehouse = workspace.gold, workspace.warehouse
+        self._executor = executor
 
     def examine(self, case: Case, gold: Gold) -> Gold:
         """Gold, with a counterexample to the case's query if the stored rows hold one."""
@@ -69,7 +69,14 @@ class LuckFinder:
         if has_same_facts(sql, gold.sql, case.project, dates_agree=True) and probes.dates_agree():
             return None
         for example, move in self._trials(case, sql, gold, probes):
-            if tells_apart(case, gold, example):
+            if not tells_apart(case, gold, example):
+                continue
+            # Rows may have landed since gold was taken.
+            again = moved(gold.sql, move, case.project) if move else gold.sql
+            now = Executor(case.project, self._warehouse).execute(again, limits.OWN_QUERY_SECONDS)
+            if now.result and reconciles(
+                now.result, gold.model_copy(update={"result": example.gold}), None
+            ):
                 return example.model_copy(update={"cause": self._cause(case, gold, example, move)})
         return None
 

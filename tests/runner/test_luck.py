@@ -1,4 +1,4 @@
-"""Answers that equal gold by luck fail on other stored rows, and right ones that look lucky pass."""
+"""Answers that equal gold by luck fail on other stored rows; right ones that look lucky pass."""
 
 from dataclasses import replace
 from types import SimpleNamespace
@@ -229,3 +229,27 @@ def test_a_moved_query_passes_the_gate_of_each_dialect(boats, dialect):
     here = sqlglot.transpile(sql, read=dialect, write="duckdb")[0]
     june = FEES + APRIL.replace("-04-", "-06-")
     assert boats[0].query(here).rows == boats[0].query(june).rows
+
+
+def test_a_row_that_lands_between_the_two_queries_convicts_nobody(sit, boats, monkeypatch):
+    warehouse, run = boats[0], boats[0]._run
+
+    def run_then_land(sql, *limits):
+        result = run(sql, *limits)
+        if "INTERVAL" in sql and "'void'" in sql:
+            warehouse.engine.execute("update hires set fee = fee + 1 where month(hired_on) <> 4")
+        return result
+
+    monkeypatch.setattr(warehouse, "_run", run_then_land)
+    warehouse.engine.begin()
+    verdict, cost = sit(f"{FEES} paid_on is not null and {APRIL}")
+    warehouse.engine.rollback()
+    assert verdict.business_correct and cost > 2
+
+
+def test_a_tie_in_another_period_convicts_nobody(sit):
+    top = "select member_id, count(*) from hires where {} group by 1 order by 2 desc, {} limit 1"
+    period = "hired_on between '2025-04-01' and '2025-04-10'"
+    gold = top.format(f"state <> 'void' and {period}", "1").replace("count(*)", "max(tip)")
+    sql = top.format(f"paid_on is not null and {period}", "min(hire_id)")
+    assert sit(sql.replace("count(*)", "max(tip)"), gold)[0].business_correct

@@ -2,6 +2,8 @@
 
 from dataclasses import replace
 
+from sqlglot import exp
+
 from ledgerbench_adapter.formats.gold import Counterexample, Gold
 from ledgerbench_adapter.formats.table import Table
 from ledgerbench_adapter.formats.trace import Execution
@@ -36,8 +38,17 @@ def tells_apart(case: Case, gold: Gold, example: Counterexample) -> bool:
     # Where gold or one of its inputs finds no rows, NULL, 0 and the other inputs are all fair.
     if None in cells or not any(cells) or example.gold.truncated or example.result.truncated:
         return False
-    if parse_statement(gold.sql, case.project.dialect).args.get("limit"):
-        # A tie for the last place may be broken either way, but the amounts are the same.
+    if 0 in cells and any(None in row for row in example.result.rows):
+        return False
+    trees = [parse_statement(each, case.project.dialect) for each in (gold.sql, example.sql)]
+    limits = [each for tree in trees for each in tree.find_all(exp.Limit)]
+    is_same_size = len(example.gold.rows) == len(example.result.rows)
+    is_nested = any(each.parent is not trees[0] for each in trees[0].find_all(exp.Limit))
+    # A tie for the last place may be kept, or broken either way.
+    if limits and (is_nested or not is_same_size):
+        return False
+    # The amounts are the same however it is broken, and whatever a group without a name is called.
+    if limits or any(None in row for row in example.gold.rows):
         there = only(there, values)
     return not any(
         _matches(case, there, example.result, tolerance)
