@@ -164,7 +164,7 @@ class Pseudonyms:
     def _without_figures(self, execution: Ran, gold: Table | None = None, stated: str = "") -> Ran:
         """Numbers and dates are read in many spellings, so those that may be the answer stay."""
         table: Table | None = execution.result
-        width = len(gold.columns) if gold else 0
+        width: int = len(gold.columns) if gold else 0
         if table is None or len(table.columns) <= width:
             return execution
         figures = (*_FIGURE.findall(stated), *(_cells(gold, range(width)) if gold else ()))
