@@ -66,7 +66,10 @@ def dry_run(settings: Settings, *, is_graded: bool = True) -> DryRun:
             f"its answer, and up to {settings.max_calls} more a call (--max-calls)",
         ),
     )
-    uncounted = ["one query for each mistake that is tried to explain a wrong answer"]
+    uncounted = [
+        "one query for each mistake that is tried to explain a wrong answer",
+        "one query to take gold again beside each wrong answer",
+    ]
     uncounted += ["the judge's calls"] if settings.judge else []
     uncounted += ["one more call after each good clarifying question"] if settings.follow_up else []
     return DryRun(figures, tuple(uncounted), own_queries)

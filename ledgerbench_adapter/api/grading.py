@@ -69,7 +69,7 @@ def grade(settings: Settings, *, progress: Progress = silent) -> Run:
             folder = folder if is_resumed else _choose_folder(settings, project_dir)
             with folder.locked(), folder.keeping_results(overwrite=not is_resumed):
                 if is_resumed:
-                    exam = continued(exam, folder)
+                    exam = continued(exam, folder, workspace.warehouse)
                 else:
                     folder.clear()
                 _warn_of_earlier_gold(exam, folder)

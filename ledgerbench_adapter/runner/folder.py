@@ -196,8 +196,12 @@ class RunFolder:
             return recognised(self._read_log(Trace, _JOURNAL), items)
         return [trace for trace in self.read_traces() if trace.item_id in items]
 
+    def is_unrecorded(self) -> bool:
+        """Whether the run is still being asked, or was killed then."""
+        return self._journal.exists() and not self._traces.exists()
+
     def require_record(self) -> None:
-        if self._journal.exists() and not self._traces.exists():
+        if self.is_unrecorded():
             raise UnreachableError(
                 f"{self.path} is still being asked, or was killed. Replies kept so far: "
                 f"{_line_count(self._journal)}. Gold is stored only once the asking ends, so they "

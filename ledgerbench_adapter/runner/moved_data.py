@@ -40,14 +40,17 @@ class Retaker:
         # Analyses share lazily built state.
         self._lock = threading.Lock()
 
-    def beside_gold(self, item: Item, trace: Trace) -> Trace:
-        """`trace`, with `moved_gold` and a fresh result if gold is no longer what it was."""
+    def beside_gold(self, item: Item, trace: Trace, *, is_stale: bool = False) -> Trace:
+        """`trace`, with `moved_gold` and a fresh result if gold is no longer what it was.
+
+        `is_stale` says that the trace is known to be older than the data.
+        """
         gold, execution = self._gold.get(item.id), trace.execution
         if gold is None or not self._may_be_blamed(item, gold, trace):
             return trace
         with suppress(QueryError):
             taken = [self._warehouse.query(gold.sql)]
-            if values_of(taken[0]) == values_of(gold.result):
+            if not is_stale and values_of(taken[0]) == values_of(gold.result):
                 return trace
             for _ in range(_TRIES_FOR_STILL_DATA):
                 if execution:

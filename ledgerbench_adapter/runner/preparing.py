@@ -16,12 +16,13 @@ from ledgerbench_adapter.runner.excerpts.choice import plan_excerpts
 from ledgerbench_adapter.runner.folder import RunFolder
 from ledgerbench_adapter.runner.gold_values import evaluate_follow_ups, evaluate_gold
 from ledgerbench_adapter.runner.judging import Judge
+from ledgerbench_adapter.runner.moved_data import Retaker
 from ledgerbench_adapter.runner.plan import Plan
 from ledgerbench_adapter.runner.profile import profile_of
 from ledgerbench_adapter.runner.progress import Progress
-from ledgerbench_adapter.runner.pseudonyms import resumable
 from ledgerbench_adapter.runner.requests import RequestMaker
 from ledgerbench_adapter.runner.secrets import Redactor
+from ledgerbench_adapter.warehouse.base import Warehouse
 from ledgerbench_adapter.workspace import Workspace
 
 
@@ -79,15 +80,23 @@ def prepare(workspace: Workspace, plan: Plan, agent: Agent, progress: Progress) 
     )
 
 
-def continued(exam: Exam, folder: RunFolder) -> Exam:
+def continued(exam: Exam, folder: RunFolder, warehouse: Warehouse) -> Exam:
     """`exam`, as the rest of the run that `folder` holds."""
-    earlier = folder.read_info()
-    if differences := earlier.profile.differences(exam.info.profile):
+    earlier, profile = folder.read_info(), exam.info.profile
+    has_moved = earlier.profile.data_digest != profile.data_digest
+    # A killed run stored no gold, so to refuse it for newer data would lose its replies.
+    if folder.is_unrecorded():
+        profile = profile.model_copy(update={"data_digest": earlier.profile.data_digest})
+    if differences := earlier.profile.differences(profile):
         raise InputError(
             f"{folder.path} cannot be resumed, because its profile has changed "
             f"({'; '.join(differences)}). Restore what changed, or start a new run with "
             "another --out."
         )
-    kept = ("run_id", "started_at", "warehouse_queries")
+    kept = ("run_id", "started_at", "warehouse_queries", "profile")
     info = exam.info.model_copy(update={name: getattr(earlier, name) for name in kept})
-    return replace(exam, info=info, earlier=tuple(map(resumable, folder.read_attempts(exam.items))))
+    attempts = folder.read_attempts(exam.items)
+    if has_moved:
+        retaker = Retaker(exam.project, exam.gold, warehouse)
+        attempts = [retaker.beside_gold(exam.items[t.item_id], t, is_stale=True) for t in attempts]
+    return replace(exam, info=info, earlier=tuple(attempts))

@@ -50,6 +50,9 @@ def test_a_stopped_run_goes_on_where_it_was(project_dir, how, status):
     (folder,) = (project_dir / "ledgerbench-runs").iterdir()
     if how == signal.SIGKILL:
         assert "Replies kept so far: 2" in run("report", folder, status=3)
+        # The replies that were kept are now older than the data.
+        with duckdb.connect(project_dir / "bikeshare.duckdb") as connection:
+            connection.execute("delete from rides where ride_id = (select max(ride_id) from rides)")
     run(*flags, "--resume")
     assert len(asked.read_text().split()) == 5
     assert (summary_of(folder)["graded"], summary_of(folder)["business_correct"]) == (4, 1)
