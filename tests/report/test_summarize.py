@@ -122,3 +122,10 @@ def test_spending_is_summed_where_given():
     spending = open_book(*paid, attempt(item("x"), trace=LOST | {"latency_s": 900})).spending
     assert (spending.cost_usd, spending.input_tokens, spending.output_tokens) == (10, 40, None)
     assert (spending.median_latency_s, spending.p95_latency_s) == (10.5, 19)
+
+
+def test_fragile_is_a_share_of_the_right_answers():
+    asked, trace, verdict = attempt(item("a"), refusal="pass")
+    fragile = asked, trace, verdict.model_copy(update={"fragile": "names no year"})
+    wrong = attempt(item("c"), refusal="pass", definitional="fail")
+    assert open_book(fragile, attempt(item("b"), refusal="pass"), wrong).fragile == 1 / 2
