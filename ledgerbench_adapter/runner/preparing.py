@@ -20,6 +20,7 @@ from ledgerbench_adapter.runner.moved_data import Retaker
 from ledgerbench_adapter.runner.plan import Plan
 from ledgerbench_adapter.runner.profile import profile_of
 from ledgerbench_adapter.runner.progress import Progress
+from ledgerbench_adapter.runner.pseudonyms import resumable
 from ledgerbench_adapter.runner.requests import RequestMaker
 from ledgerbench_adapter.runner.secrets import Redactor
 from ledgerbench_adapter.warehouse.base import Warehouse
@@ -95,7 +96,7 @@ def continued(exam: Exam, folder: RunFolder, warehouse: Warehouse) -> Exam:
         )
     kept = ("run_id", "started_at", "warehouse_queries", "profile")
     info = exam.info.model_copy(update={name: getattr(earlier, name) for name in kept})
-    attempts = folder.read_attempts(exam.items)
+    attempts = list(map(resumable, folder.read_attempts(exam.items)))
     if has_moved:
         retaker = Retaker(exam.project, exam.gold, warehouse)
         attempts = [retaker.beside_gold(exam.items[t.item_id], t, is_stale=True) for t in attempts]

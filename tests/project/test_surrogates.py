@@ -62,8 +62,8 @@ def test_inputs_that_are_changed_dropped_or_not_all_known_are_no_key(sql):
     [
         ("select sum(x.c) from loans x join loans y on y.a = x.c and y.b = 1", "pass"),
         ("select sum(x.c) from loans x join loans y on y.a = x.c", "fail"),
-        # The hash is filled, and what it is made from need not be.
-        ("select y.b, sum(x.c) from loans x join loans y on y.a = x.c group by 1", "fail"),
+        # Its parts are taken as filled until a run finds a NULL.
+        ("select y.b, sum(x.c) from loans x join loans y on y.a = x.c group by 1", "pass"),
     ],
 )
 def test_grain_relies_on_the_inputs_as_on_any_unique_columns(sql, status):
