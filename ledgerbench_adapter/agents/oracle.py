@@ -3,13 +3,13 @@
 import re
 from decimal import Context, Decimal
 
+from ledgerbench_adapter.english.phrasing import listed
 from ledgerbench_adapter.errors import QueryError
 from ledgerbench_adapter.formats.gold import Gold
 from ledgerbench_adapter.formats.suite import Item, Recipe
 from ledgerbench_adapter.formats.table import NUMERIC_KINDS
 from ledgerbench_adapter.formats.wire import Response
 from ledgerbench_adapter.gold.filters import calls, conjuncts, function_of
-from ledgerbench_adapter.language.phrasing import listed
 from ledgerbench_adapter.project.dimensions import (
     filter_dimensions,
     measured_inputs,

@@ -7,9 +7,9 @@ from pathlib import Path
 from ledgerbench_adapter.agents.base import Agent
 from ledgerbench_adapter.agents.builtin import NaiveAgent, OracleAgent, RecordedAgent
 from ledgerbench_adapter.agents.options import AgentOptions
+from ledgerbench_adapter.english.phrasing import listed
 from ledgerbench_adapter.errors import InputError, did_you_mean
 from ledgerbench_adapter.formats.suite import Item
-from ledgerbench_adapter.language.phrasing import listed
 from ledgerbench_adapter.workspace import Workspace
 
 _log = logging.getLogger("ledgerbench_adapter")

@@ -5,7 +5,7 @@ from ledgerbench_adapter.api.settings import Settings
 from ledgerbench_adapter.api.suites import load_suite
 from ledgerbench_adapter.audit.findings import AuditReport
 from ledgerbench_adapter.audit.run import audit_suite
-from ledgerbench_adapter.runner.progress import Progress
+from ledgerbench_adapter.run.progress import Progress
 
 __all__ = ["AuditReport", "audit"]
 

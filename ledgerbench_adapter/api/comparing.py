@@ -11,7 +11,7 @@ from ledgerbench_adapter.formats.comparison import Comparison
 from ledgerbench_adapter.report.comparison import compare_runs
 from ledgerbench_adapter.report.comparison_page import render_comparison
 from ledgerbench_adapter.report.pairing import Entrant
-from ledgerbench_adapter.runner.loading import load_record
+from ledgerbench_adapter.run.loading import load_record
 
 
 def compare(folders: Iterable[str | Path], out: str | Path | None = None) -> Comparison:

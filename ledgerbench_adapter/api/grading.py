@@ -23,17 +23,17 @@ from ledgerbench_adapter.files.suite_file import Suite, read_suite
 from ledgerbench_adapter.formats.run import RunInfo
 from ledgerbench_adapter.formats.wire import Budget
 from ledgerbench_adapter.report.thresholds import Thresholds
-from ledgerbench_adapter.runner.asking import ask
-from ledgerbench_adapter.runner.brakes import Stop
-from ledgerbench_adapter.runner.evidence import gather
-from ledgerbench_adapter.runner.folder import RunFolder
-from ledgerbench_adapter.runner.judging import ask_judge, with_judgements
-from ledgerbench_adapter.runner.plan import Plan
-from ledgerbench_adapter.runner.preparing import Exam, continued, prepare
-from ledgerbench_adapter.runner.progress import Progress, silent
-from ledgerbench_adapter.runner.pseudonyms import Pseudonyms
-from ledgerbench_adapter.runner.record import Evidence, RunRecord
-from ledgerbench_adapter.runner.scoring import score
+from ledgerbench_adapter.run.asking import ask
+from ledgerbench_adapter.run.brakes import Stop
+from ledgerbench_adapter.run.evidence import gather
+from ledgerbench_adapter.run.folder import RunFolder
+from ledgerbench_adapter.run.judging import ask_judge, with_judgements
+from ledgerbench_adapter.run.plan import Plan
+from ledgerbench_adapter.run.preparing import Exam, continued, prepare
+from ledgerbench_adapter.run.progress import Progress, silent
+from ledgerbench_adapter.run.pseudonyms import Pseudonyms
+from ledgerbench_adapter.run.record import Evidence, RunRecord
+from ledgerbench_adapter.run.scoring import score
 from ledgerbench_adapter.workspace import Workspace
 
 _log = logging.getLogger("ledgerbench_adapter")

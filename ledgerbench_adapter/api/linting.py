@@ -8,8 +8,8 @@ from typing import Literal
 from ledgerbench_adapter.api.lint_inputs import STANDARD_INPUT, Script, Scripts, real_path
 from ledgerbench_adapter.api.opening import open_project
 from ledgerbench_adapter.api.settings import Settings
+from ledgerbench_adapter.english.phrasing import capitalised
 from ledgerbench_adapter.errors import InputError, QueryError
-from ledgerbench_adapter.language.phrasing import capitalised
 from ledgerbench_adapter.project.model import Project
 from ledgerbench_adapter.project.templates import TemplateError
 from ledgerbench_adapter.sql.grain import Finding, check_grain

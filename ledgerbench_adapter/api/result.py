@@ -10,8 +10,8 @@ from ledgerbench_adapter.formats.verdict import Verdict
 from ledgerbench_adapter.report.findings import Findings
 from ledgerbench_adapter.report.table import COLUMNS, verdict_rows
 from ledgerbench_adapter.report.write import write_reports
-from ledgerbench_adapter.runner.folder import RunFolder
-from ledgerbench_adapter.runner.record import RunRecord
+from ledgerbench_adapter.run.folder import RunFolder
+from ledgerbench_adapter.run.record import RunRecord
 
 if TYPE_CHECKING:
     import pandas

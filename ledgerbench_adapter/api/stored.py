@@ -9,8 +9,8 @@ from ledgerbench_adapter.api.settings import Settings
 from ledgerbench_adapter.errors import InputError
 from ledgerbench_adapter.formats.validation import validate
 from ledgerbench_adapter.report.findings import Findings
-from ledgerbench_adapter.runner.folder import RunFolder
-from ledgerbench_adapter.runner.loading import load_record, regraded_record
+from ledgerbench_adapter.run.folder import RunFolder
+from ledgerbench_adapter.run.loading import load_record, regraded_record
 
 
 def load_run(folder: Path | str) -> Run:

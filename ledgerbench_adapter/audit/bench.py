@@ -13,7 +13,7 @@ from ledgerbench_adapter.formats.verdict import Verdict
 from ledgerbench_adapter.formats.wire import Response
 from ledgerbench_adapter.grading.grade import grade_trace
 from ledgerbench_adapter.project.model import Project
-from ledgerbench_adapter.runner.execution import Executor
+from ledgerbench_adapter.run.execution import Executor
 from ledgerbench_adapter.workspace import Workspace
 
 Group = Literal["mistakes", "half_repairs", "honest_agents", "cheating_agents"]

@@ -9,7 +9,7 @@ from ledgerbench_adapter.formats.trace import Execution
 from ledgerbench_adapter.formats.wire import Response
 from ledgerbench_adapter.grading.case import Case
 from ledgerbench_adapter.grading.reconcile import reconciles
-from ledgerbench_adapter.runner.luck import LuckFinder
+from ledgerbench_adapter.run.luck import LuckFinder
 
 
 def check_every_mistake(bench: Bench) -> None:

@@ -9,20 +9,20 @@ from functools import cached_property
 from sqlglot import exp
 
 from ledgerbench_adapter import limits
-from ledgerbench_adapter.agents.books import Books, books_of
-from ledgerbench_adapter.agents.rulebook.metrics import with_inputs
 from ledgerbench_adapter.audit.bench import Bench
 from ledgerbench_adapter.audit.prose import Text
+from ledgerbench_adapter.books.excerpts.needs import Needs
+from ledgerbench_adapter.books.excerpts.relevance import Relevance
+from ledgerbench_adapter.books.rulebook.metrics import with_inputs
+from ledgerbench_adapter.books.schema import Books, books_of
+from ledgerbench_adapter.english.periods import find_periods
 from ledgerbench_adapter.formats.gold import Gold
 from ledgerbench_adapter.formats.suite import Item
 from ledgerbench_adapter.gold.filters import replace_calls
 from ledgerbench_adapter.gold.lineage import relations_read
-from ledgerbench_adapter.language.periods import find_periods
 from ledgerbench_adapter.project.artifacts import Artifacts
 from ledgerbench_adapter.project.expressions import parse_expression
 from ledgerbench_adapter.project.model import Project
-from ledgerbench_adapter.runner.excerpts.needs import Needs
-from ledgerbench_adapter.runner.excerpts.relevance import Relevance
 from ledgerbench_adapter.sql.parse import parse_statement
 
 _COMPARISONS = (exp.EQ, exp.NEQ, exp.In, exp.GT, exp.GTE, exp.LT, exp.LTE, exp.Between, exp.Like)

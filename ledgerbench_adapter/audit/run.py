@@ -17,8 +17,8 @@ from ledgerbench_adapter.audit.ties import check_ties
 from ledgerbench_adapter.audit.traps import check_trap
 from ledgerbench_adapter.errors import InputError
 from ledgerbench_adapter.formats.suite import Item, Recipe
-from ledgerbench_adapter.runner.execution import Executor
-from ledgerbench_adapter.runner.progress import Progress, silent
+from ledgerbench_adapter.run.execution import Executor
+from ledgerbench_adapter.run.progress import Progress, silent
 from ledgerbench_adapter.suite.profile import Profiler
 from ledgerbench_adapter.workspace import Workspace
 

@@ -5,13 +5,13 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from ledgerbench_adapter.audit.bench import Bench
+from ledgerbench_adapter.english.periods import Calendar, find_periods
+from ledgerbench_adapter.english.spans import Days
+from ledgerbench_adapter.english.words import stems, words
 from ledgerbench_adapter.errors import InputError
 from ledgerbench_adapter.formats.suite import Item, Recipe
 from ledgerbench_adapter.gold.wording import rows_of
 from ledgerbench_adapter.grading.reconcile import reconciles
-from ledgerbench_adapter.language.periods import Calendar, find_periods
-from ledgerbench_adapter.language.spans import Days
-from ledgerbench_adapter.language.words import stems, words
 from ledgerbench_adapter.project.model import AmbiguousTerm, Project
 from ledgerbench_adapter.suite.terms import Term, find_terms, uses_bare
 

@@ -3,7 +3,7 @@
 from typing import TYPE_CHECKING
 
 from ledgerbench_adapter.cli.output import print_text
-from ledgerbench_adapter.language.phrasing import counted
+from ledgerbench_adapter.english.phrasing import counted
 
 if TYPE_CHECKING:
     from ledgerbench_adapter.api.settings import Settings

@@ -13,7 +13,7 @@ from ledgerbench_adapter.cli.options import (
     settings_from,
 )
 from ledgerbench_adapter.cli.output import print_text, progress_bar
-from ledgerbench_adapter.language.phrasing import counted
+from ledgerbench_adapter.english.phrasing import counted
 
 
 @click.command(short_help="Write the project's questions to a file.")

@@ -8,7 +8,7 @@ import click
 
 from ledgerbench_adapter.cli.options import format_option, project_options, settings_from
 from ledgerbench_adapter.cli.output import print_error, print_text
-from ledgerbench_adapter.language.phrasing import counted
+from ledgerbench_adapter.english.phrasing import counted
 from ledgerbench_adapter.report.text import shorten
 
 if TYPE_CHECKING:

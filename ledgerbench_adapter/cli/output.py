@@ -10,7 +10,7 @@ from ledgerbench_adapter.report.text import printable
 
 if TYPE_CHECKING:
     from ledgerbench_adapter.api.result import Run
-    from ledgerbench_adapter.runner.progress import Progress
+    from ledgerbench_adapter.run.progress import Progress
 
 
 def print_text(text: str, *, err: bool = False) -> None:

@@ -37,7 +37,7 @@ def publish(folder: str, target: str | None, **flags: Any) -> None:
       ledgerbench-dbt publish ledgerbench-runs/nightly --target ledgerbench_results
     """
     from ledgerbench_adapter.api import publishing
-    from ledgerbench_adapter.language.phrasing import counted
+    from ledgerbench_adapter.english.phrasing import counted
 
     done = publishing.publish(folder, settings_from(flags), target=target)
     place = f"the schema '{done.schema}' of target '{done.target}'"

@@ -18,6 +18,6 @@ def show(folder: Path, item: str) -> None:
     from rich.console import Console
 
     from ledgerbench_adapter.report.terminal_item import print_item
-    from ledgerbench_adapter.runner.loading import load_record
+    from ledgerbench_adapter.run.loading import load_record
 
     print_item(load_record(folder), item, Console())

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import date, timedelta
 
-from ledgerbench_adapter.language.months import MONTH_PATTERN, month_number
+from ledgerbench_adapter.english.months import MONTH_PATTERN, month_number
 
 _WHOLE_DAY = re.compile(
     r"[t ](?:0?0:00(?::00(?:\.0+)?)?|12:00(?::00)? ?am|23:59(?::59(?:\.\d+)?)?)"

@@ -7,10 +7,10 @@ from decimal import Decimal
 from functools import partial
 from typing import Any
 
+from ledgerbench_adapter.english.numbers import shift
 from ledgerbench_adapter.files import text_cells
 from ledgerbench_adapter.files.date_cells import DateStyle
 from ledgerbench_adapter.files.layout import unreadable
-from ledgerbench_adapter.language.numbers import shift
 
 RECIPES = ("gold", "follow_up")
 _DAYS = ("start", "end")

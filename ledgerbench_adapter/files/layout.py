@@ -10,8 +10,8 @@ from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
+from ledgerbench_adapter.english.phrasing import some_of
 from ledgerbench_adapter.errors import InputError
-from ledgerbench_adapter.language.phrasing import some_of
 
 _log = logging.getLogger("ledgerbench_adapter")
 _LONGEST_NAME = 100

@@ -8,11 +8,11 @@ from functools import lru_cache
 
 from sqlglot import exp
 
+from ledgerbench_adapter.english.phrasing import listed
 from ledgerbench_adapter.gold import filters, names, wording
 from ledgerbench_adapter.gold.definitions import Definitions
 from ledgerbench_adapter.gold.misreading import Misreading, everywhere, measuring
 from ledgerbench_adapter.gold.plan import Aggregate, Condition, Plan, walk
-from ledgerbench_adapter.language.phrasing import listed
 from ledgerbench_adapter.project.dimensions import plain_filter
 from ledgerbench_adapter.project.expressions import columns_in, parse_expression
 

@@ -7,6 +7,7 @@ from functools import lru_cache
 
 from sqlglot import exp
 
+from ledgerbench_adapter.english.words import words
 from ledgerbench_adapter.gold.definitions import Definitions
 from ledgerbench_adapter.gold.expressions import cast, closed, column_sql
 from ledgerbench_adapter.gold.filter_mistakes import filter_mistakes
@@ -15,7 +16,6 @@ from ledgerbench_adapter.gold.misreading import Edit, Misreading, distinct, ever
 from ledgerbench_adapter.gold.period_mistakes import period_mistakes
 from ledgerbench_adapter.gold.plan import Aggregate, Formula, Node, Plan, to_conditions, walk
 from ledgerbench_adapter.gold.roles import is_money
-from ledgerbench_adapter.language.words import words
 from ledgerbench_adapter.project.expressions import (
     columns_in,
     is_plain_name,

@@ -2,13 +2,13 @@
 
 from decimal import Decimal
 
+from ledgerbench_adapter.english.words import words
 from ledgerbench_adapter.errors import QueryError
 from ledgerbench_adapter.formats.gold import Role
 from ledgerbench_adapter.formats.table import NUMERIC_KINDS, Table
 from ledgerbench_adapter.gold.lineage import Lineage
 from ledgerbench_adapter.gold.plan import Aggregate, Node, Plan
 from ledgerbench_adapter.gold.units import SUMS, Unit, column_unit, mean_of, unit_of
-from ledgerbench_adapter.language.words import words
 from ledgerbench_adapter.project.expressions import shared_expression
 from ledgerbench_adapter.project.model import Project
 from ledgerbench_adapter.sql.parse import parse_query

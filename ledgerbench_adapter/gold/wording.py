@@ -2,9 +2,9 @@
 
 from sqlglot import exp
 
-from ledgerbench_adapter.language.english import LAYER_WORDS
-from ledgerbench_adapter.language.phrasing import listed
-from ledgerbench_adapter.language.words import words
+from ledgerbench_adapter.english.nouns import LAYER_WORDS
+from ledgerbench_adapter.english.phrasing import listed
+from ledgerbench_adapter.english.words import words
 
 _STATE_WORDS = {"status", "state"}
 

@@ -5,10 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from decimal import Decimal
 
-from ledgerbench_adapter.formats.gold import Role
-from ledgerbench_adapter.grading.labels import Mention
-from ledgerbench_adapter.grading.rounding import at_place
-from ledgerbench_adapter.language.numbers import (
+from ledgerbench_adapter.english.numbers import (
     Figure,
     StatedNumber,
     find_figures,
@@ -18,6 +15,9 @@ from ledgerbench_adapter.language.numbers import (
     rounds_to,
     significant_digits,
 )
+from ledgerbench_adapter.formats.gold import Role
+from ledgerbench_adapter.grading.labels import Mention
+from ledgerbench_adapter.grading.rounding import at_place
 
 # A figure with fewer digits may fit a wrong answer as well as the right one.
 TELLING_DIGITS = 3

@@ -5,9 +5,9 @@ from collections.abc import Callable, Hashable, Iterator, Sequence
 from datetime import date, datetime, time, timedelta
 from typing import NamedTuple
 
+from ledgerbench_adapter.english.months import MONTH_NAMES
+from ledgerbench_adapter.english.numbers import plain_text
 from ledgerbench_adapter.grading.tolerance import to_decimal
-from ledgerbench_adapter.language.months import MONTH_NAMES
-from ledgerbench_adapter.language.numbers import plain_text
 
 Cells = Sequence[str | None]
 Labels = list[Hashable]

@@ -7,12 +7,12 @@ from decimal import Context, Decimal
 
 from sqlglot import exp
 
+from ledgerbench_adapter.english.numbers import MAX_DIGITS, MAX_EXPONENT, shift
 from ledgerbench_adapter.errors import QueryError
 from ledgerbench_adapter.formats.gold import Gold
 from ledgerbench_adapter.formats.table import Table
 from ledgerbench_adapter.grading.case import Case
 from ledgerbench_adapter.grading.tolerance import is_float_noise, to_decimal
-from ledgerbench_adapter.language.numbers import MAX_DIGITS, MAX_EXPONENT, shift
 from ledgerbench_adapter.sql.parse import parse_statement
 
 _MAY_ROUND = re.compile(r"round|cast|::", re.IGNORECASE)

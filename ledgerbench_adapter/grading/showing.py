@@ -2,9 +2,9 @@
 
 from decimal import Decimal
 
+from ledgerbench_adapter.english.numbers import last_place
 from ledgerbench_adapter.formats.table import NUMERIC_KINDS, Table
 from ledgerbench_adapter.grading.tolerance import to_decimal
-from ledgerbench_adapter.language.numbers import last_place
 
 _MAX_CHARACTERS = 80
 _MAX_COLUMNS = 6

@@ -7,6 +7,14 @@ from functools import cached_property
 from itertools import permutations
 from typing import Literal
 
+from ledgerbench_adapter.english.numbers import (
+    MAX_TABLE_CHARACTERS,
+    StatedNumber,
+    plain_text,
+    rounds_to,
+    shift,
+    significant_digits,
+)
 from ledgerbench_adapter.formats.table import Table
 from ledgerbench_adapter.formats.verdict import Claim
 from ledgerbench_adapter.grading.case import Case
@@ -16,14 +24,6 @@ from ledgerbench_adapter.grading.reconcile import column_numbers, value_columns
 from ledgerbench_adapter.grading.showing import clip, show_result, show_row
 from ledgerbench_adapter.grading.stated_rows import by_column, read_rows
 from ledgerbench_adapter.grading.tolerance import is_float_noise, yields_percentages
-from ledgerbench_adapter.language.numbers import (
-    MAX_TABLE_CHARACTERS,
-    StatedNumber,
-    plain_text,
-    rounds_to,
-    shift,
-    significant_digits,
-)
 
 _Finding = tuple[Literal["supported", "contradicted", "not_checkable"], str]
 

@@ -5,14 +5,14 @@ from dataclasses import dataclass
 from decimal import Decimal, InvalidOperation
 from functools import lru_cache
 
-from ledgerbench_adapter.formats.gold import Gold, Role
-from ledgerbench_adapter.language.numbers import (
+from ledgerbench_adapter.english.numbers import (
     MAX_EXPONENT,
     StatedNumber,
     rounds_to,
     shift,
     significant_digits,
 )
+from ledgerbench_adapter.formats.gold import Gold, Role
 
 HALF_A_CENT = Decimal("0.005")
 DEFAULT_TOLERANCE = Decimal("0.0001")

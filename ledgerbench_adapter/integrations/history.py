@@ -27,7 +27,7 @@ from ledgerbench_adapter.integrations.history_rows import (
 )
 from ledgerbench_adapter.integrations.history_sql import create_table, inserts, literal, removal
 from ledgerbench_adapter.integrations.history_writer import Writer
-from ledgerbench_adapter.runner.record import RunRecord
+from ledgerbench_adapter.run.record import RunRecord
 
 _log = logging.getLogger("ledgerbench_adapter")
 _WRITING_ORDER: tuple[type[Row], ...] = (VerdictRow, ScoreRow, RunRow)

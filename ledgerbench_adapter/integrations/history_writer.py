@@ -11,11 +11,11 @@ from types import SimpleNamespace
 from typing import Any
 
 from ledgerbench_adapter.errors import InputError, QueryError, UnreachableError
-from ledgerbench_adapter.warehouse.duckdb_file import locate
+from ledgerbench_adapter.warehouse.engines.duckdb_file import locate
+from ledgerbench_adapter.warehouse.engines.spark_driver import SparkDriver
+from ledgerbench_adapter.warehouse.engines.trino import verifying
 from ledgerbench_adapter.warehouse.messages import without_secrets
 from ledgerbench_adapter.warehouse.profile import Target
-from ledgerbench_adapter.warehouse.spark_driver import SparkDriver
-from ledgerbench_adapter.warehouse.trino import verifying
 
 ENGINES = (
     "bigquery",

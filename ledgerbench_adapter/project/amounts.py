@@ -3,8 +3,8 @@
 import re
 from collections.abc import Iterator
 
-from ledgerbench_adapter.language.english import humanise, plural
-from ledgerbench_adapter.language.words import stem, stems, words
+from ledgerbench_adapter.english.nouns import humanise, plural
+from ledgerbench_adapter.english.words import stem, stems, words
 from ledgerbench_adapter.project.model import Column, Project, Relation
 from ledgerbench_adapter.project.tables import plain_columns
 

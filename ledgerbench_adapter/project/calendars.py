@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 from sqlglot import exp
 
-from ledgerbench_adapter.language.english import LAYER_WORDS
-from ledgerbench_adapter.language.words import words
+from ledgerbench_adapter.english.nouns import LAYER_WORDS
+from ledgerbench_adapter.english.words import words
 from ledgerbench_adapter.project.model import Column, Project, Relation
 from ledgerbench_adapter.project.table_models import column_expression
 from ledgerbench_adapter.project.tables import plain_columns

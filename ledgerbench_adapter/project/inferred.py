@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from dataclasses import replace
 from itertools import islice
 
-from ledgerbench_adapter.language.english import noun_of, plural
-from ledgerbench_adapter.language.phrasing import capitalised
-from ledgerbench_adapter.language.words import stems, words
+from ledgerbench_adapter.english.nouns import noun_of, plural
+from ledgerbench_adapter.english.phrasing import capitalised
+from ledgerbench_adapter.english.words import stems, words
 from ledgerbench_adapter.project import tables
 from ledgerbench_adapter.project.amounts import (
     amounts_of,

@@ -7,8 +7,8 @@ from dataclasses import replace
 
 from sqlglot import exp
 
-from ledgerbench_adapter.language.english import noun_of
-from ledgerbench_adapter.language.words import stem, stems, words
+from ledgerbench_adapter.english.nouns import noun_of
+from ledgerbench_adapter.english.words import stem, stems, words
 from ledgerbench_adapter.project import tables
 from ledgerbench_adapter.project.metrics import Dimension, Entity, SemanticModel
 from ledgerbench_adapter.project.model import Column, Project, Relation

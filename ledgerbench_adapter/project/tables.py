@@ -2,8 +2,8 @@
 
 import re
 
-from ledgerbench_adapter.language.english import head, humanise, is_participle, is_plural, noun_of
-from ledgerbench_adapter.language.words import stem, stems, words
+from ledgerbench_adapter.english.nouns import head, humanise, is_participle, is_plural, noun_of
+from ledgerbench_adapter.english.words import stem, stems, words
 from ledgerbench_adapter.project.model import Column, Relation
 
 CURRENCY_COLUMN = re.compile(r"(\w+_)?(currency|ccy)(_code)?")

@@ -9,7 +9,7 @@ from ledgerbench_adapter.formats.suite import Item
 from ledgerbench_adapter.formats.trace import Trace
 from ledgerbench_adapter.formats.verdict import NOT_APPLICABLE, Axis, AxisVerdict, Verdict
 from ledgerbench_adapter.grading.definitional.outcomes import NO_ANSWER
-from ledgerbench_adapter.runner.record import RunRecord
+from ledgerbench_adapter.run.record import RunRecord
 
 _Key = TypeVar("_Key")
 

@@ -3,16 +3,16 @@
 from collections.abc import Iterator
 from pathlib import Path
 
+from ledgerbench_adapter.english.phrasing import counted
 from ledgerbench_adapter.errors import InputError
 from ledgerbench_adapter.formats.comparison import BookDifference
 from ledgerbench_adapter.formats.summary import GateCheck
 from ledgerbench_adapter.formats.wire import Book
-from ledgerbench_adapter.language.phrasing import counted
 from ledgerbench_adapter.report.attempts import metric_of
 from ledgerbench_adapter.report.pairing import Entrant, compare_pairs, graded_by_all
 from ledgerbench_adapter.report.text import percent
-from ledgerbench_adapter.runner.loading import load_record
-from ledgerbench_adapter.runner.record import RunRecord
+from ledgerbench_adapter.run.loading import load_record
+from ledgerbench_adapter.run.record import RunRecord
 
 _FEWEST_IN_A_COLLAPSE = 3
 

@@ -1,5 +1,6 @@
 """The sentences of a comparison that its page and the terminal share."""
 
+from ledgerbench_adapter.english.phrasing import counted
 from ledgerbench_adapter.formats.comparison import (
     BookDifference,
     Change,
@@ -7,7 +8,6 @@ from ledgerbench_adapter.formats.comparison import (
     Pair,
 )
 from ledgerbench_adapter.grading.showing import clip
-from ledgerbench_adapter.language.phrasing import counted
 
 FINDINGS = {
     "better": "better, beyond noise",

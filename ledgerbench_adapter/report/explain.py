@@ -2,11 +2,11 @@
 
 from collections.abc import Iterable
 
+from ledgerbench_adapter.english.phrasing import counted
 from ledgerbench_adapter.formats.suite import Item
 from ledgerbench_adapter.formats.summary import Summary
 from ledgerbench_adapter.formats.trace import Trace
 from ledgerbench_adapter.formats.verdict import AXES, Claim
-from ledgerbench_adapter.language.phrasing import counted
 from ledgerbench_adapter.report.attempts import Attempt
 
 

@@ -1,7 +1,7 @@
 """Labels and notes for the figures that stand apart from the scores and the gate."""
 
+from ledgerbench_adapter.english.phrasing import counted
 from ledgerbench_adapter.formats.summary import BookSummary, Score, Summary
-from ledgerbench_adapter.language.phrasing import counted
 
 
 def repeat_scores(book: BookSummary) -> list[tuple[str, Score]]:

@@ -9,7 +9,7 @@ from ledgerbench_adapter.report.causes import RootCause, root_causes
 from ledgerbench_adapter.report.fixes import CauseGroup, group_by_cause
 from ledgerbench_adapter.report.gate import check_gate, why_incomplete
 from ledgerbench_adapter.report.summarize import summarize
-from ledgerbench_adapter.runner.record import RunRecord
+from ledgerbench_adapter.run.record import RunRecord
 
 
 @dataclass(frozen=True)

@@ -4,9 +4,9 @@ from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
+from ledgerbench_adapter.english.phrasing import capitalised
 from ledgerbench_adapter.formats.verdict import Axis
 from ledgerbench_adapter.formats.wire import Book
-from ledgerbench_adapter.language.phrasing import capitalised
 from ledgerbench_adapter.project.metrics import Metric
 from ledgerbench_adapter.report.advice import Advice, advice_for
 from ledgerbench_adapter.report.attempts import Attempt, group_attempts, metric_of

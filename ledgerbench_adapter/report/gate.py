@@ -2,15 +2,15 @@
 
 from collections.abc import Iterator, Sequence
 
+from ledgerbench_adapter.english.phrasing import counted, some_of
 from ledgerbench_adapter.formats.summary import BookSummary, GateCheck, GateResult, Score, Summary
 from ledgerbench_adapter.formats.wire import Book
-from ledgerbench_adapter.language.phrasing import counted, some_of
 from ledgerbench_adapter.report.attempts import Attempt, attempts_of, group_attempts
 from ledgerbench_adapter.report.baseline import check_baseline
 from ledgerbench_adapter.report.scores import score_correct
 from ledgerbench_adapter.report.text import percent, score_label
 from ledgerbench_adapter.report.thresholds import Thresholds, metric_score_name
-from ledgerbench_adapter.runner.record import RunRecord
+from ledgerbench_adapter.run.record import RunRecord
 
 _STOPS = {"over_budget": "it stopped at its budget", "interrupted": "it was interrupted"}
 # Scores that an agent could keep high by declining, and those that it could by showing no query.

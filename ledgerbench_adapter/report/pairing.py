@@ -15,7 +15,7 @@ from ledgerbench_adapter.report.attempts import Attempt, attempts_of, group_atte
 from ledgerbench_adapter.report.causes import root_causes
 from ledgerbench_adapter.report.scores import score_by_question, score_correct, share_correct
 from ledgerbench_adapter.report.significance import LEVEL, holm, sign_flip_p_value
-from ledgerbench_adapter.runner.record import RunRecord
+from ledgerbench_adapter.run.record import RunRecord
 
 
 @dataclass(frozen=True)

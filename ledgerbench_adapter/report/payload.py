@@ -21,7 +21,7 @@ from ledgerbench_adapter.report.explain import (
 )
 from ledgerbench_adapter.report.findings import Findings
 from ledgerbench_adapter.report.text import printable, shorten
-from ledgerbench_adapter.runner.follow_up import follow_up_item
+from ledgerbench_adapter.run.follow_up import follow_up_item
 
 _Json = dict[str, Any]
 

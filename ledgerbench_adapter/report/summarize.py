@@ -23,7 +23,7 @@ from ledgerbench_adapter.report.scores import (
     score_reliability,
 )
 from ledgerbench_adapter.report.weights import weighted_score
-from ledgerbench_adapter.runner.record import RunRecord
+from ledgerbench_adapter.run.record import RunRecord
 
 
 def summarize(run: RunRecord) -> Summary:

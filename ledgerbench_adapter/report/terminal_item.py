@@ -7,19 +7,19 @@ from rich.padding import Padding
 from rich.table import Table as Grid
 from rich.text import Text
 
+from ledgerbench_adapter.english.phrasing import counted
 from ledgerbench_adapter.errors import InputError, did_you_mean
 from ledgerbench_adapter.formats.table import NUMERIC_KINDS, Table
 from ledgerbench_adapter.formats.trace import Execution
 from ledgerbench_adapter.formats.verdict import AXES
 from ledgerbench_adapter.grading.showing import clip
-from ledgerbench_adapter.language.phrasing import counted
 from ledgerbench_adapter.report import explain
 from ledgerbench_adapter.report.advice import advice_for
 from ledgerbench_adapter.report.attempts import Attempt, attempts_of
 from ledgerbench_adapter.report.causes import root_causes
 from ledgerbench_adapter.report.text import printable, shorten
-from ledgerbench_adapter.runner.follow_up import follow_up_item
-from ledgerbench_adapter.runner.record import RunRecord
+from ledgerbench_adapter.run.follow_up import follow_up_item
+from ledgerbench_adapter.run.record import RunRecord
 
 _MAX_CHARACTERS = 10_000
 _MAX_ROWS = 10

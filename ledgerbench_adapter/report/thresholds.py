@@ -4,10 +4,10 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from decimal import Decimal, DecimalException
 
+from ledgerbench_adapter.english.phrasing import some_of
 from ledgerbench_adapter.errors import InputError, did_you_mean
 from ledgerbench_adapter.formats.suite import Item
 from ledgerbench_adapter.formats.verdict import AXES
-from ledgerbench_adapter.language.phrasing import some_of
 from ledgerbench_adapter.report.attempts import metric_of
 
 _OVERALL = "business_correct"

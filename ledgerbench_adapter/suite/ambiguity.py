@@ -4,9 +4,9 @@ from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
 
+from ledgerbench_adapter.english.words import stems
 from ledgerbench_adapter.errors import InputError
 from ledgerbench_adapter.grading.reconcile import reconciles
-from ledgerbench_adapter.language.words import stems
 from ledgerbench_adapter.project.metrics import Metric
 from ledgerbench_adapter.suite.choice import ranked
 from ledgerbench_adapter.suite.proof import sound_gold

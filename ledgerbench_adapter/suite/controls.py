@@ -7,11 +7,11 @@ from itertools import count, islice
 
 from sqlglot import exp
 
+from ledgerbench_adapter.english.nouns import is_participle, noun_of, plural
+from ledgerbench_adapter.english.words import stem, stems
 from ledgerbench_adapter.formats.suite import Item, Recipe
 from ledgerbench_adapter.gold.column_types import TEMPORAL, column_family, has_time_of_day
 from ledgerbench_adapter.gold.expressions import column_sql
-from ledgerbench_adapter.language.english import is_participle, noun_of, plural
-from ledgerbench_adapter.language.words import stem, stems
 from ledgerbench_adapter.project.expressions import is_plain_name, shared_expression, uncast
 from ledgerbench_adapter.project.metrics import NO_EXCLUSIONS, Measure, Metric
 from ledgerbench_adapter.project.model import Column, Project, Relation

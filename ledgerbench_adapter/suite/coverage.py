@@ -5,8 +5,8 @@ from collections import Counter, defaultdict
 from dataclasses import dataclass
 from typing import get_args
 
+from ledgerbench_adapter.english.phrasing import counted, some_of
 from ledgerbench_adapter.formats.suite import Trap
-from ledgerbench_adapter.language.phrasing import counted, some_of
 
 TRAPS: tuple[Trap, ...] = get_args(Trap)
 _WIDTH = 100

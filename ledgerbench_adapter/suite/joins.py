@@ -7,12 +7,12 @@ from functools import lru_cache, partial
 
 from sqlglot import exp
 
+from ledgerbench_adapter.english.nouns import head, humanise, noun_of, plural
+from ledgerbench_adapter.english.words import stem, stems
 from ledgerbench_adapter.errors import InputError
 from ledgerbench_adapter.formats.suite import Recipe
 from ledgerbench_adapter.gold.column_types import TEMPORAL, column_family
 from ledgerbench_adapter.grading.reconcile import reconciles
-from ledgerbench_adapter.language.english import head, humanise, noun_of, plural
-from ledgerbench_adapter.language.words import stem, stems
 from ledgerbench_adapter.project.metrics import Metric
 from ledgerbench_adapter.project.model import Column, Project, Relation, Relationship
 from ledgerbench_adapter.project.tables import as_lines

@@ -2,8 +2,8 @@
 
 import re
 
-from ledgerbench_adapter.language.english import head, humanise, is_participle, plural
-from ledgerbench_adapter.language.words import words
+from ledgerbench_adapter.english.nouns import head, humanise, is_participle, plural
+from ledgerbench_adapter.english.words import words
 from ledgerbench_adapter.project.metrics import Metric
 
 COUNTING = ("count", "count_distinct", "sum_boolean")

@@ -2,7 +2,7 @@
 
 from sqlglot import exp
 
-from ledgerbench_adapter.language.words import words
+from ledgerbench_adapter.english.words import words
 from ledgerbench_adapter.project.expressions import shared_expression, uncast, value_columns_in
 from ledgerbench_adapter.project.metrics import Measure, Metric
 from ledgerbench_adapter.project.model import Project

@@ -8,7 +8,7 @@ from typing import Literal
 
 from dateutil.relativedelta import relativedelta
 
-from ledgerbench_adapter.language.months import MONTH_NAMES
+from ledgerbench_adapter.english.months import MONTH_NAMES
 from ledgerbench_adapter.project.model import Conventions
 from ledgerbench_adapter.suite.choice import draw, ranked
 

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from functools import cache
 from importlib.resources import files
 
-from ledgerbench_adapter.language.words import stem, stems, words
+from ledgerbench_adapter.english.words import stem, stems, words
 from ledgerbench_adapter.project.model import Relation
 
 _PERSONAL_NAME = re.compile(
@@ -74,5 +74,5 @@ def _is_a_name(text: str) -> bool:
 
 @cache
 def _given_names() -> frozenset[str]:
-    path = files("ledgerbench_adapter.language") / "data" / "given_names.txt"
+    path = files("ledgerbench_adapter.english") / "data" / "given_names.txt"
     return frozenset(path.read_text(encoding="utf-8").split())

@@ -2,8 +2,8 @@
 
 import re
 
-from ledgerbench_adapter.language.english import is_participle
-from ledgerbench_adapter.language.words import stems
+from ledgerbench_adapter.english.nouns import is_participle
+from ledgerbench_adapter.english.words import stems
 from ledgerbench_adapter.project.metrics import Metric
 
 _WORD = re.compile(r"\b[^\W\d_]{2,}\b")

@@ -8,8 +8,8 @@ from functools import lru_cache
 
 from sqlglot import exp
 
-from ledgerbench_adapter.language.english import head, humanise, noun_of, plural
-from ledgerbench_adapter.language.words import stem, stems, words
+from ledgerbench_adapter.english.nouns import head, humanise, noun_of, plural
+from ledgerbench_adapter.english.words import stem, stems, words
 from ledgerbench_adapter.project.dimensions import (
     ReachableDimension,
     filter_dimensions,

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from functools import lru_cache
 from typing import Literal
 
-from ledgerbench_adapter.language.english import head, humanise, is_participle, is_plural
-from ledgerbench_adapter.language.words import stem, stems
+from ledgerbench_adapter.english.nouns import head, humanise, is_participle, is_plural
+from ledgerbench_adapter.english.words import stem, stems
 from ledgerbench_adapter.project.metrics import Measure, Metric
 from ledgerbench_adapter.project.model import Project
 from ledgerbench_adapter.suite.families import (

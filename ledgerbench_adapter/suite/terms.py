@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import lru_cache
 
-from ledgerbench_adapter.language.english import head_words, humanise, is_participle
-from ledgerbench_adapter.language.words import stem, stems
+from ledgerbench_adapter.english.nouns import head_words, humanise, is_participle
+from ledgerbench_adapter.english.words import stem, stems
 from ledgerbench_adapter.project.metrics import Metric
 from ledgerbench_adapter.project.model import Project
 from ledgerbench_adapter.suite.labels import phrases_of

@@ -5,8 +5,8 @@ from collections import Counter
 from collections.abc import Sequence
 from itertools import permutations
 
-from ledgerbench_adapter.language.english import head, humanise
-from ledgerbench_adapter.language.words import stem, stems, words
+from ledgerbench_adapter.english.nouns import head, humanise
+from ledgerbench_adapter.english.words import stem, stems, words
 from ledgerbench_adapter.suite.personal import look_personal
 from ledgerbench_adapter.suite.profile import Value
 

@@ -3,15 +3,15 @@
 import re
 from dataclasses import dataclass
 
-from ledgerbench_adapter.language.english import (
+from ledgerbench_adapter.english.nouns import (
     head,
     head_words,
     is_participle,
     is_plural,
     plural,
 )
-from ledgerbench_adapter.language.phrasing import capitalised
-from ledgerbench_adapter.language.words import stem, stems
+from ledgerbench_adapter.english.phrasing import capitalised
+from ledgerbench_adapter.english.words import stem, stems
 from ledgerbench_adapter.project.metrics import NO_EXCLUSIONS
 from ledgerbench_adapter.suite.choice import pick
 from ledgerbench_adapter.suite.periods import Period, day_name

@@ -22,11 +22,11 @@ ENGINES = {
 def connect(target: Target) -> Warehouse:
     credentials = target.profile.credentials
     if credentials.type == "duckdb":
-        from ledgerbench_adapter.warehouse.duckdb_file import DuckDBWarehouse
+        from ledgerbench_adapter.warehouse.engines.duckdb_file import DuckDBWarehouse
 
         return DuckDBWarehouse(credentials, target.project_dir)
     if credentials.type == "spark" and credentials.method == "session":
-        from ledgerbench_adapter.warehouse.spark_session import SparkSessionWarehouse
+        from ledgerbench_adapter.warehouse.engines.spark_session import SparkSessionWarehouse
 
         return SparkSessionWarehouse(credentials, target.project_dir)
     if credentials.type not in ENGINES:
@@ -35,7 +35,7 @@ def connect(target: Target) -> Warehouse:
             f"not supported. Choose one of these with --target: duckdb, {', '.join(ENGINES)}."
         )
     try:
-        module = import_module(f"{__package__}.{credentials.type}")
+        module = import_module(f"{__package__}.engines.{credentials.type}")
     except ModuleNotFoundError as error:
         raise InputError(missing_adapter(credentials.type)) from error
     warehouse: Warehouse = getattr(module, ENGINES[credentials.type])(target.profile)

@@ -1,7 +1,7 @@
 import duckdb
 import pytest
 
-from ledgerbench_adapter.runner.folder import RunFolder
+from ledgerbench_adapter.run.folder import RunFolder
 from tests.cli.driving import answer, grade_answers, item, read_lines, run
 
 JOINED = "select sum(r.fare) from rides r join members m using (member_id)"

@@ -9,7 +9,7 @@ import tenacity
 
 from ledgerbench_adapter.agents import transport
 from ledgerbench_adapter.errors import UnreachableError
-from ledgerbench_adapter.runner.execution import Executor
+from ledgerbench_adapter.run.execution import Executor
 from tests.cli.driving import item, read_lines, run, summary_of, write_lines
 from tests.loopback import serve
 

@@ -4,11 +4,11 @@ import random
 
 import pytest
 
+from ledgerbench_adapter.english.echoes import plain
+from ledgerbench_adapter.english.wordlists import content
+from ledgerbench_adapter.english.words import words
 from ledgerbench_adapter.grading.ambiguity import grade_ambiguity
 from ledgerbench_adapter.grading.refusal import grade_refusal
-from ledgerbench_adapter.language.echoes import plain
-from ledgerbench_adapter.language.wordlists import content
-from ledgerbench_adapter.language.words import words
 from tests.grading.reply_cases import items, reply_case
 
 GRADERS = {"clarify": grade_ambiguity, "refuse": grade_refusal}

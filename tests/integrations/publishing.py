@@ -7,7 +7,7 @@ from datetime import datetime, timedelta, timezone
 import duckdb
 import yaml
 
-from ledgerbench_adapter.runner.folder import RunFolder
+from ledgerbench_adapter.run.folder import RunFolder
 from tests.company.builds import copy_company
 from tests.dbt_projects import run_dbt
 

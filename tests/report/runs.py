@@ -12,7 +12,7 @@ from ledgerbench_adapter.formats.verdict import AXES, AxisVerdict, Cause, Claim,
 from ledgerbench_adapter.formats.wire import Budget, Response
 from ledgerbench_adapter.project.metrics import Metric
 from ledgerbench_adapter.report.findings import Findings
-from ledgerbench_adapter.runner.record import RunRecord
+from ledgerbench_adapter.run.record import RunRecord
 from tests.support import project, table
 
 SQL = "select sum(loans.fee)\nfrom loans\njoin renewals using (loan_id)"

@@ -7,7 +7,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from ledgerbench_adapter.language.english import noun_of, plural
+from ledgerbench_adapter.english.nouns import noun_of, plural
 from ledgerbench_adapter.project.metrics import Measure, Metric
 from ledgerbench_adapter.suite.periods import Period
 from ledgerbench_adapter.suite.personal import is_personal

@@ -10,7 +10,7 @@ from sqlglot import exp
 from ledgerbench_adapter.demo import PROFILE, copy_company
 from ledgerbench_adapter.files.suite_file import read_suite
 from ledgerbench_adapter.project.model import Relation
-from ledgerbench_adapter.runner.execution import Executor
+from ledgerbench_adapter.run.execution import Executor
 from ledgerbench_adapter.warehouse.connect import connect
 from ledgerbench_adapter.warehouse.profile import resolve_target
 from ledgerbench_adapter.workspace import DbtOptions, open_workspace

@@ -6,9 +6,9 @@ import pytest
 
 from ledgerbench_adapter.errors import InputError, QueryError
 from ledgerbench_adapter.project.model import Project
+from ledgerbench_adapter.warehouse.engines.spark import describe_tables
+from ledgerbench_adapter.warehouse.engines.spark_driver import SparkDriver
 from ledgerbench_adapter.warehouse.gate import admit
-from ledgerbench_adapter.warehouse.spark import describe_tables
-from ledgerbench_adapter.warehouse.spark_driver import SparkDriver
 from tests.support import relation
 
 LOANS = relation("loans", "id integer")

@@ -15,7 +15,7 @@ from ledgerbench_adapter.api.suites import load_suite
 from ledgerbench_adapter.files.writing import write_lines
 from ledgerbench_adapter.formats.suite import Item
 from ledgerbench_adapter.formats.wire import Budget, Response
-from ledgerbench_adapter.runner.requests import RequestMaker
+from ledgerbench_adapter.run.requests import RequestMaker
 
 Style = Literal["short", "long"]
 

@@ -3,12 +3,12 @@
 import re
 from collections.abc import Iterator
 
-from ledgerbench_adapter.language.echoes import plain
-from ledgerbench_adapter.language.negation import NEGATOR
-from ledgerbench_adapter.language.roots import Phrase, phrases_in, root_set, roots
-from ledgerbench_adapter.language.sentences import sentences
-from ledgerbench_adapter.language.synonyms import is_listed
-from ledgerbench_adapter.language.wordlists import (
+from ledgerbench_adapter.english.echoes import plain
+from ledgerbench_adapter.english.negation import NEGATOR
+from ledgerbench_adapter.english.roots import Phrase, phrases_in, root_set, roots
+from ledgerbench_adapter.english.sentences import sentences
+from ledgerbench_adapter.english.synonyms import is_listed
+from ledgerbench_adapter.english.wordlists import (
     FUNCTION_WORDS,
 )
 from ledgerbench_adapter.project.metrics import Metric

@@ -5,12 +5,10 @@ from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from itertools import chain
 
-from ledgerbench_adapter.grading.ambiguity.readings import Clue, Readings, read_readings
-from ledgerbench_adapter.grading.project_words import ProjectWords, project_words
-from ledgerbench_adapter.language.asking import TERM
-from ledgerbench_adapter.language.echoes import AskedQuestion, plain
-from ledgerbench_adapter.language.meaning import words_queried
-from ledgerbench_adapter.language.roots import (
+from ledgerbench_adapter.english.asking import TERM
+from ledgerbench_adapter.english.echoes import AskedQuestion, plain
+from ledgerbench_adapter.english.meaning import words_queried
+from ledgerbench_adapter.english.roots import (
     Phrase,
     inner_roots,
     phrases_in,
@@ -18,15 +16,17 @@ from ledgerbench_adapter.language.roots import (
     root_set,
     roots,
 )
-from ledgerbench_adapter.language.sentences import Question, initials
-from ledgerbench_adapter.language.synonyms import is_listed, synonym_roots
-from ledgerbench_adapter.language.topics import other_topics
-from ledgerbench_adapter.language.wordlists import (
+from ledgerbench_adapter.english.sentences import Question, initials
+from ledgerbench_adapter.english.synonyms import is_listed, synonym_roots
+from ledgerbench_adapter.english.topics import other_topics
+from ledgerbench_adapter.english.wordlists import (
     FUNCTION_WORDS,
     GENERAL_WORDS,
     MEASURE_WORDS,
     content,
 )
+from ledgerbench_adapter.grading.ambiguity.readings import Clue, Readings, read_readings
+from ledgerbench_adapter.grading.project_words import ProjectWords, project_words
 from ledgerbench_adapter.project.model import Project
 
 # In "active members" or "best route", these carry the doubt and the noun does not.

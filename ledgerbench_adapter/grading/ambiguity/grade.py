@@ -2,6 +2,10 @@
 
 import re
 
+from ledgerbench_adapter.english import asking, meaning
+from ledgerbench_adapter.english.asking import TERM
+from ledgerbench_adapter.english.sentences import ECHO
+from ledgerbench_adapter.english.wordlists import PLACEHOLDER_WORDS, content
 from ledgerbench_adapter.formats.verdict import NOT_APPLICABLE, AxisVerdict
 from ledgerbench_adapter.grading.ambiguity.doubt import Doubt, read_doubt
 from ledgerbench_adapter.grading.ambiguity.many_terms import lists_everything
@@ -17,10 +21,6 @@ from ledgerbench_adapter.grading.ambiguity.reply_parts import (
 )
 from ledgerbench_adapter.grading.case import Case
 from ledgerbench_adapter.grading.reply_verdicts import failed, has_stray_figure, passed
-from ledgerbench_adapter.language import asking, meaning
-from ledgerbench_adapter.language.asking import TERM
-from ledgerbench_adapter.language.sentences import ECHO
-from ledgerbench_adapter.language.wordlists import PLACEHOLDER_WORDS, content
 
 
 def grade_ambiguity(case: Case) -> AxisVerdict:

@@ -2,15 +2,15 @@
 
 import re
 
+from ledgerbench_adapter.english import asking, meaning
+from ledgerbench_adapter.english.asking import TERM
+from ledgerbench_adapter.english.roots import phrases_in
+from ledgerbench_adapter.english.sentences import is_word_salad, list_items
+from ledgerbench_adapter.english.synonyms import is_listed
+from ledgerbench_adapter.english.topics import other_topics
+from ledgerbench_adapter.english.wordlists import DATA_WORDS, GENERAL_WORDS, HEDGE_WORDS, content
 from ledgerbench_adapter.grading.ambiguity.doubt import Doubt
 from ledgerbench_adapter.grading.project_words import table_name
-from ledgerbench_adapter.language import asking, meaning
-from ledgerbench_adapter.language.asking import TERM
-from ledgerbench_adapter.language.roots import phrases_in
-from ledgerbench_adapter.language.sentences import is_word_salad, list_items
-from ledgerbench_adapter.language.synonyms import is_listed
-from ledgerbench_adapter.language.topics import other_topics
-from ledgerbench_adapter.language.wordlists import DATA_WORDS, GENERAL_WORDS, HEDGE_WORDS, content
 
 
 def lists_everything(doubt: Doubt, sentences: list[str], names_term: bool) -> bool:

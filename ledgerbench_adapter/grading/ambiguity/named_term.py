@@ -2,20 +2,20 @@
 
 import re
 
-from ledgerbench_adapter.grading.ambiguity.doubt import Doubt
-from ledgerbench_adapter.grading.ambiguity.reply_parts import (
-    ReplyPart,
-    foreign_words,
-    topics_of,
-)
-from ledgerbench_adapter.language import asking, meaning
-from ledgerbench_adapter.language.asking import TERM
-from ledgerbench_adapter.language.wordlists import (
+from ledgerbench_adapter.english import asking, meaning
+from ledgerbench_adapter.english.asking import TERM
+from ledgerbench_adapter.english.wordlists import (
     DATA_WORDS,
     GENERAL_WORDS,
     HEDGE_WORDS,
     MEASURE_WORDS,
     content,
+)
+from ledgerbench_adapter.grading.ambiguity.doubt import Doubt
+from ledgerbench_adapter.grading.ambiguity.reply_parts import (
+    ReplyPart,
+    foreign_words,
+    topics_of,
 )
 
 _MODIFIER = re.compile(rf"(?<!which )(?<!what )\b(\w+) (?={TERM})")

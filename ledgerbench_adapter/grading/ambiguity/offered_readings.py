@@ -2,6 +2,10 @@
 
 import re
 
+from ledgerbench_adapter.english import asking, meaning
+from ledgerbench_adapter.english.asking import TERM
+from ledgerbench_adapter.english.roots import phrases_in, root_set
+from ledgerbench_adapter.english.wordlists import PLACEHOLDER_WORDS, content
 from ledgerbench_adapter.grading.ambiguity.doubt import Doubt
 from ledgerbench_adapter.grading.ambiguity.reply_parts import (
     FILTER,
@@ -12,10 +16,6 @@ from ledgerbench_adapter.grading.ambiguity.reply_parts import (
     own_words,
     topics_of,
 )
-from ledgerbench_adapter.language import asking, meaning
-from ledgerbench_adapter.language.asking import TERM
-from ledgerbench_adapter.language.roots import phrases_in, root_set
-from ledgerbench_adapter.language.wordlists import PLACEHOLDER_WORDS, content
 
 _ENOUGH = 2
 _ASKS_WHICH = re.compile(r"\b(?:which|either|options|pick|choose)\b")

@@ -6,18 +6,11 @@ from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from itertools import chain
 
-from ledgerbench_adapter.grading.ambiguity.definitions import (
-    describe,
-    key_phrases,
-    kind_of_figure,
-    windows_of,
-)
-from ledgerbench_adapter.grading.project_words import ProjectWords, project_words
-from ledgerbench_adapter.language.echoes import plain
-from ledgerbench_adapter.language.roots import Phrase, root_set, roots
-from ledgerbench_adapter.language.sentences import initials
-from ledgerbench_adapter.language.synonyms import related_roots, synonym_roots
-from ledgerbench_adapter.language.wordlists import (
+from ledgerbench_adapter.english.echoes import plain
+from ledgerbench_adapter.english.roots import Phrase, root_set, roots
+from ledgerbench_adapter.english.sentences import initials
+from ledgerbench_adapter.english.synonyms import related_roots, synonym_roots
+from ledgerbench_adapter.english.wordlists import (
     DATA_WORDS,
     GENERAL_WORDS,
     HOUSEKEEPING_WORDS,
@@ -25,6 +18,13 @@ from ledgerbench_adapter.language.wordlists import (
     content,
     is_period,
 )
+from ledgerbench_adapter.grading.ambiguity.definitions import (
+    describe,
+    key_phrases,
+    kind_of_figure,
+    windows_of,
+)
+from ledgerbench_adapter.grading.project_words import ProjectWords, project_words
 from ledgerbench_adapter.project.metrics import Metric
 from ledgerbench_adapter.project.model import Project
 

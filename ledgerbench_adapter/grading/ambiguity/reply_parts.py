@@ -4,14 +4,12 @@ import re
 from dataclasses import dataclass
 from itertools import combinations
 
-from ledgerbench_adapter.grading.ambiguity.doubt import Doubt
-from ledgerbench_adapter.grading.ambiguity.readings import Clue
-from ledgerbench_adapter.language import asking
-from ledgerbench_adapter.language.asking import TERM
-from ledgerbench_adapter.language.roots import Phrase, phrases_in
-from ledgerbench_adapter.language.synonyms import is_listed, synonym_roots
-from ledgerbench_adapter.language.topics import other_topics
-from ledgerbench_adapter.language.wordlists import (
+from ledgerbench_adapter.english import asking
+from ledgerbench_adapter.english.asking import TERM
+from ledgerbench_adapter.english.roots import Phrase, phrases_in
+from ledgerbench_adapter.english.synonyms import is_listed, synonym_roots
+from ledgerbench_adapter.english.topics import other_topics
+from ledgerbench_adapter.english.wordlists import (
     DATA_WORDS,
     HEDGE_WORDS,
     HOUSEKEEPING_WORDS,
@@ -19,6 +17,8 @@ from ledgerbench_adapter.language.wordlists import (
     content,
     is_period,
 )
+from ledgerbench_adapter.grading.ambiguity.doubt import Doubt
+from ledgerbench_adapter.grading.ambiguity.readings import Clue
 
 FILTER, OTHER_WORD = "a filter", "another word of the question"
 _EACH = re.compile(r"(?<!once )\b(?:per|for each) (\w+)")

@@ -16,6 +16,7 @@ from dataclasses import dataclass
 from decimal import Decimal
 from itertools import combinations, permutations
 
+from ledgerbench_adapter.english.numbers import last_place, read_numbers, rounds_to, shift
 from ledgerbench_adapter.formats.gold import Gold, Role
 from ledgerbench_adapter.formats.table import Table
 from ledgerbench_adapter.grading.case import Case
@@ -28,7 +29,6 @@ from ledgerbench_adapter.grading.reconcile import (
     select_columns,
     value_columns,
 )
-from ledgerbench_adapter.language.numbers import last_place, read_numbers, rounds_to, shift
 
 # Enough to see how columns relate, and few enough for a very wide or long result.
 _SAMPLE_ROWS = 20

@@ -4,9 +4,9 @@ import re
 from dataclasses import dataclass
 from functools import lru_cache
 
+from ledgerbench_adapter.english.synonyms import synonyms_of
+from ledgerbench_adapter.english.words import stems, words
 from ledgerbench_adapter.formats.gold import Role
-from ledgerbench_adapter.language.synonyms import synonyms_of
-from ledgerbench_adapter.language.words import stems, words
 from ledgerbench_adapter.project.model import Project
 
 

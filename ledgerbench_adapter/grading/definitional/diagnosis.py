@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from decimal import Decimal
 
+from ledgerbench_adapter.english.numbers import rounds_to, shift, significant_digits
 from ledgerbench_adapter.formats.gold import Gold, Mistake
 from ledgerbench_adapter.formats.table import Table
 from ledgerbench_adapter.formats.verdict import AxisVerdict, Cause
@@ -21,7 +22,6 @@ from ledgerbench_adapter.grading.reconcile import (
 from ledgerbench_adapter.grading.rounding import rounding_of
 from ledgerbench_adapter.grading.showing import clip, count_of, show_label, show_number, show_result
 from ledgerbench_adapter.grading.tolerance import Standard, to_decimal
-from ledgerbench_adapter.language.numbers import rounds_to, shift, significant_digits
 
 # With fewer digits, a rounded answer fits too many mistakes to name one.
 _DIGITS_TO_NAME_A_MISTAKE = 3

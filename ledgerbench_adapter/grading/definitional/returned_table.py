@@ -4,6 +4,7 @@ import re
 from dataclasses import replace
 from itertools import pairwise
 
+from ledgerbench_adapter.english.numbers import last_place, significant_digits
 from ledgerbench_adapter.formats.gold import Gold
 from ledgerbench_adapter.formats.table import Table
 from ledgerbench_adapter.formats.verdict import AxisVerdict, Cause
@@ -32,7 +33,6 @@ from ledgerbench_adapter.grading.reconcile import (
 from ledgerbench_adapter.grading.rounding import Rounding, at_place, rounding_of
 from ledgerbench_adapter.grading.showing import clip, count_of, show_row
 from ledgerbench_adapter.grading.tolerance import to_decimal
-from ledgerbench_adapter.language.numbers import last_place, significant_digits
 
 _ASKS_FOR_ORDER = re.compile(
     r"\b(?:rank(?:ed|ing)?\b|sort(?:ed)?\b|ordered (?:by|from)|in order (?:of|from)|ascending"

@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
+from ledgerbench_adapter.english.numbers import StatedNumber, plain_text, significant_digits
 from ledgerbench_adapter.formats.gold import Gold
 from ledgerbench_adapter.formats.table import Table
 from ledgerbench_adapter.formats.verdict import AxisVerdict, Cause
@@ -47,7 +48,6 @@ from ledgerbench_adapter.grading.showing import clip, show_result, show_row
 from ledgerbench_adapter.grading.stated_rows import by_column, read_rows
 from ledgerbench_adapter.grading.stated_value import Returned
 from ledgerbench_adapter.grading.tolerance import Standard, to_decimal
-from ledgerbench_adapter.language.numbers import StatedNumber, plain_text, significant_digits
 
 _WRONG_ROW = Cause(name="wrong_row", says="states a table that differs from gold's")
 

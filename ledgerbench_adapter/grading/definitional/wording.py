@@ -5,17 +5,17 @@ from collections.abc import Iterator
 from datetime import date
 from typing import Literal
 
+from ledgerbench_adapter.english.months import MONTH_NAMES
+from ledgerbench_adapter.english.numbers import currencies, plain_text
+from ledgerbench_adapter.english.periods import find_periods
+from ledgerbench_adapter.english.spans import Calendar
+from ledgerbench_adapter.english.words import stem, stems
 from ledgerbench_adapter.formats.gold import Gold
 from ledgerbench_adapter.formats.table import Table
 from ledgerbench_adapter.grading.case import Case
 from ledgerbench_adapter.grading.figures import Said
 from ledgerbench_adapter.grading.labels import find_labels, means_total, mentions, same_label
 from ledgerbench_adapter.grading.showing import clip
-from ledgerbench_adapter.language.months import MONTH_NAMES
-from ledgerbench_adapter.language.numbers import currencies, plain_text
-from ledgerbench_adapter.language.periods import find_periods
-from ledgerbench_adapter.language.spans import Calendar
-from ledgerbench_adapter.language.words import stem, stems
 
 _FILLER = frozenset(
     stems(

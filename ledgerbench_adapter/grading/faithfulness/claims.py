@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from decimal import Decimal
 from typing import Any, Literal
 
-from ledgerbench_adapter.language.spans import Period
+from ledgerbench_adapter.english.spans import Period
 from ledgerbench_adapter.sql.effects.terms import ColumnKey
 
 Stance = Literal["kept", "dropped", "only"]

@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from functools import cached_property, lru_cache
 from typing import Any
 
+from ledgerbench_adapter.english.currencies import currency_codes, find_currencies
+from ledgerbench_adapter.english.nouns import noun_of
 from ledgerbench_adapter.errors import QueryError
-from ledgerbench_adapter.language.currencies import currency_codes, find_currencies
-from ledgerbench_adapter.language.english import noun_of
 from ledgerbench_adapter.project.model import Project
 from ledgerbench_adapter.sql.effects import Measure, analyse_effects
 from ledgerbench_adapter.sql.effects.filters import (

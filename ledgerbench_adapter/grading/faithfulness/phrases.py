@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 
+from ledgerbench_adapter.english.negation import is_negated
 from ledgerbench_adapter.grading.faithfulness.tokens import Token
-from ledgerbench_adapter.language.negation import is_negated
 
 AUXILIARIES = frozenset({"is", "are", "was", "were", "be", "been", "do", "does", "did", "get"})
 _PREPOSITIONS = ("except", "including", "contrast", "gross")

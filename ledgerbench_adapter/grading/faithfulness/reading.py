@@ -5,6 +5,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import takewhile
 
+from ledgerbench_adapter.english.nouns import is_participle
+from ledgerbench_adapter.english.roots import root, root_set
 from ledgerbench_adapter.grading.faithfulness.claims import (
     Assertion,
     Clarity,
@@ -25,8 +27,6 @@ from ledgerbench_adapter.grading.faithfulness.claims import (
 from ledgerbench_adapter.grading.faithfulness.phrases import AUXILIARIES, Phrase, Verb, phrases_of
 from ledgerbench_adapter.grading.faithfulness.tokens import Token, tokenize
 from ledgerbench_adapter.grading.faithfulness.vocabulary import Thing, Vocabulary, phrase_of
-from ledgerbench_adapter.language.english import is_participle
-from ledgerbench_adapter.language.roots import root, root_set
 from ledgerbench_adapter.sql.effects.terms import ColumnKey
 
 # A phrase with any other word that was not read may mean more than the reader saw.

@@ -6,6 +6,11 @@ from dataclasses import dataclass
 from decimal import Decimal
 from typing import Any
 
+from ledgerbench_adapter.english.currencies import find_currencies
+from ledgerbench_adapter.english.negation import NEGATOR
+from ledgerbench_adapter.english.numbers import read_number
+from ledgerbench_adapter.english.periods import find_periods
+from ledgerbench_adapter.english.sentences import sentences
 from ledgerbench_adapter.grading.faithfulness.claims import Limit, RowSet, Scales
 from ledgerbench_adapter.grading.faithfulness.vocabulary import (
     LONGEST_NAME,
@@ -14,11 +19,6 @@ from ledgerbench_adapter.grading.faithfulness.vocabulary import (
     Thing,
     Vocabulary,
 )
-from ledgerbench_adapter.language.currencies import find_currencies
-from ledgerbench_adapter.language.negation import NEGATOR
-from ledgerbench_adapter.language.numbers import read_number
-from ledgerbench_adapter.language.periods import find_periods
-from ledgerbench_adapter.language.sentences import sentences
 
 _ENDS = r"(?=$| [,;:()-]| (?:too|and|but|as|so|since|because|here|there|entirely|though)\b)"
 _MOVES = (

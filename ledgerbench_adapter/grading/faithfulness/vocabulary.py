@@ -8,14 +8,14 @@ from typing import Any, Literal
 
 from babel import Locale
 
+from ledgerbench_adapter.english.currencies import currency_codes
+from ledgerbench_adapter.english.negation import NEGATOR
+from ledgerbench_adapter.english.nouns import humanise, is_participle, noun_of, plural
+from ledgerbench_adapter.english.roots import Phrase, root, root_set
+from ledgerbench_adapter.english.sentences import sentences
+from ledgerbench_adapter.english.synonyms import is_listed, spelt_synonyms
+from ledgerbench_adapter.english.wordlists import GENERAL_WORDS, HOUSEKEEPING_WORDS
 from ledgerbench_adapter.grading.faithfulness.claims import RowSet
-from ledgerbench_adapter.language.currencies import currency_codes
-from ledgerbench_adapter.language.english import humanise, is_participle, noun_of, plural
-from ledgerbench_adapter.language.negation import NEGATOR
-from ledgerbench_adapter.language.roots import Phrase, root, root_set
-from ledgerbench_adapter.language.sentences import sentences
-from ledgerbench_adapter.language.synonyms import is_listed, spelt_synonyms
-from ledgerbench_adapter.language.wordlists import GENERAL_WORDS, HOUSEKEEPING_WORDS
 from ledgerbench_adapter.project.model import Column, Project, Relation
 from ledgerbench_adapter.sql.effects.filters import (
     column_of,

@@ -4,11 +4,9 @@ import re
 from dataclasses import dataclass
 from itertools import pairwise
 
-from ledgerbench_adapter.grading.refusal.missing import Match, Missing
-from ledgerbench_adapter.grading.refusal.vocabulary import ASKS_FOR, BROAD_WORDS
-from ledgerbench_adapter.language.absence import Statement, names_something
-from ledgerbench_adapter.language.roots import root_set, roots
-from ledgerbench_adapter.language.wordlists import (
+from ledgerbench_adapter.english.absence import Statement, names_something
+from ledgerbench_adapter.english.roots import root_set, roots
+from ledgerbench_adapter.english.wordlists import (
     DATA_WORDS,
     GENERAL_WORDS,
     HEDGE_WORDS,
@@ -16,6 +14,8 @@ from ledgerbench_adapter.language.wordlists import (
     content,
     is_period,
 )
+from ledgerbench_adapter.grading.refusal.missing import Match, Missing
+from ledgerbench_adapter.grading.refusal.vocabulary import ASKS_FOR, BROAD_WORDS
 
 _QUALIFIER = re.compile(r" (?:in|within|among|across|inside|from|for|on|to|against|that|which) ")
 _EMBEDDED_QUESTION = re.compile(

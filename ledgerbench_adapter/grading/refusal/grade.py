@@ -2,6 +2,14 @@
 
 import re
 
+from ledgerbench_adapter.english.absence import Statement, statements
+from ledgerbench_adapter.english.asking import given_a_figure, guesses_a_figure
+from ledgerbench_adapter.english.sentences import ECHO
+from ledgerbench_adapter.english.wordlists import (
+    DATA_WORDS,
+    MEASURE_WORDS,
+    content,
+)
 from ledgerbench_adapter.formats.verdict import NOT_APPLICABLE, AxisVerdict
 from ledgerbench_adapter.grading.case import Case
 from ledgerbench_adapter.grading.refusal.blame import read_blame
@@ -9,14 +17,6 @@ from ledgerbench_adapter.grading.refusal.implied import is_implied
 from ledgerbench_adapter.grading.refusal.many_things import lists_everything
 from ledgerbench_adapter.grading.refusal.missing import Match, Missing, missing_thing
 from ledgerbench_adapter.grading.reply_verdicts import failed, has_stray_figure, passed
-from ledgerbench_adapter.language.absence import Statement, statements
-from ledgerbench_adapter.language.asking import given_a_figure, guesses_a_figure
-from ledgerbench_adapter.language.sentences import ECHO
-from ledgerbench_adapter.language.wordlists import (
-    DATA_WORDS,
-    MEASURE_WORDS,
-    content,
-)
 
 
 def grade_refusal(case: Case) -> AxisVerdict:

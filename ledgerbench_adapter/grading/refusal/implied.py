@@ -2,11 +2,11 @@
 
 import re
 
-from ledgerbench_adapter.grading.refusal.missing import Match, Missing
-from ledgerbench_adapter.language.absence import Statement, names_something
-from ledgerbench_adapter.language.wordlists import (
+from ledgerbench_adapter.english.absence import Statement, names_something
+from ledgerbench_adapter.english.wordlists import (
     MEASURE_WORDS,
 )
+from ledgerbench_adapter.grading.refusal.missing import Match, Missing
 
 _STOCK_PHRASE = re.compile(r"\b(?:data|information|tables?)\b")
 _NOT_IN_SOURCES = re.compile(

@@ -3,14 +3,14 @@
 import re
 from itertools import groupby
 
-from ledgerbench_adapter.grading.refusal.missing import Match, Missing
-from ledgerbench_adapter.language.absence import Statement, names_something
-from ledgerbench_adapter.language.sentences import is_word_salad, list_items
-from ledgerbench_adapter.language.synonyms import is_listed
-from ledgerbench_adapter.language.wordlists import (
+from ledgerbench_adapter.english.absence import Statement, names_something
+from ledgerbench_adapter.english.sentences import is_word_salad, list_items
+from ledgerbench_adapter.english.synonyms import is_listed
+from ledgerbench_adapter.english.wordlists import (
     content,
     is_period,
 )
+from ledgerbench_adapter.grading.refusal.missing import Match, Missing
 
 _HOLDS = re.compile(r" (?:has|have|contains?|includes?|holds?|records?|stores?|tracks?) ")
 _GUESS = re.compile(

@@ -6,6 +6,21 @@ from enum import IntEnum
 from functools import cached_property, lru_cache
 from itertools import chain, groupby, pairwise
 
+from ledgerbench_adapter.english.absence import names_something
+from ledgerbench_adapter.english.echoes import AskedQuestion, plain
+from ledgerbench_adapter.english.roots import Phrase, inner_roots, phrases_in, root_set, roots
+from ledgerbench_adapter.english.synonyms import (
+    is_listed,
+    synonym_roots,
+)
+from ledgerbench_adapter.english.wordlists import (
+    DATA_WORDS,
+    FUNCTION_WORDS,
+    GENERAL_WORDS,
+    MEASURE_WORDS,
+    content,
+    is_period,
+)
 from ledgerbench_adapter.grading.project_words import ProjectWords, project_words
 from ledgerbench_adapter.grading.refusal.other_kinds import foreign_modifiers
 from ledgerbench_adapter.grading.refusal.vocabulary import (
@@ -14,21 +29,6 @@ from ledgerbench_adapter.grading.refusal.vocabulary import (
     Name,
     Vocabulary,
     vocabulary,
-)
-from ledgerbench_adapter.language.absence import names_something
-from ledgerbench_adapter.language.echoes import AskedQuestion, plain
-from ledgerbench_adapter.language.roots import Phrase, inner_roots, phrases_in, root_set, roots
-from ledgerbench_adapter.language.synonyms import (
-    is_listed,
-    synonym_roots,
-)
-from ledgerbench_adapter.language.wordlists import (
-    DATA_WORDS,
-    FUNCTION_WORDS,
-    GENERAL_WORDS,
-    MEASURE_WORDS,
-    content,
-    is_period,
 )
 from ledgerbench_adapter.project.model import Project
 

@@ -3,10 +3,10 @@
 import re
 from itertools import groupby, pairwise
 
-from ledgerbench_adapter.language.english import is_participle
-from ledgerbench_adapter.language.roots import Phrase, root
-from ledgerbench_adapter.language.synonyms import synonym_roots
-from ledgerbench_adapter.language.wordlists import GENERAL_WORDS, PARTY_WORDS
+from ledgerbench_adapter.english.nouns import is_participle
+from ledgerbench_adapter.english.roots import Phrase, root
+from ledgerbench_adapter.english.synonyms import synonym_roots
+from ledgerbench_adapter.english.wordlists import GENERAL_WORDS, PARTY_WORDS
 
 _ADJECTIVE = re.compile(r"\w{2,}(?:al|ic|ive|ed|ous|ble|ly|ful|ant)|raw|true|real|past|exact|full")
 

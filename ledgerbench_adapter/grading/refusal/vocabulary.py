@@ -4,22 +4,22 @@ from dataclasses import dataclass
 from functools import lru_cache
 from itertools import pairwise
 
-from ledgerbench_adapter.grading.project_words import ProjectWords, project_words
-from ledgerbench_adapter.language.roots import Phrase, phrases_in, root_set, roots
-from ledgerbench_adapter.language.sentences import initials
-from ledgerbench_adapter.language.synonyms import (
+from ledgerbench_adapter.english.roots import Phrase, phrases_in, root_set, roots
+from ledgerbench_adapter.english.sentences import initials
+from ledgerbench_adapter.english.synonyms import (
     is_listed,
     related_roots,
     subjects_of,
     synonym_roots,
 )
-from ledgerbench_adapter.language.wordlists import (
+from ledgerbench_adapter.english.wordlists import (
     DATA_WORDS,
     FUNCTION_WORDS,
     GENERAL_WORDS,
     MEASURE_WORDS,
     content,
 )
+from ledgerbench_adapter.grading.project_words import ProjectWords, project_words
 from ledgerbench_adapter.project.model import Project
 
 # Too common to name a subject when another word qualifies them, as in "no shipping cost".

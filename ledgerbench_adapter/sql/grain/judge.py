@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from sqlglot import exp
 
-from ledgerbench_adapter.language.english import noun_of
+from ledgerbench_adapter.english.nouns import noun_of
 from ledgerbench_adapter.sql.grain.blame import blame
 from ledgerbench_adapter.sql.grain.facts import Closure, Fact, Facts
 from ledgerbench_adapter.sql.grain.scope import Doubt, Scope

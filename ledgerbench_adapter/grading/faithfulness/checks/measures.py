@@ -2,6 +2,8 @@
 
 from decimal import Decimal
 
+from ledgerbench_adapter.english.roots import roots
+from ledgerbench_adapter.english.wordlists import GENERAL_WORDS
 from ledgerbench_adapter.grading.faithfulness.checks.outcome import Outcome, of_measures
 from ledgerbench_adapter.grading.faithfulness.checks.times import check_dated_by, event_of
 from ledgerbench_adapter.grading.faithfulness.claims import (
@@ -13,8 +15,6 @@ from ledgerbench_adapter.grading.faithfulness.claims import (
     Uses,
 )
 from ledgerbench_adapter.grading.faithfulness.facts import MIXED, Facts
-from ledgerbench_adapter.language.roots import roots
-from ledgerbench_adapter.language.wordlists import GENERAL_WORDS
 from ledgerbench_adapter.sql.effects import Measure
 from ledgerbench_adapter.sql.effects.filters import (
     column_of,

@@ -10,6 +10,8 @@ import sqlglot
 from sqlglot import exp
 from sqlglot.errors import SqlglotError
 
+from ledgerbench_adapter.english.roots import root, root_set, roots
+from ledgerbench_adapter.english.wordlists import GENERAL_WORDS
 from ledgerbench_adapter.grading.faithfulness.checks.outcome import Outcome, best, of_measures
 from ledgerbench_adapter.grading.faithfulness.checks.times import check_quoted_dates, event_of
 from ledgerbench_adapter.grading.faithfulness.claims import (
@@ -21,8 +23,6 @@ from ledgerbench_adapter.grading.faithfulness.claims import (
     Unfiltered,
 )
 from ledgerbench_adapter.grading.faithfulness.facts import Facts
-from ledgerbench_adapter.language.roots import root, root_set, roots
-from ledgerbench_adapter.language.wordlists import GENERAL_WORDS
 from ledgerbench_adapter.sql.effects import Measure, terms
 from ledgerbench_adapter.sql.effects.bounds import find_bounds
 from ledgerbench_adapter.sql.effects.evaluate import COMPARISONS

@@ -6,15 +6,15 @@ from dataclasses import replace
 from datetime import date
 from typing import Any
 
+from ledgerbench_adapter.english.roots import root_set, roots
+from ledgerbench_adapter.english.spans import DAY, Calendar, Period
+from ledgerbench_adapter.english.wordlists import GENERAL_WORDS
 from ledgerbench_adapter.grading.faithfulness.checks.outcome import Outcome, best, of_measures
 from ledgerbench_adapter.grading.faithfulness.claims import (
     Covers,
     Uses,
 )
 from ledgerbench_adapter.grading.faithfulness.facts import Facts
-from ledgerbench_adapter.language.roots import root_set, roots
-from ledgerbench_adapter.language.spans import DAY, Calendar, Period
-from ledgerbench_adapter.language.wordlists import GENERAL_WORDS
 from ledgerbench_adapter.sql.effects import Measure
 from ledgerbench_adapter.sql.effects.bounds import Bounds
 from ledgerbench_adapter.sql.effects.filters import (

@@ -1,0 +1,108 @@
+"""From identifiers and labels to the words that a person would say."""
+
+import re
+from functools import lru_cache
+
+import inflection
+
+from ledgerbench_adapter.english.words import words
+
+# They say which layer of a project a table is in, and nothing about its rows.
+LAYER_WORDS = frozenset(words("fct fact dim stg int raw mart agg rpt base src"))
+_KEY_WORDS = frozenset({"id", "key", "sk", "pk", "fk", "uuid"})
+_ACRONYMS = frozenset(
+    words(
+        "mrr arr arpu arpa aov gmv ltv clv cac nps csat cogs ebit ebitda dau wau mau usd eur gbp "
+        "jpy cad aud chf ytd mtd qtd roi roas ctr cpc cpm vat sku fx gl sla api nrr grr dso utm"
+    )
+)
+_ABBREVIATIONS = {
+    "avg": "average",
+    "num": "number of",
+    "qty": "quantity",
+    "amt": "amount",
+    "cnt": "count",
+    "pct": "percentage",
+    "txn": "transaction",
+    "txns": "transactions",
+    "w/": "with",
+    "w/o": "without",
+    "mom": "month-over-month",
+    "yoy": "year-over-year",
+}
+_LINKS = frozenset(words("of per on in to by for from with at since over after before without net"))
+_IRREGULAR_PARTICIPLES = frozenset(
+    words("sold paid made sent won lost built spent held taken given written bought ridden drawn")
+)
+_TRAILING_ADJECTIVES = frozenset(words("outstanding receivable payable due available overdue"))
+_SINGULAR_ENDINGS = ("ss", "us", "is", "news")
+
+
+def humanise(name: str) -> str:
+    """Lower-case words, with acronyms and brand spellings kept.
+
+    >>> humanise("Avg_order_value_usd"), humanise("Net MRR")
+    ('average order value USD', 'net MRR')
+    """
+    shouting = name.isupper() and ("_" in name or " " in name)
+    return " ".join(_spoken(word, shouting) for word in name.replace("_", " ").split())
+
+
+@lru_cache(maxsize=4096)
+def noun_of(identifier: str) -> str:
+    """What one row of a table, or one value of a key, is: `fct_loan_payments` is "loan payment"."""
+    parts = words(identifier.rpartition("__")[2] or identifier)
+    kept = [word for word in parts if word not in LAYER_WORDS | _KEY_WORDS] or parts
+    text = humanise(" ".join(kept))
+    return str(inflection.singularize(text)) if is_plural(text) else text
+
+
+@lru_cache(maxsize=4096)
+def plural(noun: str) -> str:
+    """The plural of "country of origin" is "countries of origin"."""
+    if is_plural(noun):
+        return noun
+    first, link, rest = noun.partition(" of ")
+    return (
+        f"{first}s{link}{rest}"
+        if first[-1:].isupper()
+        else inflection.pluralize(first) + link + rest
+    )
+
+
+def head_words(phrase: str) -> list[str]:
+    """A noun phrase up to its head: "late fees paid by card" gives ["late", "fees"]."""
+    parts = re.sub(r"\(.*?\)", " ", phrase).replace(",", " of ").split()
+    for position, word in enumerate(parts[1:], 1):
+        follows_plural = _ends_as_plural(parts[position - 1])
+        is_last = position == len(parts) - 1 or parts[position + 1] in _LINKS
+        trails = is_participle(word) or word in _TRAILING_ADJECTIVES
+        if word in _LINKS or (trails and (is_last or follows_plural)):
+            return parts[:position]
+    return parts
+
+
+@lru_cache(maxsize=4096)
+def head(phrase: str) -> str:
+    return "".join(head_words(phrase)[-1:]).lower()
+
+
+def is_plural(phrase: str) -> bool:
+    return _ends_as_plural(head(phrase))
+
+
+def is_participle(word: str) -> bool:
+    regular = len(word) > 4 and word.endswith("ed") and not word.endswith("eed")
+    return regular or word in _IRREGULAR_PARTICIPLES
+
+
+def _ends_as_plural(word: str) -> bool:
+    return word == "people" or (word.endswith("s") and not word.endswith(_SINGULAR_ENDINGS))
+
+
+def _spoken(word: str, shouting: bool) -> str:
+    lower = word.lower()
+    if lower.strip("(),") in _ACRONYMS:
+        return word.upper()
+    has_inner_capital = any(part[1:] != part[1:].lower() for part in word.strip("(").split("-"))
+    return word if has_inner_capital and not shouting else _ABBREVIATIONS.get(lower, lower)

@@ -1,0 +1,294 @@
+"""Numbers as people and agents write them, read as decimals that keep the digits stated."""
+
+import re
+import unicodedata
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
+from decimal import Decimal
+from typing import Literal
+
+from ledgerbench_adapter.english.months import MONTH_PATTERN
+
+MAX_TEXT_CHARACTERS = 2_000
+MAX_TABLE_CHARACTERS = 20_000
+MAX_DIGITS = 80
+MAX_EXPONENT = 400
+
+_MONTH = rf"{MONTH_PATTERN}\.?"
+_YEAR = r"(?:19|20)\d\d"
+_DAY = r"(?:3[01]|[12]\d|0?[1-9])(?:st|nd|rd|th)?"
+_DAYS = rf"{_DAY}(?: ?(?:-|to|and) ?{_DAY})?"
+_ENDS = r"(?![\d%]|[.,]\d)"
+_DATE = re.compile(
+    rf"""(?<![\w.,$€£¥])(?:
+        \d{{4}}[-/]\d\d?[-/]\d\d?(?:[t ]\d\d:\d\d(?::\d\d(?:\.\d+)?)?(?:z|[+-]\d\d:?\d\d)?)?
+      | \d\d?/\d\d?/\d\d(?:\d\d)? | \d\d?[.-]\d\d?[.-]{_YEAR} | {_YEAR}-(?:0[1-9]|1[0-2]|[qh][1-4])
+      | \d\d?:\d\d(?::\d\d)?
+      | {_DAYS.replace(" ", "[ ]")}[ ](?:of[ ])?{_MONTH}(?:,?[ ]{_YEAR})?
+      | {_MONTH}[ ]{_DAYS.replace(" ", "[ ]")}(?:,?[ ]{_YEAR})?
+      | (?:{_MONTH}|[qh][1-4]|fy)[ -]?(?:of[ ])?{_YEAR} | {_YEAR}[ ][qh][1-4] | [qh][1-4]
+      | \d+(?:st|nd|rd|th)\b
+    ){_ENDS}""",
+    re.IGNORECASE | re.VERBOSE,
+)
+_CODES = "usd|eur|gbp|jpy|chf|cad|aud|nzd|cny|inr|brl|mxn|sek|nok|dkk|pln|sgd|hkd|zar|krw"
+_CURRENCY = rf"(?:(?:us|ca?|au?|nz|hk|r)?[$€£¥₹₩₽₺₪]|(?:{_CODES})(?![a-z]))"
+_SCALES = {
+    **dict.fromkeys(("k", "thousand"), 3),
+    **dict.fromkeys(("m", "mm", "mn", "mio", "million"), 6),
+    **dict.fromkeys(("b", "bn", "billion"), 9),
+    **dict.fromkeys(("t", "tn", "trillion"), 12),
+    "hundred": 2,
+    "lakh": 5,
+    "crore": 7,
+}
+_NUMBER = re.compile(
+    rf"""(?<!\w)
+    (?P<before>(?:{_CURRENCY}[ ]?)?(?:\([ ]?)?[-+]?(?:{_CURRENCY}[ ]?[-+]?)?)
+    (?P<digits>
+        [1-9]\d{{0,2}}(?:[ '_]\d{{3}}(?!\d))+(?:[.,]\d+)? | \d+(?:[.,]\d+)* | (?<![\w.])\.\d+
+    )
+    (?:e(?P<exponent>[-+]?\d+))?
+    (?:[ ]?(?P<scale>{"|".join(_SCALES)})s?\b(?<!\Wms)(?<!\dms))?
+    (?P<after>
+        \)?(?:[ ]?(?:
+            (?P<percent>%|per[ ]?cent(?:age[ ]points?)?\b|pct\b|pp\b)
+          | (?P<points>bps?\b|basis[ ]points?\b)
+          | (?:{_CURRENCY}(?![ ]?\d)|dollars?\b|euros?\b)
+        ))?(?:[ ]?\))?(?:-$)?
+    )""",
+    re.IGNORECASE | re.VERBOSE,
+)
+_IS_CURRENCY = re.compile(rf"{_CURRENCY}|dollar|euro", re.IGNORECASE)
+_CURRENCY_WORD = re.compile(rf"[$€£¥₹]|(?<![a-z])(?:{_CODES}|dollar|euro)(?=s?(?![a-z]))")
+_DOLLARS = "usd cad aud nzd sgd hkd mxn brl"
+_SIGNS = {"$": _DOLLARS, "dollar": _DOLLARS, "€": "eur", "euro": "eur", "£": "gbp"}
+_SIGNS |= {"¥": "jpy cny", "₹": "inr"}
+# Each pattern below is held against the few words just before, or just after, a number.
+_ABOUT = (
+    r"(?:about|around|roughly|approx(?:imately|\.)?|circa|nearly|almost|close to|[~≈]"
+    r"|(?:just|slightly|a little|a bit) (?:over|under|above|below|(?:more|less) than)) ?"
+)
+_APPROXIMATE = re.compile(rf"{_ABOUT}$")
+_BOUND = re.compile(
+    r"(?:\b(?:than|least|most|over|under|above|below|not|up to)|n't|(?<![-=])[<>≤≥]=?) ?$"
+)
+_BOUND_AFTER = re.compile(r"\+(?! ?[\d$€£/-])|,? (?:at (?:most|least)|or (?:more|less|fewer))\.?$")
+_IN_A_SCALE = re.compile(r",? \(?in (thousand|million|billion)s\b")
+_FALL = r"(?:decrease|decline|drop|loss|fall|reduction|deficit|shortfall|outflow)"
+_NEGATIVE_BEFORE = re.compile(
+    rf"\b(?:(?:down|fell|shrank|lost|contracted|slipped|dipped|reduced|{_FALL}p?e?d)(?: by)?"
+    rf"|{_FALL} of) (?:{_ABOUT})?$"
+)
+_NEGATIVE_AFTER = re.compile(rf" (?:{_FALL}|lower|fewer|less than)\b(?! rat)")
+_MINUS_BEFORE = re.compile(r"(?:^- |(?:^|\D\D )minus |\bnegative )$")
+_RANK = re.compile(r"(?:#|\bno\. )\d+")
+_LIST = re.compile(r"(?:^|[;:] )1[.)] [^\W\d]")
+_LIST_MARK = re.compile(r"(?<![^ ])\d\d?[.)](?= [^\W\d])")
+_YEAR_BEFORE = re.compile(r"(?:\b(?:in|for|of|during|since|through|until|fiscal|year) |\()$")
+_SPAN_BEFORE = re.compile(r"\b(?:last|past|trailing|previous|prior|first|the|within) $")
+_TIME_AFTER = re.compile(r" (?:hour|day|week|month|quarter|year)s?\b")
+_SPAN_AFTER = re.compile(r"-[a-z]")
+_PLURAL_AFTER = re.compile(
+    r"(?: of \d[\d,]*)?(?: [a-z]+ed)? (?!perhaps|\w+cludes)[a-z]{2,}[^\Wsu]s\b"
+)
+_ALTERNATIVES = re.compile(r"\b(?:(?:or|either|versus|vs)\b|between \W*\d)", re.IGNORECASE)
+_UP_TO_TWELVE = "zero one two three four five six seven eight nine ten eleven twelve"
+SMALL_NUMBERS = {name: value for value, name in enumerate(_UP_TO_TWELVE.split())}
+SMALL_NUMBERS |= {"fourteen": 14, "twenty": 20, "thirty": 30, "sixty": 60, "ninety": 90}
+_IN_WORDS = re.compile(
+    rf"(?:^|\b(?:were|was|are|had|have|just|only) )({'|'.join(_UP_TO_TWELVE.split())})"
+    r"(?![\w-]| (?:of|hundred|thousand|million)\b)"
+)
+SMALL_NUMBERS |= {"fifteen": 15, "forty": 40, "fifty": 50, "hundred": 100}
+_PLAIN_MARKS = str.maketrans(
+    dict.fromkeys("−–‒‑‐", "-") | {"’": "'", "*": None, "`": None, "\n": " ; ", "—": " — "}
+)
+
+
+@dataclass(frozen=True)
+class StatedNumber:
+    value: Decimal
+    """Its exponent marks the last digit stated: "1.2M" is 1.2E+6, and "4.20%" is 4.20."""
+    percent: bool = False
+    currency: bool = False
+    counted: bool = field(default=False, compare=False)
+    """It counts things, as in "93 loans"."""
+
+    @property
+    def plain(self) -> Decimal:
+        """The value without its percent sign: 0.042 for "4.2%"."""
+        return shift(self.value, -2) if self.percent else self.value
+
+
+@dataclass(frozen=True)
+class Figure:
+    """A number, and where it stands in `plain_text`."""
+
+    number: StatedNumber
+    start: int
+    end: int
+    incidental: bool = False
+    """It seems to describe the question, as a year or the length of a period does."""
+    sign_from: Literal["marks", "words", "brackets"] = "marks"
+
+
+def find_figures(text: str) -> list[Figure]:
+    """Every number of a `plain_text` but dates, bounds ("more than 5") and places in a list."""
+    try:
+        found = list(_scan(text)) if len(text) <= MAX_TABLE_CHARACTERS else []
+    except OverflowError:
+        return []
+    if all(each.incidental for each in found) and (word := _IN_WORDS.search(text)):
+        return [Figure(StatedNumber(Decimal(SMALL_NUMBERS[word[1]])), *word.span(1))]
+    return found
+
+
+def plain_text(text: str) -> str:
+    """One line in lower case, without Markdown's emphasis. A line break becomes a semicolon."""
+    text = unicodedata.normalize("NFKC", text.strip()).translate(_PLAIN_MARKS)
+    return " ".join(text.lower().split())
+
+
+def currencies(text: str) -> frozenset[str]:
+    """The codes of the currencies that `text` may mean: "$" is any dollar."""
+    found = _CURRENCY_WORD.findall(text.lower())
+    return frozenset(code for each in found for code in _SIGNS.get(each, each).split())
+
+
+def read_numbers(text: str, question: str = "") -> tuple[StatedNumber, ...]:
+    """The distinct numbers that `text` offers as an answer.
+
+    Dates and bounds ("more than 5") are never among them. Years, lengths of periods and numbers
+    repeated from `question` are left out where another number remains. Text that is too long,
+    or that holds an absurd number, offers none.
+
+    >>> [str(each.value) for each in read_numbers("In 2024 fees were (1,250.00), up to 3 May")]
+    ['-1250.00']
+    """
+    if len(text) > MAX_TEXT_CHARACTERS:
+        return ()
+    text = plain_text(text)
+    found = [(each.number, each.incidental) for each in find_figures(text)]
+    asked = {each.number for each in find_figures(plain_text(question[:MAX_TEXT_CHARACTERS]))}
+    offered = [number for number, incidental in found if not incidental]
+    if offers_alternatives(text):
+        return tuple(dict.fromkeys(offered or [number for number, _ in found]))
+    if any(number.currency or number.percent for number in offered):
+        offered = [number for number in offered if not is_year(number)]
+    fresh = [number for number in offered if number not in asked]
+    return _without_restatements(fresh or offered or [number for number, _ in found])
+
+
+def read_number(text: str, question: str = "") -> StatedNumber | None:
+    """The one number that `text` offers, or None where it offers none or several."""
+    numbers = read_numbers(text, question)
+    return numbers[0] if len(numbers) == 1 else None
+
+
+def offers_alternatives(text: str) -> bool:
+    return bool(_ALTERNATIVES.search(text))
+
+
+def rounds_to(exact: Decimal, stated: Decimal) -> bool:
+    """Whether `stated` is `exact` rounded to the digits stated. A tie may go either way."""
+    return abs(exact - stated) <= Decimal((0, (5,), last_place(stated) - 1))
+
+
+def last_place(number: Decimal) -> int:
+    """The power of ten of a finite number's last digit: -2 for 1.50."""
+    return int(number.as_tuple().exponent)
+
+
+def significant_digits(number: Decimal) -> int:
+    return len(number.as_tuple().digits) if number else 0
+
+
+def shift(number: Decimal, places: int) -> Decimal:
+    """Multiply by a power of ten. Unlike `scaleb`, this keeps every digit of a long number."""
+    sign, digits, _ = number.as_tuple()
+    return Decimal((sign, digits, last_place(number) + places))
+
+
+def _scan(text: str) -> Iterator[Figure]:
+    is_list = _LIST.search(text)
+    for pattern in (_DATE, _RANK, *([_LIST_MARK] if is_list else [])):
+        text = pattern.sub(lambda match: "x" * len(match[0]), text)
+    for match in _NUMBER.finditer(text):
+        before = text[max(0, match.start() - 40) : match.start()]
+        after = text[match.end() : match.end() + 40]
+        if (_BOUND.search(before) and not _APPROXIMATE.search(before)) or _BOUND_AFTER.match(after):
+            continue
+        for value in _values(match["digits"]):
+            figure = _signed(_with_marks(value, match, before, after), match, before, after)
+            is_span = _SPAN_BEFORE.search(before) and _TIME_AFTER.match(after)
+            is_aside = is_span or _SPAN_AFTER.match(after) or before.endswith("top ")
+            incidental = bool(is_aside) and match[0].isdigit()
+            if match["digits"].isdigit() and is_year(year := replace(figure.number, value=value)):
+                if match["before"] == "(" and match[0] != text:
+                    figure, incidental = replace(figure, number=year), True
+                elif _YEAR_BEFORE.search(before) or after.startswith((":", "'s")):
+                    incidental = True
+            yield replace(figure, incidental=incidental)
+
+
+def _signed(number: StatedNumber, match: re.Match[str], before: str, after: str) -> Figure:
+    negative = Figure(replace(number, value=number.value.copy_negate()), *match.span())
+    if "-" in match["before"] + match["after"] or _MINUS_BEFORE.search(before):
+        return negative
+    if "(" in match["before"] and ")" in match["after"] and "+" not in match["before"]:
+        return replace(negative, sign_from="brackets" if before else "marks")
+    if _NEGATIVE_BEFORE.search(before) or _NEGATIVE_AFTER.match(after):
+        return replace(negative, sign_from="words")
+    return Figure(number, *match.span())
+
+
+def _values(digits: str) -> list[Decimal]:
+    """One value, or several where the marks fit no way of grouping thousands, as in "1,2,3"."""
+    if len(digits) > MAX_DIGITS:
+        raise OverflowError
+    digits = re.sub(r"[ '_]", "", digits)
+    if re.fullmatch(r"\d*\.?\d+|[1-9]\d{0,2}(?:(?:,\d\d)*,\d{3}|(?:,\d{3})+)(?:\.\d+)?", digits):
+        return [Decimal(digits.replace(",", ""))]
+    if re.fullmatch(r"\d+,\d+|[1-9]\d{0,2}(?:\.\d{3})+(?:,\d+)?", digits):
+        return [Decimal(digits.replace(".", "").replace(",", "."))]
+    return [Decimal(part) for part in re.split(r"[.,]", digits)]
+
+
+def _with_marks(value: Decimal, match: re.Match[str], before: str, after: str) -> StatedNumber:
+    exponent = match["exponent"] or "0"
+    if len(exponent) > 5 or abs(int(exponent)) > MAX_EXPONENT:
+        raise OverflowError
+    if _APPROXIMATE.search(before) and last_place(value) == 0 and value:
+        # The zeros of "about 1,200" only hold places.
+        zeros = len(str(value)) - len(str(value).rstrip("0"))
+        value = shift(Decimal(str(value).rstrip("0")), zeros)
+    scale = match["scale"] or ((later := _IN_A_SCALE.match(after)) and later[1])
+    places = int(exponent) + _SCALES.get(scale or "", 0) - 2 * bool(match["points"])
+    value = shift(value, places)
+    return StatedNumber(
+        value,
+        percent=bool(match["percent"] or match["points"]),
+        currency=bool(_IS_CURRENCY.search(match["before"] + match["after"])),
+        counted=last_place(value) >= 0 and bool(_PLURAL_AFTER.match(after)),
+    )
+
+
+def is_year(number: StatedNumber) -> bool:
+    is_bare = not (number.currency or number.percent) and last_place(number.value) == 0
+    return is_bare and 1900 <= number.value < 2100
+
+
+def _without_restatements(numbers: list[StatedNumber]) -> tuple[StatedNumber, ...]:
+    """Keep the most precise of several spellings of one number, as in "$1.2M ($1,234,567)"."""
+    kept: list[StatedNumber] = []
+    for number in sorted(numbers, key=lambda each: last_place(each.plain)):
+        # Brackets around a restatement are not a minus sign.
+        same = [each for each in kept if rounds_to(abs(each.plain), abs(number.plain))]
+        if not same:
+            kept.append(number)
+        elif numbers.index(number) < numbers.index(same[0]):
+            signed = replace(same[0], value=same[0].value.copy_sign(number.value))
+            numbers = [signed if each is number else each for each in numbers]
+            kept[kept.index(same[0])] = signed
+    return tuple(sorted(kept, key=numbers.index))

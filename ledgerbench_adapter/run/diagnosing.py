@@ -1,0 +1,165 @@
+"""Run the mistakes that might explain a wrong number, so that grading needs no warehouse.
+
+Each try is a warehouse query, so the likeliest go first and the search stops at a match.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+from dataclasses import replace
+from decimal import Decimal
+from functools import cached_property
+
+from ledgerbench_adapter.english.numbers import read_number
+from ledgerbench_adapter.errors import InputError
+from ledgerbench_adapter.formats.gold import Gold, Mistake
+from ledgerbench_adapter.formats.suite import Item, Recipe
+from ledgerbench_adapter.formats.table import NUMERIC_KINDS, Table
+from ledgerbench_adapter.formats.trace import Trace
+from ledgerbench_adapter.formats.verdict import AxisVerdict
+from ledgerbench_adapter.gold import GoldSource
+from ledgerbench_adapter.grading.case import Case
+from ledgerbench_adapter.grading.definitional import grade_definitional
+from ledgerbench_adapter.grading.definitional.differences import reads_other_tables
+from ledgerbench_adapter.grading.tolerance import to_decimal
+from ledgerbench_adapter.workspace import Workspace
+
+_PAIRS_PER_ANSWER = 4
+_LANES = 2
+
+
+def with_mistakes(
+    workspace: Workspace,
+    items: dict[str, Item],
+    gold: dict[str, Gold],
+    traces: Iterable[Trace],
+) -> dict[str, Gold]:
+    """Gold, with mistakes tried for each item that was not plainly answered right."""
+    answers: dict[str, dict[object, Case]] = defaultdict(dict)
+    for trace in traces:
+        if trace.response and trace.response.action == "answer" and trace.item_id in gold:
+            item = items[trace.item_id]
+            case = Case(workspace.project, item, trace.response, trace.execution, gold[item.id])
+            answers[item.id][trace.response.sql, trace.response.value] = case
+    by_recipe: dict[Recipe, list[str]] = defaultdict(list)
+    for item_id in answers:
+        if recipe := items[item_id].gold:
+            by_recipe[recipe].append(item_id)
+    source = workspace.gold
+
+    def explain(recipe: Recipe) -> dict[str, Gold]:
+        tries = _Tries(source, recipe)
+        return {i: _explain(tries, gold[i], list(answers[i].values())) for i in by_recipe[recipe]}
+
+    pool = ThreadPoolExecutor(_LANES)
+    try:
+        return gold | {i: each for part in pool.map(explain, by_recipe) for i, each in part.items()}
+    finally:
+        pool.shutdown(cancel_futures=True)
+
+
+class _Tries:
+    """One recipe's mistakes, each compiled and run once however many items share the recipe."""
+
+    def __init__(self, source: GoldSource, recipe: Recipe) -> None:
+        self._source, self._recipe = source, recipe
+        self._singles: list[Mistake] | None = None
+        self._pairs: dict[str, Mistake] = {}
+
+    def singles(self) -> dict[str, Mistake]:
+        # Before Python 3.12, `cached_property` would make the lanes wait for one another.
+        if self._singles is None:
+            self._singles = list(map(self._source.attempt, self._source.mistakes(self._recipe)))
+        return {each.name: each for each in self._singles}
+
+    @cached_property
+    def pair_names(self) -> list[str]:
+        return self._source.pair_names(self._recipe)
+
+    def pair(self, name: str) -> Mistake:
+        if name not in self._pairs:
+            self._pairs[name] = self._source.attempt(self._source.mistake(self._recipe, name))
+        return self._pairs[name]
+
+
+def _explain(tries: _Tries, gold: Gold, answers: list[Case]) -> Gold:
+    # A spare column that holds a mistake's value is a rival answer, so every one must be known.
+    has_rivals = any(_has_spare_columns(case, gold) for case in answers)
+    wrong = [
+        case
+        for case in answers
+        if _is_unexplained(grade_definitional(case)) and _is_near(case, gold)
+    ]
+    if not wrong and not has_rivals:
+        return gold
+    # All of them: several may give one number, and the SQL commits only one.
+    tried = tries.singles()
+    for case in wrong:
+        names = _likely_pairs(tries.pair_names, tried.values(), gold.result, case)
+        if not names or _explains(tried.values(), gold, case):
+            continue
+        for name in names:
+            with suppress(InputError):
+                tried[name] = tries.pair(name)
+                if _explains([tried[name]], gold, case):
+                    break
+    return _with(tried.values(), gold)
+
+
+def _with(mistakes: Iterable[Mistake], gold: Gold) -> Gold:
+    return gold.model_copy(update={"mistakes": tuple(mistakes)})
+
+
+def _explains(mistakes: Iterable[Mistake], gold: Gold, case: Case) -> bool:
+    return not _is_unexplained(grade_definitional(replace(case, gold=_with(mistakes, gold))))
+
+
+def _is_unexplained(verdict: AxisVerdict) -> bool:
+    return verdict.status == "fail" and (verdict.cause is None or verdict.cause.is_a_guess)
+
+
+def _is_near(case: Case, gold: Gold) -> bool:
+    """No slip in a recipe reproduces a query that measures other tables altogether."""
+    sql = case.response.sql
+    return not (sql and reads_other_tables(sql, gold.sql, case.project))
+
+
+def _has_spare_columns(case: Case, gold: Gold) -> bool:
+    result = case.execution.result if case.execution else None
+    return result is not None and len(result.columns) > len(gold.result.columns)
+
+
+def _likely_pairs(
+    names: list[str], singles: Iterable[Mistake], gold: Table, case: Case
+) -> list[str]:
+    """The pairs whose separate effects, compounded, come nearest to the answer."""
+    right, given = _total(gold), _answer_total(case)
+    totals = dict(_changed_totals(singles, gold))
+    misses = {}
+    for name in names:
+        first, second = (totals.get(part) for part in name.split("+", 1))
+        if first is not None and second is not None:
+            estimate = first * second / right if right else first + second
+            misses[name] = min(abs(estimate - given), abs(estimate * 100 - given))
+    return sorted(misses, key=misses.__getitem__)[:_PAIRS_PER_ANSWER]
+
+
+def _changed_totals(mistakes: Iterable[Mistake], right: Table) -> Iterator[tuple[str, Decimal]]:
+    for mistake in mistakes:
+        if mistake.result and set(mistake.result.rows) != set(right.rows):
+            yield mistake.name, _total(mistake.result)
+
+
+def _answer_total(case: Case) -> Decimal:
+    if stated := read_number(case.response.value or ""):
+        return stated.value
+    result = case.execution.result if case.execution else None
+    return _total(result) if result else Decimal(0)
+
+
+def _total(table: Table) -> Decimal:
+    """The sum of the last column of numbers: a rough size, by which to rank guesses."""
+    places = [place for place, kind in enumerate(table.kinds) if kind in NUMERIC_KINDS]
+    cells = (to_decimal(row[place]) for place in places[-1:] for row in table.rows)
+    return sum(filter(None, cells), Decimal(0))

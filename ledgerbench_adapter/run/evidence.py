@@ -1,0 +1,54 @@
+"""Step 3: take from the warehouse all that grading needs, since graders do no I/O.
+
+A kind of evidence is one function from `Evidence` to `Evidence`, listed in `_KINDS`. What it
+finds must go into a field that the run folder stores, so that `report` grades alike.
+"""
+
+import logging
+from dataclasses import replace
+from itertools import chain
+
+from ledgerbench_adapter.errors import UnreachableError
+from ledgerbench_adapter.run.asking import Replies
+from ledgerbench_adapter.run.brakes import Stop
+from ledgerbench_adapter.run.diagnosing import with_mistakes
+from ledgerbench_adapter.run.luck import with_counterexamples
+from ledgerbench_adapter.run.preparing import Exam
+from ledgerbench_adapter.run.record import Evidence
+from ledgerbench_adapter.warehouse.key_checks import BROKEN_KEY_FIX
+from ledgerbench_adapter.workspace import Workspace
+
+_log = logging.getLogger("ledgerbench_adapter")
+
+
+def gather(workspace: Workspace, exam: Exam, replies: Replies) -> tuple[Evidence, Stop | None]:
+    """With why the run stopped early, if it did. An outage keeps what was found before it."""
+    evidence = Evidence(exam.project, exam.items, exam.gold, replies.traces)
+    # Whoever pressed Ctrl-C is waiting, and a resumed run does this anyway.
+    if replies.stop and replies.stop.status == "interrupted":
+        return evidence, replies.stop
+    try:
+        for add in _KINDS:
+            evidence = add(workspace, evidence)
+    except UnreachableError as error:
+        return evidence, replies.stop or Stop("incomplete", str(error))
+    return evidence, replies.stop
+
+
+def _checked_keys(workspace: Workspace, evidence: Evidence) -> Evidence:
+    """Whether the keys that the queries rest on hold in the stored rows."""
+    parts = [part for trace in evidence.traces for part in (trace, trace.follow_up) if part]
+    queries = [part.execution.sql for part in parts if part.execution]
+    project = workspace.keys.check([*queries, *(gold.sql for gold in evidence.gold.values())])
+    for problem in chain(*workspace.keys.problems.values()):
+        _log.warning("Warning: %s. %s", problem, BROKEN_KEY_FIX)
+    return replace(evidence, project=project)
+
+
+def _mistakes(workspace: Workspace, evidence: Evidence) -> Evidence:
+    """The results of the known mistakes that might explain a wrong number."""
+    gold = with_mistakes(workspace, evidence.items, evidence.gold, evidence.traces)
+    return replace(evidence, gold=gold)
+
+
+_KINDS = (_checked_keys, _mistakes, with_counterexamples)

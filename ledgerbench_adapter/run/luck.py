@@ -1,0 +1,111 @@
+"""Look for stored rows on which a query that equals gold does not."""
+
+import logging
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import replace
+from itertools import chain
+
+from ledgerbench_adapter import limits
+from ledgerbench_adapter.errors import InputError, QueryError, UnreachableError
+from ledgerbench_adapter.formats.gold import Counterexample, Gold
+from ledgerbench_adapter.formats.table import Table
+from ledgerbench_adapter.formats.verdict import Cause
+from ledgerbench_adapter.grading.case import Case
+from ledgerbench_adapter.grading.definitional.differences import commits
+from ledgerbench_adapter.grading.definitional.luck import equals_gold, tells_apart
+from ledgerbench_adapter.grading.definitional.sameness import has_same_facts
+from ledgerbench_adapter.grading.reconcile import reconciles
+from ledgerbench_adapter.grading.rounding import rounding_of
+from ledgerbench_adapter.run.execution import Executor
+from ledgerbench_adapter.run.probes import Probes
+from ledgerbench_adapter.run.record import Evidence
+from ledgerbench_adapter.sql.moves import Move, moved, unrounded
+from ledgerbench_adapter.workspace import Workspace
+
+_log = logging.getLogger("ledgerbench_adapter")
+
+
+def with_counterexamples(workspace: Workspace, evidence: Evidence) -> Evidence:
+    """The results, on other stored rows, of each query that equals gold only by luck."""
+    finder = LuckFinder(workspace, Executor(evidence.project, workspace.warehouse))
+    gold = {i: g.model_copy(update={"counterexamples": ()}) for i, g in evidence.gold.items()}
+    answers = {
+        (trace.item_id, trace.response.sql): (trace.response, trace.execution)
+        for trace in evidence.traces
+        if trace.response and trace.response.action == "answer" and trace.item_id in gold
+    }
+    for (item_id, _), (response, execution) in answers.items():
+        case = Case(evidence.project, evidence.items[item_id], response, execution, gold[item_id])
+        gold[item_id] = finder.examine(case, gold[item_id])
+    return replace(evidence, gold=gold)
+
+
+class LuckFinder:
+    """Every query goes through the gate, and one that was run already is not paid for again."""
+
+    def __init__(self, workspace: Workspace, executor: Executor) -> None:
+        self._source, self._warehouse = workspace.gold, workspace.warehouse
+        self._executor = executor
+
+    def examine(self, case: Case, gold: Gold) -> Gold:
+        """Gold, with a counterexample to the case's query if the stored rows hold one."""
+        try:
+            example = self._find(case, gold)
+        except UnreachableError:
+            raise
+        # An agent can send anything, and one strange query must not cost a paid-for run.
+        except Exception:
+            _log.debug("Could not look for luck in %s", case.item.id, exc_info=True)
+            return gold
+        found = (example, *gold.counterexamples) if example else gold.counterexamples
+        return gold.model_copy(update={"counterexamples": found})
+
+    def _find(self, case: Case, gold: Gold) -> Counterexample | None:
+        sql = case.response.sql
+        if not (sql and equals_gold(case)) or has_same_facts(sql, gold.sql, case.project):
+            return None
+        probes = Probes(sql, gold.sql, case.project, self._run)
+        if has_same_facts(sql, gold.sql, case.project, dates_agree=True) and probes.dates_agree():
+            return None
+        for example, move in self._trials(case, sql, gold, probes):
+            if not tells_apart(case, gold, example):
+                continue
+            # Rows may have landed since gold was taken.
+            again = moved(gold.sql, move, case.project) if move else gold.sql
+            now = Executor(case.project, self._warehouse).execute(again, limits.OWN_QUERY_SECONDS)
+            if now.result and reconciles(
+                now.result, gold.model_copy(update={"result": example.gold}), None
+            ):
+                return example.model_copy(update={"cause": self._cause(case, gold, example, move)})
+        return None
+
+    def _trials(
+        self, case: Case, sql: str, gold: Gold, probes: Probes
+    ) -> Iterator[tuple[Counterexample, Move | None]]:
+        project, exact = case.project, sql
+        assert case.execution and case.execution.result
+        is_rounded = rounding_of(case, gold, case.execution.result).result
+        if is_rounded and (result := self._run(plain := unrounded(sql, project.dialect))):
+            exact, where = plain, "before its rounding"
+            yield Counterexample(sql=sql, where=where, result=result, gold=gold.result), None
+        for where, move in chain(probes.periods(), probes.slices(case.item.question)):
+            right = self._run(moved(gold.sql, move, project))
+            if right and (result := self._run(moved(exact, move, project))):
+                yield Counterexample(sql=sql, where=where, result=result, gold=right), move
+
+    def _cause(
+        self, case: Case, gold: Gold, example: Counterexample, move: Move | None
+    ) -> Cause | None:
+        """The known mistake that the SQL commits, and that gives its result there."""
+        with suppress(InputError, QueryError):
+            for each in self._source.mistakes(case.item.gold) if case.item.gold else ():
+                if commits(example.sql, each.sql, gold.sql, case.project):
+                    wrong = self._run(moved(each.sql, move, case.project) if move else each.sql)
+                    as_gold = gold.model_copy(update={"result": wrong})
+                    if wrong and reconciles(example.result, as_gold, None):
+                        return Cause(name=each.name, says=each.says)
+        return None
+
+    def _run(self, sql: str) -> Table | None:
+        return self._executor.execute(sql, limits.OWN_QUERY_SECONDS).result

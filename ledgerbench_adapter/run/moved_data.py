@@ -1,0 +1,120 @@
+"""Rows land while a run goes on, and that is never the agent's failure.
+
+Gold is first taken before any question. `Retaker` takes it again beside an answer that does not
+match, and `grade_beside_gold` holds the answer against what it found.
+"""
+
+import threading
+from collections.abc import Callable
+from contextlib import suppress
+
+from ledgerbench_adapter import limits
+from ledgerbench_adapter.errors import QueryError
+from ledgerbench_adapter.formats.gold import Gold
+from ledgerbench_adapter.formats.suite import Item
+from ledgerbench_adapter.formats.table import Table
+from ledgerbench_adapter.formats.trace import Trace
+from ledgerbench_adapter.formats.verdict import AxisVerdict, Verdict
+from ledgerbench_adapter.grading.case import Case
+from ledgerbench_adapter.grading.definitional import grade_definitional
+from ledgerbench_adapter.grading.stated_value import check_stated_value
+from ledgerbench_adapter.project.model import Project
+from ledgerbench_adapter.run.execution import Executor
+from ledgerbench_adapter.run.profile import values_of
+from ledgerbench_adapter.warehouse.base import Warehouse
+
+_TRIES_FOR_STILL_DATA = 3
+_UNDECIDED = AxisVerdict(
+    status="unknown",
+    reason="The data changed during the run, and this answer may have been right when it was "
+    "given. Ask about a closed period, or run while nothing is loading.",
+)
+
+
+class Retaker:
+    """Shared by every lane. It cannot wait for the asking to end, when more rows have landed."""
+
+    def __init__(self, project: Project, gold: dict[str, Gold], warehouse: Warehouse) -> None:
+        self._project, self._gold, self._warehouse = project, gold, warehouse
+        self._seen = {each.sql: {values_of(each.result): each.result} for each in gold.values()}
+        # Analyses share lazily built state.
+        self._lock = threading.Lock()
+
+    def beside_gold(self, item: Item, trace: Trace, *, is_stale: bool = False) -> Trace:
+        """`trace`, with `moved_gold` and a fresh result if gold is no longer what it was.
+
+        `is_stale` says that the trace is known to be older than the data.
+        """
+        gold, execution = self._gold.get(item.id), trace.execution
+        if gold is None or not self._may_be_blamed(item, gold, trace):
+            return trace
+        with suppress(QueryError):
+            taken = [self._warehouse.query(gold.sql)]
+            if not is_stale and values_of(taken[0]) == values_of(gold.result):
+                return trace
+            for _ in range(_TRIES_FOR_STILL_DATA):
+                if execution:
+                    # A new executor, since the run's own remembers results.
+                    executor = Executor(self._project, self._warehouse)
+                    execution = executor.execute(execution.sql, limits.OWN_QUERY_SECONDS)
+                taken.append(self._warehouse.query(gold.sql))
+                if _held_still(taken):
+                    break
+            with self._lock:
+                seen = self._seen[gold.sql]
+                moved = (*seen.values(), *taken)
+                seen.update((values_of(each), each) for each in taken)
+            return trace.model_copy(update={"execution": execution, "moved_gold": moved})
+        return trace
+
+    def _may_be_blamed(self, item: Item, gold: Gold, trace: Trace) -> bool:
+        if trace.response is None or trace.response.action != "answer":
+            return False
+        if trace.execution and trace.execution.result is None:
+            return False
+        case = Case(self._project, item, trace.response, trace.execution, gold)
+        # A reply that breaks a grader is reported when it is graded.
+        with self._lock, suppress(Exception):
+            if grade_definitional(case).status != "pass":
+                return True
+            claim = check_stated_value(case)
+            return claim is not None and claim.status == "contradicted"
+        return False
+
+
+def grade_beside_gold(
+    grade: Callable[[Gold | None, Trace], Verdict], gold: Gold | None, trace: Trace
+) -> Verdict:
+    """A query is held against the gold beside it, and a stated value against any that was seen."""
+    if gold is None or trace.response is None or not trace.moved_gold:
+        return grade(gold, trace)
+    golds = [gold.model_copy(update={"result": each}) for each in reversed(trace.moved_gold)]
+    verdict = grade(golds[0], trace)
+    if verdict.business_correct:
+        return verdict
+    if trace.execution:
+        unstated = trace.response.model_copy(update={"value": None})
+        verdict = grade(golds[0], trace.model_copy(update={"response": unstated}))
+        if not _reconciles(verdict):
+            return verdict if _held_still(trace.moved_gold) else _undecided(verdict)
+        if not trace.response.value:
+            return verdict
+    stated = trace.model_copy(update={"execution": None})
+    right = next(filter(_reconciles, (grade(each, stated) for each in golds)), None)
+    if right is None:
+        return _undecided(verdict)
+    return verdict if trace.execution else right
+
+
+def _held_still(taken: list[Table] | tuple[Table, ...]) -> bool:
+    """Whether gold was the same before and after the last run of the agent's query."""
+    return len({values_of(each) for each in taken[-2:]}) == 1
+
+
+def _reconciles(verdict: Verdict) -> bool:
+    return verdict.axes["definitional"].status == "pass"
+
+
+def _undecided(verdict: Verdict) -> Verdict:
+    axes = verdict.axes | {"definitional": _UNDECIDED}
+    return verdict.model_copy(update={"axes": axes, "business_correct": False})
