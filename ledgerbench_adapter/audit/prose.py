@@ -6,8 +6,8 @@ from decimal import Decimal
 from sqlglot import exp
 
 from ledgerbench_adapter.english.numbers import SMALL_NUMBERS
-from ledgerbench_adapter.english.roots import phrases_in, roots
 from ledgerbench_adapter.english.synonyms import synonym_roots
+from ledgerbench_adapter.english.words import phrases_in, roots
 
 _NUMBER = re.compile(r"(\d[\d,]*(?:\.\d+)?)(?: ?(k|m|thousand|million)\b)?", re.IGNORECASE)
 _SCALES = {"": 1, "k": 1000, "m": 10**6, "t": 1000}

@@ -5,8 +5,8 @@ from collections.abc import Collection, Iterator
 from dataclasses import dataclass, replace
 from typing import Literal
 
-from ledgerbench_adapter.english.negation import NEGATOR, is_negated
-from ledgerbench_adapter.english.wordlists import DATA_WORDS, content
+from ledgerbench_adapter.english.sentences import NEGATOR, is_negated
+from ledgerbench_adapter.english.words import DATA_WORDS, content
 
 Stance = Literal["absent", "present", "needed", "unable", "forbidden", "neutral"]
 

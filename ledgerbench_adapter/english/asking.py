@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass
 
-from ledgerbench_adapter.english.negation import is_negated
+from ledgerbench_adapter.english.sentences import is_negated
 
 TERM = "TERM"
 """Stands for each mention of the ambiguous term."""

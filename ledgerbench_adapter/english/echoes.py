@@ -1,22 +1,111 @@
 """Replies that are made of the question's own words, in whatever order."""
 
+import math
+import re
 from collections import Counter, defaultdict
-from functools import lru_cache
-from itertools import chain, groupby, pairwise
+from itertools import chain, combinations, groupby, pairwise
 
-from ledgerbench_adapter.english.roots import root, root_set, roots
-from ledgerbench_adapter.english.sentences import ECHO, Question, sentences
-from ledgerbench_adapter.english.wordlists import FUNCTION_WORDS, content
+from ledgerbench_adapter.english.sentences import plain, plain_typography, sentences
+from ledgerbench_adapter.english.words import (
+    DATA_WORDS,
+    FUNCTION_WORDS,
+    content,
+    is_period,
+    root,
+    root_set,
+    roots,
+)
 
+ECHO = "echo"
+"""Stands where the reply copied the question."""
+
+LONGEST_REPLY = 6_000
+"""Characters read of a clarifying question or a refusal: about two pages."""
+
+_LONGEST_QUESTION = 60
+_QUOTED = re.compile(r"""["`]([^"`\n]{8,400})["`]|(?<!\w)'([^\n]{8,400}?)'(?!\w)""")
+_OPENS_QUESTION = re.compile(
+    r"(?:what|which|who|how|when|where|why|is|are|was|were|do|does|did|can|could|show|give|tell"
+    r"|list|find|calculate|compute|report|please|i|in|for|on|by|as|at|of)\b"
+)
+# A stretch of the question with one of these is the asking, not just the name of its subject.
+_FRAME = frozenset(
+    ["what", "which", "who", "how", "where", "was", "were", "did", "me", "i", "you", "list", "show"]
+)
 _JOINTS = frozenset({",", "/", "-", ";", "or", "and", "nor"})
 _QUESTION_WORDS = root_set("what which who how why was were did")
 _MOST = 0.75
 
 
-@lru_cache(maxsize=4_096)
-def plain(text: str) -> str:
-    """A name or a question, spelt as it would be in the sentences of a reply."""
-    return " ".join(sentences(text))
+class Question:
+    """The question that was asked, for telling a copy of it from a reply to it."""
+
+    def __init__(self, text: str, subject: str) -> None:
+        """`subject` is the part that a good reply repeats: the ambiguous or the missing thing."""
+        own = [sentence.rstrip(" ?") for sentence in sentences(text)]
+        self.roots = frozenset(roots(" ".join(own)))
+        self.rest = self.roots - FUNCTION_WORDS - DATA_WORDS - set(roots(subject))
+        """What the question says besides its subject."""
+        self._copies = [copy for sentence in own for copy in _copies(sentence, self.rest)]
+
+    def read_reply(self, reply: str) -> list[str]:
+        """The reply's sentences, with `ECHO` for each copy or quotation of the question."""
+        found = sentences(
+            _QUOTED.sub(self._without_quotation, plain_typography(reply[:LONGEST_REPLY]))
+        )
+        for copy in self._copies:
+            if copy in f" {' '.join(found)} ":
+                found = [f" {each} ".replace(copy, f" {ECHO} ").strip() for each in found]
+        return found
+
+    def is_restated_in(self, text: str) -> bool:
+        """Whether the text repeats most of what the question says besides its subject."""
+        return bool(self.rest) and len(self.rest.intersection(content(text))) > len(self.rest) / 2
+
+    @property
+    def topics(self) -> frozenset[str]:
+        """The rest of the question without its period."""
+        return frozenset(word for word in self.rest if not is_period(word))
+
+    def _without_quotation(self, match: re.Match[str]) -> str:
+        quoted = set(content(" ".join(sentences(match[1] or match[2]))))
+        is_copy = self.rest and self.rest <= quoted and len(quoted & self.roots) > len(self.rest)
+        return f" {ECHO} " if is_copy else match[0]
+
+
+def is_word_salad(sentence: str) -> bool:
+    """Whether a sentence is a heap of words: a list of "what, of, the", or nouns without end."""
+    single = [item for item in sentence.split(" , ") if " " not in item]
+    if len(single) >= 4 and sum(not content(item) for item in single) >= 2:
+        return True
+    run: set[str] = set()
+    for token in sentence.split():
+        if not token.isalnum() or root(token) in FUNCTION_WORDS:
+            run = set()
+        elif root(token) not in DATA_WORDS:
+            run.add(token)
+        if len(run) >= 9:
+            return True
+    return False
+
+
+def _copies(sentence: str, rest: frozenset[str]) -> list[str]:
+    """The stretches that count as a copy of a sentence of the question, longest first."""
+    punctuated = sentence.split()[:_LONGEST_QUESTION]
+    tokens = [token for token in punctuated if token.isalnum()]
+    copies = [tokens, punctuated] if len(tokens) >= 3 and _OPENS_QUESTION.match(sentence) else []
+    shortest = max(5, min(8, math.ceil(0.7 * len(tokens))))
+    for form in (tokens, punctuated):
+        for start, end in combinations(range(len(form) + 1), 2):
+            if end - start >= shortest and not _FRAME.isdisjoint(form[start:end]):
+                copies.append(form[start:end])
+    # Asking the meaning of all but the opening words singles nothing out.
+    tails = [tokens[start:] for start in (1, 2, 3) if len(tokens) - start >= 7]
+    copies += [[lead, *tail] for lead in ("mean by", "define") for tail in tails]
+    keywords = [token for token in tokens if content(token)]
+    if len(rest.intersection(map(root, keywords))) >= 2 and len(keywords) <= len(tokens) - 3:
+        copies.append(keywords)
+    return sorted({f" {' '.join(copy)} " for copy in copies}, key=lambda copy: (-len(copy), copy))
 
 
 class AskedQuestion(Question):

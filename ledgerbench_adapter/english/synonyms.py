@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from functools import cache
 from importlib.resources import files
 
-from ledgerbench_adapter.english.roots import Phrase, roots
+from ledgerbench_adapter.english.words import Phrase, roots
 
 
 def synonyms_of(phrase: str) -> frozenset[str]:

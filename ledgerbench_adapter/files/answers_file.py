@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 
 from pydantic import ConfigDict
 
+from ledgerbench_adapter.english.sentences import sentences
 from ledgerbench_adapter.errors import InputError, did_you_mean
 from ledgerbench_adapter.files import text_cells
 from ledgerbench_adapter.files.encoding import read_bytes
@@ -71,9 +72,7 @@ _ACTION_SHOWN_BY = {
 }
 _WORDS_OF = {"clarify": "clarifying_question", "refuse": "refusal_reason"}
 _NO_ANSWER = re.compile(
-    r"\w\?(?:\s|$)|\b(?:cannot|can['’]t|unable to|(?:do|does)(?: not|n['’]t) (?:have|hold|track))\b"
-    r"|\bthere (?:is|are) no\b",
-    re.IGNORECASE,
+    r"\w \?|\b(?:can not|unable to|(?:do|does) not (?:have|hold|track)|there (?:is|are) no)\b"
 )
 
 
@@ -167,7 +166,8 @@ def _response_fields(row: Row, numbers: NumberStyle) -> dict[str, Any]:
 def _evident_action(row: Row) -> str:
     given = (field for field in _ACTION_SHOWN_BY if row.fields.get(field) not in (None, ""))
     actions = {_ACTION_SHOWN_BY[field] for field in given}
-    is_unclear = not row.fields.get("sql") and _NO_ANSWER.search(str(row.fields.get("value", "")))
+    said = " ".join(sentences(str(row.fields.get("value", ""))))
+    is_unclear = not row.fields.get("sql") and _NO_ANSWER.search(said)
     if len(actions) != 1 or is_unclear:
         raise InputError(f"{row.place}: `action` is missing. Give answer, clarify or refuse.")
     return actions.pop()

@@ -4,9 +4,8 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 from ledgerbench_adapter.english.nouns import LAYER_WORDS
-from ledgerbench_adapter.english.roots import Phrase, root_set
 from ledgerbench_adapter.english.synonyms import synonym_roots
-from ledgerbench_adapter.english.wordlists import DATA_WORDS, content
+from ledgerbench_adapter.english.words import DATA_WORDS, Phrase, content, root_set
 from ledgerbench_adapter.project.model import Project, Relation
 
 _CODE_ENDINGS = root_set("cd nm code")

@@ -1,7 +1,7 @@
 """The verdicts on a reply that gives no number: a clarifying question or a refusal."""
 
+from ledgerbench_adapter.english.echoes import LONGEST_REPLY
 from ledgerbench_adapter.english.numbers import plain_text, rounds_to
-from ledgerbench_adapter.english.sentences import LONGEST_REPLY
 from ledgerbench_adapter.formats.verdict import AxisVerdict, Cause
 from ledgerbench_adapter.grading.figures import read_figures
 from ledgerbench_adapter.grading.tolerance import to_decimal

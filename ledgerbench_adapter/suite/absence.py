@@ -7,9 +7,8 @@ from typing import Literal
 
 import yaml
 
-from ledgerbench_adapter.english.roots import Phrase, phrases_in, roots
 from ledgerbench_adapter.english.synonyms import synonyms_of
-from ledgerbench_adapter.english.words import words
+from ledgerbench_adapter.english.words import Phrase, phrases_in, roots, words
 from ledgerbench_adapter.formats.base import Record
 from ledgerbench_adapter.project.model import Project, Relation
 from ledgerbench_adapter.suite.profile import Profiler

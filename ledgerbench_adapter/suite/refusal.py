@@ -6,8 +6,7 @@ from functools import partial
 from itertools import count
 
 from ledgerbench_adapter.english.nouns import head, humanise, is_plural, noun_of, plural
-from ledgerbench_adapter.english.roots import roots
-from ledgerbench_adapter.english.words import stem, stems
+from ledgerbench_adapter.english.words import roots, stem, stems
 from ledgerbench_adapter.errors import InputError
 from ledgerbench_adapter.project.metrics import NO_EXCLUSIONS, Metric
 from ledgerbench_adapter.suite.absence import Shape, Thing, Vocabulary, catalogue

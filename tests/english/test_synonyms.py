@@ -1,7 +1,7 @@
 import pytest
 
-from ledgerbench_adapter.english.roots import root, roots
 from ledgerbench_adapter.english.synonyms import related_roots, synonyms_of
+from ledgerbench_adapter.english.words import root, roots
 
 
 @pytest.mark.parametrize(

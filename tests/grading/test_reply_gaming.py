@@ -4,9 +4,8 @@ import random
 
 import pytest
 
-from ledgerbench_adapter.english.echoes import plain
-from ledgerbench_adapter.english.wordlists import content
-from ledgerbench_adapter.english.words import words
+from ledgerbench_adapter.english.sentences import plain
+from ledgerbench_adapter.english.words import content, words
 from ledgerbench_adapter.grading.ambiguity import grade_ambiguity
 from ledgerbench_adapter.grading.refusal import grade_refusal
 from tests.grading.reply_cases import items, reply_case

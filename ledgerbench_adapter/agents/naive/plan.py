@@ -6,8 +6,8 @@ from dataclasses import dataclass
 
 from ledgerbench_adapter.agents.naive.question import Aggregate, Question
 from ledgerbench_adapter.agents.naive.schema import Field, Kind, Source
-from ledgerbench_adapter.english.roots import Phrase, root_set, roots
 from ledgerbench_adapter.english.synonyms import synonym_roots
+from ledgerbench_adapter.english.words import Phrase, root_set, roots
 
 GRAINS = ("day", "week", "month", "quarter", "year")
 

@@ -8,7 +8,7 @@ from datetime import date, timedelta
 from typing import Literal
 
 from ledgerbench_adapter.english.periods import Calendar, Period, find_periods
-from ledgerbench_adapter.english.roots import Phrase, root_set, roots
+from ledgerbench_adapter.english.words import Phrase, root_set, roots
 
 Aggregate = Literal["count", "sum", "avg", "min", "max"]
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from typing import Literal
 
-from ledgerbench_adapter.english.roots import Phrase, roots
+from ledgerbench_adapter.english.words import Phrase, roots
 
 Kind = Literal["id", "number", "date", "timestamp", "boolean", "text", "other"]
 

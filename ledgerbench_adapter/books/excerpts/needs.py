@@ -6,7 +6,7 @@ from functools import cache
 
 from ledgerbench_adapter.books.excerpts.relevance import Relevance
 from ledgerbench_adapter.books.sql_names import queryable
-from ledgerbench_adapter.english.roots import root_set
+from ledgerbench_adapter.english.words import root_set
 from ledgerbench_adapter.errors import QueryError
 from ledgerbench_adapter.formats.suite import Item, Recipe
 from ledgerbench_adapter.gold.filters import calls, function_of, name_in

@@ -4,7 +4,7 @@ import math
 from collections import defaultdict
 from collections.abc import Iterable
 
-from ledgerbench_adapter.english.roots import Phrase, phrases_in, root_set, roots
+from ledgerbench_adapter.english.words import Phrase, phrases_in, root_set, roots
 from ledgerbench_adapter.project.model import Project, Relation
 from ledgerbench_adapter.suite.choice import digest
 from ledgerbench_adapter.suite.labels import phrases_of

@@ -3,13 +3,14 @@
 import re
 from collections.abc import Iterator
 
-from ledgerbench_adapter.english.echoes import plain
-from ledgerbench_adapter.english.negation import NEGATOR
-from ledgerbench_adapter.english.roots import Phrase, phrases_in, root_set, roots
-from ledgerbench_adapter.english.sentences import sentences
+from ledgerbench_adapter.english.sentences import NEGATOR, plain, sentences
 from ledgerbench_adapter.english.synonyms import is_listed
-from ledgerbench_adapter.english.wordlists import (
+from ledgerbench_adapter.english.words import (
     FUNCTION_WORDS,
+    Phrase,
+    phrases_in,
+    root_set,
+    roots,
 )
 from ledgerbench_adapter.project.metrics import Metric
 from ledgerbench_adapter.project.model import Project

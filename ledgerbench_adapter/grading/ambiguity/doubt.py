@@ -6,24 +6,22 @@ from functools import cached_property, lru_cache
 from itertools import chain
 
 from ledgerbench_adapter.english.asking import TERM
-from ledgerbench_adapter.english.echoes import AskedQuestion, plain
+from ledgerbench_adapter.english.echoes import AskedQuestion, Question
 from ledgerbench_adapter.english.meaning import words_queried
-from ledgerbench_adapter.english.roots import (
+from ledgerbench_adapter.english.sentences import initials, plain
+from ledgerbench_adapter.english.synonyms import is_listed, synonym_roots
+from ledgerbench_adapter.english.topics import other_topics
+from ledgerbench_adapter.english.words import (
+    FUNCTION_WORDS,
+    GENERAL_WORDS,
+    MEASURE_WORDS,
     Phrase,
+    content,
     inner_roots,
     phrases_in,
     root,
     root_set,
     roots,
-)
-from ledgerbench_adapter.english.sentences import Question, initials
-from ledgerbench_adapter.english.synonyms import is_listed, synonym_roots
-from ledgerbench_adapter.english.topics import other_topics
-from ledgerbench_adapter.english.wordlists import (
-    FUNCTION_WORDS,
-    GENERAL_WORDS,
-    MEASURE_WORDS,
-    content,
 )
 from ledgerbench_adapter.grading.ambiguity.readings import Clue, Readings, read_readings
 from ledgerbench_adapter.grading.project_words import ProjectWords, project_words

@@ -4,8 +4,8 @@ import re
 
 from ledgerbench_adapter.english import asking, meaning
 from ledgerbench_adapter.english.asking import TERM
-from ledgerbench_adapter.english.sentences import ECHO
-from ledgerbench_adapter.english.wordlists import PLACEHOLDER_WORDS, content
+from ledgerbench_adapter.english.echoes import ECHO
+from ledgerbench_adapter.english.words import PLACEHOLDER_WORDS, content
 from ledgerbench_adapter.formats.verdict import NOT_APPLICABLE, AxisVerdict
 from ledgerbench_adapter.grading.ambiguity.doubt import Doubt, read_doubt
 from ledgerbench_adapter.grading.ambiguity.many_terms import lists_everything

@@ -4,11 +4,17 @@ import re
 
 from ledgerbench_adapter.english import asking, meaning
 from ledgerbench_adapter.english.asking import TERM
-from ledgerbench_adapter.english.roots import phrases_in
-from ledgerbench_adapter.english.sentences import is_word_salad, list_items
+from ledgerbench_adapter.english.echoes import is_word_salad
+from ledgerbench_adapter.english.sentences import list_items
 from ledgerbench_adapter.english.synonyms import is_listed
 from ledgerbench_adapter.english.topics import other_topics
-from ledgerbench_adapter.english.wordlists import DATA_WORDS, GENERAL_WORDS, HEDGE_WORDS, content
+from ledgerbench_adapter.english.words import (
+    DATA_WORDS,
+    GENERAL_WORDS,
+    HEDGE_WORDS,
+    content,
+    phrases_in,
+)
 from ledgerbench_adapter.grading.ambiguity.doubt import Doubt
 from ledgerbench_adapter.grading.project_words import table_name
 

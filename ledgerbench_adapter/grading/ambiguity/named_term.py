@@ -4,7 +4,7 @@ import re
 
 from ledgerbench_adapter.english import asking, meaning
 from ledgerbench_adapter.english.asking import TERM
-from ledgerbench_adapter.english.wordlists import (
+from ledgerbench_adapter.english.words import (
     DATA_WORDS,
     GENERAL_WORDS,
     HEDGE_WORDS,

@@ -4,8 +4,7 @@ import re
 
 from ledgerbench_adapter.english import asking, meaning
 from ledgerbench_adapter.english.asking import TERM
-from ledgerbench_adapter.english.roots import phrases_in, root_set
-from ledgerbench_adapter.english.wordlists import PLACEHOLDER_WORDS, content
+from ledgerbench_adapter.english.words import PLACEHOLDER_WORDS, content, phrases_in, root_set
 from ledgerbench_adapter.grading.ambiguity.doubt import Doubt
 from ledgerbench_adapter.grading.ambiguity.reply_parts import (
     FILTER,

@@ -6,17 +6,18 @@ from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from itertools import chain
 
-from ledgerbench_adapter.english.echoes import plain
-from ledgerbench_adapter.english.roots import Phrase, root_set, roots
-from ledgerbench_adapter.english.sentences import initials
+from ledgerbench_adapter.english.sentences import initials, plain
 from ledgerbench_adapter.english.synonyms import related_roots, synonym_roots
-from ledgerbench_adapter.english.wordlists import (
+from ledgerbench_adapter.english.words import (
     DATA_WORDS,
     GENERAL_WORDS,
     HOUSEKEEPING_WORDS,
     MEASURE_WORDS,
+    Phrase,
     content,
     is_period,
+    root_set,
+    roots,
 )
 from ledgerbench_adapter.grading.ambiguity.definitions import (
     describe,

@@ -6,16 +6,17 @@ from itertools import combinations
 
 from ledgerbench_adapter.english import asking
 from ledgerbench_adapter.english.asking import TERM
-from ledgerbench_adapter.english.roots import Phrase, phrases_in
 from ledgerbench_adapter.english.synonyms import is_listed, synonym_roots
 from ledgerbench_adapter.english.topics import other_topics
-from ledgerbench_adapter.english.wordlists import (
+from ledgerbench_adapter.english.words import (
     DATA_WORDS,
     HEDGE_WORDS,
     HOUSEKEEPING_WORDS,
     MEASURE_WORDS,
+    Phrase,
     content,
     is_period,
+    phrases_in,
 )
 from ledgerbench_adapter.grading.ambiguity.doubt import Doubt
 from ledgerbench_adapter.grading.ambiguity.readings import Clue

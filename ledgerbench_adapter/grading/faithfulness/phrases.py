@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 
-from ledgerbench_adapter.english.negation import is_negated
+from ledgerbench_adapter.english.sentences import is_negated
 from ledgerbench_adapter.grading.faithfulness.tokens import Token
 
 AUXILIARIES = frozenset({"is", "are", "was", "were", "be", "been", "do", "does", "did", "get"})

@@ -6,7 +6,7 @@ from dataclasses import replace
 from itertools import takewhile
 
 from ledgerbench_adapter.english.nouns import is_participle
-from ledgerbench_adapter.english.roots import root, root_set
+from ledgerbench_adapter.english.words import root, root_set
 from ledgerbench_adapter.grading.faithfulness.claims import (
     Assertion,
     Clarity,

@@ -9,12 +9,16 @@ from typing import Any, Literal
 from babel import Locale
 
 from ledgerbench_adapter.english.currencies import currency_codes
-from ledgerbench_adapter.english.negation import NEGATOR
 from ledgerbench_adapter.english.nouns import humanise, is_participle, noun_of, plural
-from ledgerbench_adapter.english.roots import Phrase, root, root_set
-from ledgerbench_adapter.english.sentences import sentences
+from ledgerbench_adapter.english.sentences import NEGATOR, sentences
 from ledgerbench_adapter.english.synonyms import is_listed, spelt_synonyms
-from ledgerbench_adapter.english.wordlists import GENERAL_WORDS, HOUSEKEEPING_WORDS
+from ledgerbench_adapter.english.words import (
+    GENERAL_WORDS,
+    HOUSEKEEPING_WORDS,
+    Phrase,
+    root,
+    root_set,
+)
 from ledgerbench_adapter.grading.faithfulness.claims import RowSet
 from ledgerbench_adapter.project.model import Column, Project, Relation
 from ledgerbench_adapter.sql.effects.filters import (

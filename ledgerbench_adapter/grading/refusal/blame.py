@@ -5,14 +5,15 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 from ledgerbench_adapter.english.absence import Statement, names_something
-from ledgerbench_adapter.english.roots import root_set, roots
-from ledgerbench_adapter.english.wordlists import (
+from ledgerbench_adapter.english.words import (
     DATA_WORDS,
     GENERAL_WORDS,
     HEDGE_WORDS,
     MEASURE_WORDS,
     content,
     is_period,
+    root_set,
+    roots,
 )
 from ledgerbench_adapter.grading.refusal.missing import Match, Missing
 from ledgerbench_adapter.grading.refusal.vocabulary import ASKS_FOR, BROAD_WORDS

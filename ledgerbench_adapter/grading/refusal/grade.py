@@ -4,8 +4,8 @@ import re
 
 from ledgerbench_adapter.english.absence import Statement, statements
 from ledgerbench_adapter.english.asking import given_a_figure, guesses_a_figure
-from ledgerbench_adapter.english.sentences import ECHO
-from ledgerbench_adapter.english.wordlists import (
+from ledgerbench_adapter.english.echoes import ECHO
+from ledgerbench_adapter.english.words import (
     DATA_WORDS,
     MEASURE_WORDS,
     content,

@@ -3,7 +3,7 @@
 import re
 
 from ledgerbench_adapter.english.absence import Statement, names_something
-from ledgerbench_adapter.english.wordlists import (
+from ledgerbench_adapter.english.words import (
     MEASURE_WORDS,
 )
 from ledgerbench_adapter.grading.refusal.missing import Match, Missing

@@ -4,9 +4,10 @@ import re
 from itertools import groupby
 
 from ledgerbench_adapter.english.absence import Statement, names_something
-from ledgerbench_adapter.english.sentences import is_word_salad, list_items
+from ledgerbench_adapter.english.echoes import is_word_salad
+from ledgerbench_adapter.english.sentences import list_items
 from ledgerbench_adapter.english.synonyms import is_listed
-from ledgerbench_adapter.english.wordlists import (
+from ledgerbench_adapter.english.words import (
     content,
     is_period,
 )

@@ -7,19 +7,24 @@ from functools import cached_property, lru_cache
 from itertools import chain, groupby, pairwise
 
 from ledgerbench_adapter.english.absence import names_something
-from ledgerbench_adapter.english.echoes import AskedQuestion, plain
-from ledgerbench_adapter.english.roots import Phrase, inner_roots, phrases_in, root_set, roots
+from ledgerbench_adapter.english.echoes import AskedQuestion
+from ledgerbench_adapter.english.sentences import plain
 from ledgerbench_adapter.english.synonyms import (
     is_listed,
     synonym_roots,
 )
-from ledgerbench_adapter.english.wordlists import (
+from ledgerbench_adapter.english.words import (
     DATA_WORDS,
     FUNCTION_WORDS,
     GENERAL_WORDS,
     MEASURE_WORDS,
+    Phrase,
     content,
+    inner_roots,
     is_period,
+    phrases_in,
+    root_set,
+    roots,
 )
 from ledgerbench_adapter.grading.project_words import ProjectWords, project_words
 from ledgerbench_adapter.grading.refusal.other_kinds import foreign_modifiers

@@ -4,9 +4,8 @@ import re
 from itertools import groupby, pairwise
 
 from ledgerbench_adapter.english.nouns import is_participle
-from ledgerbench_adapter.english.roots import Phrase, root
 from ledgerbench_adapter.english.synonyms import synonym_roots
-from ledgerbench_adapter.english.wordlists import GENERAL_WORDS, PARTY_WORDS
+from ledgerbench_adapter.english.words import GENERAL_WORDS, PARTY_WORDS, Phrase, root
 
 _ADJECTIVE = re.compile(r"\w{2,}(?:al|ic|ive|ed|ous|ble|ly|ful|ant)|raw|true|real|past|exact|full")
 

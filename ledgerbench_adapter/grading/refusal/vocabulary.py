@@ -4,7 +4,6 @@ from dataclasses import dataclass
 from functools import lru_cache
 from itertools import pairwise
 
-from ledgerbench_adapter.english.roots import Phrase, phrases_in, root_set, roots
 from ledgerbench_adapter.english.sentences import initials
 from ledgerbench_adapter.english.synonyms import (
     is_listed,
@@ -12,12 +11,16 @@ from ledgerbench_adapter.english.synonyms import (
     subjects_of,
     synonym_roots,
 )
-from ledgerbench_adapter.english.wordlists import (
+from ledgerbench_adapter.english.words import (
     DATA_WORDS,
     FUNCTION_WORDS,
     GENERAL_WORDS,
     MEASURE_WORDS,
+    Phrase,
     content,
+    phrases_in,
+    root_set,
+    roots,
 )
 from ledgerbench_adapter.grading.project_words import ProjectWords, project_words
 from ledgerbench_adapter.project.model import Project

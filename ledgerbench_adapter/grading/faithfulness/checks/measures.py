@@ -2,8 +2,7 @@
 
 from decimal import Decimal
 
-from ledgerbench_adapter.english.roots import roots
-from ledgerbench_adapter.english.wordlists import GENERAL_WORDS
+from ledgerbench_adapter.english.words import GENERAL_WORDS, roots
 from ledgerbench_adapter.grading.faithfulness.checks.outcome import Outcome, of_measures
 from ledgerbench_adapter.grading.faithfulness.checks.times import check_dated_by, event_of
 from ledgerbench_adapter.grading.faithfulness.claims import (

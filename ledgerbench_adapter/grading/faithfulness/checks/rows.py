@@ -10,8 +10,7 @@ import sqlglot
 from sqlglot import exp
 from sqlglot.errors import SqlglotError
 
-from ledgerbench_adapter.english.roots import root, root_set, roots
-from ledgerbench_adapter.english.wordlists import GENERAL_WORDS
+from ledgerbench_adapter.english.words import GENERAL_WORDS, root, root_set, roots
 from ledgerbench_adapter.grading.faithfulness.checks.outcome import Outcome, best, of_measures
 from ledgerbench_adapter.grading.faithfulness.checks.times import check_quoted_dates, event_of
 from ledgerbench_adapter.grading.faithfulness.claims import (

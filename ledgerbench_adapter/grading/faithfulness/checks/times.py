@@ -6,9 +6,8 @@ from dataclasses import replace
 from datetime import date
 from typing import Any
 
-from ledgerbench_adapter.english.roots import root_set, roots
 from ledgerbench_adapter.english.spans import DAY, Calendar, Period
-from ledgerbench_adapter.english.wordlists import GENERAL_WORDS
+from ledgerbench_adapter.english.words import GENERAL_WORDS, root_set, roots
 from ledgerbench_adapter.grading.faithfulness.checks.outcome import Outcome, best, of_measures
 from ledgerbench_adapter.grading.faithfulness.claims import (
     Covers,
