@@ -7,7 +7,7 @@ import sys
 from pathlib import Path
 
 from ledgerbench_adapter.errors import InputError
-from ledgerbench_adapter.files.writing import explained
+from ledgerbench_adapter.formats.files import explained
 
 COMPANY_PARTS = (
     "dbt_project.yml",

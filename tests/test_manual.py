@@ -11,7 +11,7 @@ from pathlib import Path
 import pytest
 
 from ledgerbench_adapter.cli import main
-from ledgerbench_adapter.files.suite_file import read_suite
+from ledgerbench_adapter.formats.files import read_suite
 from ledgerbench_adapter.formats.schemas import schema_files
 from tests.dbt_projects import ROOT
 

@@ -12,7 +12,7 @@ from pathlib import Path
 from benchmarks.speed.support.company import built_company, settings_for
 from benchmarks.speed.support.frame import Figure, Options
 from benchmarks.speed.support.runs import graded_when_compiled
-from ledgerbench_adapter.files.writing import write_lines
+from ledgerbench_adapter.formats.files import write_lines
 from ledgerbench_adapter.formats.suite import Item, Recipe
 
 _LANES = 16

@@ -6,7 +6,7 @@ from pathlib import Path
 from ledgerbench_adapter.agents.base import Agent, NoAnswer, Turn
 from ledgerbench_adapter.agents.naive.answer import answer_naively
 from ledgerbench_adapter.agents.oracle import oracle_response
-from ledgerbench_adapter.files.answers_file import Address, read_answers
+from ledgerbench_adapter.formats.files import Address, read_answers
 from ledgerbench_adapter.formats.suite import Item
 from ledgerbench_adapter.formats.wire import Request, Response
 from ledgerbench_adapter.workspace import Workspace

@@ -10,7 +10,7 @@ from pydantic import ValidationError
 
 from ledgerbench_adapter import limits
 from ledgerbench_adapter.agents.base import AgentFault
-from ledgerbench_adapter.formats.validation import describe_invalid
+from ledgerbench_adapter.formats.base import describe_invalid
 from ledgerbench_adapter.formats.wire import Response
 
 # strict=False lets a string hold the raw line breaks that models leave in SQL.

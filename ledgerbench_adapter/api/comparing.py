@@ -6,8 +6,8 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 from ledgerbench_adapter.errors import InputError
-from ledgerbench_adapter.files.writing import write_text
 from ledgerbench_adapter.formats.comparison import Comparison
+from ledgerbench_adapter.formats.files import write_text
 from ledgerbench_adapter.report.comparison import compare_runs
 from ledgerbench_adapter.report.comparison_page import render_comparison
 from ledgerbench_adapter.report.pairing import Entrant

@@ -4,8 +4,8 @@ from pathlib import Path
 from typing import Any
 
 from ledgerbench_adapter.api.settings import Settings
-from ledgerbench_adapter.files.yaml_file import YamlFile
-from ledgerbench_adapter.formats.validation import validate
+from ledgerbench_adapter.formats.base import validate
+from ledgerbench_adapter.formats.files import YamlFile
 from ledgerbench_adapter.project.options import DbtOptions, find_project_dir
 
 CONFIG_NAME = "ledgerbench.yml"

@@ -10,7 +10,7 @@ from ledgerbench_adapter.api.scope import Scope
 from ledgerbench_adapter.api.settings import Settings
 from ledgerbench_adapter.api.suites import NOTHING_SELECTED, load_suite
 from ledgerbench_adapter.errors import InputError
-from ledgerbench_adapter.files.suite_file import Suite
+from ledgerbench_adapter.formats.files import Suite
 from ledgerbench_adapter.project.model import Relation
 from ledgerbench_adapter.suite.generate import MOST_ATTEMPTS, plan_suite
 from ledgerbench_adapter.suite.profile import Profiler, holds_labels

@@ -18,8 +18,7 @@ from ledgerbench_adapter.api.scope import check_one_source
 from ledgerbench_adapter.api.settings import Settings
 from ledgerbench_adapter.api.suites import choose_suite
 from ledgerbench_adapter.errors import InputError, UnreachableError
-from ledgerbench_adapter.files.answers_file import read_answers
-from ledgerbench_adapter.files.suite_file import Suite, read_suite
+from ledgerbench_adapter.formats.files import Suite, read_answers, read_suite
 from ledgerbench_adapter.formats.run import RunInfo
 from ledgerbench_adapter.formats.wire import Budget
 from ledgerbench_adapter.report.thresholds import Thresholds

@@ -11,7 +11,7 @@ from typing import Any
 
 from ledgerbench_adapter import limits
 from ledgerbench_adapter.errors import InputError
-from ledgerbench_adapter.files.encoding import decode, read_text
+from ledgerbench_adapter.formats.files import decode, read_text
 from ledgerbench_adapter.project.artifacts import Node
 from ledgerbench_adapter.project.options import read_yaml_mapping
 from ledgerbench_adapter.project.template_lines import template_lines

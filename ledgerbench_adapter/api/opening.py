@@ -8,7 +8,7 @@ from ledgerbench_adapter.api.hiding import with_hidden
 from ledgerbench_adapter.api.settings import Settings, dbt_options
 from ledgerbench_adapter.english.phrasing import some_of
 from ledgerbench_adapter.errors import InputError
-from ledgerbench_adapter.files.writing import make_ignored_folder
+from ledgerbench_adapter.formats.files import make_ignored_folder
 from ledgerbench_adapter.project.options import find_project_dir
 from ledgerbench_adapter.warehouse.profile import resolve_target
 from ledgerbench_adapter.workspace import Workspace, open_target, open_workspace

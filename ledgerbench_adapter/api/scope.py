@@ -6,9 +6,13 @@ from pathlib import Path
 from ledgerbench_adapter.api.settings import Settings
 from ledgerbench_adapter.english.phrasing import some_of
 from ledgerbench_adapter.errors import InputError
-from ledgerbench_adapter.files.questions_file import QUESTIONS_FILE, read_questions
-from ledgerbench_adapter.files.reviews_file import REVIEWS_FILE, read_reviews
-from ledgerbench_adapter.files.suite_file import Suite
+from ledgerbench_adapter.formats.files import (
+    QUESTIONS_FILE,
+    REVIEWS_FILE,
+    Suite,
+    read_questions,
+    read_reviews,
+)
 from ledgerbench_adapter.formats.suite import Item
 from ledgerbench_adapter.suite.catalog import Catalog, Resource
 from ledgerbench_adapter.suite.generate import SuiteOptions

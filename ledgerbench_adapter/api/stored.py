@@ -7,7 +7,7 @@ from pathlib import Path
 from ledgerbench_adapter.api.result import Run, checked_baseline, conclude
 from ledgerbench_adapter.api.settings import Settings
 from ledgerbench_adapter.errors import InputError
-from ledgerbench_adapter.formats.validation import validate
+from ledgerbench_adapter.formats.base import validate
 from ledgerbench_adapter.report.findings import Findings
 from ledgerbench_adapter.run.folder import RunFolder
 from ledgerbench_adapter.run.loading import load_record, regraded_record

@@ -10,7 +10,7 @@ from ledgerbench_adapter.api.scope import Scope
 from ledgerbench_adapter.api.settings import Settings
 from ledgerbench_adapter.english.phrasing import some_of
 from ledgerbench_adapter.errors import InputError
-from ledgerbench_adapter.files.suite_file import Suite, read_suite
+from ledgerbench_adapter.formats.files import Suite, read_suite
 from ledgerbench_adapter.formats.suite import Item
 from ledgerbench_adapter.run.gold_values import evaluate_gold
 from ledgerbench_adapter.suite.coverage import Coverage, Covered, Gap, describe_coverage

@@ -30,7 +30,7 @@ def generate(out: str | None, dry_run: bool, **flags: Any) -> None:
     """
     from ledgerbench_adapter.api.opening import open_project
     from ledgerbench_adapter.api.suites import choose_suite
-    from ledgerbench_adapter.files.suite_writer import check_replaceable, replace_suite
+    from ledgerbench_adapter.formats.files import check_replaceable, replace_suite
     from ledgerbench_adapter.suite.coverage import describe_coverage
 
     settings = settings_from(flags)

@@ -24,7 +24,7 @@ def init(project_dir: str | None) -> None:
       ledgerbench-dbt init
     """
     from ledgerbench_adapter.api.config import default_config
-    from ledgerbench_adapter.files.writing import write_text
+    from ledgerbench_adapter.formats.files import write_text
 
     path = default_config(project_dir)
     if path.exists():

@@ -13,8 +13,7 @@ from ledgerbench_adapter.errors import InputError
 
 if TYPE_CHECKING:
     from ledgerbench_adapter.api.reviewing import Reviewer
-    from ledgerbench_adapter.formats.reviews import Review
-    from ledgerbench_adapter.formats.suite import Item
+    from ledgerbench_adapter.formats.suite import Item, Review
 
 _ACTIONS = ("approve", "edit", "reject", "skip", "quit")
 _PROMPT = "[a]pprove, [e]dit, [r]eject, [s]kip, [q]uit: "

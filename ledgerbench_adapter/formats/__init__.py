@@ -1,1 +1,1 @@
-"""Every file and wire format, as pydantic models."""
+"""Stored and wire types, as pydantic models. `files` reads and writes them."""

@@ -1,4 +1,4 @@
-"""A suite: questions, the action each expects, and the recipe for its gold."""
+"""A suite: questions, the action each expects, the recipe for its gold, and its review."""
 
 import re
 from datetime import date
@@ -10,6 +10,8 @@ from ledgerbench_adapter.formats.base import Record
 
 Action = Literal["answer", "clarify", "refuse"]
 Trap = Literal["definitional", "grain", "period", "control", "ambiguity", "refusal"]
+Decision = Literal["approved", "edited", "rejected"]
+REVIEWS_VERSION = 1
 REF_CALL = re.compile(r"""\{\{\s*ref\(\s*["']([^"']+)["']\s*\)\s*\}\}""")
 """The only Jinja that a recipe's `sql` may hold."""
 
@@ -68,3 +70,21 @@ class Item(Record):
         if not getattr(self, needed):
             raise ValueError(f"an item that expects `{self.expect}` needs `{needed}`")
         return self
+
+
+class Review(Record):
+    """What a team decided about a generated question."""
+
+    # The file is rewritten, so a key that was ignored would be lost.
+    model_config = ConfigDict(extra="forbid", str_strip_whitespace=True)
+
+    decision: Decision
+    question: str = Field(min_length=1)
+    """The wording that was reviewed or, where edited, the one to ask."""
+
+
+class ReviewsFile(Record):
+    model_config = ConfigDict(extra="forbid")
+
+    format_version: Literal[1]
+    reviews: dict[str, object] | None = None

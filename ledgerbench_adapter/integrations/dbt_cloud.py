@@ -15,7 +15,7 @@ from ledgerbench_adapter.agents.base import TransportFault, Turn
 from ledgerbench_adapter.agents.certificates import check_certificate_file
 from ledgerbench_adapter.agents.transport import CONNECT_SECONDS, status_fault, with_retries
 from ledgerbench_adapter.errors import InputError, UnreachableError
-from ledgerbench_adapter.files.writing import explained, write_text
+from ledgerbench_adapter.formats.files import explained, write_text
 
 _log = logging.getLogger("ledgerbench_adapter")
 _SUCCESS, _ENDINGS = 10, {20: "failed", 30: "was cancelled"}

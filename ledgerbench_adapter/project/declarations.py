@@ -7,7 +7,7 @@ from zoneinfo import available_timezones
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, field_validator, model_validator
 
 from ledgerbench_adapter.errors import InputError, did_you_mean
-from ledgerbench_adapter.formats.validation import validate
+from ledgerbench_adapter.formats.base import validate
 from ledgerbench_adapter.project.artifacts import Node
 
 Texts = Annotated[

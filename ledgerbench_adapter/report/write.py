@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from ledgerbench_adapter.files.writing import write_pieces, write_text
+from ledgerbench_adapter.formats.files import write_pieces, write_text
 from ledgerbench_adapter.report.findings import Findings
 from ledgerbench_adapter.report.junit import render_junit
 from ledgerbench_adapter.report.markdown import render_markdown

@@ -12,16 +12,17 @@ from filelock import FileLock, Timeout
 from pydantic import BaseModel, TypeAdapter, ValidationError
 
 from ledgerbench_adapter.errors import InputError, UnreachableError
-from ledgerbench_adapter.files.earlier import keep_a_copy, restored_on_failure
-from ledgerbench_adapter.files.writing import (
+from ledgerbench_adapter.formats.base import FORMAT_VERSION, Record
+from ledgerbench_adapter.formats.files import (
     drafts_of,
     explained,
+    keep_a_copy,
     make_ignored_folder,
+    restored_on_failure,
     write_bytes,
     write_lines,
     write_text,
 )
-from ledgerbench_adapter.formats.base import FORMAT_VERSION, Record
 from ledgerbench_adapter.formats.gold import Gold
 from ledgerbench_adapter.formats.run import JudgeReply, RunInfo
 from ledgerbench_adapter.formats.suite import Item

@@ -3,7 +3,7 @@
 from contextlib import suppress
 
 from ledgerbench_adapter.errors import InputError
-from ledgerbench_adapter.files.suite_file import Suite
+from ledgerbench_adapter.formats.files import Suite
 from ledgerbench_adapter.formats.gold import Gold
 from ledgerbench_adapter.formats.suite import Recipe
 from ledgerbench_adapter.run.follow_up import follow_up_item

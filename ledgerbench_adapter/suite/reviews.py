@@ -5,8 +5,7 @@ from dataclasses import dataclass
 
 from sqlglot import exp
 
-from ledgerbench_adapter.formats.reviews import Review
-from ledgerbench_adapter.formats.suite import Item
+from ledgerbench_adapter.formats.suite import Item, Review
 from ledgerbench_adapter.sql.parse import parse_statement
 from ledgerbench_adapter.suite.choice import digest
 

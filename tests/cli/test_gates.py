@@ -1,8 +1,6 @@
 import pytest
 
-from ledgerbench_adapter.files.questions_file import read_questions
-from ledgerbench_adapter.files.suite_file import read_suite
-from ledgerbench_adapter.files.suite_writer import write_suite
+from ledgerbench_adapter.formats.files import read_questions, read_suite, write_suite
 from ledgerbench_adapter.formats.suite import Item
 from tests.cli.driving import answer, grade_answers, item, run
 

@@ -2,8 +2,7 @@
 
 import openpyxl
 
-from ledgerbench_adapter.files.answers_file import read_answers
-from ledgerbench_adapter.files.suite_file import read_suite
+from ledgerbench_adapter.formats.files import read_answers, read_suite
 
 
 def save(path, content, encoding="utf-8"):

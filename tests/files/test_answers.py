@@ -1,7 +1,7 @@
 import pytest
 
 from ledgerbench_adapter.errors import InputError
-from ledgerbench_adapter.files.answers_file import read_answers
+from ledgerbench_adapter.formats.files import read_answers
 from tests.files.saving import answers_in, save, save_workbook
 
 

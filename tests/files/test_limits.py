@@ -5,7 +5,7 @@ import pytest
 
 from ledgerbench_adapter import limits
 from ledgerbench_adapter.errors import InputError
-from ledgerbench_adapter.files.suite_writer import write_suite
+from ledgerbench_adapter.formats.files import write_suite
 from tests.dbt_projects import ROOT
 from tests.files.saving import answers_in, items_in, save, save_workbook
 from tests.files.test_suites import ITEMS

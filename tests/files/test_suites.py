@@ -5,9 +5,7 @@ import pytest
 import yaml
 
 from ledgerbench_adapter.errors import InputError
-from ledgerbench_adapter.files.questions_file import read_questions
-from ledgerbench_adapter.files.suite_file import read_suite
-from ledgerbench_adapter.files.suite_writer import write_suite
+from ledgerbench_adapter.formats.files import read_questions, read_suite, write_suite
 from ledgerbench_adapter.formats.suite import Item
 from tests.files.saving import items_in, save, save_workbook
 

@@ -8,7 +8,7 @@ import pytest
 from sqlglot import exp
 
 from ledgerbench_adapter.demo import PROFILE, copy_company
-from ledgerbench_adapter.files.suite_file import read_suite
+from ledgerbench_adapter.formats.files import read_suite
 from ledgerbench_adapter.project.model import Relation
 from ledgerbench_adapter.run.execution import Executor
 from ledgerbench_adapter.warehouse.connect import connect

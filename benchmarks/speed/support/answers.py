@@ -12,7 +12,7 @@ from ledgerbench_adapter.agents.naive.answer import answer_naively
 from ledgerbench_adapter.agents.oracle import oracle_response
 from ledgerbench_adapter.api.opening import open_project
 from ledgerbench_adapter.api.suites import load_suite
-from ledgerbench_adapter.files.writing import write_lines
+from ledgerbench_adapter.formats.files import write_lines
 from ledgerbench_adapter.formats.suite import Item
 from ledgerbench_adapter.formats.wire import Budget, Response
 from ledgerbench_adapter.run.requests import RequestMaker

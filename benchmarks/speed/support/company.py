@@ -8,7 +8,7 @@ from typing import Any
 from benchmarks.speed.support.frame import Options
 from ledgerbench_adapter import Settings, generate
 from ledgerbench_adapter.demo import PROFILE, TARGET, copy_company
-from ledgerbench_adapter.files.writing import write_lines
+from ledgerbench_adapter.formats.files import write_lines
 
 SAMPLE_SIZE = 100
 

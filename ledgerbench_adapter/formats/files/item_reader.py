@@ -8,9 +8,9 @@ from functools import partial
 from typing import Any
 
 from ledgerbench_adapter.english.numbers import shift
-from ledgerbench_adapter.files import text_cells
-from ledgerbench_adapter.files.date_cells import DateStyle
-from ledgerbench_adapter.files.layout import unreadable
+from ledgerbench_adapter.formats.files import text_cells
+from ledgerbench_adapter.formats.files.date_cells import DateStyle
+from ledgerbench_adapter.formats.files.layout import unreadable
 
 RECIPES = ("gold", "follow_up")
 _DAYS = ("start", "end")

@@ -6,10 +6,10 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from ledgerbench_adapter.errors import InputError
-from ledgerbench_adapter.files import text_cells
-from ledgerbench_adapter.files.item_reader import RECIPES, ItemReader
-from ledgerbench_adapter.files.layout import Layout, Row
-from ledgerbench_adapter.files.number_cells import NumberStyle
+from ledgerbench_adapter.formats.files import text_cells
+from ledgerbench_adapter.formats.files.item_reader import RECIPES, ItemReader
+from ledgerbench_adapter.formats.files.layout import Layout, Row
+from ledgerbench_adapter.formats.files.number_cells import NumberStyle
 from ledgerbench_adapter.formats.suite import Item, Recipe
 
 _log = logging.getLogger("ledgerbench_adapter")

@@ -10,13 +10,12 @@ from pydantic import ConfigDict
 
 from ledgerbench_adapter.english.sentences import sentences
 from ledgerbench_adapter.errors import InputError, did_you_mean
-from ledgerbench_adapter.files import text_cells
-from ledgerbench_adapter.files.encoding import read_bytes
-from ledgerbench_adapter.files.layout import Layout, Row, warn_of_unread
-from ledgerbench_adapter.files.number_cells import NumberStyle
-from ledgerbench_adapter.files.records import parse_rows
-from ledgerbench_adapter.formats.base import Record
-from ledgerbench_adapter.formats.validation import validate
+from ledgerbench_adapter.formats.base import Record, validate
+from ledgerbench_adapter.formats.files import text_cells
+from ledgerbench_adapter.formats.files.encoding import read_bytes
+from ledgerbench_adapter.formats.files.layout import Layout, Row, warn_of_unread
+from ledgerbench_adapter.formats.files.number_cells import NumberStyle
+from ledgerbench_adapter.formats.files.records import parse_rows
 from ledgerbench_adapter.formats.wire import Book, Response
 
 # Not "model", "actual" or "expected": such a column may hold the right answer.

@@ -5,12 +5,12 @@ from pathlib import Path
 
 from ledgerbench_adapter import limits
 from ledgerbench_adapter.errors import InputError
-from ledgerbench_adapter.files.csv_rows import csv_rows
-from ledgerbench_adapter.files.encoding import decode
-from ledgerbench_adapter.files.json_rows import json_rows
-from ledgerbench_adapter.files.layout import Layout, Row
-from ledgerbench_adapter.files.table_rows import no_header
-from ledgerbench_adapter.files.yaml_file import YamlFile
+from ledgerbench_adapter.formats.files.csv_rows import csv_rows
+from ledgerbench_adapter.formats.files.encoding import decode
+from ledgerbench_adapter.formats.files.json_rows import json_rows
+from ledgerbench_adapter.formats.files.layout import Layout, Row
+from ledgerbench_adapter.formats.files.table_rows import no_header
+from ledgerbench_adapter.formats.files.yaml_file import YamlFile
 
 YAML_SUFFIXES = (".yml", ".yaml")
 _JSON_SUFFIXES = (".json", ".jsonl", ".ndjson")
@@ -23,7 +23,7 @@ def parse_rows(content: bytes, path: Path, layout: Layout) -> list[Row]:
     if content.startswith(b"\xd0\xcf\x11\xe0"):
         raise InputError(f"{path} is an old or encrypted workbook. Save it as .xlsx or CSV.")
     if content.startswith(b"PK\x03\x04"):
-        from ledgerbench_adapter.files.workbook import workbook_rows
+        from ledgerbench_adapter.formats.files.workbook import workbook_rows
 
         rows = workbook_rows(content, path, layout)
     else:

@@ -5,9 +5,9 @@ from functools import partial
 from pathlib import Path
 
 from ledgerbench_adapter.errors import InputError, did_you_mean
-from ledgerbench_adapter.files.item_reader import ItemReader
-from ledgerbench_adapter.files.suite_file import Suite
-from ledgerbench_adapter.files.yaml_file import YamlFile
+from ledgerbench_adapter.formats.files.item_reader import ItemReader
+from ledgerbench_adapter.formats.files.suite_file import Suite
+from ledgerbench_adapter.formats.files.yaml_file import YamlFile
 from ledgerbench_adapter.formats.questions import OwnQuestion, QuestionsFile
 from ledgerbench_adapter.formats.suite import Item
 

@@ -8,7 +8,7 @@ from contextlib import contextmanager, suppress
 from itertools import count
 from pathlib import Path
 
-from ledgerbench_adapter.files.writing import WriteError, explained
+from ledgerbench_adapter.formats.files.writing import WriteError, explained
 
 
 @contextmanager

@@ -10,7 +10,7 @@ from typing import Any
 
 from ledgerbench_adapter import limits
 from ledgerbench_adapter.errors import InputError
-from ledgerbench_adapter.files.layout import Layout, Row
+from ledgerbench_adapter.formats.files.layout import Layout, Row
 
 # Files that were joined end to end hold byte-order marks between records.
 _NEXT_VALUE = re.compile(r"[^\s,\ufeff]")

@@ -7,9 +7,9 @@ from pathlib import Path
 import yaml
 
 from ledgerbench_adapter.errors import InputError
-from ledgerbench_adapter.files.writing import write_text
-from ledgerbench_adapter.files.yaml_file import YamlFile
-from ledgerbench_adapter.formats.reviews import REVIEWS_VERSION, Review, ReviewsFile
+from ledgerbench_adapter.formats.files.writing import write_text
+from ledgerbench_adapter.formats.files.yaml_file import YamlFile
+from ledgerbench_adapter.formats.suite import REVIEWS_VERSION, Review, ReviewsFile
 
 REVIEWS_FILE = "ledgerbench_reviews.yml"
 _HEADER = "# Written by `ledgerbench-dbt review`. Keep it in version control.\n"

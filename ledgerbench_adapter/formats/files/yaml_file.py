@@ -11,8 +11,8 @@ from pydantic import ValidationError
 
 from ledgerbench_adapter import limits
 from ledgerbench_adapter.errors import InputError
-from ledgerbench_adapter.files.encoding import read_text
-from ledgerbench_adapter.formats.validation import Model, describe_invalid
+from ledgerbench_adapter.formats.base import Model, describe_invalid
+from ledgerbench_adapter.formats.files.encoding import read_text
 
 Step = str | int
 # What is hard to see in an editor, or to tell from the parser's own words.

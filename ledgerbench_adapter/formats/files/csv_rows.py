@@ -9,8 +9,8 @@ from pathlib import Path
 
 from ledgerbench_adapter import limits
 from ledgerbench_adapter.errors import InputError
-from ledgerbench_adapter.files.layout import Layout, Row
-from ledgerbench_adapter.files.table_rows import Line, table_rows
+from ledgerbench_adapter.formats.files.layout import Layout, Row
+from ledgerbench_adapter.formats.files.table_rows import Line, table_rows
 
 _LONGEST_HEADER = 20_000
 

@@ -4,12 +4,12 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from ledgerbench_adapter.errors import InputError
-from ledgerbench_adapter.files.encoding import read_bytes
-from ledgerbench_adapter.files.item_fields import SUITE, item_fields
-from ledgerbench_adapter.files.layout import warn_of_unread
-from ledgerbench_adapter.files.records import parse_rows
+from ledgerbench_adapter.formats.base import validate
+from ledgerbench_adapter.formats.files.encoding import read_bytes
+from ledgerbench_adapter.formats.files.item_fields import SUITE, item_fields
+from ledgerbench_adapter.formats.files.layout import warn_of_unread
+from ledgerbench_adapter.formats.files.records import parse_rows
 from ledgerbench_adapter.formats.suite import Item
-from ledgerbench_adapter.formats.validation import validate
 
 
 @dataclass(frozen=True)

@@ -6,7 +6,7 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
 from ledgerbench_adapter.errors import InputError
-from ledgerbench_adapter.files.layout import Row
+from ledgerbench_adapter.formats.files.layout import Row
 
 _ONE_NUMBER = re.compile(
     r"(?P<before>[^\d.,]{0,40})(?P<digits>\d(?:[\d.,' ]{0,80}\d)?)"

@@ -1,0 +1,52 @@
+"""Reading and writing the formats: all the I/O of this package, which graders may not import."""
+
+from ledgerbench_adapter.formats.files.answers_file import Address, read_answers
+from ledgerbench_adapter.formats.files.earlier import keep_a_copy, restored_on_failure
+from ledgerbench_adapter.formats.files.encoding import decode, read_text
+from ledgerbench_adapter.formats.files.questions_file import QUESTIONS_FILE, read_questions
+from ledgerbench_adapter.formats.files.reviews_file import REVIEWS_FILE, read_reviews, write_reviews
+from ledgerbench_adapter.formats.files.suite_file import Suite, read_suite
+from ledgerbench_adapter.formats.files.suite_writer import (
+    check_replaceable,
+    replace_suite,
+    write_suite,
+)
+from ledgerbench_adapter.formats.files.writing import (
+    WriteError,
+    drafts_of,
+    explained,
+    make_ignored_folder,
+    write_bytes,
+    write_lines,
+    write_pieces,
+    write_text,
+)
+from ledgerbench_adapter.formats.files.yaml_file import YamlFile
+
+__all__ = [
+    "QUESTIONS_FILE",
+    "REVIEWS_FILE",
+    "Address",
+    "Suite",
+    "WriteError",
+    "YamlFile",
+    "check_replaceable",
+    "decode",
+    "drafts_of",
+    "explained",
+    "keep_a_copy",
+    "make_ignored_folder",
+    "read_answers",
+    "read_questions",
+    "read_reviews",
+    "read_suite",
+    "read_text",
+    "replace_suite",
+    "restored_on_failure",
+    "write_bytes",
+    "write_lines",
+    "write_pieces",
+    "write_reviews",
+    "write_suite",
+    "write_text",
+]
