@@ -1,8 +1,7 @@
 """Tell a credential from an ordinary setting: what is masked, and what an agent is not handed."""
 
-import os
 import re
-from collections.abc import Collection, Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 from urllib.parse import unquote
 
@@ -22,26 +21,6 @@ _NAMED_VALUE = re.compile(r"""(?=(?:--([\w-]+)\ |(?<![\w-])([\w-]+)=)['"]?([^\s'
 # Anything shorter turns up in ordinary text by chance.
 _SHORTEST_KEY = 8
 _SHORTEST_PASSWORD = 4
-
-# What a profile may read, and yet no program can do without.
-_SYSTEM_VARIABLE = re.compile(
-    r"(?:PYTHON|LD_LIBRARY_)?PATH|(?:JAVA_)?HOME|USER(?:NAME|PROFILE)?|LOGNAME|(?:OLD)?PWD|SHELL"
-    r"|TMPDIR|TE?MP|LANG|LC_\w+|TZ|TERM|HOSTNAME|CI|VIRTUAL_ENV|CONDA_PREFIX|XDG_\w+|SYSTEMROOT"
-    r"|(?:LOCAL)?APPDATA|(?:HTTPS?|ALL|NO)_PROXY|SSL_CERT_(?:FILE|DIR)|\w+_CA_BUNDLE",
-    re.IGNORECASE,
-)
-# What dbt and the drivers read by themselves: these names, and a credential under these prefixes.
-_DRIVER_VARIABLE = re.compile(
-    r"DBT_(?:ENGINE_)?ENV_SECRET\w*|PG(?:PASSFILE|SERVICEFILE|SSLKEY)|DATABRICKS_CONFIG_FILE"
-    r"|SNOWFLAKE_\w*(?:KEY|TOKEN)\w*|GOOGLE_(?:APPLICATION_CREDENTIALS\w*|OAUTH_ACCESS_TOKEN)"
-    r"|CLOUDSDK_AUTH_\w+",
-    re.IGNORECASE,
-)
-_DRIVER_PREFIX = re.compile(
-    r"PG(?:_|PASS|SSL)|(?:DBT|POSTGRES(?:QL)?|REDSHIFT|SNOWFLAKE|SNOWSQL|DATABRICKS|BIGQUERY|TRINO"
-    r"|SPARK|MOTHERDUCK|DUCKDB|CLICKHOUSE|MYSQL|MSSQL)_|SQLCMD",
-    re.IGNORECASE,
-)
 
 
 def names_a_credential(name: str) -> bool:
@@ -87,24 +66,6 @@ def named_texts(content: Any, name: str = "") -> Iterator[tuple[str, str]]:
             yield from named_texts(value, name)
     elif isinstance(content, str):
         yield name, content
-
-
-def warehouse_variables(read: Collection[str], secrets: Collection[str]) -> frozenset[str]:
-    """The variables that are set and may open the warehouse.
-
-    `read` names those that its profile reads. Any other that holds one of its `secrets` counts too.
-    """
-    return frozenset(
-        name
-        for name, value in os.environ.items()
-        if not _SYSTEM_VARIABLE.fullmatch(name)
-        and (
-            name in read
-            or _DRIVER_VARIABLE.fullmatch(name)
-            or (_DRIVER_PREFIX.match(name) and names_a_credential(name))
-            or not secrets_in_variable(name, value).isdisjoint(secrets)
-        )
-    )
 
 
 def without(secrets: Iterable[str], text: str, mask: str) -> str:

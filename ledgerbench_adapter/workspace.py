@@ -10,9 +10,8 @@ from ledgerbench_adapter.project.model import Project
 from ledgerbench_adapter.project.options import DbtOptions, find_project_dir
 from ledgerbench_adapter.project.read import Reading, read_project
 from ledgerbench_adapter.warehouse.base import Warehouse
-from ledgerbench_adapter.warehouse.connect import connect
 from ledgerbench_adapter.warehouse.key_checks import KeyChecker
-from ledgerbench_adapter.warehouse.profile import Target, resolve_target
+from ledgerbench_adapter.warehouse.profile import Target, connect, resolve_target
 
 if TYPE_CHECKING:
     from ledgerbench_adapter.gold import GoldSource

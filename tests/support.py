@@ -2,7 +2,7 @@
 
 from ledgerbench_adapter.formats.table import Table
 from ledgerbench_adapter.project.model import Column, Key, Project, Relation
-from ledgerbench_adapter.warehouse.cells import to_table
+from ledgerbench_adapter.warehouse.base import to_table
 
 
 def relation(name, columns, *keys, **fields):

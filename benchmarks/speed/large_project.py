@@ -16,8 +16,7 @@ from ledgerbench_adapter.cli import main
 from ledgerbench_adapter.project.artifacts import read_artifacts
 from ledgerbench_adapter.project.options import DbtOptions
 from ledgerbench_adapter.project.read import read_project
-from ledgerbench_adapter.warehouse.connect import connect
-from ledgerbench_adapter.warehouse.profile import resolve_target
+from ledgerbench_adapter.warehouse.profile import connect, resolve_target
 
 _QUESTIONS = 300
 _READINGS = 5

@@ -7,13 +7,7 @@ from sqlglot import exp
 
 from ledgerbench_adapter.project.expressions import parse_expression
 from ledgerbench_adapter.project.model import Relation
-
-# PostgreSQL keeps exact decimals this way. The other two would keep too few places.
-_FRACTIONS = {
-    "postgres": "({} * 1.0)",
-    "redshift": "CAST({} AS DOUBLE PRECISION)",
-    "trino": "CAST({} AS DOUBLE)",
-}
+from ledgerbench_adapter.warehouse.engines import engine_speaking
 
 
 @lru_cache(maxsize=4096)
@@ -24,8 +18,9 @@ def date_literal(day: date, dialect: str) -> str:
 
 def time_bound(day: date, dialect: str) -> str:
     """Midnight of `day`, comparable with both dates and timestamps."""
-    # BigQuery compares a TIMESTAMP with text, but not with a DATE.
-    return f"'{day.isoformat()}'" if dialect == "bigquery" else date_literal(day, dialect)
+    if engine_speaking(dialect).compares_timestamps_with_dates:
+        return date_literal(day, dialect)
+    return f"'{day.isoformat()}'"
 
 
 def cast(sql: str, to: str, dialect: str) -> str:
@@ -34,13 +29,14 @@ def cast(sql: str, to: str, dialect: str) -> str:
 
 def as_fraction(sql: str, dialect: str) -> str:
     """A number that is not divided or averaged as an integer."""
-    return _FRACTIONS.get(dialect, "{}").format(sql)
+    return (engine_speaking(dialect).fraction or "{}").format(sql)
 
 
 @lru_cache(maxsize=1024)
 def with_true_division(sql: str, dialect: str) -> str:
     """A formula in which 1 / 2 is a half, on the engines where it would be 0."""
-    tree = parse_expression(sql, dialect) if dialect in _FRACTIONS and "/" in sql else None
+    truncates = engine_speaking(dialect).fraction and "/" in sql
+    tree = parse_expression(sql, dialect) if truncates else None
     if tree is None:
         return sql
     for division in reversed(list(tree.find_all(exp.Div))):

@@ -10,18 +10,8 @@ from types import SimpleNamespace
 from typing import Any
 
 from ledgerbench_adapter.errors import InputError
+from ledgerbench_adapter.warehouse.engines import engine_named
 
-# By dbt adapter: the renderer's module and class, and MetricFlow's name for the engine.
-_RENDERERS = {
-    "bigquery": ("big_query", "BigQuerySqlPlanRenderer", "BIGQUERY"),
-    "databricks": ("databricks", "DatabricksSqlPlanRenderer", "DATABRICKS"),
-    "duckdb": ("duckdb_renderer", "DuckDbSqlPlanRenderer", "DUCKDB"),
-    "postgres": ("postgres", "PostgresSQLSqlPlanRenderer", "POSTGRES"),
-    "redshift": ("redshift", "RedshiftSqlPlanRenderer", "REDSHIFT"),
-    "snowflake": ("snowflake", "SnowflakeSqlPlanRenderer", "SNOWFLAKE"),
-    "spark": ("databricks", "DatabricksSqlPlanRenderer", "DATABRICKS"),
-    "trino": ("trino", "TrinoSqlPlanRenderer", "TRINO"),
-}
 _PACKAGES = ("metricflow", "metricflow_semantics", "metricflow_semantic_interfaces")
 _MAX_REASON_CHARACTERS = 300
 # MetricFlow numbers its aliases from shared counters.
@@ -36,11 +26,9 @@ def compile_metric(
     where: Sequence[str] = (),
 ) -> str:
     """The SQL for one metric of a semantic manifest. Nothing is run."""
-    if adapter_type not in _RENDERERS:
-        raise InputError(
-            f"MetricFlow writes no SQL for {adapter_type}, only for {', '.join(_RENDERERS)}. "
-            "Give gold as `sql`."
-        )
+    engine = engine_named(adapter_type)
+    if not (engine and engine.metricflow):
+        raise InputError(f"MetricFlow writes no SQL for {adapter_type}. Give gold as `sql`.")
     with _LOCK:
         for package in _PACKAGES:
             logging.getLogger(package).setLevel(logging.CRITICAL + 1)
@@ -50,7 +38,7 @@ def compile_metric(
             metric_names=[metric], group_by_names=list(group_by), where_constraints=list(where)
         )
         try:
-            explained = _engine(manifest_json, adapter_type).explain(request)
+            explained = _engine(manifest_json, *engine.metricflow).explain(request)
         # It rejects a definition with anything from its own exceptions to a failed assertion.
         except Exception as error:
             raise InputError(f"MetricFlow cannot compile it: {_reason(error, metric)}") from error
@@ -58,7 +46,7 @@ def compile_metric(
 
 
 @lru_cache(maxsize=64)
-def _engine(manifest_json: str, adapter_type: str) -> Any:
+def _engine(manifest_json: str, engine: str, renderer: str) -> Any:
     from metricflow.engine.metricflow_engine import MetricFlowEngine
     from metricflow.protocols.sql_client import SqlEngine
     from metricflow_semantics.model.dbt_manifest_parser import (
@@ -66,7 +54,7 @@ def _engine(manifest_json: str, adapter_type: str) -> Any:
     )
     from metricflow_semantics.model.semantic_manifest_lookup import SemanticManifestLookup
 
-    module, renderer, engine = _RENDERERS[adapter_type]
+    module, renderer = renderer.split(".")
     renderers = importlib.import_module(f"metricflow.sql.render.{module}")
     client = SimpleNamespace(
         sql_engine_type=SqlEngine[engine], sql_plan_renderer=getattr(renderers, renderer)()

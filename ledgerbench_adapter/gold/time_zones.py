@@ -12,28 +12,7 @@ from ledgerbench_adapter.gold.column_types import (
 )
 from ledgerbench_adapter.project.expressions import columns_in, parse_expression
 from ledgerbench_adapter.project.model import Relation
-
-# Local wall-clock time from a UTC timestamp, and from an instant. sqlglot does not translate
-# these between engines, whose functions of the same name mean different things.
-_AT_TIME_ZONE = ("(:at AT TIME ZONE 'UTC') AT TIME ZONE :zone", ":at AT TIME ZONE :zone")
-_SPARK = (
-    "CONVERT_TIMEZONE('UTC', :zone, :at)",
-    "CONVERT_TIMEZONE(CURRENT_TIMEZONE(), :zone, CAST(:at AS TIMESTAMP_NTZ))",
-)
-_TO_LOCAL = {
-    "bigquery": ("DATETIME(TIMESTAMP(:at), :zone)", "DATETIME(:at, :zone)"),
-    "databricks": _SPARK,
-    "redshift": ("CONVERT_TIMEZONE('UTC', :zone, :at)", ":at AT TIME ZONE :zone"),
-    "snowflake": (
-        "CONVERT_TIMEZONE('UTC', :zone, :at)",
-        "CAST(CONVERT_TIMEZONE(:zone, :at) AS TIMESTAMP_NTZ)",
-    ),
-    "spark": _SPARK,
-    "trino": (
-        "CAST(AT_TIMEZONE(WITH_TIMEZONE(:at, 'UTC'), :zone) AS TIMESTAMP(6))",
-        "CAST(AT_TIMEZONE(:at, :zone) AS TIMESTAMP(6))",
-    ),
-}
+from ledgerbench_adapter.warehouse.engines import engine_speaking
 
 
 def in_time_zone(sql: str, relation: Relation, zone: str | None, dialect: str) -> str:
@@ -75,7 +54,7 @@ def _convert(
 def _to_local(sql: str, family: TypeFamily, zone: str, dialect: str) -> str:
     if family not in WITH_TIME_OF_DAY:
         return sql
-    form = _TO_LOCAL.get(dialect, _AT_TIME_ZONE)[family == "instant"]
+    form = engine_speaking(dialect).to_local_time[family == "instant"]
     before, after = form.split(":at")
     name = exp.Literal.string(zone).sql(dialect)
     return f"({before.replace(':zone', name)}{sql}{after.replace(':zone', name)})"

@@ -9,9 +9,10 @@ from dataclasses import astuple, fields
 from datetime import datetime, timezone
 from typing import Any, get_args
 
-from sqlglot import Dialect, exp
+from sqlglot import exp
 
 from ledgerbench_adapter.integrations.history_rows import Row
+from ledgerbench_adapter.warehouse.base import Warehouse
 
 # Within Redshift's limit for a text column and BigQuery's for a statement.
 MAX_TEXT = 16_000
@@ -22,24 +23,16 @@ _TYPES = {str: "text", int: "bigint", float: "double", bool: "boolean"}
 _UNSTORABLE = re.compile(r"[\x00\ud800-\udfff]")
 # Spark expands ${...} even inside quotes, and some adapters split a statement at semicolons.
 _ESCAPED = re.compile(r"""[\\'"$%;\x01-\x1f]""")
-_UNICODE_ESCAPE_PREFIX = {
-    "bigquery": "",
-    "databricks": "",
-    "postgres": "E",
-    "snowflake": "",
-    "spark": "",
-}
 
 
-def create_table(name: str, kind: type[Row], engine: str) -> str:
+def create_table(name: str, kind: type[Row], engine: type[Warehouse]) -> str:
     columns = [f"{column} {_type(of, engine)}" for column, of in _columns(kind).items()]
-    # Plain Spark cannot delete rows, but it can drop a partition.
-    layout = " using parquet partitioned by (publication_id)" if engine == "spark" else ""
+    layout = engine.table_layout.format(column="publication_id")
     return f"create table if not exists {name} ({', '.join(columns)}){layout}"
 
 
 def inserts(
-    name: str, rows: Iterable[Row], run_id: str, publication_id: str, engine: str
+    name: str, rows: Iterable[Row], run_id: str, publication_id: str, engine: type[Warehouse]
 ) -> Iterator[str]:
     """One statement for each batch of rows."""
     head, size = "", 0
@@ -56,14 +49,12 @@ def inserts(
         yield head + ",\n".join(batch)
 
 
-def removal(name: str, publication_id: str, engine: str) -> str:
+def removal(name: str, publication_id: str, engine: type[Warehouse]) -> str:
     which = f"publication_id = {literal(publication_id, engine)}"
-    if engine == "spark":
-        return f"alter table {name} drop if exists partition ({which})"
-    return f"delete from {name} where {which}"
+    return engine.row_removal.format(table=name, condition=which)
 
 
-def literal(value: str | float | datetime | None, engine: str) -> str:
+def literal(value: str | float | datetime | None, engine: type[Warehouse]) -> str:
     if value is None:
         return "null"
     if isinstance(value, str):
@@ -74,23 +65,19 @@ def literal(value: str | float | datetime | None, engine: str) -> str:
     return f"{value:.17e}" if isinstance(value, float) else str(value).lower()
 
 
-def _text(text: str, engine: str) -> str:
-    if engine not in _UNICODE_ESCAPE_PREFIX:
-        return exp.Literal.string(text).sql(_dialect(engine))
+def _text(text: str, engine: type[Warehouse]) -> str:
+    if engine.escape_string_prefix is None:
+        return engine.text(text)
     escaped = _ESCAPED.sub(lambda found: f"\\u{ord(found[0]):04x}", text)
-    return f"{_UNICODE_ESCAPE_PREFIX[engine]}'{escaped}'"
+    return f"{engine.escape_string_prefix}'{escaped}'"
 
 
 def _columns(kind: type[Row]) -> dict[str, Any]:
     return {"run_id": str, **{each.name: each.type for each in fields(kind)}, "publication_id": str}
 
 
-def _type(annotation: Any, engine: str) -> str:
+def _type(annotation: Any, engine: type[Warehouse]) -> str:
     plain = next(iter(get_args(annotation)), annotation)
     if plain is datetime:
         return "timestamp"
-    return exp.DataType.build(_TYPES[plain]).sql(_dialect(engine)).lower()
-
-
-def _dialect(engine: str) -> Dialect:
-    return Dialect.get_or_raise(engine)
+    return exp.DataType.build(_TYPES[plain]).sql(engine.dialect).lower()

@@ -3,41 +3,25 @@
 import re
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
-from copy import copy
-from dataclasses import replace
 from multiprocessing import get_context
-from pathlib import Path
 from types import SimpleNamespace
 from typing import Any
 
 from ledgerbench_adapter.errors import InputError, QueryError, UnreachableError
-from ledgerbench_adapter.warehouse.engines.duckdb_file import locate
-from ledgerbench_adapter.warehouse.engines.spark_driver import SparkDriver
-from ledgerbench_adapter.warehouse.engines.trino import verifying
-from ledgerbench_adapter.warehouse.messages import without_secrets
+from ledgerbench_adapter.warehouse.dbt_adapter import without_secrets
 from ledgerbench_adapter.warehouse.profile import Target
 
-ENGINES = (
-    "bigquery",
-    "databricks",
-    "duckdb",
-    "postgres",
-    "redshift",
-    "snowflake",
-    "spark",
-    "trino",
-)
 _PASSING = re.compile(r"\b((dead)?lock(ed)?|time(d )?out|concurrent|rate limit)\b", re.I)
 
 
 class Writer:
     """Runs statements in the target's schema, and commits each."""
 
-    def __init__(self, adapter: Any, target_name: str) -> None:
+    def __init__(self, adapter: Any, target: Target) -> None:
         self._adapter = adapter
         self._credentials = adapter.config.credentials
-        self.target_name = target_name
-        self.engine: str = self._credentials.type
+        self.target_name = target.profile.target_name
+        self.engine = target.engine
         self.schema: str = self._credentials.schema
 
     def name_of(self, table: str) -> str:
@@ -45,7 +29,7 @@ class Writer:
 
     def create_schema(self) -> None:
         schema = self._relation(None)
-        if self.engine in ("postgres", "redshift"):
+        if not self.engine.creates_schema_in_database:
             schema = schema.include(database=False)
         self.run(f"create schema if not exists {schema}")
 
@@ -62,14 +46,14 @@ class Writer:
         try:
             self._execute("select 1", fetch=True)
         except Exception as error:
-            if self.engine == "duckdb" and not _PASSING.search(self._reason(error)):
+            if self.engine.is_local and not _PASSING.search(self._reason(error)):
                 raise InputError(
                     f"The target '{self.target_name}' cannot be opened: {self._reason(error)}. "
                     f"Check it with `dbt debug --target {self.target_name}`."
                 ) from error
             raise self._outage(error) from error
-        if self.engine == "postgres":
-            self.run("set lock_timeout = '60s'")
+        for statement in self.engine.publishing_statements:
+            self.run(statement)
 
     def _execute(self, sql: str, fetch: bool) -> list[tuple[Any, ...]]:
         connections = self._adapter.connections
@@ -104,14 +88,8 @@ class Writer:
 def open_writer(target: Target) -> Iterator[Writer]:
     from dbt.adapters.factory import get_adapter_class_by_name
 
-    profile = target.profile
-    if profile.credentials.type not in ENGINES:
-        raise InputError(
-            f"The target '{profile.target_name}' is of type '{profile.credentials.type}'. "
-            f"Results can be published to {', '.join(ENGINES)}."
-        )
+    profile, engine = target.profile, target.engine
     config = SimpleNamespace(
-        credentials=_credentials(target),
         profile_name=profile.profile_name,
         target_name=profile.target_name,
         threads=1,
@@ -123,15 +101,12 @@ def open_writer(target: Target) -> Iterator[Writer]:
         log_cache_events=False,
         target_path=str(target.artifacts_dir),
     )
-    adapter = get_adapter_class_by_name(profile.credentials.type)(config, get_context("spawn"))
     with ExitStack() as stack:
-        if profile.credentials.type == "spark" and profile.credentials.method == "session":
-            # dbt-spark joins this session, which has the catalog of the project's folder.
-            parameters = profile.credentials.server_side_parameters
-            stack.callback(SparkDriver(parameters, target.project_dir).close)
+        config.credentials = stack.enter_context(engine.publishing(profile, target.project_dir))
+        adapter = get_adapter_class_by_name(engine.adapter_type)(config, get_context("spawn"))
         stack.callback(_disconnect, adapter)
         adapter.acquire_connection("ledgerbench_publish")
-        writer = Writer(adapter, profile.target_name)
+        writer = Writer(adapter, target)
         writer.connect()
         yield writer
 
@@ -140,27 +115,3 @@ def _disconnect(adapter: Any) -> None:
     # Everything is committed by now, and a broken connection must not hide its own cause.
     with suppress(Exception):
         adapter.cleanup_connections()
-
-
-def _credentials(target: Target) -> Any:
-    credentials = target.profile.credentials
-    if credentials.type == "trino":
-        return verifying(credentials)
-    if credentials.type != "duckdb":
-        return credentials
-    if credentials.path == ":memory:":
-        raise InputError(
-            f"The target '{target.profile.target_name}' is in memory, so it would keep nothing. "
-            "Set its `path` in profiles.yml."
-        )
-    credentials = copy(credentials)
-    credentials.keep_open = False
-    credentials.path = _located(credentials.path, target.project_dir)
-    credentials.attach = credentials.attach and [
-        replace(each, path=_located(each.path, target.project_dir)) for each in credentials.attach
-    ]
-    return credentials
-
-
-def _located(path: str, project_dir: Path) -> str:
-    return str(locate(path, project_dir) or path)

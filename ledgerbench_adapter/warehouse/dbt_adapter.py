@@ -3,28 +3,35 @@
 import logging
 import math
 import os
+import threading
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from functools import partial
+from pathlib import Path
 from time import monotonic
 from typing import Any, TypeVar
 
 from sqlglot import exp
 
 from ledgerbench_adapter import limits
+from ledgerbench_adapter.credentials import secrets_in_fields, without
 from ledgerbench_adapter.errors import LedgerbenchError, QueryError, UnreachableError
 from ledgerbench_adapter.formats.table import Table
 from ledgerbench_adapter.project.model import Relation
-from ledgerbench_adapter.warehouse.base import ColumnType, Warehouse
-from ledgerbench_adapter.warehouse.cells import to_table
-from ledgerbench_adapter.warehouse.messages import without_secrets
-from ledgerbench_adapter.warehouse.pool import Pool, close_quietly
-from ledgerbench_adapter.warehouse.statement import single_query
+from ledgerbench_adapter.warehouse.base import (
+    ColumnType,
+    Warehouse,
+    past_limit,
+    single_query,
+    to_table,
+)
 
 QUERY_TAG = "ledgerbench-dbt"
 Result = TypeVar("Result")
 _log = logging.getLogger("ledgerbench_adapter")
+
+_MAX_MESSAGE_CHARACTERS = 1000
 
 
 class AdapterWarehouse(Warehouse):
@@ -42,7 +49,11 @@ class AdapterWarehouse(Warehouse):
         super().__init__()
         self.profile = profile
         self.credentials = profile.credentials
-        self._pool = Pool(self._connect, self.max_connections)
+        self._pool = _Pool(self._connect, self.max_connections)
+
+    @classmethod
+    def open(cls, profile: Any, project_dir: Path) -> Warehouse:
+        return cls(profile)
 
     def open_handle(self) -> Any:
         from dbt.adapters.contracts.connection import Connection
@@ -140,12 +151,6 @@ class AdapterWarehouse(Warehouse):
     def is_own_database(self, database: str | None) -> bool:
         return not database or database.lower() == (self.credentials.database or "").lower()
 
-    def text(self, value: str) -> str:
-        return exp.Literal.string(value).sql(self.dialect)
-
-    def quoted(self, name: str) -> str:
-        return exp.to_identifier(name, quoted=True).sql(self.dialect)
-
     def _run(self, sql: str, timeout_s: float, max_rows: int) -> Table:
         sql = single_query(sql, self.dialect)
 
@@ -155,7 +160,7 @@ class AdapterWarehouse(Warehouse):
                 return self.fetch(handle, sql, timeout_s, max_rows)
             except Exception as error:
                 if monotonic() - started >= timeout_s and not self.is_outage(handle, error):
-                    raise QueryError(f"the query ran past its limit of {timeout_s:.3g} s") from None
+                    raise past_limit(timeout_s) from None
                 raise
 
         return self.with_connection(timed)
@@ -239,3 +244,64 @@ def causes(error: BaseException | None) -> Iterator[BaseException]:
     while error is not None:
         yield error
         error = error.__cause__ or error.__context__
+
+
+class _Pool:
+    """A bounded set of connections, each used by one thread at a time."""
+
+    def __init__(self, open_one: Callable[[], Any], size: int) -> None:
+        self._open_one = open_one
+        self._places = threading.BoundedSemaphore(size)
+        self._lock = threading.Lock()
+        self._idle: list[Any] = []
+        self._closed = False
+
+    @contextmanager
+    def borrow(self, *, fresh: bool = False) -> Iterator[Any]:
+        """A connection goes back only if it is known to be sound: after a result or a bad query."""
+        with self._places:
+            if fresh:
+                self._close_idle()
+            with self._lock:
+                handle = self._idle.pop() if self._idle else None
+            if handle is None:
+                handle = self._open_one()
+            try:
+                yield handle
+            except QueryError:
+                self._give_back(handle)
+                raise
+            except BaseException:
+                close_quietly(handle)
+                raise
+            self._give_back(handle)
+
+    def close(self) -> None:
+        self._closed = True
+        self._close_idle()
+
+    def _give_back(self, handle: Any) -> None:
+        with self._lock:
+            self._idle.append(handle)
+        if self._closed:
+            self._close_idle()
+
+    def _close_idle(self) -> None:
+        with self._lock:
+            idle, self._idle = self._idle, []
+        for handle in idle:
+            close_quietly(handle)
+
+
+def close_quietly(resource: Any) -> None:
+    # Each driver has its own errors for closing what is already broken.
+    with suppress(Exception):
+        resource.close()
+
+
+def without_secrets(message: str, credentials: Any) -> str:
+    """A driver's message as one line, with no credential in it."""
+    from dbt_common.exceptions import env_secrets
+
+    message = without({*secrets_in_fields(vars(credentials)), *env_secrets()}, message, "*****")
+    return " ".join(message.split())[:_MAX_MESSAGE_CHARACTERS]

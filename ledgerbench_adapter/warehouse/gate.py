@@ -9,7 +9,8 @@ from ledgerbench_adapter import limits
 from ledgerbench_adapter.errors import QueryError
 from ledgerbench_adapter.project.model import Project, Relation
 from ledgerbench_adapter.sql.parse import is_stored, parse_statement
-from ledgerbench_adapter.warehouse.cells import TOO_LARGE
+from ledgerbench_adapter.warehouse.base import TOO_LARGE
+from ledgerbench_adapter.warehouse.engines import ENGINES, engine_speaking
 
 # Most of any tree, so skipping them is most of the gate's speed.
 _HARMLESS = frozenset({exp.Identifier, exp.Column, exp.Literal, exp.TableAlias, exp.And, exp.EQ})
@@ -20,25 +21,6 @@ _ROW_MAKER_NAMES = re.compile(
     r"range|generate_series|generate_subscripts|generator|unnest|flatten|explode|sequence|stack"
     r"|jsonb?_(each|tree|array_elements)(_text)?|(regexp_)?split_to_table|string_to_table"
 )
-# Scalar functions that act on the server, reveal its settings, or run text as a query.
-_UNSAFE_FUNCTIONS = re.compile(
-    r"nextval|setval|getenv|getvariable|current_setting|set_config|write_log|sleep_ms"
-    r"|json_serialize_plan|(try_)?reflect|java_method|identifier|external_query"
-    r"|get_ddl|(try_)?secret"
-    r"|input_file_name|(from|to)_protobuf|from_xml|schema_of_xml"
-    r"|(pg_(?!typeof$)|lo_|dblink|system\$|query_to_|table_to_|schema_to_|database_to_).*"
-)
-# Functions that call a model or another service: they cost money, and carry rows outside.
-_OUTSIDE_FUNCTIONS = re.compile(
-    r"(ai|llm|cortex|http|read)_.*|http|prompt(_sql|_query|_schema)?"
-    r"|open_prompt|(generate_)?embedding|vector_search|remote_query|predict(_row)?"
-    r"|generate_(text|bool|int|double|table)|to_file|get_presigned_url|build_\w+_url"
-)
-# The schemas that engines and their extensions keep such functions in.
-_OUTSIDE_SCHEMAS = re.compile(
-    r"ai|ml|llm|cortex|obj|pgml|google_ml|aws_(lambda|s3|bedrock|sagemaker|comprehend)"
-    r"|azure_(ai|ml|openai|cognitive|storage)"
-)
 
 
 def admit(sql: str, project: Project) -> str:
@@ -48,9 +30,7 @@ def admit(sql: str, project: Project) -> str:
     the relation that was checked here and not another of the same name.
     """
     tree = parse_statement(sql, project.dialect)
-    # Spark carries such a comment on to the next line, and so would run what was not checked here.
-    if project.dialect in ("spark", "databricks") and _has_continued_comment(sql):
-        raise QueryError("a comment may not end with a backslash")
+    engine_speaking(project.dialect).check_text(sql)
     nodes = [node for node in tree.walk() if type(node) not in _HARMLESS]
     for node in nodes:
         _check_node(node)
@@ -67,12 +47,6 @@ def admit(sql: str, project: Project) -> str:
     return sql
 
 
-def is_unsafe_function(qualified_name: str) -> bool:
-    *path, name = qualified_name.split(".")
-    is_named = _UNSAFE_FUNCTIONS.fullmatch(name) or _OUTSIDE_FUNCTIONS.fullmatch(name)
-    return bool(is_named) or any(map(_OUTSIDE_SCHEMAS.fullmatch, path[-1:]))
-
-
 def _check_node(node: exp.Expr) -> None:
     if isinstance(node, _NOT_A_READ):
         raise QueryError("only a plain SELECT is allowed")
@@ -85,8 +59,10 @@ def _check_node(node: exp.Expr) -> None:
         raise QueryError(TOO_LARGE)
     if isinstance(node, exp.ModelAttribute):
         raise QueryError("a query may not call a model")
-    if isinstance(node, exp.Func) and is_unsafe_function(name := _qualified_name(node)):
-        raise QueryError(f"the function {name} is not allowed")
+    if isinstance(node, exp.Func):
+        name = _qualified_name(node)
+        if any(engine.refuses(name) for engine in ENGINES):
+            raise QueryError(f"the function {name} is not allowed")
     if isinstance(node, exp.Table | exp.Lateral | exp.TableFromRows):
         source = node.this
         if isinstance(source, (exp.Identifier, exp.Query, exp.Values, *_ROW_MAKERS)):
@@ -105,10 +81,6 @@ def _length_spelt_out(node: exp.Expr) -> float:
         return 1
     times = prod(float(each.name) for each in count.find_all(exp.Literal) if each.is_number)
     return times * _length_spelt_out(node.this) if isinstance(node, exp.Repeat) else times
-
-
-def _has_continued_comment(sql: str) -> bool:
-    return any("--" in line and line.endswith("\\") for line in sql.split("\n")[:-1])
 
 
 def _is_table_shorthand(node: exp.Expr) -> bool:

@@ -7,7 +7,12 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from ledgerbench_adapter.credentials import named_texts, secrets_in_fields, warehouse_variables
+from ledgerbench_adapter.credentials import (
+    named_texts,
+    names_a_credential,
+    secrets_in_fields,
+    secrets_in_variable,
+)
 from ledgerbench_adapter.errors import InputError
 from ledgerbench_adapter.project.options import (
     DbtOptions,
@@ -15,12 +20,20 @@ from ledgerbench_adapter.project.options import (
     read_yaml_mapping,
     setting,
 )
-from ledgerbench_adapter.warehouse.messages import missing_adapter
+from ledgerbench_adapter.warehouse.base import Warehouse
+from ledgerbench_adapter.warehouse.engines import ENGINES, engine_named
 
 _ENV_VAR = re.compile(r"""env_var\s*\(\s*(?:var\s*=\s*)?['"]([^'"]+)""")
-# Elsewhere these are more likely the key to an agent's own model.
-_AWS_ADAPTERS = ("athena", "glue", "redshift")
-_AWS_VARIABLES = ("AWS_ACCESS_KEY_ID", "AWS_SECRET_ACCESS_KEY", "AWS_SESSION_TOKEN")
+# What a profile may read, and yet no program can do without.
+_SYSTEM_VARIABLE = re.compile(
+    r"(?:PYTHON|LD_LIBRARY_)?PATH|(?:JAVA_)?HOME|USER(?:NAME|PROFILE)?|LOGNAME|(?:OLD)?PWD|SHELL"
+    r"|TMPDIR|TE?MP|LANG|LC_\w+|TZ|TERM|HOSTNAME|CI|VIRTUAL_ENV|CONDA_PREFIX|XDG_\w+|SYSTEMROOT"
+    r"|(?:LOCAL)?APPDATA|(?:HTTPS?|ALL|NO)_PROXY|SSL_CERT_(?:FILE|DIR)|\w+_CA_BUNDLE",
+    re.IGNORECASE,
+)
+_DBT_SECRET = r"DBT_(?:ENGINE_)?ENV_SECRET\w*"
+# dbt's own, and those of databases that a project may draw its sources from.
+_OTHER_PREFIXES = ("DBT_", "CLICKHOUSE_", "MYSQL_", "MSSQL_", "SQLCMD")
 
 
 @dataclass(frozen=True)
@@ -35,10 +48,33 @@ class Target:
     def secrets(self) -> set[str]:
         return secrets_in_fields(vars(self.profile.credentials))
 
+    @property
+    def engine(self) -> type[Warehouse]:
+        kind = self.profile.credentials.type
+        if engine := engine_named(kind):
+            return engine
+        supported = ", ".join(each.adapter_type for each in ENGINES)
+        raise InputError(
+            f"The target '{self.profile.target_name}' is of type '{kind}', which is not "
+            f"supported. Choose one of these with --target: {supported}."
+        )
+
     def credential_variables(self) -> frozenset[str]:
-        """The environment variables with which a process might open the warehouse."""
-        aws = _AWS_VARIABLES if self.profile.credentials.type in _AWS_ADAPTERS else ()
-        return warehouse_variables(self.variables_read.union(aws), self.secrets())
+        """The environment variables that are set, and with which a process might open a warehouse.
+
+        Any that holds one of the target's secrets counts, whatever its name.
+        """
+        read, secrets = self.variables_read.union(self.engine.shared_variables), self.secrets()
+        return frozenset(
+            name
+            for name, value in os.environ.items()
+            if not _SYSTEM_VARIABLE.fullmatch(name)
+            and (name in read or _is_for_driver(name) or secrets_in_variable(name, value) & secrets)
+        )
+
+
+def connect(target: Target) -> Warehouse:
+    return target.engine.open(target.profile, target.project_dir)
 
 
 def resolve_target(options: DbtOptions, project_dir: Path) -> Target:
@@ -70,7 +106,10 @@ def resolve_target(options: DbtOptions, project_dir: Path) -> Target:
     except DbtBaseException as error:
         reason = " ".join(scrub_secrets(str(getattr(error, "msg", error)), env_secrets()).split())
         if adapter := re.search(r"Could not find adapter type (\w+)", reason):
-            raise InputError(missing_adapter(adapter[1])) from error
+            raise InputError(
+                f"dbt's adapter for {adapter[1]} is not installed. "
+                f"Run `pip install dbt-{adapter[1]}` in this environment."
+            ) from error
         raise InputError(f"{profiles_file}: {reason}. Check it with `dbt debug`.") from error
     # dbt renders only the chosen target, but it alone knows a name that is computed.
     written = (found for _, text in named_texts(profiles[name]) for found in _ENV_VAR.findall(text))
@@ -86,3 +125,14 @@ def _only_profile(profiles: dict[str, Any], path: Path) -> str:
             "meant. Pass --profile."
         )
     return names[0]
+
+
+def _is_for_driver(variable: str) -> bool:
+    """Whether dbt or any engine's driver would take a credential from it unasked."""
+    names, prefixes = [_DBT_SECRET], [*_OTHER_PREFIXES]
+    for engine in ENGINES:
+        names += engine.driver_variables
+        prefixes += (f"{engine.adapter_type.upper()}_", *engine.variable_prefixes)
+    if re.fullmatch("|".join(names), variable, re.IGNORECASE):
+        return True
+    return variable.upper().startswith(tuple(prefixes)) and names_a_credential(variable)

@@ -10,7 +10,7 @@ from ledgerbench_adapter.gold import GoldSource
 from ledgerbench_adapter.project.artifacts import Artifacts
 from ledgerbench_adapter.project.model import Conventions
 from ledgerbench_adapter.project.read import read_project
-from ledgerbench_adapter.warehouse.engines.duckdb_file import DuckDBWarehouse
+from ledgerbench_adapter.warehouse.engines.duckdb import DuckDBWarehouse
 
 TABLES = {
     "borrowers": """select n as borrower_id, ['North', 'South', null][n % 3 + 1] as region,

@@ -11,7 +11,8 @@ from ledgerbench_adapter import load_run
 from ledgerbench_adapter.errors import QueryError
 from ledgerbench_adapter.integrations import history_sql
 from ledgerbench_adapter.integrations.history_rows import VerdictRow, verdict_rows
-from ledgerbench_adapter.integrations.history_writer import ENGINES, Writer
+from ledgerbench_adapter.integrations.history_writer import Writer
+from ledgerbench_adapter.warehouse.engines import ENGINES, engine_named
 from tests.cli.driving import run
 from tests.integrations.publishing import AWKWARD, OUTPUTS, select, store, write_profile
 from tests.report.runs import MARKUP, attempt, item, markup_run, mixed_run, run_of, run_with
@@ -114,17 +115,17 @@ def test_text_stays_text(here):
 @pytest.mark.parametrize("engine", ENGINES)
 def test_each_engine_gets_single_statements_in_its_own_dialect(engine):
     rows = verdict_rows(run_of(attempt(item("a", question=AWKWARD)), attempt(item("b"))))
-    [create] = sqlglot.parse(history_sql.create_table("s.t", VerdictRow, engine), engine)
+    [create] = sqlglot.parse(history_sql.create_table("s.t", VerdictRow, engine), engine.dialect)
     [text] = history_sql.inserts("s.t", rows, "run", "1", engine)
-    [insert] = sqlglot.parse(text, engine)
+    [insert] = sqlglot.parse(text, engine.dialect)
     widths = [len(row.expressions) for row in insert.expression.expressions]
     assert widths == [len(create.this.expressions)] * 2
-    assert "${" not in text or engine not in ("spark", "databricks")
+    assert "${" not in text or engine.dialect not in ("spark", "databricks")
 
 
 def test_long_rows_make_smaller_batches():
     rows = verdict_rows(run_of(*(attempt(item(n), said={"sql": "x" * 15_000}) for n in range(25))))
-    statements = list(history_sql.inserts("t", rows, "run", "1", "duckdb"))
+    statements = list(history_sql.inserts("t", rows, "run", "1", engine_named("duckdb")))
     assert [each.count("\n(") for each in statements] == [10, 10, 5]
 
 

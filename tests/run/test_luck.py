@@ -18,8 +18,7 @@ from ledgerbench_adapter.run.execution import Executor
 from ledgerbench_adapter.run.luck import with_counterexamples
 from ledgerbench_adapter.run.record import Evidence
 from ledgerbench_adapter.sql.moves import moved, shift_days
-from ledgerbench_adapter.warehouse.base import Warehouse
-from ledgerbench_adapter.warehouse.cells import to_table
+from ledgerbench_adapter.warehouse.base import Warehouse, to_table
 from ledgerbench_adapter.warehouse.gate import admit
 from tests.support import project, relation
 

@@ -8,8 +8,7 @@ from ledgerbench_adapter.errors import QueryError
 from ledgerbench_adapter.project.model import Column
 from ledgerbench_adapter.suite.absence import Vocabulary, catalogue
 from ledgerbench_adapter.suite.profile import Profiler
-from ledgerbench_adapter.warehouse.base import Warehouse
-from ledgerbench_adapter.warehouse.cells import to_table
+from ledgerbench_adapter.warehouse.base import Warehouse, to_table
 from tests.support import project, relation
 
 TODAY = date(2024, 6, 15)

@@ -13,8 +13,7 @@ import sqlglot
 from ledgerbench_adapter.errors import InputError, QueryError, UnreachableError
 from ledgerbench_adapter.integrations.history_writer import open_writer
 from ledgerbench_adapter.project.model import Relation
-from ledgerbench_adapter.warehouse.connect import connect
-from ledgerbench_adapter.warehouse.profile import Target
+from ledgerbench_adapter.warehouse.profile import Target, connect
 
 ENGINES = ("bigquery", "databricks", "redshift", "snowflake", "trino")
 SQL = "select n from parts where name like '5%'"

@@ -11,9 +11,8 @@ from ledgerbench_adapter.errors import QueryError
 from ledgerbench_adapter.formats.suite import Recipe
 from ledgerbench_adapter.sql.grain import check_grain
 from ledgerbench_adapter.sql.parse import parse_query
-from ledgerbench_adapter.warehouse.base import Warehouse
+from ledgerbench_adapter.warehouse.base import Warehouse, single_query
 from ledgerbench_adapter.warehouse.gate import admit
-from ledgerbench_adapter.warehouse.statement import single_query
 from tests.gold.lender import build_warehouse
 from tests.warehouse.lender_elsewhere import MARCH, RECIPES, in_dialect, lender_on, values
 

@@ -12,7 +12,7 @@ import pytest
 
 from ledgerbench_adapter import limits
 from ledgerbench_adapter.errors import InputError, QueryError, UnreachableError
-from ledgerbench_adapter.warehouse.engines.duckdb_file import DuckDBWarehouse, locate
+from ledgerbench_adapter.warehouse.engines.duckdb import DuckDBWarehouse, locate
 
 
 def open_file(folder):

@@ -14,8 +14,7 @@ from ledgerbench_adapter.project.metrics import Measure, Metric
 from ledgerbench_adapter.project.model import Relation
 from ledgerbench_adapter.project.options import DbtOptions
 from ledgerbench_adapter.run.execution import Executor
-from ledgerbench_adapter.warehouse.connect import connect
-from ledgerbench_adapter.warehouse.profile import resolve_target
+from ledgerbench_adapter.warehouse.profile import connect, resolve_target
 from tests.dbt_projects import ROOT
 from tests.postgres_server import PASSWORD, postgres_server
 from tests.support import project, relation

@@ -11,8 +11,7 @@ from ledgerbench_adapter.demo import PROFILE, copy_company
 from ledgerbench_adapter.formats.files import read_suite
 from ledgerbench_adapter.project.model import Relation
 from ledgerbench_adapter.run.execution import Executor
-from ledgerbench_adapter.warehouse.connect import connect
-from ledgerbench_adapter.warehouse.profile import resolve_target
+from ledgerbench_adapter.warehouse.profile import connect, resolve_target
 from ledgerbench_adapter.workspace import DbtOptions, open_workspace
 from tests.cli.driving import answer, item, read_lines, run, write_lines
 from tests.dbt_projects import ROOT, run_dbt

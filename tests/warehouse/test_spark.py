@@ -15,8 +15,7 @@ from ledgerbench_adapter.formats.suite import Recipe
 from ledgerbench_adapter.project.model import Relation
 from ledgerbench_adapter.suite.coverage import TRAPS
 from ledgerbench_adapter.suite.generate import SuiteOptions, generate_suite
-from ledgerbench_adapter.warehouse.connect import connect
-from ledgerbench_adapter.warehouse.profile import resolve_target
+from ledgerbench_adapter.warehouse.profile import connect, resolve_target
 from ledgerbench_adapter.workspace import DbtOptions, open_workspace
 from tests.warehouse import spark_company
 from tests.warehouse.spark_company import run_command

@@ -6,8 +6,7 @@ import pytest
 
 from ledgerbench_adapter.errors import InputError, QueryError
 from ledgerbench_adapter.project.model import Project
-from ledgerbench_adapter.warehouse.engines.spark import describe_tables
-from ledgerbench_adapter.warehouse.engines.spark_driver import SparkDriver
+from ledgerbench_adapter.warehouse.engines.spark import SparkDriver, describe_tables
 from ledgerbench_adapter.warehouse.gate import admit
 from tests.support import relation
 

@@ -11,7 +11,7 @@ import duckdb
 from benchmarks.speed.support.meters import Cost, in_fresh_process, metered
 from ledgerbench_adapter import Settings, grade
 from ledgerbench_adapter.gold import aggregates
-from ledgerbench_adapter.warehouse.engines.duckdb_file import DuckDBWarehouse
+from ledgerbench_adapter.warehouse.engines.duckdb import DuckDBWarehouse
 
 
 @dataclass(frozen=True)

@@ -9,7 +9,7 @@ from typing import Any
 from ledgerbench_adapter.errors import QueryError
 from ledgerbench_adapter.formats.table import Table
 from ledgerbench_adapter.project.model import Relation
-from ledgerbench_adapter.warehouse.cells import to_table
+from ledgerbench_adapter.warehouse.base import to_table
 from ledgerbench_adapter.warehouse.dbt_adapter import QUERY_TAG, AdapterWarehouse, whole_seconds
 
 _log = logging.getLogger("ledgerbench_adapter")
@@ -24,6 +24,16 @@ class BigQueryWarehouse(AdapterWarehouse):
     """A handle is a `google.cloud.bigquery.Client`."""
 
     adapter_type = dialect = "bigquery"
+    metricflow = ("BIGQUERY", "big_query.BigQuerySqlPlanRenderer")
+    to_local_time = ("DATETIME(TIMESTAMP(:at), :zone)", "DATETIME(:at, :zone)")
+    # It does compare a TIMESTAMP with text.
+    compares_timestamps_with_dates = False
+    refused_functions = (r"external_query|generate_(text|bool|int|double|table)|obj\..*",)
+    driver_variables = (
+        r"GOOGLE_(APPLICATION_CREDENTIALS\w*|OAUTH_ACCESS_TOKEN)",
+        r"CLOUDSDK_AUTH_\w+",
+    )
+    escape_string_prefix = ""
 
     def __init__(self, profile: Any) -> None:
         super().__init__(profile)

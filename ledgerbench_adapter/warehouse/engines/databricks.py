@@ -20,11 +20,21 @@ from ledgerbench_adapter.warehouse.dbt_adapter import (
     read_cursor,
     whole_seconds,
 )
+from ledgerbench_adapter.warehouse.engines.spark import SparkWarehouse
 
 
 class DatabricksWarehouse(AdapterWarehouse):
     adapter_type = dialect = "databricks"
+    metricflow = SparkWarehouse.metricflow
+    to_local_time = SparkWarehouse.to_local_time
+    refused_functions = ("(try_)?secret|remote_query",)
+    driver_variables = ("DATABRICKS_CONFIG_FILE",)
+    escape_string_prefix = ""
     column_type_sql = "full_data_type"
+
+    @classmethod
+    def check_text(cls, sql: str) -> None:
+        SparkWarehouse.check_text(sql)
 
     def open_handle(self) -> Any:
         adapter = import_module("dbt.adapters.databricks.connections")

@@ -9,11 +9,17 @@ from uuid import uuid4
 from ledgerbench_adapter.formats.table import Table
 from ledgerbench_adapter.project.model import Relation
 from ledgerbench_adapter.warehouse.dbt_adapter import QUERY_TAG, AdapterWarehouse, cursor_of
-from ledgerbench_adapter.warehouse.server_cursor import read_server_cursor, time_limit
+from ledgerbench_adapter.warehouse.engines.postgres import read_server_cursor, time_limit
 
 
 class RedshiftWarehouse(AdapterWarehouse):
     adapter_type = dialect = "redshift"
+    metricflow = ("REDSHIFT", "redshift.RedshiftSqlPlanRenderer")
+    # A decimal would keep too few places.
+    fraction = "CAST({} AS DOUBLE PRECISION)"
+    to_local_time = ("CONVERT_TIMEZONE('UTC', :zone, :at)", ":at AT TIME ZONE :zone")
+    shared_variables = ("AWS_ACCESS_KEY_ID", "AWS_SECRET_ACCESS_KEY", "AWS_SESSION_TOKEN")
+    creates_schema_in_database = False
 
     def open_handle(self) -> Any:
         handle = super().open_handle()

@@ -12,6 +12,18 @@ _QUOTA_EXCEEDED = 90073
 
 class SnowflakeWarehouse(AdapterWarehouse):
     adapter_type = dialect = "snowflake"
+    metricflow = ("SNOWFLAKE", "snowflake.SnowflakeSqlPlanRenderer")
+    to_local_time = (
+        "CONVERT_TIMEZONE('UTC', :zone, :at)",
+        "CAST(CONVERT_TIMEZONE(:zone, :at) AS TIMESTAMP_NTZ)",
+    )
+    refused_functions = (
+        r"identifier|getvariable|get_ddl|system\$.*",
+        r"cortex(_[^.]*|\..*)|to_file|get_presigned_url|build_\w+_url",
+    )
+    driver_variables = (r"SNOWFLAKE_\w*(KEY|TOKEN)\w*",)
+    variable_prefixes = ("SNOWSQL_",)
+    escape_string_prefix = ""
     # Integers and decimals are both called NUMBER.
     column_type_sql = (
         "iff(data_type = 'NUMBER', "

@@ -1,6 +1,9 @@
 """Trino: a client tag, a run time for the session, and results read page by page."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from copy import copy
+from pathlib import Path
 from typing import Any
 
 from ledgerbench_adapter.formats.table import Table
@@ -18,22 +21,26 @@ _OUTAGE_NAMES = (
 )
 
 
-def verifying(credentials: Any) -> Any:
-    """A copy that checks the server's certificate, unless the profile says `cert: false`."""
-    own = copy(credentials)
-    # Left unset, the adapter checks nothing unless a flag of the project reaches it.
-    own.cert = True if own.cert is None else own.cert
-    return own
-
-
 class TrinoWarehouse(AdapterWarehouse):
     adapter_type = dialect = "trino"
+    metricflow = ("TRINO", "trino.TrinoSqlPlanRenderer")
+    # A decimal would keep too few places.
+    fraction = "CAST({} AS DOUBLE)"
+    to_local_time = (
+        "CAST(AT_TIMEZONE(WITH_TIMEZONE(:at, 'UTC'), :zone) AS TIMESTAMP(6))",
+        "CAST(AT_TIMEZONE(:at, :zone) AS TIMESTAMP(6))",
+    )
 
     def __init__(self, profile: Any) -> None:
         super().__init__(profile)
-        own = self.credentials = verifying(self.credentials)
+        own = self.credentials = _verifying(self.credentials)
         own.client_tags = [*(own.client_tags or ()), QUERY_TAG]
         own.timezone = own.timezone or "UTC"
+
+    @classmethod
+    @contextmanager
+    def publishing(cls, profile: Any, project_dir: Path) -> Iterator[Any]:
+        yield _verifying(profile.credentials)
 
     def fetch(self, handle: Any, sql: str, timeout_s: float, max_rows: int) -> Table:
         # dbt's wrapper fetches every row, so go to the driver's connection inside it.
@@ -54,3 +61,11 @@ class TrinoWarehouse(AdapterWarehouse):
 
     def reason(self, error: Exception) -> str:
         return str(getattr(error, "message", None) or super().reason(error))
+
+
+def _verifying(credentials: Any) -> Any:
+    """A copy that checks the server's certificate, unless the profile says `cert: false`."""
+    own = copy(credentials)
+    # Left unset, the adapter checks nothing unless a flag of the project reaches it.
+    own.cert = True if own.cert is None else own.cert
+    return own

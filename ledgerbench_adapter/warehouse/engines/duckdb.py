@@ -4,31 +4,47 @@ import glob
 import os
 import re
 import tempfile
+import threading
+import time
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
-from contextlib import ExitStack
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import ExitStack, contextmanager, suppress
+from copy import copy
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 import duckdb
-from sqlglot import exp
 
 from ledgerbench_adapter import limits
 from ledgerbench_adapter.errors import InputError, QueryError, UnreachableError
 from ledgerbench_adapter.formats.table import Table
 from ledgerbench_adapter.project.model import Relation
-from ledgerbench_adapter.warehouse.base import ColumnType, Warehouse
-from ledgerbench_adapter.warehouse.cells import TOO_LARGE, to_table
-from ledgerbench_adapter.warehouse.statement import single_query
-from ledgerbench_adapter.warehouse.watchdog import Watchdog
+from ledgerbench_adapter.warehouse.base import (
+    TOO_LARGE,
+    ColumnType,
+    Warehouse,
+    past_limit,
+    single_query,
+    to_table,
+)
 
 _DATA_FILE = re.compile(r"""['"]([^'"]+\.(?:parquet|[ct]sv|(?:nd)?jsonl?)(?:\.\w+)?)['"]""", re.I)
 # Settings that change what a query returns. The rest of a profile's are about access or size.
 _MEANINGFUL_SETTINGS = ("timezone", "integer_division", "default_null_order", "default_collation")
 
+_POLL_SECONDS = 0.05
+
 
 class DuckDBWarehouse(Warehouse):
     adapter_type = dialect = "duckdb"
+    metricflow = ("DUCKDB", "duckdb_renderer.DuckDbSqlPlanRenderer")
+    refused_functions = (
+        "getenv|getvariable|current_setting|write_log|sleep_ms|json_serialize_plan",
+        "prompt(_sql|_query|_schema)?|open_prompt",
+    )
+    variable_prefixes = ("MOTHERDUCK_",)
+    is_local = True
 
     def __init__(self, credentials: Any, project_dir: Path) -> None:
         super().__init__()
@@ -44,7 +60,7 @@ class DuckDBWarehouse(Warehouse):
                 "max_temp_directory_size": limits.DUCKDB_TEMPORARY_SPACE,
             }
         )
-        self._watchdog = Watchdog()
+        self._watchdog = _Watchdog()
         self._idle: list[duckdb.DuckDBPyConnection] = []
         try:
             self._attach(credentials.path, credentials.database, project_dir)
@@ -55,6 +71,27 @@ class DuckDBWarehouse(Warehouse):
         except BaseException:
             self.close()
             raise
+
+    @classmethod
+    def open(cls, profile: Any, project_dir: Path) -> Warehouse:
+        return cls(profile.credentials, project_dir)
+
+    @classmethod
+    @contextmanager
+    def publishing(cls, profile: Any, project_dir: Path) -> Iterator[Any]:
+        def located(path: str) -> str:
+            return str(locate(path, project_dir) or path)
+
+        own = copy(profile.credentials)
+        if own.path == ":memory:":
+            raise InputError(
+                f"The target '{profile.target_name}' is in memory, so it would keep nothing. "
+                "Set its `path` in profiles.yml."
+            )
+        own.keep_open = False
+        own.path = located(own.path)
+        own.attach = own.attach and [replace(each, path=located(each.path)) for each in own.attach]
+        yield own
 
     def columns(self, relations: Sequence[Relation]) -> dict[str, list[ColumnType]]:
         self.query_count += 1
@@ -90,7 +127,7 @@ class DuckDBWarehouse(Warehouse):
                     self._idle.append(cursor)
                 return table
         except duckdb.InterruptException as error:
-            raise QueryError(f"the query ran past its limit of {timeout_s:.3g} s") from error
+            raise past_limit(timeout_s) from error
         except (duckdb.FatalException, duckdb.ConnectionException) as error:
             raise UnreachableError(f"DuckDB stopped working: {error}") from error
         except (duckdb.Error, ValueError, OverflowError) as error:
@@ -105,7 +142,9 @@ class DuckDBWarehouse(Warehouse):
     def _attach(self, given: str, name: str, project_dir: Path) -> None:
         path = _find_file(given, project_dir)
         try:
-            self._engine.execute(f"attach {_text(str(path))} as {_name(name)} (read_only)")
+            self._engine.execute(
+                f"attach {self.text(str(path))} as {self.quoted(name)} (read_only)"
+            )
         except duckdb.Error as error:
             if "lock" in str(error).lower().replace("block", ""):
                 raise UnreachableError(
@@ -115,12 +154,12 @@ class DuckDBWarehouse(Warehouse):
             raise InputError(f"{path} cannot be opened: {error}. Run `dbt build`.") from error
 
     def _default_place(self, database: str, schema: str) -> str:
-        statement = f"use {_name(database)}.{_name(schema)}"
+        statement = f"use {self.quoted(database)}.{self.quoted(schema)}"
         try:
             self._engine.execute(statement)
         except duckdb.Error:
             # Where every model has a custom schema, dbt never creates the target's own.
-            return f"use {_name(database)}"
+            return f"use {self.quoted(database)}"
         return statement
 
     def _lock_down(self, credentials: Any, project_dir: Path) -> None:
@@ -129,7 +168,7 @@ class DuckDBWarehouse(Warehouse):
             if name.lower() in _MEANINGFUL_SETTINGS:
                 settings[name.lower()] = str(value)
         for name, value in settings.items():
-            self._engine.execute(f"set global {name} = {_text(value)}")
+            self._engine.execute(f"set global {name} = {self.text(value)}")
         for extension in credentials.extensions or ():
             name = extension if isinstance(extension, str) else extension["name"]
             try:
@@ -140,7 +179,7 @@ class DuckDBWarehouse(Warehouse):
                 ) from error
         views = self._engine.execute("select sql from duckdb_views() where not internal").fetchall()
         files = {path for (sql,) in views for path in _files_read(sql or "", project_dir)}
-        self._engine.execute(f"set allowed_paths = [{', '.join(map(_text, sorted(files)))}]")
+        self._engine.execute(f"set allowed_paths = [{', '.join(map(self.text, sorted(files)))}]")
         self._engine.execute("set enable_external_access = false")
         self._engine.execute("set lock_configuration = true")
 
@@ -188,7 +227,8 @@ def _one_query(statements: list[duckdb.Statement], sql: str) -> duckdb.Statement
 def _size_checked(sql: str, width: int) -> str:
     """`sql` with one more column, which fails on a huge row before Python is handed a copy."""
     size = " + ".join(f"coalesce(strlen(#{n}::varchar), 0)" for n in range(1, width + 1))
-    check = f"case when {size} > {limits.MAX_ROW_BYTES} then error({_text(TOO_LARGE)}) end"
+    message = DuckDBWarehouse.text(TOO_LARGE)
+    check = f"case when {size} > {limits.MAX_ROW_BYTES} then error({message}) end"
     return f"select *, {check} from ({single_query(sql, 'duckdb')}\n)"
 
 
@@ -197,9 +237,37 @@ def _rows(cursor: duckdb.DuckDBPyConnection) -> Iterator[Sequence[object]]:
         yield row[:-1]
 
 
-def _text(value: str) -> str:
-    return exp.Literal.string(value).sql("duckdb")
+class _Watchdog:
+    """One thread that interrupts every query that runs past its time."""
 
+    def __init__(self) -> None:
+        self._deadlines: dict[Callable[[], object], float] = {}
+        self._lock = threading.Lock()
+        self._closed = threading.Event()
+        self._thread = threading.Thread(target=self._watch, daemon=True)
+        self._thread.start()
 
-def _name(value: str) -> str:
-    return exp.to_identifier(value, quoted=True).sql("duckdb")
+    @contextmanager
+    def limit(self, seconds: float, interrupt: Callable[[], object]) -> Iterator[None]:
+        """`interrupt` is never called once the block has ended."""
+        with self._lock:
+            self._deadlines[interrupt] = time.monotonic() + seconds
+        try:
+            yield
+        finally:
+            with self._lock:
+                del self._deadlines[interrupt]
+
+    def close(self) -> None:
+        self._closed.set()
+        self._thread.join()
+
+    def _watch(self) -> None:
+        # An interrupt that arrives before the query starts is lost, so keep sending it.
+        while not self._closed.wait(_POLL_SECONDS):
+            with self._lock:
+                for interrupt, deadline in self._deadlines.items():
+                    if deadline <= time.monotonic():
+                        # A connection that has died must not end the watch over the others.
+                        with suppress(Exception):
+                            interrupt()
