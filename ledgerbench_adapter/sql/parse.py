@@ -16,10 +16,8 @@ from ledgerbench_adapter.errors import QueryError
 from ledgerbench_adapter.project.model import Project, Relation
 from ledgerbench_adapter.sql.bounded import check_alias_growth, parse_tokens
 
-# A query is analysed soon after it is parsed, and every tree that is kept slows the collector.
+# The gate, the key checks and each grader read the same query, one soon after another.
 RECENT_QUERIES = 64
-_PLAIN_QUERIES = (exp.Select, exp.SetOperation)
-_ROW_SOURCES = (exp.UDTF, exp.Pivot)
 
 
 @dataclass(frozen=True, eq=False)
@@ -56,13 +54,10 @@ def qualify_query(tree: exp.Query, sql: str, project: Project) -> Query:
     _lower_names(nodes)
     tables = [node for node in nodes if isinstance(node, exp.Table)]
     relations = _resolve_relations(tables, project)
-    schema = _schema(tuple(relation.id for relation in relations), project)
+    schema = _schema(relations, project)
     try:
         check_alias_growth(nodes)
-        if _needs_aliases_only(nodes):
-            _alias_tables(tables)
-        else:
-            tree = qualify_tables(tree, dialect=schema.dialect)
+        tree = qualify_tables(tree, dialect=schema.dialect)
         tree = qualify_columns(tree, schema)
     # sqlglot's optimizer trips over some trees that its parser accepts.
     except (SqlglotError, RecursionError, AssertionError, AttributeError, LookupError) as error:
@@ -142,32 +137,6 @@ def _lower_names(nodes: list[exp.Expr]) -> None:
             node.set("this", name)
 
 
-def _needs_aliases_only(nodes: list[exp.Expr]) -> bool:
-    """Whether aliasing the tables is all that the far slower `qualify_tables` would do."""
-    if not isinstance(nodes[0], _PLAIN_QUERIES):
-        return False
-    for node in nodes:
-        if isinstance(node, exp.Column):
-            if node.args.get("db"):
-                return False
-        elif isinstance(node, exp.Table):
-            if not isinstance(node.this, exp.Identifier):
-                return False
-        elif isinstance(node, exp.Subquery):
-            is_named = node.alias or not isinstance(node.parent, exp.From | exp.Join)
-            if not (is_named and isinstance(node.this, _PLAIN_QUERIES)):
-                return False
-        elif isinstance(node, _ROW_SOURCES):
-            return False
-    return True
-
-
-def _alias_tables(tables: list[exp.Table]) -> None:
-    for table in tables:
-        if not table.alias:
-            table.set("alias", exp.TableAlias(this=table.this.copy()))
-
-
 def _describe(error: SqlglotError) -> str:
     if isinstance(error, ParseError) and error.errors:
         first = error.errors[0]
@@ -187,10 +156,9 @@ def _resolve_relations(tables: list[exp.Table], project: Project) -> tuple[Relat
     return tuple(found.values())
 
 
-@lru_cache(maxsize=512)
-def _schema(relation_ids: tuple[str, ...], project: Project) -> MappingSchema:
+def _schema(relations: tuple[Relation, ...], project: Project) -> MappingSchema:
     mapping: dict[str, dict[str, dict[str, str]]] = {}
-    for relation in (project.relations[each] for each in relation_ids):
+    for relation in relations:
         if relation.columns:
             tables = mapping.setdefault(relation.schema.lower(), {})
             tables[relation.identifier.lower()] = {c.name: "unknown" for c in relation.columns}

@@ -9,7 +9,6 @@ from ledgerbench_adapter.sql.grain.expressions import read_value
 from ledgerbench_adapter.sql.grain.queries import read_query
 from ledgerbench_adapter.sql.grain.report import Finding, GrainReport
 from ledgerbench_adapter.sql.grain.scope import Analysis, GoldCounts, Scope
-from ledgerbench_adapter.sql.grain.shortcut import counted_if_plain
 from ledgerbench_adapter.sql.grain.spans import locator_for
 from ledgerbench_adapter.sql.grain.tables import NotUnderstoodError
 from ledgerbench_adapter.sql.grain.values import Notes, Problem, gather, notes_of
@@ -29,16 +28,6 @@ def check_grain(query: Query, gold_sql: str | None = None) -> GrainReport:
         check_grain(parse_query(sql, project)).findings[0].message
         # sum(loans.fee) is repeated by the join to renewals, which has several rows per loan_id.
     """
-    counted = counted_if_plain(query)
-    if counted is not None and all(
-        _gold_counts(gold_sql, query.project).allow_rows_of(each) for each in counted
-    ):
-        return GrainReport()
-    return analyse(query, gold_sql)
-
-
-def analyse(query: Query, gold_sql: str | None = None) -> GrainReport:
-    """`check_grain` with no shortcut."""
     try:
         notes = _notes(query, lambda: _gold_counts(gold_sql, query.project))
     except NotUnderstoodError as error:

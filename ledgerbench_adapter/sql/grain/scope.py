@@ -54,11 +54,6 @@ class GoldCounts(NamedTuple):
     obscure: str = ""
     """Why gold's SQL could not be followed."""
 
-    def allow_rows_of(self, relation_id: str) -> bool:
-        """Whether gold counts those very rows, or nothing at all."""
-        counted = self.shown or self.filtering
-        return frozenset({(relation_id, "")}) in counted if counted else not self.obscure
-
 
 @dataclass(eq=False)
 class Analysis:

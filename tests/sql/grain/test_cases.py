@@ -7,7 +7,6 @@ from pathlib import Path
 import pytest
 
 from ledgerbench_adapter.sql.grain import check_grain
-from ledgerbench_adapter.sql.grain.check import analyse
 from ledgerbench_adapter.sql.parse import parse_query
 from tests.sql.grain.library import library
 
@@ -34,4 +33,3 @@ def test_case(sql, fields):
     code = report.findings[0].code if report.findings else "pass"
     assert (report.status, code) == (status, expected), report.findings
     assert not any("unexpected form" in finding.message for finding in report.findings)
-    assert report == analyse(query, gold)

@@ -7,8 +7,6 @@ import duckdb
 import pytest
 
 from ledgerbench_adapter.sql.grain import check_grain
-from ledgerbench_adapter.sql.grain.check import analyse
-from ledgerbench_adapter.sql.grain.shortcut import counted_if_plain
 from ledgerbench_adapter.sql.parse import parse_query
 from tests.sql.grain.library import library
 from tests.sql.grain.random_queries import SCHEMA, random_query, random_rows
@@ -46,13 +44,3 @@ def test_a_pass_never_repeats_a_row(seed):
     # The test means something only if many queries pass, and the data exposes many that do not.
     assert seen["pass", False] > QUERIES / 4
     assert seen["fail", True] > QUERIES / 10
-
-
-def test_what_the_shortcut_passes_the_full_analysis_passes():
-    random, project = Random(0), library()
-    queries = (parse_query(random_query(random), project) for _ in range(3 * QUERIES))
-
-    plain = [query for query in queries if counted_if_plain(query) is not None]
-
-    assert [query.sql for query in plain if analyse(query).status != "pass"] == []
-    assert len(plain) > QUERIES / 20
