@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from ledgerbench_adapter.audit.bench import Bench
-from ledgerbench_adapter.english.periods import Calendar, find_periods
+from ledgerbench_adapter.english.periods import find_periods
 from ledgerbench_adapter.english.spans import Days
 from ledgerbench_adapter.english.words import stems, words
 from ledgerbench_adapter.errors import InputError
@@ -87,8 +87,7 @@ def _metric_named(project: Project, reading: str) -> str | None:
 
 def _period(bench: Bench) -> Days:
     """The one period that the question states with its year; else all time."""
-    conventions = bench.project.conventions
-    calendar = Calendar(conventions.fiscal_year_start_month, conventions.fiscal_year_named_by)
+    calendar = bench.project.conventions.calendar
     periods = find_periods(bench.item.question)
     if len(periods) != 1 or periods[0].fiscal or not (periods[0].last and periods[0].last.year):
         return None, None

@@ -10,16 +10,47 @@ from babel.numbers import get_currency_name, get_territory_currencies
 # A bare name means the currency that most people take it for.
 _NICKNAMES = {"dollar": "USD", "pound": "GBP", "sterling": "GBP", "yen": "JPY", "rupee": "INR"}
 _SYMBOLS = {"$": "USD", "€": "EUR", "£": "GBP"}
-# These are codes too, but far more often plain words or abbreviations.
-_FALSE_FRIENDS = frozenset({"all", "top", "try", "pen", "cup", "mad", "bob", "gel", "sos", "mop"})
+# These are codes too, but far more often words, or abbreviations as in `shp_dt` and `weight_kgs`.
+_FALSE_FRIENDS = frozenset(
+    {
+        *("all", "top", "try", "pen", "cup", "mad", "bob", "gel", "sos", "mop", "bam", "yer"),
+        *("shp", "kgs", "ttd", "crc", "cdf", "btn", "bsd", "scr", "ssp", "stn", "mnt", "mdl"),
+        *("wst", "cve", "amd", "dop", "ern", "sle", "srd", "tmt", "sdg", "mru", "irr", "htg"),
+    }
+)
+CURRENCY_CODES = (
+    frozenset(
+        code.lower()
+        for territory in get_global("territory_currencies")
+        for code in get_territory_currencies(territory)
+    )
+    - _FALSE_FRIENDS
+)
+"""Those in use today, in lower case."""
+CURRENCY_CODE = "|".join(sorted(CURRENCY_CODES))
+"""A pattern for any of them."""
+CURRENCY_SIGNS = "$€£¥₹₩₽₺₪"
+CURRENCY_NOUN = (
+    r"(?:\w+ )?dollars?|euros?|pounds|sterling|yen|francs|z[lł]oty|rupees|pesos|kron[aeo]r?|yuan"
+    r"|rand|reais"
+)
+"""A pattern for what people call money, whichever country's it is."""
+
+_DOLLARS = ("usd", "cad", "aud", "nzd", "sgd", "hkd", "mxn", "brl")
+_MAY_MEAN = {
+    **dict.fromkeys(("$", "dollar", "dollars"), _DOLLARS),
+    **dict.fromkeys(("€", "euro", "euros"), ("eur",)),
+    "£": ("gbp",),
+    "¥": ("jpy", "cny"),
+    "₹": ("inr",),
+}
+_MENTION = re.compile(rf"[$€£¥₹]|(?<![a-z])(?:{CURRENCY_CODE}|dollars?|euros?)(?![a-z])")
 
 
-@cache
-def currency_codes() -> frozenset[str]:
-    """Those in use today, in lower case."""
-    territories = get_global("territory_currencies")
-    codes = {code.lower() for each in territories for code in get_territory_currencies(each)}
-    return frozenset(codes - _FALSE_FRIENDS)
+def possible_currencies(text: str) -> frozenset[str]:
+    """The codes of the currencies that `text` may mean: "$" is any dollar."""
+    found = _MENTION.findall(text.lower())
+    return frozenset(code for each in found for code in _MAY_MEAN.get(each, (each,)))
 
 
 def find_currencies(text: str) -> Iterator[tuple[tuple[int, int], str]]:
@@ -34,7 +65,7 @@ def find_currencies(text: str) -> Iterator[tuple[tuple[int, int], str]]:
 
 @cache
 def _names() -> dict[str, str]:
-    codes = {code: code.upper() for code in currency_codes()}
+    codes = {code: code.upper() for code in CURRENCY_CODES}
     names = {get_currency_name(code, locale="en").lower(): code for code in codes.values()}
     return codes | names | _NICKNAMES | _SYMBOLS | {"pounds sterling": "GBP"}
 

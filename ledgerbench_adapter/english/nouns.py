@@ -5,15 +5,16 @@ from functools import lru_cache
 
 import inflection
 
+from ledgerbench_adapter.english.currencies import CURRENCY_CODES
 from ledgerbench_adapter.english.words import words
 
 # They say which layer of a project a table is in, and nothing about its rows.
 LAYER_WORDS = frozenset(words("fct fact dim stg int raw mart agg rpt base src"))
-_KEY_WORDS = frozenset({"id", "key", "sk", "pk", "fk", "uuid"})
-_ACRONYMS = frozenset(
+KEY_WORDS = frozenset({"id", "key", "sk", "pk", "fk", "uuid"})
+_ACRONYMS = CURRENCY_CODES.union(
     words(
-        "mrr arr arpu arpa aov gmv ltv clv cac nps csat cogs ebit ebitda dau wau mau usd eur gbp "
-        "jpy cad aud chf ytd mtd qtd roi roas ctr cpc cpm vat sku fx gl sla api nrr grr dso utm"
+        "mrr arr arpu arpa aov gmv ltv clv cac nps csat cogs ebit ebitda dau wau mau "
+        "ytd mtd qtd roi roas ctr cpc cpm vat sku fx gl sla api nrr grr dso utm"
     )
 )
 _ABBREVIATIONS = {
@@ -52,7 +53,7 @@ def humanise(name: str) -> str:
 def noun_of(identifier: str) -> str:
     """What one row of a table, or one value of a key, is: `fct_loan_payments` is "loan payment"."""
     parts = words(identifier.rpartition("__")[2] or identifier)
-    kept = [word for word in parts if word not in LAYER_WORDS | _KEY_WORDS] or parts
+    kept = [word for word in parts if word not in LAYER_WORDS | KEY_WORDS] or parts
     text = humanise(" ".join(kept))
     return str(inflection.singularize(text)) if is_plural(text) else text
 

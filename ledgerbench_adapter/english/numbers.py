@@ -7,6 +7,7 @@ from dataclasses import dataclass, field, replace
 from decimal import Decimal
 from typing import Literal
 
+from ledgerbench_adapter.english.currencies import CURRENCY_CODE, CURRENCY_SIGNS
 from ledgerbench_adapter.english.months import MONTH_PATTERN
 
 MAX_TEXT_CHARACTERS = 2_000
@@ -31,8 +32,7 @@ _DATE = re.compile(
     ){_ENDS}""",
     re.IGNORECASE | re.VERBOSE,
 )
-_CODES = "usd|eur|gbp|jpy|chf|cad|aud|nzd|cny|inr|brl|mxn|sek|nok|dkk|pln|sgd|hkd|zar|krw"
-_CURRENCY = rf"(?:(?:us|ca?|au?|nz|hk|r)?[$€£¥₹₩₽₺₪]|(?:{_CODES})(?![a-z]))"
+_CURRENCY = rf"(?:(?:us|ca?|au?|nz|hk|r)?[{CURRENCY_SIGNS}]|(?:{CURRENCY_CODE})(?![a-z]))"
 _SCALES = {
     **dict.fromkeys(("k", "thousand"), 3),
     **dict.fromkeys(("m", "mm", "mn", "mio", "million"), 6),
@@ -60,10 +60,6 @@ _NUMBER = re.compile(
     re.IGNORECASE | re.VERBOSE,
 )
 _IS_CURRENCY = re.compile(rf"{_CURRENCY}|dollar|euro", re.IGNORECASE)
-_CURRENCY_WORD = re.compile(rf"[$€£¥₹]|(?<![a-z])(?:{_CODES}|dollar|euro)(?=s?(?![a-z]))")
-_DOLLARS = "usd cad aud nzd sgd hkd mxn brl"
-_SIGNS = {"$": _DOLLARS, "dollar": _DOLLARS, "€": "eur", "euro": "eur", "£": "gbp"}
-_SIGNS |= {"¥": "jpy cny", "₹": "inr"}
 # Each pattern below is held against the few words just before, or just after, a number.
 _ABOUT = (
     r"(?:about|around|roughly|approx(?:imately|\.)?|circa|nearly|almost|close to|[~≈]"
@@ -148,12 +144,6 @@ def plain_text(text: str) -> str:
     """One line in lower case, without Markdown's emphasis. A line break becomes a semicolon."""
     text = unicodedata.normalize("NFKC", text.strip()).translate(_PLAIN_MARKS)
     return " ".join(text.lower().split())
-
-
-def currencies(text: str) -> frozenset[str]:
-    """The codes of the currencies that `text` may mean: "$" is any dollar."""
-    found = _CURRENCY_WORD.findall(text.lower())
-    return frozenset(code for each in found for code in _SIGNS.get(each, each).split())
 
 
 def read_numbers(text: str, question: str = "") -> tuple[StatedNumber, ...]:

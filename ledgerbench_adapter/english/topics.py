@@ -2,10 +2,9 @@
 
 import re
 
-_MONEY = (
-    r"(?:usd|eur|gbp|cad|aud|jpy|chf|(?:\w+ )?dollars?|euros?|pounds|sterling|yen|francs|z[lł]oty"
-    r"|rupees|pesos|kron[aeo]r?|yuan|rand|reais)"
-)
+from ledgerbench_adapter.english.currencies import CURRENCY_CODE, CURRENCY_NOUN
+
+_MONEY = rf"(?:{CURRENCY_CODE}|{CURRENCY_NOUN})"
 _WHEN = (
     r"(?:january|february|march|april|maytime|june|july|august|september|october|november|december"
     r"|q[1-4]|(?:19|20)\d\d|(?:this|last) (?:year|quarter|month))"

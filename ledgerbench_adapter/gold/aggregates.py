@@ -7,7 +7,6 @@ from dataclasses import dataclass
 from ledgerbench_adapter.errors import InputError
 from ledgerbench_adapter.gold import filters, names
 from ledgerbench_adapter.gold.cache import CompileCache
-from ledgerbench_adapter.gold.column_types import has_time_of_day
 from ledgerbench_adapter.gold.definitions import Definitions
 from ledgerbench_adapter.gold.expressions import closed, column_sql, date_literal, time_bound
 from ledgerbench_adapter.gold.hidden import Inliner
@@ -23,6 +22,7 @@ from ledgerbench_adapter.gold.metricflow import compile_metric
 from ledgerbench_adapter.gold.periods import DAY, Period
 from ledgerbench_adapter.gold.plan import Aggregate
 from ledgerbench_adapter.gold.time_zones import in_time_zone
+from ledgerbench_adapter.project.expressions import has_time_of_day
 
 # These are spelt alike on every engine, so they share the template of a sum.
 _FUNCTIONS = {

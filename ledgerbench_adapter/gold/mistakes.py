@@ -1,6 +1,5 @@
 """The catalogue of wrong readings of a metric recipe. Each changes one part of its plan."""
 
-import re
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import lru_cache
@@ -25,11 +24,11 @@ from ledgerbench_adapter.project.expressions import (
 )
 from ledgerbench_adapter.project.metrics import DeclaredMistake
 from ledgerbench_adapter.project.model import Relation, Relationship
+from ledgerbench_adapter.project.roles import before_conversion
 
 _Found = Iterator[Misreading[Plan]]
 
 _CHANGED_BY_REPEATS = ("sum", "sum_boolean", "count", "average", "median", "percentile")
-_CONVERTED = re.compile(r"(\w+?)_(?:in_)?(?:usd|eur|gbp|cad|aud|chf|jpy|converted|reporting|base)")
 _UNCONVERTED = ("", "_local", "_original", "_native")
 
 
@@ -233,9 +232,9 @@ def _of_amounts(aggregate: Aggregate, plan: Plan, definitions: Definitions) -> _
 def _unconverted(expr: str, relation: Relation) -> str | None:
     """The column that holds the same amount in each row's own currency."""
     column = relation.column(expr.strip())
-    converted = column and not column.currency_column and _CONVERTED.fullmatch(column.name)
+    converted = column and not column.currency_column and before_conversion(column.name)
     if not converted:
         return None
     has_currency = any("currency" in each.name for each in relation.columns)
-    twins = (relation.column(converted[1] + suffix) for suffix in _UNCONVERTED)
+    twins = (relation.column(converted + suffix) for suffix in _UNCONVERTED)
     return next((t.name for t in twins if t and (t.currency_column or has_currency)), None)

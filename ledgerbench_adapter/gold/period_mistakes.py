@@ -31,9 +31,8 @@ def _calendar_year(plan: Plan, definitions: Definitions) -> _Found:
     conventions, start, end = definitions.project.conventions, plan.period.start, plan.period.end
     if conventions.fiscal_year_start_month == 1 or not (start and end) or start.day != 1:
         return
-    into_year = (start.month - conventions.fiscal_year_start_month) % 12
-    year = start.year - (start.month < conventions.fiscal_year_start_month)
-    year += conventions.fiscal_year_named_by == "end"
+    into_year = conventions.months_into_year(start)
+    year = conventions.fiscal_year(start)
     for months, unit in ((12, "year"), (3, "quarter")):
         length = relativedelta(months=months)
         if (

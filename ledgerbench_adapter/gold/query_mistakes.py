@@ -6,7 +6,6 @@ from datetime import date
 from sqlglot import exp
 
 from ledgerbench_adapter.gold import wording
-from ledgerbench_adapter.gold.column_types import TEMPORAL, WITH_TIME_OF_DAY, column_family
 from ledgerbench_adapter.gold.joins import has_key
 from ledgerbench_adapter.gold.misreading import Misreading, distinct
 from ledgerbench_adapter.gold.periods import DAY
@@ -21,7 +20,9 @@ from ledgerbench_adapter.gold.query_edits import (
     where_parts,
 )
 from ledgerbench_adapter.gold.query_joins import join_mistakes
+from ledgerbench_adapter.project.expressions import column_family
 from ledgerbench_adapter.project.model import Project
+from ledgerbench_adapter.project.roles import TEMPORAL, WITH_TIME_OF_DAY
 
 _BOUNDS = (exp.LT, exp.LTE, exp.GT, exp.GTE, exp.Between)
 

@@ -4,14 +4,9 @@ from functools import lru_cache
 
 from sqlglot import exp
 
-from ledgerbench_adapter.gold.column_types import (
-    WITH_TIME_OF_DAY,
-    TypeFamily,
-    column_family,
-    type_family,
-)
-from ledgerbench_adapter.project.expressions import columns_in, parse_expression
+from ledgerbench_adapter.project.expressions import column_family, columns_in, parse_expression
 from ledgerbench_adapter.project.model import Relation
+from ledgerbench_adapter.project.roles import WITH_TIME_OF_DAY, TypeFamily, type_family
 from ledgerbench_adapter.warehouse.engines import engine_speaking
 
 

@@ -6,8 +6,9 @@ from typing import Literal
 
 from sqlglot import exp
 
-from ledgerbench_adapter.gold.column_types import column_family, type_family
+from ledgerbench_adapter.project.expressions import column_family
 from ledgerbench_adapter.project.model import Relation
+from ledgerbench_adapter.project.roles import type_family
 
 # A row holds integers and decimals, which sum to counts and money;
 # a constant fits anything; a share divides like by like, and a quotient is any other division.

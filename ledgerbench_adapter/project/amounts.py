@@ -1,19 +1,13 @@
 """The columns that evidently add up, and what their totals are called."""
 
-import re
 from collections.abc import Iterator
 
 from ledgerbench_adapter.english.nouns import humanise, plural
 from ledgerbench_adapter.english.words import stem, stems, words
 from ledgerbench_adapter.project.model import Column, Project, Relation
+from ledgerbench_adapter.project.roles import split_unit
 from ledgerbench_adapter.project.tables import plain_columns
 
-_NUMERIC_TYPE = re.compile(
-    r"(u?(tiny|small|big|huge)?int(eger|\d+)?|decimal|(big)?numeric|number|double|float\d*|real)"
-    r"\b[^\[]*",
-    re.IGNORECASE,
-)
-_UNIT = re.compile(r"(?:_in)?_(usd|eur|gbp|cad|aud|jpy|chf|cents)$")
 _TOTALS = frozenset(stems("total subtotal"))
 _QUANTITIES = frozenset(stems("quantity qty"))
 _MAIN = frozenset(stems("amount amt total revenue sales"))
@@ -29,10 +23,10 @@ _NOT_ADDITIVE = frozenset(
 def amounts_of(relation: Relation, noun: str) -> list[Column]:
     """The main one first. An amount gives way to its converted twin."""
     found = [column for column in plain_columns(relation) if _adds_up(column)]
-    converted = {_UNIT.sub("", column.name) for column in found if names_currency(column)}
+    converted = {split_unit(column.name)[0] for column in found if names_currency(column)}
 
     def rank(column: Column) -> tuple[bool, bool]:
-        parts = set(stems(_UNIT.sub("", column.name)))
+        parts = set(stems(split_unit(column.name)[0]))
         return not parts <= _MAIN | set(stems(noun)), not names_currency(column)
 
     return sorted((column for column in found if column.name not in converted), key=rank)
@@ -61,8 +55,7 @@ def _ancestors(project: Project, relation: Relation) -> Iterator[Relation]:
 
 
 def names_currency(column: Column) -> bool:
-    unit = _UNIT.search(column.name)
-    return unit is not None and unit[1] != "cents"
+    return split_unit(column.name)[1] not in (None, "cents")
 
 
 def is_quantity(column: Column) -> bool:
@@ -71,11 +64,11 @@ def is_quantity(column: Column) -> bool:
 
 def total_phrase(column: Column, noun: str, has_currencies: bool) -> str:
     """For a loan: "total loan amount", "total late fees on loans", "sum of loan subtotals"."""
-    unit = _UNIT.search(column.name)
+    name, unit = split_unit(column.name)
     # "In USD" could ask for only the rows in that currency.
     link = "converted to" if has_currencies and names_currency(column) else "in"
-    suffix = f" {link} {humanise(unit[1])}" if unit else ""
-    name = humanise(_UNIT.sub("", column.name)).removeprefix("total ")
+    suffix = f" {link} {humanise(unit)}" if unit else ""
+    name = humanise(name).removeprefix("total ")
     last = stem(name.split()[-1])
     name = name if " " in name else f"{noun} {name}"
     is_owned = any(word[:4] == other[:4] for word in name.split() for other in noun.split())
@@ -87,7 +80,6 @@ def total_phrase(column: Column, noun: str, has_currencies: bool) -> str:
 
 
 def _adds_up(column: Column) -> bool:
-    parts = words(_UNIT.sub("", column.name))
+    parts = words(split_unit(column.name)[0])
     is_named = stem(parts[-1]) in _MAIN | _ADDITIVE | _TOTALS | _QUANTITIES
-    is_numeric = _NUMERIC_TYPE.fullmatch(column.data_type) is not None
-    return is_named and is_numeric and _NOT_ADDITIVE.isdisjoint(parts)
+    return is_named and column.is_numeric and _NOT_ADDITIVE.isdisjoint(parts)

@@ -8,6 +8,8 @@ from sqlglot import exp
 from sqlglot.errors import SqlglotError
 
 from ledgerbench_adapter.project.data_tests import column_name
+from ledgerbench_adapter.project.model import Relation
+from ledgerbench_adapter.project.roles import WITH_TIME_OF_DAY, TypeFamily, type_family
 
 _PLAIN_NAME = re.compile(r'\s*([^\W\d]\w*|"[^"]+"|`[^`]+`)\s*')
 _CAST = re.compile(r"(?i)\s*(?:cast\(\s*(\w+)\s+as\s+\w+\s*\)|(\w+)::\w+)\s*")
@@ -59,3 +61,18 @@ def uncast(text: str) -> str:
 
 def is_plain_name(text: str) -> bool:
     return bool(_PLAIN_NAME.fullmatch(text))
+
+
+def column_family(relation: Relation, name: str, dialect: str) -> TypeFamily:
+    column = relation.column(name)
+    return type_family(column.data_type, dialect) if column else "other"
+
+
+def has_time_of_day(sql: str, relation: Relation, dialect: str) -> bool:
+    tree = shared_expression(sql, dialect)
+    if isinstance(tree, exp.Cast):
+        return type_family(tree.to.sql(dialect), dialect) in WITH_TIME_OF_DAY
+    return isinstance(tree, exp.Column | exp.Coalesce) and any(
+        column_family(relation, name, dialect) in WITH_TIME_OF_DAY
+        for name in columns_in(sql, dialect)
+    )

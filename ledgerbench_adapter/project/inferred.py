@@ -20,6 +20,7 @@ from ledgerbench_adapter.project.calendars import with_calendar_dates
 from ledgerbench_adapter.project.dimensions import models_by_entity, reachable_dimensions
 from ledgerbench_adapter.project.metrics import NO_EXCLUSIONS, Measure, Metric, SemanticModel
 from ledgerbench_adapter.project.model import Column, Project, Relation
+from ledgerbench_adapter.project.roles import CURRENCY_COLUMN
 from ledgerbench_adapter.project.table_models import (
     column_expression,
     dated_by,
@@ -139,7 +140,7 @@ class _Table:
             f"{self.model.primary_entity}__{each.name}"
             for each in self.model.dimensions
             if each.name == amount.currency_column
-            or (not amount.currency_column and tables.CURRENCY_COLUMN.fullmatch(each.name))
+            or (not amount.currency_column and CURRENCY_COLUMN.fullmatch(each.name))
         ]
         if len(own) == 1:
             return (own[0],)

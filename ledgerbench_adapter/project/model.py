@@ -1,10 +1,20 @@
 """What a dbt project declares about its tables. Column names are lower case throughout."""
 
 from dataclasses import dataclass, field
+from datetime import date
 from functools import cached_property
 from typing import Literal
 
+from ledgerbench_adapter.english.periods import Calendar
 from ledgerbench_adapter.project.metrics import Metric, SemanticModel
+from ledgerbench_adapter.project.roles import (
+    NUMERIC,
+    TEMPORAL,
+    TRUTHS,
+    TypeFamily,
+    is_named_as_flag,
+    type_family,
+)
 
 # The origin of a key on the columns that a unique hash is made from.
 BEHIND_SURROGATE = "surrogate key"
@@ -24,8 +34,23 @@ class Column:
     """The warehouse's own spelling, where it differs from `name`."""
 
     @property
+    def family(self) -> TypeFamily:
+        return type_family(self.data_type)
+
+    @property
     def is_temporal(self) -> bool:
-        return self.data_type.lower().startswith(("date", "timestamp"))
+        return self.family in TEMPORAL
+
+    @property
+    def is_numeric(self) -> bool:
+        return self.family in NUMERIC
+
+    @property
+    def is_flag(self) -> bool:
+        """A yes or no, however it is stored."""
+        values = {each.lower() for each in self.accepted_values}
+        is_evident = self.family == "boolean" or values in ({"y", "n"}, {"yes", "no"})
+        return is_evident or (is_named_as_flag(self.name) and values <= TRUTHS.keys())
 
 
 @dataclass(frozen=True)
@@ -119,6 +144,19 @@ class Conventions:
     absent_dimensions: tuple[str, ...] = ()
     ambiguous_terms: tuple[AmbiguousTerm, ...] = ()
     rules: tuple[str, ...] = ()
+
+    @property
+    def calendar(self) -> Calendar:
+        return Calendar(self.fiscal_year_start_month, self.fiscal_year_named_by)
+
+    def months_into_year(self, day: date) -> int:
+        """0 in the first month of the fiscal year."""
+        return (day.month - self.fiscal_year_start_month) % 12
+
+    def fiscal_year(self, day: date) -> int:
+        """The number that names the fiscal year in which the day falls."""
+        began = day.year - (day.month < self.fiscal_year_start_month)
+        return began + (self.fiscal_year_named_by == "end" and self.fiscal_year_start_month > 1)
 
 
 # Compared by identity, so that a project can key a cache.

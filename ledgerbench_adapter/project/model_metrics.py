@@ -24,7 +24,6 @@ _AGGREGATES: dict[type[exp.Expr], str] = {
     exp.Max: "max",
     exp.Median: "median",
 }
-_TEXT_TYPE = re.compile(r"char|text|string", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -77,7 +76,7 @@ class _Reader:
             has_zone = self._project.conventions.reporting_timezone is not None
             return next(iter(tables.event_dates(self._relation, has_zone)), None)
         column = self._column(name.rpartition(".")[2].strip('"` '), "time_column")
-        if not column.is_temporal and not _TEXT_TYPE.search(column.data_type):
+        if not column.is_temporal and column.family != "text":
             raise self._error(f"`time_column` names '{name}', which holds no dates. Name a date.")
         return column
 

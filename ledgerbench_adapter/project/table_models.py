@@ -12,6 +12,7 @@ from ledgerbench_adapter.english.words import stem, stems, words
 from ledgerbench_adapter.project import tables
 from ledgerbench_adapter.project.metrics import Dimension, Entity, SemanticModel
 from ledgerbench_adapter.project.model import Column, Project, Relation
+from ledgerbench_adapter.project.roles import CURRENCY_COLUMN
 
 _CATEGORIES = frozenset(
     stems(
@@ -20,7 +21,6 @@ _CATEGORIES = frozenset(
         "priority warehouse store location branch name"
     )
 )
-_TEXT_TYPE = re.compile(r"(var|n|nvar)?char|text|string|enum", re.IGNORECASE)
 
 
 def table_models(project: Project, relations: Sequence[Relation]) -> dict[str, SemanticModel]:
@@ -115,8 +115,8 @@ def _dimensions(project: Project, relation: Relation, entities: set[str]) -> Ite
 
 
 def _is_category(column: Column) -> bool:
-    if column.data_type.lower().startswith("bool"):
+    if column.family == "boolean":
         return True
     is_named = stem(words(column.name)[-1]) in _CATEGORIES
-    is_evident = is_named or column.accepted_values or tables.CURRENCY_COLUMN.fullmatch(column.name)
-    return bool(is_evident and _TEXT_TYPE.match(column.data_type) and "[" not in column.data_type)
+    is_evident = is_named or column.accepted_values or CURRENCY_COLUMN.fullmatch(column.name)
+    return bool(is_evident) and column.family == "text"

@@ -5,8 +5,7 @@ import re
 from ledgerbench_adapter.english.nouns import head, humanise, is_participle, is_plural, noun_of
 from ledgerbench_adapter.english.words import stem, stems, words
 from ledgerbench_adapter.project.model import Column, Relation
-
-CURRENCY_COLUMN = re.compile(r"(\w+_)?(currency|ccy)(_code)?")
+from ledgerbench_adapter.project.roles import TIME_WORDS, is_identifier
 
 _STAGING_NAME = re.compile(r"(stg|staging|base|int|raw|src|tmp|temp)_|_")
 _STAGING_FOLDER = re.compile(r"(^|[/\\])(staging|intermediate|base|raw|utils|utilities)[/\\]")
@@ -28,7 +27,6 @@ _BOOKKEEPING = re.compile(
 )
 _NOT_AN_EVENT = re.compile(r"^first_|due|expir|estimat|expect|schedul|promis|limit|^end|_end")
 _LINE_WORDS = frozenset(words("line item detail lineitem"))
-_TIME_WORDS = frozenset(words("at on date day time timestamp ts datetime dt utc"))
 _RUN_TOGETHER = re.compile(r"(?<=[a-z]{3})(?<!up)date(time)?$")
 # Those that a warehouse reads as a column only in quotes.
 _RESERVED = frozenset(words("group order user end from to table desc default limit check when"))
@@ -73,7 +71,7 @@ def as_lines(noun: str, relation: Relation) -> str:
 def row_key(relation: Relation) -> Column | None:
     """The one column that is declared to identify a row."""
     names = [key.columns[0] for key in relation.keys if len(key.columns) == 1 and not key.where]
-    names.sort(key=lambda name: not re.search(r"(^|_)(id|key)$", name))
+    names.sort(key=lambda name: not is_identifier(name))
     return relation.column(names[0]) if names else None
 
 
@@ -86,7 +84,7 @@ def event_dates(relation: Relation, prefers_timestamps: bool) -> list[Column]:
 
     def rank(column: Column) -> tuple[bool, bool, bool]:
         is_own = set(_event_of(column)) <= set(own)
-        is_timestamp = column.data_type.lower() != "date"
+        is_timestamp = column.family != "date"
         return not is_own, not _BEGINNING.search(column.name), is_timestamp != prefers_timestamps
 
     events: dict[tuple[str, ...], Column] = {}
@@ -121,7 +119,7 @@ def date_name(relation: Relation, time: Column) -> str:
     event = _event_words(time)
     # Its twin may hold the day in another time zone.
     has_twin = sum(_event_of(each) == _event_of(time) for each in dates_of(relation)) > 1
-    unit = "time" if has_twin and time.data_type.lower() != "date" else "date"
+    unit = "time" if has_twin and time.family != "date" else "date"
     text = humanise(" ".join(event)) or row_noun(relation)
     return f"the {unit} {text}" if any(map(is_participle, event)) else f"{text} {unit}"
 
@@ -143,4 +141,4 @@ def _event_of(time: Column) -> tuple[str, ...]:
 
 def _event_words(time: Column) -> list[str]:
     name = _RUN_TOGETHER.sub("", time.name)
-    return [word for word in words(name) if word not in _TIME_WORDS]
+    return [word for word in words(name) if word not in TIME_WORDS]

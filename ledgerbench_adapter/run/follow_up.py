@@ -1,6 +1,6 @@
 """The second turn: after a good clarifying question, the agent is told one reading."""
 
-from ledgerbench_adapter.english.periods import Calendar, find_periods
+from ledgerbench_adapter.english.periods import find_periods
 from ledgerbench_adapter.english.words import stems
 from ledgerbench_adapter.formats.suite import Item, Recipe
 from ledgerbench_adapter.project.model import Project
@@ -27,8 +27,7 @@ def _plain_recipe(item: Item, metric: str, project: Project) -> Recipe | None:
     if len(periods) != 1 or periods[0].kind != "span" or project.metrics[metric].per:
         return None
     rest = item.question[: periods[0].start] + item.question[periods[0].end :]
-    conventions = project.conventions
-    calendar = Calendar(conventions.fiscal_year_start_month, conventions.fiscal_year_named_by)
+    calendar = project.conventions.calendar
     # A period that leaves out its year reads differently under these two.
     spans = {span for year in (1990, 1991) for span in periods[0].readings(year, calendar)}
     if len(spans) != 1 or not set(stems(rest)) <= _PLAIN_WORDS | set(stems(item.term or "")):

@@ -17,7 +17,7 @@ from ledgerbench_adapter.grading.showing import show_label
 from ledgerbench_adapter.project.model import Project
 from ledgerbench_adapter.sql.effects import Effects, analyse_effects
 from ledgerbench_adapter.sql.effects.bounds import Bounds
-from ledgerbench_adapter.sql.effects.filters import column_of, is_flag, name_of
+from ledgerbench_adapter.sql.effects.filters import column_of, name_of
 from ledgerbench_adapter.sql.effects.terms import ColumnKey
 from ledgerbench_adapter.sql.moves import Move, shift_days, stored, swap_values
 
@@ -148,7 +148,7 @@ class Probes:
 
     def _names_a_period(self, key: ColumnKey) -> bool:
         column, is_disputed = column_of(self._project, key), key in self._extra | self._missing
-        if column.is_temporal or (is_flag(column) and not is_disputed):
+        if column.is_temporal or (column.is_flag and not is_disputed):
             return False
         values = (str(v) for each in self._measures for v in each.filters.constants(key))
         is_named = not _CALENDAR_WORDS.isdisjoint(words(key[1]))
@@ -178,7 +178,7 @@ class Probes:
         if disputed and not _STAGE_WORDS.isdisjoint(words(key[1])):
             return False
         return all(
-            each[0] != key[0] and (each in self._missing or is_flag(column_of(self._project, each)))
+            each[0] != key[0] and (each in self._missing or column_of(self._project, each).is_flag)
             for each in disputed
         )
 

@@ -27,7 +27,7 @@ def shift_days(days: int) -> Move:
             return None
         step = exp.Interval(this=exp.Literal.string(abs(days)), unit=exp.var("DAY"))
         shifted: exp.Expr = (exp.Add if days > 0 else exp.Sub)(this=stored(column), expression=step)
-        if column.data_type.lower() == "date":
+        if column.family == "date":
             shifted = exp.cast(shifted, "date")
         year = exp.Extract(this=exp.var("YEAR"), expression=stored(column))
         return exp.case().when(year.between(*_REAL_YEARS), shifted).else_(stored(column))

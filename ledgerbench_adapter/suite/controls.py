@@ -10,9 +10,13 @@ from sqlglot import exp
 from ledgerbench_adapter.english.nouns import is_participle, noun_of, plural
 from ledgerbench_adapter.english.words import stem, stems
 from ledgerbench_adapter.formats.suite import Item, Recipe
-from ledgerbench_adapter.gold.column_types import TEMPORAL, column_family, has_time_of_day
 from ledgerbench_adapter.gold.expressions import column_sql
-from ledgerbench_adapter.project.expressions import is_plain_name, shared_expression, uncast
+from ledgerbench_adapter.project.expressions import (
+    has_time_of_day,
+    is_plain_name,
+    shared_expression,
+    uncast,
+)
 from ledgerbench_adapter.project.metrics import NO_EXCLUSIONS, Measure, Metric
 from ledgerbench_adapter.project.model import Column, Project, Relation
 from ledgerbench_adapter.project.tables import date_name
@@ -53,7 +57,7 @@ def plan_row_counts(planning: Planning) -> Iterator[Slot]:
     for relation, time in sorted(dated, key=lambda found: found[0].columns.index(found[1])):
         tables.setdefault(relation.id, (relation, time))
     for relation, time in ranked(tables.values(), "tables", lambda found: found[0].id):
-        things, note = _row_words(project, relation, time)
+        things, note = _row_words(relation, time)
         is_event = not relation.semi_additive and not relation.history
         if is_event and named.isdisjoint((things, plural(noun_of(relation.name)))):
             candidates = _on_rows(planning, relation, time, things, note)
@@ -87,7 +91,7 @@ def _plainly_dated(project: Project, metric: Metric) -> tuple[Relation, Column] 
     column = relation.column(uncast(time.expr)) if relation and time else None
     if relation is None or column is None or relation.hidden:
         return None
-    if time and not is_plain_name(time.expr) and not re.search("(?i)date|time", column.data_type):
+    if time and not is_plain_name(time.expr) and not column.is_temporal:
         return None
     is_timestamp = has_time_of_day(column.name, relation, project.dialect)
     return None if is_timestamp and project.conventions.reporting_timezone else (relation, column)
@@ -146,13 +150,12 @@ def _on_rows(
         yield Candidate(item, partial(_has_sound_gold, planning, item)) if item else None
 
 
-def _row_words(project: Project, relation: Relation, time: Column) -> tuple[str, str]:
+def _row_words(relation: Relation, time: Column) -> tuple[str, str]:
     """What is counted, and a note: a reader could take a metric's exclusions to apply here too."""
     things, event = plural(noun_of(relation.name)), re.sub(r"_(at|on)$", "", time.name)
     if "_" not in event and is_participle(event) and stem(event) not in stems(things):
         return f"{things} {event}", NO_EXCLUSIONS
-    families = [column_family(relation, each.name, project.dialect) for each in relation.columns]
-    if sum(family in TEMPORAL for family in families) == 1:
+    if sum(each.is_temporal for each in relation.columns) == 1:
         return things, NO_EXCLUSIONS
     return things, f"going by {date_name(relation, time)} and {NO_EXCLUSIONS}"
 

@@ -11,11 +11,10 @@ from ledgerbench_adapter.project.dimensions import (
 from ledgerbench_adapter.project.expressions import value_columns_in
 from ledgerbench_adapter.project.metrics import Metric
 from ledgerbench_adapter.project.model import Column, Project, Relation
-from ledgerbench_adapter.project.tables import CURRENCY_COLUMN
+from ledgerbench_adapter.project.roles import CURRENCY_COLUMN, before_conversion
 from ledgerbench_adapter.suite.families import family_of, relation_of
 from ledgerbench_adapter.suite.profile import Profiler, column_of
 
-_CONVERTED = re.compile(r"(^|_)(usd|eur|gbp|cad|aud|jpy|chf|base|reporting|converted|home)(_|$)")
 _IN_OWN_CURRENCY = re.compile(r"(own|local|original|transaction|\w's) currency", re.IGNORECASE)
 EXCHANGE_RATE = re.compile(r"(^|_)(rate|fx)(_|$)")
 _ADDS_UP = ("sum", "average", "median", "percentile", "min", "max")
@@ -83,10 +82,9 @@ def _currency_column(project: Project, leaf: Metric) -> tuple[Relation, Column] 
 
 
 def _is_unconverted(relation: Relation, amount: Column) -> bool:
-    if _CONVERTED.search(amount.name):
+    if before_conversion(amount.name) is not None:
         return False
     has_converted_twin = any(
-        _CONVERTED.search(other.name) and _CONVERTED.sub("", other.name) == amount.name
-        for other in relation.columns
+        before_conversion(other.name) == amount.name for other in relation.columns
     )
     return has_converted_twin or bool(_IN_OWN_CURRENCY.search(amount.description))

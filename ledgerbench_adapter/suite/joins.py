@@ -11,7 +11,6 @@ from ledgerbench_adapter.english.nouns import head, humanise, noun_of, plural
 from ledgerbench_adapter.english.words import stem, stems
 from ledgerbench_adapter.errors import InputError
 from ledgerbench_adapter.formats.suite import Recipe
-from ledgerbench_adapter.gold.column_types import TEMPORAL, column_family
 from ledgerbench_adapter.grading.reconcile import reconciles
 from ledgerbench_adapter.project.metrics import Metric
 from ledgerbench_adapter.project.model import Column, Project, Relation, Relationship
@@ -120,7 +119,7 @@ def _candidates(
         except InputError:
             return
         mistake = next((name for name in offered if name.startswith("fan_out")), None)
-        worded = _worded(project, ask, child, column, values)
+        worded = _worded(ask, child, column, values)
         item = (
             planning.answerable(metric.name, worded, recipe, "grain", mistake) if mistake else None
         )
@@ -168,7 +167,7 @@ def _narrowing(planning: Planning, child: _Child, salt: str) -> tuple[Column | N
 
 
 def _is_flag(relation: Relation, column: Column) -> bool:
-    is_boolean = column.data_type.lower().startswith("bool")
+    is_boolean = column.family == "boolean"
     return is_boolean and column.name.startswith("is_") and not is_personal(relation, column.name)
 
 
@@ -184,9 +183,7 @@ def _semi_join(
     return exp.Exists(this=rows)
 
 
-def _worded(
-    project: Project, ask: Ask, child: _Child, column: Column | None, values: list[Value]
-) -> Ask:
+def _worded(ask: Ask, child: _Child, column: Column | None, values: list[Value]) -> Ask:
     owner = as_lines(noun_of(child.owner.name), child.owner)
     owners, noun = plural(owner), noun_of(child.relation.name).removeprefix(f"{owner} ")
     noun = f"{owner} {noun}" if stem(noun) in _SAYS_NOTHING_ALONE else noun
@@ -199,9 +196,8 @@ def _worded(
         one = described(noun, humanise(column.name), values[0]) if column else noun
         scope = f"{owners} that had at least one {one}"
     # The period and the metric's filters are about the parent. Say that the child has neither.
-    others = [each.name for each in child.relation.columns if each is not column]
-    families = {column_family(child.relation, name, project.dialect) for name in others}
-    scope += " at any time" if families.intersection(TEMPORAL) else ""
-    has_status = any(name.endswith("status") for name in others)
+    others = [each for each in child.relation.columns if each is not column]
+    scope += " at any time" if any(each.is_temporal for each in others) else ""
+    has_status = any(each.name.endswith("status") for each in others)
     scope += ", whatever its status" if has_status and not child.label else ""
     return replace(ask, slices=(*ask.slices, Slice(scope, trails=True)))

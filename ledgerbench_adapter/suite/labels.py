@@ -2,6 +2,7 @@
 
 import re
 
+from ledgerbench_adapter.english.currencies import CURRENCY_CODE, CURRENCY_SIGNS
 from ledgerbench_adapter.english.nouns import head, humanise, is_participle, plural
 from ledgerbench_adapter.english.words import words
 from ledgerbench_adapter.project.metrics import Metric
@@ -41,10 +42,10 @@ def _as_things(phrase: str) -> str:
 
 def _label_phrase(metric: Metric) -> str:
     phrase = humanise(metric.label or metric.name)
-    phrase = re.sub(r" \([$€£#]\)", "", phrase)
+    phrase = re.sub(rf" \([{CURRENCY_SIGNS}#]\)", "", phrase)
     phrase = re.sub(r"^(#|no\.)( of)? ", "number of ", phrase)
     phrase = re.sub(r" ?\(?%\)?", " percentage", phrase).strip()
-    phrase = re.sub(r" (?:in )?\(?(USD|EUR|GBP)\)?$", r" in \1", phrase)
+    phrase = re.sub(rf" (?:in )?\(?({CURRENCY_CODE.upper()})\)?$", r" in \1", phrase)
     phrase = re.sub(r"^(.+?),? \(?(\w+)[ -]to[ -]date\)?$", _to_date_first, phrase)
     if found := _LAST_DAYS.fullmatch(phrase):
         phrase = f"{found[2]}-day {found[1]}"

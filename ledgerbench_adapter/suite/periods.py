@@ -93,7 +93,7 @@ def _starting_in(month: date, kind: PeriodKind, conventions: Conventions) -> Ite
     elif kind == "month":
         yield _named(kind, month, end, _month_name(month))
     elif kind.startswith("fiscal"):
-        months_in = (month.month - conventions.fiscal_year_start_month) % 12
+        months_in = conventions.months_into_year(month)
         if has_fiscal_year and months_in % length == 0:
             yield _fiscal(kind, month, end, months_in, conventions)
     elif (month.month - 1) % length == 0:
@@ -131,11 +131,8 @@ def _fiscal(
 ) -> Period:
     # "FY2025" means different years at different companies. These names mean one year anywhere,
     # and still leave the starting month to be known.
-    began = (start - relativedelta(months=months_in)).year
-    if conventions.fiscal_year_named_by == "start":
-        year = f"the fiscal year that began in {began}"
-    else:
-        year = f"the fiscal year ending in {began + 1}"
+    verb = "that began" if conventions.fiscal_year_named_by == "start" else "ending"
+    year = f"the fiscal year {verb} in {conventions.fiscal_year(start)}"
     return _named(kind, start, end, year if kind == "fiscal year" else _quarter(months_in, year))
 
 

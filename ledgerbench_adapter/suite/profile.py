@@ -10,6 +10,7 @@ from ledgerbench_adapter.errors import QueryError
 from ledgerbench_adapter.formats.table import Table
 from ledgerbench_adapter.project.expressions import parse_expression
 from ledgerbench_adapter.project.model import Column, Relation
+from ledgerbench_adapter.project.roles import is_identifier
 from ledgerbench_adapter.suite.periods import Span
 from ledgerbench_adapter.suite.personal import is_personal
 from ledgerbench_adapter.warehouse.base import Warehouse
@@ -19,9 +20,7 @@ Value = str | bool | int
 MOST_VALUES = 60
 _MOST_LABELS = 500
 _SAMPLED_ROWS = 50_000
-_TEXT_TYPE = re.compile(r"char|text|string|enum", re.IGNORECASE)
-_NESTED_TYPE = re.compile(r"\[|array|struct|map|row", re.IGNORECASE)
-_NOT_A_LABEL = re.compile(r"(^|_)(id|key|uuid|hash|url|token)$")
+_NOT_A_LABEL = re.compile(r"(^|_)(hash|url|token)$")
 
 
 class Profiler:
@@ -125,9 +124,8 @@ def column_of(column: Column, table: str | None = None) -> exp.Column:
 
 def holds_labels(relation: Relation, column: Column) -> bool:
     """Whether a column is text that is neither a key nor about a person."""
-    is_text = _TEXT_TYPE.search(column.data_type) and not _NESTED_TYPE.search(column.data_type)
-    is_key = _NOT_A_LABEL.search(column.name)
-    return bool(is_text) and not is_key and not is_personal(relation, column.name)
+    is_key = is_identifier(column.name) or _NOT_A_LABEL.search(column.name)
+    return column.family == "text" and not is_key and not is_personal(relation, column.name)
 
 
 def _labels_of(position: int, column: Column) -> exp.Select:

@@ -9,7 +9,7 @@ from functools import lru_cache
 from sqlglot import exp
 
 from ledgerbench_adapter.english.nouns import head, humanise, noun_of, plural
-from ledgerbench_adapter.english.words import stem, stems, words
+from ledgerbench_adapter.english.words import stem, stems
 from ledgerbench_adapter.project.dimensions import (
     ReachableDimension,
     filter_dimensions,
@@ -19,6 +19,7 @@ from ledgerbench_adapter.project.dimensions import (
 from ledgerbench_adapter.project.expressions import columns_in, value_columns_in
 from ledgerbench_adapter.project.metrics import Metric
 from ledgerbench_adapter.project.model import Project, Relation
+from ledgerbench_adapter.project.roles import TRUTHS, is_identifier, is_named_as_flag
 from ledgerbench_adapter.suite.personal import is_personal, reads_personal
 from ledgerbench_adapter.suite.profile import Value
 from ledgerbench_adapter.suite.values import (
@@ -34,11 +35,7 @@ from ledgerbench_adapter.suite.wording import Slice
 _NEEDS_ITS_OWNER = frozenset(
     stems("status state type kind name category reason source method code group class priority")
 )
-_PLUMBING = re.compile(r"\d|^_|^parent_|(^|_)(id|key|uuid|hash|url|description|comment|notes?)$")
-_FLAG_NAME = re.compile(r"^(is|has|was)_|_flag$")
-_TRUTHS = dict.fromkeys(words("true t yes y 1"), True) | dict.fromkeys(
-    words("false f no n 0"), False
-)
+_PLUMBING = re.compile(r"\d|^_|^parent_|(^|_)(hash|url|description|comment|notes?)$")
 
 
 @dataclass(frozen=True)
@@ -59,7 +56,7 @@ class Axis:
     @property
     def is_flag(self) -> bool:
         """Named as a yes or no, whatever its type."""
-        return bool(_FLAG_NAME.search(self.name.rpartition("__")[2]))
+        return is_named_as_flag(self.name.rpartition("__")[2])
 
     def slice_on(self, value: Value, dialect: str, quality: str | None = None) -> Slice:
         """With a `quality`, the only other value is its negation."""
@@ -67,7 +64,7 @@ class Axis:
         if "currency" in self.noun and isinstance(value, str) and value.isalpha():
             # "In EUR" could ask for a conversion.
             return Slice(f"{value} {plural(self.owner)}", where, adjective=f"{value}-denominated")
-        is_set = _TRUTHS.get(str(value).lower())
+        is_set = TRUTHS.get(str(value).lower())
         if quality:
             scope = flagged(plural(self.owner), quality, value == quality)
         elif is_set is not None and (self.is_flag or isinstance(value, bool)):
@@ -124,7 +121,7 @@ def free_axes(
         and path not in narrowed
         and nouns[axis.noun] == 1
         and not axis.relation.hidden
-        and not _PLUMBING.search(name)
+        and not (is_identifier(name) or _PLUMBING.search(name))
     ]
 
 

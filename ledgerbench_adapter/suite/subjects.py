@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 from typing import Literal
 
+from ledgerbench_adapter.english.currencies import CURRENCY_CODES
 from ledgerbench_adapter.english.nouns import head, humanise, is_participle, is_plural
 from ledgerbench_adapter.english.words import stem, stems
 from ledgerbench_adapter.project.metrics import Measure, Metric
@@ -29,10 +30,10 @@ FLOW_PERIODS: tuple[PeriodKind, ...] = (
     *("fiscal quarter", "fiscal year"),
 )
 BALANCE_PERIODS: tuple[PeriodKind, ...] = ("month", "month", "quarter", "year", "fiscal year")
-MONEY_WORDS = frozenset(
+MONEY_WORDS = CURRENCY_CODES.union(
     stems(
         "revenue sales cost fee amount price spend income expense profit cent charge fare value "
-        "balance tax cash usd eur gbp dollar euro earnings discount margin"
+        "balance tax cash dollar euro earnings discount margin"
     )
 )
 _IMPLY_MONEY = MONEY_WORDS.union(
@@ -115,7 +116,7 @@ def _counts(project: Project, measure: Measure, noun: str) -> bool:
         return False
     relation = relation_of(project, measure)
     column = relation.column(measure.expr) if relation else None
-    return noun in _UNIT_WORDS or bool(column and "int" in column.data_type.lower())
+    return noun in _UNIT_WORDS or bool(column and column.family == "integer")
 
 
 def _timing(project: Project, metric: Metric) -> Timing:

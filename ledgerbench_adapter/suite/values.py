@@ -7,6 +7,7 @@ from itertools import permutations
 
 from ledgerbench_adapter.english.nouns import head, humanise
 from ledgerbench_adapter.english.words import stem, stems, words
+from ledgerbench_adapter.project.roles import FLAG_ENDING
 from ledgerbench_adapter.suite.personal import look_personal
 from ledgerbench_adapter.suite.profile import Value
 
@@ -76,8 +77,8 @@ def apposed(value: str, noun: str) -> str:
 
 
 def flagged(things: str, flag: str, is_set: bool) -> str:
-    verb, *rest = words(flag.removesuffix("_flag"))
-    quality = humanise(" ".join(rest if verb in ("is", "has", "was") else (verb, *rest)))
+    verb, *rest = words(FLAG_ENDING.sub("", flag))
+    quality = humanise(" ".join(rest if verb in ("is", "has", "was", "flag") else (verb, *rest)))
     if verb == "has":
         return f"{things} {'with' if is_set else 'without'} {quality}"
     own = " ".join(word for word in quality.split() if stem(word) != stem(head(things))) or quality

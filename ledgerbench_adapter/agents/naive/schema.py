@@ -6,6 +6,13 @@ from functools import cached_property, lru_cache
 from typing import Literal
 
 from ledgerbench_adapter.english.words import Phrase, roots
+from ledgerbench_adapter.project.roles import (
+    NUMERIC,
+    WITH_TIME_OF_DAY,
+    TypeFamily,
+    is_identifier,
+    type_family,
+)
 
 Kind = Literal["id", "number", "date", "timestamp", "boolean", "text", "other"]
 
@@ -15,15 +22,13 @@ _TABLE = re.compile(
 )
 # A comma inside a type, as in DECIMAL(9,2), does not end a column.
 _COLUMN = re.compile(rf"({_NAME})[ \t]*((?:[^,(<]|\((?:[^()]|\([^()]*\))*\)|<[^\n]*>)*)")
-_KINDS: tuple[tuple[Kind, str], ...] = (
-    ("other", r".*\]$|interval"),
-    ("timestamp", r"timestamp|datetime"),
-    ("date", r"date"),
-    ("boolean", r"bool"),
-    ("number", r"u?(?:tiny|small|big|huge)?int|dec|num|bignum|float|double|real|long$|short$"),
-    ("text", r"n?(?:var)?char|text|string"),
-)
-_ID = re.compile(r"(?:^|_)(?:id|key|uuid|sk)$", re.I)
+_KINDS: dict[TypeFamily, Kind] = {
+    **dict.fromkeys(NUMERIC, "number"),
+    **dict.fromkeys(WITH_TIME_OF_DAY, "timestamp"),
+    "date": "date",
+    "boolean": "boolean",
+    "text": "text",
+}
 _NOT_MEANING = frozenset(roots("fct fact dim stg raw int mart is has at on id key"))
 
 
@@ -74,8 +79,8 @@ def _source(sql: str, name: str, body: str) -> Source:
 
 def _field(match: re.Match[str]) -> Field:
     name, data_type = _unquoted(match[1]), match[2].strip().lower()
-    stored_as: Kind = next((kind for kind, form in _KINDS if re.match(form, data_type)), "other")
-    return Field(match[1], name, _meaning(name), "id" if _ID.search(name) else stored_as)
+    stored_as = _KINDS.get(type_family(data_type), "other")
+    return Field(match[1], name, _meaning(name), "id" if is_identifier(name) else stored_as)
 
 
 def _unquoted(name: str) -> str:

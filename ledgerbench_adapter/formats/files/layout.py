@@ -10,6 +10,7 @@ from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
+from ledgerbench_adapter.english.currencies import CURRENCY_CODE, CURRENCY_SIGNS
 from ledgerbench_adapter.english.phrasing import some_of
 from ledgerbench_adapter.errors import InputError
 
@@ -18,9 +19,12 @@ _LONGEST_NAME = 100
 _NOTE = re.compile(r"[(\[<>].*")
 # Other notes, such as "(exclusive)" or "(thousands)", change what the cells mean.
 _IDLE_NOTE = re.compile(
-    r"[(\[](?:required|optional|s|inclusive|relative|usd|eur|gbp|[ymd]{2,4}(?:\W[ymd]{2,4}){2})[)\]]"
+    rf"[(\[](?:required|optional|s|inclusive|relative|{CURRENCY_CODE}|"
+    r"[ymd]{2,4}(?:\W[ymd]{2,4}){2})[)\]]"
 )
-_AN_AMOUNT = re.compile(r"[$€£¥]|(?<![a-z])(?:usd|eur|gbp|abs|absolute|cents)\b", re.IGNORECASE)
+_AN_AMOUNT = re.compile(
+    rf"[{CURRENCY_SIGNS}]|(?<![a-z])(?:{CURRENCY_CODE}|abs|absolute|cents)\b", re.IGNORECASE
+)
 _REMARKS = frozenset(("", "note", "notes", "comment", "comments", "owner", "question", "tags"))
 _EXACT, _SYNONYM, _LOOSE = 3, 2, 1
 

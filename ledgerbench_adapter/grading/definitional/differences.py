@@ -13,6 +13,7 @@ from ledgerbench_adapter.errors import QueryError
 from ledgerbench_adapter.formats.verdict import Cause
 from ledgerbench_adapter.grading.showing import clip
 from ledgerbench_adapter.project.model import Project
+from ledgerbench_adapter.project.roles import TIME_WORDS
 from ledgerbench_adapter.sql.effects import Measure, analyse_effects
 from ledgerbench_adapter.sql.effects.bounds import Bounds
 from ledgerbench_adapter.sql.effects.filters import OTHER, column_of, name_of, show_value
@@ -24,7 +25,7 @@ from ledgerbench_adapter.sql.parse import parse_query
 _ANSWERS_REMEMBERED = 65_536
 _MAX_DIFFERENCES = 8
 _MAX_VALUES = 4
-_TIME_WORDS = frozenset(stems("at on date day time timestamp ts dt"))
+_TIME_WORDS = frozenset(stems(" ".join(TIME_WORDS)))
 # The most basic difference first: the others may follow from it.
 _CAUSES = {
     "table": Cause(name="differs_in_table", says="reads other tables than the metric does"),

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from ledgerbench_adapter.grading.definitional.differences import between, counts_rows
 from ledgerbench_adapter.project.model import Project
 from ledgerbench_adapter.sql.effects import Measure, analyse_effects
-from ledgerbench_adapter.sql.effects.filters import column_of, is_flag, name_of
+from ledgerbench_adapter.sql.effects.filters import column_of, name_of
 from ledgerbench_adapter.sql.effects.terms import ColumnKey, Term
 from ledgerbench_adapter.sql.effects.translate import is_link
 
@@ -114,7 +114,7 @@ def _facts(measure: Measure, dates_agree: bool) -> tuple[object, ...]:
 def _values_kept(measure: Measure, key: ColumnKey) -> frozenset[object]:
     """Where the column's values are not all known, the constants that it is compared with."""
     column, filters = column_of(measure.project, key), measure.filters
-    is_listed = column.accepted_values or is_flag(column)
+    is_listed = column.accepted_values or column.is_flag
     return frozenset(filters.kept(key) if is_listed else filters.constants(key))
 
 

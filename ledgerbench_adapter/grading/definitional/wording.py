@@ -5,8 +5,9 @@ from collections.abc import Iterator
 from datetime import date
 from typing import Literal
 
+from ledgerbench_adapter.english.currencies import possible_currencies
 from ledgerbench_adapter.english.months import MONTH_NAMES
-from ledgerbench_adapter.english.numbers import currencies, plain_text
+from ledgerbench_adapter.english.numbers import plain_text
 from ledgerbench_adapter.english.periods import find_periods
 from ledgerbench_adapter.english.spans import Calendar
 from ledgerbench_adapter.english.words import stem, stems
@@ -113,7 +114,7 @@ def wrong_column(case: Case, gold: Gold, result: Table, places: list[int]) -> st
             continue
         if result.kinds[place] != "text" and not set(stems(name)) & _TIME_UNITS:
             continue
-        if currencies(cell):
+        if possible_currencies(cell):
             is_wrong = _is_other_currency(cell, case, gold)
         elif _OTHER_SCALE.fullmatch(cell.lower()):
             is_wrong = _is_other_scale(cell.lower(), case, gold)
@@ -140,7 +141,7 @@ def wrong_heading(case: Case, gold: Gold, name: str) -> str | None:
     if name.lower() in gold.sql.lower() or name.lower() in map(str.lower, stored):
         return None
     # The question's currency may only choose rows, whose amounts are kept in another.
-    is_known = "money" in gold.roles and currencies(_LITERAL.sub("", gold.sql))
+    is_known = "money" in gold.roles and possible_currencies(_LITERAL.sub("", gold.sql))
     if is_known and _is_other_currency(text, case, gold):
         says = "another currency"
     elif _is_other_scale(text, case, gold):
@@ -196,7 +197,11 @@ def _narrower_label(case: Case, gold: Gold, before: str, after: str) -> str | No
             label = found[0].label
             name = re.escape(plain_text(label))
             is_given = re.match(rf"{name} \w", before) or re.fullmatch(rf" for {name}\W*", after)
-            if is_given and not currencies(label) and not mentions(f"{said} {filters}", label):
+            if (
+                is_given
+                and not possible_currencies(label)
+                and not mentions(f"{said} {filters}", label)
+            ):
                 return label
     return None
 
@@ -236,12 +241,12 @@ def _days(text: str, year: int, only_introduced: bool = False) -> Iterator[tuple
 
 
 def _currencies_of(case: Case, gold: Gold) -> frozenset[str]:
-    return currencies(f"{case.item.question} {_LITERAL.sub('', gold.sql)}")
+    return possible_currencies(f"{case.item.question} {_LITERAL.sub('', gold.sql)}")
 
 
 def _is_other_currency(text: str, case: Case, gold: Gold) -> bool:
-    said, own = currencies(text), _currencies_of(case, gold)
-    return bool(said and own) and said.isdisjoint(own | currencies(gold.sql))
+    said, own = possible_currencies(text), _currencies_of(case, gold)
+    return bool(said and own) and said.isdisjoint(own | possible_currencies(gold.sql))
 
 
 def _other_label(case: Case, gold: Gold, words: str) -> str | None:

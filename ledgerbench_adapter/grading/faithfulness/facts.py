@@ -5,20 +5,13 @@ from collections.abc import Iterator
 from functools import cached_property, lru_cache
 from typing import Any
 
-from ledgerbench_adapter.english.currencies import currency_codes, find_currencies
+from ledgerbench_adapter.english.currencies import CURRENCY_CODES, find_currencies
 from ledgerbench_adapter.english.nouns import noun_of
 from ledgerbench_adapter.errors import QueryError
 from ledgerbench_adapter.project.model import Project
+from ledgerbench_adapter.project.roles import is_identifier
 from ledgerbench_adapter.sql.effects import Measure, analyse_effects
-from ledgerbench_adapter.sql.effects.filters import (
-    OTHER,
-    column_of,
-    is_identifier,
-    is_numeric,
-    is_temporal,
-    name_of,
-    show_value,
-)
+from ledgerbench_adapter.sql.effects.filters import OTHER, column_of, name_of, show_value
 from ledgerbench_adapter.sql.effects.terms import ColumnKey, Term
 from ledgerbench_adapter.sql.grain import check_grain
 from ledgerbench_adapter.sql.parse import RECENT_QUERIES, parse_query
@@ -50,7 +43,7 @@ class Facts:
     @cached_property
     def filtered(self) -> frozenset[ColumnKey]:
         """The tested columns other than dates."""
-        return frozenset(e for e in self.compared if not is_temporal(column_of(self.project, e)))
+        return frozenset(e for e in self.compared if not column_of(self.project, e).is_temporal)
 
     @cached_property
     def measured(self) -> frozenset[ColumnKey]:
@@ -105,18 +98,18 @@ class Facts:
 
     def currency_of(self, measure: Measure) -> str | None:
         """A code, `MIXED`, or None where it is not known, as after a conversion."""
-        keys = [key for key in measure.columns if is_numeric(column_of(self.project, key))]
+        keys = [key for key in measure.columns if column_of(self.project, key).is_numeric]
         relation = self.project.relations.get(keys[0][0]) if len(keys) == 1 else None
         if relation is None:
             return None
         column = column_of(self.project, keys[0])
-        if suffixes := currency_codes().intersection(column.name.split("_")[1:]):
+        if suffixes := CURRENCY_CODES.intersection(column.name.split("_")[1:]):
             return min(suffixes).upper()
         if len(described := {code for _, code in find_currencies(column.description)}) == 1:
             return described.pop()
         named = (each.name for each in relation.columns if _CURRENCY.search(each.name))
         if not (name := column.currency_column or next(named, None)):
-            has_a_twin = any(relation.column(f"{column.name}_{e}") for e in currency_codes())
+            has_a_twin = any(relation.column(f"{column.name}_{e}") for e in CURRENCY_CODES)
             return MIXED if has_a_twin else None
         key = relation.id, name
         if key in self.effects.groups:

@@ -8,7 +8,7 @@ from typing import Any, Literal
 
 from babel import Locale
 
-from ledgerbench_adapter.english.currencies import currency_codes
+from ledgerbench_adapter.english.currencies import CURRENCY_CODES
 from ledgerbench_adapter.english.nouns import humanise, is_participle, noun_of, plural
 from ledgerbench_adapter.english.sentences import NEGATOR, sentences
 from ledgerbench_adapter.english.synonyms import is_listed, spelt_synonyms
@@ -21,13 +21,8 @@ from ledgerbench_adapter.english.words import (
 )
 from ledgerbench_adapter.grading.faithfulness.claims import RowSet
 from ledgerbench_adapter.project.model import Column, Project, Relation
-from ledgerbench_adapter.sql.effects.filters import (
-    column_of,
-    is_flag,
-    is_identifier,
-    is_numeric,
-    is_temporal,
-)
+from ledgerbench_adapter.project.roles import TIME_WORDS, is_identifier
+from ledgerbench_adapter.sql.effects.filters import column_of
 from ledgerbench_adapter.sql.effects.terms import ColumnKey
 
 Kind = Literal["rows", "category", "date", "amount", "table"]
@@ -36,7 +31,7 @@ UNSAID = frozenset({"a", "an", "the", "their", "its", "his", "her", "our"})
 """Words that may stand inside a name: "changed their mind" is `changed_mind`."""
 
 _FLAG_PARTS = root_set("is has was can flag flg ind indicator yn")
-_DATE_PARTS = root_set("at on date dt ts time timestamp datetime dttm day utc local")
+_DATE_PARTS = root_set(" ".join((*TIME_WORDS, "local")))
 _LABEL_PARTS = root_set("code cd name nm desc label")
 _AMOUNT_PARTS = root_set("amount amt value")
 _UNITS = root_set("cents pence minor local in")
@@ -146,7 +141,7 @@ class Vocabulary:
 
     def dates_of(self, relation: str) -> frozenset[ColumnKey]:
         columns = self.project.relations[relation].columns
-        return frozenset((relation, each.name) for each in columns if is_temporal(each))
+        return frozenset((relation, each.name) for each in columns if each.is_temporal)
 
     def _abbreviated(self, words: Sequence[str]) -> list[Thing]:
         """What the words name in short: a code, or a column such as `dlv_dt`."""
@@ -204,11 +199,11 @@ def _with_neighbours(project: Project, read: frozenset[str]) -> list[Relation]:
 
 
 def _itself(key: ColumnKey, column: Column) -> Thing:
-    if is_flag(column):
+    if column.is_flag:
         return Thing("rows", key, RowSet(key, frozenset({True})))
-    if is_temporal(column):
+    if column.is_temporal:
         return Thing("date", key)
-    is_amount = is_numeric(column) and not is_identifier(column.name) and not column.accepted_values
+    is_amount = column.is_numeric and not is_identifier(column.name) and not column.accepted_values
     return Thing("amount" if is_amount else "category", key)
 
 
@@ -255,7 +250,7 @@ def _column_names(
     thing: Thing, column: Column, common: frozenset[str]
 ) -> Iterator[tuple[Phrase, Thing]]:
     affixes = {"rows": _FLAG_PARTS, "date": _DATE_PARTS, "amount": _UNITS}.get(thing.kind)
-    unsaid = (affixes or _LABEL_PARTS) | (currency_codes() if thing.kind == "amount" else set())
+    unsaid = (affixes or _LABEL_PARTS) | (CURRENCY_CODES if thing.kind == "amount" else set())
     parts = [each for each in _tokens(humanise(column.name)) if not {each, root(each)} & unsaid]
     words = [_spelt_out(each, column.description) for each in parts]
     if thing.kind == "category" and is_identifier(column.name):
@@ -341,9 +336,9 @@ def _compared_names(
     key: ColumnKey, column: Column, values: Sequence[Any]
 ) -> Iterator[tuple[Phrase, Thing]]:
     """Values that the project does not list, and "deleted" where `deleted_at` is tested."""
-    if is_flag(column):
+    if column.is_flag:
         return
-    if is_temporal(column):
+    if column.is_temporal:
         event = [each for each in _tokens(column.name) if root(each) not in _DATE_PARTS]
         if None in values:
             happened = Thing("rows", key, RowSet(key, frozenset({None}), True), exact=False)

@@ -8,6 +8,7 @@ from functools import lru_cache
 
 from dateutil.relativedelta import relativedelta
 
+from ledgerbench_adapter.project.roles import WITH_TIME_OF_DAY
 from ledgerbench_adapter.sql.effects.evaluate import (
     COMPARISONS,
     TODAY,
@@ -131,7 +132,7 @@ def _through_joins(
 
 def _solve(field: Field, tests: list[Term], filters: Filters) -> Bounds | None:
     tests = [each for each in tests if field in each.fields]
-    has_time = "time" in column_of(filters.project, field.key).data_type.lower()
+    has_time = column_of(filters.project, field.key).family in WITH_TIME_OF_DAY
     picked = any(pick.field == field for pick in filters.picks)
     found = _days_open(tuple(map(signature, tests)), field, has_time, picked)
     return found and replace(found, tests=tuple(tests))

@@ -11,6 +11,7 @@ from typing import Any
 
 from dateutil.relativedelta import relativedelta
 
+from ledgerbench_adapter.project.roles import TRUTHS
 from ledgerbench_adapter.sql.effects.terms import Field, Term
 
 UNKNOWN: Any = type("Unknown", (), {})()
@@ -27,8 +28,6 @@ COMPARISONS: dict[str, Callable[[Any, Any], bool]] = {
 }
 _MOMENT = re.compile(r"(\d{4})[-/](\d\d?)(?:[-/](\d\d?)(?:[ T](\d\d):(\d\d)(?::(\d\d))?.*)?)?")
 _DATE_KEY = re.compile(r"(19\d\d|20\d\d)(0[1-9]|1[0-2])([0-3]\d)")
-_TRUTHS = dict.fromkeys(("true", "t", "y", "yes", "1"), True)
-_TRUTHS |= dict.fromkeys(("false", "f", "n", "no", "0"), False)
 _MONTHS_IN = {"month": 1, "quarter": 3, "year": 12}
 _NOW = ("currentdate", "currenttimestamp", "now", "today", "getdate")
 
@@ -138,7 +137,7 @@ _FORMS = {
 def truth(value: Any) -> Any:
     if value is None or value is UNKNOWN:
         return value
-    return _TRUTHS.get(value.lower(), UNKNOWN) if isinstance(value, str) else bool(value)
+    return TRUTHS.get(value.lower(), UNKNOWN) if isinstance(value, str) else bool(value)
 
 
 def as_moment(value: Any) -> datetime | None:

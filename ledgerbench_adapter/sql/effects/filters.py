@@ -13,9 +13,7 @@ from ledgerbench_adapter.sql.effects.translate import is_link
 
 OTHER = "\0"
 """Any text that neither the project nor the query names."""
-_FLAG_PREFIXES = ("is_", "has_", "was_", "can_", "flag_")
 _PICKING = {("max", "eq"), ("max", "gte"), ("min", "eq"), ("min", "lte")}
-_FLAG_SUFFIXES = ("_flag", "_flg", "_ind", "_yn")
 
 
 @dataclass(frozen=True)
@@ -98,14 +96,12 @@ class Filters:
         """Values that between them take every path through the conditions, NULL aside."""
         column = column_of(self.project, key)
         constants = self.constants(key)
-        if not key[1] or is_flag(column) or any(isinstance(each, bool) for each in constants):
+        if not key[1] or column.is_flag or any(isinstance(each, bool) for each in constants):
             return [True, False]
         if column.accepted_values:
             return list(column.accepted_values)
         if numbers := [each for each in constants if isinstance(each, Decimal)]:
-            is_whole = "int" in column.data_type.lower() and all(
-                n == n.to_integral() for n in numbers
-            )
+            is_whole = column.family == "integer" and all(n == n.to_integral() for n in numbers)
             return around(numbers, Decimal(1)) if is_whole else around(numbers)
         texts = [each.strip("%") for each in constants if isinstance(each, str)]
         return [*texts, OTHER]
@@ -116,7 +112,7 @@ class Filters:
 
     def is_date(self, key: ColumnKey) -> bool:
         column = column_of(self.project, key)
-        return is_temporal(column) or any(map(as_moment, self.constants(key)))
+        return column.is_temporal or any(map(as_moment, self.constants(key)))
 
     @cached_property
     def picks(self) -> list[Pick]:
@@ -153,30 +149,6 @@ def show_value(value: Any) -> str:
     if value == OTHER:
         return "of any other value"
     return f"'{value[:60]}'" if isinstance(value, str) else str(value)
-
-
-def is_flag(column: Column) -> bool:
-    if column.data_type.lower().startswith("bool"):
-        return True
-    named = column.name.startswith(_FLAG_PREFIXES) or column.name.endswith(_FLAG_SUFFIXES)
-    is_yes_or_no = {each.lower() for each in column.accepted_values} in ({"y", "n"}, {"yes", "no"})
-    listed = (truth(each) for each in column.accepted_values)
-    return is_yes_or_no or (named and all(isinstance(each, bool) for each in listed))
-
-
-def is_identifier(name: str) -> bool:
-    return name.rsplit("_", 1)[-1] in ("id", "key", "sk", "pk", "fk", "uuid")
-
-
-def is_temporal(column: Column) -> bool:
-    if column.data_type:
-        return column.data_type.lower().startswith(("date", "timestamp"))
-    return column.name.endswith(("_at", "_date", "_on", "_ts")) or column.name == "date"
-
-
-def is_numeric(column: Column) -> bool:
-    kinds = ("int", "dec", "num", "float", "double", "real", "money")
-    return any(kind in column.data_type.lower() for kind in kinds)
 
 
 def around(numbers: Iterable[Decimal], step: Decimal = Decimal("0.001")) -> list[Decimal]:

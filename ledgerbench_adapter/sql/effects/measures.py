@@ -9,6 +9,7 @@ from sqlglot import exp
 
 from ledgerbench_adapter.errors import QueryError
 from ledgerbench_adapter.project.model import Project
+from ledgerbench_adapter.project.roles import is_identifier
 from ledgerbench_adapter.sql.effects.bounds import Bounds, find_bounds
 from ledgerbench_adapter.sql.effects.constants import (
     Typed,
@@ -16,7 +17,7 @@ from ledgerbench_adapter.sql.effects.constants import (
     takes_from_rows,
     typed_numbers,
 )
-from ledgerbench_adapter.sql.effects.filters import Filters, is_identifier, name_of
+from ledgerbench_adapter.sql.effects.filters import Filters, name_of
 from ledgerbench_adapter.sql.effects.rows import RowDeriver
 from ledgerbench_adapter.sql.effects.terms import (
     NULL,

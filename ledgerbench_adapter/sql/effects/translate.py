@@ -9,6 +9,7 @@ from typing import Any
 
 from sqlglot import exp
 
+from ledgerbench_adapter.project.roles import is_identifier
 from ledgerbench_adapter.sql.effects.terms import (
     FLIPPED,
     NULL,
@@ -235,7 +236,7 @@ def _looks_up_a_key(node: exp.Expr) -> bool:
     if not isinstance(query, exp.Select) or query.args.get("limit") or len(query.selects) != 1:
         return False
     output = query.selects[0].unalias()
-    return isinstance(output, exp.Column) and output.name.split("_")[-1] in ("id", "key")
+    return isinstance(output, exp.Column) and is_identifier(output.name)
 
 
 def _member(term: Term) -> Term:

@@ -7,6 +7,7 @@ from sqlglot import exp
 from sqlglot.errors import SqlglotError
 
 from ledgerbench_adapter.project.model import BEHIND_SURROGATE, Key, Project, Relation
+from ledgerbench_adapter.project.roles import TEMPORAL
 from ledgerbench_adapter.sql.grain.conditions import require
 from ledgerbench_adapter.sql.grain.facts import Fact, imply
 from ledgerbench_adapter.sql.grain.scope import Analysis, Scope
@@ -29,10 +30,10 @@ def read_stored(relation: Relation, analysis: Analysis) -> Table:
 
     def read(name: str) -> Value:
         variable, column = determined_by(row), relation.column(name)
-        data_type = column.data_type.lower() if column else ""
-        variable.temporal = data_type.startswith(("date", "time"))
-        variable.grain = "day" if data_type == "date" else None
-        variable.boolean = data_type.startswith("bool")
+        family = column.family if column else "other"
+        variable.temporal = family in TEMPORAL
+        variable.grain = "day" if family == "date" else None
+        variable.boolean = family == "boolean"
         variable.accepted = column.accepted_values if column else ()
         variable.identifying = name in identifying
         variable.filled.known = name in filled or bool(column and column.not_null)

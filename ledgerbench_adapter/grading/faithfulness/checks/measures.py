@@ -14,6 +14,7 @@ from ledgerbench_adapter.grading.faithfulness.claims import (
     Uses,
 )
 from ledgerbench_adapter.grading.faithfulness.facts import MIXED, Facts
+from ledgerbench_adapter.project.roles import WITH_TIME_OF_DAY
 from ledgerbench_adapter.sql.effects import Measure
 from ledgerbench_adapter.sql.effects.filters import (
     column_of,
@@ -155,7 +156,7 @@ def _converts_zone(_: str, facts: Facts) -> tuple[bool | None, str]:
     bounds = [each for measure in facts.measures for each in measure.bounds]
     if facts.effects.zone or any(each.zone or each.shifted for each in bounds):
         return True, "the SQL converts the time zone"
-    has_times = any("time" in column_of(facts.project, e.column).data_type.lower() for e in bounds)
+    has_times = any(column_of(facts.project, e.column).family in WITH_TIME_OF_DAY for e in bounds)
     return False if has_times else None, "the SQL converts no time zone"
 
 

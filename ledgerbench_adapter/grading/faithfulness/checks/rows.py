@@ -22,18 +22,11 @@ from ledgerbench_adapter.grading.faithfulness.claims import (
     Unfiltered,
 )
 from ledgerbench_adapter.grading.faithfulness.facts import Facts
+from ledgerbench_adapter.project.roles import is_identifier
 from ledgerbench_adapter.sql.effects import Measure, terms
 from ledgerbench_adapter.sql.effects.bounds import find_bounds
 from ledgerbench_adapter.sql.effects.evaluate import COMPARISONS
-from ledgerbench_adapter.sql.effects.filters import (
-    OTHER,
-    Filters,
-    column_of,
-    is_flag,
-    is_identifier,
-    is_temporal,
-    show_value,
-)
+from ledgerbench_adapter.sql.effects.filters import OTHER, Filters, column_of, show_value
 from ledgerbench_adapter.sql.effects.terms import ColumnKey, Field, Term
 from ledgerbench_adapter.sql.effects.translate import Translator
 
@@ -74,7 +67,7 @@ def check_unfiltered(claim: Unfiltered, facts: Facts) -> Outcome:
     if claim.columns:
         return best(map(test, sorted(claim.columns)))
     columns = ((key, column_of(facts.project, key)) for key in facts.compared)
-    keys = [key for key, each in columns if is_flag(each) or each.accepted_values]
+    keys = [key for key, each in columns if each.is_flag or each.accepted_values]
     found = [test(key) for key in keys if key not in claim.besides]
     against = next((each for each in found if each.holds is False), None)
     return against or Outcome(True, "filter", "the SQL has no other filter")
@@ -124,11 +117,11 @@ def _row_set(stance: Stance, rows: RowSet, facts: Facts) -> Outcome:
 def _values(key: ColumnKey, facts: Facts, named: Iterable[Any]) -> list[Any]:
     """Values that between them stand for all the rows. NULL is one only where it is named."""
     column = column_of(facts.project, key)
-    if is_flag(column):
+    if column.is_flag:
         return [True, False]
     compared = [each for each in facts.compared.get(key, ()) if isinstance(each, str)]
     listed = column.accepted_values or (*(each.strip("%") for each in compared), OTHER)
-    return list(dict.fromkeys([*([OTHER] if is_temporal(column) else listed), *named]))
+    return list(dict.fromkeys([*([OTHER] if column.is_temporal else listed), *named]))
 
 
 def _admission(
@@ -173,7 +166,7 @@ def _unless_implied(outcome: Outcome, rows: RowSet, facts: Facts) -> Outcome:
     for other in facts.compared:
         column = column_of(project, other)
         is_alike = said and said <= set(roots(column.name)) and not is_identifier(column.name)
-        if is_alike and (is_temporal(column) or is_flag(column)):
+        if is_alike and (column.is_temporal or column.is_flag):
             reason = f"the SQL tests {facts.name(other)}, which stands for {facts.name(key)}"
             return replace(outcome, holds=None, reason=reason)
     own = frozenset().union(*(each.own_relations for each in facts.measures))
@@ -185,7 +178,7 @@ def _unless_implied(outcome: Outcome, rows: RowSet, facts: Facts) -> Outcome:
     may_be_unset = any(
         each[0] != key[0] or not _is_always_set(each, facts)
         for each in (*facts.compared, *((relation, "") for relation in own))
-        if not each[1] or is_temporal(column_of(project, each))
+        if not each[1] or column_of(project, each).is_temporal
     )
     return replace(outcome, doubtful=is_a_stage and may_be_unset)
 
@@ -193,7 +186,7 @@ def _unless_implied(outcome: Outcome, rows: RowSet, facts: Facts) -> Outcome:
 def _is_always_set(key: ColumnKey, facts: Facts) -> bool:
     """A table's first date is taken to be the one that every row has."""
     relation = facts.project.relations.get(key[0])
-    dates = [each for each in relation.columns if is_temporal(each)] if relation else []
+    dates = [each for each in relation.columns if each.is_temporal] if relation else []
     column = column_of(facts.project, key)
     return (
         not key[1]

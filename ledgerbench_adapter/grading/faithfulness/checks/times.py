@@ -6,7 +6,7 @@ from dataclasses import replace
 from datetime import date
 from typing import Any
 
-from ledgerbench_adapter.english.spans import DAY, Calendar, Period
+from ledgerbench_adapter.english.spans import DAY, Period
 from ledgerbench_adapter.english.words import GENERAL_WORDS, root_set, roots
 from ledgerbench_adapter.grading.faithfulness.checks.outcome import Outcome, best, of_measures
 from ledgerbench_adapter.grading.faithfulness.claims import (
@@ -14,13 +14,10 @@ from ledgerbench_adapter.grading.faithfulness.claims import (
     Uses,
 )
 from ledgerbench_adapter.grading.faithfulness.facts import Facts
+from ledgerbench_adapter.project.roles import is_identifier
 from ledgerbench_adapter.sql.effects import Measure
 from ledgerbench_adapter.sql.effects.bounds import Bounds
-from ledgerbench_adapter.sql.effects.filters import (
-    column_of,
-    is_identifier,
-    is_temporal,
-)
+from ledgerbench_adapter.sql.effects.filters import column_of
 from ledgerbench_adapter.sql.effects.terms import ColumnKey
 
 _YEAR = re.compile(r"(?:19|20)\d\d")
@@ -50,7 +47,7 @@ def check_quoted_dates(stated: Sequence[Bounds], facts: Facts) -> Outcome:
 
 def check_dated_by(claim: Uses, facts: Facts) -> Outcome:
     named = {event_of(name) for _, name in claim.columns}
-    grouped = [key for key in facts.effects.groups if is_temporal(column_of(facts.project, key))]
+    grouped = [key for key in facts.effects.groups if column_of(facts.project, key).is_temporal]
 
     def test(measure: Measure) -> Outcome:
         picked = [each.field.key for each in measure.filters.picks]
@@ -77,7 +74,7 @@ def event_of(name: str) -> frozenset[str]:
 def _of_bounds(facts: Facts, fits: Callable[[Bounds, Measure], bool]) -> Outcome:
     # A period may be set through a fiscal year, a month's name or a date kept as text.
     other_times = any(
-        _looks_like_a_time(key, values) and not is_temporal(column_of(facts.project, key))
+        _looks_like_a_time(key, values) and not column_of(facts.project, key).is_temporal
         for key, values in facts.compared.items()
     )
 
@@ -110,8 +107,7 @@ def _looks_like_a_time(key: ColumnKey, values: Sequence[Any]) -> bool:
 
 def _fits(period: Period, bounds: Bounds, measure: Measure, facts: Facts) -> bool:
     first, last = bounds.first, bounds.last
-    conventions = facts.project.conventions
-    calendar = Calendar(conventions.fiscal_year_start_month, conventions.fiscal_year_named_by)
+    calendar = facts.project.conventions.calendar
     years = {day.year + step for day in (first, last) if day for step in (-1, 0, 1)}
     readings = [each for year in sorted(years) for each in period.readings(year, calendar)]
     if period.kind == "split_year" and period.first:
