@@ -14,9 +14,9 @@ if TYPE_CHECKING:
     from ledgerbench_adapter.api.grading import grade
     from ledgerbench_adapter.api.publishing import publish
     from ledgerbench_adapter.api.result import Run
-    from ledgerbench_adapter.api.settings import Settings
     from ledgerbench_adapter.api.stored import load_run, regrade
     from ledgerbench_adapter.api.suites import generate
+    from ledgerbench_adapter.settings import Settings
 
 __all__ = [
     "InputError",
@@ -36,7 +36,7 @@ __all__ = [
 # Imported on first use, so that `--help` does not pay for them.
 _HOMES = {
     "Run": "api.result",
-    "Settings": "api.settings",
+    "Settings": "settings",
     "compare": "api.comparing",
     "generate": "api.suites",
     "grade": "api.grading",

@@ -7,8 +7,9 @@ from typing import TYPE_CHECKING
 from ledgerbench_adapter.errors import InputError
 from ledgerbench_adapter.project.artifacts import Artifacts, read_artifacts
 from ledgerbench_adapter.project.model import Project
-from ledgerbench_adapter.project.options import DbtOptions, find_project_dir
+from ledgerbench_adapter.project.options import find_project_dir
 from ledgerbench_adapter.project.read import Reading, read_project
+from ledgerbench_adapter.settings import Settings
 from ledgerbench_adapter.warehouse.base import Warehouse
 from ledgerbench_adapter.warehouse.key_checks import KeyChecker
 from ledgerbench_adapter.warehouse.profile import Target, connect, resolve_target
@@ -16,7 +17,7 @@ from ledgerbench_adapter.warehouse.profile import Target, connect, resolve_targe
 if TYPE_CHECKING:
     from ledgerbench_adapter.gold import GoldSource
 
-__all__ = ["DbtOptions", "Workspace", "open_target", "open_workspace"]
+__all__ = ["Workspace", "open_target", "open_workspace"]
 
 
 @dataclass
@@ -50,7 +51,7 @@ class Workspace:
         self.close()
 
 
-def open_workspace(options: DbtOptions) -> Workspace:
+def open_workspace(options: Settings) -> Workspace:
     return open_target(resolve_target(options, find_project_dir(options)))
 
 

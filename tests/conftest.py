@@ -3,7 +3,8 @@ import os
 import pytest
 from hypothesis import settings
 
-from ledgerbench_adapter.workspace import DbtOptions, open_workspace
+from ledgerbench_adapter.settings import Settings
+from ledgerbench_adapter.workspace import open_workspace
 from tests.dbt_projects import QUIET, built_company, built_project
 
 SERVICES = ("postgres", "spark", "airflow")
@@ -15,13 +16,13 @@ settings.load_profile("seeded")
 @pytest.fixture(scope="session")
 def bikeshare():
     """An ordinary outside project, with no declaration of ours."""
-    with open_workspace(DbtOptions(project_dir=built_project("bikeshare"))) as workspace:
+    with open_workspace(Settings(project_dir=built_project("bikeshare"))) as workspace:
         yield workspace
 
 
 @pytest.fixture(scope="session")
 def company():
-    with open_workspace(DbtOptions(project_dir=built_company())) as workspace:
+    with open_workspace(Settings(project_dir=built_company())) as workspace:
         yield workspace
 
 

@@ -14,8 +14,8 @@ from benchmarks.speed.support.large_tables import LINES, TABLES_PER_LINE
 from benchmarks.speed.support.meters import Cost, in_fresh_process, metered
 from ledgerbench_adapter.cli import main
 from ledgerbench_adapter.project.artifacts import read_artifacts
-from ledgerbench_adapter.project.options import DbtOptions
 from ledgerbench_adapter.project.read import read_project
+from ledgerbench_adapter.settings import Settings
 from ledgerbench_adapter.warehouse.profile import connect, resolve_target
 
 _QUESTIONS = 300
@@ -72,7 +72,7 @@ def _load(folder: Path) -> float:
 
 def _read(folder: Path) -> float:
     """From the artifacts on disk to a `Project`, with the query for the tables' real columns."""
-    target = resolve_target(DbtOptions(project_dir=folder), folder)
+    target = resolve_target(Settings(project_dir=folder), folder)
     with closing(connect(target)) as warehouse, metered() as cost:
         artifacts = read_artifacts(target.artifacts_dir)
         reading = read_project(artifacts, warehouse.columns, warehouse.dialect, "main", "large")

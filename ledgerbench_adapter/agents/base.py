@@ -97,7 +97,7 @@ class Agent(ABC):
     secrets: tuple[str, ...] = ()
     """Texts that must reach no trace, report or log."""
     options_used: tuple[str, ...] = ()
-    """The fields of `AgentOptions` that it acts on."""
+    """The fields of `ServiceSettings` that it acts on."""
     reads_books: bool = True
     """False spares the work of cutting an excerpt for each question."""
 

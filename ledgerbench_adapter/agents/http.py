@@ -14,7 +14,6 @@ from ledgerbench_adapter.agents.addresses import is_web_address, split_secrets
 from ledgerbench_adapter.agents.base import Agent, AgentFault, TransportFault, Turn
 from ledgerbench_adapter.agents.certificates import check_certificate_file
 from ledgerbench_adapter.agents.headers import expand_headers
-from ledgerbench_adapter.agents.options import AgentOptions
 from ledgerbench_adapter.agents.replies import oversized
 from ledgerbench_adapter.agents.request_map import check_request_map, map_request
 from ledgerbench_adapter.agents.response_map import check_response_map, map_response
@@ -22,12 +21,13 @@ from ledgerbench_adapter.agents.transport import CONNECT_SECONDS, status_fault, 
 from ledgerbench_adapter.agents.waiting import finish_in_time
 from ledgerbench_adapter.errors import InputError
 from ledgerbench_adapter.formats.wire import Request, Response
+from ledgerbench_adapter.settings import Settings
 
 
 class HttpAgent(Agent):
     options_used = ("headers", "request_map", "response_map")
 
-    def __init__(self, url: str, options: AgentOptions) -> None:
+    def __init__(self, url: str, options: Settings) -> None:
         self._url = _parse(url)
         self._options = options
         check_request_map(options.request_map)
@@ -113,7 +113,7 @@ def _parse(url: str) -> httpx.URL:
     )
 
 
-def _describe(url: httpx.URL, options: AgentOptions) -> dict[str, str]:
+def _describe(url: httpx.URL, options: Settings) -> dict[str, str]:
     maps = {"request_map": options.request_map, "response_map": options.response_map}
     names = {"headers": options.headers.keys(), "query": url.params.keys()}
     return {

@@ -12,16 +12,17 @@ from typing import TYPE_CHECKING, Any
 from ledgerbench_adapter.agents.addresses import is_web_address, split_secrets
 from ledgerbench_adapter.agents.base import Agent, AgentFault, Cancelled, Turn
 from ledgerbench_adapter.agents.certificates import check_certificate_file
+from ledgerbench_adapter.agents.environment import INHERITED, Environment
 from ledgerbench_adapter.agents.extras import import_extra
 from ledgerbench_adapter.agents.headers import expand_headers
 from ledgerbench_adapter.agents.mcp_client.tools import arguments_for, choose_tool, reply_text
-from ledgerbench_adapter.agents.options import AgentOptions
 from ledgerbench_adapter.agents.processes import split_command
 from ledgerbench_adapter.agents.request_map import check_request_map
 from ledgerbench_adapter.agents.response_map import check_response_map, map_response
 from ledgerbench_adapter.agents.transport import with_retries
 from ledgerbench_adapter.errors import InputError
 from ledgerbench_adapter.formats.wire import Request, Response
+from ledgerbench_adapter.settings import Settings
 
 if TYPE_CHECKING:
     from mcp.types import CallToolResult
@@ -35,7 +36,10 @@ _ERROR_SHOWN = 300
 class McpAgent(Agent):
     options_used: tuple[str, ...] = ("parameters", "request_map", "response_map", "mcp_tool")
 
-    def __init__(self, command_or_url: str, options: AgentOptions) -> None:
+    def __init__(
+        self, command_or_url: str, options: Settings, environment: Environment = INHERITED
+    ) -> None:
+        self._environment = environment
         check_request_map(options.request_map)
         check_response_map(options.response_map)
         self._target = command_or_url
@@ -64,7 +68,7 @@ class McpAgent(Agent):
         result = with_retries(lambda: self._call(request, turn), turn)
         text = reply_text(result, self._options.response_map)
         if result.is_error:
-            hint = self._options.environment.hint(text) if self._command else ""
+            hint = self._environment.hint(text) if self._command else ""
             raise AgentFault(f"the tool failed: {text[:_ERROR_SHOWN]}{hint}", text[:10_000])
         return map_response(text, self._options.response_map)
 
@@ -117,13 +121,11 @@ class McpAgent(Agent):
         from ledgerbench_adapter.agents.mcp_client.process_link import ProcessLink
 
         if self._command:
-            return ProcessLink(
-                self._command, self._options.environment, lambda: self._has_connected
-            )
+            return ProcessLink(self._command, self._environment, lambda: self._has_connected)
         return HttpLink(self._target, self._headers)
 
 
-def _profile(options: AgentOptions) -> dict[str, str]:
+def _profile(options: Settings) -> dict[str, str]:
     choices: dict[str, Any] = {
         "mcp_tool": options.mcp_tool,
         "request_map": options.request_map,

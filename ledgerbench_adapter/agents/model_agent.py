@@ -12,10 +12,10 @@ from ledgerbench_adapter.agents.model_prompt import (
     system_prompt,
     tool_result,
 )
-from ledgerbench_adapter.agents.options import AgentOptions
 from ledgerbench_adapter.agents.replies import read_reply
 from ledgerbench_adapter.formats.trace import Execution
 from ledgerbench_adapter.formats.wire import Request, Response, storable
+from ledgerbench_adapter.settings import Settings
 
 _MALFORMED_CALL = f'malformed tool call: the only tool is {SQL_TOOL.name}, with {{"sql": "..."}}'
 
@@ -24,7 +24,7 @@ class ModelAgent(Agent):
     prompt_version = PROMPT_VERSION
     options_used = ("base_url", "parameters")
 
-    def __init__(self, spec: str, options: AgentOptions) -> None:
+    def __init__(self, spec: str, options: Settings) -> None:
         self._chat = open_model(spec, options.base_url, options.parameters)
         self.name = spec
         self.model = self._chat.name

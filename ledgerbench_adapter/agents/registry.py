@@ -6,10 +6,11 @@ from pathlib import Path
 
 from ledgerbench_adapter.agents.base import Agent
 from ledgerbench_adapter.agents.builtin import NaiveAgent, OracleAgent, RecordedAgent
-from ledgerbench_adapter.agents.options import AgentOptions
+from ledgerbench_adapter.agents.environment import INHERITED, Environment
 from ledgerbench_adapter.english.phrasing import listed
 from ledgerbench_adapter.errors import InputError, did_you_mean
 from ledgerbench_adapter.formats.suite import Item
+from ledgerbench_adapter.settings import ServiceSettings, Settings, flag_name
 from ledgerbench_adapter.workspace import Workspace
 
 _log = logging.getLogger("ledgerbench_adapter")
@@ -44,20 +45,29 @@ def resolve_agent(spec: str) -> str:
 
 
 def make_agent(
-    spec: str, options: AgentOptions, workspace: Workspace, items: Mapping[str, Item]
+    spec: str,
+    options: Settings,
+    workspace: Workspace,
+    items: Mapping[str, Item],
+    environment: Environment = INHERITED,
 ) -> Agent:
-    agent = _agent_of(resolve_agent(spec), options, workspace, items)
+    agent = _agent_of(resolve_agent(spec), options, workspace, items, environment)
     warn_of_unused_options(agent, options)
     return agent
 
 
-def warn_of_unused_options(agent: Agent, options: AgentOptions) -> None:
-    if ignored := options.flags_beyond(agent.options_used):
+def warn_of_unused_options(agent: Agent, options: Settings) -> None:
+    unused = (name for name in ServiceSettings.model_fields if name not in agent.options_used)
+    if ignored := [flag_name(name) for name in unused if getattr(options, name)]:
         _log.warning("Warning: this kind of agent does not use %s.", listed(ignored, "or"))
 
 
 def _agent_of(
-    spec: str, options: AgentOptions, workspace: Workspace, items: Mapping[str, Item]
+    spec: str,
+    options: Settings,
+    workspace: Workspace,
+    items: Mapping[str, Item],
+    environment: Environment = INHERITED,
 ) -> Agent:
     scheme, _, rest = spec.partition(":")
     match scheme:
@@ -70,15 +80,15 @@ def _agent_of(
         case "cmd":
             from ledgerbench_adapter.agents.command import CommandAgent
 
-            return CommandAgent(rest, options.environment)
+            return CommandAgent(rest, environment)
         case "python":
             from ledgerbench_adapter.agents.python import PythonAgent
 
-            return PythonAgent(rest, options.environment)
+            return PythonAgent(rest, environment)
         case "mcp":
             from ledgerbench_adapter.agents.mcp import McpAgent
 
-            return McpAgent(rest, options)
+            return McpAgent(rest, options, environment)
         case "http" | "https":
             from ledgerbench_adapter.agents.http import HttpAgent
 

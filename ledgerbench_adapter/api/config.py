@@ -3,10 +3,10 @@
 from pathlib import Path
 from typing import Any
 
-from ledgerbench_adapter.api.settings import Settings
 from ledgerbench_adapter.formats.base import validate
 from ledgerbench_adapter.formats.files import YamlFile
-from ledgerbench_adapter.project.options import DbtOptions, find_project_dir
+from ledgerbench_adapter.project.options import find_project_dir
+from ledgerbench_adapter.settings import Settings
 
 CONFIG_NAME = "ledgerbench.yml"
 _PATHS = ("project_dir", "profiles_dir", "suite", "questions", "out", "baseline")
@@ -24,7 +24,10 @@ def load_settings(config: Path | str | None = None, **overrides: Any) -> Setting
 
 
 def default_config(project_dir: Path | str | None) -> Path:
-    return find_project_dir(DbtOptions(project_dir=project_dir), required=False) / CONFIG_NAME
+    return (
+        find_project_dir(Settings.model_validate({"project_dir": project_dir}), required=False)
+        / CONFIG_NAME
+    )
 
 
 def _read(path: Path) -> dict[str, Any]:

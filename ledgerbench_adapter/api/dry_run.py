@@ -7,11 +7,11 @@ from typing import Literal
 from ledgerbench_adapter.api.grading import check_settings
 from ledgerbench_adapter.api.opening import open_project
 from ledgerbench_adapter.api.scope import Scope
-from ledgerbench_adapter.api.settings import Settings
 from ledgerbench_adapter.api.suites import NOTHING_SELECTED, load_suite
 from ledgerbench_adapter.errors import InputError
 from ledgerbench_adapter.formats.files import Suite
 from ledgerbench_adapter.project.model import Relation
+from ledgerbench_adapter.settings import Settings
 from ledgerbench_adapter.suite.generate import MOST_ATTEMPTS, plan_suite
 from ledgerbench_adapter.suite.profile import Profiler, holds_labels
 from ledgerbench_adapter.suite.slots import Planning

@@ -8,14 +8,12 @@ from itertools import count
 from pathlib import Path
 
 from ledgerbench_adapter.agents.builtin import RecordedAgent
-from ledgerbench_adapter.agents.environment import INHERITED, Environment
-from ledgerbench_adapter.agents.options import AgentOptions
+from ledgerbench_adapter.agents.environment import Environment
 from ledgerbench_adapter.agents.registry import make_agent, resolve_agent, warn_of_unused_options
 from ledgerbench_adapter.api.known_items import KnownItems
 from ledgerbench_adapter.api.opening import RUNS_FOLDER, open_project
 from ledgerbench_adapter.api.result import Run, checked_baseline, conclude
 from ledgerbench_adapter.api.scope import check_one_source
-from ledgerbench_adapter.api.settings import Settings
 from ledgerbench_adapter.api.suites import choose_suite
 from ledgerbench_adapter.errors import InputError, UnreachableError
 from ledgerbench_adapter.formats.files import Suite, read_answers, read_suite
@@ -33,6 +31,7 @@ from ledgerbench_adapter.run.progress import Progress, silent
 from ledgerbench_adapter.run.pseudonyms import Pseudonyms
 from ledgerbench_adapter.run.record import Evidence, RunRecord
 from ledgerbench_adapter.run.scoring import score
+from ledgerbench_adapter.settings import Settings
 from ledgerbench_adapter.workspace import Workspace
 
 _log = logging.getLogger("ledgerbench_adapter")
@@ -59,7 +58,7 @@ def grade(settings: Settings, *, progress: Progress = silent) -> Run:
             _check_suite_is_spared(settings.suite, folder)
         environment = Environment(workspace.target.credential_variables() - {*settings.agent_env})
         agent = recorded or make_agent(
-            settings.agent, _agent_options(settings, environment), workspace, KnownItems(chosen)
+            settings.agent, settings, workspace, KnownItems(chosen), environment
         )
         with closing(agent):
             plan = _plan(settings, chosen.suite, baseline, environment)
@@ -180,24 +179,12 @@ def _recorded_agent(settings: Settings, suite: Suite | None) -> RecordedAgent | 
     path = Path(name).expanduser()
     if suite:
         agent = RecordedAgent(path, {item.id: item for item in suite.items})
-        warn_of_unused_options(agent, _agent_options(settings))
+        warn_of_unused_options(agent, settings)
         return agent
     # A pipe can be read only once.
     if path.is_file():
         read_answers(path, None)
     return None
-
-
-def _agent_options(settings: Settings, environment: Environment = INHERITED) -> AgentOptions:
-    return AgentOptions(
-        base_url=settings.base_url,
-        parameters=settings.parameters,
-        headers=settings.headers,
-        request_map=settings.request_map,
-        response_map=settings.response_map,
-        mcp_tool=settings.mcp_tool,
-        environment=environment,
-    )
 
 
 def _plan(settings: Settings, suite: Suite, baseline: str | None, environment: Environment) -> Plan:

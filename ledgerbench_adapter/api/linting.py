@@ -7,11 +7,11 @@ from typing import Literal
 
 from ledgerbench_adapter.api.lint_inputs import STANDARD_INPUT, Script, Scripts, real_path
 from ledgerbench_adapter.api.opening import open_project
-from ledgerbench_adapter.api.settings import Settings
 from ledgerbench_adapter.english.phrasing import capitalised
 from ledgerbench_adapter.errors import InputError, QueryError
 from ledgerbench_adapter.project.model import Project
 from ledgerbench_adapter.project.templates import TemplateError
+from ledgerbench_adapter.settings import Settings
 from ledgerbench_adapter.sql.grain import Finding, check_grain
 from ledgerbench_adapter.sql.parse import qualify_query
 from ledgerbench_adapter.sql.script import Statement, read_script

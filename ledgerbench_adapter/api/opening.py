@@ -5,11 +5,11 @@ from contextlib import closing
 from dataclasses import replace
 
 from ledgerbench_adapter.api.hiding import with_hidden
-from ledgerbench_adapter.api.settings import Settings, dbt_options
 from ledgerbench_adapter.english.phrasing import some_of
 from ledgerbench_adapter.errors import InputError
 from ledgerbench_adapter.formats.files import make_ignored_folder
 from ledgerbench_adapter.project.options import find_project_dir
+from ledgerbench_adapter.settings import Settings
 from ledgerbench_adapter.warehouse.profile import resolve_target
 from ledgerbench_adapter.workspace import Workspace, open_target, open_workspace
 
@@ -33,13 +33,13 @@ def open_project(settings: Settings) -> Workspace:
 
 
 def _open(settings: Settings) -> Workspace:
-    options, job = dbt_options(settings), settings.dbt_cloud_job
+    job = settings.dbt_cloud_job
     if job is None:
         if settings.dbt_cloud_trigger:
             raise InputError("--dbt-cloud-trigger needs the job's id as --dbt-cloud-job.")
-        return open_workspace(options)
+        return open_workspace(settings)
     # First, so that a bad profile does not cost a job's run.
-    target = resolve_target(options, find_project_dir(options, required=False))
+    target = resolve_target(settings, find_project_dir(settings, required=False))
     from ledgerbench_adapter.integrations.dbt_cloud import DbtCloud
 
     folder = target.project_dir / RUNS_FOLDER / f".dbt-cloud-job-{job}"

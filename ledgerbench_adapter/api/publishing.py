@@ -1,14 +1,13 @@
 """Publishing a stored run to the warehouse."""
 
-from dataclasses import replace
 from pathlib import Path
 
-from ledgerbench_adapter.api.settings import Settings, dbt_options
 from ledgerbench_adapter.api.stored import load_run
 from ledgerbench_adapter.errors import InputError
 from ledgerbench_adapter.integrations.history import Publication, publish_run
 from ledgerbench_adapter.integrations.history_writer import open_writer
-from ledgerbench_adapter.project.options import DbtOptions, find_project_dir
+from ledgerbench_adapter.project.options import find_project_dir
+from ledgerbench_adapter.settings import Settings
 from ledgerbench_adapter.warehouse.profile import Target, resolve_target
 
 RESULTS_TARGET = "ledgerbench_results"
@@ -22,12 +21,12 @@ def publish(
     `settings` say where the profile is. Their own `target` is for reading, and is never used.
     """
     run = load_run(folder)
-    options = replace(dbt_options(settings or Settings()), target=target or RESULTS_TARGET)
+    options = (settings or Settings()).model_copy(update={"target": target or RESULTS_TARGET})
     with open_writer(_results_target(options)) as writer:
         return publish_run(run._findings.run, run.summary, writer)
 
 
-def _results_target(options: DbtOptions) -> Target:
+def _results_target(options: Settings) -> Target:
     try:
         return resolve_target(options, find_project_dir(options, required=False))
     except InputError as error:

@@ -3,7 +3,6 @@
 from dataclasses import replace
 from pathlib import Path
 
-from ledgerbench_adapter.api.settings import Settings
 from ledgerbench_adapter.english.phrasing import some_of
 from ledgerbench_adapter.errors import InputError
 from ledgerbench_adapter.formats.files import (
@@ -14,6 +13,7 @@ from ledgerbench_adapter.formats.files import (
     read_reviews,
 )
 from ledgerbench_adapter.formats.suite import Item
+from ledgerbench_adapter.settings import Settings
 from ledgerbench_adapter.suite.catalog import Catalog, Resource
 from ledgerbench_adapter.suite.generate import SuiteOptions
 from ledgerbench_adapter.suite.reviews import Reviews

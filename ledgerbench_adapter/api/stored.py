@@ -5,12 +5,12 @@ from dataclasses import replace
 from pathlib import Path
 
 from ledgerbench_adapter.api.result import Run, checked_baseline, conclude
-from ledgerbench_adapter.api.settings import Settings
 from ledgerbench_adapter.errors import InputError
 from ledgerbench_adapter.formats.base import validate
 from ledgerbench_adapter.report.findings import Findings
 from ledgerbench_adapter.run.folder import RunFolder
 from ledgerbench_adapter.run.loading import load_record, regraded_record
+from ledgerbench_adapter.settings import Settings
 
 
 def load_run(folder: Path | str) -> Run:

@@ -7,12 +7,12 @@ from dataclasses import dataclass, replace
 
 from ledgerbench_adapter.api.opening import open_project
 from ledgerbench_adapter.api.scope import Scope
-from ledgerbench_adapter.api.settings import Settings
 from ledgerbench_adapter.english.phrasing import some_of
 from ledgerbench_adapter.errors import InputError
 from ledgerbench_adapter.formats.files import Suite, read_suite
 from ledgerbench_adapter.formats.suite import Item
 from ledgerbench_adapter.run.gold_values import evaluate_gold
+from ledgerbench_adapter.settings import Settings
 from ledgerbench_adapter.suite.coverage import Coverage, Covered, Gap, describe_coverage
 from ledgerbench_adapter.suite.generate import GeneratedSuite, generate_suite
 from ledgerbench_adapter.warehouse.key_checks import BROKEN_KEY_FIX

@@ -4,13 +4,14 @@ from typing import Any
 
 import click
 
-from ledgerbench_adapter.cli.options import project_options, settings_from, suite_options
+from ledgerbench_adapter.cli.options import config_option, options_of, settings_from
 from ledgerbench_adapter.cli.output import print_text, progress_bar
+from ledgerbench_adapter.settings import ProjectSettings, SelectionSettings, SuiteSettings
 
 
 @click.command(short_help="Test the suite itself.")
-@suite_options
-@project_options
+@options_of(SuiteSettings, SelectionSettings, ProjectSettings)
+@config_option
 def audit(**flags: Any) -> None:
     """Check that right answers pass, and that mistakes and cheating agents do not.
 

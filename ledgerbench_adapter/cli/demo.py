@@ -22,9 +22,9 @@ def demo(folder: Path, no_open: bool) -> None:
     import webbrowser
 
     from ledgerbench_adapter.api.grading import grade
-    from ledgerbench_adapter.api.settings import Settings
     from ledgerbench_adapter.demo import PROFILE, TARGET, build_company, copy_company
     from ledgerbench_adapter.report.write import REPORT_FILE
+    from ledgerbench_adapter.settings import Settings
 
     copy_company(folder)
     print_text(f"Building the company in {folder} with `dbt build`, then grading.", err=True)

@@ -6,7 +6,7 @@ from ledgerbench_adapter.cli.output import print_text
 from ledgerbench_adapter.english.phrasing import counted
 
 if TYPE_CHECKING:
-    from ledgerbench_adapter.api.settings import Settings
+    from ledgerbench_adapter.settings import Settings
 
 
 def print_dry_run(settings: "Settings", *, is_graded: bool) -> None:

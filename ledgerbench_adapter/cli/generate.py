@@ -6,21 +6,17 @@ from typing import Any
 import click
 
 from ledgerbench_adapter.cli.dry_run import print_dry_run
-from ledgerbench_adapter.cli.options import (
-    generation_options,
-    project_options,
-    selection_options,
-    settings_from,
-)
+from ledgerbench_adapter.cli.options import config_option, dry_run_option, options_of, settings_from
 from ledgerbench_adapter.cli.output import print_text, progress_bar
 from ledgerbench_adapter.english.phrasing import counted
+from ledgerbench_adapter.settings import GenerationSettings, ProjectSettings, SelectionSettings
 
 
 @click.command(short_help="Write the project's questions to a file.")
 @click.option("--out", metavar="FILE", help="The suite: .jsonl, .json, .yml, .csv, .tsv or .xlsx.")
-@selection_options
-@generation_options
-@project_options
+@options_of(SelectionSettings, GenerationSettings, ProjectSettings)
+@config_option
+@dry_run_option
 def generate(out: str | None, dry_run: bool, **flags: Any) -> None:
     """Write the project's suite, and print what it could and could not cover.
 

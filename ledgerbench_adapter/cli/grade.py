@@ -5,29 +5,15 @@ from typing import Any
 import click
 
 from ledgerbench_adapter.cli.dry_run import print_dry_run
-from ledgerbench_adapter.cli.options import (
-    generation_options,
-    project_options,
-    settings_from,
-    suite_options,
-)
+from ledgerbench_adapter.cli.options import config_option, dry_run_option, options_of, settings_from
 from ledgerbench_adapter.cli.output import print_run, progress_bar
-from ledgerbench_adapter.cli.run_options import (
-    agent_options,
-    asking_options,
-    folder_options,
-    gate_options,
-)
+from ledgerbench_adapter.settings import Settings
 
 
 @click.command(short_help="Ask an agent questions, and grade its answers.")
-@agent_options
-@suite_options
-@generation_options
-@asking_options
-@folder_options
-@gate_options
-@project_options
+@options_of(Settings)
+@config_option
+@dry_run_option
 def grade(dry_run: bool, **flags: Any) -> None:
     """Ask an agent questions, run its SQL read-only, grade it and write a report.
 

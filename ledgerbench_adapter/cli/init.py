@@ -4,9 +4,10 @@ import textwrap
 
 import click
 
-from ledgerbench_adapter.cli.grade import grade
+from ledgerbench_adapter.cli.options import help_of, option_of
 from ledgerbench_adapter.cli.output import print_text
 from ledgerbench_adapter.errors import InputError
+from ledgerbench_adapter.settings import Settings, flag_of
 
 _HEADER = """\
 # Settings for ledgerbench-dbt. Each key is a flag of `ledgerbench-dbt grade`, and a flag that is
@@ -15,7 +16,7 @@ _HEADER = """\
 
 
 @click.command(short_help="Write a commented ledgerbench.yml.")
-@click.option("--project-dir", metavar="DIR", help="As for dbt.")
+@option_of("project_dir")
 def init(project_dir: str | None) -> None:
     """Write a ledgerbench.yml that lists every setting, commented out.
 
@@ -36,15 +37,10 @@ def init(project_dir: str | None) -> None:
 def _template() -> str:
     import yaml
 
-    from ledgerbench_adapter.api.settings import Settings
-
     entries = [_HEADER]
-    for flag in grade.params:
-        if isinstance(flag, click.Option) and (field := Settings.model_fields.get(flag.name or "")):
-            example = field.examples[0] if field.examples else field.default
-            value = yaml.safe_dump([example], default_flow_style=True, width=200).strip()[1:-1]
-            about = textwrap.fill(
-                flag.help or "", 100, initial_indent="## ", subsequent_indent="## "
-            )
-            entries.append(f"{about}\n# {flag.name}: {value}\n")
+    for name, field in Settings.model_fields.items():
+        example = flag_of(name).example or field.default
+        value = yaml.safe_dump([example], default_flow_style=True, width=200).strip()[1:-1]
+        about = textwrap.fill(help_of(name), 100, initial_indent="## ", subsequent_indent="## ")
+        entries.append(f"{about}\n# {name}: {value}\n")
     return "\n".join(entries)

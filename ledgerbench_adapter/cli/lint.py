@@ -6,10 +6,11 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from ledgerbench_adapter.cli.options import format_option, project_options, settings_from
+from ledgerbench_adapter.cli.options import config_option, format_option, options_of, settings_from
 from ledgerbench_adapter.cli.output import print_error, print_text
 from ledgerbench_adapter.english.phrasing import counted
 from ledgerbench_adapter.report.text import shorten
+from ledgerbench_adapter.settings import ProjectSettings
 
 if TYPE_CHECKING:
     from ledgerbench_adapter.api.linting import LintFinding, LintReport
@@ -20,7 +21,8 @@ if TYPE_CHECKING:
 @click.option("--models", is_flag=True, help="Check the project's own compiled models.")
 @click.option("--strict", is_flag=True, help="Exit 1 on an unknown verdict too.")
 @format_option
-@project_options
+@options_of(ProjectSettings)
+@config_option
 def lint(
     files: tuple[str, ...], models: bool, strict: bool, output_format: str, **flags: Any
 ) -> None:

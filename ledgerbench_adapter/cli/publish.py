@@ -4,8 +4,9 @@ from typing import Any
 
 import click
 
-from ledgerbench_adapter.cli.options import settings_from
+from ledgerbench_adapter.cli.options import config_option, options_of, settings_from
 from ledgerbench_adapter.cli.output import print_text
+from ledgerbench_adapter.settings import ProfileSettings
 
 _OUTCOMES = {
     "added": "Published run {run} to {place}: {verdicts}.",
@@ -22,11 +23,8 @@ _OUTCOMES = {
     metavar="NAME",
     help="The target to write through. Default: ledgerbench_results, and never any other.",
 )
-@click.option("--config", metavar="FILE", help="Default: the project's ledgerbench.yml.")
-@click.option("--project-dir", metavar="DIR", help="As for dbt. A profile alone will do.")
-@click.option("--profiles-dir", metavar="DIR", help="As for dbt.")
-@click.option("--profile", metavar="NAME", help="As for dbt.")
-@click.option("--vars", metavar="YAML", help="As for dbt.")
+@options_of(ProfileSettings)
+@config_option
 def publish(folder: str, target: str | None, **flags: Any) -> None:
     """Add a run's scores and verdicts to history tables. No other command writes to the warehouse.
 

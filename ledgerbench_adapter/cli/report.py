@@ -4,9 +4,9 @@ from typing import Any
 
 import click
 
-from ledgerbench_adapter.cli.options import given_flags
+from ledgerbench_adapter.cli.options import given, options_of
 from ledgerbench_adapter.cli.output import print_run
-from ledgerbench_adapter.cli.run_options import gate_options
+from ledgerbench_adapter.settings import GateSettings
 
 
 @click.command(short_help="Grade a stored run again, and redraw its report.")
@@ -17,7 +17,7 @@ from ledgerbench_adapter.cli.run_options import gate_options
     metavar="SHARE",
     help="A relative tolerance for every number, in place of each item's own.",
 )
-@gate_options
+@options_of(GateSettings)
 def report(folder: str, **flags: Any) -> None:
     """Grade a run's traces again and redraw its reports. Needs no agent, project or warehouse.
 
@@ -29,6 +29,6 @@ def report(folder: str, **flags: Any) -> None:
     """
     from ledgerbench_adapter.api.stored import regrade
 
-    run = regrade(folder, **given_flags(flags))
+    run = regrade(folder, **given(flags))
     print_run(run)
     raise SystemExit(run.exit_status)

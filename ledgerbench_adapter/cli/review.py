@@ -7,9 +7,10 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from ledgerbench_adapter.cli.options import project_options, selection_options, settings_from
+from ledgerbench_adapter.cli.options import config_option, options_of, settings_from
 from ledgerbench_adapter.cli.output import print_text, progress_bar
 from ledgerbench_adapter.errors import InputError
+from ledgerbench_adapter.settings import ProjectSettings, SelectionSettings
 
 if TYPE_CHECKING:
     from ledgerbench_adapter.api.reviewing import Reviewer
@@ -26,8 +27,8 @@ _PROMPT = "[a]pprove, [e]dit, [r]eject, [s]kip, [q]uit: "
 @click.option("--edit", multiple=True, metavar="ID", help="Approve it, worded as --question.")
 @click.option("--question", multiple=True, metavar="TEXT", help="The new wording, for --edit.")
 @click.option("--forget", multiple=True, metavar="ID", help="Remove a decision. May be repeated.")
-@selection_options
-@project_options
+@options_of(SelectionSettings, ProjectSettings)
+@config_option
 def review(lists: bool, **flags: Any) -> None:
     """Go through the generated questions that have no decision yet, or decide by flags.
 

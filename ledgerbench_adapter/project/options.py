@@ -1,34 +1,22 @@
 """Find a dbt project's files the way that dbt does."""
 
 import os
-from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
 import yaml
 
 from ledgerbench_adapter.errors import InputError
+from ledgerbench_adapter.settings import Settings
 
 
-@dataclass(frozen=True)
-class DbtOptions:
-    """dbt's own flags. One left as None falls back on its `DBT_*` variable, then dbt's default."""
-
-    project_dir: Path | str | None = None
-    profiles_dir: Path | str | None = None
-    profile: str | None = None
-    target: str | None = None
-    target_path: Path | str | None = None
-    vars: dict[str, Any] = field(default_factory=dict)
-
-
-def setting(options: DbtOptions, name: str) -> str | None:
+def setting(options: Settings, name: str) -> str | None:
     value = getattr(options, name)
     variables = (f"DBT_ENGINE_{name.upper()}", f"DBT_{name.upper()}")
     return str(value) if value else next(filter(None, map(os.environ.get, variables)), None)
 
 
-def find_project_dir(options: DbtOptions, *, required: bool = True) -> Path:
+def find_project_dir(options: Settings, *, required: bool = True) -> Path:
     """Where a checkout is not required and there is none, the folder that was searched."""
     given = setting(options, "project_dir")
     start = Path(given or ".").expanduser().resolve()
@@ -43,7 +31,7 @@ def find_project_dir(options: DbtOptions, *, required: bool = True) -> Path:
     )
 
 
-def find_profiles_file(options: DbtOptions, project_dir: Path) -> Path:
+def find_profiles_file(options: Settings, project_dir: Path) -> Path:
     given = setting(options, "profiles_dir")
     folders = [Path(given).expanduser()] if given else [project_dir, Path.cwd(), _home()]
     for folder in folders:

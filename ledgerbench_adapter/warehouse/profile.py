@@ -15,11 +15,11 @@ from ledgerbench_adapter.credentials import (
 )
 from ledgerbench_adapter.errors import InputError
 from ledgerbench_adapter.project.options import (
-    DbtOptions,
     find_profiles_file,
     read_yaml_mapping,
     setting,
 )
+from ledgerbench_adapter.settings import Settings
 from ledgerbench_adapter.warehouse.base import Warehouse
 from ledgerbench_adapter.warehouse.engines import ENGINES, engine_named
 
@@ -77,7 +77,7 @@ def connect(target: Target) -> Warehouse:
     return target.engine.open(target.profile, target.project_dir)
 
 
-def resolve_target(options: DbtOptions, project_dir: Path) -> Target:
+def resolve_target(options: Settings, project_dir: Path) -> Target:
     """`project_dir` need not hold a project: a profile is enough."""
     project_file = project_dir / "dbt_project.yml"
     project = read_yaml_mapping(project_file) if project_file.exists() else {}

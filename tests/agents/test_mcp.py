@@ -16,9 +16,9 @@ from ledgerbench_adapter.agents.base import AccessDenied, AgentFault, Cancelled,
 from ledgerbench_adapter.agents.mcp import McpAgent
 from ledgerbench_adapter.agents.mcp_client import connection
 from ledgerbench_adapter.agents.mcp_client.tools import arguments_for, choose_tool, reply_text
-from ledgerbench_adapter.agents.options import AgentOptions
 from ledgerbench_adapter.agents.response_map import map_response
 from ledgerbench_adapter.errors import InputError
+from ledgerbench_adapter.settings import Settings
 from tests.agents import mcp_server
 from tests.agents.asking import ask, has_ended, new_turn, request
 from tests.loopback import serve
@@ -28,7 +28,7 @@ QUESTION = request().question
 
 
 def agent_at(target, **options):
-    return closing(McpAgent(target, AgentOptions(**options)))
+    return closing(McpAgent(target, Settings(**options)))
 
 
 def stdio(*arguments, **options):
@@ -218,7 +218,7 @@ def test_the_tool_is_named_evident_or_asked_for():
     ],
 )
 def test_arguments_fit_the_tool(offered, sent):
-    assert arguments_for(offered, request(), AgentOptions()) == sent
+    assert arguments_for(offered, request(), Settings()) == sent
 
 
 @pytest.mark.parametrize(
@@ -226,7 +226,7 @@ def test_arguments_fit_the_tool(offered, sent):
 )
 def test_arguments_are_not_guessed(offered):
     with pytest.raises(InputError, match="--request-map"):
-        arguments_for(offered, request(), AgentOptions())
+        arguments_for(offered, request(), Settings())
 
 
 @pytest.mark.parametrize(

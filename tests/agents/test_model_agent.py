@@ -9,10 +9,10 @@ import yaml
 from ledgerbench_adapter.agents import model_prompt
 from ledgerbench_adapter.agents.base import AccessDenied, AgentFault, TransportFault
 from ledgerbench_adapter.agents.model_agent import ModelAgent
-from ledgerbench_adapter.agents.options import AgentOptions
 from ledgerbench_adapter.errors import InputError
 from ledgerbench_adapter.formats.trace import Execution
 from ledgerbench_adapter.formats.wire import Budget, Usage
+from ledgerbench_adapter.settings import Settings
 from tests.agents.asking import ask, new_turn, request
 from tests.loopback import chat_reply, point_sdk_at, serve
 from tests.support import table
@@ -37,7 +37,7 @@ def scripted(vendor, monkeypatch):
 
             server = stack.enter_context(serve(respond))
             point_sdk_at(monkeypatch, vendor, server, key)
-            agent = ModelAgent(f"{vendor}:small:1b", AgentOptions(**options))
+            agent = ModelAgent(f"{vendor}:small:1b", Settings(**options))
             return stack.enter_context(closing(agent)), server
 
         yield start
@@ -153,12 +153,12 @@ def test_a_bad_address_in_the_environment_is_refused(vendor, address, monkeypatc
     variable = f"{vendor.upper()}_BASE_URL"
     monkeypatch.setenv(variable, address)
     with pytest.raises(InputError, match=f"{variable} is not an http"):
-        ModelAgent(f"{vendor}:small", AgentOptions())
+        ModelAgent(f"{vendor}:small", Settings())
 
 
 def test_the_query_of_an_address_follows_the_path_and_is_not_recorded(vendor, scripted):
     _, server = scripted(chat_reply(vendor, ANSWER))
-    options = AgentOptions(base_url=f"{server.url}/gateway?api-key=hush-1234")
+    options = Settings(base_url=f"{server.url}/gateway?api-key=hush-1234")
     with closing(ModelAgent(f"{vendor}:small", options)) as agent:
         ask(agent)
     path = "chat/completions" if vendor == "openai" else "v1/messages"
@@ -181,7 +181,7 @@ def test_content_may_come_in_parts(vendor, scripted):
 def test_the_example_reaches_the_model(vendor, scripted):
     example = yaml.safe_load((Path(__file__).parents[2] / f"examples/{vendor}.yml").read_text())
     _, server = scripted(chat_reply(vendor, ANSWER))
-    options = AgentOptions(base_url=server.url, parameters=example["parameters"])
+    options = Settings(base_url=server.url, parameters=example["parameters"])
     with closing(ModelAgent(example["agent"], options)) as agent:
         ask(agent)
     assert example["parameters"].items() <= server.calls[0].body.items()

@@ -3,9 +3,9 @@ from contextlib import closing
 
 import pytest
 
-from ledgerbench_adapter.agents.options import AgentOptions
 from ledgerbench_adapter.agents.registry import make_agent
 from ledgerbench_adapter.errors import InputError
+from ledgerbench_adapter.settings import Settings
 from tests.loopback import serve
 
 
@@ -26,7 +26,7 @@ def url():
     ],
 )
 def test_an_option_that_the_agent_ignores_is_named(spec, ignored, url, caplog):
-    options = AgentOptions(
+    options = Settings(
         base_url=url,
         parameters={"temperature": 0},
         headers={"X-Team": "data"},
@@ -39,7 +39,7 @@ def test_an_option_that_the_agent_ignores_is_named(spec, ignored, url, caplog):
 
 
 def test_an_option_that_is_used_brings_no_warning(url, caplog):
-    with closing(make_agent(url, AgentOptions(headers={"X-Team": "data"}), None, {})):
+    with closing(make_agent(url, Settings(headers={"X-Team": "data"}), None, {})):
         assert caplog.messages == []
 
 
@@ -49,4 +49,4 @@ def test_a_bad_certificate_file_is_named(spec, name, problem, url, tmp_path, mon
     (tmp_path / "notes").write_text("Ask IT for the certificate.")
     monkeypatch.setenv("SSL_CERT_FILE", str(tmp_path / name))
     with pytest.raises(InputError, match=f"SSL_CERT_FILE: .*{problem}"):
-        make_agent(spec.format(url=url), AgentOptions(base_url=url), None, {})
+        make_agent(spec.format(url=url), Settings(base_url=url), None, {})

@@ -25,11 +25,11 @@ if __name__ == "__main__":
 """
 RUN = """
 import sys
-from ledgerbench_adapter.agents.options import AgentOptions
+from ledgerbench_adapter.settings import Settings
 from ledgerbench_adapter.agents.registry import make_agent
 from tests.agents.asking import ask
 
-ask(make_agent(sys.argv[1], AgentOptions(), None, {}))
+ask(make_agent(sys.argv[1], Settings(), None, {}))
 """
 
 

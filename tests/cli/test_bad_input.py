@@ -41,7 +41,7 @@ def test_an_unknown_target(project_dir):
         (["--agent", "orcale"], "Did you mean 'oracle'?"),
         (["--agent", "cmd:"], "cmd:COMMAND"),
         (["--repeats", "0"], "repeats"),
-        (["--vars", "{a"], "--vars is not valid YAML"),
+        (["--vars", "{a"], "`vars`: this is not valid YAML"),
         (["--suite", "absent.jsonl"], "absent.jsonl cannot be read"),
         (["--fail-under", "grian=0.5"], "Did you mean 'grain'?"),
     ],

@@ -46,3 +46,22 @@ def test_init_lists_every_setting_and_changes_none(project_dir):
     assert "already exists" in run("init", status=2)
     path.write_text(re.sub(r"(?m)^# (\w+: )", r"\1", path.read_text()))
     assert load_settings().model_fields_set == set(Settings.model_fields)
+
+
+@pytest.mark.parametrize(
+    ("line", "setting", "value"),
+    [
+        ("price: 3,15", "price", (3, 15)),
+        ("price: 0.25, 1.25", "price", (0.25, 1.25)),
+        ("book: OPEN", "book", "open"),
+        ("target: 2025", "target", "2025"),
+        ("weights: grain=2", "weights", {"grain": 2}),
+        ("parameters: [temperature=0, stop=END]", "parameters", {"temperature": 0, "stop": "END"}),
+        ("headers: 'X-Team: data'", "headers", {"X-Team": "data"}),
+        ("vars: '{region: north}'", "vars", {"region": "north"}),
+        ("fail_under: [0.8, grain=1]", "fail_under", ("0.8", "grain=1")),
+    ],
+)
+def test_the_file_takes_what_the_flag_takes(tmp_path, line, setting, value):
+    (tmp_path / "ledgerbench.yml").write_text(line)
+    assert getattr(load_settings(tmp_path / "ledgerbench.yml"), setting) == value

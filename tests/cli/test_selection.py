@@ -6,9 +6,9 @@ from pathlib import Path
 import duckdb
 import pytest
 
-from ledgerbench_adapter.api.settings import Settings
 from ledgerbench_adapter.api.suites import load_suite
 from ledgerbench_adapter.errors import InputError
+from ledgerbench_adapter.settings import Settings
 from tests.cli.driving import answer, grade_answers, item, read_lines, run, write_lines
 
 

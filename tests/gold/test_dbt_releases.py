@@ -5,8 +5,9 @@ from datetime import date
 import pytest
 
 from ledgerbench_adapter.formats.suite import Recipe
+from ledgerbench_adapter.settings import Settings
 from ledgerbench_adapter.suite.generate import generate_suite
-from ledgerbench_adapter.workspace import DbtOptions, open_workspace
+from ledgerbench_adapter.workspace import open_workspace
 from tests.dbt_projects import built_project
 
 STORED = ["1.10", "1.12", "1.12-without-measures"]
@@ -40,7 +41,7 @@ BY_HAND = {
 def opened(release):
     folder = built_project("gym")
     artifacts = folder / "artifacts" / release if release in STORED else None
-    return open_workspace(DbtOptions(project_dir=folder, target_path=artifacts))
+    return open_workspace(Settings(project_dir=folder, target_path=artifacts))
 
 
 def suite_of(workspace):

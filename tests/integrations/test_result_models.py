@@ -7,8 +7,9 @@ from types import SimpleNamespace
 import pytest
 
 from ledgerbench_adapter.errors import QueryError
+from ledgerbench_adapter.settings import Settings
 from ledgerbench_adapter.warehouse.gate import admit
-from ledgerbench_adapter.workspace import DbtOptions, open_workspace
+from ledgerbench_adapter.workspace import open_workspace
 from tests.cli.driving import run
 from tests.integrations.publishing import dbt_gate, select, store, write_host
 from tests.report.runs import attempt, declining_run, item, mixed_run, run_of, run_with
@@ -181,7 +182,7 @@ def test_a_misspelt_threshold_is_an_error(host):
 
 
 def test_agents_neither_see_nor_query_results(host):
-    with open_workspace(DbtOptions(project_dir=host.path)) as workspace:
+    with open_workspace(Settings(project_dir=host.path)) as workspace:
         project = workspace.project
     assert [relation.name for relation in project.visible] == ["runs"]
     hidden = [relation for relation in project.relations.values() if relation.hidden]

@@ -16,8 +16,9 @@ from ledgerbench_adapter.formats.suite import Item, Recipe
 from ledgerbench_adapter.formats.wire import Budget
 from ledgerbench_adapter.gold.lineage import relations_read
 from ledgerbench_adapter.run.requests import RequestMaker
+from ledgerbench_adapter.settings import Settings
 from ledgerbench_adapter.suite.generate import SuiteOptions, generate_suite
-from ledgerbench_adapter.workspace import DbtOptions, open_workspace
+from ledgerbench_adapter.workspace import open_workspace
 from tests.cli.driving import item, run, write_lines
 
 LIMIT = 50_000
@@ -31,7 +32,7 @@ def folder(tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def large(folder):
-    with open_workspace(DbtOptions(project_dir=folder)) as workspace:
+    with open_workspace(Settings(project_dir=folder)) as workspace:
         yield workspace
 
 

@@ -7,8 +7,9 @@ import pytest
 from ledgerbench_adapter.books.rulebook.metrics import define_metric
 from ledgerbench_adapter.formats.suite import Recipe
 from ledgerbench_adapter.project.read import read_project
+from ledgerbench_adapter.settings import Settings
 from ledgerbench_adapter.suite.generate import generate_suite
-from ledgerbench_adapter.workspace import DbtOptions, Workspace, open_workspace
+from ledgerbench_adapter.workspace import Workspace, open_workspace
 from tests.dbt_projects import built_project
 
 IN_MARCH = "order_date between '2023-03-01' and '2023-03-31'"
@@ -16,7 +17,7 @@ IN_MARCH = "order_date between '2023-03-01' and '2023-03-31'"
 
 @pytest.fixture(scope="module")
 def bakery():
-    with open_workspace(DbtOptions(project_dir=built_project("bakery"))) as workspace:
+    with open_workspace(Settings(project_dir=built_project("bakery"))) as workspace:
         yield workspace
 
 

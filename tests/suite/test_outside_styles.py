@@ -11,19 +11,20 @@ import sqlglot
 from ledgerbench_adapter.audit.prose import Text
 from ledgerbench_adapter.gold import GoldSource
 from ledgerbench_adapter.project.metrics import Dimension, Metric
+from ledgerbench_adapter.settings import Settings
 from ledgerbench_adapter.suite.generate import generate_suite
 from ledgerbench_adapter.suite.labels import phrases_of
 from ledgerbench_adapter.suite.profile import Profiler
 from ledgerbench_adapter.suite.proper_nouns import with_capitals
 from ledgerbench_adapter.suite.slices import axes_of, free_axes
 from ledgerbench_adapter.suite.topics import Topic
-from ledgerbench_adapter.workspace import DbtOptions, open_workspace
+from ledgerbench_adapter.workspace import open_workspace
 from tests.dbt_projects import built_project
 
 
 @pytest.fixture(scope="module")
 def gym():
-    with open_workspace(DbtOptions(project_dir=built_project("gym"))) as workspace:
+    with open_workspace(Settings(project_dir=built_project("gym"))) as workspace:
         yield workspace
 
 

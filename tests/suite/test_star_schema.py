@@ -5,8 +5,9 @@ from datetime import date
 import pytest
 
 from ledgerbench_adapter.formats.suite import Recipe
+from ledgerbench_adapter.settings import Settings
 from ledgerbench_adapter.suite.generate import generate_suite
-from ledgerbench_adapter.workspace import DbtOptions, open_workspace
+from ledgerbench_adapter.workspace import open_workspace
 from tests.dbt_projects import built_project
 
 MARCH = {"start": date(2023, 3, 1), "end": date(2023, 3, 31)}
@@ -14,7 +15,7 @@ MARCH = {"start": date(2023, 3, 1), "end": date(2023, 3, 31)}
 
 @pytest.fixture(scope="module")
 def star():
-    with open_workspace(DbtOptions(project_dir=built_project("ferries"))) as workspace:
+    with open_workspace(Settings(project_dir=built_project("ferries"))) as workspace:
         yield workspace
 
 

@@ -12,8 +12,8 @@ from ledgerbench_adapter import limits
 from ledgerbench_adapter.errors import QueryError, UnreachableError
 from ledgerbench_adapter.project.metrics import Measure, Metric
 from ledgerbench_adapter.project.model import Relation
-from ledgerbench_adapter.project.options import DbtOptions
 from ledgerbench_adapter.run.execution import Executor
+from ledgerbench_adapter.settings import Settings
 from ledgerbench_adapter.warehouse.profile import connect, resolve_target
 from tests.dbt_projects import ROOT
 from tests.postgres_server import PASSWORD, postgres_server
@@ -67,7 +67,7 @@ def open_with(server, tmp_path):
     def open_warehouse(**changes):
         server.write_profile(tmp_path, "shop", **changes)
         (tmp_path / "dbt_project.yml").write_text("name: shop\nprofile: shop")
-        return closing(connect(resolve_target(DbtOptions(profiles_dir=tmp_path), tmp_path)))
+        return closing(connect(resolve_target(Settings(profiles_dir=tmp_path), tmp_path)))
 
     return open_warehouse
 

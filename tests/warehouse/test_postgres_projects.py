@@ -11,8 +11,9 @@ from ledgerbench_adapter.demo import PROFILE, copy_company
 from ledgerbench_adapter.formats.files import read_suite
 from ledgerbench_adapter.project.model import Relation
 from ledgerbench_adapter.run.execution import Executor
+from ledgerbench_adapter.settings import Settings
 from ledgerbench_adapter.warehouse.profile import connect, resolve_target
-from ledgerbench_adapter.workspace import DbtOptions, open_workspace
+from ledgerbench_adapter.workspace import open_workspace
 from tests.cli.driving import answer, item, read_lines, run, write_lines
 from tests.dbt_projects import ROOT, run_dbt
 from tests.gold import lender
@@ -66,7 +67,7 @@ def rounded(table):
 
 
 def test_the_gold_models_equal_duckdbs(folder, company):
-    with open_workspace(DbtOptions(project_dir=folder)) as workspace:
+    with open_workspace(Settings(project_dir=folder)) as workspace:
         names = [r.name for r in company.project.relations.values() if r.name.startswith("gold_")]
         assert "gold_metrics" in names
         for name in names:
@@ -82,7 +83,7 @@ def test_the_gold_of_every_question_equals_duckdbs(folder, company):
     recipes = [each.gold for each in read_suite(folder / "suite.jsonl").items if each.gold]
     recipes = [recipe for recipe in recipes if recipe.metric]
     assert len(recipes) > QUESTIONS / 3
-    with open_workspace(DbtOptions(project_dir=folder)) as workspace:
+    with open_workspace(Settings(project_dir=folder)) as workspace:
         for recipe in recipes:
             here, there = (each.gold.evaluate(recipe).result for each in (workspace, company))
             assert values(here) == values(there), recipe
@@ -150,7 +151,7 @@ def test_every_kind_of_metric_equals_duckdbs(server, folder, tmp_path):
     with closing(lender.build_warehouse(tmp_path)) as bank:
         relations = [Relation(name, name, name, "main", "bank", name) for name in lender.TABLES]
         _copy_tables(bank, relations, server, "main")
-        with closing(connect(resolve_target(DbtOptions(project_dir=folder), folder))) as warehouse:
+        with closing(connect(resolve_target(Settings(project_dir=folder), folder))) as warehouse:
             _, here = lender_on(warehouse, tmp_path, database="postgres", **zone)
             _, there = lender_on(bank, tmp_path, **zone)
             for recipe in RECIPES:

@@ -13,10 +13,11 @@ from ledgerbench_adapter.audit.run import audit_suite
 from ledgerbench_adapter.errors import QueryError, UnreachableError
 from ledgerbench_adapter.formats.suite import Recipe
 from ledgerbench_adapter.project.model import Relation
+from ledgerbench_adapter.settings import Settings
 from ledgerbench_adapter.suite.coverage import TRAPS
 from ledgerbench_adapter.suite.generate import SuiteOptions, generate_suite
 from ledgerbench_adapter.warehouse.profile import connect, resolve_target
-from ledgerbench_adapter.workspace import DbtOptions, open_workspace
+from ledgerbench_adapter.workspace import open_workspace
 from tests.warehouse import spark_company
 from tests.warehouse.spark_company import run_command
 
@@ -49,7 +50,7 @@ def spark(built, graded):
     with pytest.MonkeyPatch.context() as patch:
         for name, value in (spark_company.ENVIRONMENT | spark_company.thrift_environment()).items():
             patch.setenv(name, value)
-        with open_workspace(DbtOptions(project_dir=built)) as workspace:
+        with open_workspace(Settings(project_dir=built)) as workspace:
             yield workspace
 
 
@@ -64,7 +65,7 @@ def thrift(built, session, tmp_path_factory):
     port = spark_company.start_thrift_server(session)
     folder = tmp_path_factory.mktemp("thrift")
     spark_company.write_profile(folder, spark_company.thrift_output(port))
-    with closing(connect(resolve_target(DbtOptions(profiles_dir=folder), built))) as warehouse:
+    with closing(connect(resolve_target(Settings(profiles_dir=folder), built))) as warehouse:
         yield warehouse
 
 

@@ -5,10 +5,10 @@ import re
 from collections.abc import Callable, Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
-from ledgerbench_adapter.agents.options import AgentOptions
 from ledgerbench_adapter.agents.request_map import map_request
 from ledgerbench_adapter.errors import InputError, did_you_mean
 from ledgerbench_adapter.formats.wire import Request
+from ledgerbench_adapter.settings import Settings
 
 if TYPE_CHECKING:
     from mcp.types import CallToolResult, Tool
@@ -38,7 +38,7 @@ def choose_tool(tools: Sequence["Tool"], wanted: str | None) -> "Tool":
     raise InputError(f"--agent mcp: {problem} Set --mcp-tool to one of: {', '.join(names)}.")
 
 
-def arguments_for(tool: "Tool", request: Request, options: AgentOptions) -> dict[str, Any]:
+def arguments_for(tool: "Tool", request: Request, options: Settings) -> dict[str, Any]:
     fields = map_request(request, options.request_map)
     if not options.request_map:
         fields = _fit(tool, fields, options.parameters)
