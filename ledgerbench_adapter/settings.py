@@ -297,7 +297,9 @@ class RunSettings(Group):
     out: Annotated[
         Path | None,
         Flag(
-            "DIR", "The run's folder. Default: ledgerbench-runs/TIME.", "ledgerbench-runs/nightly",
+            "DIR",
+            "The run's folder. Default: ledgerbench-runs/TIME.",
+            "ledgerbench-runs/nightly",
         ),
     ] = None
     resume: Annotated[
