@@ -15,7 +15,7 @@ from ledgerbench_adapter.books.excerpts.needs import Needs
 from ledgerbench_adapter.books.excerpts.relevance import Relevance
 from ledgerbench_adapter.books.rulebook.metrics import with_inputs
 from ledgerbench_adapter.books.schema import Books, books_of
-from ledgerbench_adapter.english.periods import find_periods
+from ledgerbench_adapter.english.dates import find_periods
 from ledgerbench_adapter.formats.gold import Gold
 from ledgerbench_adapter.formats.suite import Item
 from ledgerbench_adapter.gold.filters import replace_calls

@@ -5,12 +5,10 @@ from decimal import Decimal
 
 from sqlglot import exp
 
-from ledgerbench_adapter.english.numbers import SMALL_NUMBERS
+from ledgerbench_adapter.english.numbers import all_numbers
 from ledgerbench_adapter.english.synonyms import synonym_roots
 from ledgerbench_adapter.english.words import phrases_in, roots
 
-_NUMBER = re.compile(r"(\d[\d,]*(?:\.\d+)?)(?: ?(k|m|thousand|million)\b)?", re.IGNORECASE)
-_SCALES = {"": 1, "k": 1000, "m": 10**6, "t": 1000}
 _SHORTEST_PREFIX = 4
 
 
@@ -21,16 +19,7 @@ class Text:
         self._lower = text.lower()
         self._roots = roots(text)
         self._phrases = phrases_in(self._roots)
-        self._numbers = {
-            Decimal(digits.replace(",", "")) * scale
-            for digits, unit in _NUMBER.findall(text)
-            for scale in (1, _SCALES[unit[:1].lower()])
-        }
-        self._numbers |= {
-            Decimal(number)
-            for word, number in SMALL_NUMBERS.items()
-            if re.search(rf"\b{word}\b", self._lower)
-        }
+        self._numbers = all_numbers(text)
 
     def states(self, literal: exp.Literal) -> bool:
         if literal.is_number:

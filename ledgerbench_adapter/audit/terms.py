@@ -2,11 +2,11 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import replace
+from dataclasses import astuple, replace
 
 from ledgerbench_adapter.audit.bench import Bench
-from ledgerbench_adapter.english.periods import find_periods
-from ledgerbench_adapter.english.spans import Days
+from ledgerbench_adapter.english.dates import find_periods
+from ledgerbench_adapter.english.periods import Period
 from ledgerbench_adapter.english.words import stems, words
 from ledgerbench_adapter.errors import InputError
 from ledgerbench_adapter.formats.suite import Item, Recipe
@@ -44,7 +44,7 @@ def check_readings(bench: Bench) -> None:
     metrics = [_metric_named(bench.project, reading) for reading in bench.item.readings]
     if len(metrics) < 2 or not all(metrics):
         return
-    start, end = _period(bench)
+    start, end = astuple(_period(bench))
     try:
         golds = (
             bench.workspace.gold.evaluate(Recipe(metric=m, start=start, end=end)) for m in metrics
@@ -85,10 +85,10 @@ def _metric_named(project: Project, reading: str) -> str | None:
     return None
 
 
-def _period(bench: Bench) -> Days:
+def _period(bench: Bench) -> Period:
     """The one period that the question states with its year; else all time."""
     calendar = bench.project.conventions.calendar
     periods = find_periods(bench.item.question)
     if len(periods) != 1 or periods[0].fiscal or not (periods[0].last and periods[0].last.year):
-        return None, None
-    return next(iter(periods[0].readings(periods[0].last.year, calendar)), (None, None))
+        return Period()
+    return next(iter(periods[0].readings(periods[0].last.year, calendar)), Period())

@@ -7,7 +7,7 @@ from sqlglot import exp
 
 from ledgerbench_adapter.audit.bench import Bench
 from ledgerbench_adapter.audit.queries import standalone
-from ledgerbench_adapter.grading.tolerance import to_decimal
+from ledgerbench_adapter.english.numbers import to_decimal
 from ledgerbench_adapter.sql.parse import parse_statement
 
 _BREAKS_TIES = re.compile(r"\b(?:ties?|tied|tie-?break\w*|alphabetical\w*)\b", re.IGNORECASE)

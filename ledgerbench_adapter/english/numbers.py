@@ -4,34 +4,24 @@ import re
 import unicodedata
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
-from decimal import Decimal
+from decimal import Context, Decimal, InvalidOperation
 from typing import Literal
 
 from ledgerbench_adapter.english.currencies import CURRENCY_CODE, CURRENCY_SIGNS
-from ledgerbench_adapter.english.months import MONTH_PATTERN
+from ledgerbench_adapter.english.dates import find_dates
+from ledgerbench_adapter.english.phrasing import SMALL_NUMBERS
 
 MAX_TEXT_CHARACTERS = 2_000
 MAX_TABLE_CHARACTERS = 20_000
 MAX_DIGITS = 80
 MAX_EXPONENT = 400
 
-_MONTH = rf"{MONTH_PATTERN}\.?"
-_YEAR = r"(?:19|20)\d\d"
-_DAY = r"(?:3[01]|[12]\d|0?[1-9])(?:st|nd|rd|th)?"
-_DAYS = rf"{_DAY}(?: ?(?:-|to|and) ?{_DAY})?"
-_ENDS = r"(?![\d%]|[.,]\d)"
-_DATE = re.compile(
-    rf"""(?<![\w.,$€£¥])(?:
-        \d{{4}}[-/]\d\d?[-/]\d\d?(?:[t ]\d\d:\d\d(?::\d\d(?:\.\d+)?)?(?:z|[+-]\d\d:?\d\d)?)?
-      | \d\d?/\d\d?/\d\d(?:\d\d)? | \d\d?[.-]\d\d?[.-]{_YEAR} | {_YEAR}-(?:0[1-9]|1[0-2]|[qh][1-4])
-      | \d\d?:\d\d(?::\d\d)?
-      | {_DAYS.replace(" ", "[ ]")}[ ](?:of[ ])?{_MONTH}(?:,?[ ]{_YEAR})?
-      | {_MONTH}[ ]{_DAYS.replace(" ", "[ ]")}(?:,?[ ]{_YEAR})?
-      | (?:{_MONTH}|[qh][1-4]|fy)[ -]?(?:of[ ])?{_YEAR} | {_YEAR}[ ][qh][1-4] | [qh][1-4]
-      | \d+(?:st|nd|rd|th)\b
-    ){_ENDS}""",
-    re.IGNORECASE | re.VERBOSE,
-)
+_WIDE = Context(prec=2 * MAX_EXPONENT + MAX_DIGITS)
+_SHAPES = {
+    ".": re.compile(r"\d*\.?\d+|[1-9]\d{0,2}(?:(?:,\d\d)*,\d{3}|(?:,\d{3})+)(?:\.\d+)?"),
+    ",": re.compile(r"\d+(?:,\d+)?|[1-9]\d{0,2}(?:\.\d{3})+(?:,\d+)?"),
+}
+_SHARE = re.compile(r"\+?(\d*\.?\d+(?:e[-+]?\d{1,3})?) ?(%?)", re.IGNORECASE)
 _CURRENCY = rf"(?:(?:us|ca?|au?|nz|hk|r)?[{CURRENCY_SIGNS}]|(?:{CURRENCY_CODE})(?![a-z]))"
 _SCALES = {
     **dict.fromkeys(("k", "thousand"), 3),
@@ -78,10 +68,12 @@ _NEGATIVE_BEFORE = re.compile(
 )
 _NEGATIVE_AFTER = re.compile(rf" (?:{_FALL}|lower|fewer|less than)\b(?! rat)")
 _MINUS_BEFORE = re.compile(r"(?:^- |(?:^|\D\D )minus |\bnegative )$")
-_RANK = re.compile(r"(?:#|\bno\. )\d+")
+_RANK_OR_CLOCK = re.compile(
+    r"(?:#|\bno\. )\d+|(?<![\w.,$€£¥])(?:\d+(?:st|nd|rd|th)\b|\d\d?(?::\d\d){1,2}(?![\d%]|[.,]\d))"
+)
 _LIST = re.compile(r"(?:^|[;:] )1[.)] [^\W\d]")
 _LIST_MARK = re.compile(r"(?<![^ ])\d\d?[.)](?= [^\W\d])")
-_YEAR_BEFORE = re.compile(r"(?:\b(?:in|for|of|during|since|through|until|fiscal|year) |\()$")
+_YEAR_BEFORE = re.compile(r"(?:\b(?:in|for|of|during|since|through|until|fiscal|fy|year) |\()$")
 _SPAN_BEFORE = re.compile(r"\b(?:last|past|trailing|previous|prior|first|the|within) $")
 _TIME_AFTER = re.compile(r" (?:hour|day|week|month|quarter|year)s?\b")
 _SPAN_AFTER = re.compile(r"-[a-z]")
@@ -89,14 +81,11 @@ _PLURAL_AFTER = re.compile(
     r"(?: of \d[\d,]*)?(?: [a-z]+ed)? (?!perhaps|\w+cludes)[a-z]{2,}[^\Wsu]s\b"
 )
 _ALTERNATIVES = re.compile(r"\b(?:(?:or|either|versus|vs)\b|between \W*\d)", re.IGNORECASE)
-_UP_TO_TWELVE = "zero one two three four five six seven eight nine ten eleven twelve"
-SMALL_NUMBERS = {name: value for value, name in enumerate(_UP_TO_TWELVE.split())}
-SMALL_NUMBERS |= {"fourteen": 14, "twenty": 20, "thirty": 30, "sixty": 60, "ninety": 90}
+_UP_TO_TWELVE = "|".join(name for name, value in SMALL_NUMBERS.items() if value <= 12)
 _IN_WORDS = re.compile(
-    rf"(?:^|\b(?:were|was|are|had|have|just|only) )({'|'.join(_UP_TO_TWELVE.split())})"
+    rf"(?:^|\b(?:were|was|are|had|have|just|only) )({_UP_TO_TWELVE})"
     r"(?![\w-]| (?:of|hundred|thousand|million)\b)"
 )
-SMALL_NUMBERS |= {"fifteen": 15, "forty": 40, "fifty": 50, "hundred": 100}
 _PLAIN_MARKS = str.maketrans(
     dict.fromkeys("−–‒‑‐", "-") | {"’": "'", "*": None, "`": None, "\n": " ; ", "—": " — "}
 )
@@ -176,6 +165,46 @@ def read_number(text: str, question: str = "") -> StatedNumber | None:
     return numbers[0] if len(numbers) == 1 else None
 
 
+def all_numbers(text: str) -> set[Decimal]:
+    """The size of every number in `text`, dates and bounds included, with and without its scale."""
+    text = plain_text(text)
+    found = {Decimal(n) for word, n in SMALL_NUMBERS.items() if re.search(rf"\b{word}\b", text)}
+    for match in _NUMBER.finditer(text):
+        for value in _values(match["digits"]) if len(match["digits"]) <= MAX_DIGITS else ():
+            found |= {value, shift(value, _SCALES.get(match["scale"], 0))}
+    return found
+
+
+def by_decimal_mark(digits: str) -> dict[str, Decimal]:
+    """What some digits mean under each decimal mark that fits them, the point first.
+
+    >>> by_decimal_mark("1.234"), by_decimal_mark("1 234,5")
+    ({'.': Decimal('1.234'), ',': Decimal('1234')}, {',': Decimal('1234.5')})
+    """
+    digits = re.sub(r"[ '_]", "", digits)
+    return {
+        mark: Decimal(re.sub(rf"[^\d{mark}]", "", digits).replace(mark, "."))
+        for mark, shape in _SHAPES.items()
+        if shape.fullmatch(digits)
+    }
+
+
+def read_share(text: object) -> Decimal:
+    """0.8 for "0.8" or "80%". Raises ValueError, with words that follow the text in a message."""
+    if not (match := _SHARE.fullmatch(plain_text(str(text)))):
+        raise ValueError("which is not a share. Write it as 0.01 or 1%")
+    return shift(Decimal(match[1]), -2 if match[2] else 0)
+
+
+def to_decimal(cell: str | None) -> Decimal | None:
+    """A result's cell. None for NULL, and for anything but a finite number of a sane size."""
+    try:
+        number = Decimal(cell or "")
+    except InvalidOperation:
+        return None
+    return number if number.is_finite() and abs(number.adjusted()) <= MAX_EXPONENT else None
+
+
 def offers_alternatives(text: str) -> bool:
     return bool(_ALTERNATIVES.search(text))
 
@@ -200,9 +229,19 @@ def shift(number: Decimal, places: int) -> Decimal:
     return Decimal((sign, digits, last_place(number) + places))
 
 
+def at_place(number: Decimal, place: int) -> Decimal:
+    """`number` with its last digit at a power of ten: 18.2 at -2 is 18.20."""
+    return number.quantize(shift(Decimal(1), place), context=_WIDE)
+
+
 def _scan(text: str) -> Iterator[Figure]:
     is_list = _LIST.search(text)
-    for pattern in (_DATE, _RANK, *([_LIST_MARK] if is_list else [])):
+    for found in find_dates(text):
+        name = text[found.start : found.end]
+        # What follows the comma of "in March, 1950 orders" may be a count.
+        name = name.partition(",")[0] if found.first and found.first.months else name
+        text = text[: found.start] + "x" * len(name) + text[found.start + len(name) :]
+    for pattern in (_RANK_OR_CLOCK, *([_LIST_MARK] if is_list else [])):
         text = pattern.sub(lambda match: "x" * len(match[0]), text)
     for match in _NUMBER.finditer(text):
         before = text[max(0, match.start() - 40) : match.start()]
@@ -237,12 +276,10 @@ def _values(digits: str) -> list[Decimal]:
     """One value, or several where the marks fit no way of grouping thousands, as in "1,2,3"."""
     if len(digits) > MAX_DIGITS:
         raise OverflowError
-    digits = re.sub(r"[ '_]", "", digits)
-    if re.fullmatch(r"\d*\.?\d+|[1-9]\d{0,2}(?:(?:,\d\d)*,\d{3}|(?:,\d{3})+)(?:\.\d+)?", digits):
-        return [Decimal(digits.replace(",", ""))]
-    if re.fullmatch(r"\d+,\d+|[1-9]\d{0,2}(?:\.\d{3})+(?:,\d+)?", digits):
-        return [Decimal(digits.replace(".", "").replace(",", "."))]
-    return [Decimal(part) for part in re.split(r"[.,]", digits)]
+    readings = list(by_decimal_mark(digits).values())
+    return readings[:1] or [
+        Decimal(part) for part in re.split(r"[.,]", re.sub("[ '_]", "", digits))
+    ]
 
 
 def _with_marks(value: Decimal, match: re.Match[str], before: str, after: str) -> StatedNumber:

@@ -4,6 +4,7 @@ import json
 import re
 from dataclasses import dataclass
 
+from ledgerbench_adapter.english.periods import DAY, Period
 from ledgerbench_adapter.errors import InputError
 from ledgerbench_adapter.gold import filters, names
 from ledgerbench_adapter.gold.cache import CompileCache
@@ -19,7 +20,6 @@ from ledgerbench_adapter.gold.manifest import (
     pruned_manifest,
 )
 from ledgerbench_adapter.gold.metricflow import compile_metric
-from ledgerbench_adapter.gold.periods import DAY, Period
 from ledgerbench_adapter.gold.plan import Aggregate
 from ledgerbench_adapter.gold.time_zones import in_time_zone
 from ledgerbench_adapter.project.expressions import has_time_of_day

@@ -13,9 +13,11 @@ from dataclasses import dataclass, replace
 from datetime import date
 from textwrap import indent
 
+from ledgerbench_adapter.english import periods
+from ledgerbench_adapter.english.periods import DAY, Period
 from ledgerbench_adapter.errors import InputError
 from ledgerbench_adapter.formats.table import Table
-from ledgerbench_adapter.gold import names, periods
+from ledgerbench_adapter.gold import names
 from ledgerbench_adapter.gold.aggregates import AggregateWriter, Span
 from ledgerbench_adapter.gold.definitions import Definitions
 from ledgerbench_adapter.gold.expressions import (
@@ -26,7 +28,6 @@ from ledgerbench_adapter.gold.expressions import (
     with_true_division,
 )
 from ledgerbench_adapter.gold.manifest import VALUE
-from ledgerbench_adapter.gold.periods import DAY, Period
 from ledgerbench_adapter.gold.plan import Aggregate, Formula, Node, Plan
 
 _DAILY = f"{names.METRIC_TIME}__day"

@@ -3,10 +3,10 @@
 from dataclasses import dataclass
 from functools import lru_cache
 
+from ledgerbench_adapter.english.periods import GRAINS
 from ledgerbench_adapter.errors import InputError, did_you_mean
 from ledgerbench_adapter.gold import filters
 from ledgerbench_adapter.gold.definitions import Definitions
-from ledgerbench_adapter.gold.periods import GRAINS
 from ledgerbench_adapter.project.dimensions import reachable_dimensions
 from ledgerbench_adapter.project.metrics import Dimension, Measure, SemanticModel
 

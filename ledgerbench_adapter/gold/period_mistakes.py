@@ -7,9 +7,9 @@ from typing import Any
 
 from dateutil.relativedelta import relativedelta
 
+from ledgerbench_adapter.english.periods import DAY, Period
 from ledgerbench_adapter.gold.definitions import Definitions
 from ledgerbench_adapter.gold.misreading import Edit, Misreading, everywhere, measuring
-from ledgerbench_adapter.gold.periods import DAY, Period
 from ledgerbench_adapter.gold.plan import Aggregate, Formula, Node, Plan
 from ledgerbench_adapter.gold.time_zones import in_time_zone
 

@@ -7,11 +7,11 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from typing import Literal
 
+from ledgerbench_adapter.english.periods import Period
 from ledgerbench_adapter.errors import InputError, did_you_mean
 from ledgerbench_adapter.formats.suite import Recipe
 from ledgerbench_adapter.gold.definitions import Definitions
 from ledgerbench_adapter.gold.filters import conjuncts
-from ledgerbench_adapter.gold.periods import Period
 from ledgerbench_adapter.project.metrics import Measure, Metric, MetricInput
 from ledgerbench_adapter.project.model import Relationship
 

@@ -5,10 +5,10 @@ from datetime import date
 
 from sqlglot import exp
 
+from ledgerbench_adapter.english.periods import DAY
 from ledgerbench_adapter.gold import wording
 from ledgerbench_adapter.gold.joins import has_key
 from ledgerbench_adapter.gold.misreading import Misreading, distinct
-from ledgerbench_adapter.gold.periods import DAY
 from ledgerbench_adapter.gold.query_edits import (
     Found,
     NodeEdit,

@@ -8,6 +8,7 @@ from decimal import Decimal
 from ledgerbench_adapter.english.numbers import (
     Figure,
     StatedNumber,
+    at_place,
     find_figures,
     is_year,
     last_place,
@@ -17,7 +18,6 @@ from ledgerbench_adapter.english.numbers import (
 )
 from ledgerbench_adapter.formats.gold import Role
 from ledgerbench_adapter.grading.labels import Mention
-from ledgerbench_adapter.grading.rounding import at_place
 
 # A figure with fewer digits may fit a wrong answer as well as the right one.
 TELLING_DIGITS = 3

@@ -5,9 +5,8 @@ from collections.abc import Callable, Hashable, Iterator, Sequence
 from datetime import date, datetime, time, timedelta
 from typing import NamedTuple
 
-from ledgerbench_adapter.english.months import MONTH_NAMES
-from ledgerbench_adapter.english.numbers import plain_text
-from ledgerbench_adapter.grading.tolerance import to_decimal
+from ledgerbench_adapter.english.numbers import plain_text, to_decimal
+from ledgerbench_adapter.english.periods import MONTH_NAMES
 
 Cells = Sequence[str | None]
 Labels = list[Hashable]

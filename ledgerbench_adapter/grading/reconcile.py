@@ -6,12 +6,18 @@ from dataclasses import dataclass, replace
 from decimal import Decimal
 from itertools import islice, product
 
-from ledgerbench_adapter.english.numbers import StatedNumber, last_place, read_number
+from ledgerbench_adapter.english.numbers import (
+    StatedNumber,
+    at_place,
+    last_place,
+    read_number,
+    to_decimal,
+)
 from ledgerbench_adapter.formats.gold import Gold, Mistake
 from ledgerbench_adapter.formats.table import NUMERIC_KINDS, Table
 from ledgerbench_adapter.grading.labels import Labels, comparable_labels
-from ledgerbench_adapter.grading.rounding import Rounding, at_place
-from ledgerbench_adapter.grading.tolerance import Standard, to_decimal
+from ledgerbench_adapter.grading.rounding import Rounding
+from ledgerbench_adapter.grading.tolerance import Standard
 
 Numbers = list[Decimal | None]
 # The rows of gold and of the result that share one key.

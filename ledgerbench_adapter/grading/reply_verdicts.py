@@ -1,10 +1,9 @@
 """The verdicts on a reply that gives no number: a clarifying question or a refusal."""
 
 from ledgerbench_adapter.english.echoes import LONGEST_REPLY
-from ledgerbench_adapter.english.numbers import plain_text, rounds_to
+from ledgerbench_adapter.english.numbers import plain_text, rounds_to, to_decimal
 from ledgerbench_adapter.formats.verdict import AxisVerdict, Cause
 from ledgerbench_adapter.grading.figures import read_figures
-from ledgerbench_adapter.grading.tolerance import to_decimal
 
 _CAUSES = {
     "answered_ambiguous": "answers an ambiguous question without asking",

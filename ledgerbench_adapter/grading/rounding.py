@@ -3,20 +3,19 @@
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass
-from decimal import Context, Decimal
+from decimal import Decimal
 
 from sqlglot import exp
 
-from ledgerbench_adapter.english.numbers import MAX_DIGITS, MAX_EXPONENT, shift
+from ledgerbench_adapter.english.numbers import at_place, to_decimal
 from ledgerbench_adapter.errors import QueryError
 from ledgerbench_adapter.formats.gold import Gold
 from ledgerbench_adapter.formats.table import Table
 from ledgerbench_adapter.grading.case import Case
-from ledgerbench_adapter.grading.tolerance import is_float_noise, to_decimal
+from ledgerbench_adapter.grading.tolerance import is_float_noise
 from ledgerbench_adapter.sql.parse import parse_statement
 
 _MAY_ROUND = re.compile(r"round|cast|::", re.IGNORECASE)
-_WIDE = Context(prec=2 * MAX_EXPONENT + MAX_DIGITS)
 _MAX_PLACES = 12
 
 
@@ -61,11 +60,6 @@ def _rounded_columns(sql: str | None, result: Table, dialect: str) -> dict[int, 
         if place is not None and all(_ends_at(cell, place) for cell in cells):
             found[column] = place
     return found
-
-
-def at_place(number: Decimal, place: int) -> Decimal:
-    """`number` with its last digit at a power of ten: 18.2 at -2 is 18.20."""
-    return number.quantize(shift(Decimal(1), place), context=_WIDE)
 
 
 def _ends_at(number: Decimal, place: int) -> bool:

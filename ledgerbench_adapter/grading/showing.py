@@ -2,11 +2,10 @@
 
 from decimal import Decimal
 
-from ledgerbench_adapter.english.numbers import last_place
+from ledgerbench_adapter.english.numbers import last_place, to_decimal
+from ledgerbench_adapter.english.phrasing import clip, counted
 from ledgerbench_adapter.formats.table import NUMERIC_KINDS, Table
-from ledgerbench_adapter.grading.tolerance import to_decimal
 
-_MAX_CHARACTERS = 80
 _MAX_COLUMNS = 6
 
 
@@ -23,7 +22,7 @@ def show_number(number: Decimal | None) -> str:
 def show_result(result: Table) -> str:
     """The cells of a single row, or else the number of rows."""
     if len(result.rows) != 1:
-        return count_of(len(result.rows), "row")
+        return counted(len(result.rows), "row")
     return show_row(result, 0)
 
 
@@ -39,12 +38,3 @@ def show_row(result: Table, row: int) -> str:
 
 def show_label(cell: str | None) -> str:
     return "NULL" if cell is None else f"'{clip(cell.removesuffix('T00:00:00'))}'"
-
-
-def count_of(count: int, noun: str) -> str:
-    return f"{count or 'no'} {noun}{'' if count == 1 else 's'}"
-
-
-def clip(text: str, length: int = _MAX_CHARACTERS) -> str:
-    text = " ".join(text[: length * 4].split())
-    return text if len(text) <= length else text[: length - 1] + "…"

@@ -15,13 +15,14 @@ from ledgerbench_adapter.english.numbers import (
     shift,
     significant_digits,
 )
+from ledgerbench_adapter.english.phrasing import clip
 from ledgerbench_adapter.formats.table import Table
 from ledgerbench_adapter.formats.verdict import Claim
 from ledgerbench_adapter.grading.case import Case
 from ledgerbench_adapter.grading.figures import Said, is_other_sort, offered, says_nothing_was_found
 from ledgerbench_adapter.grading.labels import means_null, same_label
 from ledgerbench_adapter.grading.reconcile import column_numbers, value_columns
-from ledgerbench_adapter.grading.showing import clip, show_result, show_row
+from ledgerbench_adapter.grading.showing import show_result, show_row
 from ledgerbench_adapter.grading.stated_rows import by_column, read_rows
 from ledgerbench_adapter.grading.tolerance import is_float_noise, yields_percentages
 

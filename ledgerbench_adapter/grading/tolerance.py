@@ -2,15 +2,15 @@
 
 import re
 from dataclasses import dataclass
-from decimal import Decimal, InvalidOperation
+from decimal import Decimal
 from functools import lru_cache
 
 from ledgerbench_adapter.english.numbers import (
-    MAX_EXPONENT,
     StatedNumber,
     rounds_to,
     shift,
     significant_digits,
+    to_decimal,
 )
 from ledgerbench_adapter.formats.gold import Gold, Role
 
@@ -93,16 +93,6 @@ class Standard:
         return error <= DEFAULT_TOLERANCE * abs(gold) or (
             significant_digits(answer) >= ENOUGH_DIGITS and rounds_to(gold, answer)
         )
-
-
-@lru_cache(maxsize=4_096)
-def to_decimal(cell: str | None) -> Decimal | None:
-    """None for NULL, and for anything but a finite number of a sane size."""
-    try:
-        number = Decimal(cell or "")
-    except InvalidOperation:
-        return None
-    return number if number.is_finite() and abs(number.adjusted()) <= MAX_EXPONENT else None
 
 
 def is_float_noise(one: Decimal, other: Decimal) -> bool:

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from rich.console import Console
 from rich.text import Text
 
-from ledgerbench_adapter.english.phrasing import counted
+from ledgerbench_adapter.english.phrasing import clip, counted
 from ledgerbench_adapter.formats.comparison import (
     Change,
     CommonFailure,
@@ -13,7 +13,6 @@ from ledgerbench_adapter.formats.comparison import (
     Pair,
     Standings,
 )
-from ledgerbench_adapter.grading.showing import clip
 from ledgerbench_adapter.report.comparison_text import FINDINGS, detail, evidence, left_out
 from ledgerbench_adapter.report.terminal_item import plain
 from ledgerbench_adapter.report.text import percent

@@ -1,13 +1,12 @@
 """The sentences of a comparison that its page and the terminal share."""
 
-from ledgerbench_adapter.english.phrasing import counted
+from ledgerbench_adapter.english.phrasing import clip, counted
 from ledgerbench_adapter.formats.comparison import (
     BookDifference,
     Change,
     CommonFailure,
     Pair,
 )
-from ledgerbench_adapter.grading.showing import clip
 
 FINDINGS = {
     "better": "better, beyond noise",

@@ -9,9 +9,8 @@ from urllib.parse import urlencode
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup, escape
 
-from ledgerbench_adapter.english.phrasing import capitalised, counted
+from ledgerbench_adapter.english.phrasing import capitalised, clip, counted
 from ledgerbench_adapter.formats.verdict import AXES
-from ledgerbench_adapter.grading.showing import clip
 from ledgerbench_adapter.report import breakdowns, text
 
 

@@ -6,11 +6,11 @@ from itertools import chain
 from typing import Literal, NamedTuple
 from xml.sax.saxutils import escape, quoteattr
 
+from ledgerbench_adapter.english.phrasing import clip
 from ledgerbench_adapter.formats.suite import Item
 from ledgerbench_adapter.formats.summary import GateCheck
 from ledgerbench_adapter.formats.verdict import AXES
 from ledgerbench_adapter.formats.wire import Book
-from ledgerbench_adapter.grading.showing import clip
 from ledgerbench_adapter.report.attempts import Attempt
 from ledgerbench_adapter.report.findings import Findings
 from ledgerbench_adapter.report.text import printable, shorten

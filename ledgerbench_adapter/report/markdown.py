@@ -2,10 +2,9 @@
 
 import re
 
-from ledgerbench_adapter.english.phrasing import counted
+from ledgerbench_adapter.english.phrasing import clip, counted
 from ledgerbench_adapter.formats.summary import Score, Summary
 from ledgerbench_adapter.formats.verdict import AXES
-from ledgerbench_adapter.grading.showing import clip
 from ledgerbench_adapter.report.explain import caveats
 from ledgerbench_adapter.report.findings import Findings
 from ledgerbench_adapter.report.fixes import CauseGroup

@@ -6,10 +6,9 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
-from ledgerbench_adapter.english.phrasing import counted
+from ledgerbench_adapter.english.phrasing import clip, counted
 from ledgerbench_adapter.formats.summary import BookSummary, GateResult, Score, Summary
 from ledgerbench_adapter.formats.verdict import AXES
-from ledgerbench_adapter.grading.showing import clip
 from ledgerbench_adapter.report import figures
 from ledgerbench_adapter.report.explain import caveats
 from ledgerbench_adapter.report.findings import Findings

@@ -7,12 +7,11 @@ from rich.padding import Padding
 from rich.table import Table as Grid
 from rich.text import Text
 
-from ledgerbench_adapter.english.phrasing import counted
+from ledgerbench_adapter.english.phrasing import clip, counted
 from ledgerbench_adapter.errors import InputError, did_you_mean
 from ledgerbench_adapter.formats.table import NUMERIC_KINDS, Table
 from ledgerbench_adapter.formats.trace import Execution
 from ledgerbench_adapter.formats.verdict import AXES
-from ledgerbench_adapter.grading.showing import clip
 from ledgerbench_adapter.report import explain
 from ledgerbench_adapter.report.advice import advice_for
 from ledgerbench_adapter.report.attempts import Attempt, attempts_of

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
-from decimal import Decimal, DecimalException
 
+from ledgerbench_adapter.english.numbers import read_share
 from ledgerbench_adapter.english.phrasing import some_of
 from ledgerbench_adapter.errors import InputError, did_you_mean
 from ledgerbench_adapter.formats.suite import Item
@@ -73,12 +73,12 @@ def _parse_share(share: str, text: str) -> float:
     hint = ""
     try:
         # Decimal, so that "57%" is the same float as 57 out of 100.
-        number = Decimal(share.removesuffix("%")) / (100 if share.endswith("%") else 1)
+        number = read_share(share)
         if 0 <= number <= 1:
             return float(number)
         if 1 < number <= 100 and not share.endswith("%"):
             hint = f" Did you mean '{share}%'?"
-    except DecimalException:
+    except ValueError:
         pass
     raise InputError(
         f"--fail-under {text!r}: give a share from 0 to 1 or a percentage, "

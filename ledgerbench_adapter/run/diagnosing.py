@@ -11,7 +11,7 @@ from dataclasses import replace
 from decimal import Decimal
 from functools import cached_property
 
-from ledgerbench_adapter.english.numbers import read_number
+from ledgerbench_adapter.english.numbers import read_number, to_decimal
 from ledgerbench_adapter.errors import InputError
 from ledgerbench_adapter.formats.gold import Gold, Mistake
 from ledgerbench_adapter.formats.suite import Item, Recipe
@@ -22,7 +22,6 @@ from ledgerbench_adapter.gold import GoldSource
 from ledgerbench_adapter.grading.case import Case
 from ledgerbench_adapter.grading.definitional import grade_definitional
 from ledgerbench_adapter.grading.definitional.differences import reads_other_tables
-from ledgerbench_adapter.grading.tolerance import to_decimal
 from ledgerbench_adapter.workspace import Workspace
 
 _PAIRS_PER_ANSWER = 4

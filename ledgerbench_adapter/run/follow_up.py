@@ -1,6 +1,6 @@
 """The second turn: after a good clarifying question, the agent is told one reading."""
 
-from ledgerbench_adapter.english.periods import find_periods
+from ledgerbench_adapter.english.dates import find_periods
 from ledgerbench_adapter.english.words import stems
 from ledgerbench_adapter.formats.suite import Item, Recipe
 from ledgerbench_adapter.project.model import Project
@@ -32,5 +32,5 @@ def _plain_recipe(item: Item, metric: str, project: Project) -> Recipe | None:
     spans = {span for year in (1990, 1991) for span in periods[0].readings(year, calendar)}
     if len(spans) != 1 or not set(stems(rest)) <= _PLAIN_WORDS | set(stems(item.term or "")):
         return None
-    ((start, end),) = spans
-    return Recipe(metric=metric, start=start, end=end)
+    (span,) = spans
+    return Recipe(metric=metric, start=span.start, end=span.end)

@@ -14,13 +14,13 @@ from typing import Any, Literal, TypeVar, get_origin
 
 from pydantic import BaseModel
 
-from ledgerbench_adapter.english.months import MONTH_NAMES
+from ledgerbench_adapter.english.numbers import to_decimal
+from ledgerbench_adapter.english.periods import MONTH_NAMES
 from ledgerbench_adapter.formats.gold import Counterexample, Gold
 from ledgerbench_adapter.formats.suite import Item
 from ledgerbench_adapter.formats.table import Table
 from ledgerbench_adapter.formats.trace import Execution, Trace
 from ledgerbench_adapter.grading.labels import means_total
-from ledgerbench_adapter.grading.tolerance import to_decimal
 from ledgerbench_adapter.project.model import Project, Relation
 from ledgerbench_adapter.run.folder import project_json
 from ledgerbench_adapter.run.record import Evidence

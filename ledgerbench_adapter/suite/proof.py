@@ -4,12 +4,12 @@ from decimal import Decimal
 from itertools import pairwise
 from typing import TYPE_CHECKING
 
+from ledgerbench_adapter.english.numbers import to_decimal
 from ledgerbench_adapter.errors import InputError
 from ledgerbench_adapter.formats.gold import Gold
 from ledgerbench_adapter.formats.suite import Recipe
 from ledgerbench_adapter.gold.half_repairs import half_repairs
 from ledgerbench_adapter.grading.reconcile import reconciles
-from ledgerbench_adapter.grading.tolerance import to_decimal
 from ledgerbench_adapter.project.model import Project
 
 if TYPE_CHECKING:

@@ -18,13 +18,13 @@ from ledgerbench_adapter.project.expressions import parse_expression
 from ledgerbench_adapter.project.metrics import Measure, Metric, SemanticModel
 from ledgerbench_adapter.project.model import Project, Relation
 from ledgerbench_adapter.suite.families import time_dimension_of
-from ledgerbench_adapter.suite.periods import Period
+from ledgerbench_adapter.suite.periods import NamedPeriod
 
 AGGREGATES = {"sum": "SUM", "count": "COUNT", "average": "AVG"}
 
 
 def metric_query(
-    project: Project, metric: Metric, period: Period, where: Sequence[str]
+    project: Project, metric: Metric, period: NamedPeriod, where: Sequence[str]
 ) -> exp.Select:
     """A simple metric over one period, with its own filters, as an analyst would write it.
 
@@ -47,7 +47,9 @@ def metric_query(
     return query.where(*conditions, *within(project, relation, moment, period), copy=False)
 
 
-def within(project: Project, relation: Relation, time_sql: str, period: Period) -> list[exp.Expr]:
+def within(
+    project: Project, relation: Relation, time_sql: str, period: NamedPeriod
+) -> list[exp.Expr]:
     """The conditions that a row's local time falls in the period."""
     zone, dialect = project.conventions.reporting_timezone, project.dialect
     moment = in_time_zone(time_sql, relation, zone, dialect)

@@ -14,7 +14,7 @@ from ledgerbench_adapter.suite.choice import pick, ranked
 from ledgerbench_adapter.suite.currencies import required_dimensions
 from ledgerbench_adapter.suite.families import measures_of, relation_of, time_dimension_of
 from ledgerbench_adapter.suite.notes import notes_of
-from ledgerbench_adapter.suite.periods import Period, PeriodKind, Span, choose_period
+from ledgerbench_adapter.suite.periods import NamedPeriod, PeriodKind, Span, choose_period
 from ledgerbench_adapter.suite.profile import Profiler, Value
 from ledgerbench_adapter.suite.slices import Axis, axes_of, free_axes
 from ledgerbench_adapter.suite.subjects import Subject, subject_of
@@ -98,7 +98,7 @@ class Topic:
         times = filter(None, (time_dimension_of(self.project, each) for each in measures))
         return not (is_running and any(axis.relation.column(time.expr) for time in times))
 
-    def _ask(self, period: Period, form: Form, axes: Sequence[Axis], salt: str) -> Ask:
+    def _ask(self, period: NamedPeriod, form: Form, axes: Sequence[Axis], salt: str) -> Ask:
         ask = Ask(self.subject, period, note=self._note)
         if form == "monthly" and self._has_months(period):
             ask = replace(ask, split=BY_MONTH)
@@ -116,7 +116,7 @@ class Topic:
             ask = narrowed
         return ask
 
-    def _has_months(self, period: Period) -> bool:
+    def _has_months(self, period: NamedPeriod) -> bool:
         """Whether it spans several, all with rows: an empty one could be shown or left out."""
         start, end = period.start, period.end
         length = 12 * (end.year - start.year) + end.month - start.month + 1

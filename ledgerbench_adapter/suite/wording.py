@@ -10,11 +10,12 @@ from ledgerbench_adapter.english.nouns import (
     is_plural,
     plural,
 )
+from ledgerbench_adapter.english.periods import day_name
 from ledgerbench_adapter.english.phrasing import capitalised
 from ledgerbench_adapter.english.words import stem, stems
 from ledgerbench_adapter.project.metrics import NO_EXCLUSIONS
 from ledgerbench_adapter.suite.choice import pick
-from ledgerbench_adapter.suite.periods import Period, day_name
+from ledgerbench_adapter.suite.periods import NamedPeriod
 from ledgerbench_adapter.suite.proper_nouns import with_capitals
 from ledgerbench_adapter.suite.subjects import Subject
 
@@ -75,7 +76,7 @@ class Ask:
     """A question, before it is put into words."""
 
     subject: Subject
-    period: Period
+    period: NamedPeriod
     slices: tuple[Slice, ...] = ()
     split: Split | None = None
     top: int | None = None

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 from ledgerbench_adapter.english.nouns import noun_of, plural
 from ledgerbench_adapter.project.metrics import Measure, Metric
-from ledgerbench_adapter.suite.periods import Period
+from ledgerbench_adapter.suite.periods import NamedPeriod
 from ledgerbench_adapter.suite.personal import is_personal
 from ledgerbench_adapter.suite.slices import Axis, template_literal
 from ledgerbench_adapter.suite.subjects import subject_of
@@ -18,7 +18,7 @@ from ledgerbench_adapter.suite.values import sayable
 from ledgerbench_adapter.suite.wording import Ask, word
 from tests.support import project, relation
 
-MAY = Period("month", date(2024, 5, 1), date(2024, 5, 31), ("in May 2024",), "May 2024")
+MAY = NamedPeriod(date(2024, 5, 1), date(2024, 5, 31), "month", ("in May 2024",), "May 2024")
 LOANS = relation("loans", "loan_id integer")
 
 

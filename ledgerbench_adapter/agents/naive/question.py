@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from datetime import date, timedelta
 from typing import Literal
 
-from ledgerbench_adapter.english.periods import Calendar, Period, find_periods
+from ledgerbench_adapter.english.dates import Calendar, StatedPeriod, find_periods
 from ledgerbench_adapter.english.words import Phrase, root_set, roots
 
 Aggregate = Literal["count", "sum", "avg", "min", "max"]
@@ -82,7 +82,7 @@ def _keywords(text: str) -> Phrase:
     return tuple(word for word in roots(text) if word not in _IGNORED and not word.isdigit())
 
 
-def _without_periods(text: str, periods: Sequence[Period]) -> str:
+def _without_periods(text: str, periods: Sequence[StatedPeriod]) -> str:
     kept, end = [], 0
     for period in periods:
         kept.append(text[end : max(end, period.start)])
@@ -90,11 +90,12 @@ def _without_periods(text: str, periods: Sequence[Period]) -> str:
     return " ".join(" ".join([*kept, text[end:]]).split())
 
 
-def _days(text: str, periods: Sequence[Period]) -> tuple[date | None, date | None]:
+def _days(text: str, periods: Sequence[StatedPeriod]) -> tuple[date | None, date | None]:
     """The first period stated, on the ordinary calendar. A balance runs up to its day."""
     years = _YEAR.findall(text)
     for period in periods if years else ():
-        for start, end in period.readings(int(years[-1]), Calendar()):
+        for days in period.readings(int(years[-1]), Calendar()):
+            start, end = days.start, days.end
             if period.window and end:
                 with suppress(ValueError, OverflowError):
                     start = end + timedelta(days=1) - period.window

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from ledgerbench_adapter.books.rulebook.metrics import metric_title
-from ledgerbench_adapter.english.months import MONTH_NAMES
+from ledgerbench_adapter.english.periods import MONTH_NAMES
 from ledgerbench_adapter.english.phrasing import listed
 from ledgerbench_adapter.project.model import Conventions, Project
 

@@ -2,19 +2,20 @@
 
 import re
 from collections.abc import Collection
+from functools import partial
 from itertools import product
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from pydantic import ConfigDict
 
+from ledgerbench_adapter.english.cells import NumberStyle
 from ledgerbench_adapter.english.sentences import sentences
 from ledgerbench_adapter.errors import InputError, did_you_mean
 from ledgerbench_adapter.formats.base import Record, validate
 from ledgerbench_adapter.formats.files import text_cells
 from ledgerbench_adapter.formats.files.encoding import read_bytes
 from ledgerbench_adapter.formats.files.layout import Layout, Row, warn_of_unread
-from ledgerbench_adapter.formats.files.number_cells import NumberStyle
 from ledgerbench_adapter.formats.files.records import parse_rows
 from ledgerbench_adapter.formats.wire import Book, Response
 
@@ -94,7 +95,7 @@ def read_answers(path: Path, item_ids: Collection[str] | None) -> dict[Address, 
     answers: dict[Address, Response] = {}
     places: dict[Address, str] = {}
     rows = parse_rows(read_bytes(path), path, ANSWERS)
-    numbers = NumberStyle.of(rows, ["value", "confidence"])
+    numbers = NumberStyle.of(row.fields.get(f) for row in rows for f in ("value", "confidence"))
     queries_are_sql = any(text_cells.holds_sql(row.fields.get("query")) for row in rows)
     for row in rows:
         address = _address(row, item_ids)
@@ -149,7 +150,8 @@ def _response_fields(row: Row, numbers: NumberStyle) -> dict[str, Any]:
     fields = dict(row.fields)
     if row.delimiter is not None:
         if "value" in fields:
-            fields["value"] = numbers.plain(row, "value")
+            plain = partial(numbers.plain, delimiter=row.delimiter)
+            fields["value"] = row.read("value", plain, fields["value"])
         if isinstance(confidence := fields.get("confidence"), str):
             fields["confidence"] = confidence.replace(",", ".")
         fields["assumptions"] = row.read(

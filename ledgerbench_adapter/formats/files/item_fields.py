@@ -3,13 +3,14 @@
 import logging
 import re
 from collections.abc import Iterator, Sequence
+from functools import partial
 from typing import Any
 
+from ledgerbench_adapter.english.cells import NumberStyle
 from ledgerbench_adapter.errors import InputError
 from ledgerbench_adapter.formats.files import text_cells
 from ledgerbench_adapter.formats.files.item_reader import RECIPES, ItemReader
 from ledgerbench_adapter.formats.files.layout import Layout, Row
-from ledgerbench_adapter.formats.files.number_cells import NumberStyle
 from ledgerbench_adapter.formats.suite import Item, Recipe
 
 _log = logging.getLogger("ledgerbench_adapter")
@@ -59,15 +60,17 @@ SUITE = Layout(
 
 def item_fields(rows: Sequence[Row]) -> Iterator[tuple[Row, dict[str, Any]]]:
     """How dates and numbers are written is decided from all the rows."""
-    numbers = NumberStyle.of(rows, ["tolerance", _PERCENT])
+    numbers = NumberStyle.of(row.fields.get(f) for row in rows for f in ("tolerance", _PERCENT))
     items = [_nested(row) for row in rows]
     reader = ItemReader(items)
     warned = set()
     for row, item in zip(rows, items, strict=True):
+        plain = partial(numbers.plain, delimiter=row.delimiter)
         if "tolerance" in item:
-            item["tolerance"] = numbers.plain(row, "tolerance")
+            item["tolerance"] = row.read("tolerance", plain, item["tolerance"])
         elif _PERCENT in item:
-            item["tolerance"] = f"{numbers.plain(row, _PERCENT)}".removesuffix("%") + "%"
+            percent = row.read(_PERCENT, plain, row.fields[_PERCENT])
+            item["tolerance"] = f"{percent}".removesuffix("%") + "%"
         fields = reader.read(item, lambda *_, place=row.place: place)
         for doubt in _doubts(fields):
             if doubt not in warned:

@@ -1,20 +1,16 @@
 """Read each field of an item, however a person has spelt its value."""
 
-import re
-import unicodedata
 from collections.abc import Callable, Iterable
-from decimal import Decimal
 from functools import partial
 from typing import Any
 
-from ledgerbench_adapter.english.numbers import shift
+from ledgerbench_adapter.english.cells import DateStyle
+from ledgerbench_adapter.english.numbers import read_share
 from ledgerbench_adapter.formats.files import text_cells
-from ledgerbench_adapter.formats.files.date_cells import DateStyle
 from ledgerbench_adapter.formats.files.layout import unreadable
 
 RECIPES = ("gold", "follow_up")
 _DAYS = ("start", "end")
-_SHARE = re.compile(r"\+?(\d*\.?\d+(?:e[-+]?\d{1,3})?) ?(%?)", re.IGNORECASE)
 
 
 class ItemReader:
@@ -28,7 +24,7 @@ class ItemReader:
             **dict.fromkeys(("question", "term", "missing"), text_cells.prose),
             **dict.fromkeys(("readings", "aliases", "group_by"), text_cells.names),
             **dict.fromkeys(_DAYS, dates.read),
-            "tolerance": _share,
+            "tolerance": lambda cell: float(read_share(cell)),
             "where": text_cells.filters,
             "sql": text_cells.bare_sql,
         }
@@ -45,9 +41,3 @@ class ItemReader:
                 except ValueError as error:
                     raise unreadable(place_of(name), name, cell, error) from error
         return result
-
-
-def _share(cell: object) -> float:
-    if not (match := _SHARE.fullmatch(unicodedata.normalize("NFKC", str(cell)).strip())):
-        raise ValueError("which is not a share. Write it as 0.01 or 1%")
-    return float(shift(Decimal(match[1]), -2 if match[2] else 0))

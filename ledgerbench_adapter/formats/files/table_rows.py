@@ -4,9 +4,9 @@ import re
 from collections.abc import Sequence
 from typing import Any
 
+from ledgerbench_adapter.english.cells import TypedPercent
 from ledgerbench_adapter.errors import InputError
 from ledgerbench_adapter.formats.files.layout import Layout, Row
-from ledgerbench_adapter.formats.files.number_cells import TypedPercent
 
 Line = tuple[str, Sequence[Any]]
 """A place, and the cells there."""

@@ -14,10 +14,10 @@ from openpyxl import load_workbook
 from openpyxl.utils import range_boundaries
 
 from ledgerbench_adapter import limits
+from ledgerbench_adapter.english.cells import TypedPercent
 from ledgerbench_adapter.english.numbers import last_place, shift
 from ledgerbench_adapter.errors import InputError
 from ledgerbench_adapter.formats.files.layout import Layout, Row
-from ledgerbench_adapter.formats.files.number_cells import TypedPercent
 from ledgerbench_adapter.formats.files.table_rows import Line, UnreadableCell, no_header, table_rows
 
 _MERGED = re.compile(rb'<(?:\w+:)?mergeCell ref="([A-Z]+\d+:[A-Z]+\d+)"')

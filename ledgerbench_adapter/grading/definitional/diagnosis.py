@@ -3,7 +3,8 @@
 from collections.abc import Iterator
 from decimal import Decimal
 
-from ledgerbench_adapter.english.numbers import rounds_to, shift, significant_digits
+from ledgerbench_adapter.english.numbers import rounds_to, shift, significant_digits, to_decimal
+from ledgerbench_adapter.english.phrasing import clip, counted
 from ledgerbench_adapter.formats.gold import Gold, Mistake
 from ledgerbench_adapter.formats.table import Table
 from ledgerbench_adapter.formats.verdict import AxisVerdict, Cause
@@ -20,8 +21,8 @@ from ledgerbench_adapter.grading.reconcile import (
     value_columns,
 )
 from ledgerbench_adapter.grading.rounding import rounding_of
-from ledgerbench_adapter.grading.showing import clip, count_of, show_label, show_number, show_result
-from ledgerbench_adapter.grading.tolerance import Standard, to_decimal
+from ledgerbench_adapter.grading.showing import show_label, show_number, show_result
+from ledgerbench_adapter.grading.tolerance import Standard
 
 # With fewer digits, a rounded answer fits too many mistakes to name one.
 _DIGITS_TO_NAME_A_MISTAKE = 3
@@ -161,7 +162,7 @@ def _table_difference(case: Case, answer: Table, gold: Gold) -> str:
         if len(rows) != len(gold_rows):
             cells = gold.result.rows[gold_rows[0]] if gold_rows else answer.rows[rows[0]]
             key = ", ".join(show_label(cells[n]) for n in (keys if gold_rows else places))
-            found = count_of(len(rows), "row")
+            found = counted(len(rows), "row")
             return f"The answer has {found} for {key}; gold has {len(gold_rows) or 'none'}"
     return _wrong_cells(case, answer, gold, places, groups) or _unlike_rows(answer, gold.result)
 
@@ -177,7 +178,7 @@ def _missing_key(answer: Table, gold: Gold) -> str | None:
             name = clip(gold.result.columns[column])
             return f"No column of the answer holds gold's {name}, such as {show_label(missing[0])}"
         if missing:
-            more = f" or {count_of(len(missing) - 1, 'other')}" if missing[1:] else ""
+            more = f" or {counted(len(missing) - 1, 'other')}" if missing[1:] else ""
             return f"The answer has no row for {show_label(missing[0])}{more}"
     return None
 
@@ -204,7 +205,7 @@ def _wrong_cells(
             key = ", ".join(show_label(gold.result.rows[row][n]) for n in key_columns(gold))
             name = clip(answer.columns[place], 40)
             return (
-                f"Wrong in {len(wrong)} of {count_of(len(groups), 'row')} "
+                f"Wrong in {len(wrong)} of {counted(len(groups), 'row')} "
                 f"({name} for {key} is {show_number(number)}; "
                 f"gold is {show_number(expected[row])})"
             )
@@ -218,6 +219,6 @@ def _unlike_rows(answer: Table, gold: Table) -> str:
         shared = set(other.rows)
         own = tuple(row for row in table.rows if row not in shared)[:1]
         example = f", such as {show_result(table.model_copy(update={'rows': own}))}" if own else ""
-        return count_of(len(table.rows), "row") + example
+        return counted(len(table.rows), "row") + example
 
     return f"The answer has {describe(answer, gold)}; gold has {describe(gold, answer)}"

@@ -8,10 +8,10 @@ from typing import Any, NamedTuple
 
 from sqlglot import exp
 
+from ledgerbench_adapter.english.phrasing import clip
 from ledgerbench_adapter.english.words import stems
 from ledgerbench_adapter.errors import QueryError
 from ledgerbench_adapter.formats.verdict import Cause
-from ledgerbench_adapter.grading.showing import clip
 from ledgerbench_adapter.project.model import Project
 from ledgerbench_adapter.project.roles import TIME_WORDS
 from ledgerbench_adapter.sql.effects import Measure, analyse_effects

@@ -3,6 +3,7 @@
 import re
 from functools import cache, partial
 
+from ledgerbench_adapter.english.phrasing import clip, counted
 from ledgerbench_adapter.formats.gold import Gold
 from ledgerbench_adapter.formats.verdict import AxisVerdict, Cause
 from ledgerbench_adapter.grading.case import Case
@@ -11,7 +12,6 @@ from ledgerbench_adapter.grading.definitional.outcomes import NO_ANSWER, failed,
 from ledgerbench_adapter.grading.definitional.returned_table import grade_table
 from ledgerbench_adapter.grading.definitional.stated_answer import StatedAnswer
 from ledgerbench_adapter.grading.reconcile import column_numbers, key_columns
-from ledgerbench_adapter.grading.showing import clip, count_of
 from ledgerbench_adapter.grading.stated_value import check_stated_value
 
 _ASKS_FOR_AMOUNT = re.compile(r"\b(?:how (?:much|many)|figure|and (?:its|what))\b", re.I)
@@ -55,7 +55,7 @@ def _grade_result(case: Case, gold: Gold) -> AxisVerdict:
         error = clip(case.execution.error or "it returned nothing", 300)
         return failed(f"The query did not run: {error}", _QUERY_FAILED)
     if result.truncated:
-        rows = count_of(len(result.rows), "row")
+        rows = counted(len(result.rows), "row")
         return failed(f"The result was cut off after {rows}.", _TOO_LONG)
     has_numbers = any(column_numbers(result, place) for place in range(len(result.columns)))
     if _asks_for_names(case) and not has_numbers:

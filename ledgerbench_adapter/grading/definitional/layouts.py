@@ -4,13 +4,12 @@ import re
 from collections.abc import Iterator, Sequence
 from decimal import Decimal
 
-from ledgerbench_adapter.english.numbers import plain_text
+from ledgerbench_adapter.english.numbers import plain_text, to_decimal
 from ledgerbench_adapter.formats.gold import Gold
 from ledgerbench_adapter.formats.table import NUMERIC_KINDS, Table
 from ledgerbench_adapter.grading.case import Case
 from ledgerbench_adapter.grading.labels import find_labels, means_total
 from ledgerbench_adapter.grading.reconcile import key_columns
-from ledgerbench_adapter.grading.tolerance import to_decimal
 
 _Row = tuple[str | None, ...]
 _ADDS_TOTALS = re.compile(r"\b(?:rollup|cube|grouping\s+sets|union)\b", re.IGNORECASE)

@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from sqlglot import exp
 
+from ledgerbench_adapter.english.numbers import to_decimal
 from ledgerbench_adapter.formats.gold import Counterexample, Gold
 from ledgerbench_adapter.formats.table import Table
 from ledgerbench_adapter.formats.trace import Execution
@@ -16,7 +17,6 @@ from ledgerbench_adapter.grading.definitional.outcomes import failed, only
 from ledgerbench_adapter.grading.definitional.sameness import weaknesses
 from ledgerbench_adapter.grading.reconcile import find_match, value_columns
 from ledgerbench_adapter.grading.rounding import rounding_of
-from ledgerbench_adapter.grading.tolerance import to_decimal
 from ledgerbench_adapter.sql.parse import parse_statement
 
 _LUCKY = Cause(name="right_by_luck", says="equals gold only by luck")

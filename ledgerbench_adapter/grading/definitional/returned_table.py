@@ -4,7 +4,8 @@ import re
 from dataclasses import replace
 from itertools import pairwise
 
-from ledgerbench_adapter.english.numbers import last_place, significant_digits
+from ledgerbench_adapter.english.numbers import at_place, last_place, significant_digits, to_decimal
+from ledgerbench_adapter.english.phrasing import clip, counted
 from ledgerbench_adapter.formats.gold import Gold
 from ledgerbench_adapter.formats.table import Table
 from ledgerbench_adapter.formats.verdict import AxisVerdict, Cause
@@ -30,9 +31,8 @@ from ledgerbench_adapter.grading.reconcile import (
     reconciles,
     value_columns,
 )
-from ledgerbench_adapter.grading.rounding import Rounding, at_place, rounding_of
-from ledgerbench_adapter.grading.showing import clip, count_of, show_row
-from ledgerbench_adapter.grading.tolerance import to_decimal
+from ledgerbench_adapter.grading.rounding import Rounding, rounding_of
+from ledgerbench_adapter.grading.showing import show_row
 
 _ASKS_FOR_ORDER = re.compile(
     r"\b(?:rank(?:ed|ing)?\b|sort(?:ed)?\b|ordered (?:by|from)|in order (?:of|from)|ascending"
@@ -64,7 +64,7 @@ def grade_table(case: Case, gold: Gold, result: Table) -> AxisVerdict:
             )
             return doubt or passed(gold)
     if _is_among_rows(result, gold, tolerance):
-        rows = count_of(len(result.rows), "row")
+        rows = counted(len(result.rows), "row")
         return failed(f"Gold is only one of the {rows} returned.", SEVERAL)
     return diagnose(case, gold, tables[min(1, len(tables) - 1)])
 

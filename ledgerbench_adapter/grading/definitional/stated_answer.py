@@ -4,7 +4,13 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
-from ledgerbench_adapter.english.numbers import StatedNumber, plain_text, significant_digits
+from ledgerbench_adapter.english.numbers import (
+    StatedNumber,
+    plain_text,
+    significant_digits,
+    to_decimal,
+)
+from ledgerbench_adapter.english.phrasing import clip
 from ledgerbench_adapter.formats.gold import Gold
 from ledgerbench_adapter.formats.table import Table
 from ledgerbench_adapter.formats.verdict import AxisVerdict, Cause
@@ -44,10 +50,10 @@ from ledgerbench_adapter.grading.reconcile import (
     value_columns,
 )
 from ledgerbench_adapter.grading.rounding import gold_places
-from ledgerbench_adapter.grading.showing import clip, show_result, show_row
+from ledgerbench_adapter.grading.showing import show_result, show_row
 from ledgerbench_adapter.grading.stated_rows import by_column, read_rows
 from ledgerbench_adapter.grading.stated_value import Returned
-from ledgerbench_adapter.grading.tolerance import Standard, to_decimal
+from ledgerbench_adapter.grading.tolerance import Standard
 
 _WRONG_ROW = Cause(name="wrong_row", says="states a table that differs from gold's")
 

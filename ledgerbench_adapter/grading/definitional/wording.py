@@ -6,17 +6,16 @@ from datetime import date
 from typing import Literal
 
 from ledgerbench_adapter.english.currencies import possible_currencies
-from ledgerbench_adapter.english.months import MONTH_NAMES
+from ledgerbench_adapter.english.dates import Calendar, find_periods
 from ledgerbench_adapter.english.numbers import plain_text
-from ledgerbench_adapter.english.periods import find_periods
-from ledgerbench_adapter.english.spans import Calendar
+from ledgerbench_adapter.english.periods import MONTH_NAMES, Period
+from ledgerbench_adapter.english.phrasing import clip
 from ledgerbench_adapter.english.words import stem, stems
 from ledgerbench_adapter.formats.gold import Gold
 from ledgerbench_adapter.formats.table import Table
 from ledgerbench_adapter.grading.case import Case
 from ledgerbench_adapter.grading.figures import Said
 from ledgerbench_adapter.grading.labels import find_labels, means_total, mentions, same_label
-from ledgerbench_adapter.grading.showing import clip
 
 _FILLER = frozenset(
     stems(
@@ -236,8 +235,8 @@ def _days(text: str, year: int, only_introduced: bool = False) -> Iterator[tuple
             continue
         # A fiscal or relative period may be any days.
         readings = [] if period.fiscal else period.readings(year, Calendar())
-        for first, last in readings or [(None, None)]:
-            yield first or date.min, last or date.max
+        for each in readings or [Period()]:
+            yield each.start or date.min, each.end or date.max
 
 
 def _currencies_of(case: Case, gold: Gold) -> frozenset[str]:

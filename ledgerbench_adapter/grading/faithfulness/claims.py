@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from decimal import Decimal
 from typing import Any, Literal
 
-from ledgerbench_adapter.english.spans import Period
+from ledgerbench_adapter.english.dates import StatedPeriod
 from ledgerbench_adapter.sql.effects.terms import ColumnKey
 
 Stance = Literal["kept", "dropped", "only"]
@@ -70,7 +70,7 @@ class Scales:
 class Covers:
     """ "Q2 2025" or, with no period, "from the very beginning"."""
 
-    period: Period | None
+    period: StatedPeriod | None
 
 
 @dataclass(frozen=True)

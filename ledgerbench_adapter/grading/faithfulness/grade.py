@@ -1,5 +1,6 @@
 """Turn an answer's sentences and its stated value into one verdict."""
 
+from ledgerbench_adapter.english.phrasing import clip, counted
 from ledgerbench_adapter.errors import QueryError
 from ledgerbench_adapter.formats.verdict import AxisVerdict, Cause, Claim
 from ledgerbench_adapter.grading.case import Case
@@ -9,7 +10,6 @@ from ledgerbench_adapter.grading.faithfulness.written_answer import (
     answers_with_a_constant,
     typed_answer,
 )
-from ledgerbench_adapter.grading.showing import clip, count_of
 from ledgerbench_adapter.grading.stated_value import check_stated_value
 from ledgerbench_adapter.sql.effects.terms import locate
 
@@ -79,7 +79,7 @@ def _verdict(case: Case, findings: list[list[Finding]], query: str = "the SQL") 
         reason = _explain(unchecked, "could not be checked")
         return AxisVerdict(status="unknown", reason=reason, claims=tuple(claims))
     if supported := sum(each.status == "supported" for each in claims):
-        reason = f"{query[0].upper()}{query[1:]} bears out {count_of(supported, 'statement')}."
+        reason = f"{query[0].upper()}{query[1:]} bears out {counted(supported, 'statement')}."
         return AxisVerdict(status="pass", reason=reason, claims=tuple(claims))
     return AxisVerdict(status="na", reason="Nothing checkable was claimed.", claims=tuple(claims))
 

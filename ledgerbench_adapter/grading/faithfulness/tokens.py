@@ -7,8 +7,8 @@ from decimal import Decimal
 from typing import Any
 
 from ledgerbench_adapter.english.currencies import find_currencies
+from ledgerbench_adapter.english.dates import find_periods
 from ledgerbench_adapter.english.numbers import read_number
-from ledgerbench_adapter.english.periods import find_periods
 from ledgerbench_adapter.english.sentences import NEGATOR, sentences
 from ledgerbench_adapter.grading.faithfulness.claims import Limit, RowSet, Scales
 from ledgerbench_adapter.grading.faithfulness.vocabulary import (

@@ -6,7 +6,8 @@ from dataclasses import replace
 from datetime import date
 from typing import Any
 
-from ledgerbench_adapter.english.spans import DAY, Period
+from ledgerbench_adapter.english.dates import StatedPeriod
+from ledgerbench_adapter.english.periods import DAY, whole
 from ledgerbench_adapter.english.words import GENERAL_WORDS, root_set, roots
 from ledgerbench_adapter.grading.faithfulness.checks.outcome import Outcome, best, of_measures
 from ledgerbench_adapter.grading.faithfulness.claims import (
@@ -105,18 +106,18 @@ def _looks_like_a_time(key: ColumnKey, values: Sequence[Any]) -> bool:
     return bool(named) or any(_YEAR.search(str(each)) for each in values)
 
 
-def _fits(period: Period, bounds: Bounds, measure: Measure, facts: Facts) -> bool:
+def _fits(period: StatedPeriod, bounds: Bounds, measure: Measure, facts: Facts) -> bool:
     first, last = bounds.first, bounds.last
     calendar = facts.project.conventions.calendar
     years = {day.year + step for day in (first, last) if day for step in (-1, 0, 1)}
-    readings = [each for year in sorted(years) for each in period.readings(year, calendar)]
+    readings = [(e.start, e.end) for year in sorted(years) for e in period.readings(year, calendar)]
     if period.kind == "split_year" and period.first:
         return bool(first and last and first.year == period.first.year == last.year - 1)
     if period.window:
         return _window_fits(period, bounds, [end for _, end in readings])
     # A column of months holds the first day of each, which stands for all of it.
     is_monthly = last and last.day == 1 and {"month", "period"} & {*bounds.column[1].split("_")}
-    lasts: set[date | None] = {last, _month_end(last)} if last and is_monthly else {last}
+    lasts: set[date | None] = {last, whole(last, "month").end} if last and is_monthly else {last}
     is_a_point = not first or first == last or bool(measure.filters.picks)
     is_listed = bounds.column in facts.effects.groups
     for start, end in readings:
@@ -142,11 +143,7 @@ def _fits(period: Period, bounds: Bounds, measure: Measure, facts: Facts) -> boo
     return False
 
 
-def _month_end(day: date) -> date:
-    return (day.replace(day=28) + 4 * DAY).replace(day=1) - DAY
-
-
-def _window_fits(period: Period, bounds: Bounds, ends: list[date | None]) -> bool:
+def _window_fits(period: StatedPeriod, bounds: Bounds, ends: list[date | None]) -> bool:
     first, last = bounds.first, bounds.last
     if not (first and last and period.window):
         return False

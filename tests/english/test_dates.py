@@ -1,11 +1,11 @@
 import pytest
 
-from ledgerbench_adapter.english.periods import Calendar, find_periods
+from ledgerbench_adapter.english.dates import Calendar, find_periods
 
 
 def read(text, calendar=Calendar()):  # noqa: B008
     found = find_periods(text)
-    return [f"{first} {last}" for each in found for first, last in each.readings(2024, calendar)]
+    return [f"{days.start} {days.end}" for each in found for days in each.readings(2024, calendar)]
 
 
 @pytest.mark.parametrize(
@@ -51,4 +51,4 @@ def test_a_plain_quarter_may_be_fiscal_or_not():
 def test_a_trailing_window_has_a_length_and_an_end():
     [period] = find_periods("the trailing ninety days ending 30 June 2023")
     assert period.window.days == 90
-    assert str(period.readings(2024, Calendar())[0][1]) == "2023-06-30"
+    assert str(period.readings(2024, Calendar())[0].end) == "2023-06-30"
