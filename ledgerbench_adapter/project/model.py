@@ -5,7 +5,7 @@ from datetime import date
 from functools import cached_property
 from typing import Literal
 
-from ledgerbench_adapter.english.periods import Calendar
+from ledgerbench_adapter.english.dates import Calendar
 from ledgerbench_adapter.project.metrics import Metric, SemanticModel
 from ledgerbench_adapter.project.roles import (
     NUMERIC,
