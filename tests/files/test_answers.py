@@ -95,8 +95,8 @@ def test_assumptions(tmp_path, cell, expected):
         ('{"id": 1, "value": 2,}', "line 1: .* no comma before"),
         ('{"id": 1, "value": 2}\n// later', "line 2: .* no comments"),
         ("- id:\xa01\n  value: 2", "line 2: .* no-break space"),
-        ("- id: 1\n\tvalue: 2", "line 2: .* with a tab"),
-        ("- id: 1\n  value: 2\n---\n- id: 2", "line 3: .* second document"),
+        ("- id: 1\n\tvalue: 2", "line 2: .* no tab"),
+        ("- id: 1\n  value: 2\n---\n- id: 2", "line 3: .* another document"),
         ("id,value\n1,1,234", "line 2: this row has 3 cells"),
         ("id,value,sql\n1,1,234,", "line 2: this row has 4 cells"),
         ("id,value,refusal_reason\n1,2,No", "line 2: `action` is missing"),
@@ -138,12 +138,13 @@ def test_a_query_column_counts_only_where_it_holds_sql(tmp_path):
     assert [each.sql for each in replies.values()] == ["select 1", None]
 
 
-def test_lines_added_in_another_encoding_leave_the_others_whole(tmp_path):
-    content = "id,value\n1,€5\n".encode() + "2,€6\n".encode("cp1252")
-    assert [each.value for each in answers_in(save(tmp_path / "a.csv", content)).values()] == [
-        "€5",
-        "€6",
-    ]
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-32", "cp1252"])
+@pytest.mark.parametrize(
+    "cells", [["5 €", "Café"], ["€5", "€6"], ["“a”–±½ ÀÉÎõü"], ["# coding: utf_7"]]
+)
+def test_a_short_file_is_not_taken_for_another_encoding(tmp_path, cells, encoding):
+    text = "id;value\n" + "\n".join(f"{n};{cell}" for n, cell in enumerate(cells))
+    assert values(save(tmp_path / "a.csv", text, encoding)) == cells
 
 
 @pytest.mark.parametrize(

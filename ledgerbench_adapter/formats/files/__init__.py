@@ -1,7 +1,6 @@
 """Reading and writing the formats: all the I/O of this package, which graders may not import."""
 
 from ledgerbench_adapter.formats.files.answers_file import Address, read_answers
-from ledgerbench_adapter.formats.files.earlier import keep_a_copy, restored_on_failure
 from ledgerbench_adapter.formats.files.encoding import decode, read_text
 from ledgerbench_adapter.formats.files.questions_file import QUESTIONS_FILE, read_questions
 from ledgerbench_adapter.formats.files.reviews_file import REVIEWS_FILE, read_reviews, write_reviews
@@ -15,7 +14,9 @@ from ledgerbench_adapter.formats.files.writing import (
     WriteError,
     drafts_of,
     explained,
+    keep_a_copy,
     make_ignored_folder,
+    restored_on_failure,
     write_bytes,
     write_lines,
     write_pieces,

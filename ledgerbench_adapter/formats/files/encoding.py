@@ -1,17 +1,18 @@
 """Read a text file in the encodings that editors and spreadsheets save."""
 
-import codecs
+import math
 from pathlib import Path
+
+from charset_normalizer import from_bytes
 
 from ledgerbench_adapter import limits
 from ledgerbench_adapter.errors import InputError
 
-# UTF-32 first: its little-endian mark begins with UTF-16's.
-_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
+# In order of preference. The library's own ranking takes some short UTF-8 files for Windows-1252.
+_ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252"]
+_NOT_TEXT = (
+    "this is not text in UTF-8, Windows-1252, or UTF-16 with a byte-order mark. "
+    "Remove any stray character, and save the file as UTF-8."
 )
 
 
@@ -36,46 +37,13 @@ def read_bytes(path: Path) -> bytes:
 
 
 def decode(content: bytes, name: str) -> str:
-    text = _decoded(content).replace("\r\n", "\n").replace("\r", "\n")
+    # No threshold: a file of codes and figures is text, however little it looks like a language.
+    readings = from_bytes(content, cp_isolation=_ENCODINGS, threshold=math.inf)
+    best = min(readings, key=lambda each: _ENCODINGS.index(each.encoding), default=None)
+    if best is None:
+        raise InputError(f"{name}: {_NOT_TEXT}")
+    text = str(best).replace("\r\n", "\n").replace("\r", "\n")
     if (position := text.find("\0")) >= 0:
         line = text.count("\n", 0, position) + 1
-        raise InputError(
-            f"{name}, line {line}: this is not text in UTF-8, UTF-16 or Windows-1252. "
-            "Remove any stray or cut character there, and save the file as UTF-8."
-        )
+        raise InputError(f"{name}, line {line}: {_NOT_TEXT}")
     return text
-
-
-def _decoded(content: bytes) -> str:
-    """Where the content stops being text, the result has a NUL."""
-    if encoding := _wide_encoding(content):
-        return _decoded_as(content, encoding)
-    content = content.removeprefix(codecs.BOM_UTF8)
-    try:
-        return content.decode()
-    except UnicodeError:
-        # Line by line, since one program may have added to what another wrote.
-        return "".join(map(_decoded_line, content.splitlines(keepends=True)))
-
-
-def _decoded_line(line: bytes) -> str:
-    try:
-        return line.decode()
-    except UnicodeError:
-        return _decoded_as(line, "cp1252")
-
-
-def _decoded_as(content: bytes, encoding: str) -> str:
-    try:
-        return content.decode(encoding)
-    except UnicodeDecodeError as error:
-        return content[: error.start].decode(encoding, "ignore") + "\0"
-
-
-def _wide_encoding(content: bytes) -> str | None:
-    for mark, encoding in _MARKS:
-        if content.startswith(mark):
-            return encoding
-    if content[:2].count(0) == 1:
-        return "utf-16-be" if content[0] == 0 else "utf-16-le"
-    return None

@@ -85,35 +85,19 @@ class Layout:
         fields = {_field(self, _key(name))[0] for name in names} - {None}
         return self.fields[0] in fields and len(fields) > 1
 
-    def match(self, names: Collection[object], place: str) -> dict[int, str]:
-        """The field at each position that holds one. Unknown names are left out."""
+    def header(self, names: Iterable[object], place: str) -> "Header":
         try:
-            return _match(self, tuple(map(str, names)))
+            return _header(self, tuple(map(str, names)))
         except ValueError as error:
             raise InputError(f"{place}: {error}") from error
-
-    def check_rivals(self, names: Sequence[object], cells: Sequence[Any], place: str) -> None:
-        """Beside `Response`, a plain `Answer` may be the right one and not the agent's."""
-        texts = {n: str(cell).strip() for n, cell in enumerate(cells) if cell is not None}
-        for read, unread in _rivals(self, tuple(map(str, names))):
-            if texts.get(unread) and texts[unread] != texts.get(read):
-                raise InputError(
-                    f"{place}: `{names[read]}` and `{names[unread]}` differ, and either could be "
-                    "meant. If one holds the reference, grading it would pass a wrong answer. "
-                    "Remove or rename the one that is not the agent's, and name the agent's "
-                    f"`{self.match(names, place)[read]}`."
-                )
 
     def row(self, record: object, place: str) -> Row:
         if not isinstance(record, dict):
             raise InputError(
                 f"{place}: this is not an object. Give each record as keys with values."
             )
-        values = list(record.values())
-        found = self.match(record, place)
-        self.check_rivals(list(record), values, place)
-        unread = tuple(str(name) for n, name in enumerate(record) if n not in found)
-        return Row(place, {field: values[n] for n, field in found.items()}, unread=unread)
+        header = self.header(record, place)
+        return Row(place, header.fields(list(record.values()), place), unread=header.unread)
 
     def wrapper_key(self, content: object) -> Any:
         """The one key that holds the records, as in {"items": [...]}, or None."""
@@ -126,7 +110,49 @@ class Layout:
         return keys[0] if len(keys) == 1 and not self.is_record(content) else None
 
 
+@dataclass(frozen=True)
+class Header:
+    """The names of a table's columns, or the keys of one record, matched to fields."""
+
+    names: tuple[str, ...]
+    columns: dict[int, str]
+    """The field at each position that holds one."""
+    rivals: list[tuple[int, int]]
+    """Each position that is read, with one that is not though it could be meant instead."""
+
+    @property
+    def unread(self) -> tuple[str, ...]:
+        return tuple(name for n, name in enumerate(self.names) if n not in self.columns)
+
+    def fields(self, cells: Sequence[Any], place: str) -> dict[str, Any]:
+        """Beside `Response`, a plain `Answer` may be the right one and not the agent's."""
+        texts = {n: str(cell).strip() for n, cell in enumerate(cells) if cell is not None}
+        for read, unread in self.rivals:
+            if texts.get(unread) and texts[unread] != texts.get(read):
+                raise InputError(
+                    f"{place}: `{self.names[read]}` and `{self.names[unread]}` differ, and either "
+                    "could be meant. If one holds the reference, grading it would pass a wrong "
+                    "answer. Remove or rename the one that is not the agent's, and name the "
+                    f"agent's `{self.columns[read]}`."
+                )
+        return {field: cells[n] for n, field in self.columns.items() if n < len(cells)}
+
+
+# Each line of JSON has keys of its own, nearly always the same ones.
 @lru_cache(maxsize=256)
+def _header(layout: Layout, names: tuple[str, ...]) -> Header:
+    columns, keys = _match(layout, names), [_key(name) for name in names]
+    loose = {_key(name): field for name, field in layout.loose_names.items()}
+    contested = {(_key(one), _key(other)) for one, other in layout.contested}
+    rivals = [
+        (read, unread)
+        for read, field in columns.items()
+        for unread, key in enumerate(keys)
+        if unread not in columns and (loose.get(key) == field or (keys[read], key) in contested)
+    ]
+    return Header(names, columns, rivals)
+
+
 def _match(layout: Layout, names: tuple[str, ...]) -> dict[int, str]:
     found = [_field(layout, _key(name)) for name in names]
     best = dict(sorted(found, key=lambda each: each[1]))
@@ -149,20 +175,6 @@ def _match(layout: Layout, names: tuple[str, ...]) -> dict[int, str]:
                 "If it is a field of your own, give it a name less like that."
             )
     return {position: field for field, position in positions.items()}
-
-
-@lru_cache(maxsize=256)
-def _rivals(layout: Layout, names: tuple[str, ...]) -> list[tuple[int, int]]:
-    """Each position that is read, with one that is not though it could be meant instead."""
-    found, keys = _match(layout, names), [_key(name) for name in names]
-    loose = {_key(name): field for name, field in layout.loose_names.items()}
-    contested = {(_key(one), _key(other)) for one, other in layout.contested}
-    return [
-        (read, unread)
-        for read, field in found.items()
-        for unread, key in enumerate(keys)
-        if unread not in found and (loose.get(key) == field or (keys[read], key) in contested)
-    ]
 
 
 def _check_is_no_amount(name: str, field: str) -> None:

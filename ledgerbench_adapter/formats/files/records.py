@@ -1,21 +1,27 @@
-"""Read a file of records, each with the place that a message should name."""
+"""Read a file of records, in any form, each with the place that a message should name."""
 
+import json
+import math
 import re
+from collections.abc import Iterator
+from decimal import Decimal
 from pathlib import Path
+from typing import Any
 
 from ledgerbench_adapter import limits
 from ledgerbench_adapter.errors import InputError
-from ledgerbench_adapter.formats.files.csv_rows import csv_rows
 from ledgerbench_adapter.formats.files.encoding import decode
-from ledgerbench_adapter.formats.files.json_rows import json_rows
 from ledgerbench_adapter.formats.files.layout import Layout, Row
-from ledgerbench_adapter.formats.files.table_rows import no_header
+from ledgerbench_adapter.formats.files.tables import csv_rows, no_header, workbook_rows
 from ledgerbench_adapter.formats.files.yaml_file import YamlFile
 
 YAML_SUFFIXES = (".yml", ".yaml")
 _JSON_SUFFIXES = (".json", ".jsonl", ".ndjson")
 _JSON_START = re.compile(r"\s*(?:\{|\[\s*[\[\]{])")
 _YAML_START = re.compile(r"(?:---|- |\w+:$)", re.MULTILINE)
+# Files that were joined end to end hold byte-order marks between records.
+_NEXT_VALUE = re.compile(r"[^\s,\ufeff]")
+_NEXT_MEMBER = re.compile(r"[^\s,:]")
 
 
 def parse_rows(content: bytes, path: Path, layout: Layout) -> list[Row]:
@@ -23,8 +29,6 @@ def parse_rows(content: bytes, path: Path, layout: Layout) -> list[Row]:
     if content.startswith(b"\xd0\xcf\x11\xe0"):
         raise InputError(f"{path} is an old or encrypted workbook. Save it as .xlsx or CSV.")
     if content.startswith(b"PK\x03\x04"):
-        from ledgerbench_adapter.formats.files.workbook import workbook_rows
-
         rows = workbook_rows(content, path, layout)
     else:
         rows = _text_rows(_unfenced(decode(content, str(path))), path, layout)
@@ -38,7 +42,7 @@ def _text_rows(text: str, path: Path, layout: Layout) -> list[Row]:
     if not text.strip():
         return []
     if _JSON_START.match(text) and (suffix not in YAML_SUFFIXES or "}\n{" in text):
-        return json_rows(text, path, layout)
+        return _json_rows(text, path, layout)
     if suffix in YAML_SUFFIXES:
         return _yaml_rows(text, path, layout)
     if (rows := csv_rows(text, path, layout)) is not None:
@@ -46,7 +50,7 @@ def _text_rows(text: str, path: Path, layout: Layout) -> list[Row]:
     if suffix not in (".csv", ".tsv") and _YAML_START.match(text.lstrip()):
         return _yaml_rows(text, path, layout)
     if suffix in _JSON_SUFFIXES:
-        return json_rows(text, path, layout)
+        return _json_rows(text, path, layout)
     raise no_header(re.split(r"[,;\t|]", text[:2000].split("\n")[0]), str(path), layout)
 
 
@@ -84,3 +88,74 @@ def _check_size(row: Row) -> None:
     raise InputError(
         f"{row.place}: this is nested more than {limits.MAX_RECORD_NESTING} deep. Flatten it."
     )
+
+
+def _json_rows(text: str, path: Path, layout: Layout) -> list[Row]:
+    rows = []
+    line, counted = 1, 0
+    for start, record in _json_records(text, path, layout):
+        line, counted = line + text.count("\n", counted, start), start
+        rows.append(layout.row(record, f"{path}, line {line}"))
+    return rows
+
+
+def _json_records(text: str, path: Path, layout: Layout) -> Iterator[tuple[int, Any]]:
+    end = 0
+    while found := _NEXT_VALUE.search(text, end):
+        start = found.start()
+        content, end = _json_value(text, start, path)
+        if (key := layout.wrapper_key(content)) is not None:
+            start, content = list(_members(text, start))[2 * list(content).index(key) + 1]
+        yield from _members(text, start) if isinstance(content, list) else [(start, content)]
+
+
+def _members(text: str, start: int) -> Iterator[tuple[int, Any]]:
+    """Where each entry of a valid array starts, or each key and value of a valid object."""
+    end = start + 1
+    while (found := _NEXT_MEMBER.search(text, end)) and found[0] not in "]}":
+        member, end = DECODER.raw_decode(text, found.start())
+        yield found.start(), member
+
+
+def _json_value(text: str, start: int, path: Path) -> tuple[Any, int]:
+    try:
+        return DECODER.raw_decode(text, start)
+    except json.JSONDecodeError as error:
+        problem = (
+            f"this is not valid JSON: {error.msg.removesuffix(' at')} at line {error.lineno}, "
+            f"column {error.colno}. Is it cut short? JSON takes no comments, no comma before a "
+            "closing bracket, and only straight double quotes"
+        )
+    except RecursionError:
+        problem = f"this is nested more than {limits.MAX_RECORD_NESTING} deep. Flatten it"
+    except ArithmeticError:
+        problem = f"a number has over {limits.MAX_NUMBER_DIGITS:,} digits. Correct it"
+    except ValueError as error:
+        problem = str(error)
+    line = text.count("\n", 0, start) + 1
+    raise InputError(f"{path}, line {line}: {problem}.")
+
+
+def _object(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    content: dict[str, Any] = {}
+    for key, value in pairs:
+        if key in content:
+            raise ValueError(f"the key {key!r:.80} is given twice. Keep one of them")
+        # Data frames write an empty cell as NaN. As a stated value, it is a wrong answer.
+        is_nan = isinstance(value, float) and math.isnan(value)
+        content[key] = None if is_nan and key.lower() not in ("value", "answer") else value
+    return content
+
+
+def _decimal(digits: str) -> Decimal:
+    limit = limits.MAX_NUMBER_DIGITS
+    if len(digits) > limit or abs((number := Decimal(digits)).adjusted()) > limit:
+        raise OverflowError
+    return number
+
+
+DECODER = json.JSONDecoder(
+    object_pairs_hook=_object,
+    parse_float=_decimal,
+    parse_int=lambda digits: int(_decimal(digits)),
+)

@@ -7,7 +7,7 @@ import warnings
 from decimal import Decimal
 from typing import Any
 
-from ledgerbench_adapter.formats.files.json_rows import DECODER
+from ledgerbench_adapter.formats.files.records import DECODER
 
 _QUOTED = re.compile(r"(?<!\w)'[^'\n]*'|\"[^\"\n]*\"|\|\|")
 _BULLET = re.compile(r"^(?:[-*•]|\d\d?[.)]) +")

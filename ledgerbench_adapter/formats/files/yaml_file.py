@@ -1,6 +1,5 @@
 """Read YAML that a person wrote, so that each message can name its line."""
 
-import re
 from collections.abc import Sequence
 from itertools import chain
 from pathlib import Path
@@ -15,13 +14,6 @@ from ledgerbench_adapter.formats.base import Model, describe_invalid
 from ledgerbench_adapter.formats.files.encoding import read_text
 
 Step = str | int
-# What is hard to see in an editor, or to tell from the parser's own words.
-_SLIPS = {
-    r"^ *\t.*\Z": "the line is indented with a tab. Use spaces",
-    r"^[ -]*\xa0|:\xa0": "this line or the one above has a no-break space. Type an ordinary one",
-    r"^```.*\Z": "the line is a code fence. Remove it",
-    r"^--- *\Z": "a second document starts here. Join the two",
-}
 
 
 class YamlFile:
@@ -44,10 +36,10 @@ class YamlFile:
             mark = getattr(error, "problem_mark", None)
             place = f"{path}, line {mark.line + 1}" if mark else str(path)
             problem = getattr(error, "problem", None) or "it cannot be read"
-            # Some slips are noticed only on the next line.
-            lines = text.split("\n")[max(mark.line - 1, 0) : mark.line + 1] if mark else []
             raise InputError(
-                f"{place}: this is not valid YAML: {_cause(problem, lines)}."
+                f"{place}: this is not valid YAML: {problem}. Check this line and the one above: "
+                "use no tab or no-break space, quote text that holds ':' or '{', and resolve any "
+                "merge conflict."
             ) from error
 
     def place(self, *steps: Step) -> str:
@@ -73,16 +65,6 @@ class YamlFile:
             first = min(error.errors(), key=lambda problem: problem["type"] != "extra_forbidden")
             place = self.place(*steps, *first["loc"])
             raise InputError(f"{place}: {describe_invalid(model, error)}") from error
-
-
-def _cause(problem: str, lines: list[str]) -> str:
-    for pattern, cause in _SLIPS.items():
-        if re.search(pattern, "\n".join(lines), re.MULTILINE):
-            return cause
-    return (
-        f"{problem}. Check the indentation, quote text that holds ':' or '{{', "
-        "and resolve any merge conflict"
-    )
 
 
 class _Loader(yaml.SafeLoader):
