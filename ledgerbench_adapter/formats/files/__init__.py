@@ -1,14 +1,19 @@
 """Reading and writing the formats: all the I/O of this package, which graders may not import."""
 
-from ledgerbench_adapter.formats.files.answers_file import Address, read_answers
+from ledgerbench_adapter.formats.files.answers import Address, read_answers
 from ledgerbench_adapter.formats.files.encoding import decode, read_text
-from ledgerbench_adapter.formats.files.questions_file import QUESTIONS_FILE, read_questions
-from ledgerbench_adapter.formats.files.reviews_file import REVIEWS_FILE, read_reviews, write_reviews
-from ledgerbench_adapter.formats.files.suite_file import Suite, read_suite
 from ledgerbench_adapter.formats.files.suite_writer import (
     check_replaceable,
     replace_suite,
     write_suite,
+)
+from ledgerbench_adapter.formats.files.suites import Suite, read_suite
+from ledgerbench_adapter.formats.files.team_files import (
+    QUESTIONS_FILE,
+    REVIEWS_FILE,
+    read_questions,
+    read_reviews,
+    write_reviews,
 )
 from ledgerbench_adapter.formats.files.writing import (
     WriteError,

@@ -14,10 +14,8 @@ from typing import Any
 import yaml
 
 from ledgerbench_adapter.errors import InputError
-from ledgerbench_adapter.formats.files.item_fields import SUITE
-from ledgerbench_adapter.formats.files.item_reader import RECIPES
 from ledgerbench_adapter.formats.files.records import YAML_SUFFIXES
-from ledgerbench_adapter.formats.files.suite_file import parse_suite, read_suite
+from ledgerbench_adapter.formats.files.suites import RECIPES, SUITE, parse_suite, read_suite
 from ledgerbench_adapter.formats.files.tables import GUARDED_FORMULA
 from ledgerbench_adapter.formats.files.writing import (
     WriteError,

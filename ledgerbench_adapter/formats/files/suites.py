@@ -1,19 +1,25 @@
-"""Sort the columns of a suite, as people name them, into the fields of items."""
+"""Read a suite: its columns as people name them, and its values as they spell them."""
 
 import logging
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
 from functools import partial
+from pathlib import Path
 from typing import Any
 
-from ledgerbench_adapter.english.cells import NumberStyle
+from ledgerbench_adapter.english.cells import DateStyle, NumberStyle
+from ledgerbench_adapter.english.numbers import read_share
 from ledgerbench_adapter.errors import InputError
+from ledgerbench_adapter.formats.base import validate
 from ledgerbench_adapter.formats.files import text_cells
-from ledgerbench_adapter.formats.files.item_reader import RECIPES, ItemReader
-from ledgerbench_adapter.formats.files.layout import Layout, Row
+from ledgerbench_adapter.formats.files.encoding import read_bytes
+from ledgerbench_adapter.formats.files.layout import Layout, Row, unreadable, warn_of_unread
+from ledgerbench_adapter.formats.files.records import parse_rows
 from ledgerbench_adapter.formats.suite import Item, Recipe
 
 _log = logging.getLogger("ledgerbench_adapter")
+RECIPES = ("gold", "follow_up")
 _DAYS = {"start": ("start", "from", "begin"), "end": ("end", "to", "until")}
 _PERCENT = "tolerance_percent"
 _PART_SYNONYMS = {
@@ -58,7 +64,44 @@ SUITE = Layout(
 )
 
 
-def item_fields(rows: Sequence[Row]) -> Iterator[tuple[Row, dict[str, Any]]]:
+@dataclass(frozen=True)
+class Suite:
+    items: tuple[Item, ...]
+    places: dict[str, str] = field(default_factory=dict)
+    """Where each item stands in its file, by id."""
+
+    def place_of(self, item: Item) -> str:
+        place = self.places.get(item.id)
+        return f"{place} (item '{item.id}')" if place else f"Item '{item.id}'"
+
+
+def read_suite(path: Path) -> Suite:
+    return parse_suite(read_bytes(path), path)
+
+
+def parse_suite(content: bytes, path: Path) -> Suite:
+    items = []
+    places: dict[str, str] = {}
+    rows = parse_rows(content, path, SUITE)
+    for row, fields in _item_fields(rows):
+        item = validate(Item, fields, row.place)
+        if item.id in places:
+            raise InputError(
+                f"{row.place}: the id '{item.id}' is a duplicate of the one in {places[item.id]}. "
+                "Give each item its own id."
+            )
+        places[item.id] = row.place
+        items.append(item)
+    if not items:
+        raise InputError(
+            f"{path} holds no question. Add an item, or write a suite with "
+            f"`ledgerbench-dbt generate --out {path.name}`."
+        )
+    warn_of_unread(rows, path, SUITE)
+    return Suite(tuple(items), places)
+
+
+def _item_fields(rows: Sequence[Row]) -> Iterator[tuple[Row, dict[str, Any]]]:
     """How dates and numbers are written is decided from all the rows."""
     numbers = NumberStyle.of(row.fields.get(f) for row in rows for f in ("tolerance", _PERCENT))
     items = [_nested(row) for row in rows]
@@ -129,3 +172,33 @@ def _part_name(key: object) -> str:
 def _given(fields: dict[str, Any]) -> dict[str, Any]:
     stripped = {name: v.strip() if type(v) is str else v for name, v in fields.items()}
     return {name: value for name, value in stripped.items() if value not in (None, "")}
+
+
+class ItemReader:
+    def __init__(self, items: Iterable[dict[str, Any]]) -> None:
+        """All of a file's items, which together show how its dates are written."""
+        recipes = (item.get(name) for item in items for name in RECIPES)
+        dates = DateStyle.of(r.get(day) for r in recipes if isinstance(r, dict) for day in _DAYS)
+        self._readers: dict[str, Callable[[Any], Any]] = {
+            "id": text_cells.identifier,
+            **dict.fromkeys(("expect", "trap", "critical"), text_cells.keyword),
+            **dict.fromkeys(("question", "term", "missing"), text_cells.prose),
+            **dict.fromkeys(("readings", "aliases", "group_by"), text_cells.names),
+            **dict.fromkeys(_DAYS, dates.read),
+            "tolerance": lambda cell: float(read_share(cell)),
+            "where": text_cells.filters,
+            "sql": text_cells.bare_sql,
+        }
+
+    def read(self, fields: dict[str, Any], place_of: Callable[..., str]) -> dict[str, Any]:
+        """`place_of` takes the keys that lead to a field."""
+        result = dict(fields)
+        for name, cell in fields.items():
+            if name in RECIPES and isinstance(cell, dict):
+                result[name] = self.read(cell, partial(place_of, name))
+            elif name in self._readers and cell is not None:
+                try:
+                    result[name] = self._readers[name](cell)
+                except ValueError as error:
+                    raise unreadable(place_of(name), name, cell, error) from error
+        return result

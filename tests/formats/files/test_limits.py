@@ -7,8 +7,8 @@ from ledgerbench_adapter import limits
 from ledgerbench_adapter.errors import InputError
 from ledgerbench_adapter.formats.files import write_suite
 from tests.dbt_projects import ROOT
-from tests.files.saving import answers_in, items_in, save, save_workbook
-from tests.files.test_suites import ITEMS
+from tests.formats.files.saving import answers_in, items_in, save, save_workbook
+from tests.formats.files.test_suites import ITEMS
 
 HUGE = "x" * (limits.MAX_RECORD_CHARACTERS + 1)
 ALIASES = "a0: &a0 {k: v}\n" + "".join(

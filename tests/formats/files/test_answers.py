@@ -2,7 +2,7 @@ import pytest
 
 from ledgerbench_adapter.errors import InputError
 from ledgerbench_adapter.formats.files import read_answers
-from tests.files.saving import answers_in, save, save_workbook
+from tests.formats.files.saving import answers_in, save, save_workbook
 
 
 def values(path):

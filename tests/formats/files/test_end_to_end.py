@@ -5,7 +5,7 @@ import pytest
 
 from tests.cli.conftest import project_dir  # noqa: F401
 from tests.cli.driving import answer, grade_answers, item, read_lines, run, write_lines
-from tests.files.saving import save, save_workbook
+from tests.formats.files.saving import save, save_workbook
 
 pytestmark = pytest.mark.usefixtures("project_dir")
 

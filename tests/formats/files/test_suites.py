@@ -7,7 +7,7 @@ import yaml
 from ledgerbench_adapter.errors import InputError
 from ledgerbench_adapter.formats.files import read_questions, read_suite, write_suite
 from ledgerbench_adapter.formats.suite import Item
-from tests.files.saving import items_in, save, save_workbook
+from tests.formats.files.saving import items_in, save, save_workbook
 
 GOLD = {"metric": "fees", "start": "2025-03-04", "end": "2025-03-31", "group_by": ["a", "b"]}
 RECORDS = [
