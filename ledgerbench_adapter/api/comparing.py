@@ -8,9 +8,8 @@ from pathlib import Path
 from ledgerbench_adapter.errors import InputError
 from ledgerbench_adapter.formats.comparison import Comparison
 from ledgerbench_adapter.formats.files import write_text
-from ledgerbench_adapter.report.comparison import compare_runs
-from ledgerbench_adapter.report.comparison_page import render_comparison
-from ledgerbench_adapter.report.pairing import Entrant
+from ledgerbench_adapter.report.comparison import Entrant, compare_runs
+from ledgerbench_adapter.report.pages import render_comparison
 from ledgerbench_adapter.run.loading import load_record
 
 

@@ -19,7 +19,7 @@ from ledgerbench_adapter.errors import InputError, UnreachableError
 from ledgerbench_adapter.formats.files import Suite, read_answers, read_suite
 from ledgerbench_adapter.formats.run import RunInfo
 from ledgerbench_adapter.formats.wire import Budget
-from ledgerbench_adapter.report.thresholds import Thresholds
+from ledgerbench_adapter.report.gate import Thresholds
 from ledgerbench_adapter.run.asking import ask
 from ledgerbench_adapter.run.brakes import Stop
 from ledgerbench_adapter.run.evidence import gather

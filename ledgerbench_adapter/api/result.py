@@ -8,8 +8,7 @@ from ledgerbench_adapter.errors import InputError
 from ledgerbench_adapter.formats.summary import Summary
 from ledgerbench_adapter.formats.verdict import Verdict
 from ledgerbench_adapter.report.findings import Findings
-from ledgerbench_adapter.report.table import COLUMNS, verdict_rows
-from ledgerbench_adapter.report.write import write_reports
+from ledgerbench_adapter.report.write import COLUMNS, verdict_rows, write_reports
 from ledgerbench_adapter.run.folder import RunFolder
 from ledgerbench_adapter.run.record import RunRecord
 

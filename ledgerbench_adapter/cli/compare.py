@@ -28,7 +28,7 @@ def compare(folders: tuple[str, ...], out: str, output_format: str) -> None:
     from rich.console import Console
 
     from ledgerbench_adapter.api import comparing
-    from ledgerbench_adapter.report.comparison_terminal import print_comparison
+    from ledgerbench_adapter.report.terminal import print_comparison
 
     comparison = comparing.compare(folders, out)
     if output_format == "json":

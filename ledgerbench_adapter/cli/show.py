@@ -17,7 +17,7 @@ def show(folder: Path, item: str) -> None:
     """
     from rich.console import Console
 
-    from ledgerbench_adapter.report.terminal_item import print_item
+    from ledgerbench_adapter.report.terminal import print_item
     from ledgerbench_adapter.run.loading import load_record
 
     print_item(load_record(folder), item, Console())

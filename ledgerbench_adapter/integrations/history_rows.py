@@ -8,7 +8,7 @@ from ledgerbench_adapter.formats.summary import Score, Summary
 from ledgerbench_adapter.formats.wire import Book
 from ledgerbench_adapter.report.attempts import Attempt, attempts_of, metric_of
 from ledgerbench_adapter.report.causes import root_causes
-from ledgerbench_adapter.report.gate import why_incomplete
+from ledgerbench_adapter.report.scores import why_incomplete
 from ledgerbench_adapter.run.record import RunRecord
 
 HISTORY_VERSION = 1

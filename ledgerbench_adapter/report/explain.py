@@ -1,13 +1,25 @@
-"""Plain words for one question and one attempt, shared by the page and the terminal."""
+"""Plain words for questions, attempts, figures and comparisons, shared by pages and terminal."""
 
 from collections.abc import Iterable
 
-from ledgerbench_adapter.english.phrasing import counted
+from ledgerbench_adapter.english.phrasing import clip, counted
+from ledgerbench_adapter.formats.comparison import (
+    BookDifference,
+    Change,
+    CommonFailure,
+    Pair,
+)
 from ledgerbench_adapter.formats.suite import Item
-from ledgerbench_adapter.formats.summary import Summary
+from ledgerbench_adapter.formats.summary import BookSummary, Score, Summary
 from ledgerbench_adapter.formats.trace import Trace
 from ledgerbench_adapter.formats.verdict import AXES, Claim
 from ledgerbench_adapter.report.attempts import Attempt
+
+FINDINGS = {
+    "better": "better, beyond noise",
+    "worse": "worse, beyond noise",
+    "within_noise": "within noise",
+}
 
 
 def expectation(item: Item) -> str:
@@ -102,3 +114,79 @@ def _cut(text: str, spans: Iterable[tuple[int, int]]) -> list[str]:
         else:
             edges += [start, end]
     return [text[start:end] for start, end in zip(edges, [*edges[1:], len(text)], strict=True)]
+
+
+def repeat_scores(book: BookSummary) -> list[tuple[str, Score]]:
+    if book.repeats is None:
+        return []
+    k = book.repeats.k
+    return [
+        (f"mean of {k} repeats", book.repeats.mean),
+        (f"pass@{k}", book.repeats.pass_at_k),
+        (f"pass^{k}", book.repeats.pass_every_time),
+    ]
+
+
+def follow_up_scores(book: BookSummary) -> list[tuple[str, Score]]:
+    return [("right after follow-up", book.follow_ups.business_correct)] if book.follow_ups else []
+
+
+def repeat_notes(summary: Summary) -> list[str]:
+    count = sum(book.repeats.left_out for book in summary.books.values() if book.repeats)
+    note = f"The repeat figures leave out {counted(count, 'question')} with an ungraded repeat."
+    return [note] if count else []
+
+
+def follow_up_notes(summary: Summary) -> list[str]:
+    books = [book.follow_ups for book in summary.books.values() if book.follow_ups]
+    counts = [
+        (sum(book.no_gold for book in books), "had no gold"),
+        (sum(book.transport_errors for book in books), "could not reach the agent"),
+    ]
+    return [f"Not scored: {counted(n, 'follow-up')} that {why}." for n, why in counts if n]
+
+
+def tolerance_notes(summary: Summary) -> list[str]:
+    if summary.tolerance is None:
+        return []
+    return [f"Graded with a tolerance of {summary.tolerance:g} in place of each question's own."]
+
+
+def resume_notes(summary: Summary) -> list[str]:
+    # A budget covers a run's earlier attempts too, so the same one would stop it again at once.
+    budget = " and a larger budget" if summary.status == "over_budget" else ""
+    return [] if summary.complete else [f"Continue the run with --resume{budget}."]
+
+
+def warehouse_queries(summary: Summary) -> str:
+    return counted(summary.warehouse_queries, "warehouse query", "warehouse queries")
+
+
+def evidence(difference: BookDifference) -> str:
+    p_value = difference.adjusted_p_value
+    return (
+        f"{len(difference.broke):,} broke and {len(difference.fixed):,} fixed, of "
+        f"{counted(difference.paired, 'question')}; "
+        + ("p < 0.001" if p_value < 0.001 else f"p = {p_value:.3g}")
+    )
+
+
+def left_out(pair: Pair) -> str:
+    parts = [
+        f"{counted(pair.unshared, 'item')} not the same in both runs" if pair.unshared else "",
+        f"{counted(pair.ungraded, 'question')} not graded in both" if pair.ungraded else "",
+    ]
+    return f"Left out: {'; '.join(filter(None, parts))}." if any(parts) else ""
+
+
+def detail(entry: Change | CommonFailure) -> str:
+    """What went wrong and, where there were repeats, how often."""
+    cause = clip(entry.cause, 200)
+    if isinstance(entry, CommonFailure):
+        return cause
+    if (entry.after.share or 0) > (entry.before.share or 0):
+        cause = f"was: {cause}"
+    if entry.before.total == entry.after.total == 1:
+        return cause
+    before, after = (f"{side.count} of {side.total}" for side in (entry.before, entry.after))
+    return f"right {before}, then {after}; {cause}"

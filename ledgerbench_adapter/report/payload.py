@@ -10,7 +10,6 @@ from ledgerbench_adapter.formats.table import NUMERIC_KINDS, Table
 from ledgerbench_adapter.formats.trace import Execution
 from ledgerbench_adapter.formats.verdict import AXES
 from ledgerbench_adapter.report.attempts import Attempt, group_attempts
-from ledgerbench_adapter.report.breakdowns import RulebookEffect, metric_label, trap_label
 from ledgerbench_adapter.report.explain import (
     claims_of,
     expectation,
@@ -19,7 +18,7 @@ from ledgerbench_adapter.report.explain import (
     own_words,
     standing,
 )
-from ledgerbench_adapter.report.findings import Findings
+from ledgerbench_adapter.report.findings import Findings, RulebookEffect, metric_label, trap_label
 from ledgerbench_adapter.report.text import printable, shorten
 from ledgerbench_adapter.run.follow_up import follow_up_item
 
@@ -35,7 +34,6 @@ _MAX_COLUMNS = 12
 _MAX_CLAIMS = 40
 _MAX_TOOL_CALLS = 20
 _MAX_TOOL_CALL_ROWS = 3
-_ENCODER = json.JSONEncoder(separators=(",", ":"), check_circular=False)
 
 
 def payload_json(findings: Findings, effect: RulebookEffect) -> Iterator[str]:
@@ -70,14 +68,13 @@ def _examples_first(findings: Findings) -> Iterator[Item]:
 
 def _embedded(content: _Json) -> str:
     # With no "<", nothing in the data can close its script element or open a comment.
-    return _ENCODER.encode(content).replace("<", "\\u003c")
+    return json.dumps(content, separators=(",", ":")).replace("<", "\\u003c")
 
 
 class _Questions:
     def __init__(self, findings: Findings, effect: RulebookEffect) -> None:
         self._run, self._causes = findings.run, findings.causes
         self._attempts = group_attempts(findings.attempts, lambda attempt: attempt.item.id)
-        self._golds: dict[str, _Json] = {}
         self._effects = {item.id: "helped" for item in effect.helped}
         self._effects |= {item.id: "hurt" for item in effect.hurt}
 
@@ -126,9 +123,7 @@ class _Questions:
     def _gold(self, item_id: str) -> _Json | None:
         if (gold := self._run.gold.get(item_id)) is None:
             return None
-        if gold.sql not in self._golds:
-            self._golds[gold.sql] = _query(Execution(sql=gold.sql, result=gold.result), _MAX_ROWS)
-        return self._golds[gold.sql]
+        return _query(Execution(sql=gold.sql, result=gold.result), _MAX_ROWS)
 
     def _follow_up(self, attempt: Attempt) -> _Json:
         if (reply := attempt.follow_up) is None:

@@ -6,7 +6,6 @@ import re
 _UNPRINTABLE = re.compile(
     "[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]"
 )
-_PLAIN_ASCII = b"\t\n" + bytes(range(0x20, 0x7F))
 
 
 def printable(text: str) -> str:
@@ -15,9 +14,6 @@ def printable(text: str) -> str:
     >>> print(printable("\x1b[2Jdone"))
     \x1b[2Jdone
     """
-    # Nearly all text is plain ASCII, which this finds many times sooner than the pattern does.
-    if text.isascii() and not text.encode().translate(None, _PLAIN_ASCII):
-        return text
     return _UNPRINTABLE.sub(lambda found: ascii(found[0])[1:-1], text.replace("\r\n", "\n"))
 
 

@@ -3,9 +3,8 @@ from dataclasses import replace
 import pytest
 
 from ledgerbench_adapter.errors import InputError
-from ledgerbench_adapter.report.comparison import compare_runs
-from ledgerbench_adapter.report.comparison_terminal import print_comparison
-from ledgerbench_adapter.report.pairing import Entrant
+from ledgerbench_adapter.report.comparison import Entrant, compare_runs
+from ledgerbench_adapter.report.terminal import print_comparison
 from tests.report.runs import item, markup_run, run_with
 from tests.report.test_terminal import printed
 

@@ -2,11 +2,9 @@ from pathlib import Path
 
 import pytest
 
-from ledgerbench_adapter.report.page import render_page
-from ledgerbench_adapter.report.scores import wilson_interval
-from ledgerbench_adapter.report.summarize import summarize
-from ledgerbench_adapter.report.terminal import print_summary
-from ledgerbench_adapter.report.terminal_item import print_item
+from ledgerbench_adapter.report.pages import render_page
+from ledgerbench_adapter.report.scores import summarize, wilson_interval
+from ledgerbench_adapter.report.terminal import print_item, print_summary
 from tests.report.runs import follow_up_run, run_with, scored
 from tests.report.test_terminal import printed
 

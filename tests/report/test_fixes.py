@@ -1,6 +1,6 @@
 import pytest
 
-from ledgerbench_adapter.report.fixes import group_by_metric
+from ledgerbench_adapter.report.findings import group_by_metric
 from tests.report.runs import attempt, failed, item, mixed_run, run_of, scored
 
 FAN_OUT, FALSE_CLAIM = failed("fan_out"), failed("false_claim")

@@ -5,8 +5,7 @@ import shutil
 import pytest
 
 from ledgerbench_adapter.report import payload
-from ledgerbench_adapter.report.comparison_page import render_comparison
-from ledgerbench_adapter.report.page import render_page
+from ledgerbench_adapter.report.pages import render_comparison, render_page
 from tests.report.runs import (
     attempt,
     failed,

@@ -4,7 +4,7 @@ from random import Random
 
 import pytest
 
-from ledgerbench_adapter.report.significance import holm, sign_flip_p_value
+from ledgerbench_adapter.report.comparison import holm, sign_flip_p_value
 
 
 @pytest.mark.parametrize(

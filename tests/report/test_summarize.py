@@ -1,8 +1,7 @@
 import pytest
 
 from ledgerbench_adapter.formats.trace import Usage
-from ledgerbench_adapter.report.scores import wilson_interval
-from ledgerbench_adapter.report.summarize import summarize
+from ledgerbench_adapter.report.scores import summarize, wilson_interval
 from tests.report.runs import attempt, item, mixed_run, run_of
 
 LOST = {"outcome": "transport_error", "error": "connection refused"}

@@ -5,8 +5,7 @@ import pytest
 from rich.console import Console
 
 from ledgerbench_adapter.errors import InputError
-from ledgerbench_adapter.report.terminal import print_summary
-from ledgerbench_adapter.report.terminal_item import print_item
+from ledgerbench_adapter.report.terminal import print_item, print_summary
 from ledgerbench_adapter.report.text import percent
 from tests.report.runs import attempt, item, markup_run, mixed_run, run_of, scored
 
