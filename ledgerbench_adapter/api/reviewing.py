@@ -9,6 +9,7 @@ from ledgerbench_adapter.formats.files import write_reviews
 from ledgerbench_adapter.formats.suite import Decision, Item, Recipe, Review
 from ledgerbench_adapter.formats.table import Table
 from ledgerbench_adapter.grading.showing import show_result
+from ledgerbench_adapter.mistakes import Mistakes
 from ledgerbench_adapter.settings import Settings
 from ledgerbench_adapter.suite.generate import generate_suite
 from ledgerbench_adapter.suite.terms import find_terms, uses_bare
@@ -87,7 +88,7 @@ class Reviewer:
         facts += [("Gold", _shown(self._gold.evaluate(item.gold).result))]
         facts += [("From", _described(item.gold))]
         if item.mistake:
-            mistake = self._gold.attempt(self._gold.mistake(item.gold, item.mistake))
+            mistake = self._gold.attempt(Mistakes(self._gold, item.gold).named(item.mistake))
             facts.append(("Mistake", mistake.says))
             facts += [("Gives", _shown(mistake.result))] if mistake.result else []
         return facts

@@ -9,12 +9,13 @@ from ledgerbench_adapter.formats.trace import Execution
 from ledgerbench_adapter.formats.wire import Response
 from ledgerbench_adapter.grading.case import Case
 from ledgerbench_adapter.grading.reconcile import reconciles
+from ledgerbench_adapter.mistakes import Mistakes
 from ledgerbench_adapter.run.luck import LuckFinder
 
 
 def check_every_mistake(bench: Bench) -> None:
     source = bench.workspace.gold
-    for mistake in map(source.attempt, source.mistakes(bench.answer[0])):
+    for mistake in map(source.attempt, Mistakes(source, bench.answer[0])):
         if mistake.result is not None:
             bench.fates.append(_play(bench, mistake))
 

@@ -5,14 +5,10 @@ from ledgerbench_adapter.errors import InputError
 from ledgerbench_adapter.formats.gold import Mistake
 from ledgerbench_adapter.formats.verdict import Axis
 from ledgerbench_adapter.formats.wire import Response
-from ledgerbench_adapter.gold.half_repairs import half_repairs, kind_of, tempting_joins
 from ledgerbench_adapter.grading.reconcile import reconciles
+from ledgerbench_adapter.mistakes import Mistakes, family_of, kind_of
 
 _TRAPS = ("definitional", "grain", "period")
-# A team may fairly file these under any of several traps.
-_ALSO_UNDER = {"snapshots_summed": _TRAPS, "not_distinct": ("definitional", "grain")}
-# The question spells out its slice, and a tolerance is there to forgive rounding.
-_NO_TRAP = ("slice_ignored", "float_sum")
 
 
 def check_trap(bench: Bench) -> None:
@@ -28,7 +24,7 @@ def check_trap(bench: Bench) -> None:
 def _check_named(bench: Bench, name: str) -> None:
     source = bench.workspace.gold
     try:
-        mistake = source.attempt(source.mistake(bench.answer[0], name))
+        mistake = source.attempt(Mistakes(source, bench.answer[0]).named(name))
     except InputError as error:
         bench.defect("idle_trap", f"Its mistake cannot be made. {error}")
         return
@@ -43,8 +39,8 @@ def _check_unnamed(bench: Bench) -> None:
     moving = [each for each in tried if _moves(bench, each, None)]
     caught = [each for each in moving if _moves(bench, each, bench.item.tolerance)]
     if moving:
-        for kind, mistake in {kind_of(each.name): each for each in caught or moving[:1]}.items():
-            if _require_caught(bench, mistake) and kind in ("filter_dropped", "fan_out"):
+        for mistake in {kind_of(each.name).name: each for each in caught or moving[:1]}.values():
+            if _require_caught(bench, mistake) and kind_of(mistake.name).is_per_input:
                 _check_half_repairs(bench, mistake)
     elif recipe.metric or any(each.result for each in tried):
         names = ", ".join(each.name for each in tried) or "none applies"
@@ -54,21 +50,25 @@ def _check_unnamed(bench: Bench) -> None:
 
 
 def _of_its_trap(bench: Bench) -> list[Mistake]:
-    trap, (recipe, gold) = bench.item.trap, bench.answer
+    trap, recipe = bench.item.trap, bench.answer[0]
+    mistakes = Mistakes(bench.workspace.gold, recipe)
     found = [
         each
-        for each in bench.workspace.gold.mistakes(recipe)
-        if (each.trap == trap or trap in _ALSO_UNDER.get(each.name, ()))
-        and kind_of(each.name) != "slice_ignored"
+        for each in mistakes
+        if (trap in (each.trap, *kind_of(each.name).also_under)) and kind_of(each.name).is_trap
     ]
-    tempting = tempting_joins(gold.sql, bench.project) if recipe.sql else set()
+    tempting = mistakes.tempting_joins if recipe.sql else set()
     return [each for each in found if each.name in tempting] or found
 
 
 def _check_tolerance(bench: Bench) -> None:
     """With no trap claimed, a tolerance must still tell the definition from a wrong one."""
     source = bench.workspace.gold
-    relevant = [e for e in source.mistakes(bench.answer[0]) if kind_of(e.name) not in _NO_TRAP]
+    relevant = [
+        e
+        for e in Mistakes(source, bench.answer[0])
+        if kind_of(e.name).is_trap and not kind_of(e.name).is_slight
+    ]
     for trap in ("definitional", "grain"):
         tried = (source.attempt(each) for each in relevant if each.trap == trap)
         if moving := [each for each in tried if _moves(bench, each, None)]:
@@ -88,13 +88,13 @@ def _require_caught(bench: Bench, mistake: Mistake) -> bool:
         bench.defect("wide_tolerance", f"A tolerance of {tolerance:g} hides {described}.")
     else:
         bench.defect("idle_trap", f"{described} does not move the answer.")
-    bench.count("mistakes", _row(mistake), is_caught)
+    bench.count("mistakes", family_of(mistake.name), is_caught)
     return is_caught
 
 
 def _check_half_repairs(bench: Bench, mistake: Mistake) -> None:
     source = bench.workspace.gold
-    for half in half_repairs(source, bench.project, bench.answer[0], mistake.name):
+    for half in Mistakes(source, bench.answer[0]).half_repairs(mistake.name):
         half = source.attempt(half)
         if half.result is None:
             continue
@@ -104,7 +104,9 @@ def _check_half_repairs(bench: Bench, mistake: Mistake) -> None:
             is_claimed = bench.item.mistake or "@" not in half.name
             note = bench.defect if is_claimed else bench.doubt
             note("half_repair", f"{half.name} ({half.says}) still matches gold.")
-        bench.count("half_repairs", _row(mistake), moves and _fails_on_its_axis(bench, half))
+        bench.count(
+            "half_repairs", family_of(mistake.name), moves and _fails_on_its_axis(bench, half)
+        )
 
 
 def _moves(bench: Bench, mistake: Mistake, tolerance: float | None) -> bool:
@@ -118,7 +120,3 @@ def _fails_on_its_axis(bench: Bench, mistake: Mistake) -> bool:
     if status != "fail":
         bench.defect("wrong_axis", f"{mistake.name} should fail on {axis}, and gets `{status}`.")
     return status == "fail"
-
-
-def _row(mistake: Mistake) -> str:
-    return mistake.name if kind_of(mistake.name) == "declared" else kind_of(mistake.name)

@@ -1,4 +1,4 @@
-"""The right answer to a recipe, and the wrong ones that an analyst might give."""
+"""The right answer to a recipe."""
 
 from ledgerbench_adapter.gold.source import GoldSource
 

@@ -8,34 +8,8 @@ from dataclasses import dataclass
 
 from ledgerbench_adapter.formats.gold import Gold
 from ledgerbench_adapter.formats.verdict import Axis, Cause
+from ledgerbench_adapter.mistakes import KINDS
 from ledgerbench_adapter.report.attempts import Attempt
-
-# The same habit wherever it shows, so the detail in `kind:detail` makes no group of its own.
-_HABITS = frozenset(
-    {
-        "averaged_ratios",
-        "calendar_year",
-        "condition_dropped",
-        "currencies_added",
-        "fan_out",
-        "first_snapshot",
-        "float_sum",
-        "last_day_cut",
-        "not_distinct",
-        "restarted",
-        "slice_ignored",
-        "snapshots_summed",
-        "utc_days",
-        "window_ignored",
-        "window_off_by_one",
-        "wrong_offset",
-    }
-)
-_MISTAKE_KINDS = _HABITS | {"declared", "filter_dropped", "input_forgotten", "other_date"}
-_GRAIN_KINDS = frozenset({"fan_out", "not_distinct", "snapshots_summed"})
-
-# The grain grader's codes for faults that the catalogue of mistakes also names.
-_SYNONYMS = {"count_grain": "not_distinct", "semi_additive": "snapshots_summed"}
 
 
 @dataclass(frozen=True, slots=True)
@@ -95,7 +69,7 @@ def _in_the_answer(attempt: Attempt, gold: Gold | None) -> list[RootCause]:
     cause = attempt.axis("definitional").cause
     named = number if cause and not cause.name.startswith("differs_") else []
     # Where a grain mistake reproduces the number, the grain axis has found that same fault.
-    if not any(each.kind in _GRAIN_KINDS for each in named):
+    if not any(each.kind in KINDS and KINDS[each.kind].grain_code for each in named):
         named = named + failed.get("grain", [])
     # A false claim explains a wrong number better than "no known mistake" does.
     return (
@@ -118,11 +92,14 @@ def _split(axis: Axis, cause: Cause | None, gold: Gold | None) -> list[RootCause
     says = {mistake.name: mistake.says for mistake in (gold.mistakes if gold else ())}
     parts = cause.name.split("+")
     # A detail may hold a plus sign of its own.
-    if len(parts) == 1 or any(part.partition(":")[0] not in _MISTAKE_KINDS for part in parts):
+    if len(parts) == 1 or any(part.partition(":")[0] not in KINDS for part in parts):
         return [RootCause(_key(cause.name), cause.says, axis)]
     return [RootCause(_key(part), says.get(part, ""), axis) for part in parts]
 
 
 def _key(name: str) -> str:
-    kind = name.partition(":")[0]
-    return kind if kind in _HABITS else _SYNONYMS.get(name, name)
+    """The grain axis has codes of its own for some mistakes, and a habit's detail is dropped."""
+    for kind in KINDS.values():
+        if name == kind.grain_code or (kind.is_habit and name.partition(":")[0] == kind.name):
+            return kind.name
+    return name

@@ -16,8 +16,9 @@ from ledgerbench_adapter.formats.suite import Item, Trap
 from ledgerbench_adapter.formats.summary import GateResult, Score, Summary
 from ledgerbench_adapter.formats.verdict import Axis
 from ledgerbench_adapter.formats.wire import Book
+from ledgerbench_adapter.mistakes import Advice
 from ledgerbench_adapter.project.metrics import Metric
-from ledgerbench_adapter.report.advice import Advice, advice_for
+from ledgerbench_adapter.report.advice import advice_for
 from ledgerbench_adapter.report.attempts import Attempt, attempts_of, group_attempts, metric_of
 from ledgerbench_adapter.report.causes import RootCause, root_causes
 from ledgerbench_adapter.report.gate import check_gate

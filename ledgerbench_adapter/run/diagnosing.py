@@ -22,6 +22,7 @@ from ledgerbench_adapter.gold import GoldSource
 from ledgerbench_adapter.grading.case import Case
 from ledgerbench_adapter.grading.definitional import grade_definitional
 from ledgerbench_adapter.grading.definitional.differences import reads_other_tables
+from ledgerbench_adapter.mistakes import Mistakes
 from ledgerbench_adapter.workspace import Workspace
 
 _PAIRS_PER_ANSWER = 4
@@ -69,16 +70,18 @@ class _Tries:
     def singles(self) -> dict[str, Mistake]:
         # Before Python 3.12, `cached_property` would make the lanes wait for one another.
         if self._singles is None:
-            self._singles = list(map(self._source.attempt, self._source.mistakes(self._recipe)))
+            self._singles = list(map(self._source.attempt, Mistakes(self._source, self._recipe)))
         return {each.name: each for each in self._singles}
 
     @cached_property
     def pair_names(self) -> list[str]:
-        return self._source.pair_names(self._recipe)
+        return Mistakes(self._source, self._recipe).pair_names
 
     def pair(self, name: str) -> Mistake:
         if name not in self._pairs:
-            self._pairs[name] = self._source.attempt(self._source.mistake(self._recipe, name))
+            self._pairs[name] = self._source.attempt(
+                Mistakes(self._source, self._recipe).named(name)
+            )
         return self._pairs[name]
 
 

@@ -17,6 +17,7 @@ from ledgerbench_adapter.grading.definitional.luck import equals_gold, tells_apa
 from ledgerbench_adapter.grading.definitional.sameness import has_same_facts
 from ledgerbench_adapter.grading.reconcile import reconciles
 from ledgerbench_adapter.grading.rounding import rounding_of
+from ledgerbench_adapter.mistakes import Mistakes
 from ledgerbench_adapter.run.execution import Executor
 from ledgerbench_adapter.run.probes import Probes
 from ledgerbench_adapter.run.record import Evidence
@@ -99,7 +100,7 @@ class LuckFinder:
     ) -> Cause | None:
         """The known mistake that the SQL commits, and that gives its result there."""
         with suppress(InputError, QueryError):
-            for each in self._source.mistakes(case.item.gold) if case.item.gold else ():
+            for each in Mistakes(self._source, case.item.gold) if case.item.gold else ():
                 if commits(example.sql, each.sql, gold.sql, case.project):
                     wrong = self._run(moved(each.sql, move, case.project) if move else each.sql)
                     as_gold = gold.model_copy(update={"result": wrong})

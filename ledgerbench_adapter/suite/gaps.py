@@ -3,6 +3,7 @@
 from collections.abc import Collection, Iterator
 
 from ledgerbench_adapter.formats.suite import Trap
+from ledgerbench_adapter.mistakes import kind_of
 from ledgerbench_adapter.project.metrics import Metric
 from ledgerbench_adapter.project.model import Project
 from ledgerbench_adapter.suite.coverage import TRAPS, Gap
@@ -66,8 +67,8 @@ def gap_of(slot: Slot) -> Gap | None:
     """Why a slot stayed empty, where that is worth a reader's time."""
     if slot.trap == "ambiguity":
         return Gap(slot.about, "its readings did not differ over a period that they share")
-    # Most amounts are too small for floats to lose a cent.
-    if slot.mistake is None or slot.mistake == "float_sum":
+    # A slight mistake seldom shows: most amounts are too small for floats to lose a cent.
+    if slot.mistake is None or kind_of(slot.mistake).is_slight:
         return None
     return Gap(slot.about, f"{slot.mistake} changed no answer in the periods tried")
 

@@ -12,6 +12,7 @@ from ledgerbench_adapter.english.words import stem, stems
 from ledgerbench_adapter.errors import InputError
 from ledgerbench_adapter.formats.suite import Recipe
 from ledgerbench_adapter.grading.reconcile import reconciles
+from ledgerbench_adapter.mistakes import Mistakes
 from ledgerbench_adapter.project.metrics import Metric
 from ledgerbench_adapter.project.model import Column, Project, Relation, Relationship
 from ledgerbench_adapter.project.tables import as_lines
@@ -114,7 +115,9 @@ def _candidates(
             query = whole.where(_semi_join(project, measured, child, column, values))
             recipe = Recipe(sql=query.sql(project.dialect, copy=False))
             offered = [
-                name for name, trap in planning.gold.mistake_names(recipe) if trap == "grain"
+                name
+                for name, trap in Mistakes(planning.gold, recipe).traps.items()
+                if trap == "grain"
             ]
         except InputError:
             return

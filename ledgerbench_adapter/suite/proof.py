@@ -8,8 +8,8 @@ from ledgerbench_adapter.english.numbers import to_decimal
 from ledgerbench_adapter.errors import InputError
 from ledgerbench_adapter.formats.gold import Gold
 from ledgerbench_adapter.formats.suite import Recipe
-from ledgerbench_adapter.gold.half_repairs import half_repairs
 from ledgerbench_adapter.grading.reconcile import reconciles
+from ledgerbench_adapter.mistakes import Mistakes
 from ledgerbench_adapter.project.model import Project
 
 if TYPE_CHECKING:
@@ -37,7 +37,7 @@ def sound_gold(source: "GoldSource", recipe: Recipe) -> Gold | None:
 
 
 def changes_answer(source: "GoldSource", recipe: Recipe, gold: Gold, mistake: str) -> bool:
-    result = source.attempt(source.mistake(recipe, mistake)).result
+    result = source.attempt(Mistakes(source, recipe).named(mistake)).result
     return result is not None and not reconciles(result, gold, None)
 
 
@@ -46,7 +46,7 @@ def catches(source: "GoldSource", project: Project, recipe: Recipe, mistake: str
     gold = sound_gold(source, recipe)
     if gold is None or not changes_answer(source, recipe, gold, mistake):
         return False
-    halves = half_repairs(source, project, recipe, mistake)
+    halves = Mistakes(source, recipe).half_repairs(mistake)
     results = (source.attempt(half).result for half in halves)
     return not any(result and reconciles(result, gold, None) for result in results)
 

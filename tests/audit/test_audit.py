@@ -7,7 +7,7 @@ import pytest
 from ledgerbench_adapter.audit import agents
 from ledgerbench_adapter.audit.run import audit_suite
 from ledgerbench_adapter.formats.suite import Item, Recipe
-from ledgerbench_adapter.gold.half_repairs import half_repairs
+from ledgerbench_adapter.mistakes import Mistakes
 from ledgerbench_adapter.suite.generate import generate_suite
 
 MARCH = {"start": "2025-03-01", "end": "2025-03-31"}
@@ -187,7 +187,7 @@ def test_a_filter_that_the_data_cannot_show_is_a_half_repair_and_is_never_asked(
 
 def test_a_mistake_that_two_inputs_share_is_left_in_each_alone(bikeshare):
     source, recipe = bikeshare.gold, Recipe(metric="fare_growth", **MARCH)
-    halves = half_repairs(source, bikeshare.project, recipe, "filter_dropped:status")
+    halves = Mistakes(source, recipe).half_repairs("filter_dropped:status")
     results = {half.name: source.attempt(half).result for half in halves}
     assert set(results) == {
         "filter_dropped:is_staff",

@@ -4,6 +4,7 @@ import pytest
 
 from ledgerbench_adapter.errors import InputError
 from ledgerbench_adapter.formats.suite import Recipe
+from ledgerbench_adapter.mistakes import Mistakes
 from ledgerbench_adapter.warehouse.gate import admit
 from tests.gold.lender import REAL_SQL, plain, where
 
@@ -16,7 +17,7 @@ PAID = "(select count(*) from payments p where p.loan_id = loans.loan_id)"
 
 
 def assert_plays(lender, recipe, name, trap, check, says=None):
-    mistake = lender.gold.attempt(lender.gold.mistake(recipe, name))
+    mistake = lender.gold.attempt(Mistakes(lender.gold, recipe).named(name))
     assert mistake.trap == trap
     assert plain(mistake.result) == lender.check(f"select {check}")
     assert plain(mistake.result) != plain(lender.gold.evaluate(recipe).result)
@@ -139,20 +140,20 @@ def test_the_calendar_stands_in_for_the_fiscal_year(new_york, start, end, calend
     ],
 )
 def test_a_mistake_that_cannot_be_made_is_not_listed(new_york, recipe, absent):
-    assert absent not in dict(new_york.gold.mistake_names(recipe))
+    assert absent not in Mistakes(new_york.gold, recipe).traps
     with pytest.raises(InputError, match="has no mistake"):
-        new_york.gold.mistake(recipe, absent)
+        Mistakes(new_york.gold, recipe).named(absent)
 
 
 def test_the_filter_that_makes_a_numerator_is_kept(lender):
     recipe = Recipe(metric="repaid_share", **MARCH)
     check = f"count_if(status = 'repaid') / count(*) {JOINED} and not is_staff"
     assert_plays(lender, recipe, "filter_dropped:status", "definitional", check)
-    assert all("'repaid'" in mistake.sql for mistake in lender.gold.mistakes(recipe))
+    assert all("'repaid'" in mistake.sql for mistake in Mistakes(lender.gold, recipe))
 
 
 def test_pairs_join_mistakes_that_do_not_clash(lender):
-    names = {each.name for each in lender.gold.mistakes(Recipe(metric="owed", **MARCH), pairs=True)}
+    names = set(Mistakes(lender.gold, Recipe(metric="owed", **MARCH)).pair_names)
     assert names == {"snapshots_summed+last_day_cut", "last_day_cut+first_snapshot"}
 
 
@@ -160,7 +161,7 @@ def test_pairs_join_mistakes_that_do_not_clash(lender):
 @pytest.mark.parametrize("group_by", [(), ("metric_time__month",)])
 def test_every_mistake_is_a_query_that_an_agent_could_run(new_york, metric, group_by):
     recipe = Recipe(metric=metric, group_by=group_by, **MARCH)
-    mistakes = list(new_york.gold.mistakes(recipe))
+    mistakes = list(Mistakes(new_york.gold, recipe))
     assert mistakes
     for mistake in mistakes:
         admit(mistake.sql, new_york.project)
@@ -168,7 +169,7 @@ def test_every_mistake_is_a_query_that_an_agent_could_run(new_york, metric, grou
 
 
 def test_a_mistake_whose_query_fails_has_no_result(lender):
-    mistake = lender.gold.mistake(Recipe(metric="unknown_column"), "fan_out:payments")
+    mistake = Mistakes(lender.gold, Recipe(metric="unknown_column")).named("fan_out:payments")
     assert lender.gold.attempt(mistake).result is None
 
 
@@ -232,4 +233,4 @@ def test_mistakes_of_a_query(lender, sql, name, trap, check):
 def test_a_join_condition_and_a_period_are_not_filters(lender):
     sql = """select sum(amount) from payments p, loans l
         where p.loan_id = l.loan_id and paid_on >= '2025-01-01'"""
-    assert lender.gold.mistake_names(Recipe(sql=sql)) == []
+    assert Mistakes(lender.gold, Recipe(sql=sql)).traps == {}

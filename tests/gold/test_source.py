@@ -12,6 +12,7 @@ import sqlglot
 from ledgerbench_adapter.errors import InputError, UnreachableError
 from ledgerbench_adapter.formats.suite import Recipe
 from ledgerbench_adapter.gold import GoldSource, aggregates
+from ledgerbench_adapter.mistakes import Mistakes
 from ledgerbench_adapter.sql.parse import parse_query
 from tests.gold.lender import Lender, plain, semantic_manifest, where
 
@@ -101,7 +102,7 @@ def test_an_outage_passes_through_and_is_not_remembered(bank, lender, tmp_path, 
         with pytest.raises(UnreachableError):
             gold.evaluate(LENT)
         with pytest.raises(UnreachableError):
-            gold.attempt(gold.mistake(LENT, "last_day_cut"))
+            gold.attempt(Mistakes(gold, LENT).named("last_day_cut"))
     assert gold.evaluate(LENT) == lender.gold.evaluate(LENT)
 
 

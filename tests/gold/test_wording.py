@@ -2,7 +2,7 @@ import pytest
 import sqlglot
 from sqlglot import exp
 
-from ledgerbench_adapter.gold.wording import lets_in
+from ledgerbench_adapter.mistakes.wording import lets_in
 
 
 @pytest.mark.parametrize(

@@ -10,6 +10,7 @@ from ledgerbench_adapter.audit.open_book import OpenBook, check_open_book
 from ledgerbench_adapter.books.rulebook.metrics import define_metric
 from ledgerbench_adapter.formats.suite import Item, Recipe
 from ledgerbench_adapter.gold import GoldSource
+from ledgerbench_adapter.mistakes import Mistakes
 from ledgerbench_adapter.project.metrics import Measure, Metric
 from ledgerbench_adapter.suite.generate import generate_suite
 from ledgerbench_adapter.suite.labels import phrases_of
@@ -47,7 +48,7 @@ def payments(expr, label="Receipts", agg="sum", **fields):
 
 
 def played(gold, recipe, name):
-    return plain(gold.attempt(gold.mistake(recipe, name)).result)
+    return plain(gold.attempt(Mistakes(gold, recipe).named(name)).result)
 
 
 @pytest.mark.parametrize(
@@ -62,7 +63,7 @@ def test_a_condition_inside_a_measure_is_dropped(lender, expr):
 
 def test_a_choice_between_two_amounts_has_no_condition_to_drop(lender):
     _, gold = alone(lender, payments("case when amount > 9 then amount else -amount end"))
-    assert "condition_dropped" not in dict(gold.mistake_names(Recipe(metric="receipts")))
+    assert "condition_dropped" not in Mistakes(gold, Recipe(metric="receipts")).traps
 
 
 def test_the_wrong_offset_compares_with_another_month(lender):

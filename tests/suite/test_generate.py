@@ -9,6 +9,7 @@ from ledgerbench_adapter.errors import InputError
 from ledgerbench_adapter.formats.suite import Recipe
 from ledgerbench_adapter.gold import GoldSource
 from ledgerbench_adapter.grading.reconcile import reconciles
+from ledgerbench_adapter.mistakes import Mistakes
 from ledgerbench_adapter.project.model import AmbiguousTerm, Conventions
 from ledgerbench_adapter.suite.coverage import TRAPS, describe_coverage
 from ledgerbench_adapter.suite.generate import SuiteOptions, generate_suite
@@ -64,7 +65,9 @@ def test_each_trap_has_sound_gold_that_its_mistake_misses(generated):
         assert all(cell is not None for row in gold.result.rows for cell in row), item.question
         assert (item.mistake is None) == (item.trap == "control")
         if item.mistake:
-            mistake = workspace.gold.attempt(workspace.gold.mistake(item.gold, item.mistake))
+            mistake = workspace.gold.attempt(
+                Mistakes(workspace.gold, item.gold).named(item.mistake)
+            )
             assert mistake.trap == item.trap
             assert not reconciles(mistake.result, gold, None), item.question
 

@@ -9,6 +9,7 @@ from sqlglot import exp
 from ledgerbench_adapter.books.sql_names import column_name, table_name
 from ledgerbench_adapter.errors import QueryError
 from ledgerbench_adapter.formats.suite import Recipe
+from ledgerbench_adapter.mistakes import Mistakes
 from ledgerbench_adapter.sql.grain import check_grain
 from ledgerbench_adapter.sql.parse import parse_query
 from ledgerbench_adapter.warehouse.base import Warehouse, single_query
@@ -93,7 +94,7 @@ def test_gold_means_what_it_does_on_duckdb(engine, expected):
 
 def test_every_mistake_is_admitted_and_a_fan_out_fails(engine):
     project, gold = engine
-    mistakes = list(gold.mistakes(Recipe(metric="lent", **MARCH)))
+    mistakes = list(Mistakes(gold, Recipe(metric="lent", **MARCH)))
     for mistake in mistakes:
         admit(mistake.sql, project)
     fan_outs = [each.sql for each in mistakes if each.name.startswith("fan_out")]

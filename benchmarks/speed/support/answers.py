@@ -15,6 +15,7 @@ from ledgerbench_adapter.api.suites import load_suite
 from ledgerbench_adapter.formats.files import write_lines
 from ledgerbench_adapter.formats.suite import Item
 from ledgerbench_adapter.formats.wire import Budget, Response
+from ledgerbench_adapter.mistakes import Mistakes
 from ledgerbench_adapter.run.requests import RequestMaker
 
 Style = Literal["short", "long"]
@@ -52,5 +53,5 @@ def _replies(company: Path, style: Style) -> Iterator[tuple[Item, Response]]:
                 right = oracle_response(item, workspace.gold.evaluate(item.gold), workspace.project)
                 yield item, right
                 if item.mistake:
-                    sql = workspace.gold.mistake(item.gold, item.mistake).sql
+                    sql = Mistakes(workspace.gold, item.gold).named(item.mistake).sql
                     yield item, right.model_copy(update={"sql": sql, "value": None})

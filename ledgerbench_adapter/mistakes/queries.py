@@ -1,36 +1,11 @@
 """Finding and changing the parts of a recipe's own query."""
 
-from collections.abc import Callable, Iterator
+from datetime import date
 
 from sqlglot import exp
 
-from ledgerbench_adapter.formats.suite import Trap
 from ledgerbench_adapter.gold.filters import split_and
-from ledgerbench_adapter.gold.misreading import Misreading
 from ledgerbench_adapter.project.model import Project, Relation
-
-Found = Iterator[Misreading[exp.Query]]
-NodeEdit = Callable[[exp.Expr], object]
-_PLACE = "place"
-
-
-def number_nodes(tree: exp.Query) -> None:
-    """So that a change finds its place in a copy, even after another change."""
-    for place, node in enumerate(tree.walk()):
-        node.meta[_PLACE] = place
-
-
-def editing(
-    name: str, says: str, trap: Trap, nodes: list[exp.Expr], edit: NodeEdit, touches: str = ""
-) -> Misreading[exp.Query]:
-    places = {node.meta[_PLACE] for node in nodes}
-
-    def change(tree: exp.Query) -> exp.Query:
-        for node in [node for node in tree.walk() if node.meta.get(_PLACE) in places]:
-            edit(node)
-        return tree
-
-    return Misreading(name, says, trap, change, (touches or name,))
 
 
 def where_parts(tree: exp.Expr) -> list[exp.Expr]:
@@ -71,3 +46,17 @@ def only_relation(select: exp.Expr | None, project: Project) -> Relation | None:
         return None
     table = own_tables(select)[0]
     return project.find_relation(table.name, table.db, table.catalog)
+
+
+def spelling(column: exp.Column) -> tuple[str, ...]:
+    return tuple(part.name for part in column.parts)
+
+
+def days_in(node: exp.Expr) -> list[tuple[exp.Literal, date]]:
+    found = []
+    for literal in node.find_all(exp.Literal, bfs=False):
+        try:
+            found.append((literal, date.fromisoformat(literal.name[:10])))
+        except ValueError:
+            continue
+    return [(literal, day) for literal, day in found if literal.is_string and "-" in literal.name]
