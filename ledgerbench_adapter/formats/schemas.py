@@ -7,6 +7,7 @@ from pathlib import Path
 from pydantic import BaseModel
 
 from ledgerbench_adapter.formats.comparison import Comparison
+from ledgerbench_adapter.formats.project import StoredProject
 from ledgerbench_adapter.formats.run import RunInfo
 from ledgerbench_adapter.formats.suite import Item
 from ledgerbench_adapter.formats.summary import Summary
@@ -19,6 +20,7 @@ _FORMATS: dict[str, type[BaseModel]] = {
     "request": Request,
     "response": Response,
     "run": RunInfo,
+    "project": StoredProject,
     "trace": Trace,
     "verdict": Verdict,
     "summary": Summary,

@@ -171,5 +171,5 @@ class _Table:
             tags=self._relation.tags,
             path=self._relation.path,
             origin="inferred",
-            note=" and ".join(notes),
+            clarification=" and ".join(notes),
         )

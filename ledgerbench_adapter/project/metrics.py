@@ -115,7 +115,7 @@ class Metric:
     path: str = ""
     origin: Literal["declared", "inferred", "part"] = "declared"
     """A part is one aggregate of a formula declared in SQL. Nobody asks for it."""
-    note: str = ""
+    clarification: str = ""
     """What every question must add, since no declaration settles it: "going by due date"."""
     fill_nulls_with: int | None = None
     conversion: Conversion | None = None

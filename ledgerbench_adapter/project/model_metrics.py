@@ -91,7 +91,7 @@ class _Reader:
             filters=tuple(self._filters()),
             tags=self._relation.tags,
             path=self._relation.path,
-            note=f"going by {tables.date_name(self._relation, time)}"
+            clarification=f"going by {tables.date_name(self._relation, time)}"
             if time and is_assumed
             else "",
         )

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import TypeVar
 
 from filelock import FileLock, Timeout
-from pydantic import BaseModel, TypeAdapter, ValidationError
+from pydantic import BaseModel, ValidationError
 
 from ledgerbench_adapter.errors import InputError, UnreachableError
 from ledgerbench_adapter.formats.base import FORMAT_VERSION, Record
@@ -30,6 +30,7 @@ from ledgerbench_adapter.formats.summary import GateResult, Summary
 from ledgerbench_adapter.formats.trace import Trace
 from ledgerbench_adapter.formats.verdict import Verdict
 from ledgerbench_adapter.project.model import Project
+from ledgerbench_adapter.project.stored import project_from_json, project_json
 from ledgerbench_adapter.run.journal import disguised, recognised
 from ledgerbench_adapter.run.record import Evidence
 
@@ -181,7 +182,7 @@ class RunFolder:
     def read_project(self) -> Project:
         path = self.path / "project.json"
         try:
-            return TypeAdapter(Project).validate_json(_read(path))
+            return project_from_json(_read(path))
         except ValidationError as error:
             raise _damaged(str(path)) from error
 
@@ -240,10 +241,6 @@ class RunFolder:
             for path in (self.path / name, *drafts_of(self.path / name)):
                 with explained(path):
                     path.unlink(missing_ok=True)
-
-
-def project_json(project: Project) -> str:
-    return TypeAdapter(Project).dump_json(project, exclude_defaults=True).decode()
 
 
 def _whole_lines(path: Path) -> bytes:

@@ -9,7 +9,7 @@ from ledgerbench_adapter.formats.gold import Gold
 from ledgerbench_adapter.formats.run import ExecutionProfile
 from ledgerbench_adapter.formats.table import Table
 from ledgerbench_adapter.project.model import Project
-from ledgerbench_adapter.run.folder import project_json
+from ledgerbench_adapter.project.stored import project_json
 from ledgerbench_adapter.run.plan import Plan
 
 

@@ -21,8 +21,8 @@ _HARMLESS_DIVISORS = {"0", "12"}
 
 
 def notes_of(project: Project, metric: Metric) -> list[str]:
-    if metric.note or metric.origin == "inferred":
-        return [metric.note] if metric.note else []
+    if metric.clarification or metric.origin == "inferred":
+        return [metric.clarification] if metric.clarification else []
     needs_unit = _is_in_cents(project, metric) and not any(
         "cents" in words(phrase) for phrase in phrases_of(metric)
     )

@@ -150,7 +150,9 @@ def _figure(topic: Topic, thing: Thing, salt: str) -> Ask | None:
         ask = replace(ask, split=None)
     # Plain row counts carry this note, so it must not be a sign that there is an answer.
     is_noted = thing.shape == "count" and draw(salt, "note") < 0.3
-    is_noted |= thing.shape in ("count", "amount") and NO_EXCLUSIONS in topic.metrics[0].note
+    is_noted |= (
+        thing.shape in ("count", "amount") and NO_EXCLUSIONS in topic.metrics[0].clarification
+    )
     return ask and replace(ask, subject=subject, note=NO_EXCLUSIONS if is_noted else "")
 
 

@@ -1,9 +1,11 @@
 """`version_1/` is a run as release 0.1.0 wrote it. Mend the reader, never the folder."""
 
+import hashlib
 import shutil
 from pathlib import Path
 
 from ledgerbench_adapter import load_run, regrade
+from ledgerbench_adapter.project.stored import project_from_json, project_json
 
 STORED = Path(__file__).parent / "version_1"
 
@@ -21,3 +23,17 @@ def test_it_is_graded_again_with_the_same_outcome(tmp_path):
     folder = shutil.copytree(STORED, tmp_path / "run")
     assert outcomes(regrade(folder)) == outcomes(load_run(STORED))
     assert (folder / "report.html").exists()
+
+
+def test_its_project_is_read_whole_and_keeps_the_digest_that_resuming_compares():
+    text = (STORED / "project.json").read_text("utf-8").strip()
+    assert project_json(project_from_json(text)) == text
+    digest = hashlib.sha256(text.encode()).hexdigest()[:16]
+    assert digest == load_run(STORED).info.profile.project_digest
+
+
+def test_a_field_that_was_renamed_is_stored_under_its_first_name():
+    text = '{"name":"p","metrics":{"m":{"name":"m","type":"simple","note":"going by due date"}}}'
+    project = project_from_json(text)
+    assert project.metrics["m"].clarification == "going by due date"
+    assert project_json(project) == text

@@ -42,7 +42,7 @@ def test_hidden_tables_and_snapshots_are_not_counted():
 )
 def test_a_count_says_whatever_is_in_doubt(columns, notes):
     metrics = inferred({"loans": f"id integer, {columns}"}).metrics
-    assert [metric.note for metric in metrics.values()] == notes
+    assert [metric.clarification for metric in metrics.values()] == notes
 
 
 @pytest.mark.parametrize(
