@@ -1,8 +1,6 @@
-"""Parse and qualify a query once, for every analysis that follows."""
+"""From text to a plan: parse a query and qualify its names, once for every pass that follows."""
 
-from collections import Counter
-from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from functools import lru_cache
 
 import sqlglot
 from sqlglot import exp
@@ -15,39 +13,19 @@ from ledgerbench_adapter import limits
 from ledgerbench_adapter.errors import QueryError
 from ledgerbench_adapter.project.model import Project, Relation
 from ledgerbench_adapter.sql.bounded import check_alias_growth, parse_tokens
+from ledgerbench_adapter.sql.plan import QueryPlan, visible_cte
 
 # The gate, the key checks and each grader read the same query, one soon after another.
 RECENT_QUERIES = 64
 
 
-@dataclass(frozen=True, eq=False)
-class Query:
-    """A qualified query. It is shared between analyses, so none may change its tree."""
-
-    sql: str
-    project: Project
-    tree: exp.Query
-    """Names are lower case, stars are expanded, and columns name their source where known."""
-    relations: tuple[Relation, ...]
-    """Those of the project that it names, in unused CTEs too."""
-
-    def relation_of(self, table: exp.Table) -> Relation | None:
-        """None for a CTE, a table function or a table that the project does not have."""
-        return self.project.relations.get(table.meta.get("relation", ""))
-
-    @cached_property
-    def times_named(self) -> Counter[str]:
-        """How often each table or CTE is read."""
-        return Counter(table.name for table in self.tree.find_all(exp.Table))
-
-
 @lru_cache(maxsize=RECENT_QUERIES)
-def parse_query(sql: str, project: Project) -> Query:
+def parse_query(sql: str, project: Project) -> QueryPlan:
     """Raises `QueryError` where `sql` is not one query that can be understood."""
     return qualify_query(parse_statement(sql, project.dialect), sql, project)
 
 
-def qualify_query(tree: exp.Query, sql: str, project: Project) -> Query:
+def qualify_query(tree: exp.Query, sql: str, project: Project) -> QueryPlan:
     """`tree` was parsed from some part of `sql`, and is left as it is."""
     tree = tree.copy()
     nodes = list(tree.walk())
@@ -62,7 +40,7 @@ def qualify_query(tree: exp.Query, sql: str, project: Project) -> Query:
     # sqlglot's optimizer trips over some trees that its parser accepts.
     except (SqlglotError, RecursionError, AssertionError, AttributeError, LookupError) as error:
         raise QueryError(f"its names could not be resolved: {error}") from error
-    return Query(sql, project, tree, relations)
+    return QueryPlan(sql, project, tree, relations)
 
 
 @lru_cache(maxsize=RECENT_QUERIES)
@@ -103,32 +81,7 @@ def named_tables(tree: exp.Query) -> list[exp.Table]:
 
 def is_stored(table: exp.Table) -> bool:
     """False for a CTE in scope, and for a function."""
-    if not isinstance(table.this, exp.Identifier):
-        return False
-    if table.db:
-        return True
-    name = table.name.lower()
-    path: list[exp.Expr] = [table]
-    while node := path[-1].parent:
-        if isinstance(node, exp.With):
-            # A CTE sees those before it, and itself only from the later part of a recursive union.
-            position = path[-1].index or 0
-            visible = node.expressions[: position + _is_recursive_part(node, path)]
-        else:
-            clause = node.args.get("with_")
-            visible = clause.expressions if clause and clause is not path[-1] else []
-        if any(cte.alias.lower() == name for cte in visible):
-            return False
-        path.append(node)
-    return True
-
-
-def _is_recursive_part(clause: exp.With, path: list[exp.Expr]) -> bool:
-    """Whether `path`, which leads up from a table to a CTE, comes out of a union's right side."""
-    if not clause.args.get("recursive") or not isinstance(path[-1], exp.CTE):
-        return False
-    body = path[-1].this.unnest()
-    return isinstance(body, exp.Union) and any(node is body.expression for node in path)
+    return isinstance(table.this, exp.Identifier) and visible_cte(table) is None
 
 
 def _lower_names(nodes: list[exp.Expr]) -> None:

@@ -6,7 +6,8 @@ from sqlglot import exp
 
 from ledgerbench_adapter.errors import QueryError
 from ledgerbench_adapter.project.model import Project
-from ledgerbench_adapter.sql.parse import Query, parse_query
+from ledgerbench_adapter.sql.parse import parse_query
+from ledgerbench_adapter.sql.plan import QueryPlan, branches
 
 # No cell comes out of a tally or a test, nor of what only picks or orders rows.
 _OPAQUE = (
@@ -29,18 +30,18 @@ def personal_outputs(sql: str, project: Project, width: int) -> set[int]:
     if not reads_personal_table(sql, project):
         return set()
     try:
-        query = parse_query(sql, project)
+        plan = parse_query(sql, project)
     except QueryError:
         return set(range(width))
-    if not any(column.personal for relation in query.relations for column in relation.columns):
+    if not any(column.personal for relation in plan.relations for column in relation.columns):
         return set()
-    outputs = query.tree.selects
-    if len(outputs) != width or not _is_traceable(query.tree):
+    outputs = plan.tree.selects
+    if len(outputs) != width or not _is_traceable(plan.tree):
         return set(range(width))
-    flow = _Flow(query)
+    flow = _Flow(plan)
     return {
         place
-        for branch in _branches(query.tree)
+        for branch in branches(plan.tree)
         for place, output in enumerate(branch.selects)
         if flow.carries(output)
     }
@@ -51,13 +52,13 @@ def personal_literals(sql: str, project: Project) -> set[str]:
     if not reads_personal_table(sql, project):
         return set()
     try:
-        query = parse_query(sql, project)
+        plan = parse_query(sql, project)
     except QueryError:
         return set()
-    flow = _Flow(query)
+    flow = _Flow(plan)
     return {
         side.name
-        for test in query.tree.find_all(exp.EQ, exp.NEQ, exp.In)
+        for test in plan.tree.find_all(exp.EQ, exp.NEQ, exp.In)
         if any(map(flow.carries, test.iter_expressions()))
         for side in test.iter_expressions()
         if side.is_string
@@ -67,21 +68,21 @@ def personal_literals(sql: str, project: Project) -> set[str]:
 class _Flow:
     """Goes by names: where two steps of a query share one, both are taken to be personal."""
 
-    def __init__(self, query: Query) -> None:
-        tables = list(query.tree.find_all(exp.Table))
+    def __init__(self, plan: QueryPlan) -> None:
+        tables = list(plan.tree.find_all(exp.Table))
         self._marked = {
             (qualifier, column.name)
             for table in tables
-            if (relation := query.relation_of(table))
+            if (relation := plan.relation_of(table))
             for column in relation.columns
             if column.personal
             for qualifier in (table.alias_or_name, "")
         }
         derived = [
-            *(table.alias_or_name for table in tables if not query.relation_of(table)),
-            *(each.alias for each in query.tree.find_all(exp.Subquery, exp.Lateral, exp.Unnest)),
+            *(table.alias_or_name for table in tables if not plan.relation_of(table)),
+            *(each.alias for each in plan.tree.find_all(exp.Subquery, exp.Lateral, exp.Unnest)),
         ]
-        named = list(_named_values(query.tree))
+        named = list(_named_values(plan.tree))
         while carried := [name for name, value in named if self.carries(value)]:
             self._marked.update((source, name) for source in (*derived, "") for name in carried)
             named = [each for each in named if each[0] not in carried]
@@ -112,13 +113,8 @@ def _is_traceable(tree: exp.Query) -> bool:
 
 def _named_values(tree: exp.Query) -> Iterator[tuple[str, exp.Expr]]:
     for query in tree.find_all(exp.Select, exp.SetOperation):
-        for branch in _branches(query):
+        for branch in branches(query):
             names = (each.alias_or_name for each in query.selects)
             yield from zip(names, branch.selects, strict=False)
     for alias in tree.find_all(exp.TableAlias):
         yield from ((column.name, alias.parent or alias) for column in alias.columns)
-
-
-def _branches(query: exp.Query) -> list[exp.Select]:
-    inner = query.walk(prune=lambda node: isinstance(node, exp.Select | exp.With))
-    return [node for node in inner if isinstance(node, exp.Select)]

@@ -11,7 +11,7 @@ from ledgerbench_adapter.grading.faithfulness.written_answer import (
     typed_answer,
 )
 from ledgerbench_adapter.grading.stated_value import check_stated_value
-from ledgerbench_adapter.sql.effects.terms import locate
+from ledgerbench_adapter.sql.spans import locate
 
 _WORST_FIRST: tuple[Status, ...] = ("contradicted", "not_checkable", "supported", "no_claim")
 _QUOTED_CHARACTERS = 160

@@ -125,14 +125,14 @@ def analyse_effects(sql: str, project: Project) -> Effects:
     `sum(case when kind = 'a' then fee else -fee end)` gives two measures of `fee`: a positive
     one that admits only 'a', and a negative one that admits the rest.
     """
-    query = parse_query(sql, project)
-    deriver = RowDeriver(query)
+    plan = parse_query(sql, project)
+    deriver = RowDeriver(plan)
     measures: list[Measure] = []
     try:
-        branches = deriver.derive(query.tree, {}, {})
+        branches = deriver.derive(plan.tree, {})
         is_constant = not takes_from_rows(branches, deriver.written)
         constants = constant_columns(branches, deriver.written)
-        typed = typed_numbers(branches, deriver.written, query.tree)
+        typed = typed_numbers(branches, deriver.written, plan.tree)
         for rows in branches:
             measures += _measures_of(rows, project)
             if len(measures) > _MAX_MEASURES:
@@ -140,7 +140,7 @@ def analyse_effects(sql: str, project: Project) -> Effects:
         measures = _across_branches(measures)
     except RecursionError as error:
         raise QueryError("it is nested too deeply to analyse") from error
-    is_opaque = query.tree.find(exp.Pivot) is not None
+    is_opaque = plan.tree.find(exp.Pivot) is not None
     zones = [each.value for term in deriver.groups for each in term.walk() if each.op == "zone"]
     return Effects(
         tuple(measures),

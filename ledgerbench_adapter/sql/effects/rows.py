@@ -7,6 +7,7 @@ from itertools import count
 from sqlglot import exp
 
 from ledgerbench_adapter.errors import QueryError
+from ledgerbench_adapter.project.model import Relation
 from ledgerbench_adapter.sql.effects.evaluate import Evaluator, as_moment
 from ledgerbench_adapter.sql.effects.terms import (
     ONE,
@@ -20,24 +21,25 @@ from ledgerbench_adapter.sql.effects.terms import (
     stored_column,
 )
 from ledgerbench_adapter.sql.effects.translate import Translator, is_link
-from ledgerbench_adapter.sql.parse import Query
+from ledgerbench_adapter.sql.plan import Cte, From, Item, Join, QueryPlan, operands
 
 # A CTE is derived again at each use, and joined unions multiply.
 _MAX_STEPS = 1_500
 _MAX_BRANCHES = 64
 _MAX_LISTED_ROWS = 24
 
-_Ctes = Mapping[str, tuple[exp.CTE, "_Ctes"]]
 _Source = tuple[Rows, Term | None]
 """A table in `from`, and the condition on which an outer join finds its row."""
 _Sources = Mapping[str, _Source]
+_Joined = tuple[Rows, _Sources]
+"""The rows of some joins, and the tables that they are made of."""
 
 
 class RowDeriver:
-    """Walks one query. An unused CTE is never visited, so it has no effect."""
+    """A pass over one plan. An unused CTE is never visited, so it has no effect."""
 
-    def __init__(self, query: Query) -> None:
-        self._query = query
+    def __init__(self, plan: QueryPlan) -> None:
+        self._plan = plan
         self._steps = count(1)
         self.reads: list[Field] = []
         self.written: set[int] = set()
@@ -45,41 +47,54 @@ class RowDeriver:
         self.links: list[Term] = []
         self.groups: list[Term] = []
 
-    def derive(self, node: exp.Expr, ctes: _Ctes, outer: _Sources) -> list[Rows]:
-        step = next(self._steps)
-        if step > _MAX_STEPS:
-            raise QueryError("it is too large to analyse")
-        if isinstance(node, exp.Query):
-            for cte in node.ctes:
-                ctes = {**ctes, cte.alias: (cte, ctes)}
+    def derive(self, node: exp.Expr, outer: _Sources) -> list[Rows]:
+        step = self._step()
         if isinstance(node, exp.Select):
-            joined = self._from(node, ctes, outer)
-            return [self._select(node, rows, sources, ctes) for rows, sources in joined]
+            clause = self._plan.from_clause(node)
+            joined = self._from(clause, outer) if clause else [(Rows(), {})]
+            return [self._select(node, rows, {**outer, **own}) for rows, own in joined]
         if isinstance(node, exp.SetOperation):
-            return self._set_operation(node, ctes, outer)
-        if isinstance(node, exp.Subquery | exp.Lateral) and isinstance(node.this, exp.Query):
-            return _renamed(self.derive(node.this, ctes, outer), node.alias_column_names)
-        if isinstance(node, exp.Table) and not node.db and node.name in ctes:
-            cte, visible = ctes[node.name]
-            return _renamed(self.derive(cte.this, visible, {}), cte.alias_column_names)
+            return self._set_operation(node, outer)
+        if isinstance(node, exp.Subquery) and isinstance(node.this, exp.Query):
+            return self.derive(node.this, outer)
         if isinstance(node, exp.Values) and 0 < len(node.expressions) <= _MAX_LISTED_ROWS:
-            translate = self._translator(Rows(), outer, ctes)
+            translate = self._translator(Rows(), outer)
             listed = (map(translate, row.expressions or [row]) for row in node.expressions)
             branches = [Rows({f"col{n}": term for n, term in enumerate(row)}) for row in listed]
             if all(map(_is_a_day_or_a_label, branches)):
-                return _renamed(branches, node.alias_column_names)
-        if isinstance(node, exp.Subquery) and isinstance(node.this, exp.Pivot):
-            # What it reads is known, though not what it makes of the rows.
-            self.derive(node.this.this, ctes, outer)
-        relation = self._query.relation_of(node) if isinstance(node, exp.Table) else None
-        read = Field(relation.id if relation else node.name or node.key, "", step)
-        self.reads.append(read)
+                return branches
+        # What a pivot reads is known, though not what it makes of the rows.
+        is_pivot = isinstance(node, exp.Subquery) and isinstance(node.this, exp.Pivot)
+        if is_pivot and (clause := self._plan.from_clause(node.this)):
+            self._from(clause, outer)
         if isinstance(node, exp.Values | exp.Unnest) and not node.find(exp.Column, exp.Table):
             self.written.add(step)
+        return self._read(node.name or node.key, step)
+
+    def _step(self) -> int:
+        step = next(self._steps)
+        if step > _MAX_STEPS:
+            raise QueryError("it is too large to analyse")
+        return step
+
+    def _read(self, relation: str, step: int) -> list[Rows]:
+        read = Field(relation, "", step)
+        self.reads.append(read)
         return [Rows(reads=(read,), stored=read)]
 
-    def _set_operation(self, node: exp.SetOperation, ctes: _Ctes, outer: _Sources) -> list[Rows]:
-        left, right = (self.derive(side, ctes, outer) for side in (node.this, node.expression))
+    def _item(self, item: Item, outer: _Sources) -> list[Rows]:
+        content = item.content
+        if isinstance(content, Relation):
+            return self._read(content.id, self._step())
+        if isinstance(content, Cte) and not item.is_back_reference:
+            branches = _renamed(self.derive(content.body, {}), content.columns)
+        else:
+            branches = self.derive(content if isinstance(content, exp.Query) else item.node, outer)
+        return _renamed(branches, item.node.alias_column_names)
+
+    def _set_operation(self, node: exp.SetOperation, outer: _Sources) -> list[Rows]:
+        left, *others = (self.derive(each, outer) for each in operands(node))
+        right = [rows for each in others for rows in each]
         if isinstance(node, exp.Union):
             names = [] if node.args.get("by_name") else list(left[0].outputs)
             branches = left + _renamed(right, names)
@@ -91,59 +106,51 @@ class RowDeriver:
             return [replace(rows, unique_on=tuple(rows.outputs.values())) for rows in branches]
         return branches
 
-    def _from(self, node: exp.Select, ctes: _Ctes, outer: _Sources) -> list[tuple[Rows, _Sources]]:
-        start = node.args.get("from_")
-        if not start:
-            return [(Rows(), outer)]
-        joined: list[tuple[Rows, _Sources]] = [
-            (rows, {**outer, start.this.alias_or_name: (rows, None)})
-            for rows in self.derive(start.this, ctes, outer)
+    def _from(self, clause: From, outer: _Sources) -> list[_Joined]:
+        first = clause.first
+        joined: list[_Joined] = [
+            (rows, {first.alias: (rows, None)}) for rows in self._item(first, outer)
         ]
-        for join in node.args.get("joins") or ():
+        for join in clause.joins:
             # One read serves every branch, so that their measures can be told to be the same.
-            is_lateral = len(joined) > 1 and join.this.find(exp.Lateral)
-            shared = [] if is_lateral else self.derive(join.this, ctes, joined[0][1])
+            is_lateral = len(joined) > 1 and join.right.first.node.find(exp.Lateral)
+            shared = [] if is_lateral else self._from(join.right, {**outer, **joined[0][1]})
             joined = [
-                self._join(join, left, right, sources, ctes)
-                for left, sources in joined
-                for right in shared or self.derive(join.this, ctes, sources)
+                self._join(join, left, right, outer)
+                for left in joined
+                for right in shared or self._from(join.right, {**outer, **left[1]})
             ]
             if len(joined) > _MAX_BRANCHES:
                 raise QueryError("it joins too many unions to analyse")
         return joined
 
-    def _join(
-        self, join: exp.Join, left: Rows, right: Rows, sources: _Sources, ctes: _Ctes
-    ) -> tuple[Rows, _Sources]:
-        alias = join.this.alias_or_name
-        both = {**sources, alias: (right, None)}
-        test = join.args.get("on")
-        on = conjuncts(self._translator(left, both, ctes)(test)) if test else []
+    def _join(self, join: Join, before: _Joined, added: _Joined, outer: _Sources) -> _Joined:
+        (left, lefts), (right, rights) = before, added
+        translate = self._translator(left, {**outer, **lefts, **rights})
+        on = conjuncts(translate(join.on)) if join.on else []
         self.links += on
         reads = left.reads + right.reads
         if join.kind == "ANTI":
-            absent = make("not", _found(right, on), node=test)
-            return replace(left, conditions=(*left.conditions, absent)), sources
+            absent = make("not", _found(right, on), node=join.on)
+            return replace(left, conditions=(*left.conditions, absent)), lefts
         if not join.side or join.kind == "SEMI":
             conditions = (*left.conditions, *right.conditions, *on, matched(right.reads))
             unique = left.unique_on or (right.unique_on if len(left.reads) <= 1 else ())
-            return Rows({}, conditions, reads, unique), both
-        if join.side != "RIGHT":
-            both[alias] = (right, _found(right, on if join.side == "LEFT" else []))
+            return Rows({}, conditions, reads, unique), {**lefts, **rights}
         if join.side == "LEFT":
-            return Rows({}, left.conditions, reads, left.unique_on), both
-        guard = _found(left, on if join.side == "RIGHT" else [])
-        for name, (rows, earlier) in sources.items():
-            both[name] = (rows, earlier or guard)
-        return Rows({}, right.conditions if join.side == "RIGHT" else (), reads), both
+            rows = Rows({}, left.conditions, reads, left.unique_on)
+            return rows, {**lefts, **_optional(added, on)}
+        if join.side == "RIGHT":
+            return Rows({}, right.conditions, reads), {**_optional(before, on), **rights}
+        return Rows({}, (), reads), {**_optional(before, []), **_optional(added, [])}
 
-    def _select(self, node: exp.Select, rows: Rows, sources: _Sources, ctes: _Ctes) -> Rows:
+    def _select(self, node: exp.Select, rows: Rows, sources: _Sources) -> Rows:
         if where := node.args.get("where"):
-            tests = conjuncts(self._translator(rows, sources, ctes)(where.this))
+            tests = conjuncts(self._translator(rows, sources)(where.this))
             self.links += filter(is_link, tests)
             rows = replace(rows, conditions=(*rows.conditions, *tests))
         outputs: dict[str, Term] = {}
-        translate = self._translator(rows, sources, ctes, outputs)
+        translate = self._translator(rows, sources, outputs)
         stored = None
         for index, each in enumerate(node.expressions):
             if each.is_star:
@@ -183,11 +190,11 @@ class RowDeriver:
         return ()
 
     def _translator(
-        self, rows: Rows, sources: _Sources, ctes: _Ctes, aliases: dict[str, Term] | None = None
+        self, rows: Rows, sources: _Sources, aliases: dict[str, Term] | None = None
     ) -> Translator:
         return Translator(
             lambda column: _resolve(column, sources, aliases or {}),
-            lambda query: self.derive(query, ctes, sources),
+            lambda query: self.derive(query, sources),
             rows,
         )
 
@@ -207,6 +214,12 @@ def _resolve(column: exp.Column, sources: _Sources, aliases: dict[str, Term]) ->
         if term:
             return make("optional", guard, term) if guard else term
     return UNRESOLVED
+
+
+def _optional(side: _Joined, on: list[Term]) -> _Sources:
+    """The tables of the side that an outer join may not find."""
+    guard = _found(side[0], on)
+    return {alias: (rows, earlier or guard) for alias, (rows, earlier) in side[1].items()}
 
 
 def _found(rows: Rows, on: list[Term]) -> Term:

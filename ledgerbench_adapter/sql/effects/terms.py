@@ -155,19 +155,6 @@ def from_signature(of: Signature) -> Term:
     return Term(of.op, tuple(map(from_signature, of.args)), of.value, None, of.fields)
 
 
-def locate(node: exp.Expr | None) -> tuple[int, int] | None:
-    """From the first to the last name or literal of `node`, as offsets into the SQL."""
-    parts = list(node.walk()) if node else []
-    places = [each.meta for each in parts if "start" in each.meta and each.arg_key != "table"]
-    # A table's name that was not written beside its column keeps the place that it was copied from.
-    starts = {each["start"] for each in places}
-    tables = (each.meta for each in parts if each.arg_key == "table")
-    places += [each for each in tables if each.get("end", -9) + 2 in starts]
-    if not places:
-        return None
-    return min(each["start"] for each in places), max(each["end"] for each in places) + 1
-
-
 NULL = constant(None)
 TRUE = constant(True)
 ONE = constant(1)

@@ -17,7 +17,6 @@ from ledgerbench_adapter.sql.grain.judge import (
     check_thinned,
 )
 from ledgerbench_adapter.sql.grain.scope import Scope
-from ledgerbench_adapter.sql.grain.syntax import bare
 from ledgerbench_adapter.sql.grain.tables import NotUnderstoodError
 from ledgerbench_adapter.sql.grain.values import (
     CONSTANT,
@@ -44,6 +43,7 @@ from ledgerbench_adapter.sql.grain.variables import (
     equate,
     one_group,
 )
+from ledgerbench_adapter.sql.plan import bare
 
 # A pick returns one of its inputs and a set ignores repeats, so no fan-out can change either.
 Kind = Literal["sum", "count", "statistic", "pick", "set"]

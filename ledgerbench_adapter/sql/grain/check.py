@@ -9,17 +9,18 @@ from ledgerbench_adapter.sql.grain.expressions import read_value
 from ledgerbench_adapter.sql.grain.queries import read_query
 from ledgerbench_adapter.sql.grain.report import Finding, GrainReport
 from ledgerbench_adapter.sql.grain.scope import Analysis, GoldCounts, Scope
-from ledgerbench_adapter.sql.grain.spans import locator_for
 from ledgerbench_adapter.sql.grain.tables import NotUnderstoodError
 from ledgerbench_adapter.sql.grain.values import Notes, Problem, gather, notes_of
-from ledgerbench_adapter.sql.parse import Query, parse_query
+from ledgerbench_adapter.sql.parse import parse_query
+from ledgerbench_adapter.sql.plan import QueryPlan
+from ledgerbench_adapter.sql.spans import span_of
 
 # sqlglot accepts trees of more shapes than any engine runs; an odd one must not end a run.
 _ODD_TREE = (AttributeError, LookupError, TypeError, ValueError)
 
 
-def check_grain(query: Query, gold_sql: str | None = None) -> GrainReport:
-    """Decide whether any aggregate of `query` can take a source row more than once.
+def check_grain(plan: QueryPlan, gold_sql: str | None = None) -> GrainReport:
+    """Decide whether any aggregate of a query can take a source row more than once.
 
     `gold_sql` tells which rows a `count(*)` ought to count, and is read only if there is a count.
     Without it, a count passes if its rows are those of any one relation or group.
@@ -29,17 +30,17 @@ def check_grain(query: Query, gold_sql: str | None = None) -> GrainReport:
         # sum(loans.fee) is repeated by the join to renewals, which has several rows per loan_id.
     """
     try:
-        notes = _notes(query, lambda: _gold_counts(gold_sql, query.project))
+        notes = _notes(plan, lambda: _gold_counts(gold_sql, plan.project))
     except NotUnderstoodError as error:
         message = f"The SQL cannot be analysed: {error}."
         return GrainReport((Finding("unknown", "not_understood", message),))
-    return GrainReport(_place((note.problem for note in notes if note.problem), query))
+    return GrainReport(_place((note.problem for note in notes if note.problem), plan))
 
 
-def _notes(query: Query, read_gold: Callable[[], GoldCounts] | None) -> Notes:
+def _notes(plan: QueryPlan, read_gold: Callable[[], GoldCounts] | None) -> Notes:
     """On the aggregates that reach the result."""
     try:
-        table = read_query(query.tree, Scope(Analysis(query, read_query, read_value, read_gold)))
+        table = read_query(plan.tree, Scope(Analysis(plan, read_query, read_value, read_gold)))
         return gather(notes_of(table.columns.values()), table.rows.notes)
     except RecursionError as error:
         raise NotUnderstoodError("it is nested too deeply") from error
@@ -60,13 +61,14 @@ def _gold_counts(sql: str | None, project: Project) -> GoldCounts:
     return GoldCounts(shown, filtering, regroups_distinct=any(n.regroups_distinct for n in notes))
 
 
-def _place(problems: Iterable[Problem], query: Query) -> tuple[Finding, ...]:
+def _place(problems: Iterable[Problem], plan: QueryPlan) -> tuple[Finding, ...]:
     found: dict[object, Finding] = {}
     for problem in problems:
-        locator = locator_for(query.sql, query.project.dialect)
         nodes = [node for node in (problem.aggregate, problem.join) if node]
-        spans = tuple(span for node in nodes if (span := locator.span(node)))
-        line = query.sql.count("\n", 0, spans[0][0]) + 1 if spans else 1
+        spans = tuple(
+            span for node in nodes if (span := span_of(node, plan.sql, plan.project.dialect))
+        )
+        line = plan.sql.count("\n", 0, spans[0][0]) + 1 if spans else 1
         finding = Finding(problem.status, problem.code, problem.message, line, spans)
         found.setdefault((problem.message, spans), finding)
     return tuple(sorted(found.values(), key=lambda each: (each.status != "fail", each.spans)))

@@ -9,9 +9,9 @@ from ledgerbench_adapter.sql.grain.facts import Fact, Facts, imply
 from ledgerbench_adapter.sql.grain.ranges import assume_below, assume_listed, bound_period
 from ledgerbench_adapter.sql.grain.scalars import name_of
 from ledgerbench_adapter.sql.grain.scope import Scope
-from ledgerbench_adapter.sql.grain.syntax import bare, conjuncts, is_plain_like
 from ledgerbench_adapter.sql.grain.values import Notes, gather, notes_of
 from ledgerbench_adapter.sql.grain.variables import NULL, Condition, Variable, equate, origin_of
+from ledgerbench_adapter.sql.plan import bare, conjuncts
 
 CONDITIONS = (exp.Predicate, exp.Connector, exp.Not)
 # Each with its negation.
@@ -222,7 +222,7 @@ def _membership(node: exp.Expr, scope: Scope) -> Membership | None:
         return scope.value(node).variable, frozenset({"false" if negated else "true"}), True
     if isinstance(node, exp.In) and node.expressions:
         subject, constants = node.this, node.expressions
-    elif isinstance(node, exp.EQ | exp.NEQ | exp.Is) or is_plain_like(node):
+    elif isinstance(node, exp.EQ | exp.NEQ | exp.Is) or _is_plain_like(node):
         subject, constants = node.this, [node.expression]
         if isinstance(subject, exp.Literal | exp.Boolean):
             subject, constants = node.expression, [subject]
@@ -242,6 +242,13 @@ def _membership(node: exp.Expr, scope: Scope) -> Membership | None:
             return None
         values, among = frozenset(_OPPOSITES[value] for value in values), True
     return scope.value(subject).variable, values, among
+
+
+def _is_plain_like(node: exp.Expr) -> bool:
+    """LIKE with no wildcard is a test of equality."""
+    if not isinstance(node, exp.Like) or not node.right.is_string:
+        return False
+    return not isinstance(node.parent, exp.Escape) and set(node.right.name).isdisjoint("%_\\[")
 
 
 def _ordering(node: exp.Expr, scope: Scope) -> tuple[Variable, Variable, bool] | None:

@@ -88,7 +88,7 @@ def check_distinct_counts(site: Site, term: Term, kind: str) -> list[Note]:
 def _compare(
     site: Site, term: Term, counted: Facts, gold: Sequence[Identity], allowed: Sequence[Identity]
 ) -> Problem | None:
-    project = site.scope.analysis.query.project
+    project = site.scope.analysis.plan.project
     finer = []
     for identity in (*gold, *allowed):
         for same, given in _locate(identity, site.scope.rows.units, project):
@@ -128,7 +128,7 @@ def _check_pairs(site: Site, term: Term) -> Problem | None:
 
 def _identify(site: Site, thing: Facts, given: Facts, alone: bool = False) -> tuple[Identity, ...]:
     """The ways to name a counted thing. `alone` leaves out those that need several columns."""
-    project = site.scope.analysis.query.project
+    project = site.scope.analysis.plan.project
     follows = Closure((*thing, *given))
     found: list[Identity] = []
     parts: set[tuple[str, str]] = set()

@@ -6,12 +6,13 @@ from dataclasses import replace
 from sqlglot import exp
 
 from ledgerbench_adapter.sql.grain.facts import Closure, Fact, imply
-from ledgerbench_adapter.sql.grain.recursion import read_recursive, refers_to_itself
+from ledgerbench_adapter.sql.grain.recursion import read_recursive
 from ledgerbench_adapter.sql.grain.scope import Scope
 from ledgerbench_adapter.sql.grain.stored import read_unknown
 from ledgerbench_adapter.sql.grain.tables import Columns, NotUnderstoodError, Table, single_unit
 from ledgerbench_adapter.sql.grain.values import Problem, Term, Value, note_of, sourced
 from ledgerbench_adapter.sql.grain.variables import determined_by
+from ledgerbench_adapter.sql.plan import Cte
 
 # Above this, a CTE is summarised for its later uses rather than read again.
 # Otherwise a chain in which each CTE uses the last one twice would take exponential time.
@@ -19,25 +20,19 @@ _MAX_WORK_TO_REREAD = 1_000
 
 
 def define_ctes(node: exp.Expr, scope: Scope) -> Scope:
-    clause = node.args.get("with_")
-    if not clause:
-        return scope
-    defined: dict[str, Callable[[], Table]] = {}
-    for cte in clause.expressions:
-        # A CTE sees only those before it, even when it is read again later.
-        visible = replace(scope, ctes={**scope.ctes, **defined}, known={})
-        defined[cte.alias] = _define(cte, visible)
-    return replace(scope, ctes={**scope.ctes, **defined}, known={})
+    for cte in scope.analysis.plan.ctes_defined(node):
+        scope = replace(scope, ctes={**scope.ctes, cte: _define(cte, scope)}, known={})
+    return scope
 
 
-def _define(cte: exp.CTE, scope: Scope) -> Callable[[], Table]:
+def _define(cte: Cte, scope: Scope) -> Callable[[], Table]:
     """Read the CTE now, so that a long chain needs no deep recursion."""
     analysis = scope.analysis
     before = analysis.work
     unused = [_read(cte, scope)]
     cost, analysis.work = analysis.work - before, before
     summary = None
-    if cost > _MAX_WORK_TO_REREAD and analysis.query.times_named[cte.alias] > 1:
+    if cost > _MAX_WORK_TO_REREAD and cte.uses > 1:
         summary = _summarise(unused[0], scope)
 
     def use() -> Table:
@@ -52,19 +47,19 @@ def _define(cte: exp.CTE, scope: Scope) -> Callable[[], Table]:
     return use
 
 
-def _read(cte: exp.CTE, scope: Scope) -> Table:
+def _read(cte: Cte, scope: Scope) -> Table:
     try:
-        if refers_to_itself(cte, scope):
+        if cte.is_recursive:
             table = read_recursive(cte, scope)
         else:
-            table = scope.analysis.read_query(cte.this, scope)
+            table = scope.analysis.read_query(cte.body, scope)
     except NotUnderstoodError as error:
         # Harmless if the CTE is never used.
-        reason = f"the CTE {cte.alias} cannot be analysed: {error}"
-        table = read_unknown(cte.alias, reason, scope.analysis)
+        reason = f"the CTE {cte.name} cannot be analysed: {error}"
+        table = read_unknown(cte.name, reason, scope.analysis)
         note = note_of(Problem("unknown", "not_understood", f"T{reason[1:]}."))
         return replace(table, rows=table.rows.filtered((note,)))
-    return Table(table.rows, table.columns.renamed(cte.alias_column_names), cte.alias)
+    return Table(table.rows, table.columns.renamed(cte.columns), cte.name)
 
 
 def _summarise(table: Table, scope: Scope) -> Callable[[], Table]:

@@ -188,7 +188,7 @@ def _random(node: exp.Expr, scope: Scope) -> Value:
 
 def _function(node: exp.Expr, scope: Scope) -> Value:
     is_chained = isinstance(node, exp.Dot) and isinstance(node.expression, exp.Func)
-    if is_chained and scope.analysis.query.project.dialect == "duckdb":
+    if is_chained and scope.analysis.plan.project.dialect == "duckdb":
         raise NotUnderstoodError(f"{node.sql()} may be a chained function call")
     values = [scope.value(each) for each in scalars.operands_of(node)]
     variables = [value.variable for value in values]

@@ -6,7 +6,7 @@ from sqlglot import exp
 
 from ledgerbench_adapter.sql.grain.facts import Facts, imply
 from ledgerbench_adapter.sql.grain.scope import Scope
-from ledgerbench_adapter.sql.grain.syntax import bare, conjuncts
+from ledgerbench_adapter.sql.plan import bare, conjuncts
 
 # One column of the rival's, and the same column of the row that it is compared with.
 Pair = tuple[exp.Column, exp.Column]
@@ -61,9 +61,10 @@ def _state(
 ) -> None:
     """Two kept rows of one group tie on `order`, provided that each is a rival of the other."""
     alias, select = order[0].table, place.parent_select
-    own = _source(select, alias) if select else None
-    if not select or own is None or alias not in scope.tables or not _is_same_table(own, rival):
+    item = scope.analysis.plan.item_named(alias, select) if select else None
+    if not (select and item and alias in scope.tables and _is_same_table(item.node, rival)):
         return
+    own = item.node
     group = _group(parts, rival.alias, alias, select)
     if group is None or any(column.table != alias for column in order):
         return
@@ -159,11 +160,6 @@ def _plain_select(node: exp.Expr) -> exp.Select | None:
 def _filters(select: exp.Expr) -> list[exp.Expr]:
     where = select.args.get("where")
     return conjuncts(where.this) if where else []
-
-
-def _source(select: exp.Expr, alias: str) -> exp.Expr | None:
-    clauses = (select.args.get("from_"), *(select.args.get("joins") or ()))
-    return next((each.this for each in clauses if each and each.this.alias == alias), None)
 
 
 def _is_same_table(one: exp.Expr, other: exp.Expr) -> bool:

@@ -7,10 +7,10 @@ from sqlglot import exp
 from ledgerbench_adapter.sql.grain.aggregates import as_call
 from ledgerbench_adapter.sql.grain.facts import Closure, Fact, Facts, conjunction, imply
 from ledgerbench_adapter.sql.grain.scope import Grouping, Scope
-from ledgerbench_adapter.sql.grain.syntax import conjuncts
 from ledgerbench_adapter.sql.grain.tables import Columns, NotUnderstoodError, Table
 from ledgerbench_adapter.sql.grain.values import Source, Term, Value, notes_of
 from ledgerbench_adapter.sql.grain.variables import Variable, determined_by
+from ledgerbench_adapter.sql.plan import conjuncts
 
 _SETS = (exp.Rollup, exp.Cube, exp.GroupingSets)
 _NO_AGGREGATE = (exp.Column, exp.Literal, exp.Query, exp.Identifier, exp.DataType)

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from sqlglot import exp
 
+from ledgerbench_adapter.project.model import Relation
 from ledgerbench_adapter.sql.grain import lists
 from ledgerbench_adapter.sql.grain.conditions import assume
 from ledgerbench_adapter.sql.grain.extremes import assume_no_rival
@@ -12,10 +13,10 @@ from ledgerbench_adapter.sql.grain.facts import ALWAYS, Fact, Facts, conjunction
 from ledgerbench_adapter.sql.grain.pivots import read_pivot
 from ledgerbench_adapter.sql.grain.scope import Boundary, Scope
 from ledgerbench_adapter.sql.grain.stored import read_stored, read_unknown
-from ledgerbench_adapter.sql.grain.syntax import conjuncts
 from ledgerbench_adapter.sql.grain.tables import Columns, Link, NotUnderstoodError, Rows, Table
 from ledgerbench_adapter.sql.grain.values import Notes, Value, gather, provided
 from ledgerbench_adapter.sql.grain.variables import Side, Variable, coalesce
+from ledgerbench_adapter.sql.plan import Cte, From, Item, Join, conjuncts
 
 
 class Joined(NamedTuple):
@@ -26,63 +27,46 @@ class Joined(NamedTuple):
     """By alias, as they were before any join."""
 
 
-def read_from(select: exp.Select, scope: Scope) -> Scope:
-    """The scope in which the rest of `select` is read."""
-    source = select.args.get("from_")
-    joined = read_item(source.this, scope) if source else Joined(Rows(ALWAYS), {}, ())
-    for join in (*(select.args.get("joins") or ()), *(select.args.get("laterals") or ())):
-        joined = _join(joined, join, scope)
+def read_from(query: exp.Expr, scope: Scope) -> Scope:
+    """The scope in which the rest of `query` is read."""
+    clause = scope.analysis.plan.from_clause(query)
+    joined = _read_joined(clause, scope) if clause else Joined(Rows(ALWAYS), {}, ())
     return scope.over(joined.columns, joined.rows)
 
 
-def read_item(node: exp.Expr, scope: Scope) -> Joined:
-    is_nested = isinstance(node, exp.Subquery) and not node.alias
-    if is_nested and isinstance(node.this, exp.Table | exp.Subquery):
-        joined = read_item(node.this, scope)
-    else:
-        alias, table = node.alias_or_name, _read_table(node, scope)
-        if isinstance(node, exp.Lateral) and not node.alias:
-            alias = node.this.alias
-        elif isinstance(node.this, exp.Pivot) and not node.alias:
-            alias = node.this.this.alias_or_name
-        for pivot in node.args.get("pivots") or ():
-            table = read_pivot(pivot, scope.over({alias: table.columns}, table.rows))
-            alias = pivot.alias or alias
-        joined = Joined(table.rows, {alias: table.columns}, ((alias, table),))
-    for join in (*(node.args.get("joins") or ()), *(node.args.get("laterals") or ())):
+def _read_joined(clause: From, scope: Scope) -> Joined:
+    alias, table = clause.first.alias, _read_item(clause.first, scope)
+    for pivot in clause.first.node.args.get("pivots") or ():
+        table = read_pivot(pivot, scope.over({alias: table.columns}, table.rows))
+        alias = pivot.alias or alias
+    joined = Joined(table.rows, {alias: table.columns}, ((alias, table),))
+    for join in clause.joins:
         joined = _join(joined, join, scope)
     return joined
 
 
-def _read_table(node: exp.Expr, scope: Scope) -> Table:
-    analysis = scope.analysis
-    inner = node.this if isinstance(node, exp.Table | exp.Lateral | exp.TableFromRows) else node
-    if isinstance(inner, exp.Values):
-        return lists.read_values(inner, scope)
-    if inner is not None and lists.is_list(inner):
-        return lists.read_list(inner, node.args.get("alias") or inner.args.get("alias"), scope)
-    if isinstance(inner, exp.Subquery):
-        table = replace(analysis.read_query(inner.this, scope), name="")
-    elif isinstance(node, exp.Table) and (relation := analysis.query.relation_of(node)):
-        table = read_stored(relation, analysis)
-    elif isinstance(node, exp.Table) and not node.db and node.name in scope.ctes:
-        table = scope.ctes[node.name]()
+def _read_item(item: Item, scope: Scope) -> Table:
+    node, content, analysis = item.node, item.content, scope.analysis
+    if isinstance(content, Relation):
+        table = read_stored(content, analysis)
+    elif isinstance(content, Cte) and content in scope.ctes:
+        table = scope.ctes[content]()
+    elif isinstance(content, exp.Subquery):
+        table = replace(analysis.read_query(content.this, scope), name="")
+    elif isinstance(content, exp.Values):
+        return lists.read_values(content, scope)
+    elif isinstance(content, exp.Expr) and lists.is_list(content):
+        return lists.read_list(content, node.args.get("alias") or content.args.get("alias"), scope)
     else:
         name = node.name or "a table function"
         table = read_unknown(name, f"{name} is not a relation of the project", analysis)
-    if names := node.alias_column_names:
-        return replace(table, columns=table.columns.renamed(names))
-    return table
+    return replace(table, columns=table.columns.renamed(node.alias_column_names))
 
 
-def _join(left: Joined, node: exp.Expr, scope: Scope) -> Joined:
+def _join(left: Joined, join: Join, scope: Scope) -> Joined:
     scope.analysis.work += 5
-    is_join = isinstance(node, exp.Join)
-    right, lateral = _read_lateral(node.this if is_join else node, left, scope)
-    side, kind, method = (node.text(part).upper() for part in ("side", "kind", "method"))
-    item = node.this if is_join else node
-    if item.args.get("outer") or item.args.get("cross_apply") is False:
-        side = "LEFT"
+    right, lateral = _read_lateral(join.right, left, scope)
+    node, _, side, kind, method, on = join
     if node.args.get("using") or method == "NATURAL":
         raise NotUnderstoodError("the columns that a join shares are not known")
     if kind in ("SEMI", "ANTI"):
@@ -103,7 +87,7 @@ def _join(left: Joined, node: exp.Expr, scope: Scope) -> Joined:
     else:
         row = conjunction(left.rows.same, right.rows.same)
         both = scope.over(left.columns | right.columns, Rows(row))
-        notes = assume(node.args["on"], both) if node.args.get("on") else ()
+        notes = assume(on, both) if on else ()
     if method == "ASOF":
         imply((link.left, *scope.run), link.right)
     rows = Rows(
@@ -115,12 +99,12 @@ def _join(left: Joined, node: exp.Expr, scope: Scope) -> Joined:
     return Joined(rows.filtered(notes), left.columns | right.columns, left.tables + right.tables)
 
 
-def _read_lateral(node: exp.Expr, left: Joined, scope: Scope) -> tuple[Joined, Facts]:
+def _read_lateral(clause: From, left: Joined, scope: Scope) -> tuple[Joined, Facts]:
     """Read the right side, which may use the left's columns. Also returns "it reads the same"."""
-    if isinstance(node, exp.Table) and isinstance(node.this, exp.Identifier):
-        return read_item(node, scope), ()
+    if isinstance(clause.first.content, Relation | Cte) and not clause.joins:
+        return _read_joined(clause, scope), ()
     boundary = Boundary(scope.over(left.columns, left.rows))
-    right = read_item(node, scope.enclosed(boundary))
+    right = _read_joined(clause, scope.enclosed(boundary))
     boundary.close()
     if boundary.imports:
         columns = {alias: each.map(boundary.bring_out) for alias, each in right.columns.items()}

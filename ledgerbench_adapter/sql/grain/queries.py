@@ -8,7 +8,7 @@ from ledgerbench_adapter.sql.grain.conditions import assume
 from ledgerbench_adapter.sql.grain.ctes import define_ctes
 from ledgerbench_adapter.sql.grain.facts import ALWAYS, conjunction, imply
 from ledgerbench_adapter.sql.grain.grouping import assume_single_rows, distinct, read_grouping
-from ledgerbench_adapter.sql.grain.joins import read_from, read_item
+from ledgerbench_adapter.sql.grain.joins import read_from
 from ledgerbench_adapter.sql.grain.lists import read_values
 from ledgerbench_adapter.sql.grain.pivots import read_pivot
 from ledgerbench_adapter.sql.grain.scope import Scope
@@ -33,8 +33,7 @@ def read_query(node: exp.Expr, scope: Scope) -> Table:
     if isinstance(node, exp.Values):
         return read_values(node, scope)
     if isinstance(node, exp.Pivot) and node.this:
-        source = read_item(node.this, scope)
-        return read_pivot(node, scope.over(source.columns, source.rows))
+        return read_pivot(node, read_from(node, scope))
     if isinstance(node, exp.SetOperation):
         table = read_set_operation(node, scope)
     elif isinstance(node, exp.Subquery | exp.Paren) and not node.args.get("joins"):

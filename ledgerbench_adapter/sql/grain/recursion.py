@@ -7,8 +7,6 @@ cycle would never end.
 
 from dataclasses import replace
 
-from sqlglot import exp
-
 from ledgerbench_adapter.sql.grain.facts import Closure, Fact, imply
 from ledgerbench_adapter.sql.grain.grouping import distinct
 from ledgerbench_adapter.sql.grain.ranges import moment_of
@@ -23,26 +21,14 @@ from ledgerbench_adapter.sql.grain.tables import (
 )
 from ledgerbench_adapter.sql.grain.values import Term, Value, gather, sourced
 from ledgerbench_adapter.sql.grain.variables import determined_by
+from ledgerbench_adapter.sql.plan import Cte
 
 
-def refers_to_itself(cte: exp.CTE, scope: Scope) -> bool:
-    body = cte.this.unnest()
-    if not isinstance(body, exp.Union):
-        return False
-    if cte.alias in scope.ctes and not (cte.parent and cte.parent.args.get("recursive")):
-        return False
-    query = scope.analysis.query
-    return any(
-        table.name == cte.alias and not table.db and not query.relation_of(table)
-        for table in body.find_all(exp.Table)
-    )
-
-
-def read_recursive(cte: exp.CTE, scope: Scope) -> Table:
-    union, read = cte.this.unnest(), scope.analysis.read_query
+def read_recursive(cte: Cte, scope: Scope) -> Table:
+    union, read = cte.body.unnest(), scope.analysis.read_query
     anchor = read(union.this, scope)
-    anchor = replace(anchor, columns=anchor.columns.renamed(cte.alias_column_names))
-    previous = _previous(cte.alias, anchor)
+    anchor = replace(anchor, columns=anchor.columns.renamed(cte.columns))
+    previous = _previous(cte.name, anchor)
     uses = [previous]
 
     def use() -> Table:
@@ -50,11 +36,11 @@ def read_recursive(cte: exp.CTE, scope: Scope) -> Table:
             raise NotUnderstoodError("it refers to itself twice")
         return uses.pop()
 
-    step = read(union.expression, replace(scope, ctes={**scope.ctes, cte.alias: use}, known={}))
+    step = read(union.expression, replace(scope, ctes={**scope.ctes, cte: use}, known={}))
     if len(step.columns.names) != len(anchor.columns.names) or anchor.columns.is_open:
         raise NotUnderstoodError("the columns of its two parts do not match")
     step = replace(step, columns=step.columns.renamed(anchor.columns.names))
-    table = _walks(cte.alias, anchor, previous, step, scope)
+    table = _walks(cte.name, anchor, previous, step, scope)
     return distinct(table, scope) if union.args.get("distinct") else table
 
 

@@ -21,7 +21,7 @@ from ledgerbench_adapter.sql.grain.values import (
     provided,
 )
 from ledgerbench_adapter.sql.grain.variables import Tally, Variable
-from ledgerbench_adapter.sql.parse import Query
+from ledgerbench_adapter.sql.plan import Cte, QueryPlan
 
 _TRANSPARENT = {exp.Alias, exp.Paren, exp.Ordered}
 
@@ -59,7 +59,7 @@ class GoldCounts(NamedTuple):
 class Analysis:
     """The state of one pass over one query."""
 
-    query: Query
+    plan: QueryPlan
     # Queries hold expressions and expressions hold queries, so the two readers meet here.
     read_query: Callable[[exp.Expr, Scope], Table]
     read_value: Callable[[exp.Expr, Scope], Value]
@@ -128,7 +128,7 @@ class Grouping(NamedTuple):
 @dataclass(eq=False)
 class Scope:
     analysis: Analysis
-    ctes: Mapping[str, Callable[[], Table]] = field(default_factory=dict)
+    ctes: Mapping[Cte, Callable[[], Table]] = field(default_factory=dict)
     boundary: Boundary | None = None
     tables: Mapping[str, Columns] = field(default_factory=dict)
     rows: Rows = field(default_factory=lambda: Rows(ALWAYS))
@@ -188,7 +188,7 @@ class Scope:
             return found
         reason = f"the column {node.sql()} was not found"
         imply((self.analysis.doubt("not_understood", reason),), self.rows.same)
-        if not self.analysis.query.tree.find(exp.AggFunc):
+        if not self.analysis.plan.tree.find(exp.AggFunc):
             return obscure(reason)
         # It may stand for an aggregate, whose problems would be lost.
         problem = Problem("unknown", "not_understood", f"The SQL cannot be analysed: {reason}.")

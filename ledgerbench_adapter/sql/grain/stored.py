@@ -26,7 +26,7 @@ from ledgerbench_adapter.sql.grain.variables import (
 
 def read_stored(relation: Relation, analysis: Analysis) -> Table:
     row = Fact()
-    filled, identifying = _key_columns(relation.id, analysis.query.project)
+    filled, identifying = _key_columns(relation.id, analysis.plan.project)
 
     def read(name: str) -> Value:
         variable, column = determined_by(row), relation.column(name)
@@ -50,7 +50,7 @@ def read_stored(relation: Relation, analysis: Analysis) -> Table:
         if len(key.columns) == 1 and not key.where and not key.broken:
             _mark_key(relation, key.columns[0], columns)
     _declare_history(relation, table, analysis)
-    _declare_snapshots(relation, table, analysis.query.project, keyless)
+    _declare_snapshots(relation, table, analysis.plan.project, keyless)
     return table
 
 
@@ -84,7 +84,7 @@ def _declare_key(key: Key, table: Table, analysis: Analysis) -> None:
     if key.broken:
         premises.append(analysis.doubt("broken_key", f"the data breaks {described}"))
     if key.where:
-        condition = _parse_condition(key.where, analysis.query.project.dialect)
+        condition = _parse_condition(key.where, analysis.plan.project.dialect)
         if condition and all(table.columns.get(c.name) for c in condition.find_all(exp.Column)):
             premises += require(condition, Scope(analysis, tables={"": table.columns}))
         else:

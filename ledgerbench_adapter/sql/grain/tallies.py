@@ -10,11 +10,10 @@ from sqlglot import exp
 
 from ledgerbench_adapter.sql.grain.facts import Closure, Fact, Facts, imply
 from ledgerbench_adapter.sql.grain.scope import Scope
-from ledgerbench_adapter.sql.grain.syntax import conjuncts
 from ledgerbench_adapter.sql.grain.tables import Rows
 from ledgerbench_adapter.sql.grain.values import Source, Term, Terms
 from ledgerbench_adapter.sql.grain.variables import Tally, Variable, one_group, origin_of
-from ledgerbench_adapter.sql.parse import Query
+from ledgerbench_adapter.sql.plan import QueryPlan, conjuncts
 
 
 def tally_of_window(partition: Sequence[Variable], label: str, scope: Scope) -> Tally:
@@ -26,7 +25,7 @@ def tally_of_window(partition: Sequence[Variable], label: str, scope: Scope) -> 
 def tally_of_relation(keys: Sequence[Variable], label: str, inside: Scope) -> Tally | None:
     """For a count of all the rows of one stored relation that have some values."""
     select, rows = inside.select, inside.rows
-    if not select or not _reads_one_whole_table(select, inside.analysis.query):
+    if not select or not _reads_one_whole_table(select, inside.analysis.plan):
         return None
     relation, columns = rows.units[0].relation, rows.units[0].columns
     if not relation or not columns:
@@ -77,14 +76,14 @@ def as_if_alone(term: Term, source: Source, rows: Rows) -> Iterator[Fact]:
                 yield alone
 
 
-def _reads_one_whole_table(select: exp.Select, query: Query) -> bool:
+def _reads_one_whole_table(select: exp.Select, plan: QueryPlan) -> bool:
     source, group = select.args.get("from_"), select.args.get("group")
     if not source or not isinstance(source.this, exp.Table):
         return False
     clauses = {name for node in (select, source.this) for name, part in node.args.items() if part}
     keys = group.iter_expressions() if group else ()
     return (
-        query.relation_of(source.this) is not None
+        plan.relation_of(source.this) is not None
         and clauses.isdisjoint(("joins", "laterals", "sample", "pivots", "when", "version"))
         and all(isinstance(each, exp.Column) for each in keys)
     )

@@ -20,6 +20,7 @@ from ledgerbench_adapter.sql.grain.values import (
     notes_of,
 )
 from ledgerbench_adapter.sql.grain.variables import NULL, Variable, constant
+from ledgerbench_adapter.sql.plan import QueryPlan, operands
 
 # Branches are compared in pairs, each named by its position.
 Pairs = set[tuple[int, int]]
@@ -28,13 +29,13 @@ _NEGATIONS = (exp.Not, exp.Is, exp.Except, exp.Neg)
 
 
 def read_set_operation(node: exp.SetOperation, scope: Scope) -> Table:
-    tables = [scope.analysis.read_query(each, scope) for each in _operands(node)]
+    tables = [scope.analysis.read_query(each, scope) for each in operands(node)]
     if any(table.columns.is_open for table in tables):
         raise NotUnderstoodError(f"{node.key.upper()} covers columns that are not known")
     if isinstance(node, exp.Union):
         by_name = bool(node.args.get("by_name"))
         overlapping = set() if node.args.get("distinct") else _overlapping(tables, by_name)
-        if overlapping and _has_complement(_operands(node), scope):
+        if overlapping and _has_complement(operands(node), scope):
             overlapping = set()
         table = _stack(tables, by_name, overlapping, scope)
     else:
@@ -42,20 +43,6 @@ def read_set_operation(node: exp.SetOperation, scope: Scope) -> Table:
         notes = gather(right.rows.notes, *(notes_of(each.columns.values()) for each in tables))
         table = Table(left.rows.filtered(notes), left.columns)
     return distinct(table, scope) if node.args.get("distinct") else table
-
-
-def _operands(node: exp.SetOperation) -> list[exp.Expr]:
-    """A chain of like unions is read as one, however long it is."""
-    operands, left = [node.expression], node.this
-    while (
-        isinstance(node, exp.Union)
-        and isinstance(left, exp.Union)
-        and all(left.args.get(part) == node.args.get(part) for part in ("distinct", "by_name"))
-        and not any(left.args.get(part) for part in ("with_", "limit"))
-    ):
-        operands.append(left.expression)
-        left = left.this
-    return [left, *reversed(operands)]
 
 
 def _stack(tables: Sequence[Table], by_name: bool, overlapping: Pairs, scope: Scope) -> Table:
@@ -94,20 +81,20 @@ def _stack(tables: Sequence[Table], by_name: bool, overlapping: Pairs, scope: Sc
 
 def _has_complement(branches: Sequence[exp.Expr], scope: Scope) -> bool:
     """Whether a branch may leave out the rows of another, or take their amounts away again."""
-    ctes = {cte.alias: cte.this for cte in scope.analysis.query.tree.find_all(exp.CTE)}
-    first, *others = (_negations(branch, dict(ctes)) for branch in branches)
+    first, *others = (_negations(branch, scope.analysis.plan) for branch in branches)
     return any(each != first for each in others)
 
 
-def _negations(branch: exp.Expr, unread: dict[str, exp.Expr]) -> set[exp.Expr]:
-    found, pending = set(), [branch]
+def _negations(branch: exp.Expr, plan: QueryPlan) -> set[exp.Expr]:
+    found, followed, pending = set(), set(), [branch]
     while pending:
         for node in pending.pop().walk():
             is_anti = isinstance(node, exp.Join) and node.kind == "ANTI"
             if is_anti or isinstance(node, _NEGATIONS) or node.args.get("negate"):
                 found.add(node)
-            elif isinstance(node, exp.Table) and node.name in unread:
-                pending.append(unread.pop(node.name))
+            elif (cte := plan.cte_of(node)) and cte not in followed:
+                followed.add(cte)
+                pending.append(cte.body)
     return found
 
 

@@ -33,6 +33,8 @@ def measures(sql):
         ("where payer_id in (select payer_id from payers where is_staff)", True),
         ("where not exists (from payers p where p.payer_id = f.payer_id and p.is_staff)", False),
         ("join payers p using (payer_id) where not is_staff or fee > 0", True),
+        ("join (days d join payers p on not p.is_staff) on p.payer_id = f.payer_id", False),
+        ("left join (days d join payers p on not p.is_staff) on p.payer_id = f.payer_id", True),
     ],
 )
 def test_a_filter_counts_only_where_it_removes_rows(rest, admitted):

@@ -1,4 +1,4 @@
-"""Find an aggregate or a join in the text. sqlglot records where names are, but not clauses."""
+"""Find a part of a plan in the text. sqlglot records where names are, but not clauses."""
 
 from bisect import bisect_right
 from functools import lru_cache
@@ -25,14 +25,31 @@ _DEPTH = {
 }
 
 
-class Locator:
+def span_of(node: exp.Expr, sql: str, dialect: str) -> tuple[int, int] | None:
+    """Half-open offsets of a whole call or join, or None if it was not written as such."""
+    return _tokens_of(sql, dialect).span(node)
+
+
+def locate(node: exp.Expr | None) -> tuple[int, int] | None:
+    """From the first to the last name or literal of `node`, as offsets into the SQL."""
+    parts = list(node.walk()) if node else []
+    places = [each.meta for each in parts if "start" in each.meta and each.arg_key != "table"]
+    # A table's name that was not written beside its column keeps the place that it was copied from.
+    starts = {each["start"] for each in places}
+    tables = (each.meta for each in parts if each.arg_key == "table")
+    places += [each for each in tables if each.get("end", -9) + 2 in starts]
+    if not places:
+        return None
+    return min(each["start"] for each in places), max(each["end"] for each in places) + 1
+
+
+class _Tokens:
     def __init__(self, sql: str, dialect: str) -> None:
         self._sql = sql
         self._tokens = sqlglot.tokenize(sql, dialect=dialect)
         self._starts = [token.start for token in self._tokens]
 
     def span(self, node: exp.Expr) -> tuple[int, int] | None:
-        """Half-open offsets of a call or a join, or None if it was not written as such."""
         if isinstance(node, exp.Join | exp.Lateral):
             return self._join(node.this if isinstance(node, exp.Join) else node)
         first = self._token_of(node)
@@ -88,6 +105,6 @@ class Locator:
 
 
 @lru_cache(maxsize=2)
-def locator_for(sql: str, dialect: str) -> Locator:
+def _tokens_of(sql: str, dialect: str) -> _Tokens:
     """The statements of one script share its text."""
-    return Locator(sql, dialect)
+    return _Tokens(sql, dialect)
