@@ -108,7 +108,8 @@ def _is_traceable(tree: exp.Query) -> bool:
         n for n in tree.find_all(*_UNTRACEABLE) if not n.find_ancestor(exp.Count, exp.Exists)
     )
     by_name = (each for each in tree.find_all(exp.SetOperation) if each.args.get("by_name"))
-    return not any(True for nodes in (whole_rows, unnamed, by_name) for _ in nodes)
+    renamed = (each for each in tree.find_all(exp.Table) if each.name and each.alias_column_names)
+    return not any(True for nodes in (whole_rows, unnamed, by_name, renamed) for _ in nodes)
 
 
 def _named_values(tree: exp.Query) -> Iterator[tuple[str, exp.Expr]]:

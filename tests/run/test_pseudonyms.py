@@ -31,6 +31,8 @@ PROJECT = project(
         ("select id, part from staff, unnest(split(name, ' ')) as u(part)", {1}),
         ("select id, rank() over (partition by name order by pay) from staff", set()),
         ("select id, s from staff s", {0, 1}),
+        ("select a, b from staff s(a, b)", {0, 1}),
+        ("with t as (select id, name from staff) select a, b from t u(a, b)", {0, 1}),
         ("select columns('^(id|name)$') from staff", {0, 1}),
     ],
 )
