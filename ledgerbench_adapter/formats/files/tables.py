@@ -9,7 +9,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing
 from datetime import date
 from decimal import Decimal
-from itertools import pairwise
+from itertools import islice, pairwise
 from pathlib import Path
 from typing import Any
 
@@ -34,14 +34,15 @@ _NOTHING = frozenset(("null", "none", "nan", "n/a", "na", "-", "–", "—", "\\
 def csv_rows(text: str, path: Path, layout: Layout) -> list[Row] | None:
     """None where no line is a header."""
     csv.field_size_limit(max(csv.field_size_limit(), limits.MAX_RECORD_CHARACTERS))
-    source = list(io.StringIO(text))
-    for top, line in enumerate(source[: limits.MAX_TITLE_ROWS + 1]):
+    offset = 0
+    for number, line in enumerate(islice(io.StringIO(text), limits.MAX_TITLE_ROWS + 1), start=1):
         # The header shows the delimiter, so nothing is sniffed.
         for delimiter in ",;\t|":
             if layout.is_record(next(csv.reader([line[:_LONGEST_HEADER]], delimiter=delimiter))):
-                lines = _csv_lines("".join(source[top:]), delimiter, path, top + 1)
+                lines = _csv_lines(text[offset:], delimiter, path, number)
                 _check_widths(lines, delimiter)
                 return _rows(lines, layout, delimiter)
+        offset += len(line)
     return None
 
 
@@ -192,11 +193,8 @@ def _sheet_cell(cell: Any, source: Any) -> str | Decimal:
     value = cell.value
     if value is None:
         # A formula whose result is empty text has the type "str".
-        return (
-            _UnreadableCell(_UNCALCULATED)
-            if source.data_type == "f" and cell.data_type == "n"
-            else ""
-        )
+        is_uncalculated = source.data_type == "f" and cell.data_type == "n"
+        return _UnreadableCell(_UNCALCULATED) if is_uncalculated else ""
     if isinstance(value, date):
         return value.isoformat().removesuffix("T00:00:00")
     if isinstance(value, int | float) and not isinstance(value, bool):
