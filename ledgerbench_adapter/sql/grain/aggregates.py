@@ -5,24 +5,41 @@ from typing import Literal, NamedTuple
 
 from sqlglot import exp
 
-from ledgerbench_adapter.sql.grain import counts, tallies
 from ledgerbench_adapter.sql.grain.conditions import assume
-from ledgerbench_adapter.sql.grain.facts import Closure, Fact, Facts, imply
+from ledgerbench_adapter.sql.grain.counts import check_count, check_distinct_counts, note_distinct
+from ledgerbench_adapter.sql.grain.facts import (
+    Closure,
+    Edge,
+    Fact,
+    Facts,
+    Periods,
+    Step,
+    Variable,
+    apply,
+    conjunction,
+    determined_by,
+    equate,
+    imply,
+    one_group,
+)
 from ledgerbench_adapter.sql.grain.judge import (
     Site,
+    assume_only_children,
     check_distinct,
     check_overlap,
     check_snapshots,
     check_term,
     check_thinned,
+    tally_of_relation,
+    tally_of_window,
 )
 from ledgerbench_adapter.sql.grain.scope import Scope
-from ledgerbench_adapter.sql.grain.tables import NotUnderstoodError
 from ledgerbench_adapter.sql.grain.values import (
     CONSTANT,
     DistinctCount,
     Note,
     Notes,
+    NotUnderstoodError,
     Problem,
     Source,
     Term,
@@ -34,14 +51,7 @@ from ledgerbench_adapter.sql.grain.values import (
     note_of,
     notes_of,
     provided,
-)
-from ledgerbench_adapter.sql.grain.variables import (
-    Step,
-    Variable,
-    apply,
-    determined_by,
-    equate,
-    one_group,
+    sourced,
 )
 from ledgerbench_adapter.sql.plan import bare
 
@@ -67,6 +77,7 @@ _NAMES: dict[Kind, str] = {
 _KINDS = {name: kind for kind, names in _NAMES.items() for name in names.split()}
 _WRAPPERS = (exp.Filter, exp.WithinGroup, exp.IgnoreNulls, exp.RespectNulls)
 _INNER_WRAPPERS = (exp.Order, exp.Limit, exp.IgnoreNulls, exp.RespectNulls, exp.HavingMax)
+_RANKS = (exp.RowNumber, exp.Rank, exp.DenseRank, exp.Ntile, exp.PercentRank, exp.CumeDist)
 
 
 class Call(NamedTuple):
@@ -114,7 +125,7 @@ def read_aggregate(call: Call, scope: Scope) -> Value:
     group = (*one_group(keys), *scope.run)
     if isinstance(call.node, exp.Avg | exp.Median) and _is_fixed(call, inside, group):
         call = call._replace(kind="pick")
-    measure, notes = check_call(call, inside, group)
+    measure, notes = _check_call(call, inside, group)
     if call.kind == "pick" and measure.variable in keys and not (call.conditions or call.others):
         return scope.grouping.see(measure)._replace(notes=notes)
     variable = determined_by(scope.rows.same)
@@ -128,8 +139,8 @@ def read_aggregate(call: Call, scope: Scope) -> Value:
         # An aggregate's own note comes first.
         mark = DistinctCount(thing, scope.rows.same, notes[0].counted)
         terms = tuple(term._replace(distinct=mark) for term in terms)
-    if counts_every_row(call, inside) and len(terms) == 1 and terms[0].sources:
-        variable.tally = tallies.tally_of_relation(keys, terms[0].sources[0].label, inside)
+    if _counts_every_row(call, inside) and len(terms) == 1 and terms[0].sources:
+        variable.tally = tally_of_relation(keys, terms[0].sources[0].label, inside)
     return Value(variable, terms, notes, is_count=call.kind == "count")
 
 
@@ -139,22 +150,22 @@ def read_average_of_one(node: exp.Div, scope: Scope) -> Value | None:
     if not scope.grouping or not total or not count or total.kind != "sum":
         return None
     inside = scope.grouping.inside
-    if total.conditions or total.distinct or not counts_every_row(count, inside):
+    if total.conditions or total.distinct or not _counts_every_row(count, inside):
         return None
     is_fixed = _is_fixed(total, inside, (*one_group(scope.grouping.keys), *scope.run))
     return read_aggregate(total._replace(kind="pick"), scope) if is_fixed else None
 
 
-def counts_every_row(call: Call, scope: Scope) -> bool:
+def _counts_every_row(call: Call, scope: Scope) -> bool:
     if call.kind != "count" or call.conditions:
         return False
     variables = (scope.value(each).variable for each in call.measures)
     return all(v.filled.known or v.identifying or (v.literal or "").isdigit() for v in variables)
 
 
-def check_call(call: Call, scope: Scope, group: Facts) -> tuple[Value, Notes]:
+def _check_call(call: Call, scope: Scope, group: Facts) -> tuple[Value, Notes]:
     """Check an aggregate of `scope`'s rows. Returns what it aggregates, and the notes."""
-    tallies.assume_only_children(scope)
+    assume_only_children(scope)
     kept = Fact()
     filters = [assume(condition, scope, (kept,)) for condition in call.conditions]
     values = [scope.value(each) for each in call.measures]
@@ -237,7 +248,7 @@ def _counts_distinct(call: Call) -> bool:
 
 def _check(call: Call, site: Site, measure: Value, values: Sequence[Value]) -> Notes:
     if _counts_distinct(call):
-        return (counts.note_distinct(site, [value.variable for value in values]),)
+        return (note_distinct(site, [value.variable for value in values]),)
     if call.kind in ("pick", "set"):
         return ()
     notes: list[Note] = []
@@ -251,8 +262,8 @@ def _check(call: Call, site: Site, measure: Value, values: Sequence[Value]) -> N
         if problem:
             notes.append(Note(problem, problem, counts_rows=call.kind == "count"))
         elif not call.distinct:
-            notes += counts.check_count(site, term, call.kind, measure.variable)
-        notes += counts.check_distinct_counts(site, term, call.kind)
+            notes += check_count(site, term, call.kind, measure.variable)
+        notes += check_distinct_counts(site, term, call.kind)
         if call.kind == "sum":
             notes += check_snapshots(site, term)
     return tuple(notes)
@@ -306,3 +317,107 @@ def _link_pick(result: Variable, picked: Variable, keys: Sequence[Variable]) -> 
             for step in reversed(steps):
                 rebuilt = apply(step, rebuilt)
             equate(rebuilt, key, (result.filled,))
+
+
+# Window functions: row numbers make keys, and window aggregates are checked like any other.
+
+
+def read_window(node: exp.Window, scope: Scope) -> Value:
+    partition_by, order_by, frame = _definition(node, scope)
+    partition = [scope.value(each) for each in partition_by]
+    order = [scope.value(each) for each in order_by]
+    group = (*(value.variable.same for value in partition), *scope.run)
+    notes = as_filter(notes_of(partition + order))
+    variable = determined_by(scope.rows.same, *scope.run)
+    label = f"{name_of(node.this)}() over a window"
+    if isinstance(node.this, _RANKS):
+        tally = _as_count(node, scope, group)
+        if isinstance(node.this, exp.RowNumber):
+            scope.thin(partition, variable.same)
+        _rank(node.this, variable, group, order, scope)
+        return Value(variable, sourced(label, scope.rows.same), gather(notes, tally))
+    call = as_call(node.this)
+    if call is None:
+        raise NotUnderstoodError(f"the window function {name_of(node.this)}() is not known")
+    measure, own_notes = _check_call(call, scope, group)
+    if call.kind == "pick":
+        variable.temporal, variable.grain = measure.variable.temporal, measure.variable.grain
+    if isinstance(call.node, exp.Lag | exp.Lead):
+        _link_periods(call, variable, measure.variable, order_by, group, scope)
+        terms = tuple(term._replace(given=()) for term in measure.terms)
+        return Value(variable, terms, gather(notes, own_notes))
+    source = scope.rows.same
+    if _spans_partition(call, node, bool(order), frame):
+        source = conjunction(*group)
+        imply(group, variable.same)
+        if _counts_every_row(call, scope):
+            variable.tally = tally_of_window([each.variable for each in partition], label, scope)
+    kept = [each for term in measure.terms for each in term.snapshots if call.kind == "pick"]
+    term = Term(sourced(label, source)[0].sources, snapshots=tuple(kept))
+    return Value(variable, (term,), gather(notes, own_notes))
+
+
+def _as_count(node: exp.Window, scope: Scope, group: Facts) -> Notes:
+    """The greatest row number is a count of the rows, and is checked as one if it is taken."""
+    may_be_taken = "max" in scope.analysis.plan.sql.lower()
+    if not isinstance(node.this, exp.RowNumber | exp.Rank) or not may_be_taken:
+        return ()
+    _, notes = _check_call(Call(node.this, "count", (), (), (), distinct=False), scope, group)
+    return (Note(if_greatest=notes),)
+
+
+def _definition(
+    node: exp.Window, scope: Scope
+) -> tuple[list[exp.Expr], list[exp.Expr], exp.Expr | None]:
+    """The partition, order and frame, with named windows filled in."""
+    named = {w.name: w for w in (scope.select and scope.select.args.get("windows")) or ()}
+    chain = [node]
+    while name := chain[-1].alias:
+        if name not in named:
+            raise NotUnderstoodError(f"the window {name} was not found")
+        chain.append(named.pop(name))
+    partition, order, frame = (
+        next((window.args[part] for window in chain if window.args.get(part)), None)
+        for part in ("partition_by", "order", "spec")
+    )
+    return partition or [], order.expressions if order else [], frame
+
+
+def _rank(
+    function: exp.Expr, rank: Variable, group: Facts, order: Sequence[Value], scope: Scope
+) -> None:
+    imply((), rank.filled)
+    rank.ordinal = isinstance(function, exp.RowNumber | exp.Rank | exp.DenseRank)
+    ties = [value.variable.same for value in order]
+    if isinstance(function, exp.RowNumber):
+        imply((*group, rank.same), scope.rows.same)
+    elif rank.ordinal:
+        imply((*group, rank.same), *ties)
+        imply((*group, *ties), rank.same)
+
+
+def _spans_partition(call: Call, node: exp.Window, ordered: bool, frame: exp.Expr | None) -> bool:
+    """Whether every row of a partition gets the same result."""
+    if frame is None:
+        is_first = isinstance(call.node, exp.FirstValue) and not call.conditions
+        return not ordered or (is_first and not node.this.find(exp.IgnoreNulls))
+    ends = (str(frame.args.get(end)).lower() for end in ("start", "end"))
+    return all(end == "unbounded" for end in ends) and not frame.args.get("exclude")
+
+
+def _link_periods(
+    call: Call,
+    result: Variable,
+    start: Variable,
+    order_by: Sequence[exp.Expr],
+    group: Facts,
+    scope: Scope,
+) -> None:
+    """`lead(day) over (order by day)` ends each row's period where the next begins."""
+    if not isinstance(call.node, exp.Lead) or not order_by or order_by[0].args.get("desc"):
+        return
+    offset = call.node.args.get("offset")
+    if (offset is None or offset.name == "1") and scope.value(order_by[0]).variable is start:
+        periods = Periods(group, scope.rows.same, daily=bool(start.grain))
+        start.edges += (Edge(periods, is_end=False),)
+        result.edges += (Edge(periods, is_end=True),)

@@ -7,10 +7,16 @@ from ledgerbench_adapter.errors import QueryError
 from ledgerbench_adapter.project.model import Project
 from ledgerbench_adapter.sql.grain.expressions import read_value
 from ledgerbench_adapter.sql.grain.queries import read_query
-from ledgerbench_adapter.sql.grain.report import Finding, GrainReport
 from ledgerbench_adapter.sql.grain.scope import Analysis, GoldCounts, Scope
-from ledgerbench_adapter.sql.grain.tables import NotUnderstoodError
-from ledgerbench_adapter.sql.grain.values import Notes, Problem, gather, notes_of
+from ledgerbench_adapter.sql.grain.values import (
+    Finding,
+    GrainReport,
+    Notes,
+    NotUnderstoodError,
+    Problem,
+    gather,
+    notes_of,
+)
 from ledgerbench_adapter.sql.parse import parse_query
 from ledgerbench_adapter.sql.plan import QueryPlan
 from ledgerbench_adapter.sql.spans import span_of

@@ -10,12 +10,9 @@ from functools import lru_cache
 from sqlglot import exp
 
 from ledgerbench_adapter.project.model import Project, Relation
-from ledgerbench_adapter.sql.grain.blame import blame
-from ledgerbench_adapter.sql.grain.facts import Closure, Fact, Facts
-from ledgerbench_adapter.sql.grain.judge import Site, prove, prove_once, repeated, undecided
-from ledgerbench_adapter.sql.grain.tables import Unit
-from ledgerbench_adapter.sql.grain.values import Identity, Note, Problem, Source, Term
-from ledgerbench_adapter.sql.grain.variables import Variable
+from ledgerbench_adapter.sql.grain.facts import Closure, Fact, Facts, Variable
+from ledgerbench_adapter.sql.grain.judge import Site, blame, prove, prove_once, repeated, undecided
+from ledgerbench_adapter.sql.grain.values import Identity, Note, Problem, Source, Term, Unit
 
 # Two tables' columns of these names need have nothing to do with each other.
 _GENERIC_NAMES = ("", "id", "key", "code", "name")

@@ -4,14 +4,34 @@ from collections.abc import Sequence
 
 from sqlglot import exp
 
-from ledgerbench_adapter.sql.grain import aggregates, lists, scalars, tallies, windows
+from ledgerbench_adapter.sql.grain.aggregates import (
+    as_call,
+    check_unknown_function,
+    read_aggregate,
+    read_average_of_one,
+    read_window,
+)
 from ledgerbench_adapter.sql.grain.conditions import CONDITIONS, assume, assume_equal, negation
-from ledgerbench_adapter.sql.grain.facts import Closure, Fact, imply
+from ledgerbench_adapter.sql.grain.facts import (
+    NULL,
+    Closure,
+    Fact,
+    Variable,
+    coalesce,
+    constant,
+    determined_by,
+    equate,
+    function,
+    imply,
+)
+from ledgerbench_adapter.sql.grain.judge import shared_out
+from ledgerbench_adapter.sql.grain.scalars import name_of, operands_of, variable_of
 from ledgerbench_adapter.sql.grain.scope import Scope
-from ledgerbench_adapter.sql.grain.tables import NotUnderstoodError
+from ledgerbench_adapter.sql.grain.sources import is_unnest, read_selected_list
 from ledgerbench_adapter.sql.grain.values import (
     CONSTANT,
     Notes,
+    NotUnderstoodError,
     Terms,
     Value,
     added,
@@ -23,15 +43,6 @@ from ledgerbench_adapter.sql.grain.values import (
     notes_of,
     obscure,
     provided,
-)
-from ledgerbench_adapter.sql.grain.variables import (
-    NULL,
-    Variable,
-    coalesce,
-    constant,
-    determined_by,
-    equate,
-    function,
 )
 
 _NONLINEAR = (exp.Pow, exp.Sqrt, exp.Ln, exp.Log, exp.Exp)
@@ -46,11 +57,11 @@ def read_value(node: exp.Expr, scope: Scope) -> Value:
     if isinstance(node, exp.Query):
         return _scalar_subquery(node, scope)
     if isinstance(node, exp.Window):
-        return windows.read_window(node, scope)
-    if call := aggregates.as_call(node):
-        return aggregates.read_aggregate(call, scope)
-    if lists.is_unnest(node):
-        return lists.read_selected_list(node, scope)
+        return read_window(node, scope)
+    if call := as_call(node):
+        return read_aggregate(call, scope)
+    if is_unnest(node):
+        return read_selected_list(node, scope)
     if isinstance(node, exp.Star | exp.Columns | exp.Column | exp.PositionalColumn):
         return obscure(f"the columns of {node.sql()} are not known")
     if isinstance(node, CONDITIONS):
@@ -64,7 +75,7 @@ def read_value(node: exp.Expr, scope: Scope) -> Value:
         return _coalesce([scope.value(each) for each in (node.this, *node.expressions)])
     if isinstance(node, exp.Rand | exp.Randn | exp.Uuid):
         return _random(node, scope)
-    if isinstance(node, exp.Div) and (average := aggregates.read_average_of_one(node, scope)):
+    if isinstance(node, exp.Div) and (average := read_average_of_one(node, scope)):
         return average
     return _function(node, scope)
 
@@ -110,7 +121,7 @@ def _condition_variable(node: exp.Expr, scope: Scope) -> Variable:
     if not isinstance(node, CONDITIONS):
         return scope.value(node).variable
     operands = node.flatten() if isinstance(node, exp.Connector) else node.iter_expressions()
-    return function(scalars.name_of(node), [_condition_variable(each, scope) for each in operands])
+    return function(name_of(node), [_condition_variable(each, scope) for each in operands])
 
 
 def _case(node: exp.Case | exp.If, scope: Scope) -> Value:
@@ -190,19 +201,19 @@ def _function(node: exp.Expr, scope: Scope) -> Value:
     is_chained = isinstance(node, exp.Dot) and isinstance(node.expression, exp.Func)
     if is_chained and scope.analysis.plan.project.dialect == "duckdb":
         raise NotUnderstoodError(f"{node.sql()} may be a chained function call")
-    values = [scope.value(each) for each in scalars.operands_of(node)]
+    values = [scope.value(each) for each in operands_of(node)]
     variables = [value.variable for value in values]
-    variable = scalars.variable_of(node, variables, scope.analysis)
+    variable = variable_of(node, variables, scope.analysis)
     varying = [each for each in variables if each.literal is None]
     if varying and all(each.temporal for each in varying):
         is_duration = isinstance(node, (exp.Sub, *_DURATIONS)) and len(varying) > 1
         variable.temporal = variable.temporal or not is_duration
     result = Value(variable, _terms(node, values), notes_of(values))
     if isinstance(node, exp.Div | exp.SafeDivide):
-        terms = tallies.shared_out(result.terms, node.expression, scope)
+        terms = shared_out(result.terms, node.expression, scope)
         return Value(variable, terms, _without_daily_averages(result.notes, values[1].notes))
     if isinstance(node, exp.Anonymous) and not result.notes:
-        return result._replace(notes=aggregates.check_unknown_function(node, values, scope))
+        return result._replace(notes=check_unknown_function(node, values, scope))
     return result
 
 

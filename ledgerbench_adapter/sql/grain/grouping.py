@@ -5,11 +5,29 @@ from collections.abc import Callable, Sequence
 from sqlglot import exp
 
 from ledgerbench_adapter.sql.grain.aggregates import as_call
-from ledgerbench_adapter.sql.grain.facts import Closure, Fact, Facts, conjunction, imply
+from ledgerbench_adapter.sql.grain.facts import (
+    Closure,
+    Fact,
+    Facts,
+    Variable,
+    conjunction,
+    determined_by,
+    imply,
+)
 from ledgerbench_adapter.sql.grain.scope import Grouping, Scope
-from ledgerbench_adapter.sql.grain.tables import Columns, NotUnderstoodError, Table
-from ledgerbench_adapter.sql.grain.values import Source, Term, Value, notes_of
-from ledgerbench_adapter.sql.grain.variables import Variable, determined_by
+from ledgerbench_adapter.sql.grain.values import (
+    Columns,
+    NotUnderstoodError,
+    Rows,
+    Source,
+    Table,
+    Term,
+    Unit,
+    Value,
+    either,
+    notes_of,
+    provided,
+)
 from ledgerbench_adapter.sql.plan import conjuncts
 
 _SETS = (exp.Rollup, exp.Cube, exp.GroupingSets)
@@ -23,21 +41,21 @@ def read_grouping(select: exp.Select, scope: Scope) -> Scope:
     if not group:
         clauses = (*select.expressions, *map(select.args.get, ("having", "qualify", "order")))
         aggregated = any(clause and _aggregates(clause) for clause in clauses)
-        return group_by([], scope) if aggregated else scope
+        return _group_by([], scope) if aggregated else scope
     if group.args.get("all") and not group.expressions:
         plain = [each for each in select.expressions if not _aggregates(each, exp.Window)]
-        return group_by([scope.value(each) for each in plain], scope)
+        return _group_by([scope.value(each) for each in plain], scope)
     items = list(group.iter_expressions())
     # `group by a, b with rollup` makes every key optional.
     trailing = any(isinstance(each, _SETS) and not each.expressions for each in items)
     keys = [value for each in items for value in _keys(each, select, scope)]
     if not any(isinstance(each, _SETS) for each in items):
-        return group_by(keys, scope)
+        return _group_by(keys, scope)
     shared = [] if trailing else [v for each in items for v in _shared_keys(each, select, scope)]
     return _group_by_sets(keys, shared, scope)
 
 
-def group_by(keys: Sequence[Value], scope: Scope) -> Scope:
+def _group_by(keys: Sequence[Value], scope: Scope) -> Scope:
     variables = tuple(key.variable for key in keys)
     row = conjunction(*(each.same for each in variables), *scope.run)
     grouped = scope.over(scope.tables, scope.rows.filtered(notes_of(keys)).grouped(row))
@@ -62,7 +80,7 @@ def distinct(table: Table, scope: Scope) -> Table:
     if table.columns.is_open:
         raise NotUnderstoodError("DISTINCT covers columns that are not known")
     values = table.columns.values()
-    grouped = group_by(values, scope.over({}, table.rows))
+    grouped = _group_by(values, scope.over({}, table.rows))
     assert grouped.grouping is not None
     merged = map(grouped.grouping.see, values)
     return Table(grouped.rows, Columns.of(zip(table.columns.names, merged, strict=True)))
@@ -173,3 +191,57 @@ def _merger(keys: Sequence[Variable], row: Fact, scope: Scope) -> Callable[[Valu
         return value._replace(terms=terms)
 
     return see
+
+
+# PIVOT is a GROUP BY with filtered aggregates; UNPIVOT gives a row for each column.
+
+
+def read_pivot(node: exp.Pivot, scope: Scope) -> Table:
+    """`scope` holds the one table that is pivoted."""
+    (columns,) = scope.tables.values()
+    if columns.is_open:
+        raise NotUnderstoodError("a pivot covers columns that are not known")
+    if node.args.get("unpivot"):
+        return _unpivot(node, columns, scope)
+    # DuckDB's own form is `pivot t on ... using ...`.
+    measures, spread = node.expressions, node.args.get("fields") or []
+    if node.this:
+        measures, spread = node.args.get("using") or [], node.expressions
+    used = {column.name for each in (*measures, *spread) for column in each.find_all(exp.Column)}
+    kept = [name for name in columns.names if name not in used]
+    if group := node.args.get("group"):
+        kept = [each.name for each in group.expressions]
+    keys = [columns[name] for name in kept]
+    headings = [scope.value(each.this if isinstance(each, exp.In) else each) for each in spread]
+    cells = _group_by([*keys, *headings], scope)
+    results = [cells.value(each) for each in measures]
+    grouped = _group_by(keys, scope)
+    one_heading = Fact()
+    imply((one_heading,), *(heading.variable.same for heading in headings))
+    terms = provided(either(*(result.terms for result in results)), one_heading)
+
+    def read(name: str) -> Value:
+        if name in kept and grouped.grouping:
+            return grouped.grouping.see(columns[name])
+        return Value(determined_by(grouped.rows.same), terms, notes_of(results))
+
+    made = [each.name for each in node.args.get("columns") or ()] or ["*"]
+    # sqlglot cannot expand a star over DuckDB's form, so its cells may be read without a name.
+    rows = grouped.rows.filtered(notes_of(results)) if node.this else grouped.rows
+    return Table(rows, Columns((*kept, *made), read, is_open=True))
+
+
+def _unpivot(node: exp.Pivot, columns: Columns, scope: Scope) -> Table:
+    fields = node.args.get("fields") or []
+    if len(fields) != 1 or len(node.expressions) != 1 or isinstance(node.expressions[0], exp.Tuple):
+        raise NotUnderstoodError("this form of UNPIVOT is not known")
+    names = [each.unalias().name for each in fields[0].expressions]
+    values = [columns[name] for name in names]
+    heading = Variable()
+    row = conjunction(scope.rows.same, heading.same)
+    terms = provided(either(*(value.terms for value in values)), heading.same)
+    named = [(name, columns[name]) for name in columns.names if name not in names]
+    named.append((fields[0].this.name, Value(heading)))
+    named.append((node.expressions[0].name, Value(determined_by(row), terms, notes_of(values))))
+    rows = Rows(row, scope.rows.notes, (*scope.rows.units, Unit((row,))), scope.rows.links)
+    return Table(rows, Columns.of(named))

@@ -1,18 +1,33 @@
 """Decide whether one term of an aggregate is safe, and word the problem if it is not."""
 
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from typing import NamedTuple
 
 from sqlglot import exp
 
 from ledgerbench_adapter.english.nouns import noun_of
-from ledgerbench_adapter.sql.grain.blame import blame
-from ledgerbench_adapter.sql.grain.facts import Closure, Fact, Facts
+from ledgerbench_adapter.sql.grain.facts import (
+    Closure,
+    Fact,
+    Facts,
+    Tally,
+    Variable,
+    imply,
+    one_group,
+    origin_of,
+)
 from ledgerbench_adapter.sql.grain.scope import Doubt, Scope
-from ledgerbench_adapter.sql.grain.tables import Table
-from ledgerbench_adapter.sql.grain.tallies import as_if_alone
-from ledgerbench_adapter.sql.grain.values import Note, Problem, Source, Term
-from ledgerbench_adapter.sql.grain.variables import Variable
+from ledgerbench_adapter.sql.grain.values import (
+    Link,
+    Note,
+    Problem,
+    Rows,
+    Source,
+    Table,
+    Term,
+    Terms,
+)
+from ledgerbench_adapter.sql.plan import QueryPlan, conjuncts
 
 _REPAIR = "De-duplicate on the row's key together with the amount, or filter with EXISTS."
 
@@ -71,7 +86,7 @@ def check_term(site: Site, term: Term, kind: str) -> Problem | None:
     for source in sorted(term.sources, key=lambda each: bool(each.merged)):
         assumed = (*term.given, *(source.row if kind == "sum" else source.own))
         proof = prove_once(site, assumed)
-        shares = as_if_alone(term, source, site.scope.rows) if kind != "count" else ()
+        shares = _as_if_alone(term, source, site.scope.rows) if kind != "count" else ()
         if proof.proved or any(prove_once(site, (*assumed, each)).proved for each in shares):
             if not source.merged or kind == "count":
                 return None
@@ -197,3 +212,198 @@ def _declaration(table: Table, closure: Closure) -> str:
     return "A unique test on its key" + (
         f", or on {fixed[0]} if that never repeats," if fixed else ""
     )
+
+
+# Find the join or unnest that repeats a row, and a repair for it.
+
+
+class Culprit(NamedTuple):
+    cause: str
+    """Completes "is repeated by"."""
+    repair: str
+    node: exp.Expr | None = None
+
+
+def blame(rows: Rows, closure: Closure) -> Culprit:
+    """`closure` holds what two rows share when they carry one source row."""
+    suspects = [
+        link
+        for link in rows.links
+        if (link.left in closure) != (link.right in closure)
+        and not any(fact in closure for fact in link.repaired_by)
+    ]
+    if not suspects:
+        return Culprit(
+            "a subquery or window that gives the same value to several rows",
+            "Aggregate it at its own grain.",
+        )
+    # A side that has one row anyway says nothing about where the source row is.
+    link = min(suspects, key=lambda each: each.left.known or each.right.known)
+    tables = link.right_tables if link.left in closure else link.left_tables
+    many = [(alias, table) for alias, table in tables if table.rows.same not in closure]
+    if not many or many[0][1].is_list:
+        return Culprit(
+            "an unnest, which gives a row for each element",
+            "Test the list with EXISTS or IN, or de-duplicate on the row's key first.",
+            link.node,
+        )
+    joined = {column.table for column in link.node.find_all(exp.Column)}
+    alias, table = min(many, key=lambda each: each[0] not in joined)
+    return _join(link, alias, table, closure)
+
+
+def _join(link: Link, alias: str, table: Table, closure: Closure) -> Culprit:
+    name = table.name or alias
+    if nullable := _nullable_part(table, closure):
+        return Culprit(
+            f"the join to {name}, whose key does not tell rows apart where {nullable} is NULL, "
+            "as it is in the data",
+            f"Fill {nullable}, or leave out the rows where it is NULL.",
+            link.node,
+        )
+    keys = ", ".join(_join_columns(link, alias, table, closure))
+    several = f"has several rows per {keys}" if keys else "can match several rows"
+    repair = f"Filter with EXISTS, or reduce {name} to {keys or 'one row for each match'} first."
+    if any(value.variable.edges for value in table.columns.seen.values()):
+        repair = (
+            "Join to one period, with start <= day and day < end (or no end), "
+            "or keep the current rows only."
+        )
+    return Culprit(f"the join to {name}, which {several}", repair, link.node)
+
+
+def _nullable_part(table: Table, closure: Closure) -> str | None:
+    """The part of a key whose NULLs are all that keeps the key from giving one row."""
+    for _, _, relation, columns in table.rows.units:
+        if not relation or not columns:
+            continue
+        for key in relation.keys:
+            if key.holds_null and closure.covers(columns[n].variable.same for n in key.columns):
+                unfilled = {n: columns[n].variable.filled for n in key.holds_null}
+                names = [n for n, fact in unfilled.items() if fact not in closure]
+                if names and table.rows.same in Closure((*closure.derived, *unfilled.values())):
+                    return f"{relation.name}.{names[0]}"
+    return None
+
+
+def _join_columns(link: Link, alias: str, table: Table, closure: Closure) -> list[str]:
+    """The columns of `table` that the query holds equal to another table's."""
+    select = link.node.parent_select
+    clauses = [link.node.args.get("on"), select and select.args.get("where")]
+    names = []
+    for equality in (each for clause in clauses if clause for each in clause.find_all(exp.EQ)):
+        columns = list(equality.find_all(exp.Column))
+        if len({column.table for column in columns}) > 1:
+            names += [column.name for column in columns if column.table == alias]
+    seen = table.columns.seen
+    return [n for n in dict.fromkeys(names) if n in seen and seen[n].variable.same in closure]
+
+
+# Counts of a parent's children, which can make a join to those children harmless.
+#
+# A parent with one child is not repeated. Nor is an amount that is divided among the children:
+# their shares add up to what one of them would carry alone.
+
+
+def tally_of_window(partition: Sequence[Variable], label: str, scope: Scope) -> Tally:
+    tally = Tally(label, (*one_group(partition), *scope.run), row=scope.rows.same)
+    imply((tally.single, *tally.group), scope.rows.same)
+    return tally
+
+
+def tally_of_relation(keys: Sequence[Variable], label: str, inside: Scope) -> Tally | None:
+    """For a count of all the rows of one stored relation that have some values."""
+    select, rows = inside.select, inside.rows
+    if not select or not _reads_one_whole_table(select, inside.analysis.plan):
+        return None
+    relation, columns = rows.units[0].relation, rows.units[0].columns
+    if not relation or not columns:
+        return None
+    names = {value.variable: name for name, value in columns.seen.items()}
+    if not all(key in names for key in keys):
+        return None
+    values = {names[key]: key for key in keys}
+    where = select.args.get("where")
+    for part in conjuncts(where.this) if where else ():
+        operands = (part.this, part.expression) if isinstance(part, exp.EQ) else ()
+        sides = [inside.value(each).variable for each in operands]
+        own = [names[each] for each in sides if each in names]
+        outer = [each.imported[0] for each in sides if each.imported]
+        if len(own) != 1 or len(outer) != 1:
+            return None
+        values[own[0]] = outer[0]
+    if not values:
+        return None
+    tally = Tally(label, one_group(list(values.values())), relation.id, values)
+    inside.analysis.tallies.append(tally)
+    return tally
+
+
+def assume_only_children(scope: Scope) -> None:
+    """Where a count is 1, two rows with the values that it was taken for are one row."""
+    for tally in scope.analysis.tallies:
+        for premises, row in _counted_rows(tally, scope.rows):
+            imply((tally.single, *premises), row)
+
+
+def shared_out(terms: Terms, divisor: exp.Expr, scope: Scope) -> Terms:
+    while isinstance(divisor, exp.Paren | exp.Cast | exp.Nullif):
+        divisor = divisor.this
+    tally = scope.value(divisor).variable.unpadded().tally
+    return tuple(t._replace(shares=(*t.shares, tally)) for t in terms) if tally else terms
+
+
+def _as_if_alone(term: Term, source: Source, rows: Rows) -> Iterator[Fact]:
+    """For each way in which `term` divides `source` among some rows: one row carries it all."""
+    for tally in term.shares:
+        # A group with several parents in it gives a weighted average, and not their total.
+        shared = Closure((*tally.group, *term.given))
+        if source.label != tally.label and (shared.covers(source.own) or shared.covers(source.row)):
+            for premises, row in _counted_rows(tally, rows):
+                alone = Fact()
+                imply((alone, *premises), row)
+                yield alone
+
+
+def _reads_one_whole_table(select: exp.Select, plan: QueryPlan) -> bool:
+    source, group = select.args.get("from_"), select.args.get("group")
+    if not source or not isinstance(source.this, exp.Table):
+        return False
+    clauses = {name for node in (select, source.this) for name, part in node.args.items() if part}
+    keys = group.iter_expressions() if group else ()
+    return (
+        plan.relation_of(source.this) is not None
+        and clauses.isdisjoint(("joins", "laterals", "sample", "pivots", "when", "version"))
+        and all(isinstance(each, exp.Column) for each in keys)
+    )
+
+
+def _counted_rows(tally: Tally, rows: Rows) -> Iterator[tuple[Facts, Fact]]:
+    """Each reading of the counted rows: "both are in one counted group", and "both are one"."""
+    if tally.row:
+        yield tally.group, tally.row
+    for unit in rows.units:
+        if not unit.relation or unit.relation.id != tally.relation_id or not unit.columns:
+            continue
+        premises: list[Fact] = []
+        for name, value in tally.values.items():
+            own = unit.columns.seen.get(name)
+            guard = _where_equal(own.variable, value) if own else None
+            if own is None or guard is None:
+                break
+            premises += (own.variable.same, own.variable.filled)
+            premises += (fact for fact in guard if fact not in unit.given)
+        else:
+            yield tuple(premises), unit.row[0]
+
+
+def _where_equal(start: Variable, end: Variable) -> Facts | None:
+    """What must hold for a chain of equalities to link two variables. None if there is none."""
+    end, guard = origin_of(end)
+    guards, pending = {start: guard}, [start]
+    for variable in pending:
+        for other, needed in variable.equals:
+            if other not in guards:
+                guards[other] = guards[variable] + needed
+                pending.append(other)
+    return guards.get(end)

@@ -8,19 +8,20 @@ from typing import NamedTuple
 
 from sqlglot import exp
 
-from ledgerbench_adapter.sql.grain.facts import ALWAYS, Closure, Fact, Facts, imply
-from ledgerbench_adapter.sql.grain.report import Code
-from ledgerbench_adapter.sql.grain.tables import Columns, Rows, Table
+from ledgerbench_adapter.sql.grain.facts import ALWAYS, Closure, Fact, Facts, Tally, Variable, imply
 from ledgerbench_adapter.sql.grain.values import (
+    Code,
+    Columns,
     Identity,
     Problem,
+    Rows,
     Source,
+    Table,
     Value,
     note_of,
     obscure,
     provided,
 )
-from ledgerbench_adapter.sql.grain.variables import Tally, Variable
 from ledgerbench_adapter.sql.plan import Cte, QueryPlan
 
 _TRANSPARENT = {exp.Alias, exp.Paren, exp.Ordered}

@@ -1,31 +1,37 @@
 """UNION, INTERSECT and EXCEPT."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from datetime import datetime
+from decimal import Decimal, InvalidOperation
 from itertools import combinations, product
 
 from sqlglot import exp
 
-from ledgerbench_adapter.sql.grain.facts import Fact, imply
+from ledgerbench_adapter.sql.grain.facts import NULL, Bound, Fact, Facts, Variable, constant, imply
 from ledgerbench_adapter.sql.grain.grouping import distinct
-from ledgerbench_adapter.sql.grain.lists import all_differ
-from ledgerbench_adapter.sql.grain.overlaps import rows_apart, tells_branches_apart
+from ledgerbench_adapter.sql.grain.scalars import moment_of
 from ledgerbench_adapter.sql.grain.scope import Scope
-from ledgerbench_adapter.sql.grain.tables import Columns, NotUnderstoodError, Rows, Table, Unit
+from ledgerbench_adapter.sql.grain.sources import all_differ
 from ledgerbench_adapter.sql.grain.values import (
+    Columns,
+    NotUnderstoodError,
+    Rows,
     Source,
+    Table,
     Terms,
+    Unit,
     Value,
     either,
     gather,
     notes_of,
 )
-from ledgerbench_adapter.sql.grain.variables import NULL, Variable, constant
 from ledgerbench_adapter.sql.plan import QueryPlan, operands
 
 # Branches are compared in pairs, each named by its position.
 Pairs = set[tuple[int, int]]
 _MAX_COMPARED = 40
 _NEGATIONS = (exp.Not, exp.Is, exp.Except, exp.Neg)
+Point = Decimal | datetime
 
 
 def read_set_operation(node: exp.SetOperation, scope: Scope) -> Table:
@@ -60,7 +66,7 @@ def _stack(tables: Sequence[Table], by_name: bool, overlapping: Pairs, scope: Sc
         if all_differ([each.variable.literal for each in values]):
             imply((value.variable.same, *(table.rows.same for table in tables)), row)
             imply((value.variable.same,), one_branch)
-        elif len(tables) <= _MAX_COMPARED and tells_branches_apart([v.variable for v in values]):
+        elif len(tables) <= _MAX_COMPARED and _tells_branches_apart([v.variable for v in values]):
             known = (value.variable.same, value.variable.filled)
             imply((*known, *(table.rows.same for table in tables)), row)
             imply(known, one_branch)
@@ -117,7 +123,7 @@ def _overlapping(tables: Sequence[Table], by_name: bool) -> Pairs:
         for one, other in combinations(range(len(tables)), 2)
         if shown[one] == shown[other]
         and not any(
-            first[0] == second[0] and rows_apart(first[1], second[1])
+            first[0] == second[0] and _rows_apart(first[1], second[1])
             for first, second in product(readings[one], readings[other])
         )
     }
@@ -191,3 +197,82 @@ def _stack_column(
             for term in value.terms
         ]
     return Value(variable, either(tuple(terms)), notes_of(values))
+
+
+# Whether two branches of a union can hold the same value, or the same stored row.
+
+
+def _tells_branches_apart(variables: Sequence[Variable]) -> bool:
+    """Whether two rows with one non-null value in a union's column come from one branch."""
+    return all(
+        _values_apart(one, other) or _keys_apart(one, other)
+        for one, other in combinations((each.unpadded() for each in variables), 2)
+    )
+
+
+def _rows_apart(one: Mapping[str, Variable], other: Mapping[str, Variable]) -> bool:
+    """Whether the filters on two readings of one relation let no row through both."""
+    return any(_values_apart(one[name], other[name]) for name in one.keys() & other.keys())
+
+
+def _keys_apart(one: Variable, other: Variable) -> bool:
+    first, second = one.key_of, other.key_of
+    if not (first and second and first.read and second.read and first.key == second.key):
+        return False
+    return _rows_apart(first.columns(), second.columns())
+
+
+def _values_apart(one: Variable, other: Variable) -> bool:
+    if _excludes(one, other) or _excludes(other, one):
+        return True
+    # Different years are different days.
+    shared = one.steps.keys() & other.steps.keys()
+    return any(_values_apart(one.steps[step], other.steps[step]) for step in shared)
+
+
+def _excludes(one: Variable, other: Variable) -> bool:
+    tests = [(values, among) for values, among, guard in other.listed if _holds(guard)]
+    for values, among, guard in one.listed:
+        if not among or not _holds(guard):
+            continue
+        if values == {NULL} and other.filled.known:
+            return True
+        for others, is_among in tests:
+            if _all_differ(values, others) if is_among else values <= others:
+                return True
+    return any(
+        _is_below(upper, lower)
+        for upper in one.upper
+        for lower in other.lower
+        if _holds(upper.guard + lower.guard)
+    )
+
+
+def _all_differ(values: frozenset[str], others: frozenset[str]) -> bool:
+    # A computed constant may equal anything, and 1 equals '1.0'.
+    if any(value.startswith("(") for value in values | others):
+        return False
+    return {_meaning(each) for each in values}.isdisjoint(map(_meaning, others))
+
+
+def _is_below(upper: Bound, lower: Bound) -> bool:
+    end, start = upper.point, lower.point
+    first, second = _meaning(end.literal or ""), _meaning(start.literal or "")
+    if end is start or (end.literal is not None and first == second):
+        return upper.strict or lower.strict
+    if isinstance(first, Decimal) and isinstance(second, Decimal):
+        # As text, '10' comes before '9'.
+        return first < second and "'" not in f"{end.literal}{start.literal}"
+    return isinstance(first, datetime) and isinstance(second, datetime) and first < second
+
+
+def _meaning(literal: str) -> Point | str:
+    try:
+        number = Decimal(literal.strip("'"))
+    except InvalidOperation:
+        return moment_of(constant(literal)) or literal
+    return number if number.is_finite() else literal
+
+
+def _holds(guard: Facts) -> bool:
+    return all(fact.known for fact in guard)
