@@ -11,8 +11,7 @@ from ledgerbench_adapter.project.model import Project
 def with_hidden(project: Project, artifacts: Artifacts, texts: Sequence[str]) -> Project:
     if not texts:
         return project
-    from ledgerbench_adapter.suite.catalog import Catalog
-    from ledgerbench_adapter.suite.selection import matches_any, parse_selectors
+    from ledgerbench_adapter.suite.selection import Catalog, matches_any, parse_selectors
 
     tables = Catalog(project, artifacts).tables
     selectors = parse_selectors("--hide", texts, list(tables.values()), traps=())

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping
 
 from ledgerbench_adapter.api.suites import ChosenSuite
 from ledgerbench_adapter.formats.suite import Item
-from ledgerbench_adapter.suite.catalog import GENERATED_ID
+from ledgerbench_adapter.suite.selection import GENERATED_ID
 
 
 class KnownItems(Mapping[str, Item]):

@@ -14,8 +14,7 @@ from ledgerbench_adapter.errors import InputError
 from ledgerbench_adapter.formats.files import decode, read_text
 from ledgerbench_adapter.project.artifacts import Node
 from ledgerbench_adapter.project.options import read_yaml_mapping
-from ledgerbench_adapter.project.template_lines import template_lines
-from ledgerbench_adapter.project.templates import TemplateError, render
+from ledgerbench_adapter.project.templates import TemplateError, render, template_lines
 from ledgerbench_adapter.sql.script import read_script
 from ledgerbench_adapter.workspace import Workspace
 

@@ -14,11 +14,16 @@ from ledgerbench_adapter.formats.files import (
 )
 from ledgerbench_adapter.formats.suite import Item
 from ledgerbench_adapter.settings import Settings
-from ledgerbench_adapter.suite.catalog import Catalog, Resource
 from ledgerbench_adapter.suite.generate import SuiteOptions
 from ledgerbench_adapter.suite.reviews import Reviews
-from ledgerbench_adapter.suite.sampling import balanced_sample
-from ledgerbench_adapter.suite.selection import Selection, parse_selectors, trap_of
+from ledgerbench_adapter.suite.selection import (
+    Catalog,
+    Resource,
+    Selection,
+    balanced_sample,
+    parse_selectors,
+    trap_of,
+)
 from ledgerbench_adapter.workspace import Workspace
 
 

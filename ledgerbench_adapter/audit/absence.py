@@ -6,8 +6,8 @@ from ledgerbench_adapter.audit.bench import Bench
 from ledgerbench_adapter.english.synonyms import synonyms_of
 from ledgerbench_adapter.english.words import Phrase, roots
 from ledgerbench_adapter.project.model import Project
-from ledgerbench_adapter.suite.absence import MOST_RELATIONS_READ, Vocabulary
 from ledgerbench_adapter.suite.profile import Profiler
+from ledgerbench_adapter.suite.refusal import MOST_RELATIONS_READ, Vocabulary
 
 
 class Holdings:

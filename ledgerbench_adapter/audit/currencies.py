@@ -13,12 +13,12 @@ from ledgerbench_adapter.gold.lineage import relations_read
 from ledgerbench_adapter.project.metrics import Measure, Metric, SemanticModel
 from ledgerbench_adapter.project.model import Column, Project, Relation
 from ledgerbench_adapter.sql.parse import parse_statement
-from ledgerbench_adapter.suite.currencies import (
+from ledgerbench_adapter.suite.profile import Profiler, column_of
+from ledgerbench_adapter.suite.topics import (
     EXCHANGE_RATE,
     holds_own_currency,
     required_dimensions,
 )
-from ledgerbench_adapter.suite.profile import Profiler, column_of
 
 _CURRENCY = re.compile(r"currency|ccy")
 

@@ -1,18 +1,17 @@
-"""dbt's artifacts, read leniently: releases add fields under the same schema version."""
+"""dbt's artifacts, with their tests and constraints, read leniently: releases add fields."""
 
-import gc
 import json
-from collections.abc import Iterator
-from contextlib import contextmanager
+import re
+from collections import defaultdict
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from pydantic_core import from_json
-
 from ledgerbench_adapter.errors import InputError
 
 Node = dict[str, Any]
+
+_QUOTED = re.compile(r"""['"]([^'"]+)['"]""")
 
 
 @dataclass(frozen=True)
@@ -40,6 +39,29 @@ class Artifacts:
         return self.target_dir.joinpath("compiled", *parts)
 
 
+@dataclass(frozen=True)
+class DataTest:
+    name: str
+    arguments: Node
+    where: str | None
+    others: tuple[str, ...]
+    """The ids of the other relations that it reads."""
+
+    @property
+    def column(self) -> str:
+        return column_name(str(self.arguments.get("column_name") or ""))
+
+
+@dataclass(frozen=True)
+class Constraint:
+    type: str
+    columns: list[str]
+    """As they are written."""
+    to: str = ""
+    """A foreign key's parent: a `ref()` until the model is compiled, and a table's name after."""
+    to_columns: tuple[str, ...] = ()
+
+
 def read_artifacts(target_dir: Path) -> Artifacts:
     manifest_path = target_dir / "manifest.json"
     if not manifest_path.is_file():
@@ -63,7 +85,7 @@ def meta_of(node: Node) -> Node:
 
 def tags_of(node: Node) -> tuple[str, ...]:
     top, configured = node.get("tags") or (), (node.get("config") or {}).get("tags") or ()
-    return tuple(dict.fromkeys([*top, *configured])) if top or configured else ()
+    return tuple(dict.fromkeys([*top, *configured]))
 
 
 def _name_versions(manifest: Node) -> None:
@@ -84,7 +106,7 @@ def _semantics_of(manifest: Node) -> Node:
 def _read_json(path: Path) -> Node:
     fix = "Run `dbt build` to rewrite it."
     try:
-        document = _parse(path.read_bytes())
+        document = json.loads(path.read_bytes())
     except OSError as error:
         raise InputError(f"{path} cannot be read: {error.strerror}.") from error
     except (ValueError, RecursionError) as error:
@@ -94,25 +116,58 @@ def _read_json(path: Path) -> Node:
     return document
 
 
-def _parse(content: bytes) -> object:
-    with _collected_once():
-        try:
-            return from_json(content)
-        except ValueError:
-            # Slower, but it takes a byte order mark, a lone surrogate and deep nesting.
-            return json.loads(content)
+def read_data_tests(manifest: Node) -> dict[str, list[DataTest]]:
+    tests: dict[str, list[DataTest]] = defaultdict(list)
+    for node in manifest["nodes"].values():
+        metadata = node.get("test_metadata")
+        config = node.get("config") or {}
+        if not metadata or config.get("enabled") is False:
+            continue
+        keywords = metadata.get("kwargs") or {}
+        arguments = {
+            "column_name": node.get("column_name"),
+            **keywords,
+            **(keywords.get("arguments") or {}),
+        }
+        reads = (node.get("depends_on") or {}).get("nodes") or []
+        tested = node.get("attached_node") or _tested_source(arguments, reads)
+        conditions = [c for c in (config.get("where"), arguments.get("row_condition")) if c]
+        where = " and ".join(f"({c})" if len(conditions) > 1 else c for c in conditions)
+        others = tuple(read for read in reads if read != tested)
+        if tested:
+            tests[tested].append(DataTest(metadata.get("name"), arguments, where or None, others))
+    return tests
 
 
-@contextmanager
-def _collected_once() -> Iterator[None]:
-    """JSON holds no cycles, yet the garbage collector would scan it again and again as it grows."""
-    if not gc.isenabled():
-        yield
-        return
-    gc.disable()
-    try:
-        yield
-        # One pass takes it all to the oldest generation, which is seldom scanned.
-        gc.collect(1)
-    finally:
-        gc.enable()
+def column_name(text: str) -> str:
+    return text.strip().strip('"`').lower()
+
+
+def _tested_source(arguments: Node, reads: list[str]) -> str | None:
+    """A test on a source has no `attached_node`."""
+    if len(reads) == 1:
+        return reads[0]
+    suffix = "." + ".".join(_QUOTED.findall(str(arguments.get("model"))))
+    return next((read for read in reads if read.endswith(suffix)), None)
+
+
+def read_constraints(node: Node) -> list[Constraint]:
+    found = [
+        _constraint(raw, raw["columns"])
+        for raw in node.get("constraints") or ()
+        if raw.get("columns")
+    ]
+    # Several columns that are each marked as the primary key form one key together.
+    primary: list[str] = []
+    for name, column in (node.get("columns") or {}).items():
+        for raw in column.get("constraints") or ():
+            if raw.get("type") == "primary_key":
+                primary.append(name)
+            else:
+                found.append(_constraint(raw, [name]))
+    return [*found, Constraint("primary_key", primary)] if primary else found
+
+
+def _constraint(raw: Node, columns: list[str]) -> Constraint:
+    to_columns = tuple(raw.get("to_columns") or ())
+    return Constraint(raw.get("type") or "", columns, str(raw.get("to") or ""), to_columns)

@@ -1,14 +1,15 @@
-"""Follow the semantic layer's names to the columns behind them."""
+"""Follow the semantic layer's names to the metrics, tables and columns behind them."""
 
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import lru_cache
 
 from sqlglot import exp
 
 from ledgerbench_adapter.project.expressions import is_plain_name, parse_expression
-from ledgerbench_adapter.project.metrics import Dimension, Metric, SemanticModel
-from ledgerbench_adapter.project.model import Project
+from ledgerbench_adapter.project.metrics import Dimension, Measure, Metric, SemanticModel
+from ledgerbench_adapter.project.model import Project, Relation
 
 # MetricFlow joins at most two hops away from a measure.
 _MAX_HOPS = 2
@@ -128,3 +129,32 @@ def _reference(match: re.Match[str]) -> tuple[str, str | None]:
     if len(parts) > 1 and parts[-1] in _GRAINS and match[1] == "TimeDimension":
         grain = parts.pop()
     return "__".join(parts), grain
+
+
+def family_of(project: Project, metric: Metric) -> Iterator[Metric]:
+    """The metric and all that it is built from, each once."""
+    seen, waiting = {metric.name}, [metric]
+    while waiting:
+        yield (current := waiting.pop(0))
+        for each in current.inputs:
+            if each.name not in seen and each.name in project.metrics:
+                seen.add(each.name)
+                waiting.append(project.metrics[each.name])
+
+
+def measures_of(project: Project, metric: Metric) -> list[Measure]:
+    """A conversion is dated and sliced by its base events."""
+    family = family_of(project, metric)
+    found = (each.conversion.base if each.conversion else each.measure for each in family)
+    return [each for each in found if each]
+
+
+def relation_of(project: Project, measure: Measure) -> Relation | None:
+    model = project.semantic_models.get(measure.semantic_model)
+    return project.relations.get(model.relation) if model else None
+
+
+def time_dimension_of(project: Project, measure: Measure) -> Dimension | None:
+    model = project.semantic_models.get(measure.semantic_model)
+    dimensions = model.dimensions if model else ()
+    return next((each for each in dimensions if each.name == measure.time_dimension), None)

@@ -7,7 +7,7 @@ import sqlglot
 from sqlglot import exp
 from sqlglot.errors import SqlglotError
 
-from ledgerbench_adapter.project.data_tests import column_name
+from ledgerbench_adapter.project.artifacts import column_name
 from ledgerbench_adapter.project.model import Relation
 from ledgerbench_adapter.project.roles import WITH_TIME_OF_DAY, TypeFamily, type_family
 

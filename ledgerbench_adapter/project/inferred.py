@@ -8,15 +8,6 @@ from itertools import islice
 from ledgerbench_adapter.english.nouns import noun_of, plural
 from ledgerbench_adapter.english.phrasing import capitalised
 from ledgerbench_adapter.english.words import stems, words
-from ledgerbench_adapter.project import tables
-from ledgerbench_adapter.project.amounts import (
-    amounts_of,
-    is_inherited,
-    is_quantity,
-    names_currency,
-    total_phrase,
-)
-from ledgerbench_adapter.project.calendars import with_calendar_dates
 from ledgerbench_adapter.project.dimensions import models_by_entity, reachable_dimensions
 from ledgerbench_adapter.project.metrics import NO_EXCLUSIONS, Measure, Metric, SemanticModel
 from ledgerbench_adapter.project.model import Column, Project, Relation
@@ -25,7 +16,23 @@ from ledgerbench_adapter.project.table_models import (
     column_expression,
     dated_by,
     table_models,
+    with_calendar_dates,
     with_models,
+)
+from ledgerbench_adapter.project.tables import (
+    amounts_of,
+    as_lines,
+    date_name,
+    event_dates,
+    is_inherited,
+    is_lasting,
+    is_only_date,
+    is_quantity,
+    is_staging,
+    is_summary,
+    names_currency,
+    row_noun,
+    total_phrase,
 )
 
 _MOST_TABLES = 20
@@ -39,9 +46,9 @@ def final_models(project: Project) -> list[Relation]:
     models = [each for each in project.visible if each.kind == "model"]
     own = [each for each in models if each.id.startswith(f"model.{project.name}.")]
     tiers = (
-        [each for each in own if not tables.is_staging(each)],
+        [each for each in own if not is_staging(each)],
         own,
-        [each for each in models if not tables.is_staging(each)],
+        [each for each in models if not is_staging(each)],
         list(project.visible),
     )
     return next((tier for tier in tiers if _countable(project, tier)), [])
@@ -74,11 +81,11 @@ def _countable(project: Project, relations: list[Relation]) -> list[Relation]:
     children = {link.child for link in project.relationships}
     by_noun: dict[str, Relation] = {}
     for each in sorted(relations, key=lambda r: (r.id not in parents, not r.keys, len(r.name))):
-        noun = tables.row_noun(each)
+        noun = row_noun(each)
         has_id = each.column("id") or each.column(f"{noun.replace(' ', '_')}_id")
         is_identified = each.keys or each.id in children or has_id
         dated = with_calendar_dates(project, each).relation
-        if is_identified and not tables.is_summary(dated) and tables.event_dates(dated, False):
+        if is_identified and not is_summary(dated) and event_dates(dated, False):
             by_noun.setdefault(noun, each)
     return list(by_noun.values())
 
@@ -89,15 +96,15 @@ class _Table:
         self._relation, self._lookups = with_calendar_dates(project, relation)
         self.model = model
         """Gains any time dimension that its metrics need."""
-        self._noun = tables.row_noun(relation)
+        self._noun = row_noun(relation)
         self._is_line = self._noun.endswith((" item", " line", " detail"))
         if self._is_line and any(map(is_quantity, relation.columns)):
             # A count of "items" could mean units.
             self._noun = f"{self._noun.rpartition(' ')[0].removesuffix(' line')} line"
-        self._row = tables.as_lines(self._noun, relation)
+        self._row = as_lines(self._noun, relation)
         self._is_line = self._is_line or self._row != self._noun
         has_zone = project.conventions.reporting_timezone is not None
-        self._dates = tables.event_dates(self._relation, prefers_timestamps=has_zone)
+        self._dates = event_dates(self._relation, prefers_timestamps=has_zone)
         reached = reachable_dimensions(project, model.name).values()
         related = {relation.id, *(each.model.relation for each in reached)}
         self._nearby = [column for each in related for column in project.relations[each].columns]
@@ -106,7 +113,7 @@ class _Table:
     def metrics(self) -> Iterator[Metric]:
         """The plain row count comes first."""
         things, first = plural(self._row), self._dates[0]
-        if tables.is_lasting(self._relation):
+        if is_lasting(self._relation):
             yield self._metric(f"new {things}", "sum", "1", first)
             return
         for time in self._dates[:_MOST_DATES]:
@@ -120,7 +127,7 @@ class _Table:
     def _parent_noun(self, entity: str) -> str:
         noun = noun_of(entity)
         for model in models_by_entity(self._project).get(entity, ()):
-            noun = tables.as_lines(noun, self._project.relations[model.relation])
+            noun = as_lines(noun, self._project.relations[model.relation])
         return noun
 
     def _totals(self) -> Iterator[Metric]:
@@ -150,8 +157,8 @@ class _Table:
     def _metric(self, phrase: str, agg: str, expr: str, time: Column) -> Metric:
         lookup = self._lookups.get(time.name)
         self.model, dimension = dated_by(self._project, self.model, time, lookup)
-        is_dated = agg == "count_distinct" or not tables.is_only_date(self._relation, time)
-        date = tables.date_name(self._relation, time)
+        is_dated = agg == "count_distinct" or not is_only_date(self._relation, time)
+        date = date_name(self._relation, time)
         notes = [f"going by {date}"] if is_dated else []
         if any(_INVITES_EXCLUSION.search(column.name) for column in self._nearby):
             notes.append(NO_EXCLUSIONS)

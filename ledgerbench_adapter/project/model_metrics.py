@@ -7,13 +7,13 @@ from dataclasses import dataclass, replace
 from sqlglot import exp
 
 from ledgerbench_adapter.errors import InputError, did_you_mean
-from ledgerbench_adapter.project import tables
 from ledgerbench_adapter.project.declarations import ModelMetricDeclaration
 from ledgerbench_adapter.project.expressions import parse_expression
 from ledgerbench_adapter.project.inferred import final_models
 from ledgerbench_adapter.project.metrics import Measure, Metric, MetricInput
 from ledgerbench_adapter.project.model import Column, Project, Relation
 from ledgerbench_adapter.project.table_models import dated_by, table_models, with_models
+from ledgerbench_adapter.project.tables import date_name, event_dates, is_only_date
 
 _AGGREGATES: dict[type[exp.Expr], str] = {
     exp.Sum: "sum",
@@ -74,7 +74,7 @@ class _Reader:
         """The declared one, or else the table's most evident date."""
         if (name := self._declaration.time_column) is None:
             has_zone = self._project.conventions.reporting_timezone is not None
-            return next(iter(tables.event_dates(self._relation, has_zone)), None)
+            return next(iter(event_dates(self._relation, has_zone)), None)
         column = self._column(name.rpartition(".")[2].strip('"` '), "time_column")
         if not column.is_temporal and column.family != "text":
             raise self._error(f"`time_column` names '{name}', which holds no dates. Name a date.")
@@ -83,7 +83,7 @@ class _Reader:
     def metrics(self, blank: Measure, time: Column | None) -> Iterator[Metric]:
         """The metric, after a part for each aggregate where it is a formula."""
         own = self._declaration
-        is_assumed = not own.time_column and time and not tables.is_only_date(self._relation, time)
+        is_assumed = not own.time_column and time and not is_only_date(self._relation, time)
         metric = Metric(
             name=own.id,
             type="simple",
@@ -91,7 +91,7 @@ class _Reader:
             filters=tuple(self._filters()),
             tags=self._relation.tags,
             path=self._relation.path,
-            clarification=f"going by {tables.date_name(self._relation, time)}"
+            clarification=f"going by {date_name(self._relation, time)}"
             if time and is_assumed
             else "",
         )

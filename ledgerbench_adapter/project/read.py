@@ -3,17 +3,18 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
-from ledgerbench_adapter.project.artifacts import Artifacts
-from ledgerbench_adapter.project.conventions import read_conventions
-from ledgerbench_adapter.project.data_tests import read_data_tests
-from ledgerbench_adapter.project.declarations import place_of
+from ledgerbench_adapter.project.artifacts import Artifacts, read_data_tests
+from ledgerbench_adapter.project.declarations import (
+    check_mistake_models,
+    check_per,
+    place_of,
+    read_conventions,
+)
 from ledgerbench_adapter.project.inferred import with_inferred_metrics
 from ledgerbench_adapter.project.metrics import Metric, SemanticModel
 from ledgerbench_adapter.project.model import Project, Relation
 from ledgerbench_adapter.project.model_metrics import ModelMetric, check_ids, with_model_metrics
-from ledgerbench_adapter.project.references import check_mistake_models, check_per
-from ledgerbench_adapter.project.relations import built_relation, stored_nodes
-from ledgerbench_adapter.project.relationships import read_relationships
+from ledgerbench_adapter.project.relations import built_relation, read_relationships, stored_nodes
 from ledgerbench_adapter.project.semantic import TableFacts, read_semantic_layer
 
 FetchColumns = Callable[[Sequence[Relation]], dict[str, list[tuple[str, str]]]]

@@ -1,20 +1,41 @@
-"""The manifest's models, seeds, snapshots and sources, as relations."""
+"""The manifest's models, seeds, snapshots and sources, with their columns and relationships."""
 
-from collections.abc import Callable
+import re
+from collections import defaultdict
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 
-from ledgerbench_adapter.project.artifacts import Node, meta_of, tags_of
-from ledgerbench_adapter.project.columns import read_columns
-from ledgerbench_adapter.project.constraints import Constraint, read_constraints
-from ledgerbench_adapter.project.data_tests import DataTest
-from ledgerbench_adapter.project.declarations import RelationDeclaration, declared, place_of
-from ledgerbench_adapter.project.histories import open_period_key, snapshot_history, tested_history
-from ledgerbench_adapter.project.keys import declared_keys, usable_keys
-from ledgerbench_adapter.project.model import Relation
+from ledgerbench_adapter.errors import InputError, did_you_mean
+from ledgerbench_adapter.project.artifacts import (
+    Constraint,
+    DataTest,
+    Node,
+    column_name,
+    meta_of,
+    read_constraints,
+    tags_of,
+)
+from ledgerbench_adapter.project.declarations import (
+    ColumnDeclaration,
+    RelationDeclaration,
+    declared,
+    place_of,
+)
+from ledgerbench_adapter.project.expressions import is_plain_name
+from ledgerbench_adapter.project.keys import (
+    declared_keys,
+    natural_keys,
+    open_period_key,
+    snapshot_history,
+    tested_history,
+    usable_keys,
+)
+from ledgerbench_adapter.project.metrics import SemanticModel
+from ledgerbench_adapter.project.model import Column, Relation, Relationship
 from ledgerbench_adapter.project.semantic import TableFacts
-from ledgerbench_adapter.project.surrogates import natural_keys
 
-_NO_DECLARATION = RelationDeclaration()
+# The marks that teams already put on personal data, as tags or `meta` keys or values.
+_PERSONAL = re.compile(r"(?<!non.)(?<!no.)(?<![a-z])(pii|phi|personal|sensitive|gdpr)(?![a-z])")
 
 
 @dataclass(frozen=True)
@@ -73,7 +94,7 @@ def built_relation(
 
 def _stored(node: Node) -> StoredNode:
     meta = {**(node.get("source_meta") or {}), **meta_of(node)}
-    declaration = declared(RelationDeclaration, meta, place_of(node)) if meta else _NO_DECLARATION
+    declaration = declared(RelationDeclaration, meta, place_of(node))
     identifier = node.get("identifier") or node.get("alias") or node["name"]
     outline = Relation(
         id=node["unique_id"],
@@ -91,3 +112,117 @@ def _stored(node: Node) -> StoredNode:
         parents=tuple((node.get("depends_on") or {}).get("nodes") or ()),
     )
     return StoredNode(node, declaration, read_constraints(node), outline)
+
+
+def read_columns(
+    node: Node, real: list[tuple[str, str]], tests: list[DataTest], constraints: list[Constraint]
+) -> tuple[Column, ...]:
+    documented = {column_name(name): doc for name, doc in (node.get("columns") or {}).items()}
+    # A test with a `where` says nothing about the other rows.
+    whole = [test for test in tests if test.where is None]
+    required = {test.column for test in whole if test.name == "not_null"}
+    for constraint in constraints:
+        if constraint.type in ("primary_key", "not_null"):
+            required.update(map(column_name, constraint.columns))
+    accepted = {
+        test.column: tuple(map(_value_text, values))
+        for test in whole
+        if test.name == "accepted_values"
+        and isinstance(values := test.arguments.get("values"), list)
+    }
+    columns = []
+    for spelling, data_type in real:
+        name = spelling.lower()
+        doc = documented.get(name, {})
+        meta, tags = meta_of(doc), tags_of(doc)
+        declaration = _declaration(node, name, meta, real)
+        columns.append(
+            Column(
+                name=name,
+                data_type=data_type,
+                description=(doc.get("description") or "").strip(),
+                accepted_values=accepted.get(name, ()),
+                not_null=name in required,
+                personal=declaration.personal or _marked_personal(tags, meta),
+                currency_column=declaration.currency_column,
+                quoted_name=None if spelling == name else spelling,
+            )
+        )
+    return tuple(columns)
+
+
+def _declaration(
+    node: Node, name: str, meta: Node, real: list[tuple[str, str]]
+) -> ColumnDeclaration:
+    place = f"{place_of(node)}, column {name}"
+    declaration = declared(ColumnDeclaration, meta, place)
+    currency = declaration.currency_column
+    if currency and currency not in (names := [spelling.lower() for spelling, _ in real]):
+        raise InputError(
+            f"{place}: `currency_column` names '{currency}', which is not a column of this "
+            f"model.{did_you_mean(currency, names)}"
+        )
+    return declaration
+
+
+def _marked_personal(tags: tuple[str, ...], meta: Node) -> bool:
+    marks = list(tags)
+    for key, value in meta.items():
+        if value and str(value).lower() not in ("false", "no", "none"):
+            marks += [key, value] if isinstance(value, str) else [key]
+    return any(_PERSONAL.search(mark.lower()) for mark in marks)
+
+
+def _value_text(value: object) -> str:
+    return str(value).lower() if isinstance(value, bool) else str(value)
+
+
+def read_relationships(
+    stored: list[StoredNode],
+    relations: dict[str, Relation],
+    tests: dict[str, list[DataTest]],
+    models: dict[str, SemanticModel],
+) -> tuple[Relationship, ...]:
+    def exists(relation: str, column: str) -> bool:
+        return relation in relations and relations[relation].column(column) is not None
+
+    found = [*_from_tests(tests), *_from_constraints(stored, relations), *_from_entities(models)]
+    return tuple(
+        link
+        for link in dict.fromkeys(found)
+        if exists(link.child, link.child_column) and exists(link.parent, link.parent_column)
+    )
+
+
+def _from_tests(tests: dict[str, list[DataTest]]) -> Iterator[Relationship]:
+    for child, own_tests in tests.items():
+        for test in own_tests:
+            if test.name in ("relationships", "relationships_where"):
+                parent = test.others[0] if test.others else child
+                field = column_name(str(test.arguments.get("field")))
+                yield Relationship(child, test.column, parent, field)
+
+
+def _from_constraints(
+    stored: list[StoredNode], relations: dict[str, Relation]
+) -> Iterator[Relationship]:
+    targets = {relation.sql_name: relation.id for relation in relations.values()}
+    targets |= {f"ref('{r.name}')": r.id for r in relations.values() if r.kind != "source"}
+    for child in stored:
+        for each in child.constraints:
+            parent = targets.get(each.to) or targets.get(each.to.replace('"', "'"))
+            if parent and len(each.columns) == len(each.to_columns) == 1:
+                column, to_column = column_name(each.columns[0]), column_name(each.to_columns[0])
+                yield Relationship(child.outline.id, column, parent, to_column)
+
+
+def _from_entities(models: dict[str, SemanticModel]) -> Iterator[Relationship]:
+    ends: dict[tuple[str, bool], list[tuple[str, str]]] = defaultdict(list)
+    for model in models.values():
+        for entity in model.entities:
+            if is_plain_name(entity.expr):
+                is_parent = entity.type in ("primary", "unique")
+                ends[entity.name, is_parent].append((model.relation, column_name(entity.expr)))
+    for (name, is_parent), children in ends.items():
+        for parent in () if is_parent else ends.get((name, True), ()):
+            yield from (Relationship(*child, *parent) for child in children if child != parent)

@@ -1,20 +1,23 @@
-"""Read the semantic manifest: its models, and what they say about their tables."""
+"""The semantic manifest, in either of dbt's specs, and what its models say about their tables."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
-from ledgerbench_adapter.project.artifacts import Artifacts, Node
+from ledgerbench_adapter.project.artifacts import Artifacts, Node, meta_of, tags_of
+from ledgerbench_adapter.project.declarations import MetricDeclaration, declared, place_of
 from ledgerbench_adapter.project.expressions import columns_in, value_columns_in
 from ledgerbench_adapter.project.keys import key_on
 from ledgerbench_adapter.project.metrics import (
+    Conversion,
+    DeclaredMistake,
     Dimension,
     Entity,
     Measure,
     Metric,
+    MetricInput,
     SemanticModel,
 )
 from ledgerbench_adapter.project.model import History, Key, SemiAdditive
-from ledgerbench_adapter.project.semantic_metrics import read_measure, read_metrics
 
 
 @dataclass
@@ -107,3 +110,128 @@ def _semi_additive(measure: Measure, model: SemanticModel, dialect: str) -> Iter
         if dimension.name == measure.non_additive_dimension and columns:
             for time_column in columns_in(dimension.expr, dialect)[:1]:
                 yield SemiAdditive(columns, time_column, tuple(groupings))
+
+
+def read_metrics(
+    artifacts: Artifacts, measures: dict[str, Measure], models: dict[str, Node]
+) -> dict[str, Metric]:
+    """`models` holds the semantic models as the manifest has them, by name."""
+    raws = artifacts.semantic_manifest.get("metrics") or ()
+    nodes = {each["name"]: each for each in (artifacts.manifest.get("metrics") or {}).values()}
+    metrics = {
+        raw["name"]: _metric(raw, nodes.get(raw["name"], raw), measures, models) for raw in raws
+    }
+    metrics = {name: _fold_cumulative_input(metric, metrics) for name, metric in metrics.items()}
+    for raw in raws:
+        if conversion := _conversion(raw, measures, metrics):
+            metrics[raw["name"]] = replace(metrics[raw["name"]], conversion=conversion)
+    return metrics
+
+
+def read_measure(name: str, raw: Node, model: Node) -> Measure:
+    snapshot = raw.get("non_additive_dimension") or {}
+    default_time = (model.get("defaults") or {}).get("agg_time_dimension")
+    parameters = raw.get("agg_params") or {}
+    return Measure(
+        name=name,
+        semantic_model=model["name"],
+        agg=raw["agg"].lower(),
+        expr=str(raw.get("expr") or name),
+        time_dimension=raw.get("agg_time_dimension") or default_time,
+        non_additive_dimension=snapshot.get("name"),
+        window_choice=snapshot.get("window_choice"),
+        window_groupings=tuple(snapshot.get("window_groupings") or ()),
+        percentile=parameters.get("percentile"),
+        is_discrete=bool(parameters.get("use_discrete_percentile")),
+        is_approximate=bool(parameters.get("use_approximate_percentile")),
+    )
+
+
+def _metric(raw: Node, node: Node, measures: dict[str, Measure], models: dict[str, Node]) -> Metric:
+    parameters = raw.get("type_params") or {}
+    cumulative = parameters.get("cumulative_type_params") or {}
+    measure_input = parameters.get("measure") or {}
+    measure = measures.get(measure_input.get("name", ""))
+    aggregation = parameters.get("metric_aggregation_params")
+    if measure is None and aggregation and aggregation.get("semantic_model") in models:
+        own = {**aggregation, "expr": parameters.get("expr") or aggregation.get("expr")}
+        measure = read_measure(raw["name"], own, models[aggregation["semantic_model"]])
+    inputs = [parameters.get("numerator"), parameters.get("denominator")]
+    inputs += [*(parameters.get("metrics") or ()), None if measure else cumulative.get("metric")]
+    fills = (each.get("fill_nulls_with") for each in (measure_input, parameters, aggregation or {}))
+    declaration = declared(MetricDeclaration, meta_of(raw) | meta_of(node), place_of(node))
+    return Metric(
+        name=raw["name"],
+        type=raw["type"].lower(),
+        label=raw.get("label") or "",
+        description=raw.get("description") or "",
+        measure=measure,
+        filters=tuple(dict.fromkeys(_filters(raw) + _filters(measure_input))),
+        inputs=tuple(_metric_input(each) for each in inputs if each),
+        expr=None if measure else parameters.get("expr"),
+        window=_window(cumulative.get("window") or parameters.get("window")),
+        grain_to_date=cumulative.get("grain_to_date") or parameters.get("grain_to_date"),
+        phrases=declaration.phrases,
+        per=declaration.per,
+        rules=declaration.rules,
+        mistakes=tuple(DeclaredMistake(**dict(mistake)) for mistake in declaration.mistakes),
+        tags=tags_of(node),
+        origin="part" if parameters.get("is_private") else "declared",
+        path=node.get("original_file_path") or "",
+        fill_nulls_with=next((each for each in fills if each is not None), None),
+    )
+
+
+def _conversion(
+    raw: Node, measures: dict[str, Measure], metrics: dict[str, Metric]
+) -> Conversion | None:
+    own = (raw.get("type_params") or {}).get("conversion_type_params") or {}
+
+    def events(role: str) -> tuple[Measure | None, tuple[str, ...]]:
+        if named := own.get(f"{role}_measure"):
+            return measures.get(named["name"]), _filters(named)
+        named = own.get(f"{role}_metric") or {}
+        metric = metrics.get(named.get("name", ""))
+        return (metric.measure, _filters(named) + metric.filters) if metric else (None, ())
+
+    (base, filters), (converted, _) = events("base"), events("conversion")
+    if base is None or converted is None:
+        return None
+    constants = own.get("constant_properties") or ()
+    return Conversion(
+        base,
+        converted,
+        entity=own["entity"],
+        window=_window(own.get("window")),
+        is_rate=(own.get("calculation") or "").lower() != "conversions",
+        base_filters=filters,
+        constant_properties=tuple(
+            (c["base_property"], c["conversion_property"]) for c in constants
+        ),
+    )
+
+
+def _fold_cumulative_input(metric: Metric, metrics: dict[str, Metric]) -> Metric:
+    """Without measures, a cumulative metric wraps a simple one. Give it that one's measure."""
+    if metric.type != "cumulative" or not metric.inputs or metric.inputs[0].name not in metrics:
+        return metric
+    wrapped = metrics[metric.inputs[0].name]
+    filters = metric.filters + metric.inputs[0].filters + wrapped.filters
+    fill = wrapped.fill_nulls_with if metric.fill_nulls_with is None else metric.fill_nulls_with
+    return replace(
+        metric, measure=wrapped.measure, filters=filters, inputs=(), fill_nulls_with=fill
+    )
+
+
+def _metric_input(raw: Node) -> MetricInput:
+    offset = _window(raw.get("offset_window")) or raw.get("offset_to_grain")
+    return MetricInput(raw["name"], raw.get("alias"), _filters(raw), offset)
+
+
+def _filters(raw: Node) -> tuple[str, ...]:
+    filters = (raw.get("filter") or {}).get("where_filters") or ()
+    return tuple(each["where_sql_template"].strip() for each in filters)
+
+
+def _window(raw: Node | None) -> str | None:
+    return f"{raw['count']} {raw['granularity']}" if raw else None

@@ -9,8 +9,7 @@ from ledgerbench_adapter.errors import InputError
 from ledgerbench_adapter.grading.reconcile import reconciles
 from ledgerbench_adapter.project.metrics import Metric
 from ledgerbench_adapter.suite.choice import ranked
-from ledgerbench_adapter.suite.proof import sound_gold
-from ledgerbench_adapter.suite.slots import Candidate, Planning, Slot
+from ledgerbench_adapter.suite.slots import Candidate, Planning, Slot, sound_gold
 from ledgerbench_adapter.suite.subjects import Subject
 from ledgerbench_adapter.suite.terms import Term
 from ledgerbench_adapter.suite.topics import Topic, recipe_of

@@ -1,6 +1,7 @@
 """Choices that depend on content alone, so that a new option rarely displaces an old one."""
 
 import hashlib
+import re
 from collections.abc import Callable, Iterable
 from typing import TypeVar
 
@@ -9,6 +10,11 @@ Option = TypeVar("Option")
 
 def digest(*parts: object) -> str:
     return hashlib.sha256("\x1f".join(map(str, parts)).encode()).hexdigest()
+
+
+def slug(name: str) -> str:
+    """The part of a question's id that says what it is about."""
+    return "-".join(re.findall(r"[^\W_]+", name.lower()))
 
 
 def draw(*parts: object) -> float:

@@ -11,6 +11,7 @@ from ledgerbench_adapter.english.nouns import is_participle, noun_of, plural
 from ledgerbench_adapter.english.words import stem, stems
 from ledgerbench_adapter.formats.suite import Item, Recipe
 from ledgerbench_adapter.gold.expressions import column_sql
+from ledgerbench_adapter.project.dimensions import relation_of, time_dimension_of
 from ledgerbench_adapter.project.expressions import (
     has_time_of_day,
     is_plain_name,
@@ -21,16 +22,11 @@ from ledgerbench_adapter.project.metrics import NO_EXCLUSIONS, Measure, Metric
 from ledgerbench_adapter.project.model import Column, Project, Relation
 from ledgerbench_adapter.project.tables import date_name
 from ledgerbench_adapter.suite.choice import ranked
-from ledgerbench_adapter.suite.currencies import holds_own_currency
-from ledgerbench_adapter.suite.families import relation_of, time_dimension_of
-from ledgerbench_adapter.suite.joins import plan_joins
-from ledgerbench_adapter.suite.labels import phrases_of
+from ledgerbench_adapter.suite.joins import plan_joins, qualified_column, table_of, within
 from ledgerbench_adapter.suite.periods import PeriodKind, choose_period
-from ledgerbench_adapter.suite.proof import sound_gold
-from ledgerbench_adapter.suite.queries import qualified_column, table_of, within
-from ledgerbench_adapter.suite.slots import Candidate, Planning, Slot
-from ledgerbench_adapter.suite.subjects import Subject
-from ledgerbench_adapter.suite.topics import recipe_of
+from ledgerbench_adapter.suite.slots import Candidate, Planning, Slot, sound_gold
+from ledgerbench_adapter.suite.subjects import Subject, phrases_of
+from ledgerbench_adapter.suite.topics import holds_own_currency, recipe_of
 from ledgerbench_adapter.suite.traps import plan_traps
 from ledgerbench_adapter.suite.wording import Ask
 

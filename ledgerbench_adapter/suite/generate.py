@@ -12,17 +12,27 @@ from ledgerbench_adapter.formats.suite import Item, Trap
 from ledgerbench_adapter.project.metrics import Metric
 from ledgerbench_adapter.project.model import Project
 from ledgerbench_adapter.suite.ambiguity import plan_ambiguity
-from ledgerbench_adapter.suite.catalog import Catalog, Resource
 from ledgerbench_adapter.suite.choice import ranked
 from ledgerbench_adapter.suite.controls import plan_controls, plan_row_counts
-from ledgerbench_adapter.suite.coverage import TRAPS, Coverage, Covered, Gap
-from ledgerbench_adapter.suite.gaps import gap_of, project_gaps, unaskable
+from ledgerbench_adapter.suite.coverage import (
+    TRAPS,
+    Coverage,
+    Covered,
+    Gap,
+    project_gaps,
+    unaskable,
+)
 from ledgerbench_adapter.suite.joins import plan_joins
 from ledgerbench_adapter.suite.profile import Profiler
 from ledgerbench_adapter.suite.refusal import plan_refusals
-from ledgerbench_adapter.suite.sampling import in_turn
-from ledgerbench_adapter.suite.selection import ANSWERED_TRAPS, Selection
-from ledgerbench_adapter.suite.slots import Candidate, Planning, Slot
+from ledgerbench_adapter.suite.selection import (
+    ANSWERED_TRAPS,
+    Catalog,
+    Resource,
+    Selection,
+    in_turn,
+)
+from ledgerbench_adapter.suite.slots import Candidate, Planning, Slot, gap_of
 from ledgerbench_adapter.suite.terms import find_terms
 from ledgerbench_adapter.suite.traps import plan_traps
 from ledgerbench_adapter.warehouse.base import Warehouse

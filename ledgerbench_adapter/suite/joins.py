@@ -1,8 +1,12 @@
-"""Questions that tempt a one-to-many join: a total, for the rows that have a certain child."""
+"""Questions that tempt a one-to-many join: a total, for the rows that have a certain child.
+
+Their gold is a plain query, since no metric can say this.
+"""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from datetime import timedelta
 from functools import lru_cache, partial
 
 from sqlglot import exp
@@ -11,20 +15,29 @@ from ledgerbench_adapter.english.nouns import head, humanise, noun_of, plural
 from ledgerbench_adapter.english.words import stem, stems
 from ledgerbench_adapter.errors import InputError
 from ledgerbench_adapter.formats.suite import Recipe
+from ledgerbench_adapter.gold.expressions import column_sql, time_bound
+from ledgerbench_adapter.gold.time_zones import in_time_zone
 from ledgerbench_adapter.grading.reconcile import reconciles
 from ledgerbench_adapter.mistakes import Mistakes
-from ledgerbench_adapter.project.metrics import Metric
+from ledgerbench_adapter.project.dimensions import (
+    filter_dimensions,
+    plain_filter,
+    qualified_expression,
+    reachable_dimensions,
+    relation_of,
+    time_dimension_of,
+)
+from ledgerbench_adapter.project.expressions import parse_expression
+from ledgerbench_adapter.project.metrics import Measure, Metric, SemanticModel
 from ledgerbench_adapter.project.model import Column, Project, Relation, Relationship
 from ledgerbench_adapter.project.tables import as_lines
 from ledgerbench_adapter.suite.choice import draw, pick, ranked
-from ledgerbench_adapter.suite.families import relation_of
+from ledgerbench_adapter.suite.periods import NamedPeriod
 from ledgerbench_adapter.suite.personal import is_personal
 from ledgerbench_adapter.suite.profile import Value, column_of, holds_labels
-from ledgerbench_adapter.suite.proof import catches
-from ledgerbench_adapter.suite.queries import AGGREGATES, metric_query, qualified_column, table_of
-from ledgerbench_adapter.suite.slots import Candidate, Planning, Slot
+from ledgerbench_adapter.suite.slices import described, flagged, sayable, spoken_value
+from ledgerbench_adapter.suite.slots import Candidate, Planning, Slot, catches
 from ledgerbench_adapter.suite.topics import recipe_of
-from ledgerbench_adapter.suite.values import described, flagged, sayable, spoken_value
 from ledgerbench_adapter.suite.wording import Ask, Slice
 
 _QUESTIONS_PER_METRIC = 3
@@ -33,6 +46,8 @@ _CATEGORIES = frozenset(
     stems("status type kind category reason method carrier channel platform role tag label source")
 )
 _SAYS_NOTHING_ALONE = frozenset(stems("amount value detail total entry record row"))
+
+AGGREGATES = {"sum": "SUM", "count": "COUNT", "average": "AVG"}
 
 
 @dataclass(frozen=True)
@@ -204,3 +219,96 @@ def _worded(ask: Ask, child: _Child, column: Column | None, values: list[Value])
     has_status = any(each.name.endswith("status") for each in others)
     scope += ", whatever its status" if has_status and not child.label else ""
     return replace(ask, slices=(*ask.slices, Slice(scope, trails=True)))
+
+
+def metric_query(
+    project: Project, metric: Metric, period: NamedPeriod, where: Sequence[str]
+) -> exp.Select:
+    """A simple metric over one period, with its own filters, as an analyst would write it.
+
+    Raises `InputError` where that takes more than joins to visible parents.
+    """
+    measure = metric.measure
+    time = time_dimension_of(project, measure) if measure else None
+    if measure is None or time is None or measure.agg not in AGGREGATES:
+        raise InputError(f"{metric.name} is not a plain sum, count or average.")
+    model = project.semantic_models[measure.semantic_model]
+    relation = project.relations[model.relation]
+    filters = (*metric.filters, *where)
+    query = exp.select(_aggregate(project, model, measure).as_(metric.name))
+    query = query.from_(table_of(project, relation), copy=False)
+    for parent, condition in _parents(project, model, filters).items():
+        table = table_of(project, project.relations[parent])
+        query = query.join(table, on=parsed(project, condition), join_type="left", copy=False)
+    conditions = [parsed(project, plain_filter(project, model.name, each)) for each in filters]
+    moment = qualified_expression(project, model, time.expr)
+    return query.where(*conditions, *within(project, relation, moment, period), copy=False)
+
+
+def within(
+    project: Project, relation: Relation, time_sql: str, period: NamedPeriod
+) -> list[exp.Expr]:
+    """The conditions that a row's local time falls in the period."""
+    zone, dialect = project.conventions.reporting_timezone, project.dialect
+    moment = in_time_zone(time_sql, relation, zone, dialect)
+    bounds = ((">=", period.start), ("<", period.end + timedelta(days=1)))
+    return [parsed(project, f"{moment} {sign} {time_bound(day, dialect)}") for sign, day in bounds]
+
+
+def table_of(project: Project, relation: Relation) -> exp.Table:
+    """Aliased by its own name, which is how filters refer to it."""
+    if relation.hidden:
+        raise InputError(f"{relation.name} is hidden.")
+    table = exp.to_table(relation.sql_name, dialect=project.dialect)
+    table.set("alias", exp.TableAlias(this=exp.to_identifier(relation.identifier)))
+    return table
+
+
+def qualified_column(project: Project, relation: Relation, name: str) -> exp.Expr:
+    table = exp.to_identifier(relation.identifier).sql(project.dialect)
+    return parsed(project, f"{table}.{column_sql(relation, name, project.dialect)}")
+
+
+def parsed(project: Project, sql: str) -> exp.Expr:
+    if (tree := parse_expression(sql, project.dialect)) is None:
+        raise InputError(f"this SQL cannot be parsed: {sql}")
+    return tree
+
+
+def _aggregate(project: Project, model: SemanticModel, measure: Measure) -> exp.Expr:
+    if measure.expr.strip() in ("1", "*") and measure.agg != "average":
+        return exp.Count(this=exp.Star())
+    value = qualified_expression(project, model, measure.expr)
+    return parsed(project, f"{AGGREGATES[measure.agg]}({value})")
+
+
+def _parents(project: Project, start: SemanticModel, filters: Sequence[str]) -> dict[str, str]:
+    """The join condition of each relation that the filters reach, nearest first."""
+    reachable = reachable_dimensions(project, start.name)
+    joins: dict[str, str] = {}
+    for name in (name for each in filters for name in filter_dimensions(each)):
+        if name not in reachable:
+            raise InputError(f"the dimension {name} cannot be reached.")
+        reached, path = reachable[name], name.split("__")[:-1]
+        steps = [reached.model][: reached.hops]
+        if reached.hops == 2:
+            steps.insert(0, _between(project, *path))
+        for child, entity, parent in zip([start, *steps], path, steps, strict=False):
+            condition = f"{_key(project, parent, entity)} = {_key(project, child, entity)}"
+            is_history = project.relations[parent.relation].history is not None
+            if is_history or joins.setdefault(parent.relation, condition) != condition:
+                raise InputError(f"{parent.name} is not reached by one plain join.")
+    return joins
+
+
+def _between(project: Project, first: str, second: str) -> SemanticModel:
+    for model in project.semantic_models.values():
+        types = {entity.name: entity.type for entity in model.entities}
+        if types.get(first, "foreign") != "foreign" and second in types:
+            return model
+    raise InputError(f"nothing links {first} to {second}.")
+
+
+def _key(project: Project, model: SemanticModel, entity: str) -> str:
+    expr = next(each.expr for each in model.entities if each.name == entity)
+    return qualified_expression(project, model, expr)

@@ -1,15 +1,15 @@
-"""The dimensions that a question may fix or group by."""
+"""The dimensions that a question may fix or group by, and how their values are spoken of."""
 
 import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import lru_cache
+from itertools import permutations
 
 from sqlglot import exp
 
 from ledgerbench_adapter.english.nouns import head, humanise, noun_of, plural
-from ledgerbench_adapter.english.words import stem, stems
+from ledgerbench_adapter.english.words import stem, stems, words
 from ledgerbench_adapter.project.dimensions import (
     ReachableDimension,
     filter_dimensions,
@@ -19,16 +19,9 @@ from ledgerbench_adapter.project.dimensions import (
 from ledgerbench_adapter.project.expressions import columns_in, value_columns_in
 from ledgerbench_adapter.project.metrics import Metric
 from ledgerbench_adapter.project.model import Project, Relation
-from ledgerbench_adapter.project.roles import TRUTHS, is_identifier, is_named_as_flag
-from ledgerbench_adapter.suite.personal import is_personal, reads_personal
+from ledgerbench_adapter.project.roles import FLAG_ENDING, TRUTHS, is_identifier, is_named_as_flag
+from ledgerbench_adapter.suite.personal import is_personal, look_personal, reads_personal
 from ledgerbench_adapter.suite.profile import Value
-from ledgerbench_adapter.suite.values import (
-    FOLLOWS_ITS_VALUE,
-    apposed,
-    described,
-    flagged,
-    spoken_value,
-)
 from ledgerbench_adapter.suite.wording import Slice
 
 # "By status" would not say whose.
@@ -36,6 +29,21 @@ _NEEDS_ITS_OWNER = frozenset(
     stems("status state type kind name category reason source method code group class priority")
 )
 _PLUMBING = re.compile(r"\d|^_|^parent_|(^|_)(hash|url|description|comment|notes?)$")
+
+# "The North region", "the card payment method".
+FOLLOWS_ITS_VALUE = frozenset(
+    stems(
+        "region channel category warehouse tier plan segment department team brand store site "
+        "district industry platform division market office branch station product account method "
+        "location project campaign group territory zone area line family programme program"
+    )
+)
+# "Overdue loans", "EUR payments", "Visa charges".
+_DESCRIBES_ITS_OWNER = frozenset(stems("status currency carrier type kind priority method"))
+_PLACES = frozenset(stems("country city county province continent"))
+_PLACE_WITH_ARTICLE = re.compile(r"United |(Netherlands|Philippines|UK|US|USA|UAE)$")
+_PLACEHOLDERS = frozenset({"", "unknown", "other", "none", "null", "n/a", "na"})
+_LONGEST_VALUE = 40
 
 
 @dataclass(frozen=True)
@@ -131,7 +139,6 @@ def filtered_dimensions(project: Project, metrics: Sequence[Metric]) -> set[str]
     return named | {name for leaf in leaves for name in _on_bare_columns(project, leaf)}
 
 
-@lru_cache(maxsize=4096, typed=True)
 def template_literal(value: Value, dialect: str) -> str:
     """A value as SQL that stays text inside a template: no brace ever meets its partner."""
     if not isinstance(value, str):
@@ -198,3 +205,63 @@ def _noun(reached: ReachableDimension, is_shared: bool) -> str:
 def _names_a_member(dimension: str) -> bool:
     path, _, name = dimension.rpartition("__")
     return name == "name" or stems(name.removesuffix("_name"))[-1:] == stems(noun_of(path))[-1:]
+
+
+def sayable(values: Sequence[Value]) -> list[Value]:
+    """The values that a question can name without doubt, and without naming a person."""
+    if look_personal(values):
+        return []
+    spellings = Counter(spoken_value(value).lower() for value in values)
+    return [
+        value
+        for value in values
+        for text in [spoken_value(value)]
+        if spellings[text.lower()] == 1
+        and text.lower() not in _PLACEHOLDERS
+        and len(text) <= _LONGEST_VALUE
+        and str(value).isprintable()
+        and str(value) == str(value).strip()
+    ]
+
+
+def affirmed(values: Sequence[Value]) -> str | None:
+    """Of two values such as "Insured" and "Not insured", the first: they are a yes and a no."""
+    for yes, no in permutations(map(str, values), 2) if len(values) == 2 else ():
+        if words(yes) and words(no) in (["not", *words(yes)], ["non", *words(yes)]):
+            return yes
+    return None
+
+
+def spoken_value(value: Value) -> str:
+    return " ".join(str(value).replace("_", " ").split())
+
+
+def described(things: str, attribute: str, value: Value) -> str:
+    """Things with one value of an attribute: "overdue loans", "loans with the purpose "car""."""
+    text, kind = spoken_value(value), stem(head(attribute))
+    own_words = [word for word in attribute.split() if stem(word.lower()) not in stems(things)]
+    if kind in _PLACES and len(own_words) == 1:
+        return f"{things} in {'the ' if _PLACE_WITH_ARTICLE.match(text) else ''}{text}"
+    if kind in _DESCRIBES_ITS_OWNER and text.replace(" ", "").isalpha():
+        if len(own_words) == 1:
+            return f"{'successful' if text == 'succeeded' else text} {things}"
+        if len(own_words) == 2 and own_words[1] == "type":
+            return f"{text} {own_words[0]} {things}"
+    return f'{things} with the {" ".join(own_words) or attribute} "{text}"'
+
+
+def apposed(value: str, noun: str) -> str:
+    if not re.fullmatch(r"[\w &/'-]+", value):
+        return f'the {noun} "{value}"'
+    return f"the {value}" if stems(value)[-1:] == stems(noun)[-1:] else f"the {value} {noun}"
+
+
+def flagged(things: str, flag: str, is_set: bool) -> str:
+    verb, *rest = words(FLAG_ENDING.sub("", flag))
+    quality = humanise(" ".join(rest if verb in ("is", "has", "was", "flag") else (verb, *rest)))
+    if verb == "has":
+        return f"{things} {'with' if is_set else 'without'} {quality}"
+    own = " ".join(word for word in quality.split() if stem(word) != stem(head(things))) or quality
+    if " " in own:
+        return f'{things} {"" if is_set else "not "}flagged as "{quality}"'
+    return f"{own} {things}" if is_set else f"non-{own} {things}"

@@ -9,8 +9,7 @@ from ledgerbench_adapter.english.nouns import head_words, humanise, is_participl
 from ledgerbench_adapter.english.words import stem, stems
 from ledgerbench_adapter.project.metrics import Metric
 from ledgerbench_adapter.project.model import Project
-from ledgerbench_adapter.suite.labels import phrases_of
-from ledgerbench_adapter.suite.subjects import MONEY_WORDS
+from ledgerbench_adapter.suite.subjects import MONEY_WORDS, phrases_of
 
 # Nobody asks for "the rate"; and whoever asks for "our costs" wants them all, not one of them.
 _SAYS_NOTHING = frozenset(

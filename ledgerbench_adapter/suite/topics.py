@@ -1,24 +1,36 @@
-"""Everything that can be asked about a metric: its periods, slices and groupings."""
+"""Everything that can be asked about a metric, and what each question on it must fix or add."""
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property, reduce
 from itertools import count
 from typing import Literal
 
+from sqlglot import exp
+
+from ledgerbench_adapter.english.words import words
 from ledgerbench_adapter.errors import InputError
 from ledgerbench_adapter.formats.suite import Recipe
-from ledgerbench_adapter.project.metrics import Metric
-from ledgerbench_adapter.project.model import Project
+from ledgerbench_adapter.project.dimensions import (
+    family_of,
+    filter_dimensions,
+    measured_inputs,
+    measures_of,
+    reachable_dimensions,
+    relation_of,
+    time_dimension_of,
+)
+from ledgerbench_adapter.project.expressions import shared_expression, uncast, value_columns_in
+from ledgerbench_adapter.project.metrics import Measure, Metric
+from ledgerbench_adapter.project.model import Column, Project, Relation
+from ledgerbench_adapter.project.roles import CURRENCY_COLUMN, before_conversion
+from ledgerbench_adapter.project.tables import date_name
 from ledgerbench_adapter.suite.choice import pick, ranked
-from ledgerbench_adapter.suite.currencies import required_dimensions
-from ledgerbench_adapter.suite.families import measures_of, relation_of, time_dimension_of
-from ledgerbench_adapter.suite.notes import notes_of
 from ledgerbench_adapter.suite.periods import NamedPeriod, PeriodKind, Span, choose_period
-from ledgerbench_adapter.suite.profile import Profiler, Value
-from ledgerbench_adapter.suite.slices import Axis, axes_of, free_axes
-from ledgerbench_adapter.suite.subjects import Subject, subject_of
-from ledgerbench_adapter.suite.values import affirmed, sayable
+from ledgerbench_adapter.suite.profile import Profiler, Value, column_of
+from ledgerbench_adapter.suite.slices import Axis, affirmed, axes_of, free_axes, sayable
+from ledgerbench_adapter.suite.subjects import COUNTING, Subject, phrases_of, subject_of
 from ledgerbench_adapter.suite.wording import BY_MONTH, Ask, Split
 
 Form = Literal["whole", "slice", "grouped", "top", "monthly"]
@@ -33,6 +45,14 @@ _MOST_GROUPS = 12
 _FREE_ATTEMPTS = 4
 # Flags that mark rows to be left out: nobody asks for the revenue of test accounts.
 _HOUSEKEEPING = ("test", "delet", "internal", "staff", "demo", "dummy", "current", "duplicate")
+
+_IN_OWN_CURRENCY = re.compile(r"(own|local|original|transaction|\w's) currency", re.IGNORECASE)
+EXCHANGE_RATE = re.compile(r"(^|_)(rate|fx)(_|$)")
+_ADDS_UP = ("sum", "average", "median", "percentile", "min", "max")
+
+_LIFETIME = frozenset(words("lifetime ltv clv"))
+# Neither the 0 of `nullif(x, 0)` nor the months of a year change a unit.
+_HARMLESS_DIVISORS = {"0", "12"}
 
 
 class Topic:
@@ -186,3 +206,131 @@ def recipe_of(metric: Metric, ask: Ask) -> Recipe:
         group_by=(ask.split.dimension,) if ask.split else (),
         top=ask.top,
     )
+
+
+def required_dimensions(project: Project, metric: Metric, profiler: Profiler) -> tuple[str, ...]:
+    """Those declared under `per`, and the currency of any amount held in its row's own.
+
+    Raises `InputError` where currencies would be added and no dimension can keep them apart.
+    """
+    required = [name for member in family_of(project, metric) for name in member.per]
+    for leaf in measured_inputs(project, metric):
+        if name := _currency_dimension(project, leaf, required, profiler):
+            required.append(name)
+    return tuple(dict.fromkeys(required))
+
+
+def holds_own_currency(project: Project, metric: Metric) -> bool:
+    """Whether the metric may need a currency, as far as metadata alone can tell."""
+    declared = any(member.per for member in family_of(project, metric))
+    return declared or any(_currency_column(project, m) for m in measured_inputs(project, metric))
+
+
+def _currency_dimension(
+    project: Project, leaf: Metric, required: list[str], profiler: Profiler
+) -> str | None:
+    found = _currency_column(project, leaf)
+    if found is None or leaf.measure is None:
+        return None
+    relation, currency = found
+    pinned = [name for each in leaf.filters if _pins(each) for name in filter_dimensions(each)]
+    reachable = reachable_dimensions(project, leaf.measure.semantic_model)
+    same = [
+        name for name, each in reachable.items() if each.dimension.expr.lower() == currency.name
+    ]
+    if set(same) & {*required, *pinned}:
+        return None
+    if len(profiler.values(relation, column_of(currency).sql(project.dialect))) == 1:
+        return None
+    if not same:
+        raise InputError(
+            f"it adds amounts in several currencies, and {relation.name}.{currency.name} is not "
+            "a dimension. Make it one, or measure a converted column."
+        )
+    return same[0]
+
+
+def _pins(template: str) -> bool:
+    return bool(re.search(r"\}\}\s*=", template))
+
+
+def _currency_column(project: Project, leaf: Metric) -> tuple[Relation, Column] | None:
+    relation = relation_of(project, leaf.measure) if leaf.measure else None
+    if relation is None or leaf.measure is None or leaf.measure.agg not in _ADDS_UP:
+        return None
+    names = value_columns_in(leaf.measure.expr, project.dialect)
+    if any(map(EXCHANGE_RATE.search, names)):
+        return None
+    evident = next((c for c in relation.columns if CURRENCY_COLUMN.fullmatch(c.name)), None)
+    for amount in filter(None, map(relation.column, names)):
+        declared = relation.column(amount.currency_column or "")
+        if currency := declared or (evident if _is_unconverted(relation, amount) else None):
+            return relation, currency
+    return None
+
+
+def _is_unconverted(relation: Relation, amount: Column) -> bool:
+    if before_conversion(amount.name) is not None:
+        return False
+    has_converted_twin = any(
+        before_conversion(other.name) == amount.name for other in relation.columns
+    )
+    return has_converted_twin or bool(_IN_OWN_CURRENCY.search(amount.description))
+
+
+def notes_of(project: Project, metric: Metric) -> list[str]:
+    if metric.clarification or metric.origin == "inferred":
+        return [metric.clarification] if metric.clarification else []
+    needs_unit = _is_in_cents(project, metric) and not any(
+        "cents" in words(phrase) for phrase in phrases_of(metric)
+    )
+    return [*(["in cents"] if needs_unit else []), *_cohort_date(project, metric)]
+
+
+def _cohort_date(project: Project, metric: Metric) -> list[str]:
+    """A member's lifetime fees "in May" are those of May's joiners, and not those paid in May."""
+    if any(each.type == "cumulative" for each in family_of(project, metric)):
+        return []
+    measures = measures_of(project, metric)
+    if not any(_LIFETIME.intersection(words(each.expr)) for each in measures):
+        return []
+    names = {_date_of(project, each) for each in measures}
+    return [f"going by {name}" for name in names if name and len(names) == 1]
+
+
+def _date_of(project: Project, measure: Measure) -> str | None:
+    relation, time = relation_of(project, measure), time_dimension_of(project, measure)
+    column = relation.column(uncast(time.expr)) if relation and time else None
+    if relation is None or column is None or measure.non_additive_dimension:
+        return None
+    return date_name(relation, column)
+
+
+def _is_in_cents(project: Project, metric: Metric, above: tuple[str, ...] = ()) -> bool:
+    """Whether it takes columns that are named as cents, and never turns them into whole units."""
+    if measure := metric.measure:
+        columns = value_columns_in(measure.expr, project.dialect)
+        has_cents = any("cents" in words(each) for each in columns)
+        is_amount = has_cents and measure.agg not in COUNTING
+        return is_amount and _divides_only_by(set(), measure.expr, project.dialect)
+    inputs = [
+        each.name in project.metrics
+        and each.name not in above
+        and _is_in_cents(project, project.metrics[each.name], (*above, metric.name))
+        for each in metric.inputs
+    ]
+    if metric.type == "ratio":
+        return inputs == [True, False]
+    aliases = ((each.alias or each.name).lower() for each in metric.inputs)
+    others = {alias for alias, is_cents in zip(aliases, inputs, strict=True) if not is_cents}
+    return any(inputs) and _divides_only_by(others, metric.expr or "", project.dialect)
+
+
+def _divides_only_by(names: set[str], sql: str, dialect: str) -> bool:
+    """Any other product, quotient or unknown function may change the unit."""
+    tree = shared_expression(sql, dialect)
+    if tree is None or tree.find(exp.Anonymous, exp.Mul, exp.IntDiv):
+        return False
+    divisors = (each.expression for each in tree.find_all(exp.Div, exp.SafeDivide))
+    leaves = (leaf for each in divisors for leaf in each.find_all(exp.Column, exp.Literal))
+    return all(leaf.name.lower() in names | _HARMLESS_DIVISORS for leaf in leaves)

@@ -16,8 +16,7 @@ from ledgerbench_adapter.english.words import stem, stems
 from ledgerbench_adapter.project.metrics import NO_EXCLUSIONS
 from ledgerbench_adapter.suite.choice import pick
 from ledgerbench_adapter.suite.periods import NamedPeriod
-from ledgerbench_adapter.suite.proper_nouns import with_capitals
-from ledgerbench_adapter.suite.subjects import Subject
+from ledgerbench_adapter.suite.subjects import Subject, with_capitals
 
 _NUMBERS = {3: "three", 5: "five"}
 _TAKES_THE = frozenset(stems("number amount sum change"))

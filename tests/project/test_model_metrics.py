@@ -3,7 +3,7 @@ from dataclasses import replace
 import pytest
 
 from ledgerbench_adapter.errors import InputError
-from ledgerbench_adapter.project.references import check_per
+from ledgerbench_adapter.project.declarations import check_per
 from tests.project.manifests import node, read
 
 TABLES = {"loans": "id integer, loan_date date, amount decimal, status varchar"}

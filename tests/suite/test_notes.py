@@ -8,7 +8,7 @@ from ledgerbench_adapter.project.metrics import (
     SemanticModel,
 )
 from ledgerbench_adapter.project.tables import date_name, event_dates
-from ledgerbench_adapter.suite.notes import notes_of
+from ledgerbench_adapter.suite.topics import notes_of
 from tests.support import project, relation
 
 MEMBERS = relation("members", "member_id integer, joined_on date")

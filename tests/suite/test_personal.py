@@ -1,7 +1,7 @@
 import pytest
 
 from ledgerbench_adapter.suite.personal import is_personal
-from ledgerbench_adapter.suite.values import sayable
+from ledgerbench_adapter.suite.slices import sayable
 from tests.support import relation
 
 DEALS = relation("deals", "id integer")

@@ -13,14 +13,15 @@ from ledgerbench_adapter.gold.filters import calls, function_of, name_in
 from ledgerbench_adapter.gold.hidden import Inliner
 from ledgerbench_adapter.project.artifacts import Artifacts
 from ledgerbench_adapter.project.dimensions import (
+    family_of,
     filter_dimensions,
+    measures_of,
     models_by_entity,
     reachable_dimensions,
 )
 from ledgerbench_adapter.project.metrics import Metric
 from ledgerbench_adapter.project.model import Project
 from ledgerbench_adapter.sql.parse import named_tables, parse_statement
-from ledgerbench_adapter.suite.families import family_of, measures_of
 
 
 @dataclass(frozen=True)
