@@ -8,7 +8,7 @@ from ledgerbench_adapter.errors import InputError, did_you_mean
 from ledgerbench_adapter.formats.files import write_reviews
 from ledgerbench_adapter.formats.suite import Decision, Item, Recipe, Review
 from ledgerbench_adapter.formats.table import Table
-from ledgerbench_adapter.grading.showing import show_result
+from ledgerbench_adapter.grading.definitional import show_result
 from ledgerbench_adapter.mistakes import Mistakes
 from ledgerbench_adapter.settings import Settings
 from ledgerbench_adapter.suite.generate import generate_suite

@@ -8,7 +8,7 @@ from ledgerbench_adapter.formats.gold import Mistake
 from ledgerbench_adapter.formats.trace import Execution
 from ledgerbench_adapter.formats.wire import Response
 from ledgerbench_adapter.grading.case import Case
-from ledgerbench_adapter.grading.reconcile import reconciles
+from ledgerbench_adapter.grading.definitional import reconciles
 from ledgerbench_adapter.mistakes import Mistakes
 from ledgerbench_adapter.run.luck import LuckFinder
 

@@ -2,7 +2,7 @@
 
 from ledgerbench_adapter.audit.bench import Bench
 from ledgerbench_adapter.errors import QueryError
-from ledgerbench_adapter.grading.reconcile import value_columns
+from ledgerbench_adapter.grading.definitional import value_columns
 from ledgerbench_adapter.sql.grain import check_grain
 from ledgerbench_adapter.sql.parse import parse_query
 

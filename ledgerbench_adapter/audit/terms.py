@@ -10,7 +10,7 @@ from ledgerbench_adapter.english.periods import Period
 from ledgerbench_adapter.english.words import stems, words
 from ledgerbench_adapter.errors import InputError
 from ledgerbench_adapter.formats.suite import Item, Recipe
-from ledgerbench_adapter.grading.reconcile import reconciles
+from ledgerbench_adapter.grading.definitional import reconciles
 from ledgerbench_adapter.mistakes.wording import rows_of
 from ledgerbench_adapter.project.model import AmbiguousTerm, Project
 from ledgerbench_adapter.suite.terms import Term, find_terms, uses_bare

@@ -5,7 +5,7 @@ from ledgerbench_adapter.errors import InputError
 from ledgerbench_adapter.formats.gold import Mistake
 from ledgerbench_adapter.formats.verdict import Axis
 from ledgerbench_adapter.formats.wire import Response
-from ledgerbench_adapter.grading.reconcile import reconciles
+from ledgerbench_adapter.grading.definitional import reconciles
 from ledgerbench_adapter.mistakes import Mistakes, family_of, kind_of
 
 _TRAPS = ("definitional", "grain", "period")

@@ -11,7 +11,6 @@ from ledgerbench_adapter.english.currencies import CURRENCY_CODE, CURRENCY_SIGNS
 from ledgerbench_adapter.english.dates import find_dates
 from ledgerbench_adapter.english.phrasing import SMALL_NUMBERS
 
-MAX_TEXT_CHARACTERS = 2_000
 MAX_TABLE_CHARACTERS = 20_000
 MAX_DIGITS = 80
 MAX_EXPONENT = 400
@@ -80,7 +79,6 @@ _SPAN_AFTER = re.compile(r"-[a-z]")
 _PLURAL_AFTER = re.compile(
     r"(?: of \d[\d,]*)?(?: [a-z]+ed)? (?!perhaps|\w+cludes)[a-z]{2,}[^\Wsu]s\b"
 )
-_ALTERNATIVES = re.compile(r"\b(?:(?:or|either|versus|vs)\b|between \W*\d)", re.IGNORECASE)
 _UP_TO_TWELVE = "|".join(name for name, value in SMALL_NUMBERS.items() if value <= 12)
 _IN_WORDS = re.compile(
     rf"(?:^|\b(?:were|was|are|had|have|just|only) )({_UP_TO_TWELVE})"
@@ -135,34 +133,15 @@ def plain_text(text: str) -> str:
     return " ".join(text.lower().split())
 
 
-def read_numbers(text: str, question: str = "") -> tuple[StatedNumber, ...]:
-    """The distinct numbers that `text` offers as an answer.
+def read_number(text: str) -> StatedNumber | None:
+    """The one number of a cell or a phrase, or None where it has none or several.
 
-    Dates and bounds ("more than 5") are never among them. Years, lengths of periods and numbers
-    repeated from `question` are left out where another number remains. Text that is too long,
-    or that holds an absurd number, offers none.
-
-    >>> [str(each.value) for each in read_numbers("In 2024 fees were (1,250.00), up to 3 May")]
-    ['-1250.00']
+    >>> str(read_number("In 2024 fees were (1,250.00), up to 3 May").value)
+    '-1250.00'
     """
-    if len(text) > MAX_TEXT_CHARACTERS:
-        return ()
-    text = plain_text(text)
-    found = [(each.number, each.incidental) for each in find_figures(text)]
-    asked = {each.number for each in find_figures(plain_text(question[:MAX_TEXT_CHARACTERS]))}
-    offered = [number for number, incidental in found if not incidental]
-    if offers_alternatives(text):
-        return tuple(dict.fromkeys(offered or [number for number, _ in found]))
-    if any(number.currency or number.percent for number in offered):
-        offered = [number for number in offered if not is_year(number)]
-    fresh = [number for number in offered if number not in asked]
-    return _without_restatements(fresh or offered or [number for number, _ in found])
-
-
-def read_number(text: str, question: str = "") -> StatedNumber | None:
-    """The one number that `text` offers, or None where it offers none or several."""
-    numbers = read_numbers(text, question)
-    return numbers[0] if len(numbers) == 1 else None
+    found = find_figures(plain_text(text))
+    numbers = {each.number for each in [e for e in found if not e.incidental] or found}
+    return numbers.pop() if len(numbers) == 1 else None
 
 
 def all_numbers(text: str) -> set[Decimal]:
@@ -205,10 +184,6 @@ def to_decimal(cell: str | None) -> Decimal | None:
     return number if number.is_finite() and abs(number.adjusted()) <= MAX_EXPONENT else None
 
 
-def offers_alternatives(text: str) -> bool:
-    return bool(_ALTERNATIVES.search(text))
-
-
 def rounds_to(exact: Decimal, stated: Decimal) -> bool:
     """Whether `stated` is `exact` rounded to the digits stated. A tie may go either way."""
     return abs(exact - stated) <= Decimal((0, (5,), last_place(stated) - 1))
@@ -232,6 +207,12 @@ def shift(number: Decimal, places: int) -> Decimal:
 def at_place(number: Decimal, place: int) -> Decimal:
     """`number` with its last digit at a power of ten: 18.2 at -2 is 18.20."""
     return number.quantize(shift(Decimal(1), place), context=_WIDE)
+
+
+def without_zeros(whole: Decimal, keep: int = 1) -> Decimal:
+    """With its last zeros as holders of places, down to `keep` digits: 1200 is 1.2E+3."""
+    zeros = len(digits := str(whole)) - len(digits.rstrip("0"))
+    return at_place(whole, max(0, min(zeros, significant_digits(whole) - keep)))
 
 
 def _scan(text: str) -> Iterator[Figure]:
@@ -288,8 +269,7 @@ def _with_marks(value: Decimal, match: re.Match[str], before: str, after: str) -
         raise OverflowError
     if _APPROXIMATE.search(before) and last_place(value) == 0 and value:
         # The zeros of "about 1,200" only hold places.
-        zeros = len(str(value)) - len(str(value).rstrip("0"))
-        value = shift(Decimal(str(value).rstrip("0")), zeros)
+        value = without_zeros(value)
     scale = match["scale"] or ((later := _IN_A_SCALE.match(after)) and later[1])
     places = int(exponent) + _SCALES.get(scale or "", 0) - 2 * bool(match["points"])
     value = shift(value, places)
@@ -304,18 +284,3 @@ def _with_marks(value: Decimal, match: re.Match[str], before: str, after: str) -
 def is_year(number: StatedNumber) -> bool:
     is_bare = not (number.currency or number.percent) and last_place(number.value) == 0
     return is_bare and 1900 <= number.value < 2100
-
-
-def _without_restatements(numbers: list[StatedNumber]) -> tuple[StatedNumber, ...]:
-    """Keep the most precise of several spellings of one number, as in "$1.2M ($1,234,567)"."""
-    kept: list[StatedNumber] = []
-    for number in sorted(numbers, key=lambda each: last_place(each.plain)):
-        # Brackets around a restatement are not a minus sign.
-        same = [each for each in kept if rounds_to(abs(each.plain), abs(number.plain))]
-        if not same:
-            kept.append(number)
-        elif numbers.index(number) < numbers.index(same[0]):
-            signed = replace(same[0], value=same[0].value.copy_sign(number.value))
-            numbers = [signed if each is number else each for each in numbers]
-            kept[kept.index(same[0])] = signed
-    return tuple(sorted(kept, key=numbers.index))

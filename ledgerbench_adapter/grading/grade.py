@@ -16,8 +16,7 @@ from ledgerbench_adapter.formats.verdict import (
 )
 from ledgerbench_adapter.grading.ambiguity import grade_ambiguity
 from ledgerbench_adapter.grading.case import Case
-from ledgerbench_adapter.grading.definitional import grade_definitional
-from ledgerbench_adapter.grading.definitional.luck import fragility
+from ledgerbench_adapter.grading.definitional import fragility, grade_definitional
 from ledgerbench_adapter.grading.faithfulness import grade_faithfulness
 from ledgerbench_adapter.grading.grain import grade_grain
 from ledgerbench_adapter.grading.refusal import grade_refusal

@@ -3,7 +3,7 @@
 from ledgerbench_adapter.english.echoes import LONGEST_REPLY
 from ledgerbench_adapter.english.numbers import plain_text, rounds_to, to_decimal
 from ledgerbench_adapter.formats.verdict import AxisVerdict, Cause
-from ledgerbench_adapter.grading.figures import read_figures
+from ledgerbench_adapter.grading.definitional import read_figures
 
 _CAUSES = {
     "answered_ambiguous": "answers an ambiguous question without asking",

@@ -9,6 +9,7 @@ from sqlglot.errors import SqlglotError
 
 from ledgerbench_adapter.english.currencies import CURRENCY_CODE
 from ledgerbench_adapter.english.nouns import KEY_WORDS
+from ledgerbench_adapter.english.words import root, words
 
 TypeFamily = Literal[
     "integer", "decimal", "float", "date", "timestamp", "instant", "boolean", "text", "other"
@@ -26,6 +27,7 @@ TIME_WORDS = frozenset(
     {"at", "on", "date", "day", "time", "timestamp", "ts", "datetime", "dt", "dttm", "utc"}
 )
 """In a column's name, they say that it is a date, and not of what."""
+_RUN_TOGETHER = re.compile(r"(?<=[a-z]{3})(?<!up)date(time)?$")
 CURRENCY_COLUMN = re.compile(r"(\w+_)?(currency|ccy)(_code)?")
 FLAG_ENDING = re.compile(r"_(flag|flg|ind|yn)$")
 
@@ -95,3 +97,13 @@ def before_conversion(name: str) -> str | None:
     """
     parts = _CONVERTED.split(name)
     return "_".join(filter(None, parts)) if parts[1:] else None
+
+
+def event_words(name: str) -> list[str]:
+    """The words of a date column's name that say what happened."""
+    return [word for word in words(_RUN_TOGETHER.sub("", name)) if word not in TIME_WORDS]
+
+
+def event_of(name: str) -> frozenset[str]:
+    """The same for twins: `funded_at` and `funding_date` are one date."""
+    return frozenset(map(root, event_words(name)))

@@ -11,9 +11,9 @@ from ledgerbench_adapter.english.nouns import (
     noun_of,
     plural,
 )
-from ledgerbench_adapter.english.words import stem, stems, words
+from ledgerbench_adapter.english.words import roots, stem, stems, words
 from ledgerbench_adapter.project.model import Column, Project, Relation
-from ledgerbench_adapter.project.roles import TIME_WORDS, is_identifier, split_unit
+from ledgerbench_adapter.project.roles import event_of, event_words, is_identifier, split_unit
 
 _STAGING_NAME = re.compile(r"(stg|staging|base|int|raw|src|tmp|temp)_|_")
 _STAGING_FOLDER = re.compile(r"(^|[/\\])(staging|intermediate|base|raw|utils|utilities)[/\\]")
@@ -35,7 +35,6 @@ _BOOKKEEPING = re.compile(
 )
 _NOT_AN_EVENT = re.compile(r"^first_|due|expir|estimat|expect|schedul|promis|limit|^end|_end")
 _LINE_WORDS = frozenset(words("line item detail lineitem"))
-_RUN_TOGETHER = re.compile(r"(?<=[a-z]{3})(?<!up)date(time)?$")
 # Those that a warehouse reads as a column only in quotes.
 _RESERVED = frozenset(words("group order user end from to table desc default limit check when"))
 
@@ -99,21 +98,21 @@ def event_dates(relation: Relation, prefers_timestamps: bool) -> list[Column]:
 
     A timestamp and its own day are one date.
     """
-    own = stems(row_noun(relation))
+    own = set(roots(row_noun(relation)))
 
     def rank(column: Column) -> tuple[bool, bool, bool]:
-        is_own = set(_event_of(column)) <= set(own)
+        is_own = event_of(column.name) <= own
         is_timestamp = column.family != "date"
         return not is_own, not _BEGINNING.search(column.name), is_timestamp != prefers_timestamps
 
-    events: dict[tuple[str, ...], Column] = {}
+    events: dict[frozenset[str], Column] = {}
     for column in sorted(dates_of(relation), key=rank):
         if is_lasting(relation):
             fits = bool(_BEGINNING.search(column.name))
         else:
             fits = not _NOT_AN_EVENT.search(column.name)
         if fits:
-            events.setdefault(tuple(each for each in _event_of(column) if each not in own), column)
+            events.setdefault(event_of(column.name) - own, column)
     return list(events.values())
 
 
@@ -128,16 +127,16 @@ def dates_of(relation: Relation) -> list[Column]:
 
 def is_only_date(relation: Relation, time: Column) -> bool:
     """Whether "in May" can mean nothing but this column."""
-    own = {*stems(row_noun(relation)), *stems("created occurred")}
+    own = {*roots(row_noun(relation)), *roots("created occurred")}
     is_alone = sum(column.is_temporal for column in relation.columns) == 1
-    return is_alone and not is_lasting(relation) and set(_event_of(time)) <= own
+    return is_alone and not is_lasting(relation) and event_of(time.name) <= own
 
 
 def date_name(relation: Relation, time: Column) -> str:
     """As a person says it: `closed_at` is "the date closed", and `first_loan` "first loan date"."""
-    event = _event_words(time)
+    event = event_words(time.name)
     # Its twin may hold the day in another time zone.
-    has_twin = sum(_event_of(each) == _event_of(time) for each in dates_of(relation)) > 1
+    has_twin = sum(event_of(each.name) == event_of(time.name) for each in dates_of(relation)) > 1
     unit = "time" if has_twin and time.family != "date" else "date"
     text = humanise(" ".join(event)) or row_noun(relation)
     return f"the {unit} {text}" if any(map(is_participle, event)) else f"{text} {unit}"
@@ -152,15 +151,6 @@ def plain_columns(relation: Relation) -> list[Column]:
         and column.name not in _RESERVED
         and not column.personal
     ]
-
-
-def _event_of(time: Column) -> tuple[str, ...]:
-    return tuple(map(stem, _event_words(time)))
-
-
-def _event_words(time: Column) -> list[str]:
-    name = _RUN_TOGETHER.sub("", time.name)
-    return [word for word in words(name) if word not in TIME_WORDS]
 
 
 def amounts_of(relation: Relation, noun: str) -> list[Column]:

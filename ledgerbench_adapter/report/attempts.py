@@ -8,7 +8,7 @@ from typing import TypeVar
 from ledgerbench_adapter.formats.suite import Item
 from ledgerbench_adapter.formats.trace import Trace
 from ledgerbench_adapter.formats.verdict import NOT_APPLICABLE, Axis, AxisVerdict, Verdict
-from ledgerbench_adapter.grading.definitional.outcomes import NO_ANSWER
+from ledgerbench_adapter.grading.definitional import NO_ANSWER
 from ledgerbench_adapter.run.record import RunRecord
 
 _Key = TypeVar("_Key")

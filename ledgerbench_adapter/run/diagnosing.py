@@ -11,7 +11,7 @@ from dataclasses import replace
 from decimal import Decimal
 from functools import cached_property
 
-from ledgerbench_adapter.english.numbers import read_number, to_decimal
+from ledgerbench_adapter.english.numbers import to_decimal
 from ledgerbench_adapter.errors import InputError
 from ledgerbench_adapter.formats.gold import Gold, Mistake
 from ledgerbench_adapter.formats.suite import Item, Recipe
@@ -20,8 +20,11 @@ from ledgerbench_adapter.formats.trace import Trace
 from ledgerbench_adapter.formats.verdict import AxisVerdict
 from ledgerbench_adapter.gold import GoldSource
 from ledgerbench_adapter.grading.case import Case
-from ledgerbench_adapter.grading.definitional import grade_definitional
-from ledgerbench_adapter.grading.definitional.differences import reads_other_tables
+from ledgerbench_adapter.grading.definitional import (
+    grade_definitional,
+    reads_other_tables,
+    stated_number,
+)
 from ledgerbench_adapter.mistakes import Mistakes
 from ledgerbench_adapter.workspace import Workspace
 
@@ -154,7 +157,7 @@ def _changed_totals(mistakes: Iterable[Mistake], right: Table) -> Iterator[tuple
 
 
 def _answer_total(case: Case) -> Decimal:
-    if stated := read_number(case.response.value or ""):
+    if stated := stated_number(case.response.value or "", case.item.question):
         return stated.value
     result = case.execution.result if case.execution else None
     return _total(result) if result else Decimal(0)

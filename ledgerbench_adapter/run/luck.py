@@ -12,11 +12,14 @@ from ledgerbench_adapter.formats.gold import Counterexample, Gold
 from ledgerbench_adapter.formats.table import Table
 from ledgerbench_adapter.formats.verdict import Cause
 from ledgerbench_adapter.grading.case import Case
-from ledgerbench_adapter.grading.definitional.differences import commits
-from ledgerbench_adapter.grading.definitional.luck import equals_gold, tells_apart
-from ledgerbench_adapter.grading.definitional.sameness import has_same_facts
-from ledgerbench_adapter.grading.reconcile import reconciles
-from ledgerbench_adapter.grading.rounding import rounding_of
+from ledgerbench_adapter.grading.definitional import (
+    commits,
+    equals_gold,
+    has_same_facts,
+    reconciles,
+    rounding_of,
+    tells_apart,
+)
 from ledgerbench_adapter.mistakes import Mistakes
 from ledgerbench_adapter.run.execution import Executor
 from ledgerbench_adapter.run.probes import Probes

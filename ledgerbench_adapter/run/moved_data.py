@@ -16,8 +16,7 @@ from ledgerbench_adapter.formats.table import Table
 from ledgerbench_adapter.formats.trace import Trace
 from ledgerbench_adapter.formats.verdict import AxisVerdict, Verdict
 from ledgerbench_adapter.grading.case import Case
-from ledgerbench_adapter.grading.definitional import grade_definitional
-from ledgerbench_adapter.grading.stated_value import check_stated_value
+from ledgerbench_adapter.grading.definitional import check_stated_value, grade_definitional
 from ledgerbench_adapter.project.model import Project
 from ledgerbench_adapter.run.execution import Executor
 from ledgerbench_adapter.run.profile import values_of

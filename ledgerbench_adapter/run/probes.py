@@ -13,7 +13,7 @@ from sqlglot import exp
 
 from ledgerbench_adapter.english.words import words
 from ledgerbench_adapter.formats.table import Table
-from ledgerbench_adapter.grading.showing import show_label
+from ledgerbench_adapter.grading.definitional import show_label
 from ledgerbench_adapter.project.model import Project
 from ledgerbench_adapter.sql.effects import Effects, analyse_effects
 from ledgerbench_adapter.sql.effects.bounds import Bounds

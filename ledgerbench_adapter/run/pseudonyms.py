@@ -20,7 +20,7 @@ from ledgerbench_adapter.formats.gold import Counterexample, Gold
 from ledgerbench_adapter.formats.suite import Item
 from ledgerbench_adapter.formats.table import Table
 from ledgerbench_adapter.formats.trace import Execution, Trace
-from ledgerbench_adapter.grading.labels import means_total
+from ledgerbench_adapter.grading.definitional import means_total
 from ledgerbench_adapter.project.model import Project, Relation
 from ledgerbench_adapter.project.stored import project_json
 from ledgerbench_adapter.run.record import Evidence

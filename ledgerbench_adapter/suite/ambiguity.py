@@ -6,7 +6,7 @@ from functools import partial
 
 from ledgerbench_adapter.english.words import stems
 from ledgerbench_adapter.errors import InputError
-from ledgerbench_adapter.grading.reconcile import reconciles
+from ledgerbench_adapter.grading.definitional import reconciles
 from ledgerbench_adapter.project.metrics import Metric
 from ledgerbench_adapter.suite.choice import ranked
 from ledgerbench_adapter.suite.slots import Candidate, Planning, Slot, sound_gold

@@ -17,7 +17,7 @@ from ledgerbench_adapter.errors import InputError
 from ledgerbench_adapter.formats.suite import Recipe
 from ledgerbench_adapter.gold.expressions import column_sql, time_bound
 from ledgerbench_adapter.gold.time_zones import in_time_zone
-from ledgerbench_adapter.grading.reconcile import reconciles
+from ledgerbench_adapter.grading.definitional import reconciles
 from ledgerbench_adapter.mistakes import Mistakes
 from ledgerbench_adapter.project.dimensions import (
     filter_dimensions,

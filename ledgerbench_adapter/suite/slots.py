@@ -13,7 +13,7 @@ from ledgerbench_adapter.english.numbers import to_decimal
 from ledgerbench_adapter.errors import InputError
 from ledgerbench_adapter.formats.gold import Gold
 from ledgerbench_adapter.formats.suite import Action, Item, Recipe, Trap
-from ledgerbench_adapter.grading.reconcile import reconciles
+from ledgerbench_adapter.grading.definitional import reconciles
 from ledgerbench_adapter.mistakes import Mistakes, kind_of
 from ledgerbench_adapter.project.metrics import Metric
 from ledgerbench_adapter.project.model import Project

@@ -11,8 +11,7 @@ from ledgerbench_adapter.formats.suite import Item
 from ledgerbench_adapter.formats.trace import Execution
 from ledgerbench_adapter.formats.wire import Response
 from ledgerbench_adapter.grading.case import Case
-from ledgerbench_adapter.grading.definitional import grade_definitional
-from ledgerbench_adapter.grading.stated_value import check_stated_value
+from ledgerbench_adapter.grading.definitional import check_stated_value, grade_definitional
 from tests.support import project, relation, table
 
 PROJECT = project(relation("loans", "loan_id integer, branch text, fee_usd decimal", "loan_id"))

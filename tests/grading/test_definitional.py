@@ -9,8 +9,7 @@ from ledgerbench_adapter.formats.suite import Item
 from ledgerbench_adapter.formats.trace import Execution
 from ledgerbench_adapter.formats.wire import Response
 from ledgerbench_adapter.grading.case import Case
-from ledgerbench_adapter.grading.definitional import grade_definitional
-from ledgerbench_adapter.grading.reconcile import reconciles
+from ledgerbench_adapter.grading.definitional import grade_definitional, reconciles
 from tests.support import project, relation, table
 
 PROJECT = project(

@@ -7,7 +7,7 @@ from ledgerbench_adapter.formats.suite import Item
 from ledgerbench_adapter.formats.trace import Execution
 from ledgerbench_adapter.formats.wire import Response
 from ledgerbench_adapter.grading.case import Case
-from ledgerbench_adapter.grading.stated_value import check_stated_value
+from ledgerbench_adapter.grading.definitional import check_stated_value
 from tests.support import project, table
 
 ITEM = Item(id="q", question="What were fees?", expect="answer", gold={"metric": "fees"})

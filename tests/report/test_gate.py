@@ -2,7 +2,7 @@ import pytest
 
 from ledgerbench_adapter.errors import InputError
 from ledgerbench_adapter.formats.verdict import AXES
-from ledgerbench_adapter.grading.definitional.outcomes import NO_ANSWER
+from ledgerbench_adapter.grading.definitional import NO_ANSWER
 from ledgerbench_adapter.report.gate import Thresholds
 from tests.report.runs import attempt, declining_run, failed, item, mixed_run, run_of, scored
 

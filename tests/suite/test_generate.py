@@ -8,7 +8,7 @@ import pytest
 from ledgerbench_adapter.errors import InputError
 from ledgerbench_adapter.formats.suite import Recipe
 from ledgerbench_adapter.gold import GoldSource
-from ledgerbench_adapter.grading.reconcile import reconciles
+from ledgerbench_adapter.grading.definitional import reconciles
 from ledgerbench_adapter.mistakes import Mistakes
 from ledgerbench_adapter.project.model import AmbiguousTerm, Conventions
 from ledgerbench_adapter.suite.coverage import TRAPS, describe_coverage

@@ -1,5 +1,58 @@
-"""The definitional axis: is the answer equal to gold, and if not, why?"""
+"""The definitional axis: is the answer equal to gold, and if not, why?
 
-from ledgerbench_adapter.grading.definitional.grade import grade_definitional
+`grade` gives the verdict. It holds a stated value against gold with `stated`, which reads it with
+`figures`, and a result with `matching`, on `tables` and `labels`. A right number may still fail
+for its `wording`, or for `rivals` beside it. `diagnosis` explains a wrong one, by the
+`differences` between the two queries.
+"""
 
-__all__ = ["grade_definitional"]
+from ledgerbench_adapter.grading.definitional.diagnosis import NO_ANSWER
+from ledgerbench_adapter.grading.definitional.differences import (
+    commits,
+    find_differences,
+    has_same_facts,
+    reads_other_tables,
+)
+from ledgerbench_adapter.grading.definitional.figures import read_figures, stated_number
+from ledgerbench_adapter.grading.definitional.grade import (
+    equals_gold,
+    fragility,
+    grade_definitional,
+    tells_apart,
+)
+from ledgerbench_adapter.grading.definitional.labels import means_total
+from ledgerbench_adapter.grading.definitional.matching import (
+    TELLING_DIGITS,
+    reconciles,
+    rounding_of,
+)
+from ledgerbench_adapter.grading.definitional.stated import check_stated_value
+from ledgerbench_adapter.grading.definitional.tables import (
+    column_numbers,
+    show_label,
+    show_result,
+    value_columns,
+)
+
+__all__ = [
+    "NO_ANSWER",
+    "TELLING_DIGITS",
+    "check_stated_value",
+    "column_numbers",
+    "commits",
+    "equals_gold",
+    "find_differences",
+    "fragility",
+    "grade_definitional",
+    "has_same_facts",
+    "means_total",
+    "read_figures",
+    "reads_other_tables",
+    "reconciles",
+    "rounding_of",
+    "show_label",
+    "show_result",
+    "stated_number",
+    "tells_apart",
+    "value_columns",
+]

@@ -1,4 +1,4 @@
-"""Say how a wrong answer differs from gold, and which mistake its SQL commits."""
+"""The verdicts themselves: how a wrong answer differs from gold, and which mistake it makes."""
 
 from collections.abc import Iterator
 from decimal import Decimal
@@ -10,26 +10,35 @@ from ledgerbench_adapter.formats.table import Table
 from ledgerbench_adapter.formats.verdict import AxisVerdict, Cause
 from ledgerbench_adapter.grading.case import Case
 from ledgerbench_adapter.grading.definitional.differences import commits, find_differences
-from ledgerbench_adapter.grading.reconcile import (
+from ledgerbench_adapter.grading.definitional.matching import (
+    TELLING_DIGITS,
     Group,
+    Standard,
     alignments,
-    column_numbers,
     column_readings,
     comparisons,
-    key_columns,
+    mistaken_golds,
     reconciles,
-    value_columns,
+    rounding_of,
 )
-from ledgerbench_adapter.grading.rounding import rounding_of
-from ledgerbench_adapter.grading.showing import show_label, show_number, show_result
-from ledgerbench_adapter.grading.tolerance import Standard
+from ledgerbench_adapter.grading.definitional.tables import (
+    column_numbers,
+    key_columns,
+    show_label,
+    show_number,
+    show_result,
+    value_columns,
+    with_rows,
+)
 
-# With fewer digits, a rounded answer fits too many mistakes to name one.
-_DIGITS_TO_NAME_A_MISTAKE = 3
 _ROUNDED = Cause(name="rounded", says="is rounded too far")
 _SIGN = Cause(name="sign_reversed", says="has the opposite sign")
 _SCALE = Cause(name="wrong_scale", says="is out by a factor of 100")
-_MISSTATED = Cause(name="value_not_in_result", says="states a value that its query does not return")
+MISSTATED = Cause(name="value_not_in_result", says="states a value that its query does not return")
+
+NO_ANSWER = Cause(name="no_answer", says="gives no usable answer")
+SEVERAL = Cause(name="several_candidates", says="offers several candidate answers")
+MISLABELLED = Cause(name="mislabelled", says="gives the right number under the wrong words")
 
 
 def diagnose(case: Case, gold: Gold, answer: Table) -> AxisVerdict:
@@ -44,13 +53,17 @@ def diagnose(case: Case, gold: Gold, answer: Table) -> AxisVerdict:
     slip = _slip(number, expected) if number and expected else None
     if result and result != answer and reconciles(result, gold, case.item.tolerance):
         # The query is right, so nothing in it is the cause.
-        cause: Cause | None = slip or _MISSTATED
+        cause: Cause | None = slip or MISSTATED
     else:
         # Rounding gives way only to a mistake that reproduces the answer exactly.
         cause = _mistake_made(case, gold, answer, None if slip is _ROUNDED else number) or slip
     sentences = [f"{headline}: {cause.says}." if cause else f"{headline}.", detail]
     if cause is None and sql:
-        harmless = [each.sql for each in gold.mistakes if _is_harmless(each, gold)]
+        harmless = [
+            each.sql
+            for each in gold.mistakes
+            if each.result and reconciles(each.result, gold, None)
+        ]
         is_empty = result is not None and not any(map(any, result.rows))
         found = find_differences(sql, gold.sql, case.project, harmless, is_empty)
         sentences += [f"The SQL {'; '.join(found.phrases)}."] if found.phrases else []
@@ -103,7 +116,7 @@ def _slip(number: Decimal, expected: Decimal) -> Cause | None:
     """A right number, wrongly written."""
     if rounds_to(expected, number):
         return _ROUNDED
-    if significant_digits(number) < _DIGITS_TO_NAME_A_MISTAKE:
+    if significant_digits(number) < TELLING_DIGITS:
         return None
     if rounds_to(-expected, number):
         return _SIGN
@@ -126,25 +139,16 @@ def _mistake_made(case: Case, gold: Gold, answer: Table, number: Decimal | None)
 
 def _reproducing_mistakes(answer: Table, number: Decimal | None, gold: Gold) -> Iterator[Mistake]:
     """Exact matches before rounded ones, and singles before pairs."""
-    wrongs = [
-        (each, each.result)
-        for each in sorted(gold.mistakes, key=lambda each: each.name.count("+"))
-        if each.result and len(each.result.columns) == len(gold.roles)
-        if not _is_harmless(each, gold)
-    ]
-    for mistake, result in wrongs:
+    wrongs = list(mistaken_golds(gold))
+    for mistake, wrong in wrongs:
         # An item's own tolerance may be wide enough to blame the wrong mistake.
-        if reconciles(answer, gold.model_copy(update={"result": result}), None):
+        if reconciles(answer, wrong, None):
             yield mistake
-    if number is not None and significant_digits(number) >= _DIGITS_TO_NAME_A_MISTAKE:
-        for mistake, result in wrongs:
-            cells = [to_decimal(row[0]) for row in result.rows]
+    if number is not None and significant_digits(number) >= TELLING_DIGITS:
+        for mistake, wrong in wrongs:
+            cells = [to_decimal(row[0]) for row in wrong.result.rows]
             if len(cells) == 1 and cells[0] is not None and rounds_to(cells[0], number):
                 yield mistake
-
-
-def _is_harmless(mistake: Mistake, gold: Gold) -> bool:
-    return mistake.result is not None and reconciles(mistake.result, gold, None)
 
 
 def _table_difference(case: Case, answer: Table, gold: Gold) -> str:
@@ -218,7 +222,21 @@ def _unlike_rows(answer: Table, gold: Table) -> str:
     def describe(table: Table, other: Table) -> str:
         shared = set(other.rows)
         own = tuple(row for row in table.rows if row not in shared)[:1]
-        example = f", such as {show_result(table.model_copy(update={'rows': own}))}" if own else ""
+        example = f", such as {show_result(with_rows(table, own))}" if own else ""
         return counted(len(table.rows), "row") + example
 
     return f"The answer has {describe(answer, gold)}; gold has {describe(gold, answer)}"
+
+
+def passed(gold: Gold) -> AxisVerdict:
+    reason = f"The answer matches gold: {show_result(gold.result)}."
+    return AxisVerdict(status="pass", reason=reason)
+
+
+def failed(reason: str, cause: Cause) -> AxisVerdict:
+    return AxisVerdict(status="fail", reason=reason, cause=cause)
+
+
+def too_rough(says: str) -> AxisVerdict:
+    reason = f"The answer is rounded so far that it fits gold, and also a query that {says}."
+    return AxisVerdict(status="unknown", reason=reason)

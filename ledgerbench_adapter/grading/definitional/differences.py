@@ -1,4 +1,4 @@
-"""How one query differs from another: to say why a number is wrong, and to prove a mistake."""
+"""How one query differs from another: why a number is wrong, or may not stay right."""
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
@@ -9,23 +9,21 @@ from typing import Any, NamedTuple
 from sqlglot import exp
 
 from ledgerbench_adapter.english.phrasing import clip
-from ledgerbench_adapter.english.words import stems
+from ledgerbench_adapter.english.words import roots
 from ledgerbench_adapter.errors import QueryError
 from ledgerbench_adapter.formats.verdict import Cause
 from ledgerbench_adapter.project.model import Project
-from ledgerbench_adapter.project.roles import TIME_WORDS
+from ledgerbench_adapter.project.roles import event_of
 from ledgerbench_adapter.sql.effects import Measure, analyse_effects
 from ledgerbench_adapter.sql.effects.bounds import Bounds
 from ledgerbench_adapter.sql.effects.filters import OTHER, column_of, name_of, show_value
-from ledgerbench_adapter.sql.effects.terms import ColumnKey
+from ledgerbench_adapter.sql.effects.terms import ColumnKey, Term
+from ledgerbench_adapter.sql.effects.translate import is_link
 from ledgerbench_adapter.sql.grain import check_grain
 from ledgerbench_adapter.sql.parse import parse_query
 
-# A wrong answer is graded again once mistakes have been tried, long after its tree is gone.
-_ANSWERS_REMEMBERED = 65_536
 _MAX_DIFFERENCES = 8
 _MAX_VALUES = 4
-_TIME_WORDS = frozenset(stems(" ".join(TIME_WORDS)))
 # The most basic difference first: the others may follow from it.
 _CAUSES = {
     "table": Cause(name="differs_in_table", says="reads other tables than the metric does"),
@@ -33,6 +31,9 @@ _CAUSES = {
     "filters": Cause(name="differs_in_filters", says="keeps other rows than the metric does"),
     "period": Cause(name="differs_in_period", says="covers other days than the question means"),
 }
+
+_MAX_WEAKNESSES = 4
+_MAX_PARENTS = 3
 
 
 class _Difference(NamedTuple):
@@ -95,12 +96,11 @@ def commits(sql: str, mistake_sql: str, gold_sql: str, project: Project) -> bool
     return _shares_changes(sql, mistake_sql, gold_sql, project)
 
 
-@lru_cache(maxsize=_ANSWERS_REMEMBERED)
 def reads_other_tables(sql: str, gold_sql: str, project: Project) -> bool:
     """Whether `sql` reads none of the tables that gold measures."""
     try:
         read = {relation.id for relation in parse_query(sql, project).relations}
-        measures = _gold_measures(gold_sql, project)
+        measures = analyse_effects(gold_sql, project).measures
     except QueryError:
         return False
     measured = {relation for measure in measures for relation in measure.own_relations}
@@ -129,7 +129,7 @@ def _habits(sql: str, gold_sql: str, project: Project) -> set[str]:
     return found
 
 
-@lru_cache(maxsize=_ANSWERS_REMEMBERED)
+@lru_cache(maxsize=1_024)
 def _repeats_rows(sql: str, gold_sql: str, project: Project) -> bool:
     try:
         findings = check_grain(parse_query(sql, project), gold_sql).findings
@@ -138,19 +138,14 @@ def _repeats_rows(sql: str, gold_sql: str, project: Project) -> bool:
     return any(each.code in ("fan_out", "count_grain") for each in findings)
 
 
-@lru_cache(maxsize=_ANSWERS_REMEMBERED)
+# Each mistake that fits an answer is compared with it, and with gold, several times.
+@lru_cache(maxsize=1_024)
 def between(sql: str, gold_sql: str, project: Project) -> Sequence[_Difference] | None:
     try:
-        ours, gold = analyse_effects(sql, project).measures, _gold_measures(gold_sql, project)
+        ours, gold = (analyse_effects(each, project).measures for each in (sql, gold_sql))
     except QueryError:
         return None
     return tuple(_compare(ours, gold))
-
-
-@lru_cache(maxsize=1_024)
-def _gold_measures(gold_sql: str, project: Project) -> Sequence[Measure]:
-    """Kept apart from the answers, which would push gold out before its next turn."""
-    return analyse_effects(gold_sql, project).measures
 
 
 def _compare(ours: Sequence[Measure], gold: Sequence[Measure]) -> Iterator[_Difference]:
@@ -284,9 +279,9 @@ def _may_be_one_day(bounds: Bounds) -> bool:
 def _name_one_event(first: str, second: str) -> bool:
     """As `loans.funded_at` and `loans.funding_date` do, or `loans.loan_date` and a child's copy."""
     tables, columns = zip(*(each.rsplit(".", 1) for each in (first, second)), strict=True)
-    event, other = (set(stems(each)) - _TIME_WORDS for each in columns)
+    event, other = map(event_of, columns)
     # `created_at` is another event in each table.
-    is_shared = tables[0] == tables[1] or any(event & set(stems(each)) for each in tables)
+    is_shared = tables[0] == tables[1] or any(event & set(roots(each)) for each in tables)
     return event == other and is_shared
 
 
@@ -349,3 +344,141 @@ def _condition(measure: Measure, key: ColumnKey, name: str) -> str:
 
 def _listed(values: list[Any]) -> str:
     return ", ".join(map(show_value, values[:_MAX_VALUES])) + ", …" * (len(values) > _MAX_VALUES)
+
+
+def has_same_facts(sql: str, gold_sql: str, project: Project, dates_agree: bool = False) -> bool:
+    """Whether both take the same values of the same rows, so that no data can tell them apart.
+
+    With `dates_agree`, the columns that they date rows by are taken to hold the same days.
+    """
+    found = between(sql, gold_sql, project)
+    if found is None or any(each.topic != "date" or not dates_agree for each in found):
+        return False
+    ours, gold = (analyse_effects(each, project) for each in (sql, gold_sql))
+    if ours.is_opaque or ours.zone != gold.zone or not gold.groups <= ours.groups:
+        return False
+    mine, wanted = ({_facts(m, dates_agree) for m in each.measures} for each in (ours, gold))
+    return wanted <= mine
+
+
+def weaknesses(sql: str, gold_sql: str, project: Project) -> tuple[str, ...]:
+    """The differences that some rows, allowed by the project's keys, would bring to light."""
+    found = between(sql, gold_sql, project)
+    if found is None:
+        return ()
+    effects, gold = analyse_effects(sql, project), analyse_effects(gold_sql, project).measures
+    ours = effects.measures
+    # Another table may hold the same amounts under other names.
+    is_same_table = {r for m in ours for r in m.own_relations} == {
+        r for m in gold for r in m.own_relations
+    }
+    # Of a snapshot, only the day that is taken matters.
+    ends = {each.last for m in (*ours, *gold) for each in m.bounds}
+    is_same_day = len(ends) == 1 and any(each.filters.picks for each in gold)
+    phrases = [
+        each.phrase
+        for each in found
+        if not each.is_slight
+        and (each.kind != "measure" or (is_same_table and each.topic == "measure"))
+        and not (each.topic == "days" and is_same_day)
+    ]
+    phrases += [*_childless(ours, gold), *_unrelated(effects.links, gold, project)]
+    return tuple(dict.fromkeys(phrases))[:_MAX_WEAKNESSES]
+
+
+def _childless(ours: Sequence[Measure], gold: Sequence[Measure]) -> Iterator[str]:
+    """Gold counts a table's rows, and the query only those that another table points at."""
+    for wanted in filter(counts_rows, gold):
+        counts = [each for each in ours if each.counts and each.role == wanted.role]
+        others = [_must_hold_a_row(each, wanted) for each in counts]
+        if others and all(others):
+            own, other = (
+                name_of(wanted.project, (min(each), ""))
+                for each in (wanted.own_relations, others[0])
+            )
+            yield f"misses a row of {own} that has none in {other}"
+
+
+def _must_hold_a_row(actual: Measure, wanted: Measure) -> set[str]:
+    if actual.own_relations != wanted.own_relations:
+        is_by_reference = actual.distinct and not counts_rows(actual)
+        return set(actual.own_relations - wanted.relations) if is_by_reference else set()
+    links = actual.project.relationships
+    children = {each.child for each in links if each.parent in wanted.own_relations}
+    return (_matched(actual) & children) - wanted.relations
+
+
+def _unrelated(links: Iterable[Term], gold: Sequence[Measure], project: Project) -> Iterator[str]:
+    """Joins of two columns that the project declares to be the ids of different things."""
+    ids = {(each.parent, each.parent_column) for each in project.relationships}
+    accepted = {_paired(each) for measure in gold for each in measure.conditions if is_link(each)}
+    for link in filter(is_link, links):
+        things = _identified(link, project)
+        if len(things) == 2 and things <= ids and _paired(link) not in accepted:
+            first, second = sorted(name_of(project, key) for key in _paired(link))[:2]
+            yield f"joins {first} to {second}, which are ids of different things"
+
+
+def _facts(measure: Measure, dates_agree: bool) -> tuple[object, ...]:
+    """What `between` has no words for: joins, arithmetic, and the edges of a period."""
+    project, filters = measure.project, measure.filters
+    days = {
+        (dates_agree or each.column, each.stretches, each.cut, each.zone)
+        if each.decided and not each.shifted
+        else tuple(map(_shape, each.tests))
+        for each in measure.bounds
+    }
+    tested = set(filters.columns) - {each.column for each in measure.bounds}
+    tests = {(key, _values_kept(measure, key)) for key in tested}
+    links = filter(is_link, measure.conditions)
+    pairings = {_paired(each) for each in links if len(_identified(each, project)) > 1}
+    crossed = {
+        _shape(each)
+        for each in measure.conditions
+        if not is_link(each) and (len(each.value_fields()) > 1 or each.has("aggregate"))
+    }
+    # An inner join drops the rows that point at nothing, unless a filter does so anyway.
+    sure = {e.parent for e in project.relationships if _is_filled(e.child, e.child_column, project)}
+    needed = _matched(measure) - measure.own_relations - sure - {key[0] for key in tested}
+    values = () if counts_rows(measure) else tuple(map(_shape, measure.values))
+    return measure.relations, values, frozenset({*days, *tests, *pairings, *crossed, *needed})
+
+
+def _values_kept(measure: Measure, key: ColumnKey) -> frozenset[object]:
+    """Where the column's values are not all known, the constants that it is compared with."""
+    column, filters = column_of(measure.project, key), measure.filters
+    is_listed = column.accepted_values or column.is_flag
+    return frozenset(filters.kept(key) if is_listed else filters.constants(key))
+
+
+def _is_filled(relation: str, column: str, project: Project) -> bool:
+    return column_of(project, (relation, column)).not_null
+
+
+def _matched(measure: Measure) -> set[str]:
+    """The tables in which a join must find a row."""
+    return {f.relation for each in measure.conditions if each.op == "matched" for f in each.fields}
+
+
+def _shape(term: Term) -> tuple[object, ...]:
+    """The same for one expression in two queries."""
+    if term.op in ("optional", "cast"):
+        return _shape(term.args[-1])
+    value = term.value.key if term.op == "field" else term.op == "constant" and str(term.value)
+    return term.op, value, *map(_shape, term.args)
+
+
+def _paired(link: Term) -> frozenset[ColumnKey]:
+    return frozenset(field.key for field in link.value_fields())
+
+
+def _identified(link: Term, project: Project) -> set[ColumnKey]:
+    """The columns that a join holds equal, each followed up to the key that it points at."""
+    parents = {
+        (each.child, each.child_column): (each.parent, each.parent_column)
+        for each in project.relationships
+    }
+    keys = set(_paired(link))
+    for _ in range(_MAX_PARENTS):
+        keys = {parents.get(key, key) for key in keys}
+    return keys

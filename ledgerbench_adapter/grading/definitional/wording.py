@@ -14,8 +14,13 @@ from ledgerbench_adapter.english.words import stem, stems
 from ledgerbench_adapter.formats.gold import Gold
 from ledgerbench_adapter.formats.table import Table
 from ledgerbench_adapter.grading.case import Case
-from ledgerbench_adapter.grading.figures import Said
-from ledgerbench_adapter.grading.labels import find_labels, means_total, mentions, same_label
+from ledgerbench_adapter.grading.definitional.figures import Said
+from ledgerbench_adapter.grading.definitional.labels import (
+    find_labels,
+    means_total,
+    mentions,
+    same_label,
+)
 
 _FILLER = frozenset(
     stems(

@@ -4,13 +4,13 @@ from ledgerbench_adapter.english.phrasing import clip, counted
 from ledgerbench_adapter.errors import QueryError
 from ledgerbench_adapter.formats.verdict import AxisVerdict, Cause, Claim
 from ledgerbench_adapter.grading.case import Case
+from ledgerbench_adapter.grading.definitional import check_stated_value
 from ledgerbench_adapter.grading.faithfulness.facts import facts_of
 from ledgerbench_adapter.grading.faithfulness.trial import Finding, Status, Trial, unchecked_finding
 from ledgerbench_adapter.grading.faithfulness.written_answer import (
     answers_with_a_constant,
     typed_answer,
 )
-from ledgerbench_adapter.grading.stated_value import check_stated_value
 from ledgerbench_adapter.sql.spans import locate
 
 _WORST_FIRST: tuple[Status, ...] = ("contradicted", "not_checkable", "supported", "no_claim")

@@ -8,9 +8,13 @@ from decimal import Decimal
 from ledgerbench_adapter.english.numbers import plain_text
 from ledgerbench_adapter.formats.table import NUMERIC_KINDS, Table
 from ledgerbench_adapter.grading.case import Case
-from ledgerbench_adapter.grading.figures import TELLING_DIGITS, read_figures
-from ledgerbench_adapter.grading.reconcile import column_numbers, value_columns
-from ledgerbench_adapter.grading.stated_value import check_stated_value
+from ledgerbench_adapter.grading.definitional import (
+    TELLING_DIGITS,
+    check_stated_value,
+    column_numbers,
+    read_figures,
+    value_columns,
+)
 from ledgerbench_adapter.sql.effects.constants import Typed
 
 _YEARS = frozenset(range(1900, 2100))

@@ -2,7 +2,7 @@
 
 import random
 
-from ledgerbench_adapter.grading.definitional.differences import find_differences
+from ledgerbench_adapter.grading.definitional import find_differences
 from ledgerbench_adapter.grading.faithfulness import grade_faithfulness
 from tests.grading.faithfulness.companies import case, read_cases
 

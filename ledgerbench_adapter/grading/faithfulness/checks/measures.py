@@ -4,7 +4,7 @@ from decimal import Decimal
 
 from ledgerbench_adapter.english.words import GENERAL_WORDS, roots
 from ledgerbench_adapter.grading.faithfulness.checks.outcome import Outcome, of_measures
-from ledgerbench_adapter.grading.faithfulness.checks.times import check_dated_by, event_of
+from ledgerbench_adapter.grading.faithfulness.checks.times import check_dated_by, telling_event
 from ledgerbench_adapter.grading.faithfulness.claims import (
     CountsOnce,
     Currency,
@@ -44,7 +44,9 @@ def check_uses(claim: Uses, facts: Facts) -> Outcome:
     described = set(
         roots(" ".join(column_of(facts.project, e).description for e in facts.measured))
     )
-    is_a_part = any(event_of(name) and event_of(name) <= described for _, name in claim.columns)
+    is_a_part = any(
+        telling_event(name) and telling_event(name) <= described for _, name in claim.columns
+    )
     return Outcome(used != claim.denied, "measure", reason, first, doubtful=is_a_part)
 
 

@@ -12,7 +12,7 @@ from sqlglot.errors import SqlglotError
 
 from ledgerbench_adapter.english.words import GENERAL_WORDS, root, root_set, roots
 from ledgerbench_adapter.grading.faithfulness.checks.outcome import Outcome, best, of_measures
-from ledgerbench_adapter.grading.faithfulness.checks.times import check_quoted_dates, event_of
+from ledgerbench_adapter.grading.faithfulness.checks.times import check_quoted_dates, telling_event
 from ledgerbench_adapter.grading.faithfulness.claims import (
     Limit,
     Quoted,
@@ -191,7 +191,7 @@ def _is_always_set(key: ColumnKey, facts: Facts) -> bool:
     return (
         not key[1]
         or column.not_null
-        or (bool(dates) and event_of(dates[0].name) == event_of(key[1]))
+        or (bool(dates) and telling_event(dates[0].name) == telling_event(key[1]))
     )
 
 

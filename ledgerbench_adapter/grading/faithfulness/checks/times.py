@@ -15,7 +15,7 @@ from ledgerbench_adapter.grading.faithfulness.claims import (
     Uses,
 )
 from ledgerbench_adapter.grading.faithfulness.facts import Facts
-from ledgerbench_adapter.project.roles import is_identifier
+from ledgerbench_adapter.project.roles import event_of, is_identifier
 from ledgerbench_adapter.sql.effects import Measure
 from ledgerbench_adapter.sql.effects.bounds import Bounds
 from ledgerbench_adapter.sql.effects.filters import column_of
@@ -41,23 +41,23 @@ def check_quoted_dates(stated: Sequence[Bounds], facts: Facts) -> Outcome:
 
     def fits(bounds: Bounds, _: Measure) -> bool:
         same_days = want.first in (None, bounds.first) and want.last in (None, bounds.last)
-        return same_days and event_of(bounds.column[1]) == event_of(want.column[1])
+        return same_days and telling_event(bounds.column[1]) == telling_event(want.column[1])
 
     return _of_bounds(facts, fits)
 
 
 def check_dated_by(claim: Uses, facts: Facts) -> Outcome:
-    named = {event_of(name) for _, name in claim.columns}
+    named = {telling_event(name) for _, name in claim.columns}
     grouped = [key for key in facts.effects.groups if column_of(facts.project, key).is_temporal]
 
     def test(measure: Measure) -> Outcome:
         picked = [each.field.key for each in measure.filters.picks]
         keys = [*(each.column for each in measure.bounds), *picked, *grouped]
         used = any(
-            key in claim.columns or event_of(key[1]) in named - {frozenset()} for key in keys
+            key in claim.columns or telling_event(key[1]) in named - {frozenset()} for key in keys
         )
         # A calendar's own date says nothing of which column it is joined to.
-        is_known = any(event_of(name) and not is_identifier(name) for _, name in keys)
+        is_known = any(telling_event(name) and not is_identifier(name) for _, name in keys)
         is_other = not claim.denied and claim.columns & {*facts.compared, *facts.measured}
         holds = used != claim.denied if used or (is_known and not is_other) else None
         reason = f"the SQL dates rows by {' and '.join(dict.fromkeys(map(facts.name, keys)))}"
@@ -67,9 +67,9 @@ def check_dated_by(claim: Uses, facts: Facts) -> Outcome:
     return of_measures(facts, test)
 
 
-def event_of(name: str) -> frozenset[str]:
-    """`ordered_at` and `order_date` are one date."""
-    return frozenset(roots(name)) - GENERAL_WORDS - {"dt", "ts", "timestamp", "utc", "local"}
+def telling_event(name: str) -> frozenset[str]:
+    """A date's event, less the words of any calendar: `order_month` dates by the order too."""
+    return event_of(name) - GENERAL_WORDS - {"local"}
 
 
 def _of_bounds(facts: Facts, fits: Callable[[Bounds, Measure], bool]) -> Outcome:

@@ -11,24 +11,32 @@ The test is whether a reader who does not know gold would pick the right column.
 | a, b             | not told apart              | rival   |
 """
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from decimal import Decimal
+from functools import lru_cache
 from itertools import combinations, permutations
 
-from ledgerbench_adapter.english.numbers import last_place, read_numbers, rounds_to, shift
+from ledgerbench_adapter.english.numbers import (
+    find_figures,
+    last_place,
+    plain_text,
+    rounds_to,
+    shift,
+)
+from ledgerbench_adapter.english.synonyms import synonyms_of
+from ledgerbench_adapter.english.words import stems, words
 from ledgerbench_adapter.formats.gold import Gold, Role
 from ledgerbench_adapter.formats.table import Table
 from ledgerbench_adapter.grading.case import Case
-from ledgerbench_adapter.grading.definitional.column_names import Name, Names
-from ledgerbench_adapter.grading.reconcile import (
-    Match,
+from ledgerbench_adapter.grading.definitional.matching import Match, mistaken_golds, reconciles
+from ledgerbench_adapter.grading.definitional.tables import (
     column_numbers,
-    mistaken_golds,
-    reconciles,
     select_columns,
     value_columns,
 )
+from ledgerbench_adapter.project.model import Project
 
 # Enough to see how columns relate, and few enough for a very wide or long result.
 _SAMPLE_ROWS = 20
@@ -37,10 +45,128 @@ _MAX_PARTS = 5
 _SAME_SIZE = Decimal(3)
 
 
+def _stems(text: str) -> frozenset[str]:
+    return frozenset(stems(text))
+
+
+# Words that mark a column as one of several ways to compute the same thing.
+_VARIANT = _stems(
+    "gross net incl inc including inclusive excl ex excluding exclusive with without wo before "
+    "after if all alt alternative alternate option candidate version variant method approach "
+    "scenario guess estimate maybe other another second runner raw adjusted unadjusted filtered "
+    "unfiltered strict loose broad narrow low high lower upper"
+)
+_NUMBERED = re.compile(r"v?\d{1,2}|[b-d]|[a-z]{3,}\d")
+_LABEL = _stems("year quarter month week day id key code rank rn row position")
+_IDENTIFIERS = [stems(each) for each in ("id", "identifier", "key", "code", "number", "no")]
+_STATISTICS = {
+    "average": _stems("avg average mean per"),
+    "median": _stems("median"),
+    "least": _stems("min minimum smallest lowest"),
+    "greatest": _stems("max maximum largest highest"),
+    "spread": _stems("stddev variance"),
+    "count": _stems("count cnt n num number many"),
+    "sum": _stems("sum total"),
+    "share": _stems("share pct percent percentage rate ratio"),
+    "comparison": _stems("prior previous prev change growth delta running cumulative rank"),
+}
+_EMPTY = _stems(
+    "a an the of in on for to by from and as is was were what which how much did do we our "
+    "value amount answer result column col star distinct round cast coalesce decimal double"
+).union(*_STATISTICS.values())
+
+
+@dataclass(frozen=True)
+class _Name:
+    words: frozenset[str]
+    subject: frozenset[str]
+    """The words that say what is measured."""
+    asked: dict[str, int]
+    """Its words that the question uses, itself or by a synonym, with where each first appears."""
+    statistics: frozenset[str]
+    unasked_statistics: frozenset[str]
+    in_project: bool
+    is_label: bool
+
+    def answers_better_than(self, other: "_Name") -> bool:
+        """It has a word of the question that `other` lacks, ahead of any that only `other` has."""
+        own = [place for word, place in self.asked.items() if word not in other.asked]
+        theirs = [place for word, place in other.asked.items() if word not in self.asked]
+        return bool(own) and (not theirs or min(own) < min(theirs))
+
+    def varies(self, answer: "_Name") -> bool:
+        own = self.words - answer.words
+        return any(word in _VARIANT or _NUMBERED.fullmatch(word) for word in own)
+
+    def is_about_another(self, answer: "_Name") -> bool:
+        return bool(self.subject) and not self.subject & answer.subject
+
+    def is_foreign_to(self, answer: "_Name") -> bool:
+        """It names something of the project that neither the question nor `answer` names."""
+        is_pickable = bool(answer.asked) or not answer.subject
+        return is_pickable and self.in_project and not self.asked and self.is_about_another(answer)
+
+    def is_apart_from(self, answer: "_Name") -> bool:
+        if self.varies(answer) or not self.subject:
+            return False
+        return answer.answers_better_than(self) or self.is_foreign_to(answer)
+
+    def is_unasked_statistic(self, answer: "_Name", role: Role) -> bool:
+        others = self.unasked_statistics - answer.statistics
+        if answer.statistics - answer.unasked_statistics - {"sum", "count"}:
+            return bool(others)
+        # The answer may be one of these without saying so.
+        implied = {"count": {"count"}, "money": set()}.get(role, {"average", "share"})
+        is_plain = answer.unasked_statistics <= implied | {"sum"}
+        return is_plain and bool(others - implied - {"sum"})
+
+
+class _Names:
+    """Reads column names in the light of one question."""
+
+    def __init__(self, question: str, project: Project) -> None:
+        self._places = {word: n for n, word in reversed(list(enumerate(stems(question))))}
+        self._asked = dict(self._places)
+        for place, word in enumerate(words(question)):
+            for synonym in map(stems, synonyms_of(word)):
+                if len(synonym) == 1:
+                    self._asked.setdefault(synonym[0], place)
+        self._vocabulary = _vocabulary(project)
+
+    def read(self, name: str) -> _Name:
+        # An unnamed column is called after its SQL, table aliases included.
+        name = re.sub(r"\w+\.(?=\w)", "", name[:200])
+        own = _stems(re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name))
+        subject = frozenset(word for word in own - _EMPTY - _VARIANT if len(word) > 1)
+        statistics = frozenset(kind for kind, marks in _STATISTICS.items() if marks & own)
+        last = stems(name)[-1:]
+        return _Name(
+            words=own,
+            subject=subject,
+            asked={word: self._asked[word] for word in own - _EMPTY if word in self._asked},
+            statistics=statistics,
+            unasked_statistics=frozenset(
+                kind for kind in statistics if _STATISTICS[kind].isdisjoint(self._places)
+            ),
+            in_project=bool(subject) and subject <= self._vocabulary,
+            is_label=(not statistics - {"comparison"} or (last == ["number"] and bool(subject)))
+            and (own <= _LABEL | _stems("fiscal calendar") or last in _IDENTIFIERS)
+            # "days" is a quantity.
+            and not name.lower().endswith("s"),
+        )
+
+
+@lru_cache(maxsize=8)
+def _vocabulary(project: Project) -> frozenset[str]:
+    names = {*project.metrics, *(relation.identifier for relation in project.visible)}
+    names.update(column.name for relation in project.visible for column in relation.columns)
+    return _stems(" ".join(names))
+
+
 @dataclass(frozen=True)
 class _Column:
     place: int
-    name: Name
+    name: _Name
     numbers: tuple[Decimal, ...]
     is_integer: bool
     is_all_null: bool
@@ -50,7 +176,7 @@ def rival_columns(case: Case, gold: Gold, result: Table, match: Match) -> list[s
     """The names of the right column and its rivals, or nothing where it has none."""
     if not match.columns:
         return []
-    names = Names(case.item.question, case.project)
+    names = _Names(case.item.question, case.project)
     values = value_columns(gold)
     if not values:
         return _rival_labels(names, gold, result, match)
@@ -77,7 +203,7 @@ def rival_columns(case: Case, gold: Gold, result: Table, match: Match) -> list[s
 
 
 def _named_as_the_answer(
-    case: Case, names: Names, answer: _Column, others: Sequence[_Column]
+    case: Case, names: _Names, answer: _Column, others: Sequence[_Column]
 ) -> list[int]:
     """Columns that a reader would take instead: an empty one, or one named as gold's metric."""
     if not others or not answer.name.subject:
@@ -91,7 +217,7 @@ def _named_as_the_answer(
     ]
 
 
-def _rival_labels(names: Names, gold: Gold, result: Table, match: Match) -> list[str]:
+def _rival_labels(names: _Names, gold: Gold, result: Table, match: Match) -> list[str]:
     """For a gold of names or dates: a second column of the same kind, named like the first."""
     for answer in match.columns:
         for place, kind in enumerate(result.kinds):
@@ -106,7 +232,7 @@ def _rival_labels(names: Names, gold: Gold, result: Table, match: Match) -> list
     return []
 
 
-def _numeric_columns(names: Names, result: Table) -> list[_Column]:
+def _numeric_columns(names: _Names, result: Table) -> list[_Column]:
     columns = []
     for place, name in enumerate(result.columns):
         if (stated := column_numbers(result, place)) is not None:
@@ -137,7 +263,7 @@ def _restates(extra: _Column, answer: _Column) -> bool:
 def _is_label(extra: _Column, question: str) -> bool:
     if extra.name.is_label:
         return True
-    asked = {number.value for number in read_numbers(question)}
+    asked = {each.number.value for each in find_figures(plain_text(question))}
     return extra.is_integer and not extra.name.asked and set(extra.numbers) <= asked
 
 

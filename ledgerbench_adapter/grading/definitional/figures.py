@@ -1,26 +1,24 @@
-"""Which of the figures in a stated value are offered as the answer, and which are context."""
+"""Read a stated value: which figures it offers as the answer, and for which rows."""
 
 import re
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
-from decimal import Decimal
 
 from ledgerbench_adapter.english.numbers import (
     Figure,
     StatedNumber,
-    at_place,
     find_figures,
     is_year,
     last_place,
     plain_text,
     rounds_to,
-    significant_digits,
+    without_zeros,
 )
 from ledgerbench_adapter.formats.gold import Role
-from ledgerbench_adapter.grading.labels import Mention
-
-# A figure with fewer digits may fit a wrong answer as well as the right one.
-TELLING_DIGITS = 3
+from ledgerbench_adapter.formats.table import Table
+from ledgerbench_adapter.grading.definitional.labels import Mention, find_labels, means_total
+from ledgerbench_adapter.grading.definitional.matching import TELLING_DIGITS
 
 _COMPARES = r"from|vs\.?|versus|against|compared (?:to|with)|than|ahead of|followed by|behind"
 _CONTEXT_BEFORE = re.compile(
@@ -39,6 +37,8 @@ _ASKS_FOR_A_FALL = re.compile(
     r"|shortfall|outflow|churn|differen|gap)",
     re.IGNORECASE,
 )
+
+_BREAK = re.compile(r"[;,.] ")
 
 
 @dataclass(frozen=True)
@@ -101,6 +101,12 @@ def read_figures(text: str, question: str, labels: Sequence[Mention] = ()) -> li
     return said
 
 
+def stated_number(value: str, question: str) -> StatedNumber | None:
+    """The first number that a stated value offers as its answer."""
+    found = offered(read_figures(plain_text(value), question), None)
+    return found[0].number if found else None
+
+
 def offered(figures: Sequence[Said], role: Role | None) -> list[Said]:
     """The figures that could be the answer, in order.
 
@@ -159,12 +165,79 @@ def _readings(figure: Figure, question: str) -> tuple[StatedNumber, ...]:
     elif figure.sign_from == "words" and _ASKS_FOR_A_FALL.search(question):
         values.append(-number.value)
     if number.currency and last_place(number.value) == 0:
-        values += [each for value in values if (each := _without_zeros(value)) is not None]
+        # The zeros of "$57,600" may only hold places.
+        rough = [without_zeros(value, keep=TELLING_DIGITS) for value in values]
+        values += [each for each in rough if last_place(each)]
     return tuple(replace(number, value=value) for value in values)
 
 
-def _without_zeros(value: Decimal) -> Decimal | None:
-    """The zeros of "$57,600" may only hold places."""
-    zeros = len(digits := str(value)) - len(digits.rstrip("0"))
-    zeros = min(zeros, significant_digits(value) - TELLING_DIGITS)
-    return at_place(value, zeros) if zeros > 0 else None
+@dataclass(frozen=True)
+class StatedRows:
+    named: frozenset[int]
+    """The rows whose labels the value holds."""
+    right: frozenset[int]
+    wrong: dict[int, Said]
+    """Rows that are given figures, none of them their own."""
+    figures: list[Said]
+
+
+def read_rows(
+    text: str, question: str, table: Table, keys: Sequence[int], holds: Callable[[Said, int], bool]
+) -> StatedRows:
+    """`holds` says whether a figure is true of a row. Figures may follow labels or lead them."""
+    found = {key: find_labels(text, [row[key] for row in table.rows]) for key in keys}
+    found = {key: mentions for key, mentions in found.items() if mentions}
+    figures = read_figures(text, question, [each for some in found.values() for each in some])
+    rows: dict[tuple[str | None, ...], list[int]] = defaultdict(list)
+    for index, row in enumerate(table.rows if found else ()):
+        rows[tuple(row[key] for key in found)].append(index)
+    said = [{each.label for each in some} for some in found.values()]
+    named = frozenset(
+        index
+        for labels, indexes in rows.items()
+        if all(label in some for label, some in zip(labels, said, strict=True))
+        for index in indexes
+    )
+    readings = []
+    if "respectively" in text and len(found) == 1:
+        pairs = zip(*found.values(), figures, strict=False)
+        in_turn = {n for label, each in pairs for n in rows[label.label,] if holds(each, n)}
+        readings.append(StatedRows(named, frozenset(in_turn), {}, figures))
+    for leads in (True, False):
+        right: set[int] = set()
+        wrong: dict[int, Said] = {}
+        for figure in figures:
+            nearest = [_nearest(text, some, figure, leads) for some in found.values()]
+            indexes = rows.get(tuple(each and each.label for each in nearest), [])
+            right.update(index for index in indexes if holds(figure, index))
+            if len(indexes) == 1 and _is_given_to(text, figure, nearest, figures):
+                wrong.setdefault(indexes[0], figure)
+        wrong = {index: figure for index, figure in wrong.items() if index not in right}
+        readings.append(StatedRows(named, frozenset(right), wrong, figures))
+    return max(readings, key=lambda each: (len(each.right), len(each.wrong)))
+
+
+def _nearest(text: str, mentions: Sequence[Mention], figure: Said, leads: bool) -> Mention | None:
+    if leads:
+        return next((each for each in reversed(mentions) if each.end <= figure.start), None)
+    found = next((each for each in mentions if each.start >= figure.end), None)
+    return found if found and not _BREAK.search(text, figure.end, found.start) else None
+
+
+def _is_given_to(
+    text: str, figure: Said, labels: Sequence[Mention | None], figures: Sequence[Said]
+) -> bool:
+    """Whether the figure stands next to one of its labels, and is no total or comparison."""
+    if figure.is_context or means_total(figure.before.strip(" :|")):
+        return False
+    gaps = [
+        (each.end, figure.start) if each.end <= figure.start else (figure.end, each.start)
+        for each in labels
+        if each
+    ]
+    return any(
+        ";" not in text[start:end]
+        and ". " not in text[start:end]
+        and not any(start <= other.start < end for other in figures)
+        for start, end in gaps
+    )
