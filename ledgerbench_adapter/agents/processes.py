@@ -1,9 +1,10 @@
-"""Start an agent's process, end it with all that it starts, and say how it ended."""
+"""Start an agent's process, and end it with all that it starts."""
 
 import os
 import shlex
 import shutil
 import subprocess
+import tempfile
 from collections.abc import Iterable
 from concurrent.futures import wait
 from contextlib import suppress
@@ -11,26 +12,84 @@ from typing import IO, Any
 
 import psutil
 
+from ledgerbench_adapter import limits
 from ledgerbench_adapter.agents import watcher
-from ledgerbench_adapter.agents.environment import Environment
-from ledgerbench_adapter.agents.waiting import in_background
+from ledgerbench_adapter.agents.base import (
+    POLL_SECONDS,
+    Environment,
+    Turn,
+    in_background,
+)
+from ledgerbench_adapter.agents.failures import (
+    AgentFault,
+    exit_fault,
+    oversized,
+)
 from ledgerbench_adapter.errors import InputError
 
-LOG_KEPT = 2_000
+_LOG_KEPT = 2_000
+_MAX_STDERR_BYTES = 100_000_000
 
 
-def split_command(command: str, scheme: str, flag: str = "--agent") -> list[str]:
-    """Split a command line as a shell would, without giving it to one."""
-    try:
-        arguments = shlex.split(command, posix=os.name != "nt")
-    except ValueError as error:
-        raise InputError(f"{flag} {scheme}: {error}. Check the command's quotes.") from error
-    if not arguments or not shutil.which(arguments[0]):
-        raise InputError(
-            f"{flag} {scheme}: '{arguments[0] if arguments else ''}' is not a program that can "
-            f"be run. Give a path or a name on PATH, as in {flag} '{scheme}:python my_agent.py'."
-        )
-    return arguments
+class Command:
+    """A command line, split as a shell would split it, without giving it to one."""
+
+    def __init__(self, spec: str, environment: Environment, flag: str = "--agent") -> None:
+        """`spec` is SCHEME:COMMAND, as it was given to `flag`."""
+        self._scheme, _, command = spec.partition(":")
+        self._where = f"{flag} {self._scheme}"
+        self.environment = environment
+        try:
+            self._arguments = shlex.split(command, posix=os.name != "nt")
+        except ValueError as error:
+            raise InputError(f"{self._where}: {error}. Check the command's quotes.") from error
+        program = self._arguments[0] if self._arguments else ""
+        if not shutil.which(program):
+            raise InputError(
+                f"{self._where}: '{program}' is not a program that can be run. Give a path or a "
+                f"name on PATH, as in {flag} '{self._scheme}:python my_agent.py'."
+            )
+
+    def start(self, **streams: Any) -> "subprocess.Popen[bytes]":
+        try:
+            return start(self._arguments, self.environment, **streams)
+        except OSError as error:
+            raise InputError(
+                f"{self._where}: {self._arguments[0]} cannot be started: {error.strerror}. "
+                f"Name its interpreter too, as in '{self._scheme}:python my_agent.py'."
+            ) from error
+
+    def exchange(self, text: str, turn: Turn) -> str:
+        """Run the program once with the text on its stdin, and return its stdout."""
+        # Files, not pipes: nothing blocks when the program ignores its input or leaves a child.
+        with (
+            tempfile.TemporaryFile() as stdin,
+            tempfile.TemporaryFile() as stdout,
+            tempfile.TemporaryFile() as stderr,
+        ):
+            stdin.write(f"{text}\n".encode())
+            stdin.seek(0)
+            status = self._run(turn, stdin, stdout, stderr)
+            reply = _read(stdout, 0, limits.MAX_REPLY_BYTES)
+            if _size(stdout) > limits.MAX_REPLY_BYTES:
+                raise oversized(reply)
+            if status:
+                log = _read(stderr, max(0, _size(stderr) - _LOG_KEPT), _LOG_KEPT).strip()
+                raise exit_fault("the agent", status, log, self.environment.hint(log), reply)
+        return reply
+
+    def _run(self, turn: Turn, stdin: IO[bytes], stdout: IO[bytes], stderr: IO[bytes]) -> int:
+        process = self.start(stdin=stdin, stdout=stdout, stderr=stderr)
+        try:
+            # `Popen.wait` with a time limit sleeps between polls, which would add to every latency.
+            exited = in_background(process.wait)
+            while not wait([exited], POLL_SECONDS).done and _size(stdout) <= limits.MAX_REPLY_BYTES:
+                turn.check()
+                if _size(stderr) > _MAX_STDERR_BYTES:
+                    raise AgentFault(f"the agent logged over {_MAX_STDERR_BYTES:,} bytes")
+        finally:
+            end(process)
+        return process.returncode
 
 
 def start(
@@ -41,18 +100,6 @@ def start(
     process = subprocess.Popen(arguments, env=variables, start_new_session=True, **streams)
     watcher.watch(process.pid)
     return process
-
-
-def start_command(
-    arguments: list[str], environment: Environment, scheme: str, flag: str, **streams: Any
-) -> "subprocess.Popen[bytes]":
-    try:
-        return start(arguments, environment, **streams)
-    except OSError as error:
-        raise InputError(
-            f"{flag} {scheme}: {arguments[0]} cannot be started: {error.strerror}. "
-            f"Name its interpreter too, as in '{scheme}:python my_agent.py'."
-        ) from error
 
 
 def end(process: "subprocess.Popen[bytes]") -> None:
@@ -77,11 +124,6 @@ def kill_all(children: Iterable[psutil.Process]) -> None:
             child.kill()
 
 
-def describe_exit(status: int, log: str, environment: Environment) -> str:
-    last_line = f": {log.splitlines()[-1]}" if log else ""
-    return f"exited with status {status}{last_line}{environment.hint(log)}"
-
-
 class LogTail:
     """Drains a pipe, so that its writer never blocks, and keeps the end of it."""
 
@@ -97,4 +139,13 @@ class LogTail:
     def _read(self, stream: IO[bytes]) -> None:
         with stream:
             while chunk := os.read(stream.fileno(), 65_536):
-                self._kept = (self._kept + chunk)[-LOG_KEPT:]
+                self._kept = (self._kept + chunk)[-_LOG_KEPT:]
+
+
+def _size(stream: IO[bytes]) -> int:
+    return os.fstat(stream.fileno()).st_size
+
+
+def _read(stream: IO[bytes], start: int, length: int) -> str:
+    stream.seek(start)
+    return stream.read(length).decode("utf-8", "replace")

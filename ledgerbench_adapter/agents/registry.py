@@ -1,12 +1,11 @@
-"""Turn the text of `--agent` into an agent. Each kind is imported only when it is asked for."""
+"""The registry of agents: turn the text of `--agent` into one."""
 
 import logging
 from collections.abc import Mapping
-from pathlib import Path
+from importlib.metadata import entry_points
+from pkgutil import resolve_name
 
-from ledgerbench_adapter.agents.base import Agent
-from ledgerbench_adapter.agents.builtin import NaiveAgent, OracleAgent, RecordedAgent
-from ledgerbench_adapter.agents.environment import INHERITED, Environment
+from ledgerbench_adapter.agents.base import INHERITED, Agent, Environment, Setup, missing_extra
 from ledgerbench_adapter.english.phrasing import listed
 from ledgerbench_adapter.errors import InputError, did_you_mean
 from ledgerbench_adapter.formats.suite import Item
@@ -14,85 +13,71 @@ from ledgerbench_adapter.settings import ServiceSettings, Settings, flag_name
 from ledgerbench_adapter.workspace import Workspace
 
 _log = logging.getLogger("ledgerbench_adapter")
-_NAMES = ("naive", "oracle")
-_FORMS = {
-    "answers": "answers:FILE",
-    "cmd": "cmd:COMMAND",
-    "python": "python:MODULE:CALLABLE",
-    "http": "http://URL",
-    "https": "https://URL",
-    "openai": "openai:MODEL",
-    "anthropic": "anthropic:MODEL",
-    "mcp": "mcp:COMMAND_OR_URL",
+_HERE = "ledgerbench_adapter.agents.kinds"
+# How a user writes each kind, and its class. A module is imported only when it is asked for.
+KINDS = {
+    "naive": f"{_HERE}.naive:NaiveAgent",
+    "oracle": f"{_HERE}.oracle:OracleAgent",
+    "answers:FILE": f"{_HERE}.answers:RecordedAgent",
+    "cmd:COMMAND": f"{_HERE}.command:CommandAgent",
+    "python:MODULE:CALLABLE": f"{_HERE}.python:PythonAgent",
+    "http://URL": f"{_HERE}.http:HttpAgent",
+    "https://URL": f"{_HERE}.http:HttpAgent",
+    "openai:MODEL": f"{_HERE}.model:ModelAgent",
+    "anthropic:MODEL": f"{_HERE}.model:ModelAgent",
+    "mcp:COMMAND_OR_URL": f"{_HERE}.mcp:McpAgent",
 }
-
-
-def resolve_agent(spec: str) -> str:
-    """The spec itself, or the `python:` one that a package registered under this name."""
-    scheme, _, rest = spec.partition(":")
-    if spec in _NAMES or (rest and scheme in _FORMS):
-        return spec
-    from ledgerbench_adapter.agents.python import installed_agents
-
-    installed = installed_agents()
-    if spec in installed:
-        return f"python:{installed[spec]}"
-    raise InputError(
-        f"--agent: '{scheme}{':...' if rest else ''}' is not an agent."
-        f"{did_you_mean(scheme, {*_NAMES, *installed, *_FORMS} - {scheme})} "
-        f"Use one of: {', '.join([*_NAMES, *installed, *_FORMS.values()])}."
-    )
+ENTRY_POINT_GROUP = "ledgerbench_dbt.agents"
 
 
 def make_agent(
     spec: str,
-    options: Settings,
-    workspace: Workspace,
-    items: Mapping[str, Item],
+    settings: Settings,
+    workspace: Workspace | None = None,
+    items: Mapping[str, Item] | None = None,
     environment: Environment = INHERITED,
 ) -> Agent:
-    agent = _agent_of(resolve_agent(spec), options, workspace, items, environment)
-    warn_of_unused_options(agent, options)
+    """Only the oracle needs the workspace, and only recorded answers need the items."""
+    spec = resolve_agent(spec)
+    setup = Setup(spec, settings, environment, workspace, {} if items is None else items)
+    try:
+        kind: type[Agent] = resolve_name(_classes()[_start(spec)])
+    except ModuleNotFoundError as error:
+        raise missing_extra(_start(spec).rstrip(":")) from error
+    agent = kind(setup)
+    unused = (name for name in ServiceSettings.model_fields if name not in agent.options_used)
+    if ignored := [flag_name(name) for name in unused if getattr(settings, name)]:
+        _log.warning("Warning: this kind of agent does not use %s.", listed(ignored, "or"))
     return agent
 
 
-def warn_of_unused_options(agent: Agent, options: Settings) -> None:
-    unused = (name for name in ServiceSettings.model_fields if name not in agent.options_used)
-    if ignored := [flag_name(name) for name in unused if getattr(options, name)]:
-        _log.warning("Warning: this kind of agent does not use %s.", listed(ignored, "or"))
-
-
-def _agent_of(
-    spec: str,
-    options: Settings,
-    workspace: Workspace,
-    items: Mapping[str, Item],
-    environment: Environment = INHERITED,
-) -> Agent:
+def resolve_agent(spec: str) -> str:
+    """The spec itself, or the `python:` one that a package registered under this name."""
+    if _start(spec) in _classes() and spec != f"{spec.partition(':')[0]}:":
+        return spec
+    installed = _installed_agents()
+    if spec in installed:
+        return f"python:{installed[spec]}"
     scheme, _, rest = spec.partition(":")
-    match scheme:
-        case "naive":
-            return NaiveAgent()
-        case "oracle":
-            return OracleAgent(workspace)
-        case "answers":
-            return RecordedAgent(Path(rest).expanduser(), items)
-        case "cmd":
-            from ledgerbench_adapter.agents.command import CommandAgent
+    others = {*installed, *(form.partition(":")[0] for form in KINDS)} - {scheme}
+    raise InputError(
+        f"--agent: '{scheme}{':...' if rest else ''}' is not an agent."
+        f"{did_you_mean(scheme, others)} Use one of: {', '.join([*KINDS, *installed])}."
+    )
 
-            return CommandAgent(rest, environment)
-        case "python":
-            from ledgerbench_adapter.agents.python import PythonAgent
 
-            return PythonAgent(rest, environment)
-        case "mcp":
-            from ledgerbench_adapter.agents.mcp import McpAgent
+def _classes() -> dict[str, str]:
+    return {_start(form): name for form, name in KINDS.items()}
 
-            return McpAgent(rest, options, environment)
-        case "http" | "https":
-            from ledgerbench_adapter.agents.http import HttpAgent
 
-            return HttpAgent(spec, options)
-    from ledgerbench_adapter.agents.model_agent import ModelAgent
+def _start(spec: str) -> str:
+    """Up to the first colon, which is kept: `naive` takes no argument, and `cmd:` needs one."""
+    return "".join(spec.partition(":")[:2])
 
-    return ModelAgent(spec, options)
+
+def _installed_agents() -> dict[str, str]:
+    """The target of each agent that an installed package registers, by name. None is imported."""
+    return {
+        point.name: point.value.partition("[")[0].replace(" ", "")
+        for point in entry_points(group=ENTRY_POINT_GROUP)
+    }

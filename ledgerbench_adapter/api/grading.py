@@ -7,9 +7,8 @@ from datetime import datetime, timezone
 from itertools import count
 from pathlib import Path
 
-from ledgerbench_adapter.agents.builtin import RecordedAgent
-from ledgerbench_adapter.agents.environment import Environment
-from ledgerbench_adapter.agents.registry import make_agent, resolve_agent, warn_of_unused_options
+from ledgerbench_adapter.agents.base import Agent, Environment
+from ledgerbench_adapter.agents.registry import make_agent, resolve_agent
 from ledgerbench_adapter.api.known_items import KnownItems
 from ledgerbench_adapter.api.opening import RUNS_FOLDER, open_project
 from ledgerbench_adapter.api.result import Run, checked_baseline, conclude
@@ -171,16 +170,14 @@ def _warn_of_earlier_gold(exam: Exam, folder: RunFolder) -> None:
                 return
 
 
-def _recorded_agent(settings: Settings, suite: Suite | None) -> RecordedAgent | None:
+def _recorded_agent(settings: Settings, suite: Suite | None) -> Agent | None:
     """With no suite, the file's form is checked now, and its ids once the questions are written."""
     scheme, _, name = settings.agent.partition(":")
     if scheme != "answers":
         return None
     path = Path(name).expanduser()
     if suite:
-        agent = RecordedAgent(path, {item.id: item for item in suite.items})
-        warn_of_unused_options(agent, settings)
-        return agent
+        return make_agent(settings.agent, settings, items={item.id: item for item in suite.items})
     # A pipe can be read only once.
     if path.is_file():
         read_answers(path, None)

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from sqlglot import exp
 
-from ledgerbench_adapter.agents.oracle import oracle_response
+from ledgerbench_adapter.agents.kinds.oracle import oracle_response
 from ledgerbench_adapter.audit.bench import Bench
 from ledgerbench_adapter.audit.rewrites import rewrites
 from ledgerbench_adapter.errors import QueryError

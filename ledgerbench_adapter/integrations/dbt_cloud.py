@@ -10,10 +10,9 @@ from typing import Any
 
 import httpx
 
-from ledgerbench_adapter.agents.addresses import is_web_address
-from ledgerbench_adapter.agents.base import TransportFault, Turn
-from ledgerbench_adapter.agents.certificates import check_certificate_file
-from ledgerbench_adapter.agents.transport import CONNECT_SECONDS, status_fault, with_retries
+from ledgerbench_adapter.agents.base import CONNECT_SECONDS, Turn, with_retries
+from ledgerbench_adapter.agents.failures import TransportFault, status_fault
+from ledgerbench_adapter.agents.web import check_certificate_file, is_web_address
 from ledgerbench_adapter.errors import InputError, UnreachableError
 from ledgerbench_adapter.formats.files import explained, write_text
 

@@ -5,14 +5,13 @@ from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor, as_completed
 from dataclasses import dataclass, replace
 
-from ledgerbench_adapter.agents.base import (
+from ledgerbench_adapter.agents.base import Agent, Turn
+from ledgerbench_adapter.agents.failures import (
     AccessDenied,
-    Agent,
     AgentFault,
     Cancelled,
     NoAnswer,
     TransportFault,
-    Turn,
 )
 from ledgerbench_adapter.errors import UnreachableError
 from ledgerbench_adapter.formats.trace import Execution, Trace

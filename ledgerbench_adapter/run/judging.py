@@ -7,11 +7,10 @@ from concurrent.futures import ThreadPoolExecutor, as_completed
 from dataclasses import replace
 from itertools import takewhile
 
-from ledgerbench_adapter.agents.base import AgentFault, TransportFault, Turn
-from ledgerbench_adapter.agents.chat.vendors import VENDORS, open_model
-from ledgerbench_adapter.agents.command import CommandAgent
-from ledgerbench_adapter.agents.environment import Environment
-from ledgerbench_adapter.agents.transport import with_retries
+from ledgerbench_adapter.agents.base import Environment, Turn, with_retries
+from ledgerbench_adapter.agents.chat import VENDORS, open_model
+from ledgerbench_adapter.agents.failures import AgentFault, TransportFault
+from ledgerbench_adapter.agents.processes import Command
 from ledgerbench_adapter.errors import InputError, UnreachableError
 from ledgerbench_adapter.formats.run import JudgeReply
 from ledgerbench_adapter.formats.trace import Trace
@@ -32,27 +31,28 @@ class Judge:
     """The model or the command that `--judge` names."""
 
     def __init__(self, spec: str, environment: Environment) -> None:
-        scheme, _, rest = spec.partition(":")
+        scheme = spec.partition(":")[0]
         if scheme != "cmd" and scheme not in VENDORS:
             raise InputError(
                 f"--judge: '{spec}' is not a model or a command. Write openai:MODEL, "
                 "anthropic:MODEL or cmd:COMMAND."
             )
         self._source = (
-            CommandAgent(rest, environment, "--judge") if scheme == "cmd" else open_model(spec)
+            Command(spec, environment, "--judge") if scheme == "cmd" else open_model(spec)
         )
 
     def reply(self, prompt: str, turn: Turn) -> str:
         source = self._source
         try:
-            if isinstance(source, CommandAgent):
+            if isinstance(source, Command):
                 return with_retries(lambda: source.exchange(f"{SYSTEM}\n\n{prompt}", turn), turn)
             return source.reply(SYSTEM, [{"role": "user", "content": prompt}], (), turn).text
         except (AgentFault, TransportFault) as fault:
             raise UnreachableError(f"the judge could not be reached: {fault}") from fault
 
     def close(self) -> None:
-        self._source.close()
+        if not isinstance(self._source, Command):
+            self._source.close()
 
 
 def ask_judge(

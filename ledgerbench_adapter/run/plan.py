@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from ledgerbench_adapter import limits
-from ledgerbench_adapter.agents.environment import INHERITED, Environment
+from ledgerbench_adapter.agents.base import INHERITED, Environment
 from ledgerbench_adapter.formats.files import Suite
 from ledgerbench_adapter.formats.suite import Item
 from ledgerbench_adapter.formats.verdict import Axis

@@ -1,4 +1,4 @@
-from ledgerbench_adapter.agents.addresses import split_secrets
+from ledgerbench_adapter.agents.web import split_secrets
 
 
 def test_an_address_is_parted_from_its_secrets():

@@ -3,14 +3,17 @@ import sys
 
 import pytest
 
-from ledgerbench_adapter.agents.base import AgentFault
-from ledgerbench_adapter.agents.command import CommandAgent
+from ledgerbench_adapter.agents.failures import AgentFault
+from ledgerbench_adapter.agents.registry import make_agent
 from ledgerbench_adapter.errors import InputError
+from ledgerbench_adapter.settings import Settings
 from tests.agents.asking import ask, has_ended
 
 
 def agent(script, *arguments):
-    return CommandAgent(shlex.join([sys.executable, "-c", script, *map(str, arguments)]))
+    return make_agent(
+        "cmd:" + shlex.join([sys.executable, "-c", script, *map(str, arguments)]), Settings()
+    )
 
 
 def test_the_request_arrives_on_stdin_as_text():
@@ -44,4 +47,4 @@ def test_a_hang_ends_the_agent_and_its_children(tmp_path):
 @pytest.mark.parametrize("command", ["no-such-program-anywhere", "python 'unclosed", " "])
 def test_a_command_that_cannot_run_is_bad_usage(command):
     with pytest.raises(InputError, match="--agent cmd"):
-        CommandAgent(command)
+        make_agent(f"cmd:{command}", Settings())

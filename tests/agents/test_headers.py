@@ -1,6 +1,6 @@
 import pytest
 
-from ledgerbench_adapter.agents.headers import expand_headers
+from ledgerbench_adapter.agents.web import expand_headers
 from ledgerbench_adapter.errors import InputError
 
 

@@ -7,9 +7,9 @@ from contextlib import ExitStack, closing, contextmanager, suppress
 
 import pytest
 
-from ledgerbench_adapter.agents import transport
-from ledgerbench_adapter.agents.base import AccessDenied, AgentFault, Cancelled, TransportFault
-from ledgerbench_adapter.agents.http import HttpAgent
+from ledgerbench_adapter.agents import base
+from ledgerbench_adapter.agents.failures import AccessDenied, AgentFault, Cancelled, TransportFault
+from ledgerbench_adapter.agents.registry import make_agent
 from ledgerbench_adapter.errors import InputError
 from ledgerbench_adapter.settings import Settings
 from tests.agents.asking import ask, new_turn, request
@@ -20,11 +20,11 @@ ANSWER = {"action": "answer", "value": 42}
 
 @pytest.fixture(autouse=True)
 def no_backoff(monkeypatch):
-    monkeypatch.setattr(transport, "BACKOFF", lambda _: 0)
+    monkeypatch.setattr(base, "BACKOFF", lambda _: 0)
 
 
 def ask_at(url, turn=None, **options):
-    with closing(HttpAgent(url, Settings(**options))) as agent:
+    with closing(make_agent(url, Settings(**options))) as agent:
         return ask(agent, turn=turn)
 
 
@@ -70,7 +70,7 @@ def test_secrets_are_sent_but_not_described_or_logged(caplog):
     options = Settings(headers={"X-Key": "hush-1"}, response_map={"sql": "query"})
     with serve(lambda _: ANSWER) as server:
         url = server.url.replace("//", "//me:hush-2@") + "/ask?key=hush-3"
-        with closing(HttpAgent(url, options)) as agent:
+        with closing(make_agent(url, options)) as agent:
             ask(agent)
     assert server.calls[0].headers["Authorization"] == "Basic bWU6aHVzaC0y"
     assert {"hush-1", "hush-2", "hush-3"} <= set(agent.secrets)
@@ -86,7 +86,7 @@ def test_secrets_are_sent_but_not_described_or_logged(caplog):
 def test_no_cookie_links_one_question_to_the_next():
     with (
         serve(lambda _: (200, ANSWER, {"Set-Cookie": "session=1"})) as server,
-        closing(HttpAgent(server.url, Settings())) as agent,
+        closing(make_agent(server.url, Settings())) as agent,
     ):
         ask(agent)
         ask(agent)
@@ -97,7 +97,7 @@ def test_lanes_do_not_wait_for_each_other():
     everyone = threading.Barrier(8, timeout=20)
     with (
         serve(lambda _: {**ANSWER, "value": everyone.wait()}) as server,
-        closing(HttpAgent(server.url, Settings())) as agent,
+        closing(make_agent(server.url, Settings())) as agent,
         ThreadPoolExecutor(8) as pool,
     ):
         assert len(set(pool.map(lambda _: ask(agent).value, range(8)))) == 8
@@ -192,5 +192,5 @@ def test_a_stopping_run_does_not_wait_for_the_reply():
 @pytest.mark.parametrize("url", ["http://", "http:ask", "http://me:hush@localhost:x", "http://[::"])
 def test_a_bad_address_is_refused_without_being_shown(url):
     with pytest.raises(InputError, match="not valid") as raised:
-        HttpAgent(url, Settings())
+        make_agent(url, Settings())
     assert "hush" not in str(raised.value)

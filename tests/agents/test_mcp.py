@@ -12,11 +12,11 @@ import psutil
 import pytest
 from mcp.types import CallToolResult, TextContent, Tool
 
-from ledgerbench_adapter.agents.base import AccessDenied, AgentFault, Cancelled, TransportFault
-from ledgerbench_adapter.agents.mcp import McpAgent
-from ledgerbench_adapter.agents.mcp_client import connection
-from ledgerbench_adapter.agents.mcp_client.tools import arguments_for, choose_tool, reply_text
-from ledgerbench_adapter.agents.response_map import map_response
+from ledgerbench_adapter.agents import mcp_connection
+from ledgerbench_adapter.agents.failures import AccessDenied, AgentFault, Cancelled, TransportFault
+from ledgerbench_adapter.agents.kinds.mcp import arguments_for, choose_tool, reply_text
+from ledgerbench_adapter.agents.registry import make_agent
+from ledgerbench_adapter.agents.replies import read_reply
 from ledgerbench_adapter.errors import InputError
 from ledgerbench_adapter.settings import Settings
 from tests.agents import mcp_server
@@ -28,7 +28,7 @@ QUESTION = request().question
 
 
 def agent_at(target, **options):
-    return closing(McpAgent(target, Settings(**options)))
+    return closing(make_agent(f"mcp:{target}", Settings(**options)))
 
 
 def stdio(*arguments, **options):
@@ -132,7 +132,7 @@ def test_an_error_of_the_tool_is_the_agents_fault(fault, message):
 def test_a_command_that_is_no_server_is_bad_input(monkeypatch):
     with stdio("-c", "import absent") as agent, pytest.raises(InputError, match="'absent'"):
         ask(agent)
-    monkeypatch.setattr(connection, "START_SECONDS", 0.3)
+    monkeypatch.setattr(mcp_connection, "START_SECONDS", 0.3)
     with stdio("-c", "import time; time.sleep(60)") as agent:  # noqa: SIM117
         with pytest.raises(InputError, match="no reply within"):
             ask(agent, timeout_s=0.3)
@@ -241,4 +241,4 @@ def test_arguments_are_not_guessed(offered):
 )
 def test_the_reply_is_found_with_its_digits(text, structured, response_map):
     result = CallToolResult(content=[TextContent(text=text)], structured_content=structured)
-    assert map_response(reply_text(result, response_map), response_map).value == "4.50"
+    assert read_reply(reply_text(result, response_map), response_map).value == "4.50"

@@ -6,9 +6,9 @@ from pathlib import Path
 import pytest
 import yaml
 
-from ledgerbench_adapter.agents import model_prompt
-from ledgerbench_adapter.agents.base import AccessDenied, AgentFault, TransportFault
-from ledgerbench_adapter.agents.model_agent import ModelAgent
+from ledgerbench_adapter.agents.failures import AccessDenied, AgentFault, TransportFault
+from ledgerbench_adapter.agents.kinds import model
+from ledgerbench_adapter.agents.registry import make_agent
 from ledgerbench_adapter.errors import InputError
 from ledgerbench_adapter.formats.trace import Execution
 from ledgerbench_adapter.formats.wire import Budget, Usage
@@ -37,7 +37,7 @@ def scripted(vendor, monkeypatch):
 
             server = stack.enter_context(serve(respond))
             point_sdk_at(monkeypatch, vendor, server, key)
-            agent = ModelAgent(f"{vendor}:small:1b", Settings(**options))
+            agent = make_agent(f"{vendor}:small:1b", Settings(**options))
             return stack.enter_context(closing(agent)), server
 
         yield start
@@ -153,13 +153,13 @@ def test_a_bad_address_in_the_environment_is_refused(vendor, address, monkeypatc
     variable = f"{vendor.upper()}_BASE_URL"
     monkeypatch.setenv(variable, address)
     with pytest.raises(InputError, match=f"{variable} is not an http"):
-        ModelAgent(f"{vendor}:small", Settings())
+        make_agent(f"{vendor}:small", Settings())
 
 
 def test_the_query_of_an_address_follows_the_path_and_is_not_recorded(vendor, scripted):
     _, server = scripted(chat_reply(vendor, ANSWER))
     options = Settings(base_url=f"{server.url}/gateway?api-key=hush-1234")
-    with closing(ModelAgent(f"{vendor}:small", options)) as agent:
+    with closing(make_agent(f"{vendor}:small", options)) as agent:
         ask(agent)
     path = "chat/completions" if vendor == "openai" else "v1/messages"
     assert server.calls[0].path == f"/gateway/{path}?api-key=hush-1234"
@@ -182,24 +182,24 @@ def test_the_example_reaches_the_model(vendor, scripted):
     example = yaml.safe_load((Path(__file__).parents[2] / f"examples/{vendor}.yml").read_text())
     _, server = scripted(chat_reply(vendor, ANSWER))
     options = Settings(base_url=server.url, parameters=example["parameters"])
-    with closing(ModelAgent(example["agent"], options)) as agent:
+    with closing(make_agent(example["agent"], options)) as agent:
         ask(agent)
     assert example["parameters"].items() <= server.calls[0].body.items()
 
 
 def test_the_prompt_holds_the_request_and_no_hint():
-    closed = model_prompt.system_prompt(request())
+    closed = model.system_prompt(request())
     assert "CREATE TABLE loans" in closed and "duckdb" in closed
     hints = ("rulebook", "ambig", "grain", "join", "duplicat", "fiscal", "trap", "time zone")
     assert [hint for hint in hints if hint in closed.lower()] == []
     opened = request().model_copy(update={"context_pack": "Loans exclude drafts."})
-    assert "Loans exclude drafts." in model_prompt.system_prompt(opened)
+    assert "Loans exclude drafts." in model.system_prompt(opened)
 
 
 @pytest.mark.parametrize(("cell", "shown"), [("a", 50), ("a" * 5_000, 25)])
 def test_the_rows_shown_are_capped(cell, shown):
     execution = Execution(sql="", result=table("n", *[(cell,)] * 200))
-    assert f"Rows shown: {shown} of 200." in model_prompt.tool_result(execution, 1)
+    assert f"Rows shown: {shown} of 200." in model.tool_result(execution, 1)
 
 
 def test_a_server_may_leave_the_usage_out(vendor, scripted):

@@ -4,7 +4,7 @@ import duckdb
 import pytest
 import sqlglot
 
-from ledgerbench_adapter.agents.naive.answer import answer_naively
+from ledgerbench_adapter.agents.kinds.naive import answer_naively
 from ledgerbench_adapter.formats.wire import Budget, Request
 
 DDL = """

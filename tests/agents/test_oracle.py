@@ -1,6 +1,6 @@
 import pytest
 
-from ledgerbench_adapter.agents.oracle import oracle_response
+from ledgerbench_adapter.agents.kinds.oracle import oracle_response
 from ledgerbench_adapter.formats.suite import Item, Recipe
 from ledgerbench_adapter.formats.trace import Execution
 from ledgerbench_adapter.grading.ambiguity import grade_ambiguity

@@ -10,11 +10,13 @@ from pathlib import Path
 import pytest
 
 import ledgerbench_adapter
-from ledgerbench_adapter.agents import python, transport
-from ledgerbench_adapter.agents.base import AccessDenied, AgentFault, Cancelled, TransportFault
-from ledgerbench_adapter.agents.python import PythonAgent, installed_agents
+from ledgerbench_adapter.agents import base
+from ledgerbench_adapter.agents.failures import AccessDenied, AgentFault, Cancelled, TransportFault
+from ledgerbench_adapter.agents.kinds import python
+from ledgerbench_adapter.agents.registry import make_agent
 from ledgerbench_adapter.errors import InputError
 from ledgerbench_adapter.formats.trace import Execution
+from ledgerbench_adapter.settings import Settings
 from tests.agents.asking import ask, has_ended, new_turn, request
 from tests.loopback import serve
 from tests.support import table
@@ -37,12 +39,12 @@ def agent(request, execute_sql):
 @pytest.fixture
 def agent_of(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    monkeypatch.setattr(transport, "BACKOFF", lambda _: 0)
+    monkeypatch.setattr(base, "BACKOFF", lambda _: 0)
     with ExitStack() as stack:
 
         def make(source, target="mine:agent"):
             Path("mine.py").write_text(PRELUDE + source)
-            return stack.enter_context(closing(PythonAgent(target)))
+            return stack.enter_context(closing(make_agent(f"python:{target}", Settings())))
 
         yield make
 
@@ -234,8 +236,9 @@ def test_a_worker_dies_with_its_parent(tmp_path, monkeypatch, stuck):
     Path("mine.py").write_text(PRELUDE + OBEDIENT)
     code = f"start_child(); os.kill(os.getppid(), 9); {stuck}"
     parent = (
-        "from ledgerbench_adapter.agents.python import PythonAgent\n"
-        f"from tests.agents.asking import ask\nask(PythonAgent('mine:agent'), {code!r})"
+        "from ledgerbench_adapter.agents.registry import Settings, make_agent\n"
+        f"from tests.agents.asking import ask\n"
+        f"ask(make_agent('python:mine:agent', Settings()), {code!r})"
     )
     assert subprocess.run([sys.executable, "-c", parent]).returncode == -9
     assert all_have_ended()
@@ -274,6 +277,6 @@ def test_a_package_registers_an_agent(tmp_path, monkeypatch):
     (info / "entry_points.txt").write_text("[ledgerbench_dbt.agents]\nacme = acme : agent [x]\n")
     (tmp_path / "acme.py").write_text(f"{PRELUDE}def agent(_): return said(1)")
     monkeypatch.syspath_prepend(tmp_path)
-    assert installed_agents()["acme"] == "acme:agent"
-    with closing(PythonAgent(installed_agents()["acme"])) as agent:
+    with closing(make_agent("acme", Settings())) as agent:
+        assert agent.name == "python:acme:agent"
         assert ask(agent).value == "1"

@@ -3,9 +3,12 @@ from contextlib import closing
 
 import pytest
 
-from ledgerbench_adapter.agents.registry import make_agent
+from ledgerbench_adapter.agents.base import Agent
+from ledgerbench_adapter.agents.registry import KINDS, make_agent
+from ledgerbench_adapter.agents.replies import read_reply
 from ledgerbench_adapter.errors import InputError
 from ledgerbench_adapter.settings import Settings
+from tests.agents.asking import ask
 from tests.loopback import serve
 
 
@@ -50,3 +53,37 @@ def test_a_bad_certificate_file_is_named(spec, name, problem, url, tmp_path, mon
     monkeypatch.setenv("SSL_CERT_FILE", str(tmp_path / name))
     with pytest.raises(InputError, match=f"SSL_CERT_FILE: .*{problem}"):
         make_agent(spec.format(url=url), Settings(base_url=url), None, {})
+
+
+class Parrot(Agent):
+    """A made-up kind, which answers with the number that it was named with."""
+
+    def __init__(self, setup):
+        super().__init__(setup)
+        self._number = setup.argument
+
+    def ask(self, request, turn):
+        return read_reply(f'{{"action": "answer", "value": {self._number}}}')
+
+
+def test_a_new_kind_takes_a_class_and_a_line(monkeypatch):
+    with pytest.raises(InputError, match="is not an agent"):
+        make_agent("parrot:7", Settings())
+    monkeypatch.setitem(KINDS, "parrot:NUMBER", f"{__name__}:Parrot")
+    agent = make_agent("parrot:7", Settings())
+    assert (agent.name, ask(agent).value) == ("parrot:7", "7")
+    with pytest.raises(InputError, match=r"Did you mean 'parrot'.*parrot:NUMBER"):
+        make_agent("parot:7", Settings())
+
+
+@pytest.mark.parametrize("spec", ["cmd", "cmd:", "naive:x", "naive:", ""])
+def test_a_kind_is_written_in_its_own_form(spec):
+    with pytest.raises(InputError, match="is not an agent"):
+        make_agent(spec, Settings())
+
+
+def test_a_kind_whose_sdk_is_missing_names_its_extra(monkeypatch):
+    monkeypatch.delitem(sys.modules, "ledgerbench_adapter.agents.kinds.mcp", raising=False)
+    monkeypatch.setitem(sys.modules, "mcp.types", None)
+    with pytest.raises(InputError, match=r"\[mcp\] extra"):
+        make_agent("mcp:python", Settings())

@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from ledgerbench_adapter.agents.base import AgentFault
+from ledgerbench_adapter.agents.failures import AgentFault
 from ledgerbench_adapter.agents.replies import read_reply
 
 REPLY = '{"action": "answer", "sql": "select \'{}\'", "value": 90071992547409.930}'

@@ -2,18 +2,18 @@ import json
 
 import pytest
 
-from ledgerbench_adapter.agents.base import AgentFault
-from ledgerbench_adapter.agents.response_map import check_response_map, map_response
+from ledgerbench_adapter.agents.failures import AgentFault
+from ledgerbench_adapter.agents.replies import check_response_map, read_reply
 from ledgerbench_adapter.errors import InputError
 
 
 def test_paths_keep_the_digits_and_other_fields_keep_their_names():
     text = '{"out": {"rows": [[1], [12.50]], "query": "select 1"}, "assumptions": ["x"], "n": 7}'
     paths = {"sql": "out.query", "value": "$.out.rows[-1].0", "input_tokens": "n"}
-    response = map_response(text, paths)
+    response = read_reply(text, paths)
     assert (response.action, response.sql, response.value) == ("answer", "select 1", "12.50")
     assert (response.assumptions, response.usage.input_tokens) == (("x",), 7)
-    assert map_response('{"sql": "select 1", "value": 9}', {"value": None}).value is None
+    assert read_reply('{"sql": "select 1", "value": 9}', {"value": None}).value is None
 
 
 @pytest.mark.parametrize(
@@ -30,16 +30,16 @@ def test_paths_keep_the_digits_and_other_fields_keep_their_names():
 def test_the_action_is_translated_or_inferred(body, action):
     words = {"needs_input": "clarify", False: "refuse"}
     paths = {"action": "state", "actions": words, "clarifying_question": "ask"}
-    assert map_response(json.dumps(body), paths).action == action
+    assert read_reply(json.dumps(body), paths).action == action
 
 
 def test_a_whole_reply_is_read_from_one_field():
     reply = 'Sure:\n```json\n{"action": "answer", "value": 1.10}\n```'
     body = {"choices": [{"message": {"content": reply}}], "usage": {"completion_tokens": 3}}
     paths = {"reply": "choices.0.message.content", "output_tokens": "usage.completion_tokens"}
-    response = map_response(json.dumps(body), paths)
+    response = read_reply(json.dumps(body), paths)
     assert (response.value, response.usage.output_tokens) == ("1.10", 3)
-    assert map_response('{"data": {"sql": "select 1"}}', {"reply": "data"}).sql == "select 1"
+    assert read_reply('{"data": {"sql": "select 1"}}', {"reply": "data"}).sql == "select 1"
 
 
 @pytest.mark.parametrize(
@@ -58,7 +58,7 @@ def test_a_whole_reply_is_read_from_one_field():
 )
 def test_a_reply_that_does_not_fit_is_kept_as_it_came(text, paths, problem):
     with pytest.raises(AgentFault, match=problem) as raised:
-        map_response(text, paths)
+        read_reply(text, paths)
     assert raised.value.raw_reply == text
 
 

@@ -6,7 +6,7 @@ from urllib.parse import parse_qs, urlsplit
 import pytest
 import tenacity
 
-from ledgerbench_adapter.agents import transport
+from ledgerbench_adapter.agents import base
 from ledgerbench_adapter.integrations import dbt_cloud
 from tests.cli.driving import item, run, summary_of, write_lines
 from tests.dbt_projects import built_project
@@ -59,7 +59,7 @@ def cloud(tmp_path, monkeypatch):
     golds = [{"metric": m, "end": "2025-03-31"} for m in ("net_fares", "active_riders_28d")]
     write_lines(tmp_path / "suite.jsonl", *(item(gold["metric"], gold=gold) for gold in golds))
     monkeypatch.chdir(tmp_path)
-    monkeypatch.setattr(transport, "BACKOFF", tenacity.wait_none())
+    monkeypatch.setattr(base, "BACKOFF", tenacity.wait_none())
     for name in ("FIRST_POLL_SECONDS", "COOLDOWN_SECONDS"):
         monkeypatch.setattr(dbt_cloud, name, 0.01)
     mock = Cloud()

@@ -7,7 +7,7 @@ from collections import Counter
 import pytest
 import tenacity
 
-from ledgerbench_adapter.agents import transport
+from ledgerbench_adapter.agents import base
 from ledgerbench_adapter.errors import UnreachableError
 from ledgerbench_adapter.run.execution import Executor
 from tests.cli.driving import item, read_lines, run, summary_of, write_lines
@@ -20,7 +20,7 @@ DOWN = (503, "try later", {})
 @pytest.fixture
 def ask(project_dir, monkeypatch):
     """Eight questions, one at a time."""
-    monkeypatch.setattr(transport, "BACKOFF", tenacity.wait_none())
+    monkeypatch.setattr(base, "BACKOFF", tenacity.wait_none())
     suite = write_lines(project_dir / "suite.jsonl", *(item(f"q{n}") for n in range(8)))
 
     def ask(server, *flags, status=0):

@@ -8,8 +8,8 @@ from typing import Literal
 
 from benchmarks.speed.support.company import sample_suite, settings_for
 from ledgerbench_adapter import Settings
-from ledgerbench_adapter.agents.naive.answer import answer_naively
-from ledgerbench_adapter.agents.oracle import oracle_response
+from ledgerbench_adapter.agents.kinds.naive import answer_naively
+from ledgerbench_adapter.agents.kinds.oracle import oracle_response
 from ledgerbench_adapter.api.opening import open_project
 from ledgerbench_adapter.api.suites import load_suite
 from ledgerbench_adapter.formats.files import write_lines

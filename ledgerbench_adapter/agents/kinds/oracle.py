@@ -3,12 +3,17 @@
 import re
 from decimal import Context, Decimal
 
+from ledgerbench_adapter.agents.base import (
+    Agent,
+    Setup,
+    Turn,
+)
 from ledgerbench_adapter.english.phrasing import listed
 from ledgerbench_adapter.errors import QueryError
 from ledgerbench_adapter.formats.gold import Gold
 from ledgerbench_adapter.formats.suite import Item, Recipe
 from ledgerbench_adapter.formats.table import NUMERIC_KINDS
-from ledgerbench_adapter.formats.wire import Response
+from ledgerbench_adapter.formats.wire import Request, Response
 from ledgerbench_adapter.gold.filters import calls, conjuncts, function_of
 from ledgerbench_adapter.project.dimensions import (
     filter_dimensions,
@@ -24,6 +29,22 @@ from ledgerbench_adapter.sql.parse import named_tables, parse_statement
 _FLOAT_DIGITS = Context(prec=10)
 # A backtick would end the quotation, and a claim about a subquery cannot be checked.
 _UNSTATABLE = re.compile(r"`|\(\s*(?:select|with|from)\b", re.IGNORECASE)
+
+
+class OracleAgent(Agent):
+    reads_books = False
+
+    def __init__(self, setup: Setup) -> None:
+        super().__init__(setup)
+        assert setup.workspace is not None
+        self._workspace = setup.workspace
+
+    def ask(self, request: Request, turn: Turn) -> Response:
+        item = turn.item
+        assert item is not None
+        recipe = item.gold if item.expect == "answer" else None
+        gold = self._workspace.gold.evaluate(recipe) if recipe else None
+        return oracle_response(item, gold, self._workspace.project)
 
 
 def oracle_response(item: Item, gold: Gold | None, project: Project) -> Response:

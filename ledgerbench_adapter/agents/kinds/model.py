@@ -1,10 +1,22 @@
-"""All that a bare model is told. It says how to reply, and nothing about what to watch for."""
+"""`openai:MODEL` and `anthropic:MODEL`: a bare model with a read-only SQL tool.
+
+It is told how to reply, and nothing about what to watch for.
+"""
 
 import json
 
-from ledgerbench_adapter.agents.chat.base import Tool
+from ledgerbench_adapter.agents.base import (
+    Agent,
+    Setup,
+    Turn,
+)
+from ledgerbench_adapter.agents.chat import Message, Reply, Tool, ToolCall, open_model
+from ledgerbench_adapter.agents.failures import (
+    AgentFault,
+)
+from ledgerbench_adapter.agents.replies import read_reply
 from ledgerbench_adapter.formats.trace import Execution
-from ledgerbench_adapter.formats.wire import Request
+from ledgerbench_adapter.formats.wire import Request, Response, storable
 
 # Raise it with any change to this file's wording: runs with different prompts do not compare.
 PROMPT_VERSION = "analyst-1"
@@ -21,6 +33,7 @@ SQL_TOOL = Tool(
         "required": ["sql"],
     },
 )
+_MALFORMED_CALL = f'malformed tool call: the only tool is {SQL_TOOL.name}, with {{"sql": "..."}}'
 # No sample object: a small model copies its placeholders.
 _FORMAT = """\
 End with one JSON object. Its "action" is "answer", "clarify" or "refuse".
@@ -33,6 +46,64 @@ you did not run the query.
 - "confidence": a number from 0 to 1.
 With "clarify", add "clarifying_question": your question to the user.
 With "refuse", add "refusal_reason": why you give no answer."""
+
+
+class ModelAgent(Agent):
+    prompt_version = PROMPT_VERSION
+    options_used = ("base_url", "parameters")
+
+    def __init__(self, setup: Setup) -> None:
+        super().__init__(setup)
+        options = setup.settings
+        self._chat = open_model(setup.spec, options.base_url, options.parameters)
+        self.model = self._chat.name
+        self.endpoint = self._chat.endpoint
+        self.secrets = self._chat.secrets
+        self.parameters = {
+            name: json.dumps(value, sort_keys=True, default=str)
+            for name, value in options.parameters.items()
+        }
+
+    def ask(self, request: Request, turn: Turn) -> Response:
+        system = system_prompt(request)
+        tools = [SQL_TOOL] if request.budget.max_calls else []
+        messages: list[Message] = [{"role": "user", "content": request.question}]
+        # Each round spends a call, so the budget ends the loop.
+        while True:
+            reply = self._chat.reply(system, messages, tools, turn)
+            turn.usage += reply.usage
+            if not reply.calls:
+                return _response(reply)
+            results = [(call, _answer_call(call, turn)) for call in reply.calls]
+            messages += [reply.message, *self._chat.tool_results(results)]
+
+    def close(self) -> None:
+        self._chat.close()
+
+
+def _answer_call(call: ToolCall, turn: Turn) -> str:
+    sql = call.arguments.get("sql") if isinstance(call.arguments, dict) else None
+    if call.name == SQL_TOOL.name and isinstance(sql, str):
+        # Half of a surrogate pair could be neither run nor stored.
+        turn.execute_sql(storable(sql))
+    elif len(turn.calls) < turn.max_calls:
+        written = json.dumps({"name": call.name, "arguments": call.arguments})
+        turn.calls.append(Execution(sql=written[:CHARACTERS_SHOWN], error=_MALFORMED_CALL))
+    else:
+        raise turn.over_budget()
+    return tool_result(turn.calls[-1], turn.max_calls - len(turn.calls))
+
+
+def _response(reply: Reply) -> Response:
+    try:
+        response = read_reply(reply.text)
+    except AgentFault as fault:
+        if reply.is_cut_short:
+            message = f"{fault} (the model was stopped at its limit of tokens)"
+            raise AgentFault(message, fault.raw_reply) from fault
+        raise
+    # The server counts the tokens. What the model writes about them is made up.
+    return response.model_copy(update={"usage": None})
 
 
 def system_prompt(request: Request) -> str:

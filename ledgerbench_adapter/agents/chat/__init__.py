@@ -1,1 +1,0 @@
-"""Chat models behind the vendors' SDKs, for agents and for the judge."""

@@ -1,0 +1,159 @@
+"""Class a failure: the agent's fault, which is graded, or an outage, which never is.
+
+A Python agent's process imports this too, so it imports nothing heavy.
+"""
+
+import time
+from collections.abc import Iterator, Mapping
+from contextlib import suppress
+from email.utils import parsedate_to_datetime
+
+from ledgerbench_adapter import limits
+
+# By name, so that no SDK is imported: Python's own, requests, httpx, aiohttp and the model SDKs.
+_UNREACHABLE = {
+    "APIConnectionError",
+    "ClientConnectionError",
+    "ConnectTimeout",
+    "ConnectionError",
+    "NetworkError",
+    "RemoteProtocolError",
+    "gaierror",
+}
+# A slow reply is the agent's own fault, and a broken pipe is usually to a process of its own.
+_NOT_PLAINLY = {"APITimeoutError", "BrokenPipeError", "SocketTimeoutError"}
+_CAUSES_FOLLOWED = 10
+_BODY_KEPT = 300
+_SUMMARY_KEPT = 500
+_KEPT_OF_AN_OVERSIZED_REPLY = 2_000
+
+
+class AgentFault(Exception):
+    """The agent's own failure: a time-out, a crash or a malformed reply. It is graded."""
+
+    def __init__(self, message: str, raw_reply: str | None = None) -> None:
+        super().__init__(message)
+        self.raw_reply = raw_reply
+
+
+class NoAnswer(AgentFault):
+    """A file of recorded answers has none for this item."""
+
+
+class TransportFault(Exception):
+    """The agent could not be reached, which says nothing about how good it is."""
+
+    def __init__(self, message: str, *, retry: bool = True, retry_after: float = 0) -> None:
+        super().__init__(message)
+        self.retry = retry
+        self.retry_after = retry_after
+
+
+class AccessDenied(TransportFault):
+    """A 401 or a 403: every other question would get the same."""
+
+    def __init__(self, message: str) -> None:
+        super().__init__(message, retry=False)
+
+
+class Cancelled(Exception):
+    """The run is stopping, so this question leaves no trace."""
+
+
+def status_fault(status: int, headers: Mapping[str, str], body: str) -> Exception:
+    """The fault that an HTTP status other than success stands for."""
+    message = f"HTTP {status}: {' '.join(body.split())[:_BODY_KEPT]}".rstrip(": ")
+    if status in (401, 403):
+        return AccessDenied(f"{message}. Check the key or token")
+    if status in (408, 429) or status >= 500:
+        return TransportFault(message, retry_after=_seconds_to_wait(headers.get("retry-after", "")))
+    if status in (400, 413, 422):
+        return AgentFault(f"the agent rejected the question with {message}", body)
+    return TransportFault(f"{message}. Check the address", retry=False)
+
+
+def connection_fault(error: BaseException, heading: str) -> TransportFault:
+    """The fault for an error of our own HTTP client, or of an SDK's, that brought no status."""
+    if type(error).__name__ == "LocalProtocolError":
+        # The error quotes the header, and so the key.
+        message = "the request cannot be sent. Check the key for spaces and line breaks"
+        return TransportFault(message, retry=False)
+    message = f"{heading}: {str(error) or type(error).__name__}"
+    if "CERTIFICATE_VERIFY_FAILED" in message:
+        return TransportFault(f"{message}. For a private authority, set SSL_CERT_FILE", retry=False)
+    return TransportFault(message)
+
+
+def outage_behind(error: BaseException) -> TransportFault | None:
+    """Of an exception in the agent's own code. None where the network did not cause it."""
+    causes = list(_causes(error))
+    for cause in causes:
+        if status := _network_status(cause):
+            fault = status_fault(status, {"retry-after": _retry_after(cause)}, summary_of(error))
+            if isinstance(fault, TransportFault):
+                return fault
+    return TransportFault(summary_of(error)) if any(map(_is_unreachable, causes)) else None
+
+
+def exit_fault(who: str, status: int, log: str, hint: str, reply: str = "") -> AgentFault:
+    """The fault for a process that ended before it had replied."""
+    last_line = f": {log.splitlines()[-1]}" if log else ""
+    return AgentFault(f"{who} exited with status {status}{last_line}{hint}", reply or log or None)
+
+
+def oversized(beginning: str) -> AgentFault:
+    message = f"the reply is over the limit of {limits.MAX_REPLY_BYTES:,} bytes"
+    return AgentFault(message, beginning[:_KEPT_OF_AN_OVERSIZED_REPLY])
+
+
+def summary_of(error: BaseException) -> str:
+    return f"{type(error).__name__}: {' '.join(str(error)[:_SUMMARY_KEPT].split())}".rstrip(": ")
+
+
+def _seconds_to_wait(retry_after: str) -> float:
+    """`Retry-After` holds seconds or a date."""
+    with suppress(ValueError):
+        return max(0.0, float(retry_after))
+    with suppress(ValueError, TypeError):
+        return max(0.0, parsedate_to_datetime(retry_after).timestamp() - time.time())
+    return 0.0
+
+
+def _causes(error: BaseException) -> Iterator[BaseException]:
+    """Only stated causes: a bug in the handler of a network error is still the agent's bug."""
+    for _ in range(_CAUSES_FOLLOWED):
+        yield error
+        group = getattr(error, "exceptions", None)
+        first = group[0] if isinstance(group, tuple) and group else None
+        inner = (error.__cause__, getattr(error, "reason", None), first)
+        if not (found := [each for each in inner if isinstance(each, BaseException)]):
+            return
+        error = found[0]
+
+
+def _is_unreachable(error: BaseException) -> bool:
+    names = {each.__name__ for each in type(error).__mro__}
+    return bool(names & _UNREACHABLE) and not names & _NOT_PLAINLY
+
+
+def _network_status(error: BaseException) -> int | None:
+    """An HTTP status that says nothing about the agent."""
+    response = getattr(error, "response", None)
+    statuses = [
+        getattr(error, "status_code", None),
+        getattr(response, "status_code", None),
+        getattr(error, "status", None),
+    ]
+    if isinstance(response, dict):
+        statuses.append(response.get("ResponseMetadata", {}).get("HTTPStatusCode"))
+    for status in statuses:
+        if isinstance(status, int) and (status in (401, 403, 408, 429) or 500 <= status < 600):
+            return int(status)
+    return None
+
+
+def _retry_after(error: BaseException) -> str:
+    for holder in (getattr(error, "response", None), error):
+        if hasattr(headers := getattr(holder, "headers", {}), "get") and headers:
+            return str(headers.get("retry-after") or headers.get("Retry-After") or "")
+    return ""

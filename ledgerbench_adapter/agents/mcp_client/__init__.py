@@ -1,1 +1,0 @@
-"""The parts of the `mcp:` agent. All but `tools` import the MCP SDK."""
