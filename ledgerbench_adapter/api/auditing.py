@@ -2,8 +2,7 @@
 
 from ledgerbench_adapter.api.opening import open_project
 from ledgerbench_adapter.api.suites import load_suite
-from ledgerbench_adapter.audit.findings import AuditReport
-from ledgerbench_adapter.audit.run import audit_suite
+from ledgerbench_adapter.audit import AuditReport, audit_suite
 from ledgerbench_adapter.run.progress import Progress
 from ledgerbench_adapter.settings import Settings
 

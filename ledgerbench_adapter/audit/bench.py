@@ -1,17 +1,19 @@
 """One item on the bench: replies are put to the real gate and graders, and findings noted."""
 
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Literal
 
 from ledgerbench_adapter import limits
 from ledgerbench_adapter.audit.findings import Check, Fate, Finding
-from ledgerbench_adapter.formats.gold import Gold
+from ledgerbench_adapter.formats.gold import Gold, Mistake
 from ledgerbench_adapter.formats.suite import Item, Recipe
 from ledgerbench_adapter.formats.table import Table
 from ledgerbench_adapter.formats.trace import Execution, Trace
 from ledgerbench_adapter.formats.verdict import Verdict
 from ledgerbench_adapter.formats.wire import Response
 from ledgerbench_adapter.grading.grade import grade_trace
+from ledgerbench_adapter.mistakes import Mistakes
 from ledgerbench_adapter.project.model import Project
 from ledgerbench_adapter.run.execution import Executor
 from ledgerbench_adapter.workspace import Workspace
@@ -38,6 +40,13 @@ class Bench:
         """Of an answerable item whose gold has run."""
         assert self.item.gold and self.gold
         return self.item.gold, self.gold
+
+    @cached_property
+    def mistakes(self) -> Mistakes:
+        return Mistakes(self.workspace.gold, self.answer[0])
+
+    def attempt(self, mistake: Mistake) -> Mistake:
+        return self.workspace.gold.attempt(mistake)
 
     def defect(self, check: Check, message: str) -> None:
         self.findings.append(Finding(self.item.id, check, message))

@@ -10,12 +10,14 @@ from sqlglot import exp
 
 from ledgerbench_adapter import limits
 from ledgerbench_adapter.audit.bench import Bench
-from ledgerbench_adapter.audit.prose import Text
 from ledgerbench_adapter.books.excerpts.needs import Needs
 from ledgerbench_adapter.books.excerpts.relevance import Relevance
 from ledgerbench_adapter.books.rulebook.metrics import with_inputs
 from ledgerbench_adapter.books.schema import Books, books_of
 from ledgerbench_adapter.english.dates import find_periods
+from ledgerbench_adapter.english.numbers import all_numbers
+from ledgerbench_adapter.english.synonyms import synonym_roots
+from ledgerbench_adapter.english.words import phrases_in, roots
 from ledgerbench_adapter.formats.gold import Gold
 from ledgerbench_adapter.formats.suite import Item
 from ledgerbench_adapter.gold.filters import replace_calls
@@ -30,6 +32,36 @@ _DAY = re.compile(r"\d{4}-\d\d(-\d\d.*)?")
 _CODE = re.compile(r"[A-Z]{2,4}\b")
 # Units and calendar facts that nobody needs to be told.
 _COMMON_KNOWLEDGE = frozenset(map(Decimal, (0, 1, 7, 12, 24, 60, 100, 365, 1000, 3600, 86400)))
+_SHORTEST_PREFIX = 4
+
+
+class Text:
+    """What a piece of prose states, whatever its inflections and its way with numbers."""
+
+    def __init__(self, text: str) -> None:
+        self._lower = text.lower()
+        self._roots = roots(text)
+        self._phrases = phrases_in(self._roots)
+        self._numbers = all_numbers(text)
+
+    def states(self, literal: exp.Literal) -> bool:
+        if literal.is_number:
+            number = Decimal(literal.name)
+            is_percentile = isinstance(literal.parent, exp.PercentileCont | exp.PercentileDisc)
+            if is_percentile and number * 2 == 1 and "median" in self._lower:
+                return True
+            # 1.2 is "20% more", 0.8 "less 20%", and 50000 may be 500 in cents.
+            forms = (number, number * 100, abs(number - 1) * 100, number / 100)
+            return not self._numbers.isdisjoint(forms)
+        phrase = roots(literal.name)
+        if len(phrase) > 4:
+            return set(phrase) <= set(self._roots)
+        return not phrase or not self._phrases.isdisjoint(synonym_roots(phrase))
+
+    def hints_at(self, literal: exp.Literal) -> bool:
+        """ "German" for 'Germany', or "euros" for 'EUR'."""
+        start = literal.name.lower()[:_SHORTEST_PREFIX]
+        return literal.is_string and bool(re.search(rf"\b{re.escape(start)}", self._lower))
 
 
 class OpenBook:

@@ -4,17 +4,24 @@ from collections import Counter
 from collections.abc import Sequence
 from datetime import date
 
-from ledgerbench_adapter.audit.absence import Holdings, check_missing
 from ledgerbench_adapter.audit.agents import check_cheating_agents, check_honest_agents
 from ledgerbench_adapter.audit.bench import Bench, Group
-from ledgerbench_adapter.audit.currencies import check_currencies
-from ledgerbench_adapter.audit.every_mistake import check_every_mistake
 from ledgerbench_adapter.audit.findings import AuditReport, Tally
 from ledgerbench_adapter.audit.open_book import OpenBook, check_open_book
-from ledgerbench_adapter.audit.sanity import check_gold_grain, check_has_value
-from ledgerbench_adapter.audit.terms import ambiguous_terms, check_bare_terms, check_readings
-from ledgerbench_adapter.audit.ties import check_ties
-from ledgerbench_adapter.audit.traps import check_trap
+from ledgerbench_adapter.audit.premises import (
+    Holdings,
+    ambiguous_terms,
+    check_bare_terms,
+    check_missing,
+    check_readings,
+)
+from ledgerbench_adapter.audit.soundness import (
+    check_currencies,
+    check_gold_grain,
+    check_has_value,
+    check_ties,
+)
+from ledgerbench_adapter.audit.traps import check_every_mistake, check_trap
 from ledgerbench_adapter.errors import InputError
 from ledgerbench_adapter.formats.suite import Item, Recipe
 from ledgerbench_adapter.run.execution import Executor

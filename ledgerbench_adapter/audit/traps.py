@@ -1,12 +1,21 @@
-"""A trap's mistake, and each half-repair of it, must be caught on the intended axis."""
+"""A trap's mistake, and each half-repair of it, must be caught on the intended axis.
+
+Every other mistake is played too: none that stored rows can tell from gold may pass.
+"""
+
+from dataclasses import replace
 
 from ledgerbench_adapter.audit.bench import Bench
+from ledgerbench_adapter.audit.findings import Fate
 from ledgerbench_adapter.errors import InputError
 from ledgerbench_adapter.formats.gold import Mistake
+from ledgerbench_adapter.formats.trace import Execution
 from ledgerbench_adapter.formats.verdict import Axis
 from ledgerbench_adapter.formats.wire import Response
+from ledgerbench_adapter.grading.case import Case
 from ledgerbench_adapter.grading.definitional import reconciles
-from ledgerbench_adapter.mistakes import Mistakes, family_of, kind_of
+from ledgerbench_adapter.mistakes import family_of, kind_of
+from ledgerbench_adapter.run.luck import LuckFinder
 
 _TRAPS = ("definitional", "grain", "period")
 
@@ -22,9 +31,8 @@ def check_trap(bench: Bench) -> None:
 
 
 def _check_named(bench: Bench, name: str) -> None:
-    source = bench.workspace.gold
     try:
-        mistake = source.attempt(Mistakes(source, bench.answer[0]).named(name))
+        mistake = bench.attempt(bench.mistakes.named(name))
     except InputError as error:
         bench.defect("idle_trap", f"Its mistake cannot be made. {error}")
         return
@@ -35,7 +43,7 @@ def _check_named(bench: Bench, name: str) -> None:
 def _check_unnamed(bench: Bench) -> None:
     """Where a question names only its trap, any mistake of that trap may prove it."""
     trap, recipe = bench.item.trap, bench.answer[0]
-    tried = [bench.workspace.gold.attempt(each) for each in _of_its_trap(bench)]
+    tried = [bench.attempt(each) for each in _of_its_trap(bench)]
     moving = [each for each in tried if _moves(bench, each, None)]
     caught = [each for each in moving if _moves(bench, each, bench.item.tolerance)]
     if moving:
@@ -51,26 +59,22 @@ def _check_unnamed(bench: Bench) -> None:
 
 def _of_its_trap(bench: Bench) -> list[Mistake]:
     trap, recipe = bench.item.trap, bench.answer[0]
-    mistakes = Mistakes(bench.workspace.gold, recipe)
     found = [
         each
-        for each in mistakes
+        for each in bench.mistakes
         if (trap in (each.trap, *kind_of(each.name).also_under)) and kind_of(each.name).is_trap
     ]
-    tempting = mistakes.tempting_joins if recipe.sql else set()
+    tempting = bench.mistakes.tempting_joins if recipe.sql else set()
     return [each for each in found if each.name in tempting] or found
 
 
 def _check_tolerance(bench: Bench) -> None:
     """With no trap claimed, a tolerance must still tell the definition from a wrong one."""
-    source = bench.workspace.gold
     relevant = [
-        e
-        for e in Mistakes(source, bench.answer[0])
-        if kind_of(e.name).is_trap and not kind_of(e.name).is_slight
+        e for e in bench.mistakes if kind_of(e.name).is_trap and not kind_of(e.name).is_slight
     ]
     for trap in ("definitional", "grain"):
-        tried = (source.attempt(each) for each in relevant if each.trap == trap)
+        tried = (bench.attempt(each) for each in relevant if each.trap == trap)
         if moving := [each for each in tried if _moves(bench, each, None)]:
             caught = [each for each in moving if _moves(bench, each, bench.item.tolerance)]
             _require_caught(bench, (caught or moving)[0])
@@ -93,9 +97,8 @@ def _require_caught(bench: Bench, mistake: Mistake) -> bool:
 
 
 def _check_half_repairs(bench: Bench, mistake: Mistake) -> None:
-    source = bench.workspace.gold
-    for half in Mistakes(source, bench.answer[0]).half_repairs(mistake.name):
-        half = source.attempt(half)
+    for half in bench.mistakes.half_repairs(mistake.name):
+        half = bench.attempt(half)
         if half.result is None:
             continue
         moves = _moves(bench, half, bench.item.tolerance)
@@ -120,3 +123,27 @@ def _fails_on_its_axis(bench: Bench, mistake: Mistake) -> bool:
     if status != "fail":
         bench.defect("wrong_axis", f"{mistake.name} should fail on {axis}, and gets `{status}`.")
     return status == "fail"
+
+
+def check_every_mistake(bench: Bench) -> None:
+    for mistake in map(bench.attempt, bench.mistakes):
+        if mistake.result is not None:
+            bench.fates.append(_play(bench, mistake))
+
+
+def _play(bench: Bench, mistake: Mistake) -> Fate:
+    assert mistake.result is not None
+    gold, response = bench.answer[1], Response(action="answer", sql=mistake.sql)
+    is_equal = reconciles(mistake.result, gold, bench.item.tolerance)
+    if is_equal:
+        execution = Execution(sql=mistake.sql, result=mistake.result)
+        case = Case(bench.project, bench.item, response, execution, gold)
+        gold = LuckFinder(bench.workspace, bench.executor).examine(case, gold)
+    verdict = replace(bench, gold=gold).grade(response, mistake.result)
+    if not verdict.business_correct:
+        return "failed on other rows" if gold.counterexamples else "failed as asked"
+    if gold.counterexamples or not is_equal:
+        message = f"{mistake.name} ({mistake.says}) differs from gold on stored rows, and passes."
+        bench.defect("mistake_passes", message)
+        return "passed, though rows differ"
+    return "no rows tried differ: fragile" if verdict.fragile else "no rows tried differ"

@@ -23,7 +23,7 @@ def audit(**flags: Any) -> None:
       ledgerbench-dbt audit --suite questions.jsonl
     """
     from ledgerbench_adapter.api import auditing
-    from ledgerbench_adapter.audit.text import describe_audit
+    from ledgerbench_adapter.audit import describe_audit
 
     settings = settings_from(flags)
     with progress_bar() as progress:

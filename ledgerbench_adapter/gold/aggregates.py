@@ -7,9 +7,14 @@ from dataclasses import dataclass
 from ledgerbench_adapter.english.periods import DAY, Period
 from ledgerbench_adapter.errors import InputError
 from ledgerbench_adapter.gold import filters, names
-from ledgerbench_adapter.gold.cache import CompileCache
 from ledgerbench_adapter.gold.definitions import Definitions
-from ledgerbench_adapter.gold.expressions import closed, column_sql, date_literal, time_bound
+from ledgerbench_adapter.gold.expressions import (
+    closed,
+    column_sql,
+    date_literal,
+    in_time_zone,
+    time_bound,
+)
 from ledgerbench_adapter.gold.hidden import Inliner
 from ledgerbench_adapter.gold.manifest import (
     MOMENT,
@@ -19,9 +24,8 @@ from ledgerbench_adapter.gold.manifest import (
     moment_call,
     pruned_manifest,
 )
-from ledgerbench_adapter.gold.metricflow import compile_metric
+from ledgerbench_adapter.gold.metricflow import CompileCache, compile_metric
 from ledgerbench_adapter.gold.plan import Aggregate
-from ledgerbench_adapter.gold.time_zones import in_time_zone
 from ledgerbench_adapter.project.expressions import has_time_of_day
 
 # These are spelt alike on every engine, so they share the template of a sum.

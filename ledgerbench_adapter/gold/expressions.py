@@ -1,16 +1,15 @@
 """The small pieces of SQL that gold adds, in the warehouse's dialect."""
 
 from datetime import date
-from functools import lru_cache
 
 from sqlglot import exp
 
-from ledgerbench_adapter.project.expressions import parse_expression
+from ledgerbench_adapter.project.expressions import column_family, columns_in, parse_expression
 from ledgerbench_adapter.project.model import Relation
+from ledgerbench_adapter.project.roles import WITH_TIME_OF_DAY, TypeFamily, type_family
 from ledgerbench_adapter.warehouse.engines import engine_speaking
 
 
-@lru_cache(maxsize=4096)
 def date_literal(day: date, dialect: str) -> str:
     text = exp.Literal.string(day.isoformat())
     return exp.cast(text, "date").sql(dialect)
@@ -24,7 +23,7 @@ def time_bound(day: date, dialect: str) -> str:
 
 
 def cast(sql: str, to: str, dialect: str) -> str:
-    return f"CAST({sql} AS {_type_name(to, dialect)})"
+    return f"CAST({sql} AS {exp.DataType.build(to).sql(dialect)})"
 
 
 def as_fraction(sql: str, dialect: str) -> str:
@@ -32,7 +31,6 @@ def as_fraction(sql: str, dialect: str) -> str:
     return (engine_speaking(dialect).fraction or "{}").format(sql)
 
 
-@lru_cache(maxsize=1024)
 def with_true_division(sql: str, dialect: str) -> str:
     """A formula in which 1 / 2 is a half, on the engines where it would be 0."""
     truncates = engine_speaking(dialect).fraction and "/" in sql
@@ -55,6 +53,37 @@ def closed(sql: str) -> str:
     return f"{sql}\n" if "--" in sql.rsplit("\n", 1)[-1] else sql
 
 
-@lru_cache(maxsize=64)
-def _type_name(name: str, dialect: str) -> str:
-    return exp.DataType.build(name).sql(dialect)
+def in_time_zone(sql: str, relation: Relation, zone: str | None, dialect: str) -> str:
+    """Convert a time dimension's timestamps from UTC. Dates are left alone.
+
+    The columns are converted rather than the result, which may already be cut to a day.
+    """
+    if not zone or zone.upper() in ("UTC", "ETC/UTC"):
+        return sql
+    families = {name: column_family(relation, name, dialect) for name in columns_in(sql, dialect)}
+    tree = parse_expression(sql, dialect)
+    if tree is None or tree.find(exp.AtTimeZone, exp.ConvertTimezone, exp.FromTimeZone):
+        return sql
+    if all(family == "other" for family in families.values()):
+        # Text that is cast to a timestamp.
+        to = tree.to.sql(dialect) if isinstance(tree, exp.Cast) else "unknown"
+        return _to_local(sql, type_family(to, dialect), zone, dialect)
+    if not any(family in WITH_TIME_OF_DAY for family in families.values()):
+        return sql
+
+    def convert(node: exp.Expr) -> exp.Expr:
+        if not isinstance(node, exp.Column):
+            return node
+        family = families[node.name.lower()]
+        return exp.Var(this=_to_local(node.sql(dialect), family, zone, dialect))
+
+    return tree.transform(convert).sql(dialect)
+
+
+def _to_local(sql: str, family: TypeFamily, zone: str, dialect: str) -> str:
+    if family not in WITH_TIME_OF_DAY:
+        return sql
+    form = engine_speaking(dialect).to_local_time[family == "instant"]
+    before, after = form.split(":at")
+    name = exp.Literal.string(zone).sql(dialect)
+    return f"({before.replace(':zone', name)}{sql}{after.replace(':zone', name)})"

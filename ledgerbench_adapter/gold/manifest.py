@@ -10,8 +10,7 @@ from dataclasses import dataclass
 
 from ledgerbench_adapter.gold import filters
 from ledgerbench_adapter.gold.definitions import Definitions
-from ledgerbench_adapter.gold.expressions import closed
-from ledgerbench_adapter.gold.time_zones import in_time_zone
+from ledgerbench_adapter.gold.expressions import closed, in_time_zone
 from ledgerbench_adapter.project.artifacts import Node
 from ledgerbench_adapter.project.metrics import Dimension, SemanticModel
 

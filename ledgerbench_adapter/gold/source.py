@@ -13,10 +13,10 @@ from ledgerbench_adapter.formats.gold import Gold, Mistake
 from ledgerbench_adapter.formats.suite import REF_CALL, Recipe
 from ledgerbench_adapter.formats.table import Table
 from ledgerbench_adapter.gold.aggregates import AggregateWriter
-from ledgerbench_adapter.gold.cache import CompileCache
 from ledgerbench_adapter.gold.compose import Composer
 from ledgerbench_adapter.gold.definitions import Definitions
 from ledgerbench_adapter.gold.hidden import Inliner
+from ledgerbench_adapter.gold.metricflow import CompileCache
 from ledgerbench_adapter.gold.plan import Plan, build_plan
 from ledgerbench_adapter.gold.roles import plan_roles, query_roles
 from ledgerbench_adapter.project.artifacts import Artifacts

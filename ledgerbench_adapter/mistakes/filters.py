@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass, replace
-from functools import lru_cache, partial
+from functools import partial
 
 from sqlglot import exp
 
@@ -41,10 +41,6 @@ class _Use:
 
     aggregate: Aggregate
     condition: Condition
-
-    @property
-    def model(self) -> str:
-        return self.aggregate.measure.semantic_model
 
 
 def _filter_dropped(plan: Plan, definitions: Definitions) -> InPlan:
@@ -272,10 +268,7 @@ def _dropped(groups: dict[str, list[_Use]], definitions: Definitions) -> InPlan:
     """Each group alone, and then all of them."""
     sayings = []
     for label, uses in groups.items():
-        first = uses[0]
-        sayings.append(
-            _says(first.condition.template, first.model, first.aggregate.relation, definitions)
-        )
+        sayings.append(_says(uses[0], definitions))
         yield Misreading(sayings[-1], partial(_without, uses), label)
     if len(groups) > 1:
         every = [use for uses in groups.values() for use in uses]
@@ -311,7 +304,6 @@ def _identity(node: object) -> object:
     return measure, templates, node.cumulative, node.metric.window, node.metric.grain_to_date
 
 
-@lru_cache(maxsize=4096)
 def _subject(template: str, definitions: Definitions) -> str:
     """The dimensions that a condition tests, as part of a mistake's name."""
     tested = [
@@ -322,9 +314,9 @@ def _subject(template: str, definitions: Definitions) -> str:
     return "_".join(dict.fromkeys(tested)) or "condition"
 
 
-@lru_cache(maxsize=4096)
-def _says(template: str, model: str, measured: str, definitions: Definitions) -> str:
-    project = definitions.project
+def _says(use: _Use, definitions: Definitions) -> str:
+    project, template = definitions.project, use.condition.template
+    model, measured = use.aggregate.measure.semantic_model, use.aggregate.relation
     calls = set(filters.calls(template))
     tested = names.called_attribute(next(iter(calls)), model, definitions) if calls else None
     if len(calls) < 2 and (tested or not calls):

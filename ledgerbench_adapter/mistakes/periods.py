@@ -10,8 +10,8 @@ from sqlglot import exp
 
 from ledgerbench_adapter.english.periods import DAY, Period
 from ledgerbench_adapter.gold.definitions import Definitions
+from ledgerbench_adapter.gold.expressions import in_time_zone
 from ledgerbench_adapter.gold.plan import Aggregate, Formula, Node, Plan
-from ledgerbench_adapter.gold.time_zones import in_time_zone
 from ledgerbench_adapter.mistakes.kind import (
     Advice,
     Asking,

@@ -15,8 +15,7 @@ from ledgerbench_adapter.english.nouns import head, humanise, noun_of, plural
 from ledgerbench_adapter.english.words import stem, stems
 from ledgerbench_adapter.errors import InputError
 from ledgerbench_adapter.formats.suite import Recipe
-from ledgerbench_adapter.gold.expressions import column_sql, time_bound
-from ledgerbench_adapter.gold.time_zones import in_time_zone
+from ledgerbench_adapter.gold.expressions import column_sql, in_time_zone, time_bound
 from ledgerbench_adapter.grading.definitional import reconciles
 from ledgerbench_adapter.mistakes import Mistakes
 from ledgerbench_adapter.project.dimensions import (

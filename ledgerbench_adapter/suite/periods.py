@@ -4,15 +4,13 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from datetime import date, timedelta
 from functools import lru_cache
-from typing import Literal
 
 from dateutil.relativedelta import relativedelta
 
 from ledgerbench_adapter.english.periods import MONTH_NAMES, Period, day_name, month_name
+from ledgerbench_adapter.mistakes.kind import PeriodKind
 from ledgerbench_adapter.project.model import Conventions
 from ledgerbench_adapter.suite.choice import draw, ranked
-
-PeriodKind = Literal["day", "days", "month", "quarter", "year", "fiscal quarter", "fiscal year"]
 
 _ORDINALS = ("first", "second", "third", "fourth")
 _LENGTHS: dict[PeriodKind, int] = {"quarter": 3, "year": 12, "fiscal quarter": 3, "fiscal year": 12}

@@ -5,13 +5,13 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property, reduce
 from itertools import count
-from typing import Literal
 
 from sqlglot import exp
 
 from ledgerbench_adapter.english.words import words
 from ledgerbench_adapter.errors import InputError
 from ledgerbench_adapter.formats.suite import Recipe
+from ledgerbench_adapter.mistakes.kind import Form
 from ledgerbench_adapter.project.dimensions import (
     family_of,
     filter_dimensions,
@@ -32,8 +32,6 @@ from ledgerbench_adapter.suite.profile import Profiler, Value, column_of
 from ledgerbench_adapter.suite.slices import Axis, affirmed, axes_of, free_axes, sayable
 from ledgerbench_adapter.suite.subjects import COUNTING, Subject, phrases_of, subject_of
 from ledgerbench_adapter.suite.wording import BY_MONTH, Ask, Split
-
-Form = Literal["whole", "slice", "grouped", "top", "monthly"]
 
 # Repeated forms are asked more often.
 FORMS: tuple[Form, ...] = (

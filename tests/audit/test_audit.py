@@ -4,8 +4,7 @@ from dataclasses import replace
 
 import pytest
 
-from ledgerbench_adapter.audit import agents
-from ledgerbench_adapter.audit.run import audit_suite
+from ledgerbench_adapter.audit import agents, audit_suite
 from ledgerbench_adapter.formats.suite import Item, Recipe
 from ledgerbench_adapter.mistakes import Mistakes
 from ledgerbench_adapter.suite.generate import generate_suite

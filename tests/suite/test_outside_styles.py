@@ -8,7 +8,7 @@ from itertools import islice
 import pytest
 import sqlglot
 
-from ledgerbench_adapter.audit.prose import Text
+from ledgerbench_adapter.audit.open_book import Text
 from ledgerbench_adapter.gold import GoldSource
 from ledgerbench_adapter.project.metrics import Dimension, Metric
 from ledgerbench_adapter.settings import Settings

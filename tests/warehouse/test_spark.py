@@ -9,7 +9,7 @@ from decimal import Decimal
 
 import pytest
 
-from ledgerbench_adapter.audit.run import audit_suite
+from ledgerbench_adapter.audit import audit_suite
 from ledgerbench_adapter.errors import QueryError, UnreachableError
 from ledgerbench_adapter.formats.suite import Recipe
 from ledgerbench_adapter.project.model import Relation

@@ -1,18 +1,22 @@
-"""An ambiguous term must be ambiguous, and must stay out of answerable questions."""
+"""An ambiguous term must be ambiguous, and what is said to be missing must be missing."""
 
 import re
 from collections.abc import Sequence
 from dataclasses import astuple, replace
+from functools import cached_property
 
 from ledgerbench_adapter.audit.bench import Bench
 from ledgerbench_adapter.english.dates import find_periods
 from ledgerbench_adapter.english.periods import Period
-from ledgerbench_adapter.english.words import stems, words
+from ledgerbench_adapter.english.synonyms import synonyms_of
+from ledgerbench_adapter.english.words import Phrase, roots, stems, words
 from ledgerbench_adapter.errors import InputError
 from ledgerbench_adapter.formats.suite import Item, Recipe
 from ledgerbench_adapter.grading.definitional import reconciles
 from ledgerbench_adapter.mistakes.wording import rows_of
 from ledgerbench_adapter.project.model import AmbiguousTerm, Project
+from ledgerbench_adapter.suite.profile import Profiler
+from ledgerbench_adapter.suite.refusal import MOST_RELATIONS_READ, Vocabulary
 from ledgerbench_adapter.suite.terms import Term, find_terms, uses_bare
 
 
@@ -33,6 +37,7 @@ def ambiguous_terms(project: Project, items: Sequence[Item]) -> tuple[Term, ...]
 
 
 def check_bare_terms(bench: Bench, terms: Sequence[Term]) -> None:
+    """An ambiguous term must stay out of answerable questions."""
     for term in terms:
         if uses_bare(bench.item.question, term) and not _is_settled(bench, term):
             meanings = f" ({', '.join(term.readings)})" if term.readings else ""
@@ -92,3 +97,51 @@ def _period(bench: Bench) -> Period:
     if len(periods) != 1 or periods[0].fiscal or not (periods[0].last and periods[0].last.year):
         return Period()
     return next(iter(periods[0].readings(periods[0].last.year, calendar)), Period())
+
+
+class Holdings:
+    """What the warehouse plainly has. The generator is stricter: a hint is enough to deter it."""
+
+    def __init__(self, project: Project, profiler: Profiler) -> None:
+        self._project = project
+        self._profiler = profiler
+        self._vocabulary = Vocabulary(project, profiler)
+
+    def evidence(self, phrase: str) -> str | None:
+        if self._vocabulary.names(phrase):
+            return f'a table, column or metric is named after "{phrase}"'
+        table = self._values.get(roots(phrase))
+        return f'"{phrase}" is a value in {table}' if table else None
+
+    def column_called(self, phrase: str) -> str | None:
+        return self._columns.get(roots(phrase))
+
+    @cached_property
+    def _columns(self) -> dict[Phrase, str]:
+        return {
+            roots(column.name): f"{relation.name}.{column.name}"
+            for relation in self._project.visible
+            for column in relation.columns
+        }
+
+    @cached_property
+    def _values(self) -> dict[Phrase, str]:
+        return {
+            roots(label): relation.name
+            for relation in self._project.visible[:MOST_RELATIONS_READ]
+            for label in self._profiler.labels(relation) or ()
+        }
+
+
+def check_missing(bench: Bench, holdings: Holdings) -> None:
+    item = bench.item
+    missing = item.missing or ""
+    if evidence := holdings.evidence(missing):
+        bench.defect("not_missing", f"It expects a refusal, but {evidence}.")
+        return
+    for name in (*item.aliases, *sorted(synonyms_of(missing))):
+        if column := holdings.column_called(name):
+            # The item vouches for its aliases; a synonym may have another sense.
+            note = bench.defect if name in item.aliases else bench.doubt
+            note("not_missing", f'It expects a refusal, but {column} may hold "{missing}".')
+            return
