@@ -9,13 +9,8 @@ from typing import TYPE_CHECKING, Any
 from ledgerbench_adapter.errors import InputError, LedgerbenchError, UnreachableError
 
 if TYPE_CHECKING:
-    from ledgerbench_adapter.api.comparing import compare
-    from ledgerbench_adapter.api.config import load_settings
-    from ledgerbench_adapter.api.grading import grade
-    from ledgerbench_adapter.api.publishing import publish
-    from ledgerbench_adapter.api.result import Run
-    from ledgerbench_adapter.api.stored import load_run, regrade
-    from ledgerbench_adapter.api.suites import generate
+    from ledgerbench_adapter.api import Run, compare, generate, grade, load_run, publish, regrade
+    from ledgerbench_adapter.config import load_settings
     from ledgerbench_adapter.settings import Settings
 
 __all__ = [
@@ -33,21 +28,10 @@ __all__ = [
     "regrade",
 ]
 
-# Imported on first use, so that `--help` does not pay for them.
-_HOMES = {
-    "Run": "api.result",
-    "Settings": "settings",
-    "compare": "api.comparing",
-    "generate": "api.suites",
-    "grade": "api.grading",
-    "load_run": "api.stored",
-    "load_settings": "api.config",
-    "publish": "api.publishing",
-    "regrade": "api.stored",
-}
-
 
 def __getattr__(name: str) -> Any:
-    if name not in _HOMES:
+    """Imported on first use, so that `--help` does not pay for them."""
+    if name not in __all__:
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    return getattr(import_module(f"{__name__}.{_HOMES[name]}"), name)
+    home = {"Settings": "settings", "load_settings": "config"}.get(name, "api")
+    return getattr(import_module(f"{__name__}.{home}"), name)

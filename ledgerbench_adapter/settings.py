@@ -14,6 +14,7 @@ from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, NonNegativeF
 from ledgerbench_adapter import limits
 from ledgerbench_adapter.errors import did_you_mean
 from ledgerbench_adapter.formats.verdict import AXES, Axis
+from ledgerbench_adapter.formats.wire import Book
 
 
 @dataclass(frozen=True)
@@ -306,6 +307,10 @@ class RunSettings(Group):
         bool, Flag(None, "Ask only what the run in --out, or else the latest run, is missing.")
     ] = False
     overwrite: Annotated[bool, Flag(None, "Replace the run that --out holds.")] = False
+
+    @property
+    def books(self) -> tuple[Book, ...]:
+        return ("closed", "open") if self.book == "both" else (self.book,)
 
 
 class GateSettings(Group):

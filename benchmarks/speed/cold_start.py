@@ -10,8 +10,8 @@ from benchmarks.speed.support.frame import Figure, Options
 from benchmarks.speed.support.meters import Cost, in_fresh_process, metered
 from benchmarks.speed.support.runs import executed, graded
 from ledgerbench_adapter import InputError, Settings
-from ledgerbench_adapter.api.opening import open_project
 from ledgerbench_adapter.gold.metricflow import compile_metric
+from ledgerbench_adapter.opening import open_project
 
 
 def measure(options: Options) -> Iterator[Figure]:

@@ -8,7 +8,7 @@ from benchmarks.speed.support.frame import Figure, Options
 from benchmarks.speed.support.meters import in_fresh_process
 from benchmarks.speed.support.runs import graded
 from ledgerbench_adapter import Settings
-from ledgerbench_adapter.api.opening import open_project
+from ledgerbench_adapter.opening import open_project
 
 _FLAT = 1.1
 

@@ -25,7 +25,7 @@ from ledgerbench_adapter.audit.traps import check_every_mistake, check_trap
 from ledgerbench_adapter.errors import InputError
 from ledgerbench_adapter.formats.suite import Item, Recipe
 from ledgerbench_adapter.run.execution import Executor
-from ledgerbench_adapter.run.progress import Progress, silent
+from ledgerbench_adapter.run.record import Progress, silent
 from ledgerbench_adapter.suite.profile import Profiler
 from ledgerbench_adapter.workspace import Workspace
 

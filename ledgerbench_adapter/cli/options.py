@@ -62,7 +62,7 @@ def given(flags: dict[str, Any]) -> dict[str, Any]:
 
 
 def settings_from(flags: dict[str, Any]) -> Settings:
-    from ledgerbench_adapter.api.config import load_settings
+    from ledgerbench_adapter.config import load_settings
 
     return load_settings(**given(flags))
 

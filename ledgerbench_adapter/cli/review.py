@@ -13,8 +13,8 @@ from ledgerbench_adapter.errors import InputError
 from ledgerbench_adapter.settings import ProjectSettings, SelectionSettings
 
 if TYPE_CHECKING:
-    from ledgerbench_adapter.api.reviewing import Reviewer
     from ledgerbench_adapter.formats.suite import Item, Review
+    from ledgerbench_adapter.review import Reviewer
 
 _ACTIONS = ("approve", "edit", "reject", "skip", "quit")
 _PROMPT = "[a]pprove, [e]dit, [r]eject, [s]kip, [q]uit: "
@@ -39,8 +39,8 @@ def review(lists: bool, **flags: Any) -> None:
       ledgerbench-dbt review --select trap:refusal
       ledgerbench-dbt review --edit ID --question 'How many loans did we make in May 2025?'
     """
-    from ledgerbench_adapter.api.opening import open_project
-    from ledgerbench_adapter.api.reviewing import Reviewer
+    from ledgerbench_adapter.opening import open_project
+    from ledgerbench_adapter.review import Reviewer
 
     wordings = flags.pop("question")
     named = {flag: flags.pop(flag) for flag in ("approve", "reject", "edit", "forget")}

@@ -19,7 +19,7 @@ from ledgerbench_adapter.report.attempts import Attempt, attempts_of, group_atte
 from ledgerbench_adapter.report.comparison import Entrant, compare_pairs, graded_by_all
 from ledgerbench_adapter.report.scores import score_correct, why_incomplete
 from ledgerbench_adapter.report.text import percent, score_label
-from ledgerbench_adapter.run.loading import load_record
+from ledgerbench_adapter.run.grade import load_record
 from ledgerbench_adapter.run.record import RunRecord
 
 # Scores that an agent could keep high by declining, and those that it could by showing no query.

@@ -9,30 +9,29 @@ from dataclasses import replace
 from itertools import chain
 
 from ledgerbench_adapter.errors import UnreachableError
-from ledgerbench_adapter.run.asking import Replies
-from ledgerbench_adapter.run.brakes import Stop
 from ledgerbench_adapter.run.diagnosing import with_mistakes
 from ledgerbench_adapter.run.luck import with_counterexamples
-from ledgerbench_adapter.run.preparing import Exam
-from ledgerbench_adapter.run.record import Evidence
+from ledgerbench_adapter.run.prepare import Exam
+from ledgerbench_adapter.run.record import Evidence, Stop
 from ledgerbench_adapter.warehouse.key_checks import BROKEN_KEY_FIX
 from ledgerbench_adapter.workspace import Workspace
 
 _log = logging.getLogger("ledgerbench_adapter")
 
 
-def gather(workspace: Workspace, exam: Exam, replies: Replies) -> tuple[Evidence, Stop | None]:
-    """With why the run stopped early, if it did. An outage keeps what was found before it."""
-    evidence = Evidence(exam.project, exam.items, exam.gold, replies.traces)
+def gather(exam: Exam, evidence: Evidence) -> Evidence:
+    """Returns it as stored, with pseudonyms. An outage keeps what was found before it."""
     # Whoever pressed Ctrl-C is waiting, and a resumed run does this anyway.
-    if replies.stop and replies.stop.status == "interrupted":
-        return evidence, replies.stop
+    is_interrupted = evidence.stop is not None and evidence.stop.status == "interrupted"
     try:
-        for add in _KINDS:
-            evidence = add(workspace, evidence)
+        for add in () if is_interrupted else _KINDS:
+            evidence = add(exam.workspace, evidence)
     except UnreachableError as error:
-        return evidence, replies.stop or Stop("incomplete", str(error))
-    return evidence, replies.stop
+        evidence = replace(evidence, stop=evidence.stop or Stop("incomplete", str(error)))
+    evidence = exam.pseudonyms.evidence(evidence)
+    exam.folder.write_project(evidence.project)
+    exam.folder.write_gold(evidence.gold)
+    return evidence
 
 
 def _checked_keys(workspace: Workspace, evidence: Evidence) -> Evidence:

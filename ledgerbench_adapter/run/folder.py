@@ -31,11 +31,12 @@ from ledgerbench_adapter.formats.trace import Trace
 from ledgerbench_adapter.formats.verdict import Verdict
 from ledgerbench_adapter.project.model import Project
 from ledgerbench_adapter.project.stored import project_from_json, project_json
-from ledgerbench_adapter.run.journal import disguised, recognised
 from ledgerbench_adapter.run.record import Evidence
+from ledgerbench_adapter.run.requests import opaque_id
 
 Model = TypeVar("Model", bound=BaseModel)
 _log = logging.getLogger("ledgerbench_adapter")
+RUNS_FOLDER = "ledgerbench-runs"
 _JOURNAL = "replies.jsonl"
 _RECORD = ("suite.jsonl", "project.json", "gold.jsonl", "traces.jsonl", "judge.jsonl")
 _RESULTS = (
@@ -65,6 +66,17 @@ class RunFolder:
 
     def stores_suite_as(self, path: Path) -> bool:
         return path.resolve() == (self.path / "suite.jsonl").resolve()
+
+    def checked_baseline(self, baseline: Path | None) -> str | None:
+        """As a run stores it."""
+        if baseline is None:
+            return None
+        if baseline.resolve() == self.path.resolve():
+            raise InputError(
+                f"--baseline is {baseline}, the run itself. Give an earlier run's folder."
+            )
+        RunFolder(baseline).read_info()
+        return str(baseline.resolve())
 
     @contextmanager
     def locked(self) -> Iterator[None]:
@@ -108,14 +120,14 @@ class RunFolder:
         """
         attempts = list(start.traces)
         judge_log = _whole_lines(self.path / "judge.jsonl")
-        write_lines(self._journal, (disguised(trace, start.items) for trace in attempts))
+        write_lines(self._journal, (_disguised(trace, start.items) for trace in attempts))
         self.write_info(info)
         spared = "suite.jsonl" if suite and self.stores_suite_as(suite) else None
         self._remove(*(name for name in (*_RESULTS, *_RECORD) if name != spared))
 
         def record(trace: Trace) -> None:
             attempts.append(trace)
-            self._append(self._journal, disguised(trace, start.items))
+            self._append(self._journal, _disguised(trace, start.items))
 
         try:
             yield record
@@ -195,7 +207,7 @@ class RunFolder:
     def read_attempts(self, items: dict[str, Item]) -> list[Trace]:
         """What a resumed run starts from. A journal holds every trace, and maybe later ones."""
         if self._journal.exists():
-            return recognised(self._read_log(Trace, _JOURNAL), items)
+            return _recognised(self._read_log(Trace, _JOURNAL), items)
         return [trace for trace in self.read_traces() if trace.item_id in items]
 
     def is_unrecorded(self) -> bool:
@@ -241,6 +253,21 @@ class RunFolder:
             for path in (self.path / name, *drafts_of(self.path / name)):
                 with explained(path):
                     path.unlink(missing_ok=True)
+
+
+def _disguised(trace: Trace, items: dict[str, Item]) -> Trace:
+    """For the journal, which an agent might read. A suite's own ids often name the trap."""
+    return _renamed(trace, opaque_id(items[trace.item_id]))
+
+
+def _recognised(traces: Iterable[Trace], items: dict[str, Item]) -> list[Trace]:
+    ids = {opaque_id(item): item.id for item in items.values()}
+    return [_renamed(trace, ids[trace.item_id]) for trace in traces if trace.item_id in ids]
+
+
+def _renamed(trace: Trace, item_id: str) -> Trace:
+    follow_up = trace.follow_up and _renamed(trace.follow_up, f"{item_id}/follow-up")
+    return trace.model_copy(update={"item_id": item_id, "follow_up": follow_up, "moved_gold": ()})
 
 
 def _whole_lines(path: Path) -> bytes:

@@ -1,12 +1,12 @@
 """Rows land while a run goes on, and that is never the agent's failure.
 
 Gold is first taken before any question. `Retaker` takes it again beside an answer that does not
-match, and `grade_beside_gold` holds the answer against what it found.
+match, and step 4 holds the answer against what it found.
 """
 
 import threading
-from collections.abc import Callable
 from contextlib import suppress
+from decimal import Decimal
 
 from ledgerbench_adapter import limits
 from ledgerbench_adapter.errors import QueryError
@@ -14,20 +14,13 @@ from ledgerbench_adapter.formats.gold import Gold
 from ledgerbench_adapter.formats.suite import Item
 from ledgerbench_adapter.formats.table import Table
 from ledgerbench_adapter.formats.trace import Trace
-from ledgerbench_adapter.formats.verdict import AxisVerdict, Verdict
 from ledgerbench_adapter.grading.case import Case
 from ledgerbench_adapter.grading.definitional import check_stated_value, grade_definitional
 from ledgerbench_adapter.project.model import Project
 from ledgerbench_adapter.run.execution import Executor
-from ledgerbench_adapter.run.profile import values_of
 from ledgerbench_adapter.warehouse.base import Warehouse
 
 _TRIES_FOR_STILL_DATA = 3
-_UNDECIDED = AxisVerdict(
-    status="unknown",
-    reason="The data changed during the run, and this answer may have been right when it was "
-    "given. Ask about a closed period, or run while nothing is loading.",
-)
 
 
 class Retaker:
@@ -57,7 +50,7 @@ class Retaker:
                     executor = Executor(self._project, self._warehouse)
                     execution = executor.execute(execution.sql, limits.OWN_QUERY_SECONDS)
                 taken.append(self._warehouse.query(gold.sql))
-                if _held_still(taken):
+                if held_still(taken):
                     break
             with self._lock:
                 seen = self._seen[gold.sql]
@@ -81,39 +74,20 @@ class Retaker:
         return False
 
 
-def grade_beside_gold(
-    grade: Callable[[Gold | None, Trace], Verdict], gold: Gold | None, trace: Trace
-) -> Verdict:
-    """A query is held against the gold beside it, and a stated value against any that was seen."""
-    if gold is None or trace.response is None or not trace.moved_gold:
-        return grade(gold, trace)
-    golds = [gold.model_copy(update={"result": each}) for each in reversed(trace.moved_gold)]
-    verdict = grade(golds[0], trace)
-    if verdict.business_correct:
-        return verdict
-    if trace.execution:
-        unstated = trace.response.model_copy(update={"value": None})
-        verdict = grade(golds[0], trace.model_copy(update={"response": unstated}))
-        if not _reconciles(verdict):
-            return verdict if _held_still(trace.moved_gold) else _undecided(verdict)
-        if not trace.response.value:
-            return verdict
-    stated = trace.model_copy(update={"execution": None})
-    right = next(filter(_reconciles, (grade(each, stated) for each in golds)), None)
-    if right is None:
-        return _undecided(verdict)
-    return verdict if trace.execution else right
-
-
-def _held_still(taken: list[Table] | tuple[Table, ...]) -> bool:
+def held_still(taken: list[Table] | tuple[Table, ...]) -> bool:
     """Whether gold was the same before and after the last run of the agent's query."""
     return len({values_of(each) for each in taken[-2:]}) == 1
 
 
-def _reconciles(verdict: Verdict) -> bool:
-    return verdict.axes["definitional"].status == "pass"
-
-
-def _undecided(verdict: Verdict) -> Verdict:
-    axes = verdict.axes | {"definitional": _UNDECIDED}
-    return verdict.model_copy(update={"axes": axes, "business_correct": False})
+def values_of(table: Table) -> tuple[str, ...]:
+    """Neither the order of rows nor the last digits of a float are the same each time."""
+    rows = (
+        repr(
+            [
+                f"{Decimal(cell):.8e}" if cell and kind == "float" else cell
+                for cell, kind in zip(row, table.kinds, strict=True)
+            ]
+        )
+        for row in table.rows
+    )
+    return tuple(sorted(rows))

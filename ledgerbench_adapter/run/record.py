@@ -1,7 +1,8 @@
-"""A whole run, in memory."""
+"""What the steps of a run hand on."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
+from typing import Literal
 
 from ledgerbench_adapter.formats.gold import Gold
 from ledgerbench_adapter.formats.run import RunInfo
@@ -9,6 +10,19 @@ from ledgerbench_adapter.formats.suite import Item
 from ledgerbench_adapter.formats.trace import Trace
 from ledgerbench_adapter.formats.verdict import Verdict
 from ledgerbench_adapter.project.model import Project
+
+# Told the stage's name, how much of it is done, and its size where known.
+Progress = Callable[[str, int, int | None], None]
+
+
+def silent(stage: str, done: int, total: int | None) -> None:
+    """The progress of a caller that shows none."""
+
+
+@dataclass(frozen=True)
+class Stop:
+    status: Literal["incomplete", "over_budget", "interrupted"]
+    reason: str
 
 
 @dataclass(frozen=True)
@@ -20,6 +34,8 @@ class Evidence:
     items: dict[str, Item]
     gold: dict[str, Gold]
     traces: tuple[Trace, ...]
+    stop: Stop | None = None
+    """Why the run ended early, if it did."""
 
 
 @dataclass(frozen=True)

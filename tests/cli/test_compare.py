@@ -3,7 +3,7 @@ from pathlib import Path
 
 import pytest
 
-from ledgerbench_adapter.api.comparing import compare
+from ledgerbench_adapter.api import compare
 from ledgerbench_adapter.run.folder import RunFolder
 from tests.cli.driving import invoke
 from tests.report.runs import run_with

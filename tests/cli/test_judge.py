@@ -5,7 +5,7 @@ from itertools import cycle
 
 import pytest
 
-from ledgerbench_adapter.run.loading import load_record, regraded_record
+from ledgerbench_adapter.run.grade import load_record, regraded_record
 from tests.cli.driving import answer, grade_answers, item, read_lines
 from tests.loopback import chat_reply, point_sdk_at, serve
 

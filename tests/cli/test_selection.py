@@ -6,8 +6,8 @@ from pathlib import Path
 import duckdb
 import pytest
 
-from ledgerbench_adapter.api.suites import load_suite
 from ledgerbench_adapter.errors import InputError
+from ledgerbench_adapter.run.questions import choose_suite
 from ledgerbench_adapter.settings import Settings
 from tests.cli.driving import answer, grade_answers, item, read_lines, run, write_lines
 
@@ -31,7 +31,10 @@ GIVEN = [
 def choose(bikeshare, tmp_path):
     def ids(items=GIVEN, **settings):
         suite = write_lines(tmp_path / "given.jsonl", *items)
-        return {each.id for each in load_suite(bikeshare, Settings(suite=suite, **settings)).items}
+        return {
+            each.id
+            for each in choose_suite(bikeshare, Settings(suite=suite, **settings)).suite.items
+        }
 
     return ids
 

@@ -10,12 +10,12 @@ from benchmarks.speed.support.company import sample_suite, settings_for
 from ledgerbench_adapter import Settings
 from ledgerbench_adapter.agents.kinds.naive import answer_naively
 from ledgerbench_adapter.agents.kinds.oracle import oracle_response
-from ledgerbench_adapter.api.opening import open_project
-from ledgerbench_adapter.api.suites import load_suite
 from ledgerbench_adapter.formats.files import write_lines
 from ledgerbench_adapter.formats.suite import Item
 from ledgerbench_adapter.formats.wire import Budget, Response
 from ledgerbench_adapter.mistakes import Mistakes
+from ledgerbench_adapter.opening import open_project
+from ledgerbench_adapter.run.questions import choose_suite
 from ledgerbench_adapter.run.requests import RequestMaker
 
 Style = Literal["short", "long"]
@@ -45,7 +45,7 @@ def _replies(company: Path, style: Style) -> Iterator[tuple[Item, Response]]:
     settings = settings_for(company, suite=sample_suite(company))
     with open_project(settings) as workspace:
         requests = RequestMaker(workspace.project, Budget(max_calls=0, timeout_s=1))
-        for item in load_suite(workspace, settings).items:
+        for item in choose_suite(workspace, settings).suite.items:
             if style == "short":
                 if (naive := answer_naively(requests.request(item, "closed"))).sql:
                     yield item, naive

@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping
 
-from ledgerbench_adapter.api.scope import Scope
 from ledgerbench_adapter.english.phrasing import counted
 from ledgerbench_adapter.errors import InputError, did_you_mean
 from ledgerbench_adapter.formats.files import write_reviews
@@ -10,6 +9,7 @@ from ledgerbench_adapter.formats.suite import Decision, Item, Recipe, Review
 from ledgerbench_adapter.formats.table import Table
 from ledgerbench_adapter.grading.definitional import show_result
 from ledgerbench_adapter.mistakes import Mistakes
+from ledgerbench_adapter.run.questions import Scope
 from ledgerbench_adapter.settings import Settings
 from ledgerbench_adapter.suite.generate import generate_suite
 from ledgerbench_adapter.suite.terms import find_terms, uses_bare

@@ -4,13 +4,12 @@ from dataclasses import dataclass
 from datetime import date
 from typing import Literal
 
-from ledgerbench_adapter.api.grading import check_settings
-from ledgerbench_adapter.api.opening import open_project
-from ledgerbench_adapter.api.scope import Scope
-from ledgerbench_adapter.api.suites import NOTHING_SELECTED, load_suite
+from ledgerbench_adapter.api import check_settings
 from ledgerbench_adapter.errors import InputError
 from ledgerbench_adapter.formats.files import Suite
+from ledgerbench_adapter.opening import open_project
 from ledgerbench_adapter.project.model import Relation
+from ledgerbench_adapter.run.questions import NOTHING_SELECTED, Scope, choose_suite
 from ledgerbench_adapter.settings import Settings
 from ledgerbench_adapter.suite.generate import MOST_ATTEMPTS, plan_suite
 from ledgerbench_adapter.suite.profile import Profiler, holds_labels
@@ -53,8 +52,7 @@ def dry_run(settings: Settings, *, is_graded: bool = True) -> DryRun:
     queries.append(Figure("Queries to check keys", "at most", keys, "only on tables that are read"))
     if not is_graded:
         return DryRun((questions, Figure("Agent calls", "exactly", 0), *queries), (), own_queries)
-    books = 2 if settings.book == "both" else 1
-    calls = questions.number * books * settings.repeats
+    calls = questions.number * len(settings.books) * settings.repeats
     figures = (
         questions,
         Figure("Agent calls", questions.certainty, calls, "questions x books x repeats"),
@@ -76,7 +74,7 @@ def dry_run(settings: Settings, *, is_graded: bool = True) -> DryRun:
 
 
 def _given(workspace: Workspace, settings: Settings) -> list[Figure]:
-    suite = load_suite(workspace, settings)
+    suite = choose_suite(workspace, settings).suite
     return [
         Figure("Questions", "exactly", len(suite.items)),
         Figure("Queries for gold", "exactly", _gold_queries(workspace, suite)),

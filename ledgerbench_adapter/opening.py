@@ -1,26 +1,28 @@
 """Open the project that some settings name."""
 
 import logging
+from collections.abc import Sequence
 from contextlib import closing
 from dataclasses import replace
 
-from ledgerbench_adapter.api.hiding import with_hidden
 from ledgerbench_adapter.english.phrasing import some_of
 from ledgerbench_adapter.errors import InputError
 from ledgerbench_adapter.formats.files import make_ignored_folder
+from ledgerbench_adapter.project.artifacts import Artifacts
+from ledgerbench_adapter.project.model import Project
 from ledgerbench_adapter.project.options import find_project_dir
+from ledgerbench_adapter.run.folder import RUNS_FOLDER
 from ledgerbench_adapter.settings import Settings
 from ledgerbench_adapter.warehouse.profile import resolve_target
 from ledgerbench_adapter.workspace import Workspace, open_target, open_workspace
 
-RUNS_FOLDER = "ledgerbench-runs"
 _log = logging.getLogger("ledgerbench_adapter")
 
 
 def open_project(settings: Settings) -> Workspace:
     workspace = _open(settings)
     try:
-        workspace.project = with_hidden(workspace.project, workspace.artifacts, settings.hide)
+        workspace.project = _with_hidden(workspace.project, workspace.artifacts, settings.hide)
     except BaseException:
         workspace.close()
         raise
@@ -51,3 +53,26 @@ def _open(settings: Settings) -> Workspace:
         make_ignored_folder(folder)
         cloud.download_artifacts(run, folder)
     return open_target(replace(target, artifacts_dir=folder))
+
+
+def _with_hidden(project: Project, artifacts: Artifacts, texts: Sequence[str]) -> Project:
+    """Leave tables out of the agent's view, as `meta.ledgerbench.hidden` does."""
+    if not texts:
+        return project
+    from ledgerbench_adapter.suite.selection import Catalog, matches_any, parse_selectors
+
+    tables = Catalog(project, artifacts).tables
+    selectors = parse_selectors("--hide", texts, list(tables.values()), traps=())
+    named = {key for key, table in tables.items() if matches_any(selectors, [table])}
+    if not named:
+        raise InputError(f"--hide: '{' '.join(texts)}' matches no table. A comma means both.")
+    # A source may describe the very table that a hidden model or seed builds.
+    places = {each.sql_name for key, each in project.relations.items() if key in named}
+    relations = {
+        key: replace(each, hidden=True) if each.sql_name in places else each
+        for key, each in project.relations.items()
+    }
+    project = replace(project, relations=relations)
+    if not project.visible:
+        raise InputError("--hide leaves the agent no table to see. Hide fewer.")
+    return project

@@ -1,0 +1,260 @@
+"""Which questions are asked: generated or given, then selected and sampled. And their gold."""
+
+import logging
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from ledgerbench_adapter.english.phrasing import some_of
+from ledgerbench_adapter.errors import InputError
+from ledgerbench_adapter.formats.files import (
+    QUESTIONS_FILE,
+    REVIEWS_FILE,
+    Suite,
+    read_questions,
+    read_reviews,
+    read_suite,
+)
+from ledgerbench_adapter.formats.gold import Gold
+from ledgerbench_adapter.formats.suite import Item, Recipe
+from ledgerbench_adapter.run.record import Progress, silent
+from ledgerbench_adapter.settings import Settings
+from ledgerbench_adapter.suite.coverage import Coverage, Covered, Gap, describe_coverage
+from ledgerbench_adapter.suite.generate import GeneratedSuite, SuiteOptions, generate_suite
+from ledgerbench_adapter.suite.reviews import Reviews
+from ledgerbench_adapter.suite.selection import (
+    GENERATED_ID,
+    Catalog,
+    Resource,
+    Selection,
+    balanced_sample,
+    parse_selectors,
+    trap_of,
+)
+from ledgerbench_adapter.warehouse.key_checks import BROKEN_KEY_FIX
+from ledgerbench_adapter.workspace import Workspace
+
+NOTHING_SELECTED = "--select and --exclude leave no question. Select more, or exclude less."
+_log = logging.getLogger("ledgerbench_adapter")
+
+
+@dataclass(frozen=True)
+class ChosenSuite:
+    suite: Suite
+    left_out: frozenset[str] = frozenset()
+    """The ids of the questions that were not chosen."""
+    has_unknown_rest: bool = False
+    """A part was never generated, so its ids are not known."""
+    coverage: Coverage | None = None
+    """Of the generated questions."""
+    own: int = 0
+    """How many of the questions the team wrote."""
+    withheld: int = 0
+    """How many generated questions were rejected, or not approved where they had to be."""
+
+
+def choose_suite(
+    workspace: Workspace, settings: Settings, whole: Suite | None = None
+) -> ChosenSuite:
+    """`whole` is `settings.suite`, where that has been read already."""
+    scope = Scope(workspace, settings)
+    if settings.suite is None:
+        return _generated(workspace, settings, scope)
+    whole = whole or read_suite(settings.suite)
+    suite = scope.sampled(scope.selected(whole))
+    if not suite.items:
+        raise InputError(f"{settings.suite}: {NOTHING_SELECTED}")
+    return ChosenSuite(suite, left_out=_ids(whole.items) - _ids(suite.items))
+
+
+def check_one_source(settings: Settings) -> None:
+    if settings.suite and (settings.questions or settings.approved_only):
+        raise InputError(
+            "--questions and --approved-only shape a generated suite, and --suite gives a "
+            "finished one. Pass them to `ledgerbench-dbt generate` instead."
+        )
+
+
+class Scope:
+    """Making one checks the selectors and the team's questions, and runs no query."""
+
+    def __init__(self, workspace: Workspace, settings: Settings) -> None:
+        check_one_source(settings)
+        self._workspace, self._settings = workspace, settings
+        self._catalog = Catalog(workspace.project, workspace.artifacts)
+        self.reviews_path = workspace.target.project_dir / REVIEWS_FILE
+        self.own = Suite(())
+        self._own_file: tuple[Resource, ...] = ()
+        self._read_own(workspace.target.project_dir)
+        known = [*self._catalog.metrics.values(), *self._catalog.tables.values(), *self._own_file]
+        self._selection = Selection(
+            parse_selectors("--select", settings.select, known),
+            parse_selectors("--exclude", settings.exclude, known),
+        )
+
+    @property
+    def is_partial(self) -> bool:
+        return bool(self._selection or self._settings.limit)
+
+    def reviews(self) -> Reviews:
+        return Reviews(read_reviews(self.reviews_path), self._workspace.project.dialect)
+
+    def generator_options(self) -> SuiteOptions:
+        unbuilt = tuple(
+            name
+            for name in self._workspace.unbuilt_metrics
+            if self._selection.wants(self._catalog.of_metric(name))
+        )
+        # An exam that quietly shrank could pass a gate that the whole one fails.
+        if unbuilt:
+            raise InputError(
+                f"The models behind these metrics are not built: {some_of(unbuilt)}. "
+                "Run `dbt build`, or leave them out with --exclude."
+            )
+        limit, seed = self._settings.limit, self._settings.seed
+        return SuiteOptions(limit, seed=seed, selection=self._selection, catalog=self._catalog)
+
+    def selected(self, suite: Suite) -> Suite:
+        if not self._selection:
+            return suite
+        items = (i for i in suite.items if self._selection.admits(self._about(i), trap_of(i)))
+        return replace(suite, items=tuple(items))
+
+    def sampled(self, suite: Suite) -> Suite:
+        limit, seed = self._settings.limit, self._settings.seed
+        if limit is None or len(suite.items) <= limit:
+            return suite
+        return replace(suite, items=balanced_sample(suite.items, limit, seed, self._subject))
+
+    def _read_own(self, project_dir: Path) -> None:
+        path = self._settings.questions or project_dir / QUESTIONS_FILE
+        if self._settings.suite or not (self._settings.questions or path.exists()):
+            return
+        self.own = read_questions(path, self._catalog.metrics)
+        whole = path.resolve()
+        named = whole.relative_to(project_dir) if whole.is_relative_to(project_dir) else path
+        self._own_file = (Resource("file", path.name, path=named.as_posix()),)
+
+    def _about(self, item: Item) -> tuple[Resource, ...]:
+        own_file = self._own_file if item.id in self.own.places else ()
+        return *self._catalog.of_item(item), *own_file
+
+    def _subject(self, item: Item) -> str:
+        names = (each.name for each in self._about(item))
+        return item.term or item.missing or next(names, "")
+
+
+def _generated(workspace: Workspace, settings: Settings, scope: Scope) -> ChosenSuite:
+    options, reviews, own = scope.generator_options(), scope.reviews(), scope.selected(scope.own)
+    # First, so that a slip in the team's file does not cost a whole generation.
+    evaluate_gold(workspace, own)
+    own_texts = {text for item in scope.own.items for text in (item.id, item.question)}
+    proven: list[Item] = []
+
+    def keep(item: Item) -> bool:
+        if item.gold and workspace.keys.rests_on_broken_key(workspace.gold.sql(item.gold)):
+            return False
+        proven.append(item)
+        is_new = own_texts.isdisjoint((item.id, reviews.worded(item).question))
+        return is_new and reviews.allows(item, settings.approved_only)
+
+    options = replace(options, keep=keep)
+    generated = generate_suite(workspace.project, workspace.warehouse, workspace.gold, options)
+    generated = _with_broken_keys(generated, workspace)
+    if not scope.is_partial and (orphans := reviews.without_question(proven)):
+        _log.warning(
+            "Reviewed, but no longer generated: %s. The decisions stay in %s.",
+            some_of(orphans),
+            scope.reviews_path.name,
+        )
+    suite = scope.sampled(Suite((*map(reviews.worded, generated.items), *own.items), own.places))
+    withheld = sum(not reviews.allows(item, settings.approved_only) for item in proven)
+    if not suite.items:
+        raise InputError(_why_empty(settings, generated.coverage, withheld))
+    chosen = _ids(suite.items)
+    return ChosenSuite(
+        suite,
+        left_out=_ids([*proven, *scope.own.items]) - chosen,
+        has_unknown_rest=scope.is_partial or bool(settings.hide),
+        coverage=_coverage_of(generated, chosen),
+        own=len(chosen & _ids(own.items)),
+        withheld=withheld,
+    )
+
+
+def _with_broken_keys(generated: GeneratedSuite, workspace: Workspace) -> GeneratedSuite:
+    gaps = [
+        Gap(name, f"{problem}, and no question rests on it", BROKEN_KEY_FIX)
+        for name, problems in workspace.keys.problems.items()
+        for problem in problems
+    ]
+    coverage = replace(generated.coverage, gaps=(*gaps, *generated.coverage.gaps))
+    return replace(generated, coverage=coverage)
+
+
+def _coverage_of(generated: GeneratedSuite, chosen: frozenset[str]) -> Coverage:
+    """The team's questions may have displaced generated ones from a sample."""
+    counts = Counter(generated.origins[item.id] for item in generated.items if item.id in chosen)
+    covered = tuple(Covered(*origin, count) for origin, count in sorted(counts.items()))
+    return replace(generated.coverage, covered=covered)
+
+
+def _why_empty(settings: Settings, coverage: Coverage, withheld: int) -> str:
+    if withheld:
+        state = "unapproved" if settings.approved_only else "rejected"
+        return f"Every question is {state}. Approve some with `ledgerbench-dbt review`."
+    if settings.select or settings.exclude:
+        return f"{describe_coverage(coverage)}\n\n{NOTHING_SELECTED}"
+    return (
+        f"{describe_coverage(coverage)}\n\nNo question could be generated. "
+        "Add one of the declarations above, or pass your own questions as --questions or --suite."
+    )
+
+
+def _ids(items: Iterable[Item]) -> frozenset[str]:
+    return frozenset(item.id for item in items)
+
+
+class KnownItems(Mapping[str, Item]):
+    """Holds the items that are asked. `in` is true of a left-out item's id as well."""
+
+    def __init__(self, chosen: ChosenSuite) -> None:
+        self._chosen = chosen
+        self._asked = {item.id: item for item in chosen.suite.items}
+
+    def __contains__(self, item_id: object) -> bool:
+        if item_id in self._asked or item_id in self._chosen.left_out:
+            return True
+        return self._chosen.has_unknown_rest and bool(GENERATED_ID.fullmatch(str(item_id)))
+
+    def __getitem__(self, item_id: str) -> Item:
+        return self._asked[item_id]
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._asked)
+
+    def __len__(self) -> int:
+        return len(self._asked)
+
+
+def evaluate_gold(
+    workspace: Workspace, suite: Suite, progress: Progress = silent
+) -> dict[str, Gold]:
+    gold = {}
+    by_recipe: dict[Recipe, Gold] = {}
+    for done, item in enumerate(suite.items):
+        progress("Computing gold", done, len(suite.items))
+        if item.expect != "answer" or item.gold is None:
+            continue
+        if item.gold.metric in workspace.unbuilt_metrics:
+            raise InputError(
+                f"{suite.place_of(item)}: a model behind the metric '{item.gold.metric}' is not "
+                "built. Run `dbt build`."
+            )
+        try:
+            found = by_recipe.get(item.gold) or workspace.gold.evaluate(item.gold)
+        except InputError as error:
+            raise InputError(f"{suite.place_of(item)}: {error}") from error
+        gold[item.id] = by_recipe[item.gold] = found
+    return gold
