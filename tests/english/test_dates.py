@@ -1,6 +1,6 @@
 import pytest
 
-from ledgerbench_adapter.english.dates import Calendar, find_periods
+from ledgerbench_adapter.english.dates import Calendar, find_periods, read_date
 
 
 def read(text, calendar=Calendar()):  # noqa: B008
@@ -52,3 +52,22 @@ def test_a_trailing_window_has_a_length_and_an_end():
     [period] = find_periods("the trailing ninety days ending 30 June 2023")
     assert period.window.days == 90
     assert str(period.readings(2024, Calendar())[0].end) == "2023-06-30"
+
+
+@pytest.mark.parametrize(
+    ("cell", "first", "last"),
+    [
+        ("Fri, 1st of March 2024", "2024-03-01", "2024-03-01"),
+        ("13/03/24", "2024-03-13", "2024-03-13"),
+        ("202402", "2024-02-01", "2024-02-29"),
+        ("2/2024", "2024-02-01", "2024-02-29"),
+        ("2nd quarter 2024", "2024-04-01", "2024-06-30"),
+    ],
+)
+def test_a_cell_is_one_date(cell, first, last):
+    assert [str(day) for day in read_date(cell).days(1999, Calendar())] == [first, last]
+
+
+@pytest.mark.parametrize("cell", ["2024-03-01 09:30", "1-5 March 2024", "24-03-01", "Mayfield"])
+def test_a_cell_that_is_not_one_date(cell):
+    assert read_date(cell) is None

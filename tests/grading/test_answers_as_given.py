@@ -378,3 +378,17 @@ def test_any_jumble_of_values_gets_a_verdict():
         value = " ".join(chance.choices(pieces, k=chance.randint(1, 9)))
         for result in (None, asked[1].result, other[1].result):
             assert grade_definitional(case(asked, value, result)).reason
+
+
+@pytest.mark.parametrize(
+    "form",
+    [
+        "Jan {}, Feb {}, Mar {}",
+        "01/2025: {}; 02/2025: {}; 03/2025: {}",
+        "31 January 2025: {}; 28 February 2025: {}; 31 March 2025: {}",
+        "2025-01-01T00:00:00+00:00 {}; 2025-02-01T00:00:00+00:00 {}; 2025-03-01 {}",
+    ],
+)
+def test_a_month_is_known_however_its_date_is_written(form):
+    assert status(ASKED["months"], form.format(31, 28, 41)) == "pass"
+    assert status(ASKED["months"], form.format(28, 31, 41)) == "fail"

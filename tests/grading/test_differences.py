@@ -215,7 +215,7 @@ def test_a_right_query_is_not_blamed_for_a_wrong_stated_value():
     [
         ([(1, 7), (2, 9)], "No column of the answer holds gold's product, such as 'auto'"),
         ([("auto", 7), ("personal", 8)], "(b for 'personal' is 8; gold is 9)"),
-        ([], "The answer has 0 rows; gold has 2 rows, such as ('auto'; 7)"),
+        ([], "The answer has no rows; gold has 2 rows, such as ('auto'; 7)"),
     ],
 )
 def test_a_wrong_table_is_told_by_row_and_column(rows, reason):

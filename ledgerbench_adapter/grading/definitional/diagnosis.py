@@ -23,6 +23,7 @@ from ledgerbench_adapter.grading.definitional.matching import (
 )
 from ledgerbench_adapter.grading.definitional.tables import (
     column_numbers,
+    count_rows,
     key_columns,
     show_label,
     show_number,
@@ -166,7 +167,7 @@ def _table_difference(case: Case, answer: Table, gold: Gold) -> str:
         if len(rows) != len(gold_rows):
             cells = gold.result.rows[gold_rows[0]] if gold_rows else answer.rows[rows[0]]
             key = ", ".join(show_label(cells[n]) for n in (keys if gold_rows else places))
-            found = counted(len(rows), "row")
+            found = count_rows(rows)
             return f"The answer has {found} for {key}; gold has {len(gold_rows) or 'none'}"
     return _wrong_cells(case, answer, gold, places, groups) or _unlike_rows(answer, gold.result)
 
@@ -209,7 +210,7 @@ def _wrong_cells(
             key = ", ".join(show_label(gold.result.rows[row][n]) for n in key_columns(gold))
             name = clip(answer.columns[place], 40)
             return (
-                f"Wrong in {len(wrong)} of {counted(len(groups), 'row')} "
+                f"Wrong in {len(wrong)} of {count_rows(groups)} "
                 f"({name} for {key} is {show_number(number)}; "
                 f"gold is {show_number(expected[row])})"
             )
@@ -223,7 +224,7 @@ def _unlike_rows(answer: Table, gold: Table) -> str:
         shared = set(other.rows)
         own = tuple(row for row in table.rows if row not in shared)[:1]
         example = f", such as {show_result(with_rows(table, own))}" if own else ""
-        return counted(len(table.rows), "row") + example
+        return count_rows(table.rows) + example
 
     return f"The answer has {describe(answer, gold)}; gold has {describe(gold, answer)}"
 

@@ -11,7 +11,7 @@ from itertools import islice, pairwise
 from sqlglot import exp
 
 from ledgerbench_adapter.english.numbers import at_place, last_place, significant_digits, to_decimal
-from ledgerbench_adapter.english.phrasing import clip, counted
+from ledgerbench_adapter.english.phrasing import clip
 from ledgerbench_adapter.formats.gold import Counterexample, Gold
 from ledgerbench_adapter.formats.table import Table
 from ledgerbench_adapter.formats.trace import Execution
@@ -42,6 +42,7 @@ from ledgerbench_adapter.grading.definitional.rivals import rival_columns
 from ledgerbench_adapter.grading.definitional.stated import StatedAnswer, check_stated_value
 from ledgerbench_adapter.grading.definitional.tables import (
     column_numbers,
+    count_rows,
     key_columns,
     layouts,
     only,
@@ -105,7 +106,7 @@ def _grade_result(case: Case, gold: Gold) -> AxisVerdict:
         error = clip(case.execution.error or "it returned nothing", 300)
         return failed(f"The query did not run: {error}", _QUERY_FAILED)
     if result.truncated:
-        rows = counted(len(result.rows), "row")
+        rows = count_rows(result.rows)
         return failed(f"The result was cut off after {rows}.", _TOO_LONG)
     has_numbers = any(column_numbers(result, place) for place in range(len(result.columns)))
     if _asks_for_names(case) and not has_numbers:
@@ -126,7 +127,7 @@ def _grade_table(case: Case, gold: Gold, result: Table) -> AxisVerdict:
         doubt = rounding and _doubt(case, gold, table, match, rounding)
         return _objection(case, gold, table, match) or doubt or passed(gold)
     if _is_among_rows(result, gold, tolerance):
-        rows = counted(len(result.rows), "row")
+        rows = count_rows(result.rows)
         return failed(f"Gold is only one of the {rows} returned.", SEVERAL)
     # Where the result can be read in gold's shape, that is what to tell of.
     return diagnose(case, gold, next(islice(layouts(case, gold, result), 1, None), result))

@@ -1,8 +1,10 @@
 """When two spellings are the same group key or name."""
 
 import re
+from calendar import monthrange
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from contextlib import suppress
+from dataclasses import replace
 from datetime import date, datetime, time
 from typing import NamedTuple
 
@@ -115,11 +117,12 @@ class _Dates:
     def mentioned_in(self, text: str) -> Iterator[Mention]:
         found = [(*each.span(), read_date(each[0])) for each in _MONTH_IN_DIGITS.finditer(text)]
         for each in find_dates(text, loosely=True):
-            point = each.first if each.first == each.last else None
             month = re.search("[a-z]{3,}", text[each.start : each.end])
-            if self._named(point):
-                found.append((each.start, each.end, point))
-            elif month and each.first and not each.first.year:
+            if each.first == each.last and self._named(each.first):
+                found.append((each.start, each.end, each.first))
+            elif each.last and _ends_a_month(each.last):
+                found.append((each.start, each.end, replace(each.last, months=1, day=1)))
+            elif month and each.last and not each.last.year:
                 # Among months, the 25 of "Jan 25" is a figure.
                 start, end = (each.start + edge for edge in month.span())
                 found.append((start, end, read_date(month[0])))
@@ -141,6 +144,13 @@ class _Dates:
                 firsts.add(point.days(year, Calendar())[0])
         labels = [self._labels[day] for day in firsts if day in self._labels]
         return labels[0] if len(labels) == 1 else None
+
+
+def _ends_a_month(point: Point) -> bool:
+    """A month's balance or total may be given under its last day."""
+    if point.months or not point.year or not 1 <= point.index <= 12:
+        return False
+    return point.day == monthrange(point.year, point.index)[1]
 
 
 def _folded(cell: str | None) -> str | None:

@@ -1,7 +1,7 @@
 """A result's keys and numbers, its other layouts, and how a reason quotes it."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Sequence, Sized
 from decimal import Decimal
 
 from ledgerbench_adapter.english.numbers import (
@@ -197,8 +197,12 @@ def show_number(number: Decimal | None) -> str:
 def show_result(result: Table) -> str:
     """The cells of a single row, or else the number of rows."""
     if len(result.rows) != 1:
-        return counted(len(result.rows), "row")
+        return count_rows(result.rows)
     return show_row(result, 0)
+
+
+def count_rows(rows: Sized) -> str:
+    return counted(len(rows), "row") if len(rows) else "no rows"
 
 
 def show_row(result: Table, row: int) -> str:

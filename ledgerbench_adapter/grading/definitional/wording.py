@@ -109,7 +109,6 @@ def wrong_words(case: Case, gold: Gold, figure: Said) -> str | None:
 def wrong_column(case: Case, gold: Gold, result: Table, places: list[int]) -> str | None:
     """A label column among `places` that was written into the query, and is not so of gold."""
     sql = case.response.sql or ""
-    names = {column.name.lower() for each in case.project.visible for column in each.columns}
     for place in places:
         name, cell = result.columns[place], result.rows[0][place]
         if not cell or not re.search(rf"{re.escape(cell)}'?\s+(?:as\s+)?\W?{re.escape(name)}", sql):
@@ -128,7 +127,7 @@ def wrong_column(case: Case, gold: Gold, result: Table, places: list[int]) -> st
             is_wrong = is_other_period(case, gold, "", f" in {cell}")
         else:
             is_stray = not mentions(f"{case.item.question} {gold.sql}", cell)
-            is_wrong = is_stray and name.lower() in names and sql.count(cell) == 1
+            is_wrong = is_stray and _is_stored(name, case) and sql.count(cell) == 1
             is_wrong &= len(cell.split()) == 1
         if is_wrong:
             return f"The column '{clip(name)}' says '{clip(cell)}', which was not asked for"
@@ -140,10 +139,9 @@ def wrong_heading(case: Case, gold: Gold, name: str) -> str | None:
     if not re.search(rf"\bas\s+\W?{re.escape(name)}(?!\w)", case.response.sql or "", re.I):
         return None
     # A name that the project or gold uses is no claim of the agent's.
-    stored = (column.name for each in case.project.visible for column in each.columns)
-    text = plain_text(name.replace("_", " "))
-    if name.lower() in gold.sql.lower() or name.lower() in map(str.lower, stored):
+    if name.lower() in gold.sql.lower() or _is_stored(name, case):
         return None
+    text = plain_text(name.replace("_", " "))
     # The question's currency may only choose rows, whose amounts are kept in another.
     is_known = "money" in gold.roles and possible_currencies(_LITERAL.sub("", gold.sql))
     if is_known and _is_other_currency(text, case, gold):
@@ -157,6 +155,10 @@ def wrong_heading(case: Case, gold: Gold, name: str) -> str | None:
     else:
         return None
     return f"The column '{clip(name)}' is named for {says}, which was not asked for"
+
+
+def _is_stored(name: str, case: Case) -> bool:
+    return any(e.name.lower() == name.lower() for r in case.project.visible for e in r.columns)
 
 
 def _is_total(gold: Gold) -> bool:
