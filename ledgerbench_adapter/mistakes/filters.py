@@ -30,7 +30,7 @@ from ledgerbench_adapter.mistakes.queries import days_in, drop, relation_of, spe
 from ledgerbench_adapter.project.dimensions import plain_filter
 from ledgerbench_adapter.project.expressions import columns_in, parse_expression
 from ledgerbench_adapter.project.model import Project, Relation
-from ledgerbench_adapter.project.roles import before_conversion
+from ledgerbench_adapter.project.roles import before_conversion, is_about_currency
 
 _UNCONVERTED = ("", "_local", "_original", "_native")
 
@@ -157,7 +157,7 @@ def _unconverted(expr: str, relation: Relation) -> str | None:
     converted = column and not column.currency_column and before_conversion(column.name)
     if not converted:
         return None
-    has_currency = any("currency" in each.name for each in relation.columns)
+    has_currency = any(is_about_currency(each.name) for each in relation.columns)
     twins = (relation.column(converted + suffix) for suffix in _UNCONVERTED)
     return next((t.name for t in twins if t and (t.currency_column or has_currency)), None)
 

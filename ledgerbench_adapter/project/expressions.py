@@ -8,7 +8,7 @@ from sqlglot import exp
 from sqlglot.errors import SqlglotError
 
 from ledgerbench_adapter.project.artifacts import column_name
-from ledgerbench_adapter.project.model import Relation
+from ledgerbench_adapter.project.model import Column, Relation
 from ledgerbench_adapter.project.roles import WITH_TIME_OF_DAY, TypeFamily, type_family
 
 _PLAIN_NAME = re.compile(r'\s*([^\W\d]\w*|"[^"]+"|`[^`]+`)\s*')
@@ -61,6 +61,11 @@ def uncast(text: str) -> str:
 
 def is_plain_name(text: str) -> bool:
     return bool(_PLAIN_NAME.fullmatch(text))
+
+
+def quoted_column(column: Column, table: str | None = None) -> exp.Column:
+    """Quoted, since a column may be named by a keyword."""
+    return exp.column(exp.to_identifier(column.quoted_name or column.name, quoted=True), table)
 
 
 def column_family(relation: Relation, name: str, dialect: str) -> TypeFamily:

@@ -11,7 +11,7 @@ from ledgerbench_adapter.english.words import stems, words
 from ledgerbench_adapter.project.dimensions import models_by_entity, reachable_dimensions
 from ledgerbench_adapter.project.metrics import NO_EXCLUSIONS, Measure, Metric, SemanticModel
 from ledgerbench_adapter.project.model import Column, Project, Relation
-from ledgerbench_adapter.project.roles import CURRENCY_COLUMN
+from ledgerbench_adapter.project.roles import CURRENCY_COLUMN, is_about_currency
 from ledgerbench_adapter.project.table_models import (
     column_expression,
     dated_by,
@@ -108,7 +108,7 @@ class _Table:
         reached = reachable_dimensions(project, model.name).values()
         related = {relation.id, *(each.model.relation for each in reached)}
         self._nearby = [column for each in related for column in project.relations[each].columns]
-        self._has_currencies = any("currency" in column.name for column in self._nearby)
+        self._has_currencies = any(is_about_currency(column.name) for column in self._nearby)
 
     def metrics(self) -> Iterator[Metric]:
         """The plain row count comes first."""

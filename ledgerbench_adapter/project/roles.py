@@ -79,6 +79,11 @@ def is_named_as_flag(name: str) -> bool:
     return bool(_FLAG_NAME.search(name))
 
 
+def is_about_currency(name: str) -> bool:
+    """As `currency_id` is. `CURRENCY_COLUMN` is for those that hold the code itself."""
+    return bool(re.search(r"(?<!con)currency|(^|_)ccy(_|$)", name))
+
+
 def split_unit(name: str) -> tuple[str, str | None]:
     """An amount's name, and the currency or "cents" that ends it.
 

@@ -26,14 +26,14 @@ from ledgerbench_adapter.project.dimensions import (
     relation_of,
     time_dimension_of,
 )
-from ledgerbench_adapter.project.expressions import parse_expression
+from ledgerbench_adapter.project.expressions import parse_expression, quoted_column
 from ledgerbench_adapter.project.metrics import Measure, Metric, SemanticModel
 from ledgerbench_adapter.project.model import Column, Project, Relation, Relationship
 from ledgerbench_adapter.project.tables import as_lines
 from ledgerbench_adapter.suite.choice import draw, pick, ranked
 from ledgerbench_adapter.suite.periods import NamedPeriod
 from ledgerbench_adapter.suite.personal import is_personal
-from ledgerbench_adapter.suite.profile import Value, column_of, holds_labels
+from ledgerbench_adapter.suite.profile import Value, holds_labels
 from ledgerbench_adapter.suite.slices import described, flagged, sayable, spoken_value
 from ledgerbench_adapter.suite.slots import Candidate, Planning, Slot, catches
 from ledgerbench_adapter.suite.topics import recipe_of
@@ -175,7 +175,7 @@ def _narrowing(planning: Planning, child: _Child, salt: str) -> tuple[Column | N
     ]
     for column in ranked([child.label] if child.label else categories, salt, lambda c: c.name):
         values = sayable(
-            planning.profiler.values(relation, column_of(column).sql(planning.project.dialect))
+            planning.profiler.values(relation, quoted_column(column).sql(planning.project.dialect))
         )
         if len(values) > 1 and (child.label or len(values) <= _MOST_CATEGORIES):
             return column, sorted(ranked(values, salt)[: 2 if child.label else 1], key=str)

@@ -8,7 +8,7 @@ from sqlglot import exp
 
 from ledgerbench_adapter.errors import QueryError
 from ledgerbench_adapter.formats.table import Table
-from ledgerbench_adapter.project.expressions import parse_expression
+from ledgerbench_adapter.project.expressions import parse_expression, quoted_column
 from ledgerbench_adapter.project.model import Column, Relation
 from ledgerbench_adapter.project.roles import is_identifier
 from ledgerbench_adapter.suite.periods import Span
@@ -49,7 +49,7 @@ class Profiler:
         columns = [column for column in relation.columns if holds_labels(relation, column)]
         if not columns:
             return []
-        sample = exp.select(*map(column_of, columns)).from_(self._table(relation))
+        sample = exp.select(*map(quoted_column, columns)).from_(self._table(relation))
         branches = [_labels_of(position, column) for position, column in enumerate(columns)]
         query = exp.union(*branches, distinct=False, copy=False) if branches[1:] else branches[0]
         query = query.with_("sampled", sample.limit(_SAMPLED_ROWS), copy=False)
@@ -117,11 +117,6 @@ class Profiler:
             return None
 
 
-def column_of(column: Column, table: str | None = None) -> exp.Column:
-    """Quoted, since a column may be named by a keyword."""
-    return exp.column(exp.to_identifier(column.quoted_name or column.name, quoted=True), table)
-
-
 def holds_labels(relation: Relation, column: Column) -> bool:
     """Whether a column is text that is neither a key nor about a person."""
     is_key = is_identifier(column.name) or _NOT_A_LABEL.search(column.name)
@@ -129,7 +124,7 @@ def holds_labels(relation: Relation, column: Column) -> bool:
 
 
 def _labels_of(position: int, column: Column) -> exp.Select:
-    label = exp.cast(column_of(column), "text").as_("label")
+    label = exp.cast(quoted_column(column), "text").as_("label")
     distinct = exp.select(label).distinct().from_("sampled").limit(_MOST_LABELS + 1)
     numbered = exp.Literal.number(position).as_("column_number")
     return exp.select(numbered, "label").from_(distinct.subquery(f"labels_{position}"))

@@ -19,7 +19,13 @@ from ledgerbench_adapter.project.dimensions import (
 from ledgerbench_adapter.project.expressions import columns_in, value_columns_in
 from ledgerbench_adapter.project.metrics import Metric
 from ledgerbench_adapter.project.model import Project, Relation
-from ledgerbench_adapter.project.roles import FLAG_ENDING, TRUTHS, is_identifier, is_named_as_flag
+from ledgerbench_adapter.project.roles import (
+    FLAG_ENDING,
+    TRUTHS,
+    is_about_currency,
+    is_identifier,
+    is_named_as_flag,
+)
 from ledgerbench_adapter.suite.personal import is_personal, look_personal, reads_personal
 from ledgerbench_adapter.suite.profile import Value
 from ledgerbench_adapter.suite.wording import Slice
@@ -69,7 +75,7 @@ class Axis:
     def slice_on(self, value: Value, dialect: str, quality: str | None = None) -> Slice:
         """With a `quality`, the only other value is its negation."""
         where = f"{{{{ {_call(self.name)} }}}} = {template_literal(value, dialect)}"
-        if "currency" in self.noun and isinstance(value, str) and value.isalpha():
+        if is_about_currency(self.noun) and isinstance(value, str) and value.isalpha():
             # "In EUR" could ask for a conversion.
             return Slice(f"{value} {plural(self.owner)}", where, adjective=f"{value}-denominated")
         is_set = TRUTHS.get(str(value).lower())

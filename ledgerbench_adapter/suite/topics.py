@@ -21,14 +21,19 @@ from ledgerbench_adapter.project.dimensions import (
     relation_of,
     time_dimension_of,
 )
-from ledgerbench_adapter.project.expressions import shared_expression, uncast, value_columns_in
+from ledgerbench_adapter.project.expressions import (
+    quoted_column,
+    shared_expression,
+    uncast,
+    value_columns_in,
+)
 from ledgerbench_adapter.project.metrics import Measure, Metric
 from ledgerbench_adapter.project.model import Column, Project, Relation
-from ledgerbench_adapter.project.roles import CURRENCY_COLUMN, before_conversion
+from ledgerbench_adapter.project.roles import CURRENCY_COLUMN, before_conversion, is_about_currency
 from ledgerbench_adapter.project.tables import date_name
 from ledgerbench_adapter.suite.choice import pick, ranked
 from ledgerbench_adapter.suite.periods import NamedPeriod, PeriodKind, Span, choose_period
-from ledgerbench_adapter.suite.profile import Profiler, Value, column_of
+from ledgerbench_adapter.suite.profile import Profiler, Value
 from ledgerbench_adapter.suite.slices import Axis, affirmed, axes_of, free_axes, sayable
 from ledgerbench_adapter.suite.subjects import COUNTING, Subject, phrases_of, subject_of
 from ledgerbench_adapter.suite.wording import BY_MONTH, Ask, Split
@@ -106,7 +111,7 @@ class Topic:
 
     def _suits(self, axis: Axis) -> bool:
         # A converted amount "by currency" could be wanted in either currency.
-        if "currency" in axis.noun:
+        if is_about_currency(axis.noun):
             return False
         if self.subject.timing != "closing" or "balance" not in self.subject.phrases[0]:
             return True
@@ -238,7 +243,7 @@ def _currency_dimension(
     ]
     if set(same) & {*required, *pinned}:
         return None
-    if len(profiler.values(relation, column_of(currency).sql(project.dialect))) == 1:
+    if len(profiler.values(relation, quoted_column(currency).sql(project.dialect))) == 1:
         return None
     if not same:
         raise InputError(

@@ -53,6 +53,10 @@ def test_a_count_says_whatever_is_in_doubt(columns, notes):
         ("amount decimal, amount_usd decimal, currency varchar", {"amount_usd": ()}),
         ("amount decimal, currency varchar", {"amount": ("loan__currency",)}),
         ("amount decimal, currency_id integer", {}),
+        ("amount decimal, ccy_id integer", {}),
+        ("amount decimal, concurrency integer", {"amount": ()}),
+        ("amount decimal, amount_nok decimal, currency varchar", {"amount_nok": ()}),
+        ("amount decimal, amount_shp decimal, currency varchar", {"amount": ("loan__currency",)}),
     ],
 )
 def test_only_evident_amounts_in_one_currency_are_summed(columns, totals):

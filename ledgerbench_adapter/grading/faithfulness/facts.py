@@ -1,6 +1,5 @@
 """What a query does with the things in its reach."""
 
-import re
 from collections.abc import Iterator
 from functools import cached_property, lru_cache
 from typing import Any
@@ -9,7 +8,7 @@ from ledgerbench_adapter.english.currencies import CURRENCY_CODES, find_currenci
 from ledgerbench_adapter.english.nouns import noun_of
 from ledgerbench_adapter.errors import QueryError
 from ledgerbench_adapter.project.model import Project
-from ledgerbench_adapter.project.roles import is_identifier
+from ledgerbench_adapter.project.roles import is_about_currency, is_identifier
 from ledgerbench_adapter.sql.effects import Measure, analyse_effects
 from ledgerbench_adapter.sql.effects.filters import OTHER, column_of, name_of, show_value
 from ledgerbench_adapter.sql.effects.terms import ColumnKey, Term
@@ -18,7 +17,6 @@ from ledgerbench_adapter.sql.parse import RECENT_QUERIES, parse_query
 
 MIXED = "mixed"
 """Amounts are added up in whatever currency each is in."""
-_CURRENCY = re.compile(r"(?:^|_)(?:currency|ccy)(?:_|$)")
 
 
 class Facts:
@@ -107,7 +105,7 @@ class Facts:
             return min(suffixes).upper()
         if len(described := {code for _, code in find_currencies(column.description)}) == 1:
             return described.pop()
-        named = (each.name for each in relation.columns if _CURRENCY.search(each.name))
+        named = (each.name for each in relation.columns if is_about_currency(each.name))
         if not (name := column.currency_column or next(named, None)):
             has_a_twin = any(relation.column(f"{column.name}_{e}") for e in CURRENCY_CODES)
             return MIXED if has_a_twin else None

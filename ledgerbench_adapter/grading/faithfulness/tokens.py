@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from decimal import Decimal
 from typing import Any
 
-from ledgerbench_adapter.english.currencies import find_currencies
+from ledgerbench_adapter.english.currencies import CURRENCY_SIGNS, find_currencies
 from ledgerbench_adapter.english.dates import find_periods
 from ledgerbench_adapter.english.numbers import read_number
 from ledgerbench_adapter.english.sentences import NEGATOR, sentences
@@ -104,7 +104,7 @@ _CONDITION = re.compile(
 )
 _IDENTIFIER = re.compile(rf"(?<![\w.])(?=\w+[_.]\w){_NAME}", re.IGNORECASE)
 _HALF_OPEN = re.compile(r"\[(\d{4}-\d\d-\d\d), ?(\d{4}-\d\d-\d\d)\)")
-_AMOUNT = r"([$€£]?\d(?:[\d,]{0,30}\d)?(?:\.\d+)?(?:[km]\b)?)"
+_AMOUNT = rf"([{CURRENCY_SIGNS}]?\d(?:[\d,]{{0,30}}\d)?(?:\.\d+)?(?:[km]\b)?)"
 # Whether each keeps what is above the amount, and whether it keeps the amount itself.
 _LIMITS = {
     (True, False): r"\b(?:(?:more|greater|higher|longer|older) than|above|over|exceed\w*) #",
