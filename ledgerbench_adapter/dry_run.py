@@ -11,10 +11,14 @@ from ledgerbench_adapter.opening import open_project
 from ledgerbench_adapter.project.model import Relation
 from ledgerbench_adapter.run.questions import NOTHING_SELECTED, Scope, choose_suite
 from ledgerbench_adapter.settings import Settings
-from ledgerbench_adapter.suite.generate import MOST_ATTEMPTS, plan_suite
-from ledgerbench_adapter.suite.profile import Profiler, holds_labels
-from ledgerbench_adapter.suite.slots import Planning
-from ledgerbench_adapter.suite.terms import find_terms
+from ledgerbench_adapter.suite import (
+    MOST_ATTEMPTS,
+    Planning,
+    Profiler,
+    find_terms,
+    holds_labels,
+    plan_suite,
+)
 from ledgerbench_adapter.workspace import Workspace
 
 Certainty = Literal["exactly", "at most", "about"]

@@ -59,7 +59,7 @@ def _with_hidden(project: Project, artifacts: Artifacts, texts: Sequence[str]) -
     """Leave tables out of the agent's view, as `meta.ledgerbench.hidden` does."""
     if not texts:
         return project
-    from ledgerbench_adapter.suite.selection import Catalog, matches_any, parse_selectors
+    from ledgerbench_adapter.suite import Catalog, matches_any, parse_selectors
 
     tables = Catalog(project, artifacts).tables
     selectors = parse_selectors("--hide", texts, list(tables.values()), traps=())

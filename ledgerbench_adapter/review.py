@@ -11,8 +11,7 @@ from ledgerbench_adapter.grading.definitional import show_result
 from ledgerbench_adapter.mistakes import Mistakes
 from ledgerbench_adapter.run.questions import Scope
 from ledgerbench_adapter.settings import Settings
-from ledgerbench_adapter.suite.generate import generate_suite
-from ledgerbench_adapter.suite.terms import find_terms, uses_bare
+from ledgerbench_adapter.suite import find_terms, generate_suite, uses_bare
 from ledgerbench_adapter.workspace import Workspace
 
 _ROWS_SHOWN = 5

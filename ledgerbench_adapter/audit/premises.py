@@ -15,9 +15,14 @@ from ledgerbench_adapter.formats.suite import Item, Recipe
 from ledgerbench_adapter.grading.definitional import reconciles
 from ledgerbench_adapter.mistakes.wording import rows_of
 from ledgerbench_adapter.project.model import AmbiguousTerm, Project
-from ledgerbench_adapter.suite.profile import Profiler
-from ledgerbench_adapter.suite.refusal import MOST_RELATIONS_READ, Vocabulary
-from ledgerbench_adapter.suite.terms import Term, find_terms, uses_bare
+from ledgerbench_adapter.suite import (
+    MOST_RELATIONS_READ,
+    Profiler,
+    Term,
+    Vocabulary,
+    find_terms,
+    uses_bare,
+)
 
 
 def ambiguous_terms(project: Project, items: Sequence[Item]) -> tuple[Term, ...]:

@@ -26,7 +26,7 @@ from ledgerbench_adapter.errors import InputError
 from ledgerbench_adapter.formats.suite import Item, Recipe
 from ledgerbench_adapter.run.execution import Executor
 from ledgerbench_adapter.run.record import Progress, silent
-from ledgerbench_adapter.suite.profile import Profiler
+from ledgerbench_adapter.suite import Profiler
 from ledgerbench_adapter.workspace import Workspace
 
 

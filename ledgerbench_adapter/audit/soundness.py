@@ -12,13 +12,14 @@ from ledgerbench_adapter.errors import InputError, QueryError
 from ledgerbench_adapter.formats.suite import Recipe
 from ledgerbench_adapter.gold.lineage import relations_read
 from ledgerbench_adapter.grading.definitional import value_columns
+from ledgerbench_adapter.project.expressions import quoted_column
 from ledgerbench_adapter.project.metrics import Measure, Metric, SemanticModel
 from ledgerbench_adapter.project.model import Column, Project, Relation
 from ledgerbench_adapter.sql.grain import check_grain
 from ledgerbench_adapter.sql.parse import parse_query, parse_statement
-from ledgerbench_adapter.suite.profile import Profiler, column_of
-from ledgerbench_adapter.suite.topics import (
+from ledgerbench_adapter.suite import (
     EXCHANGE_RATE,
+    Profiler,
     holds_own_currency,
     required_dimensions,
 )
@@ -184,14 +185,16 @@ def _mixes(
     qualifiers = {column.table.lower() for column in total.find_all(exp.Column)}
     if owner and qualifiers.isdisjoint(("", owner.alias_or_name.lower())):
         return False
-    column = column_of(currency, owner.alias_or_name if owner else None)
+    column = quoted_column(currency, owner.alias_or_name if owner else None)
     probe = _standalone(select).select(exp.Count(this=exp.Distinct(expressions=[column])))
     if result := bench.run(probe.sql(dialect)).result:
         return any(int(row[-1] or 0) > 1 for row in result.rows)
     # The currency does not reach the sum, so only a step before it could have dealt with it.
     used = {each.name.lower() for each in total.root().find_all(exp.Column)}
     is_handled = currency.name in used or any(map(EXCHANGE_RATE.search, used))
-    return not is_handled and len(profiler.values(relation, column_of(currency).sql(dialect))) > 1
+    return (
+        not is_handled and len(profiler.values(relation, quoted_column(currency).sql(dialect))) > 1
+    )
 
 
 def _standalone(select: exp.Select) -> exp.Select:

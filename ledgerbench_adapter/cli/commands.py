@@ -163,7 +163,7 @@ def generate(out: str | None, dry_run: bool, **flags: Any) -> None:
     from ledgerbench_adapter.formats.files import check_replaceable, replace_suite
     from ledgerbench_adapter.opening import open_project
     from ledgerbench_adapter.run.questions import choose_suite
-    from ledgerbench_adapter.suite.coverage import describe_coverage
+    from ledgerbench_adapter.suite import describe_coverage
 
     settings = settings_from(flags)
     if dry_run:

@@ -70,7 +70,7 @@ def built_relation(
     compiled_sql: Callable[[str], str | None],
 ) -> Relation:
     """`real` holds the name and type of each column that the warehouse has."""
-    columns = read_columns(stored.node, real, tests, stored.constraints)
+    columns = _read_columns(stored.node, real, tests, stored.constraints)
     names = {column.name for column in columns}
     keys = [*declared_keys(stored.node, tests, stored.constraints, dialect), *facts.keys]
     history = facts.history
@@ -114,7 +114,7 @@ def _stored(node: Node) -> StoredNode:
     return StoredNode(node, declaration, read_constraints(node), outline)
 
 
-def read_columns(
+def _read_columns(
     node: Node, real: list[tuple[str, str]], tests: list[DataTest], constraints: list[Constraint]
 ) -> tuple[Column, ...]:
     documented = {column_name(name): doc for name, doc in (node.get("columns") or {}).items()}

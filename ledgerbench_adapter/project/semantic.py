@@ -48,9 +48,9 @@ def read_semantic_layer(artifacts: Artifacts, nodes: list[Node], dialect: str) -
         place = (table.get("database"), table.get("schema_name"), table.get("alias"))
         model = models[name] = _semantic_model(raw, relation_ids.get(place, ""))
         _add_entity_facts(facts.setdefault(model.relation, TableFacts()), model, raw, dialect)
-        measures |= {m["name"]: read_measure(m["name"], m, raw) for m in raw.get("measures") or ()}
+        measures |= {m["name"]: _read_measure(m["name"], m, raw) for m in raw.get("measures") or ()}
 
-    metrics = read_metrics(artifacts, measures, raw_models)
+    metrics = _read_metrics(artifacts, measures, raw_models)
     for measure in dict.fromkeys([*measures.values(), *(m.measure for m in metrics.values())]):
         if measure and measure.non_additive_dimension:
             model = models[measure.semantic_model]
@@ -112,7 +112,7 @@ def _semi_additive(measure: Measure, model: SemanticModel, dialect: str) -> Iter
                 yield SemiAdditive(columns, time_column, tuple(groupings))
 
 
-def read_metrics(
+def _read_metrics(
     artifacts: Artifacts, measures: dict[str, Measure], models: dict[str, Node]
 ) -> dict[str, Metric]:
     """`models` holds the semantic models as the manifest has them, by name."""
@@ -128,7 +128,7 @@ def read_metrics(
     return metrics
 
 
-def read_measure(name: str, raw: Node, model: Node) -> Measure:
+def _read_measure(name: str, raw: Node, model: Node) -> Measure:
     snapshot = raw.get("non_additive_dimension") or {}
     default_time = (model.get("defaults") or {}).get("agg_time_dimension")
     parameters = raw.get("agg_params") or {}
@@ -155,7 +155,7 @@ def _metric(raw: Node, node: Node, measures: dict[str, Measure], models: dict[st
     aggregation = parameters.get("metric_aggregation_params")
     if measure is None and aggregation and aggregation.get("semantic_model") in models:
         own = {**aggregation, "expr": parameters.get("expr") or aggregation.get("expr")}
-        measure = read_measure(raw["name"], own, models[aggregation["semantic_model"]])
+        measure = _read_measure(raw["name"], own, models[aggregation["semantic_model"]])
     inputs = [parameters.get("numerator"), parameters.get("denominator")]
     inputs += [*(parameters.get("metrics") or ()), None if measure else cumulative.get("metric")]
     fills = (each.get("fill_nulls_with") for each in (measure_input, parameters, aggregation or {}))

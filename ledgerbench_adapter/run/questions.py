@@ -20,15 +20,20 @@ from ledgerbench_adapter.formats.gold import Gold
 from ledgerbench_adapter.formats.suite import Item, Recipe
 from ledgerbench_adapter.run.record import Progress, silent
 from ledgerbench_adapter.settings import Settings
-from ledgerbench_adapter.suite.coverage import Coverage, Covered, Gap, describe_coverage
-from ledgerbench_adapter.suite.generate import GeneratedSuite, SuiteOptions, generate_suite
-from ledgerbench_adapter.suite.reviews import Reviews
-from ledgerbench_adapter.suite.selection import (
+from ledgerbench_adapter.suite import (
     GENERATED_ID,
     Catalog,
+    Coverage,
+    Covered,
+    Gap,
+    GeneratedSuite,
     Resource,
+    Reviews,
     Selection,
+    SuiteOptions,
     balanced_sample,
+    describe_coverage,
+    generate_suite,
     parse_selectors,
     trap_of,
 )

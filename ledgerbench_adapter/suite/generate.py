@@ -11,9 +11,7 @@ from ledgerbench_adapter.errors import InputError, QueryError
 from ledgerbench_adapter.formats.suite import Item, Trap
 from ledgerbench_adapter.project.metrics import Metric
 from ledgerbench_adapter.project.model import Project
-from ledgerbench_adapter.suite.ambiguity import plan_ambiguity
 from ledgerbench_adapter.suite.choice import ranked
-from ledgerbench_adapter.suite.controls import plan_controls, plan_row_counts
 from ledgerbench_adapter.suite.coverage import (
     TRAPS,
     Coverage,
@@ -22,9 +20,7 @@ from ledgerbench_adapter.suite.coverage import (
     project_gaps,
     unaskable,
 )
-from ledgerbench_adapter.suite.joins import plan_joins
 from ledgerbench_adapter.suite.profile import Profiler
-from ledgerbench_adapter.suite.refusal import plan_refusals
 from ledgerbench_adapter.suite.selection import (
     ANSWERED_TRAPS,
     Catalog,
@@ -34,7 +30,7 @@ from ledgerbench_adapter.suite.selection import (
 )
 from ledgerbench_adapter.suite.slots import Candidate, Planning, Slot, gap_of
 from ledgerbench_adapter.suite.terms import find_terms
-from ledgerbench_adapter.suite.traps import plan_traps
+from ledgerbench_adapter.suite.traps import FOR_EACH_METRIC, FOR_THE_PROJECT
 from ledgerbench_adapter.warehouse.base import Warehouse
 
 if TYPE_CHECKING:
@@ -171,18 +167,16 @@ class _Generator:
                 yield metric
 
     def _other_slots(self, trap: Trap) -> Iterator[Slot]:
-        planning, catalog = self._planning, self._options.catalog
-        if trap == "refusal" and self._admits((), trap):
-            yield from plan_refusals(planning)
-        elif trap == "ambiguity":
-            readings = {term.text: term.readings for term in planning.terms}
-            for slot in plan_ambiguity(planning):
-                if self._admits(catalog.of_readings(readings[slot.about]) if catalog else (), trap):
-                    yield slot
-        elif trap == "control":
-            for slot in plan_row_counts(planning):
-                if self._admits(catalog.of_table(slot.about) if catalog else (), trap):
-                    yield slot
+        # Only its trap can select a refusal, and planning one reads tables.
+        if trap not in FOR_THE_PROJECT or (trap == "refusal" and not self._admits((), trap)):
+            return
+        catalog = self._options.catalog
+        for slot in FOR_THE_PROJECT[trap](self._planning):
+            about = (
+                catalog.of_readings(slot.readings) + catalog.of_table(slot.table) if catalog else ()
+            )
+            if self._admits(about, trap):
+                yield slot
 
     def _of_metric(self, name: str) -> tuple[Resource, ...]:
         return self._options.catalog.of_metric(name) if self._options.catalog else ()
@@ -196,9 +190,8 @@ class _Generator:
             self._skipped[metric.name] = gap
             return []
         if metric.name not in self._planned:
-            planners = (plan_traps, plan_joins, plan_controls)
             try:
-                slots = [slot for plan in planners for slot in plan(self._planning, metric)]
+                slots = [slot for plan in FOR_EACH_METRIC for slot in plan(self._planning, metric)]
             except InputError as error:
                 slots = []
                 self._skip(metric.name, error)

@@ -17,7 +17,7 @@ from ledgerbench_adapter.warehouse.base import Warehouse
 
 Value = str | bool | int
 
-MOST_VALUES = 60
+_MOST_VALUES = 60
 _MOST_LABELS = 500
 _SAMPLED_ROWS = 50_000
 _NOT_A_LABEL = re.compile(r"(^|_)(hash|url|token)$")
@@ -92,10 +92,10 @@ class Profiler:
     def _read_values(self, relation: Relation, value_sql: str) -> tuple[Value, ...]:
         if (value := self._parse(value_sql)) is None:
             return ()
-        query = exp.select(value).distinct().from_(self._table(relation)).limit(MOST_VALUES + 2)
-        table = self._run(query, MOST_VALUES + 2)
+        query = exp.select(value).distinct().from_(self._table(relation)).limit(_MOST_VALUES + 2)
+        table = self._run(query, _MOST_VALUES + 2)
         cells = sorted(row[0] for row in table.rows if row[0] is not None) if table else []
-        if table is None or len(cells) > MOST_VALUES:
+        if table is None or len(cells) > _MOST_VALUES:
             return ()
         if table.kinds[0] == "boolean":
             return tuple(cell == "true" for cell in cells)

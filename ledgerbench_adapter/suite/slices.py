@@ -37,7 +37,7 @@ _NEEDS_ITS_OWNER = frozenset(
 _PLUMBING = re.compile(r"\d|^_|^parent_|(^|_)(hash|url|description|comment|notes?)$")
 
 # "The North region", "the card payment method".
-FOLLOWS_ITS_VALUE = frozenset(
+_FOLLOWS_ITS_VALUE = frozenset(
     stems(
         "region channel category warehouse tier plan segment department team brand store site "
         "district industry platform division market office branch station product account method "
@@ -83,7 +83,7 @@ class Axis:
             scope = flagged(plural(self.owner), quality, value == quality)
         elif is_set is not None and (self.is_flag or isinstance(value, bool)):
             scope = flagged(plural(self.owner), self.name.rpartition("__")[2], is_set)
-        elif stem(head(self.noun)) in FOLLOWS_ITS_VALUE and isinstance(value, str):
+        elif stem(head(self.noun)) in _FOLLOWS_ITS_VALUE and isinstance(value, str):
             scope = apposed(spoken_value(value), self.noun)
         else:
             scope = described(plural(self.owner), self.noun, value)
@@ -122,7 +122,7 @@ def free_axes(
     project: Project, metrics: Sequence[Metric], axes: dict[str, Axis], fixed: Sequence[str]
 ) -> list[Axis]:
     """Those that the definitions leave open: naming a filtered one would give the trap away."""
-    taken = {*fixed, *filtered_dimensions(project, metrics)}
+    taken = {*fixed, *_filtered_dimensions(project, metrics)}
     taken_names = {name.rpartition("__")[2] for name in taken}
     # A metric defined on one account has no use for that account's other attributes.
     narrowed = {name.rpartition("__")[0] for name in taken if _names_a_member(name)}
@@ -139,7 +139,7 @@ def free_axes(
     ]
 
 
-def filtered_dimensions(project: Project, metrics: Sequence[Metric]) -> set[str]:
+def _filtered_dimensions(project: Project, metrics: Sequence[Metric]) -> set[str]:
     leaves = [leaf for metric in metrics for leaf in measured_inputs(project, metric)]
     named = {name for leaf in leaves for each in leaf.filters for name in filter_dimensions(each)}
     return named | {name for leaf in leaves for name in _on_bare_columns(project, leaf)}

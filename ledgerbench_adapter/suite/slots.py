@@ -52,6 +52,9 @@ class Slot:
     mistake: str | None = None
     patience: int = 6
     """How many candidates in a row may fail."""
+    readings: tuple[str, ...] = ()
+    table: str = ""
+    """What a selector may name it by, where it is not about one metric."""
 
 
 @dataclass
@@ -126,15 +129,15 @@ def sound_gold(source: "GoldSource", recipe: Recipe) -> Gold | None:
     return gold if enough_rows and len(values) == len(rows) and any(values) else None
 
 
-def changes_answer(source: "GoldSource", recipe: Recipe, gold: Gold, mistake: str) -> bool:
+def _changes_answer(source: "GoldSource", recipe: Recipe, gold: Gold, mistake: str) -> bool:
     result = source.attempt(Mistakes(source, recipe).named(mistake)).result
     return result is not None and not reconciles(result, gold, None)
 
 
-def catches(source: "GoldSource", project: Project, recipe: Recipe, mistake: str) -> bool:
+def catches(source: "GoldSource", recipe: Recipe, mistake: str) -> bool:
     """Whether gold is sound, and is missed by the mistake and by each half-repair of it."""
     gold = sound_gold(source, recipe)
-    if gold is None or not changes_answer(source, recipe, gold, mistake):
+    if gold is None or not _changes_answer(source, recipe, gold, mistake):
         return False
     halves = Mistakes(source, recipe).half_repairs(mistake)
     results = (source.attempt(half).result for half in halves)

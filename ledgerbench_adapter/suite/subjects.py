@@ -24,7 +24,7 @@ Quantity = Literal["count", "amount", "rate"]
 Timing = Literal["flow", "closing", "opening", "window"]
 
 # Repeated kinds are asked more often.
-FLOW_PERIODS: tuple[PeriodKind, ...] = (
+_FLOW_PERIODS: tuple[PeriodKind, ...] = (
     *("month", "month", "month", "quarter", "quarter", "year", "days"),
     *("fiscal quarter", "fiscal year"),
 )
@@ -48,7 +48,7 @@ _PERIODS_OF_GRAIN: dict[str, tuple[PeriodKind, ...]] = {
 }
 
 COUNTING = ("count", "count_distinct", "sum_boolean")
-COUNTS_ROWS = re.compile(r"(?is)1|case .* then 1 (else 0 )?end")
+_COUNTS_ROWS = re.compile(r"(?is)1|case .* then 1 (else 0 )?end")
 _TO_DATE = re.compile(r"\b(\w+)[ -]to[ -]date\b|\b[WMQY]TD\b")
 _NAMES_A_WINDOW = re.compile(r"\d|\b(daily|weekly|monthly|[DWM]AU|trailing|rolling|ttm|ltm)\b")
 _NAMES_A_TOTAL = re.compile(r"to.date|cumulative|running|lifetime|all.time|balance|\b[AM]RR\b")
@@ -71,7 +71,7 @@ _PLACES = frozenset(stems("country city state province county region continent")
 _PLAIN_WORD = re.compile(r"(?<= )[a-z]{5,}\b")
 
 
-def proper_nouns(metric: Metric) -> frozenset[str]:
+def _proper_nouns(metric: Metric) -> frozenset[str]:
     """A label in title case tells nothing, so its description and its filters are asked too."""
     shown = [
         *_AFTER_LOWER_CASE.findall(metric.label if _PLAIN_WORD.search(metric.label) else ""),
@@ -94,8 +94,8 @@ class Subject:
     phrases: tuple[str, ...]
     quantity: Quantity
     timing: Timing = "flow"
-    period_kinds: tuple[PeriodKind, ...] = FLOW_PERIODS
-    proper_nouns: frozenset[str] = frozenset()
+    period_kinds: tuple[PeriodKind, ...] = _FLOW_PERIODS
+    _proper_nouns: frozenset[str] = frozenset()
 
 
 def subject_of(project: Project, metric: Metric) -> Subject:
@@ -112,7 +112,7 @@ def subject_of(project: Project, metric: Metric) -> Subject:
         quantity,
         timing,
         _period_kinds(project, metric, timing),
-        proper_nouns(metric),
+        _proper_nouns(metric),
     )
 
 
@@ -147,7 +147,7 @@ def _quantity(project: Project, metric: Metric) -> Quantity:
 
 
 def _counts(project: Project, measure: Measure, noun: str) -> bool:
-    if measure.agg in COUNTING or COUNTS_ROWS.fullmatch(measure.expr):
+    if measure.agg in COUNTING or _COUNTS_ROWS.fullmatch(measure.expr):
         return True
     # Whole numbers may be cents.
     if MONEY_WORDS & {noun, *stems(measure.expr)}:
@@ -184,7 +184,7 @@ def _period_kinds(project: Project, metric: Metric, timing: Timing) -> tuple[Per
         # "Growth in Q2" would not say whether the whole quarter moves back by a month.
         return _PERIODS_OF_GRAIN.get(offsets[0], ("month",))
     measures = measures_of(project, metric)
-    kinds = FLOW_PERIODS if timing == "flow" else BALANCE_PERIODS
+    kinds = _FLOW_PERIODS if timing == "flow" else BALANCE_PERIODS
     if timing == "window":
         kinds = ("day", "day", "month")
     elif any(each.window_groupings for each in measures):
@@ -249,7 +249,7 @@ def _qualifier_first(phrase: str) -> str:
 def _in_plural(metric: Metric, phrase: str) -> str:
     """`new_loans` is a count of "new loans", even where its label is "New Loan"."""
     measure, last = metric.measure, phrase.rpartition(" ")[2]
-    counts = measure and (measure.agg in COUNTING or COUNTS_ROWS.fullmatch(measure.expr))
+    counts = measure and (measure.agg in COUNTING or _COUNTS_ROWS.fullmatch(measure.expr))
     is_named = last == head(phrase) and plural(last) in words(metric.name)
     return plural(phrase) if counts and is_named else phrase
 
@@ -257,7 +257,7 @@ def _in_plural(metric: Metric, phrase: str) -> str:
 def _with_noun(metric: Metric, phrase: str) -> str:
     """A sum that is labelled "Lent" is the amount lent."""
     measure = metric.measure
-    if not (measure and measure.agg == "sum") or COUNTS_ROWS.fullmatch(measure.expr):
+    if not (measure and measure.agg == "sum") or _COUNTS_ROWS.fullmatch(measure.expr):
         return phrase
     if found := re.fullmatch(r"(\w+) ([WMQY])TD", phrase):
         grain = _GRAIN_OF_LETTER[found[2].lower()]

@@ -7,7 +7,7 @@ import pytest
 from ledgerbench_adapter.audit import agents, audit_suite
 from ledgerbench_adapter.formats.suite import Item, Recipe
 from ledgerbench_adapter.mistakes import Mistakes
-from ledgerbench_adapter.suite.generate import generate_suite
+from ledgerbench_adapter.suite import generate_suite
 
 MARCH = {"start": "2025-03-01", "end": "2025-03-31"}
 FARES = {"metric": "gross_fares", **MARCH}

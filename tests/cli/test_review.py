@@ -4,7 +4,7 @@ import pytest
 import yaml
 
 from ledgerbench_adapter.formats.suite import Item
-from ledgerbench_adapter.suite.reviews import Reviews
+from ledgerbench_adapter.suite import Reviews
 from tests.cli.driving import item, read_lines, run
 
 FEW = ("--select", "bikes_docked")

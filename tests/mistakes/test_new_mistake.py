@@ -10,7 +10,7 @@ import ledgerbench_adapter
 from ledgerbench_adapter.audit import audit_suite
 from ledgerbench_adapter.formats.suite import Item, Recipe
 from ledgerbench_adapter.mistakes import KINDS, Advice, Asking, Kind, Mistakes, editing, everywhere
-from ledgerbench_adapter.suite.generate import generate_suite
+from ledgerbench_adapter.suite import generate_suite
 from tests.dbt_projects import built_project
 
 SAYS = "takes the largest value instead of the mean"

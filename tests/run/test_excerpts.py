@@ -17,7 +17,7 @@ from ledgerbench_adapter.formats.wire import Budget
 from ledgerbench_adapter.gold.lineage import relations_read
 from ledgerbench_adapter.run.requests import RequestMaker
 from ledgerbench_adapter.settings import Settings
-from ledgerbench_adapter.suite.generate import SuiteOptions, generate_suite
+from ledgerbench_adapter.suite import SuiteOptions, generate_suite
 from ledgerbench_adapter.workspace import open_workspace
 from tests.cli.driving import item, run, write_lines
 

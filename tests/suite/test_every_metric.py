@@ -12,8 +12,7 @@ from ledgerbench_adapter.formats.suite import Item, Recipe
 from ledgerbench_adapter.gold import GoldSource
 from ledgerbench_adapter.mistakes import Mistakes
 from ledgerbench_adapter.project.metrics import Measure, Metric
-from ledgerbench_adapter.suite.generate import generate_suite
-from ledgerbench_adapter.suite.subjects import phrases_of
+from ledgerbench_adapter.suite import generate_suite, phrases_of
 from tests.gold.lender import Lender, build_warehouse, plain, semantic_manifest
 
 JANUARY = {"start": "2025-01-01", "end": "2025-01-31"}

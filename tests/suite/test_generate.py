@@ -11,10 +11,15 @@ from ledgerbench_adapter.gold import GoldSource
 from ledgerbench_adapter.grading.definitional import reconciles
 from ledgerbench_adapter.mistakes import Mistakes
 from ledgerbench_adapter.project.model import AmbiguousTerm, Conventions
-from ledgerbench_adapter.suite.coverage import TRAPS, describe_coverage
-from ledgerbench_adapter.suite.generate import SuiteOptions, generate_suite
+from ledgerbench_adapter.suite import (
+    SuiteOptions,
+    describe_coverage,
+    find_terms,
+    generate_suite,
+    uses_bare,
+)
+from ledgerbench_adapter.suite.coverage import TRAPS
 from ledgerbench_adapter.suite.slices import template_literal
-from ledgerbench_adapter.suite.terms import find_terms, uses_bare
 
 
 def generate(workspace, options=None, **changes):

@@ -8,7 +8,7 @@ from ledgerbench_adapter.books.rulebook.metrics import define_metric
 from ledgerbench_adapter.formats.suite import Recipe
 from ledgerbench_adapter.project.read import read_project
 from ledgerbench_adapter.settings import Settings
-from ledgerbench_adapter.suite.generate import generate_suite
+from ledgerbench_adapter.suite import generate_suite
 from ledgerbench_adapter.workspace import Workspace, open_workspace
 from tests.dbt_projects import built_project
 

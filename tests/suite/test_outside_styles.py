@@ -12,10 +12,9 @@ from ledgerbench_adapter.audit.open_book import Text
 from ledgerbench_adapter.gold import GoldSource
 from ledgerbench_adapter.project.metrics import Dimension, Metric
 from ledgerbench_adapter.settings import Settings
-from ledgerbench_adapter.suite.generate import generate_suite
-from ledgerbench_adapter.suite.profile import Profiler
+from ledgerbench_adapter.suite import Profiler, generate_suite, phrases_of
 from ledgerbench_adapter.suite.slices import axes_of, free_axes
-from ledgerbench_adapter.suite.subjects import phrases_of, with_capitals
+from ledgerbench_adapter.suite.subjects import with_capitals
 from ledgerbench_adapter.suite.topics import Topic
 from ledgerbench_adapter.workspace import open_workspace
 from tests.dbt_projects import built_project

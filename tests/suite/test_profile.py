@@ -6,8 +6,8 @@ import sqlglot
 
 from ledgerbench_adapter.errors import QueryError
 from ledgerbench_adapter.project.model import Column
-from ledgerbench_adapter.suite.profile import Profiler
-from ledgerbench_adapter.suite.refusal import Vocabulary, catalogue
+from ledgerbench_adapter.suite import Profiler, Vocabulary
+from ledgerbench_adapter.suite.traps.refusal import catalogue
 from ledgerbench_adapter.warehouse.base import Warehouse, to_table
 from tests.support import project, relation
 

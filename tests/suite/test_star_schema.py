@@ -6,7 +6,7 @@ import pytest
 
 from ledgerbench_adapter.formats.suite import Recipe
 from ledgerbench_adapter.settings import Settings
-from ledgerbench_adapter.suite.generate import generate_suite
+from ledgerbench_adapter.suite import generate_suite
 from ledgerbench_adapter.workspace import open_workspace
 from tests.dbt_projects import built_project
 

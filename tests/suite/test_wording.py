@@ -9,11 +9,11 @@ from hypothesis import strategies as st
 
 from ledgerbench_adapter.english.nouns import noun_of, plural
 from ledgerbench_adapter.project.metrics import Measure, Metric
+from ledgerbench_adapter.suite import find_terms, uses_bare
 from ledgerbench_adapter.suite.periods import NamedPeriod
 from ledgerbench_adapter.suite.personal import is_personal
 from ledgerbench_adapter.suite.slices import Axis, sayable, template_literal
 from ledgerbench_adapter.suite.subjects import subject_of
-from ledgerbench_adapter.suite.terms import find_terms, uses_bare
 from ledgerbench_adapter.suite.wording import Ask, word
 from tests.support import project, relation
 

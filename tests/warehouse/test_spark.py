@@ -14,8 +14,8 @@ from ledgerbench_adapter.errors import QueryError, UnreachableError
 from ledgerbench_adapter.formats.suite import Recipe
 from ledgerbench_adapter.project.model import Relation
 from ledgerbench_adapter.settings import Settings
+from ledgerbench_adapter.suite import SuiteOptions, generate_suite
 from ledgerbench_adapter.suite.coverage import TRAPS
-from ledgerbench_adapter.suite.generate import SuiteOptions, generate_suite
 from ledgerbench_adapter.warehouse.profile import connect, resolve_target
 from ledgerbench_adapter.workspace import open_workspace
 from tests.warehouse import spark_company

@@ -19,7 +19,7 @@ from ledgerbench_adapter.books.schema import Books, books_of
 from ledgerbench_adapter.formats.gold import Gold
 from ledgerbench_adapter.formats.suite import Item
 from ledgerbench_adapter.project.artifacts import Artifacts
-from ledgerbench_adapter.suite.choice import ranked
+from ledgerbench_adapter.suite import ranked
 from ledgerbench_adapter.workspace import Workspace
 
 _log = logging.getLogger("ledgerbench_adapter")

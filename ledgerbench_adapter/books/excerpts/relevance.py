@@ -6,8 +6,7 @@ from collections.abc import Iterable
 
 from ledgerbench_adapter.english.words import Phrase, phrases_in, root_set, roots
 from ledgerbench_adapter.project.model import Project, Relation
-from ledgerbench_adapter.suite.choice import digest
-from ledgerbench_adapter.suite.subjects import phrases_of
+from ledgerbench_adapter.suite import digest, phrases_of
 
 _GRAMMAR = root_set("a an and as at by for from in is of on or per the to was we what with")
 _COLUMN_WEIGHT = 0.25

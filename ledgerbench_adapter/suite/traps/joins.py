@@ -46,7 +46,7 @@ _CATEGORIES = frozenset(
 )
 _SAYS_NOTHING_ALONE = frozenset(stems("amount value detail total entry record row"))
 
-AGGREGATES = {"sum": "SUM", "count": "COUNT", "average": "AVG"}
+_AGGREGATES = {"sum": "SUM", "count": "COUNT", "average": "AVG"}
 
 
 @dataclass(frozen=True)
@@ -67,7 +67,7 @@ def plan_joins(planning: Planning, metric: Metric) -> list[Slot]:
     relation = relation_of(planning.project, measure) if measure else None
     if not measure or not relation or relation.hidden or measure.non_additive_dimension:
         return []
-    children = list(_children(planning.project, relation)) if measure.agg in AGGREGATES else []
+    children = list(_children(planning.project, relation)) if measure.agg in _AGGREGATES else []
     if not children:
         return []
     candidates = _candidates(planning, metric, relation, children)
@@ -125,7 +125,7 @@ def _candidates(
         child = pick(children, salt, lambda child: (child.relation.id, child.column))
         column, values = _narrowing(planning, child, salt)
         try:
-            whole = metric_query(project, metric, ask.period, [each.where for each in ask.slices])
+            whole = _metric_query(project, metric, ask.period, [each.where for each in ask.slices])
             query = whole.where(_semi_join(project, measured, child, column, values))
             recipe = Recipe(sql=query.sql(project.dialect, copy=False))
             offered = [
@@ -152,7 +152,7 @@ def _prove(planning: Planning, recipe: Recipe, mistake: str, twins: tuple[Recipe
     """Without its semi-join, the query must also give the metric's own value."""
     source = planning.gold
     try:
-        if not catches(source, planning.project, recipe, mistake):
+        if not catches(source, recipe, mistake):
             return False
         plain, gold = source.result(twins[0]), source.evaluate(recipe)
         metric = source.evaluate(twins[1])
@@ -220,7 +220,7 @@ def _worded(ask: Ask, child: _Child, column: Column | None, values: list[Value])
     return replace(ask, slices=(*ask.slices, Slice(scope, trails=True)))
 
 
-def metric_query(
+def _metric_query(
     project: Project, metric: Metric, period: NamedPeriod, where: Sequence[str]
 ) -> exp.Select:
     """A simple metric over one period, with its own filters, as an analyst would write it.
@@ -229,7 +229,7 @@ def metric_query(
     """
     measure = metric.measure
     time = time_dimension_of(project, measure) if measure else None
-    if measure is None or time is None or measure.agg not in AGGREGATES:
+    if measure is None or time is None or measure.agg not in _AGGREGATES:
         raise InputError(f"{metric.name} is not a plain sum, count or average.")
     model = project.semantic_models[measure.semantic_model]
     relation = project.relations[model.relation]
@@ -278,7 +278,7 @@ def _aggregate(project: Project, model: SemanticModel, measure: Measure) -> exp.
     if measure.expr.strip() in ("1", "*") and measure.agg != "average":
         return exp.Count(this=exp.Star())
     value = qualified_expression(project, model, measure.expr)
-    return parsed(project, f"{AGGREGATES[measure.agg]}({value})")
+    return parsed(project, f"{_AGGREGATES[measure.agg]}({value})")
 
 
 def _parents(project: Project, start: SemanticModel, filters: Sequence[str]) -> dict[str, str]:

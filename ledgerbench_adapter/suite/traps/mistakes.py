@@ -15,7 +15,7 @@ from ledgerbench_adapter.suite.slots import Candidate, Planning, Slot, catches
 from ledgerbench_adapter.suite.topics import FORMS, Topic, holds_own_currency, recipe_of
 
 
-def plan_traps(planning: Planning, metric: Metric) -> list[Slot]:
+def plan_mistakes(planning: Planning, metric: Metric) -> list[Slot]:
     """One slot for each declared mistake, and one for each inferred kind of mistake."""
     families: dict[str, Trap] = {}
     for name, trap in Mistakes(planning.gold, _probe(planning, metric)).traps.items():
@@ -45,7 +45,7 @@ def _candidates(
         names = [name for name in offered if family_of(name) == family]
         mistake = pick(names, recipe.model_dump_json(exclude_defaults=True)) if names else None
         item = planning.answerable(metric.name, ask, recipe, trap, mistake) if mistake else None
-        prove = partial(catches, planning.gold, planning.project, recipe, str(mistake))
+        prove = partial(catches, planning.gold, recipe, str(mistake))
         yield Candidate(item, prove) if item else None
 
 

@@ -22,12 +22,12 @@ from ledgerbench_adapter.project.metrics import NO_EXCLUSIONS, Measure, Metric
 from ledgerbench_adapter.project.model import Column, Project, Relation
 from ledgerbench_adapter.project.tables import date_name
 from ledgerbench_adapter.suite.choice import ranked
-from ledgerbench_adapter.suite.joins import plan_joins, qualified_column, table_of, within
 from ledgerbench_adapter.suite.periods import PeriodKind, choose_period
 from ledgerbench_adapter.suite.slots import Candidate, Planning, Slot, sound_gold
 from ledgerbench_adapter.suite.subjects import Subject, phrases_of
 from ledgerbench_adapter.suite.topics import holds_own_currency, recipe_of
-from ledgerbench_adapter.suite.traps import plan_traps
+from ledgerbench_adapter.suite.traps.joins import plan_joins, qualified_column, table_of, within
+from ledgerbench_adapter.suite.traps.mistakes import plan_mistakes
 from ledgerbench_adapter.suite.wording import Ask
 
 _QUESTIONS_PER_METRIC = 5
@@ -57,7 +57,9 @@ def plan_row_counts(planning: Planning) -> Iterator[Slot]:
         is_event = not relation.semi_additive and not relation.history
         if is_event and named.isdisjoint((things, plural(noun_of(relation.name)))):
             candidates = _on_rows(planning, relation, time, things, note)
-            yield Slot(relation.name, "control", _QUESTIONS_PER_TABLE, candidates)
+            yield Slot(
+                relation.name, "control", _QUESTIONS_PER_TABLE, candidates, table=relation.name
+            )
 
 
 def _is_plain(project: Project, metric: Metric) -> bool:
@@ -104,7 +106,7 @@ def _unless_trapped(planning: Planning, metric: Metric) -> Iterator[Candidate | 
 
 def _cheapest_first(planning: Planning, metric: Metric) -> Iterator[Candidate]:
     """A mistaken period compiles as gold does, and each new slice costs a compilation."""
-    slots = [slot for plan in (plan_traps, plan_joins) for slot in plan(planning, metric)]
+    slots = [slot for plan in (plan_mistakes, plan_joins) for slot in plan(planning, metric)]
     sliced = []
     for slot in sorted(slots, key=lambda slot: slot.trap != "period"):
         for candidate in filter(None, islice(slot.candidates, slot.patience)):

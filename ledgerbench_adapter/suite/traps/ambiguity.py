@@ -21,7 +21,8 @@ _MOST_COMPARED = 4
 
 def plan_ambiguity(planning: Planning) -> Iterator[Slot]:
     for term in ranked(planning.terms, "terms", lambda term: term.text):
-        yield Slot(term.text, "ambiguity", _QUESTIONS_PER_TERM, _candidates(planning, term))
+        candidates = _candidates(planning, term)
+        yield Slot(term.text, "ambiguity", _QUESTIONS_PER_TERM, candidates, readings=term.readings)
 
 
 def _candidates(planning: Planning, term: Term) -> Iterator[Candidate | None]:
