@@ -84,7 +84,7 @@ class Axis:
         elif is_set is not None and (self.is_flag or isinstance(value, bool)):
             scope = flagged(plural(self.owner), self.name.rpartition("__")[2], is_set)
         elif stem(head(self.noun)) in _FOLLOWS_ITS_VALUE and isinstance(value, str):
-            scope = apposed(spoken_value(value), self.noun)
+            scope = _apposed(spoken_value(value), self.noun)
         else:
             scope = described(plural(self.owner), self.noun, value)
         trails = not scope.startswith("the ") and not scope.endswith(plural(self.owner))
@@ -256,7 +256,7 @@ def described(things: str, attribute: str, value: Value) -> str:
     return f'{things} with the {" ".join(own_words) or attribute} "{text}"'
 
 
-def apposed(value: str, noun: str) -> str:
+def _apposed(value: str, noun: str) -> str:
     if not re.fullmatch(r"[\w &/'-]+", value):
         return f'the {noun} "{value}"'
     return f"the {value}" if stems(value)[-1:] == stems(noun)[-1:] else f"the {value} {noun}"

@@ -95,7 +95,7 @@ class Subject:
     quantity: Quantity
     timing: Timing = "flow"
     period_kinds: tuple[PeriodKind, ...] = _FLOW_PERIODS
-    _proper_nouns: frozenset[str] = frozenset()
+    proper_nouns: frozenset[str] = frozenset()
 
 
 def subject_of(project: Project, metric: Metric) -> Subject:

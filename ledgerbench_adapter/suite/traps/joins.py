@@ -238,8 +238,8 @@ def _metric_query(
     query = query.from_(table_of(project, relation), copy=False)
     for parent, condition in _parents(project, model, filters).items():
         table = table_of(project, project.relations[parent])
-        query = query.join(table, on=parsed(project, condition), join_type="left", copy=False)
-    conditions = [parsed(project, plain_filter(project, model.name, each)) for each in filters]
+        query = query.join(table, on=_parsed(project, condition), join_type="left", copy=False)
+    conditions = [_parsed(project, plain_filter(project, model.name, each)) for each in filters]
     moment = qualified_expression(project, model, time.expr)
     return query.where(*conditions, *within(project, relation, moment, period), copy=False)
 
@@ -251,7 +251,7 @@ def within(
     zone, dialect = project.conventions.reporting_timezone, project.dialect
     moment = in_time_zone(time_sql, relation, zone, dialect)
     bounds = ((">=", period.start), ("<", period.end + timedelta(days=1)))
-    return [parsed(project, f"{moment} {sign} {time_bound(day, dialect)}") for sign, day in bounds]
+    return [_parsed(project, f"{moment} {sign} {time_bound(day, dialect)}") for sign, day in bounds]
 
 
 def table_of(project: Project, relation: Relation) -> exp.Table:
@@ -265,10 +265,10 @@ def table_of(project: Project, relation: Relation) -> exp.Table:
 
 def qualified_column(project: Project, relation: Relation, name: str) -> exp.Expr:
     table = exp.to_identifier(relation.identifier).sql(project.dialect)
-    return parsed(project, f"{table}.{column_sql(relation, name, project.dialect)}")
+    return _parsed(project, f"{table}.{column_sql(relation, name, project.dialect)}")
 
 
-def parsed(project: Project, sql: str) -> exp.Expr:
+def _parsed(project: Project, sql: str) -> exp.Expr:
     if (tree := parse_expression(sql, project.dialect)) is None:
         raise InputError(f"this SQL cannot be parsed: {sql}")
     return tree
@@ -278,7 +278,7 @@ def _aggregate(project: Project, model: SemanticModel, measure: Measure) -> exp.
     if measure.expr.strip() in ("1", "*") and measure.agg != "average":
         return exp.Count(this=exp.Star())
     value = qualified_expression(project, model, measure.expr)
-    return parsed(project, f"{_AGGREGATES[measure.agg]}({value})")
+    return _parsed(project, f"{_AGGREGATES[measure.agg]}({value})")
 
 
 def _parents(project: Project, start: SemanticModel, filters: Sequence[str]) -> dict[str, str]:
