@@ -13,11 +13,7 @@ from typing import TypeVar
 
 import tenacity
 
-from ledgerbench_adapter.agents.failures import (
-    AgentFault,
-    Cancelled,
-    TransportFault,
-)
+from ledgerbench_adapter.agents.failures import AgentFault, Cancelled, TransportFault
 from ledgerbench_adapter.errors import InputError
 from ledgerbench_adapter.formats.suite import Item
 from ledgerbench_adapter.formats.trace import Execution

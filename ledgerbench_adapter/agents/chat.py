@@ -24,11 +24,7 @@ from ledgerbench_adapter.agents.failures import (
     connection_fault,
     status_fault,
 )
-from ledgerbench_adapter.agents.web import (
-    check_certificate_file,
-    is_web_address,
-    split_secrets,
-)
+from ledgerbench_adapter.agents.web import check_certificate_file, is_web_address, split_secrets
 from ledgerbench_adapter.errors import InputError
 from ledgerbench_adapter.formats.wire import Usage
 

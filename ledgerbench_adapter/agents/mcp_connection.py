@@ -22,12 +22,7 @@ from mcp.types import CallToolResult, Tool, jsonrpc_message_adapter
 
 from ledgerbench_adapter import limits
 from ledgerbench_adapter.agents import processes
-from ledgerbench_adapter.agents.base import (
-    CONNECT_SECONDS,
-    POLL_SECONDS,
-    Turn,
-    in_background,
-)
+from ledgerbench_adapter.agents.base import CONNECT_SECONDS, POLL_SECONDS, Turn, in_background
 from ledgerbench_adapter.agents.failures import (
     AgentFault,
     Cancelled,

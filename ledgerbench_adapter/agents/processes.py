@@ -14,17 +14,8 @@ import psutil
 
 from ledgerbench_adapter import limits
 from ledgerbench_adapter.agents import watcher
-from ledgerbench_adapter.agents.base import (
-    POLL_SECONDS,
-    Environment,
-    Turn,
-    in_background,
-)
-from ledgerbench_adapter.agents.failures import (
-    AgentFault,
-    exit_fault,
-    oversized,
-)
+from ledgerbench_adapter.agents.base import POLL_SECONDS, Environment, Turn, in_background
+from ledgerbench_adapter.agents.failures import AgentFault, exit_fault, oversized
 from ledgerbench_adapter.errors import InputError
 
 _LOG_KEPT = 2_000

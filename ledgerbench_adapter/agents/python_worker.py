@@ -25,11 +25,7 @@ from types import ModuleType
 from typing import TYPE_CHECKING, Any
 
 from ledgerbench_adapter import limits
-from ledgerbench_adapter.agents.failures import (
-    AccessDenied,
-    outage_behind,
-    summary_of,
-)
+from ledgerbench_adapter.agents.failures import AccessDenied, outage_behind, summary_of
 from ledgerbench_adapter.errors import InputError, QueryError, did_you_mean
 
 if TYPE_CHECKING:

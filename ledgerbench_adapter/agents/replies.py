@@ -9,10 +9,7 @@ from typing import Any, get_args
 from pydantic import ValidationError
 
 from ledgerbench_adapter import limits
-from ledgerbench_adapter.agents.failures import (
-    AgentFault,
-    oversized,
-)
+from ledgerbench_adapter.agents.failures import AgentFault, oversized
 from ledgerbench_adapter.errors import InputError, did_you_mean
 from ledgerbench_adapter.formats.base import describe_invalid
 from ledgerbench_adapter.formats.suite import Action

@@ -15,12 +15,7 @@ from urllib.parse import unquote, unquote_plus, urlsplit
 import httpx
 
 from ledgerbench_adapter import limits
-from ledgerbench_adapter.agents.base import (
-    CONNECT_SECONDS,
-    Turn,
-    finish_in_time,
-    with_retries,
-)
+from ledgerbench_adapter.agents.base import CONNECT_SECONDS, Turn, finish_in_time, with_retries
 from ledgerbench_adapter.agents.failures import (
     AgentFault,
     TransportFault,

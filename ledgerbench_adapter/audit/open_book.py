@@ -10,10 +10,7 @@ from sqlglot import exp
 
 from ledgerbench_adapter import limits
 from ledgerbench_adapter.audit.bench import Bench
-from ledgerbench_adapter.books.excerpts.needs import Needs
-from ledgerbench_adapter.books.excerpts.relevance import Relevance
-from ledgerbench_adapter.books.rulebook.metrics import with_inputs
-from ledgerbench_adapter.books.schema import Books, books_of
+from ledgerbench_adapter.books import Books, Needs, Relevance, books_of, with_inputs
 from ledgerbench_adapter.english.dates import find_periods
 from ledgerbench_adapter.english.numbers import all_numbers
 from ledgerbench_adapter.english.synonyms import synonym_roots

@@ -4,11 +4,17 @@ from collections import defaultdict
 from collections.abc import Collection, Iterable
 from functools import cache, cached_property, lru_cache
 
-from ledgerbench_adapter.books.rulebook.general import asking_rules, convention_rules
-from ledgerbench_adapter.books.rulebook.hidden import unstored_attributes
-from ledgerbench_adapter.books.rulebook.markdown import bullets, section
-from ledgerbench_adapter.books.rulebook.metrics import define_metric, with_inputs
-from ledgerbench_adapter.books.rulebook.tables import describe_link, describe_table
+from ledgerbench_adapter.books.rulebook import (
+    asking_rules,
+    bullets,
+    convention_rules,
+    define_metric,
+    describe_link,
+    describe_table,
+    section,
+    unstored_attributes,
+    with_inputs,
+)
 from ledgerbench_adapter.books.sql_names import column_name, queryable, table_name
 from ledgerbench_adapter.project.metrics import SemanticModel
 from ledgerbench_adapter.project.model import Project, Relation, Relationship

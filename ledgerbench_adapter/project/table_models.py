@@ -10,7 +10,7 @@ from dataclasses import replace
 from functools import lru_cache
 from typing import NamedTuple
 
-from sqlglot import exp
+from sqlglot import Dialect, exp
 
 from ledgerbench_adapter.english.nouns import LAYER_WORDS, noun_of
 from ledgerbench_adapter.english.words import stem, stems, words
@@ -91,9 +91,10 @@ def dated_by(
 def column_expression(project: Project, column: Column) -> str:
     """Quoted only where the warehouse would not find it otherwise."""
     spelling = column.quoted_name or column.name
-    folded = spelling.upper() if project.dialect == "snowflake" else spelling.lower()
-    minds_case = project.dialect in ("snowflake", "postgres") and column.quoted_name
-    if spelling.isidentifier() and (spelling == folded or not minds_case):
+    minds_case = column.quoted_name and Dialect.get_or_raise(project.dialect).case_sensitive(
+        spelling
+    )
+    if spelling.isidentifier() and not minds_case:
         return column.name
     return exp.to_identifier(spelling, quoted=True).sql(project.dialect)
 

@@ -13,7 +13,7 @@ from pathlib import Path
 
 from ledgerbench_adapter.agents.base import Agent, Environment
 from ledgerbench_adapter.agents.registry import make_agent
-from ledgerbench_adapter.books.excerpts.choice import plan_excerpts
+from ledgerbench_adapter.books import plan_excerpts
 from ledgerbench_adapter.errors import InputError
 from ledgerbench_adapter.formats.files import Suite
 from ledgerbench_adapter.formats.gold import Gold

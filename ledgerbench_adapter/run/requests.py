@@ -2,8 +2,7 @@
 
 import hashlib
 
-from ledgerbench_adapter.books.excerpts.choice import Excerpts
-from ledgerbench_adapter.books.schema import books_of
+from ledgerbench_adapter.books import Excerpts, books_of
 from ledgerbench_adapter.formats.suite import Item
 from ledgerbench_adapter.formats.wire import Book, Budget, Request
 from ledgerbench_adapter.project.model import Project

@@ -14,11 +14,7 @@ from ledgerbench_adapter.credentials import (
     secrets_in_variable,
 )
 from ledgerbench_adapter.errors import InputError
-from ledgerbench_adapter.project.options import (
-    find_profiles_file,
-    read_yaml_mapping,
-    setting,
-)
+from ledgerbench_adapter.project.options import find_profiles_file, read_yaml_mapping, setting
 from ledgerbench_adapter.settings import Settings
 from ledgerbench_adapter.warehouse.base import Warehouse
 from ledgerbench_adapter.warehouse.engines import ENGINES, engine_named

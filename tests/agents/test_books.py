@@ -3,7 +3,7 @@ from dataclasses import replace
 import duckdb
 import pytest
 
-from ledgerbench_adapter.books.schema import Books
+from ledgerbench_adapter.books import Books
 from ledgerbench_adapter.project.metrics import (
     DeclaredMistake,
     Dimension,

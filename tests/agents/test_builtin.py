@@ -3,7 +3,7 @@ import shutil
 
 import pytest
 
-from ledgerbench_adapter.books.schema import Books
+from ledgerbench_adapter.books import Books
 from tests.cli.driving import answer, item, run, summary_of, write_lines
 from tests.dbt_projects import built_project
 

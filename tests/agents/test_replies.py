@@ -1,9 +1,14 @@
+"""From what an agent sent back to a response, with and without a map."""
+
+import json
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from ledgerbench_adapter.agents.failures import AgentFault
-from ledgerbench_adapter.agents.replies import read_reply
+from ledgerbench_adapter.agents.replies import check_response_map, read_reply
+from ledgerbench_adapter.errors import InputError
 
 REPLY = '{"action": "answer", "sql": "select \'{}\'", "value": 90071992547409.930}'
 
@@ -51,3 +56,72 @@ def test_a_draft_among_thoughts_is_no_reply(ending):
     with pytest.raises(AgentFault, match="malformed"):
         read_reply(thoughts + ending)
     assert read_reply(thoughts + '</think>{"action": "answer", "value": 2}').value == "2"
+
+
+def test_paths_keep_the_digits_and_other_fields_keep_their_names():
+    text = '{"out": {"rows": [[1], [12.50]], "query": "select 1"}, "assumptions": ["x"], "n": 7}'
+    paths = {"sql": "out.query", "value": "$.out.rows[-1].0", "input_tokens": "n"}
+    response = read_reply(text, paths)
+    assert (response.action, response.sql, response.value) == ("answer", "select 1", "12.50")
+    assert (response.assumptions, response.usage.input_tokens) == (("x",), 7)
+    assert read_reply('{"sql": "select 1", "value": 9}', {"value": None}).value is None
+
+
+@pytest.mark.parametrize(
+    ("body", "action"),
+    [
+        ({"state": "NEEDS_INPUT"}, "clarify"),
+        ({"state": False}, "refuse"),
+        ({"state": "Answer", "value": 1}, "answer"),
+        ({"value": 0, "ask": "Anything else?"}, "answer"),
+        ({"sql": " ", "ask": "Which one?"}, "clarify"),
+        ({"refusal_reason": "No such data."}, "refuse"),
+    ],
+)
+def test_the_action_is_translated_or_inferred(body, action):
+    words = {"needs_input": "clarify", False: "refuse"}
+    paths = {"action": "state", "actions": words, "clarifying_question": "ask"}
+    assert read_reply(json.dumps(body), paths).action == action
+
+
+def test_a_whole_reply_is_read_from_one_field():
+    reply = 'Sure:\n```json\n{"action": "answer", "value": 1.10}\n```'
+    body = {"choices": [{"message": {"content": reply}}], "usage": {"completion_tokens": 3}}
+    paths = {"reply": "choices.0.message.content", "output_tokens": "usage.completion_tokens"}
+    response = read_reply(json.dumps(body), paths)
+    assert (response.value, response.usage.output_tokens) == ("1.10", 3)
+    assert read_reply('{"data": {"sql": "select 1"}}', {"reply": "data"}).sql == "select 1"
+
+
+@pytest.mark.parametrize(
+    ("text", "paths", "problem"),
+    [
+        ("<html>", {"sql": "query"}, "not JSON"),
+        ("[" * 100_000, {"sql": "query"}, "nested too deeply"),
+        ('{"rows": []}', {"value": "rows.0.0"}, "finds no SQL"),
+        ('{"state": "busy"}', {"action": "state"}, "'busy'"),
+        ('{"m": "?"}', {"clarifying_question": "m", "refusal_reason": "m"}, "both asks"),
+        ("{}", {"reply": "text"}, "nothing at `text`"),
+        ('{"text": "Hello"}', {"reply": "text"}, "no valid JSON object"),
+        ('{"query": 5}', {"sql": "query"}, "`sql`"),
+    ],
+    ids=range(8),
+)
+def test_a_reply_that_does_not_fit_is_kept_as_it_came(text, paths, problem):
+    with pytest.raises(AgentFault, match=problem) as raised:
+        read_reply(text, paths)
+    assert raised.value.raw_reply == text
+
+
+@pytest.mark.parametrize(
+    ("response_map", "problem"),
+    [
+        ({"slq": "query"}, "Did you mean 'sql'"),
+        ({"sql": 3}, "needs a path"),
+        ({"actions": "state"}, "own words"),
+        ({"actions": {"ok": "anser"}}, "Did you mean 'answer'"),
+    ],
+)
+def test_a_bad_map_names_the_fix(response_map, problem):
+    with pytest.raises(InputError, match=problem):
+        check_response_map(response_map)

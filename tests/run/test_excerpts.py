@@ -9,9 +9,7 @@ from sqlglot import exp
 from benchmarks.speed.support.large_project import write_large_project
 from ledgerbench_adapter import limits
 from ledgerbench_adapter.audit.open_book import OpenBook
-from ledgerbench_adapter.books.excerpts.choice import plan_excerpts
-from ledgerbench_adapter.books.rulebook.metrics import define_metric, with_inputs
-from ledgerbench_adapter.books.schema import books_of
+from ledgerbench_adapter.books import books_of, define_metric, plan_excerpts, with_inputs
 from ledgerbench_adapter.formats.suite import Item, Recipe
 from ledgerbench_adapter.formats.wire import Budget
 from ledgerbench_adapter.gold.lineage import relations_read

@@ -7,7 +7,7 @@ import pytest
 
 from ledgerbench_adapter.agents.kinds.oracle import oracle_response
 from ledgerbench_adapter.audit.open_book import OpenBook, check_open_book
-from ledgerbench_adapter.books.rulebook.metrics import define_metric
+from ledgerbench_adapter.books import define_metric
 from ledgerbench_adapter.formats.suite import Item, Recipe
 from ledgerbench_adapter.gold import GoldSource
 from ledgerbench_adapter.mistakes import Mistakes

@@ -4,7 +4,7 @@ from datetime import date
 
 import pytest
 
-from ledgerbench_adapter.books.rulebook.metrics import define_metric
+from ledgerbench_adapter.books import define_metric
 from ledgerbench_adapter.formats.suite import Recipe
 from ledgerbench_adapter.project.read import read_project
 from ledgerbench_adapter.settings import Settings

@@ -6,7 +6,7 @@ import pytest
 import sqlglot
 from sqlglot import exp
 
-from ledgerbench_adapter.books.sql_names import column_name, table_name
+from ledgerbench_adapter.books import column_name, table_name
 from ledgerbench_adapter.errors import QueryError
 from ledgerbench_adapter.formats.suite import Recipe
 from ledgerbench_adapter.mistakes import Mistakes

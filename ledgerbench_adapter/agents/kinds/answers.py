@@ -2,14 +2,8 @@
 
 from pathlib import Path
 
-from ledgerbench_adapter.agents.base import (
-    Agent,
-    Setup,
-    Turn,
-)
-from ledgerbench_adapter.agents.failures import (
-    NoAnswer,
-)
+from ledgerbench_adapter.agents.base import Agent, Setup, Turn
+from ledgerbench_adapter.agents.failures import NoAnswer
 from ledgerbench_adapter.formats.files import Address, read_answers
 from ledgerbench_adapter.formats.wire import Request, Response
 

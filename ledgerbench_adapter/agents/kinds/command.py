@@ -1,10 +1,6 @@
 """`cmd:`: a program started for each question, with JSON on its standard streams."""
 
-from ledgerbench_adapter.agents.base import (
-    Agent,
-    Setup,
-    Turn,
-)
+from ledgerbench_adapter.agents.base import Agent, Setup, Turn
 from ledgerbench_adapter.agents.processes import Command
 from ledgerbench_adapter.agents.replies import read_reply
 from ledgerbench_adapter.formats.wire import Request, Response

@@ -4,16 +4,10 @@ import json
 
 import httpx
 
-from ledgerbench_adapter.agents.base import (
-    Agent,
-    Setup,
-    Turn,
-)
+from ledgerbench_adapter.agents.base import Agent, Setup, Turn
 from ledgerbench_adapter.agents.replies import check_response_map, read_reply
 from ledgerbench_adapter.agents.request_map import check_request_map, map_request
-from ledgerbench_adapter.agents.web import (
-    WebClient,
-)
+from ledgerbench_adapter.agents.web import WebClient
 from ledgerbench_adapter.formats.wire import Request, Response
 from ledgerbench_adapter.settings import Settings
 

@@ -13,16 +13,8 @@ from typing import Any
 
 from mcp.types import CallToolResult, Tool
 
-from ledgerbench_adapter.agents.base import (
-    Agent,
-    Setup,
-    Turn,
-    with_retries,
-)
-from ledgerbench_adapter.agents.failures import (
-    AgentFault,
-    Cancelled,
-)
+from ledgerbench_adapter.agents.base import Agent, Setup, Turn, with_retries
+from ledgerbench_adapter.agents.failures import AgentFault, Cancelled
 from ledgerbench_adapter.agents.mcp_connection import Connection, HttpLink, Link, ProcessLink
 from ledgerbench_adapter.agents.processes import Command
 from ledgerbench_adapter.agents.replies import check_response_map, read_reply

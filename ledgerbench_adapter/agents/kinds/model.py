@@ -5,15 +5,9 @@ It is told how to reply, and nothing about what to watch for.
 
 import json
 
-from ledgerbench_adapter.agents.base import (
-    Agent,
-    Setup,
-    Turn,
-)
+from ledgerbench_adapter.agents.base import Agent, Setup, Turn
 from ledgerbench_adapter.agents.chat import Message, Reply, Tool, ToolCall, open_model
-from ledgerbench_adapter.agents.failures import (
-    AgentFault,
-)
+from ledgerbench_adapter.agents.failures import AgentFault
 from ledgerbench_adapter.agents.replies import read_reply
 from ledgerbench_adapter.formats.trace import Execution
 from ledgerbench_adapter.formats.wire import Request, Response, storable

@@ -13,10 +13,7 @@ from typing import Literal
 
 from sqlglot import exp, parse_one
 
-from ledgerbench_adapter.agents.base import (
-    Agent,
-    Turn,
-)
+from ledgerbench_adapter.agents.base import Agent, Turn
 from ledgerbench_adapter.english.dates import Calendar, StatedPeriod, find_periods
 from ledgerbench_adapter.english.synonyms import synonym_roots
 from ledgerbench_adapter.english.words import Phrase, root_set, roots

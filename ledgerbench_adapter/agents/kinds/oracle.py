@@ -3,11 +3,7 @@
 import re
 from decimal import Context, Decimal
 
-from ledgerbench_adapter.agents.base import (
-    Agent,
-    Setup,
-    Turn,
-)
+from ledgerbench_adapter.agents.base import Agent, Setup, Turn
 from ledgerbench_adapter.english.phrasing import listed
 from ledgerbench_adapter.errors import QueryError
 from ledgerbench_adapter.formats.gold import Gold

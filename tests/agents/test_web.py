@@ -1,7 +1,15 @@
+"""Addresses and headers, and the secrets in them."""
+
 import pytest
 
-from ledgerbench_adapter.agents.web import expand_headers
+from ledgerbench_adapter.agents.web import expand_headers, split_secrets
 from ledgerbench_adapter.errors import InputError
+
+
+def test_an_address_is_parted_from_its_secrets():
+    address, secrets = split_secrets("https://me:p%40ss@localhost:8/ask?api_key=a%2Bb&v=2")
+    assert address == "https://localhost:8/ask"
+    assert set(secrets) == {"p%40ss", "p@ss", "bWU6cEBzcw==", "a%2Bb", "a+b"}
 
 
 def test_headers_take_variables_once_and_give_up_their_secrets(monkeypatch):

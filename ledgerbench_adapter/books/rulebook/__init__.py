@@ -1,1 +1,0 @@
-"""The wording of each part of the rulebook. `books` puts them together."""
