@@ -138,7 +138,8 @@ class QueryPlan:
             return []
         query, heading = item.content, item.node.alias_column_names
         if isinstance(query, Cte):
-            query, heading = query.body, heading or query.columns
+            heading = [*heading, *query.columns[len(heading) :]]
+            query = query.body
         if not isinstance(query, exp.Query):
             return []
         names = [*heading, *query.named_selects[len(heading) :]]
@@ -184,7 +185,6 @@ def visible_cte(table: exp.Table) -> exp.CTE | None:
     name = table.name.lower()
     path: list[exp.Expr] = [table]
     while node := path[-1].parent:
-        visible: list[exp.CTE]
         if isinstance(node, exp.With):
             # A CTE sees those before it, and itself only from the later part of a recursive union.
             position = path[-1].index or 0
@@ -193,7 +193,7 @@ def visible_cte(table: exp.Table) -> exp.CTE | None:
             clause = node.args.get("with_")
             visible = clause.expressions if clause and clause is not path[-1] else []
         for cte in reversed(visible):
-            if cte.alias.lower() == name:
+            if isinstance(cte, exp.CTE) and cte.alias.lower() == name:
                 return cte
         path.append(node)
     return None

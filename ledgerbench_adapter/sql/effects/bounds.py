@@ -4,7 +4,6 @@ from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from datetime import date, datetime, timedelta
 from decimal import Decimal
-from functools import lru_cache
 
 from dateutil.relativedelta import relativedelta
 
@@ -22,12 +21,9 @@ from ledgerbench_adapter.sql.effects.terms import (
     FLIPPED,
     ColumnKey,
     Field,
-    Signature,
     Term,
     constant,
-    from_signature,
     make,
-    signature,
 )
 
 _DAY = timedelta(1)
@@ -134,20 +130,10 @@ def _solve(field: Field, tests: list[Term], filters: Filters) -> Bounds | None:
     tests = [each for each in tests if field in each.fields]
     has_time = column_of(filters.project, field.key).family in WITH_TIME_OF_DAY
     picked = any(pick.field == field for pick in filters.picks)
-    found = _days_open(tuple(map(signature, tests)), field, has_time, picked)
-    return found and replace(found, tests=tuple(tests))
-
-
-# Many answers share a period, and solving one takes a dozen evaluations.
-@lru_cache(maxsize=1_024)
-def _days_open(
-    signatures: tuple[Signature, ...], field: Field, has_time: bool, picked: bool
-) -> Bounds | None:
-    tests = list(map(from_signature, signatures))
     parts = [part for each in tests for part in _parts(each)]
     moments, edges = _edges(parts)
     zones = [part.value for part in parts if part.op == "zone" and part.value.upper() != "UTC"]
-    bounds = Bounds(field.key, zone=zones[0] if zones else None)
+    bounds = Bounds(field.key, zone=zones[0] if zones else None, tests=tuple(tests))
     stuck = False
 
     def admits(moment: datetime) -> bool:

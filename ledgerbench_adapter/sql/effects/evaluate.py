@@ -6,7 +6,6 @@ from collections.abc import Callable, Mapping
 from datetime import datetime, timedelta
 from decimal import Decimal
 from fnmatch import fnmatchcase
-from functools import lru_cache
 from typing import Any
 
 from dateutil.relativedelta import relativedelta
@@ -145,12 +144,7 @@ def as_moment(value: Any) -> datetime | None:
         return value
     if isinstance(value, Decimal) and (key := _DATE_KEY.fullmatch(str(value))):
         value = "-".join(key.groups())
-    return _read_moment(value.strip()[:40]) if isinstance(value, str) else None
-
-
-@lru_cache(maxsize=4_096)
-def _read_moment(text: str) -> datetime | None:
-    found = _MOMENT.fullmatch(text)
+    found = _MOMENT.fullmatch(value.strip()[:40]) if isinstance(value, str) else None
     if not found:
         return None
     year, month, day, hour, minute, second = (int(part or 0) for part in found.groups())

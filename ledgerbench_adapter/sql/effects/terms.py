@@ -1,6 +1,6 @@
 """Expressions rewritten over stored columns, so that aliases, CTEs and subqueries vanish."""
 
-from collections.abc import Iterable
+from collections.abc import Hashable, Iterable, Iterator
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
@@ -30,11 +30,7 @@ class Field(NamedTuple):
         return self.relation, self.name
 
 
-_NO_FIELDS: frozenset[Field] = frozenset()
-
-
-# Terms are never changed once made. Freezing them would treble the cost of making one.
-@dataclass(slots=True, eq=False)
+@dataclass(frozen=True, eq=False)
 class Term:
     """An operator, named as sqlglot names it, or one of these.
 
@@ -53,35 +49,25 @@ class Term:
     args: tuple["Term", ...] = ()
     value: Any = None
     node: exp.Expr | None = None
-    fields: frozenset[Field] = _NO_FIELDS
+    fields: frozenset[Field] = frozenset()
     size: int = 1
-    _parts: list["Term"] | None = field(default=None, init=False, repr=False)
 
-    def walk(self, *, skip: tuple[str, ...] = ()) -> list["Term"]:
-        """Every part, without looking inside the operators in `skip`."""
-        if not self.args or self.op in skip:
-            return [self]
-        if skip:
-            return [self, *self._inner(skip)]
-        if self._parts is None:
-            self._parts = self._inner(skip)
-        return [self, *self._parts]
-
-    def _inner(self, skip: tuple[str, ...]) -> list["Term"]:
-        args = self.args[1:] if self.op == "optional" else self.args
-        return [part for each in reversed(args) for part in each.walk(skip=skip)]
+    def walk(self) -> Iterator["Term"]:
+        """Every part, leaving out an outer join's condition."""
+        pending = [self]
+        while pending:
+            yield (part := pending.pop())
+            pending += part.args[1:] if part.op == "optional" else part.args
 
     def value_fields(self) -> list[Field]:
-        """The columns that it is computed from, leaving out an outer join's condition."""
-        if not self.args:
-            return [self.value] if self.op == "field" else []
-        return list({each.value: None for each in self.walk() if each.op == "field"})
+        """The columns that it is computed from."""
+        return list(dict.fromkeys(each.value for each in self.walk() if each.op == "field"))
 
     def has(self, op: str) -> bool:
-        return op in [each.op for each in self.walk()] if self.args else self.op == op
+        return any(each.op == op for each in self.walk())
 
 
-@dataclass(slots=True, eq=False)
+@dataclass(frozen=True, eq=False)
 class Rows:
     """The rows of a table or query. A union has one of these for each branch."""
 
@@ -103,11 +89,8 @@ class Aggregation:
 
 
 def make(op: str, *args: Term, value: Any = None, node: exp.Expr | None = None) -> Term:
-    size, fields = 1, _NO_FIELDS
-    for each in args:
-        size += each.size
-        if each.fields:
-            fields = fields | each.fields if fields else each.fields
+    size = 1 + sum(each.size for each in args)
+    fields = frozenset(column for each in args for column in each.fields)
     if size > _MAX_TERM_SIZE:
         raise QueryError("its expressions are too large to analyse")
     return Term(op, args, value, node, fields, size)
@@ -132,27 +115,11 @@ def conjuncts(term: Term) -> list[Term]:
     return [part for each in term.args for part in conjuncts(each)]
 
 
-class Signature(NamedTuple):
-    """Equal for two translations of one expression. It keeps no part of the parsed tree alive."""
-
-    op: str
-    value: Any
-    args: tuple["Signature", ...]
-    fields: frozenset[Field]
-    spelling: str = ""
-    """Of a constant, since 1, 1.0 and true are equal."""
-
-
-def signature(term: Term) -> Signature:
-    if term.op == "constant":
-        return Signature(term.op, term.value, (), term.fields, str(term.value))
-    value = id(term.value) if term.op == "aggregate" else term.value
-    return Signature(term.op, value, tuple(map(signature, term.args)), term.fields)
-
-
-def from_signature(of: Signature) -> Term:
-    """Enough of the term to evaluate it."""
-    return Term(of.op, tuple(map(from_signature, of.args)), of.value, None, of.fields)
+def signature(term: Term) -> Hashable:
+    """Equal for two translations of one expression."""
+    # 1, 1.0 and true are equal, but are not the same constant.
+    spelling = str(term.value) if term.op == "constant" else ""
+    return term.op, term.value, spelling, *map(signature, term.args)
 
 
 NULL = constant(None)

@@ -4,7 +4,6 @@ import re
 from collections.abc import Callable
 from dataclasses import dataclass
 from decimal import Decimal, InvalidOperation
-from functools import lru_cache
 from typing import Any
 
 from sqlglot import exp
@@ -36,7 +35,7 @@ _ALTERNATIVES = re.compile(r"\^(?:([\w -]+)|\(([\w |-]+)\))\$")
 _QUANTILES = ("percentilecont", "percentiledisc", "quantile", "approxquantile")
 
 
-@dataclass(slots=True)
+@dataclass
 class Translator:
     """Translates the expressions of one `select`."""
 
@@ -46,8 +45,8 @@ class Translator:
     """What an aggregate here would run over."""
 
     def __call__(self, node: exp.Expr | None) -> Term:
-        kind: type = type(node)
-        return _method_for(kind)(self, node)
+        method = next(method for kinds, method in _METHODS if isinstance(node, kinds))
+        return method(self, node)
 
     def _inner(self, node: exp.Expr) -> Term:
         return self(node.this)
@@ -213,11 +212,6 @@ _METHODS: tuple[tuple[Any, Callable[[Translator, Any], Term]], ...] = (
     (exp.Binary, Translator._binary),
     (exp.Expr, Translator._call),
 )
-
-
-@lru_cache(maxsize=2_048)
-def _method_for(kind: type) -> Callable[[Translator, Any], Term]:
-    return next(method for kinds, method in _METHODS if issubclass(kind, kinds))
 
 
 def is_link(condition: Term) -> bool:

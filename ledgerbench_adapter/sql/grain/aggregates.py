@@ -359,8 +359,7 @@ def read_window(node: exp.Window, scope: Scope) -> Value:
 
 def _as_count(node: exp.Window, scope: Scope, group: Facts) -> Notes:
     """The greatest row number is a count of the rows, and is checked as one if it is taken."""
-    may_be_taken = "max" in scope.analysis.plan.sql.lower()
-    if not isinstance(node.this, exp.RowNumber | exp.Rank) or not may_be_taken:
+    if not isinstance(node.this, exp.RowNumber | exp.Rank):
         return ()
     _, notes = _check_call(Call(node.this, "count", (), (), (), distinct=False), scope, group)
     return (Note(if_greatest=notes),)

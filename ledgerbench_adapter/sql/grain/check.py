@@ -1,7 +1,13 @@
-"""Run the analysis over a query, and report the problems that reach its result."""
+"""Run the analysis over a plan, and report the problems that reach its result.
+
+`queries` reads each clause in SQL's order, with `sources`, `ctes`, `unions` and `grouping`.
+`expressions` reads each value, with `conditions` and `scalars`. They state rules (`facts`) about
+what they read (`values`, in a `scope`). At each aggregate, `aggregates` asks `judge` and `counts`
+whether those rules prove that it takes each source row once.
+"""
 
 from collections.abc import Callable, Iterable
-from functools import lru_cache
+from functools import cache
 
 from ledgerbench_adapter.errors import QueryError
 from ledgerbench_adapter.project.model import Project
@@ -36,7 +42,7 @@ def check_grain(plan: QueryPlan, gold_sql: str | None = None) -> GrainReport:
         # sum(loans.fee) is repeated by the join to renewals, which has several rows per loan_id.
     """
     try:
-        notes = _notes(plan, lambda: _gold_counts(gold_sql, plan.project))
+        notes = _notes(plan, cache(lambda: _gold_counts(gold_sql, plan.project)))
     except NotUnderstoodError as error:
         message = f"The SQL cannot be analysed: {error}."
         return GrainReport((Finding("unknown", "not_understood", message),))
@@ -54,7 +60,6 @@ def _notes(plan: QueryPlan, read_gold: Callable[[], GoldCounts] | None) -> Notes
         raise NotUnderstoodError(f"it has an unexpected form ({error!r})") from error
 
 
-@lru_cache(maxsize=1_024)
 def _gold_counts(sql: str | None, project: Project) -> GoldCounts:
     try:
         notes = _notes(parse_query(sql, project), None) if sql else ()
@@ -69,12 +74,11 @@ def _gold_counts(sql: str | None, project: Project) -> GoldCounts:
 
 def _place(problems: Iterable[Problem], plan: QueryPlan) -> tuple[Finding, ...]:
     found: dict[object, Finding] = {}
+    sql, dialect = plan.sql, plan.project.dialect
     for problem in problems:
         nodes = [node for node in (problem.aggregate, problem.join) if node]
-        spans = tuple(
-            span for node in nodes if (span := span_of(node, plan.sql, plan.project.dialect))
-        )
-        line = plan.sql.count("\n", 0, spans[0][0]) + 1 if spans else 1
+        spans = tuple(span for node in nodes if (span := span_of(node, sql, dialect)))
+        line = sql.count("\n", 0, spans[0][0]) + 1 if spans else 1
         finding = Finding(problem.status, problem.code, problem.message, line, spans)
         found.setdefault((problem.message, spans), finding)
     return tuple(sorted(found.values(), key=lambda each: (each.status != "fail", each.spans)))

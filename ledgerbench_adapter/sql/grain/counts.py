@@ -5,7 +5,6 @@ Things are named by stored columns, each followed up its declared relationships,
 """
 
 from collections.abc import Iterator, Sequence
-from functools import lru_cache
 
 from sqlglot import exp
 
@@ -225,7 +224,6 @@ def _places(part: tuple[str, str], unit: Unit, project: Project) -> list[tuple[F
     return [((each.same,), (each.filled, *unit.given)) for each in variables]
 
 
-@lru_cache(maxsize=4_096)
 def _root(relation_id: str, column: str, project: Project) -> tuple[str, str]:
     """The column that this one points at, through any chain of relationships."""
     chain = [(relation_id, column)]

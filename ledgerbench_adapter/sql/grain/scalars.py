@@ -3,7 +3,6 @@
 import re
 from collections.abc import Collection, Hashable, Sequence
 from datetime import date, datetime, time, timedelta
-from functools import cache
 from itertools import pairwise
 
 from sqlglot import exp
@@ -61,7 +60,7 @@ def operands_of(node: exp.Expr) -> list[exp.Expr]:
 def name_of(node: exp.Expr) -> Hashable:
     """What tells a function from others, apart from its operands."""
     if isinstance(node, exp.Cast):
-        return (node.key, _spelling(node.to))
+        return (node.key, node.to.sql())
     settings = (
         key if isinstance(value, exp.Expr | list) else f"{key}={value}".lower()
         for key, value in node.args.items()
@@ -113,16 +112,6 @@ def interval_of(node: exp.Expr | None) -> tuple[int, str] | None:
     return (int(found[1]), found[2]) if found else None
 
 
-def _spelling(data_type: exp.DataType) -> str:
-    is_plain = len([part for part in data_type.args.values() if part]) == 1
-    return _plain_spelling(data_type.this) if is_plain else data_type.sql()
-
-
-@cache
-def _plain_spelling(kind: exp.DType) -> str:
-    return exp.DataType(this=kind).sql()
-
-
 def _of_one(
     node: exp.Expr, name: Hashable, subject: Variable, analysis: Analysis
 ) -> Variable | None:
@@ -162,7 +151,7 @@ def _cast(node: exp.Cast, name: Hashable, subject: Variable, analysis: Analysis)
         return apply(Step(name), subject) if target in _TIMES_OF_DAY else subject
     if target in exp.DataType.TEXT_TYPES and not node.to.expressions:
         return apply(Step(name, ALWAYS), subject)
-    says = f"a cast to {_spelling(node.to)} may make different keys equal"
+    says = f"a cast to {node.to.sql()} may make different keys equal"
     if isinstance(node, exp.TryCast):
         result = function(name, (subject,))
         imply((result.same, result.filled, _doubt(says, analysis)), subject.same, subject.filled)

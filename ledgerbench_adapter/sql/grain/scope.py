@@ -24,7 +24,7 @@ from ledgerbench_adapter.sql.grain.values import (
 )
 from ledgerbench_adapter.sql.plan import Cte, QueryPlan
 
-_TRANSPARENT = {exp.Alias, exp.Paren, exp.Ordered}
+_TRANSPARENT = (exp.Alias, exp.Paren, exp.Ordered)
 
 
 class Doubt(NamedTuple):
@@ -152,7 +152,7 @@ class Scope:
         return Scope(self.analysis, self.ctes, boundary)
 
     def value(self, node: exp.Expr) -> Value:
-        while type(node) in _TRANSPARENT:
+        while isinstance(node, _TRANSPARENT):
             node = node.this
         known = self.known.get(id(node))
         if known is None:

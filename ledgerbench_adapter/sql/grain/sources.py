@@ -1,7 +1,6 @@
 """Where rows start: stored relations with the rules that their declarations give, and lists."""
 
 from collections.abc import Sequence
-from functools import lru_cache
 
 import sqlglot
 from sqlglot import exp
@@ -67,7 +66,7 @@ _SET_RETURNING = frozenset(
 
 def read_stored(relation: Relation, analysis: Analysis) -> Table:
     row = Fact()
-    filled, identifying = _key_columns(relation.id, analysis.plan.project)
+    filled, identifying = _key_columns(relation)
 
     def read(name: str) -> Value:
         variable, column = determined_by(row), relation.column(name)
@@ -106,10 +105,9 @@ def read_unknown(name: str, reason: str, analysis: Analysis) -> Table:
     return Table(single_unit(row), Columns((), read, is_open=True), name)
 
 
-@lru_cache(maxsize=1_024)
-def _key_columns(relation_id: str, project: Project) -> tuple[set[str], set[str]]:
+def _key_columns(relation: Relation) -> tuple[set[str], set[str]]:
     """The parts of keys that hold no NULL, and those of the relation's only key."""
-    keys = [key for key in project.relations[relation_id].keys if not key.where and not key.broken]
+    keys = [key for key in relation.keys if not key.where and not key.broken]
     filled = {name for key in keys for name in key.columns if name not in key.holds_null}
     declared = [key for key in keys if key.origin != BEHIND_SURROGATE]
     return filled, set(declared[0].columns) if len(declared) == 1 else set()
@@ -143,7 +141,6 @@ def _mark_key(relation: Relation, name: str, columns: Columns) -> None:
         )
 
 
-@lru_cache(maxsize=256)
 def _parse_condition(where: str, dialect: str) -> exp.Expr | None:
     try:
         condition = sqlglot.parse_one(where, dialect=dialect)
@@ -210,7 +207,6 @@ def _holders(relation: Relation, time_column: str, project: Project) -> set[str]
     return pointing - alone - {time_column}
 
 
-@lru_cache(maxsize=1_024)
 def _granularity(relation_id: str, time_column: str, project: Project) -> str:
     for model in project.semantic_models.values():
         for dimension in model.dimensions if model.relation == relation_id else ():

@@ -194,16 +194,11 @@ def blended(terms: Terms) -> Terms:
 
 
 def gather(*groups: Notes) -> Notes:
-    if not any(groups):
-        return ()
-    filled = [group for group in groups if group]
-    if len(filled) == 1:
-        return filled[0]
-    return tuple(dict.fromkeys(note for group in filled for note in group))
+    return tuple(dict.fromkeys(note for group in groups for note in group))
 
 
 def notes_of(values: Sequence[Value]) -> Notes:
-    return gather(*[value.notes for value in values])
+    return gather(*(value.notes for value in values))
 
 
 def as_filter(notes: Notes) -> Notes:

@@ -19,7 +19,8 @@ def random_database(random):
     database = duckdb.connect(config={"threads": 1})
     for name, rows in random_rows(random).items():
         database.execute(f"create table {name} ({SCHEMA[name]})")
-        database.executemany(f"insert into {name} values ({', '.join('?' * len(rows[0]))})", rows)
+        values = ", ".join([f"({', '.join('?' * len(rows[0]))})"] * len(rows))
+        database.execute(f"insert into {name} values {values}", [v for row in rows for v in row])
     return database
 
 
