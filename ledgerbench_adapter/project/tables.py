@@ -171,14 +171,14 @@ def is_inherited(project: Project, relation: Relation, amount: Column) -> bool:
     held = {column.name for column in relation.columns}
     keys = [
         [set(key.columns) for key in each.keys if not key.where and held.issuperset(key.columns)]
-        for each in _ancestors(project, relation)
+        for each in ancestors(project, relation)
         if each.column(amount.name)
     ]
     is_finer = [not any(a <= b for a in own for b in theirs) for theirs in keys if theirs]
     return bool(own and is_finer) and all(is_finer)
 
 
-def _ancestors(project: Project, relation: Relation) -> Iterator[Relation]:
+def ancestors(project: Project, relation: Relation) -> Iterator[Relation]:
     seen, waiting = set(), list(relation.parents)
     while waiting:
         if (parent := project.relations.get(waiting.pop())) and parent.id not in seen:

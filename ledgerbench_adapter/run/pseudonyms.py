@@ -14,7 +14,7 @@ from typing import Any, Literal, TypeVar, get_origin
 
 from pydantic import BaseModel
 
-from ledgerbench_adapter.english.numbers import to_decimal
+from ledgerbench_adapter.english.numbers import all_numbers, to_decimal
 from ledgerbench_adapter.english.periods import MONTH_NAMES
 from ledgerbench_adapter.formats.gold import Counterexample, Gold
 from ledgerbench_adapter.formats.suite import Item
@@ -37,7 +37,6 @@ _PSEUDONYM = re.compile(rf"{_PREFIX}[a-z]{{{_LETTERS}}}", re.IGNORECASE)
 _QUOTED = re.compile(r"""'(?:[^']|'')*'|"[^"]*\"""")
 _ESCAPED_LETTER = re.compile(r"\\u(?!00[0-7]|d[89a-f])([0-9a-f]{4})")
 _WORD = re.compile(r"[^\W_]+")
-_FIGURE = re.compile(r"\d[\d,]*\.?\d*")
 # Graders read these for their meaning, and they point at nobody.
 _PLAIN = " ".join((*MONTH_NAMES, "true false yes no y n a i null none n/a unknown"))
 
@@ -167,7 +166,7 @@ class Pseudonyms:
         width: int = len(gold.columns) if gold else 0
         if table is None or len(table.columns) <= width:
             return execution
-        figures = (*_FIGURE.findall(stated), *(_cells(gold, range(width)) if gold else ()))
+        figures = (*map(str, all_numbers(stated)), *(_cells(gold, range(width)) if gold else ()))
         wanted = set(map(_roughly, figures))
         spare = {
             place

@@ -14,6 +14,7 @@ from ledgerbench_adapter.errors import QueryError
 from ledgerbench_adapter.formats.verdict import Cause
 from ledgerbench_adapter.project.model import Project
 from ledgerbench_adapter.project.roles import event_of
+from ledgerbench_adapter.project.tables import ancestors
 from ledgerbench_adapter.sql.effects import Measure, analyse_effects
 from ledgerbench_adapter.sql.effects.bounds import Bounds
 from ledgerbench_adapter.sql.effects.filters import OTHER, column_of, name_of, show_value
@@ -287,7 +288,8 @@ def _name_one_event(first: str, second: str) -> bool:
 
 def _filters(actual: Measure, wanted: Measure) -> Iterator[_Difference]:
     dated = {each.column for measure in (actual, wanted) for each in measure.bounds}
-    upstream = _built_from(actual.relations, actual.project) - actual.relations
+    read = filter(None, map(actual.project.relations.get, actual.relations))
+    upstream = {e.id for each in read for e in ancestors(actual.project, each)} - actual.relations
     for key in sorted({*actual.filters.columns, *wanted.filters.columns} - dated):
         # A model may have applied the filter when it was built.
         if key[0] in upstream:
@@ -310,17 +312,6 @@ def _filters(actual: Measure, wanted: Measure) -> Iterator[_Difference]:
             phrases += [f"leaves out {name} {_listed(dropped)}, which gold keeps"] * bool(dropped)
             phrases += [f"keeps {name} {_listed(kept)}, which gold leaves out"] * bool(kept)
         yield from (_Difference("filters", key, each, disputed == [None]) for each in phrases)
-
-
-def _built_from(relations: Iterable[str], project: Project) -> set[str]:
-    found: set[str] = set()
-    pending = list(relations)
-    while pending:
-        relation = project.relations.get(pending.pop())
-        parents = set(relation.parents if relation else ()) - found
-        found |= parents
-        pending += parents
-    return found
 
 
 def _disagreements(
