@@ -82,7 +82,7 @@ def boats():
 
 
 @pytest.fixture
-def sit(boats):
+def sit(boats, monkeypatch):
     """The verdict on a query, and how many more queries it cost."""
     warehouse, boat_hire = boats
 
@@ -95,8 +95,8 @@ def sit(boats):
         response = Response(action="answer", sql=sql)
         trace = Trace(item_id="q", book="open", response=response, execution=execution)
         assert grade_trace(boat_hire, item, gold, trace).axes["definitional"].status == "pass"
-        source = SimpleNamespace(mistakes=lambda recipe: mistakes)
-        workspace, before = SimpleNamespace(gold=source, warehouse=warehouse), warehouse.query_count
+        monkeypatch.setattr("ledgerbench_adapter.run.luck.Mistakes", lambda *_: mistakes)
+        workspace, before = SimpleNamespace(gold=None, warehouse=warehouse), warehouse.query_count
         found = with_counterexamples(
             workspace, Evidence(boat_hire, {"q": item}, {"q": gold}, (trace,))
         )
