@@ -21,11 +21,14 @@ from ledgerbench_adapter.integrations.history_rows import (
     RunRow,
     ScoreRow,
     VerdictRow,
+    create_table,
+    inserts,
+    literal,
+    removal,
     run_row,
     score_rows,
     verdict_rows,
 )
-from ledgerbench_adapter.integrations.history_sql import create_table, inserts, literal, removal
 from ledgerbench_adapter.integrations.history_writer import Writer
 from ledgerbench_adapter.run.record import RunRecord
 

@@ -9,7 +9,7 @@ import sqlglot
 
 from ledgerbench_adapter import load_run
 from ledgerbench_adapter.errors import QueryError
-from ledgerbench_adapter.integrations import history_sql
+from ledgerbench_adapter.integrations import history_rows
 from ledgerbench_adapter.integrations.history_rows import VerdictRow, verdict_rows
 from ledgerbench_adapter.integrations.history_writer import Writer
 from ledgerbench_adapter.warehouse.engines import ENGINES, engine_named
@@ -70,7 +70,7 @@ def test_a_resumed_or_regraded_run_replaces_only_its_own_rows(here):
 
 @pytest.mark.parametrize("last_write", range(5))
 def test_a_publish_that_dies_is_never_whole_and_the_next_repairs_it(here, monkeypatch, last_write):
-    monkeypatch.setattr(history_sql, "BATCH_ROWS", 9)
+    monkeypatch.setattr(history_rows, "BATCH_ROWS", 9)
     run("publish", store(here / "a", run_with({1: "0"})))
     store(here / "a", run_with(dict.fromkeys(range(12), "1")))
     writes, real = [], Writer.run
@@ -115,8 +115,8 @@ def test_text_stays_text(here):
 @pytest.mark.parametrize("engine", ENGINES)
 def test_each_engine_gets_single_statements_in_its_own_dialect(engine):
     rows = verdict_rows(run_of(attempt(item("a", question=AWKWARD)), attempt(item("b"))))
-    [create] = sqlglot.parse(history_sql.create_table("s.t", VerdictRow, engine), engine.dialect)
-    [text] = history_sql.inserts("s.t", rows, "run", "1", engine)
+    [create] = sqlglot.parse(history_rows.create_table("s.t", VerdictRow, engine), engine.dialect)
+    [text] = history_rows.inserts("s.t", rows, "run", "1", engine)
     [insert] = sqlglot.parse(text, engine.dialect)
     widths = [len(row.expressions) for row in insert.expression.expressions]
     assert widths == [len(create.this.expressions)] * 2
@@ -125,7 +125,7 @@ def test_each_engine_gets_single_statements_in_its_own_dialect(engine):
 
 def test_long_rows_make_smaller_batches():
     rows = verdict_rows(run_of(*(attempt(item(n), said={"sql": "x" * 15_000}) for n in range(25))))
-    statements = list(history_sql.inserts("t", rows, "run", "1", engine_named("duckdb")))
+    statements = list(history_rows.inserts("t", rows, "run", "1", engine_named("duckdb")))
     assert [each.count("\n(") for each in statements] == [10, 10, 5]
 
 
