@@ -8,10 +8,11 @@ import sys
 import tempfile
 from importlib.metadata import version
 from pathlib import Path
+from unittest import mock
 
 from filelock import FileLock
 
-from ledgerbench_adapter.demo import COMPANY_PARTS
+from ledgerbench_adapter import demo
 
 ROOT = Path(__file__).parent.parent
 QUIET = {"DBT_SEND_ANONYMOUS_USAGE_STATS": "false", "DO_NOT_TRACK": "1"}
@@ -30,16 +31,28 @@ def run_dbt(folder, *arguments, check=True, env=None):
 
 
 def built_company():
-    return _built("company", ROOT, COMPANY_PARTS)
+    """Made as `demo` makes it, and so with no heed to the user's own `DBT_*` variables."""
+
+    def build(folder):
+        demo.copy_company(folder)
+        with mock.patch.dict(os.environ, DBT_TARGET="someone_elses"):
+            demo.build_company(folder)
+
+    return _built("company", ROOT, (*demo.COMPANY_PARTS, "ledgerbench_adapter/demo.py"), build)
 
 
 def built_project(name):
     """A built copy of tests/projects/NAME, shared between tests: copy it before changing it."""
     source = ROOT / "tests" / "projects" / name
-    return _built(name, source, sorted(path.name for path in source.iterdir()))
+
+    def build(folder):
+        shutil.copytree(source, folder)
+        run_dbt(folder, "build")
+
+    return _built(name, source, sorted(path.name for path in source.iterdir()), build)
 
 
-def _built(name, source, parts):
+def _built(name, source, parts, build):
     paths = [path for part in parts for path in (source / part, *(source / part).rglob("*"))]
     files = {path.relative_to(source): path.read_bytes() for path in paths if path.is_file()}
     versions = [version(package) for package in ("dbt-core", "dbt-duckdb", "duckdb")]
@@ -49,9 +62,6 @@ def _built(name, source, parts):
     with FileLock(f"{folder}.lock"):
         if not (folder / ".built").exists():
             shutil.rmtree(folder, ignore_errors=True)
-            for path, content in files.items():
-                (folder / path).parent.mkdir(parents=True, exist_ok=True)
-                (folder / path).write_bytes(content)
-            run_dbt(folder, "build")
+            build(folder)
             (folder / ".built").touch()
     return folder

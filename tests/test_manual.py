@@ -4,7 +4,6 @@ import os
 import re
 import shlex
 import shutil
-import subprocess
 import sys
 from pathlib import Path
 
@@ -13,7 +12,8 @@ import pytest
 from ledgerbench_adapter.cli import main
 from ledgerbench_adapter.formats.files import read_suite
 from ledgerbench_adapter.formats.schemas import schema_files
-from tests.dbt_projects import ROOT
+from tests.cli.driving import run
+from tests.dbt_projects import ROOT, built_project
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
 
@@ -28,18 +28,19 @@ def commands(page):
 
 
 @pytest.mark.parametrize("name", ["README.md", "docs/your-project.md"])
-def test_the_first_steps_work(name, tmp_path):
-    """`make` is what runs this test, and the demo has a test of its own."""
-    project = shutil.copytree(ROOT / "tests/projects/bikeshare", tmp_path / "project")
+def test_the_first_steps_work(name, tmp_path, monkeypatch):
+    """`make` is what runs this test, `dbt build` made the project, and the demo has its own."""
+    project = shutil.copytree(built_project("bikeshare"), tmp_path / "project")
     shutil.copy(ROOT / "examples/cmd_agent.py", project / "my_agent.py")
-    path = os.pathsep.join([str(Path(sys.executable).parent), os.environ["PATH"]])
+    monkeypatch.chdir(project)
+    monkeypatch.setenv("PATH", str(Path(sys.executable).parent), prepend=os.pathsep)
     steps = [words for words in commands(ROOT / name) if words[0] in ("dbt", "ledgerbench-dbt")]
     assert len(steps) >= 2
-    for words in (words for words in steps if words[1] != "demo"):
-        done = subprocess.run(
-            words, cwd=project, env=os.environ | {"PATH": path}, capture_output=True, text=True
-        )
-        assert done.returncode == 0, f"{words}\n{done.stdout}{done.stderr}"
+    for program, *words in steps:
+        if program == "dbt":
+            assert words == ["build"]
+        elif words[0] != "demo":
+            run(*words)
     assert list(project.rglob("report.html"))
 
 
