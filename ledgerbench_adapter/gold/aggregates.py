@@ -6,8 +6,8 @@ from dataclasses import dataclass
 
 from ledgerbench_adapter.english.periods import DAY, Period
 from ledgerbench_adapter.errors import InputError
-from ledgerbench_adapter.gold import filters, names
-from ledgerbench_adapter.gold.definitions import Definitions
+from ledgerbench_adapter.gold import filters
+from ledgerbench_adapter.gold.definitions import METRIC_TIME, Definitions
 from ledgerbench_adapter.gold.expressions import (
     closed,
     column_sql,
@@ -66,7 +66,7 @@ class AggregateWriter:
     def write(self, aggregate: Aggregate, group_by: tuple[str, ...], spans: list[Span]) -> str:
         """A query for the `group_by` columns, which are full names, and the column `VALUE`."""
         time = self.time(aggregate)
-        needs_time = any(name.startswith(names.METRIC_TIME) for name in group_by)
+        needs_time = any(name.startswith(METRIC_TIME) for name in group_by)
         if not time and (needs_time or spans != [Span(Period())]):
             raise InputError(f"'{aggregate.metric.name}' has no time dimension.")
         source, covers, reported = self._source(aggregate), spans[0].covers, time
@@ -146,7 +146,7 @@ class AggregateWriter:
     def _conditions(self, aggregate: Aggregate, period: Period) -> list[str]:
         model = self._definitions.model(aggregate.measure.semantic_model)
         conditions = [
-            names.full_filter(f"({closed(condition.template)})", model.name, self._definitions)
+            self._definitions.full_filter(f"({closed(condition.template)})", model.name)
             for condition in aggregate.conditions
             if filters.calls(condition.template)
         ]

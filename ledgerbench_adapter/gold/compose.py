@@ -17,9 +17,8 @@ from ledgerbench_adapter.english import periods
 from ledgerbench_adapter.english.periods import DAY, Period
 from ledgerbench_adapter.errors import InputError
 from ledgerbench_adapter.formats.table import Table
-from ledgerbench_adapter.gold import names
 from ledgerbench_adapter.gold.aggregates import AggregateWriter, Span
-from ledgerbench_adapter.gold.definitions import Definitions
+from ledgerbench_adapter.gold.definitions import METRIC_TIME, Definitions
 from ledgerbench_adapter.gold.expressions import (
     as_fraction,
     cast,
@@ -30,7 +29,7 @@ from ledgerbench_adapter.gold.expressions import (
 from ledgerbench_adapter.gold.manifest import VALUE
 from ledgerbench_adapter.gold.plan import Aggregate, Formula, Node, Plan
 
-_DAILY = f"{names.METRIC_TIME}__day"
+_DAILY = f"{METRIC_TIME}__day"
 # Past this many groups in time, one range join is shorter than a query for each.
 _MAX_BRANCHES = 24
 _MAX_TIME_GROUPS = 1_100
@@ -86,11 +85,11 @@ class Composer:
 
     def _aggregate(self, aggregate: Aggregate, plan: Plan, offsets: tuple[str, ...]) -> _Part:
         measure = aggregate.measure
-        keys = tuple(names.group_name(name, measure, self._definitions) for name in plan.group_by)
+        keys = tuple(self._definitions.group_name(name, measure) for name in plan.group_by)
         if not (aggregate.cumulative or offsets):
             return _Part(self._writer.write(aggregate, keys, [Span(plan.period)]), keys)
         _check_days_are_not_sliced(aggregate, offsets)
-        grains = [key.split("__")[1] for key in keys if key.startswith(f"{names.METRIC_TIME}__")]
+        grains = [key.split("__")[1] for key in keys if key.startswith(f"{METRIC_TIME}__")]
         stored = self._definitions.grain(measure)
         if not grains:
             period = plan.period
@@ -151,7 +150,7 @@ class Composer:
 
     def _fills_empty_periods(self, aggregate: Aggregate, keys: list[str]) -> bool:
         joins = self._definitions.setting(aggregate.metric.name, "join_to_timespine")
-        by_time = [[f"{names.METRIC_TIME}__{grain}"] for grain in periods.GRAINS]
+        by_time = [[f"{METRIC_TIME}__{grain}"] for grain in periods.GRAINS]
         return bool(joins) and keys in by_time
 
     def _every_period(self, source: str, key: str, plan: Plan) -> str:
@@ -200,9 +199,9 @@ def _check_days_are_not_sliced(aggregate: Aggregate, offsets: tuple[str, ...]) -
     for each in aggregate.conditions:
         text = each.template.lower()
         is_harmless = own_grain is not None and own_grain in text
-        if each.origin == "slice" and names.METRIC_TIME in text and not is_harmless:
+        if each.origin == "slice" and METRIC_TIME in text and not is_harmless:
             raise InputError(
-                f"a cumulative or offset metric cannot be filtered on {names.METRIC_TIME}. "
+                f"a cumulative or offset metric cannot be filtered on {METRIC_TIME}. "
                 "Give the days as `start` and `end`."
             )
 

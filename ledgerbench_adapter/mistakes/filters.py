@@ -9,7 +9,7 @@ from functools import partial
 from sqlglot import exp
 
 from ledgerbench_adapter.english.phrasing import listed
-from ledgerbench_adapter.gold import filters, names
+from ledgerbench_adapter.gold import filters
 from ledgerbench_adapter.gold.definitions import Definitions
 from ledgerbench_adapter.gold.expressions import column_sql
 from ledgerbench_adapter.gold.plan import Aggregate, Condition, Plan, walk
@@ -307,7 +307,7 @@ def _identity(node: object) -> object:
 def _subject(template: str, definitions: Definitions) -> str:
     """The dimensions that a condition tests, as part of a mistake's name."""
     tested = [
-        names.without_grain(filters.name_in(call), definitions).rsplit("__", 1)[-1]
+        definitions.without_grain(filters.name_in(call)).rsplit("__", 1)[-1]
         for call in filters.calls(template)
     ]
     tested = tested or list(columns_in(template, definitions.project.dialect))
@@ -318,13 +318,13 @@ def _says(use: _Use, definitions: Definitions) -> str:
     project, template = definitions.project, use.condition.template
     model, measured = use.aggregate.measure.semantic_model, use.aggregate.relation
     calls = set(filters.calls(template))
-    tested = names.called_attribute(next(iter(calls)), model, definitions) if calls else None
+    tested = definitions.called_attribute(next(iter(calls)), model) if calls else None
     if len(calls) < 2 and (tested or not calls):
         relation = definitions.relation(tested.model.name if tested else model)
         rows = project.relations[measured] if relation.hidden else relation
         tree = parse_expression(filters.replace_calls(template, lambda _: "x"), project.dialect)
         if says := wording.lets_in(tree, _subject(template, definitions), rows.name):
             return says
-    full = names.full_filter(template, model, definitions)
+    full = definitions.full_filter(template, model)
     plain = filters.replace_calls(plain_filter(project, model, full), filters.name_in)
     return f"ignores the filter {' '.join(plain.split())}"

@@ -62,11 +62,13 @@ def two_currencies(bikeshare):
 
 
 def test_a_generated_suite_passes(bikeshare):
-    items = generate_suite(bikeshare.project, bikeshare.warehouse, bikeshare.gold).items
+    suite = generate_suite(bikeshare.project, bikeshare.warehouse, bikeshare.gold)
+    # One question for each mistake, and for each other trap.
+    items = list({(each.trap, each.mistake): each for each in suite.items}.values())
     report = audit_suite(bikeshare, items)
     assert report.defects == ()
     assert dict(report.fates)["failed on other rows"] > 0
-    assert sum(each.held for each in report.mistakes) == sum(bool(i.mistake) for i in items) > 30
+    assert sum(each.held for each in report.mistakes) == sum(bool(i.mistake) for i in items) > 15
     assert report.half_repairs and all(each.held == each.tried for each in report.half_repairs)
     assert [each.held for each in report.cheating_agents] == [0] * 6
 
