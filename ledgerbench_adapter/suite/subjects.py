@@ -9,6 +9,7 @@ from typing import Literal
 from ledgerbench_adapter.english.currencies import CURRENCY_CODE, CURRENCY_CODES, CURRENCY_SIGNS
 from ledgerbench_adapter.english.nouns import head, humanise, is_participle, is_plural, plural
 from ledgerbench_adapter.english.words import stem, stems, words
+from ledgerbench_adapter.mistakes.kind import PeriodKind
 from ledgerbench_adapter.project.dimensions import (
     family_of,
     measures_of,
@@ -17,7 +18,6 @@ from ledgerbench_adapter.project.dimensions import (
 )
 from ledgerbench_adapter.project.metrics import Measure, Metric
 from ledgerbench_adapter.project.model import Project
-from ledgerbench_adapter.suite.periods import PeriodKind
 
 Quantity = Literal["count", "amount", "rate"]
 # A flow over a period, a balance at its end or start, or a window that ends on a day.

@@ -11,7 +11,7 @@ from sqlglot import exp
 from ledgerbench_adapter.english.words import words
 from ledgerbench_adapter.errors import InputError
 from ledgerbench_adapter.formats.suite import Recipe
-from ledgerbench_adapter.mistakes.kind import Form
+from ledgerbench_adapter.mistakes.kind import Form, PeriodKind
 from ledgerbench_adapter.project.dimensions import (
     family_of,
     filter_dimensions,
@@ -32,7 +32,7 @@ from ledgerbench_adapter.project.model import Column, Project, Relation
 from ledgerbench_adapter.project.roles import CURRENCY_COLUMN, before_conversion, is_about_currency
 from ledgerbench_adapter.project.tables import date_name
 from ledgerbench_adapter.suite.choice import pick, ranked
-from ledgerbench_adapter.suite.periods import NamedPeriod, PeriodKind, Span, choose_period
+from ledgerbench_adapter.suite.periods import NamedPeriod, Span, choose_period
 from ledgerbench_adapter.suite.profile import Profiler, Value
 from ledgerbench_adapter.suite.slices import Axis, affirmed, axes_of, free_axes, sayable
 from ledgerbench_adapter.suite.subjects import COUNTING, Subject, phrases_of, subject_of

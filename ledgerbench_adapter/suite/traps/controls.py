@@ -11,6 +11,7 @@ from ledgerbench_adapter.english.nouns import is_participle, noun_of, plural
 from ledgerbench_adapter.english.words import stem, stems
 from ledgerbench_adapter.formats.suite import Item, Recipe
 from ledgerbench_adapter.gold.expressions import column_sql
+from ledgerbench_adapter.mistakes.kind import PeriodKind
 from ledgerbench_adapter.project.dimensions import relation_of, time_dimension_of
 from ledgerbench_adapter.project.expressions import (
     has_time_of_day,
@@ -22,7 +23,7 @@ from ledgerbench_adapter.project.metrics import NO_EXCLUSIONS, Measure, Metric
 from ledgerbench_adapter.project.model import Column, Project, Relation
 from ledgerbench_adapter.project.tables import date_name
 from ledgerbench_adapter.suite.choice import ranked
-from ledgerbench_adapter.suite.periods import PeriodKind, choose_period
+from ledgerbench_adapter.suite.periods import choose_period
 from ledgerbench_adapter.suite.slots import Candidate, Planning, Slot, sound_gold
 from ledgerbench_adapter.suite.subjects import Subject, phrases_of
 from ledgerbench_adapter.suite.topics import holds_own_currency, recipe_of

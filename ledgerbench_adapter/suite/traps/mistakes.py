@@ -8,9 +8,9 @@ from dateutil.relativedelta import relativedelta
 
 from ledgerbench_adapter.formats.suite import Recipe, Trap
 from ledgerbench_adapter.mistakes import Asking, Mistakes, family_of, kind_of
+from ledgerbench_adapter.mistakes.kind import PeriodKind
 from ledgerbench_adapter.project.metrics import Metric
 from ledgerbench_adapter.suite.choice import pick
-from ledgerbench_adapter.suite.periods import PeriodKind
 from ledgerbench_adapter.suite.slots import Candidate, Planning, Slot, catches
 from ledgerbench_adapter.suite.topics import FORMS, Topic, holds_own_currency, recipe_of
 
