@@ -9,7 +9,6 @@ from ledgerbench_adapter.project.options import find_project_dir
 from ledgerbench_adapter.settings import Settings
 
 CONFIG_NAME = "ledgerbench.yml"
-_PATHS = ("project_dir", "profiles_dir", "suite", "questions", "out", "baseline")
 _MERGED = ("vars", "parameters", "headers", "weights")
 
 
@@ -39,7 +38,10 @@ def _read(path: Path) -> dict[str, Any]:
         }
     settings = file.validate(Settings, content)
     stored = {name: getattr(settings, name) for name in settings.model_fields_set}
-    # A path in the file means the same wherever the command is run.
+    # A path in the file means the same wherever the command is run. dbt reads `target_path`
+    # from the project's folder.
     return stored | {
-        name: path.parent / stored[name].expanduser() for name in _PATHS if name in stored
+        name: path.parent / value.expanduser()
+        for name, value in stored.items()
+        if isinstance(value, Path) and name != "target_path"
     }

@@ -20,12 +20,7 @@ from ledgerbench_adapter.run.follow_up import follow_up_item
 from ledgerbench_adapter.run.judging import ask_judge, with_judgements
 from ledgerbench_adapter.run.moved_data import held_still
 from ledgerbench_adapter.run.prepare import Exam
-from ledgerbench_adapter.run.record import (
-    Evidence,
-    RunRecord,
-    Stop,
-    counted_traces,
-)
+from ledgerbench_adapter.run.record import Evidence, RunRecord, Stop, counted_traces
 
 _UNDECIDED = AxisVerdict(
     status="unknown",

@@ -87,7 +87,7 @@ def prepare(
                 exam = _continued(exam)
             else:
                 exam.folder.clear()
-            _warn_of_earlier_gold(exam, exam.folder)
+            _warn_of_earlier_gold(exam)
             yield exam
 
 
@@ -224,12 +224,13 @@ def _continued(exam: Exam) -> Exam:
     return replace(exam, info=info, earlier=tuple(attempts))
 
 
-def _warn_of_earlier_gold(exam: Exam, folder: RunFolder) -> None:
+def _warn_of_earlier_gold(exam: Exam) -> None:
     """Other runs are the user's records, which stay readable while this one goes on."""
     if not exam.info.profile.agent.startswith(("cmd:", "python:")):
         return
-    for gold in folder.path.resolve().parent.glob("*/gold.jsonl"):
-        if gold.parent == folder.path.resolve() or not gold.is_relative_to(Path.cwd()):
+    own = exam.folder.path.resolve()
+    for gold in own.parent.glob("*/gold.jsonl"):
+        if gold.parent == own or not gold.is_relative_to(Path.cwd()):
             continue
         with suppress(InputError):
             profile = RunFolder(gold.parent).read_info().profile

@@ -41,6 +41,8 @@ def test_an_unknown_target(project_dir):
         (["--agent", "orcale"], "Did you mean 'oracle'?"),
         (["--agent", "cmd:"], "cmd:COMMAND"),
         (["--repeats", "0"], "repeats"),
+        (["--limit", "few"], "`limit`: input should be a valid integer"),
+        (["--price", "3"], "`price`: it takes two parts with ',' between them"),
         (["--vars", "{a"], "`vars`: this is not valid YAML"),
         (["--suite", "absent.jsonl"], "absent.jsonl cannot be read"),
         (["--fail-under", "grian=0.5"], "Did you mean 'grain'?"),
@@ -83,3 +85,15 @@ def test_a_missing_adapter_names_its_package(project_dir):
     profile = "bikeshare: {target: dev, outputs: {dev: {type: trino, host: 127.0.0.1}}}"
     (project_dir / "profiles.yml").write_text(profile)
     assert "pip install dbt-trino" in refused()
+
+
+def test_a_bad_header_is_not_quoted(project_dir):
+    message = refused("--header", "Bearer hush-1234")
+    assert "two parts with ':'" in message
+    assert "hush" not in message
+
+
+def test_a_column_that_is_not_read_is_named_once(project_dir):
+    suite = write_lines(project_dir / "suite.jsonl", item())
+    (project_dir / "a.csv").write_text("item_id,action,value,mood\nrides,answer,1,calm\n")
+    assert run("grade", "--suite", suite, "--agent", "answers:a.csv").count("'mood'") == 1
