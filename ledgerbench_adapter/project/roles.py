@@ -36,7 +36,7 @@ _CONVERTED = re.compile(rf"(?:^|_in_|_)(?:{CURRENCY_CODE}|base|reporting|convert
 _UNIT = re.compile(rf"(?:_in)?_({CURRENCY_CODE}|cents)$")
 
 _Type = exp.DataType.Type
-_FAMILIES: dict[TypeFamily, set[_Type]] = {
+_FAMILIES: dict[TypeFamily, set[exp.DType]] = {
     "date": {_Type.DATE},
     "instant": {_Type.TIMESTAMPTZ, _Type.TIMESTAMPLTZ},
     "timestamp": {
@@ -65,7 +65,8 @@ def type_family(data_type: str, dialect: str | None = None) -> TypeFamily:
             parsed = exp.DataType.build(data_type, dialect=each)
         except (SqlglotError, ValueError):
             continue
-        family = next((name for name, types in _FAMILIES.items() if parsed.this in types), "other")
+        fitting = (name for name, types in _FAMILIES.items() if parsed.this in types)
+        family: TypeFamily = next(fitting, "other")
         has_no_fraction = [size.name for size in parsed.expressions][1:] == ["0"]
         return "integer" if family == "decimal" and has_no_fraction else family
     return "other"
