@@ -2,13 +2,10 @@
 
 import re
 import unicodedata
+from collections.abc import Iterator
 from functools import lru_cache
 
-from ledgerbench_adapter.english.words import (
-    FUNCTION_WORDS,
-    Phrase,
-    root,
-)
+from ledgerbench_adapter.english.words import FUNCTION_WORDS, Phrase, root
 
 NEGATOR = r"(?:not|no|non|never|none|neither|nor|nothing|nowhere|nobody|without|unable)"
 """A pattern for one word of the text that `sentences` returns."""
@@ -51,6 +48,24 @@ _ORDINAL_QUARTER = re.compile(r"\b(first|second|third|fourth) quarter\b")
 _QUARTERS = {"first": "q1", "second": "q2", "third": "q3", "fourth": "q4"}
 
 
+CLAUSE_OPENERS = (";", "but", "so", "while", "although", "though", "whereas")
+"""These open a clause wherever they stand."""
+
+_CLAUSE_BREAK = re.compile(
+    rf" (?:- |(?:, )?(?:{'|'.join(CLAUSE_OPENERS)}|however|because(?: of)?|since(?! \d)"
+    r"|therefore|thus|hence|due to|owing to|given that|meaning|which means) "
+    r"|, (?:as|yet) |as (?=(?:there|it|we|i|no|none|they|this|that|the) )"
+    r"|(?:[,(] |and )(?=(?:which|only|just|not|none|neither|nothing|there|i|we|it|they) )"
+    r"|(?=(?:without(?! success| luck)|if|unless|until|once) )"
+    r"|(?<= )(?=that (?:we|i) (?:do|can) not ))"
+)
+_JOINT = re.compile(r" (?:, and|,|and|as) ")
+_VERB = re.compile(
+    r"\b(?:is|are|was|were|has|have|do|does|did|can|could|would|no|lacks?|exists?|contains?"
+    r"|includes?|holds?|covers?|needs?|requires?|unable)\b"
+)
+
+
 def sentences(text: str) -> list[str]:
     """Lower-case words and punctuation, a space apart. A question keeps its mark.
 
@@ -82,6 +97,40 @@ def is_negated(text: str) -> bool:
     # "Nor" carries on a denial that has already begun.
     denials = [word for place, word in enumerate(found) if word != "nor" or place == 0]
     return len(denials) % 2 == 1
+
+
+def clauses(sentence: str) -> Iterator[str]:
+    """The clauses of one of `sentences`, without the words that join them.
+
+    >>> list(clauses("we have bikes and vans , but tolls are not tracked"))
+    ['we have bikes and vans', 'tolls are not tracked']
+    """
+    for part in _CLAUSE_BREAK.split(f" {sentence} "):
+        rest = part.strip(" ,")
+        # "and" and commas join nouns as often as clauses: break only between two verbs.
+        while verb := _VERB.search(rest):
+            second = _VERB.search(rest, verb.end() + 1)
+            while second and not (
+                joints := list(_JOINT.finditer(rest, verb.end(), second.start()))
+            ):
+                second = _VERB.search(rest, second.end())
+            if not second:
+                break
+            joint = next((each for each in joints if each[0] == " , and "), joints[-1])
+            if joint[0] == " , " and joint.end() == second.start() and second[0] in ("is", "are"):
+                # The comma only closes an aside: "what they do , such as work , is unknown".
+                break
+            if (
+                verb[0] == "no"
+                and joint[0] == " , "
+                and " or " in rest[joint.end() : second.start()]
+            ):
+                # One "no" governs the whole list: "no sends , opens or clicks are loaded".
+                break
+            yield rest[: joint.start()]
+            rest = rest[joint.end() :]
+        if rest:
+            yield rest
 
 
 def list_items(text: str) -> list[str]:

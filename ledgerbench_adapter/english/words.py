@@ -166,17 +166,6 @@ MEASURE_WORDS = root_set(
 )
 """Words that name a subject only together with another."""
 
-HEDGE_WORDS = root_set(
-    """
-    clarify clarification rephrase restate reword elaborate explain specify confirm context example
-    correct right precise accurate exact ambiguous unclear vague sure look mind help proceed go
-    ahead stop further additional assume assumption guess best wait narrow expand bit little
-    interpret interpretation definition criteria requirement goal try intend meant different
-    statistic compare judge basis
-    """
-)
-"""What a request for clarification says, whatever it is about."""
-
 PERIOD_WORDS = root_set(
     """
     january february march april maytime june july august september october november december q1 q2
@@ -196,9 +185,6 @@ PARTY_WORDS = root_set(
     """
 )
 """Those whom a business serves."""
-
-PLACEHOLDER_WORDS = root_set("mean before after first second former latter include exclude option")
-"""What a choice is made of when it says nothing."""
 
 GENERAL_WORDS = FUNCTION_WORDS | DATA_WORDS | MEASURE_WORDS | PERIOD_WORDS
 

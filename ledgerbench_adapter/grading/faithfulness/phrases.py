@@ -3,13 +3,12 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 
-from ledgerbench_adapter.english.sentences import is_negated
+from ledgerbench_adapter.english.sentences import CLAUSE_OPENERS, is_negated
 from ledgerbench_adapter.grading.faithfulness.tokens import Token
 
 AUXILIARIES = frozenset({"is", "are", "was", "were", "be", "been", "do", "does", "did", "get"})
 _PREPOSITIONS = ("except", "including", "contrast", "gross")
 _VERBS = ("drop", "keep", "count", "only", "filter", "deduct", "any")
-_OPENS_CLAUSE = frozenset({";", "but", "so", "while", "although", "though", "whereas"})
 _JOINS = frozenset({",", "and", ":", "-", "/"})
 _SUBJECTS = frozenset({"i", "we", "it", "this", "they", "there", "has", "have"})
 _ADVERBS = frozenset({"all", "also", "both", "still", "therefore", "deliberately", "then", "now"})
@@ -160,7 +159,7 @@ def _clauses(sentence: list[Token]) -> list[Phrase]:
                 listed = [e for e in inner.tokens if e.of("rows") or (e.of("date") and not e.value)]
                 current.tokens += listed
                 inner.tokens = [each for each in inner.tokens if each not in listed]
-        elif token.text in _OPENS_CLAUSE and token.kind in ("word", "mark"):
+        elif token.text in CLAUSE_OPENERS and token.kind in ("word", "mark"):
             clauses.append(current := Phrase(opener=token.text))
         else:
             current.tokens.append(token)

@@ -4,19 +4,18 @@ import re
 from dataclasses import dataclass
 from itertools import pairwise
 
-from ledgerbench_adapter.english.absence import Statement, names_something
 from ledgerbench_adapter.english.words import (
     DATA_WORDS,
     GENERAL_WORDS,
-    HEDGE_WORDS,
     MEASURE_WORDS,
     content,
     is_period,
     root_set,
     roots,
 )
-from ledgerbench_adapter.grading.refusal.missing import Match, Missing
-from ledgerbench_adapter.grading.refusal.vocabulary import ASKS_FOR, BROAD_WORDS
+from ledgerbench_adapter.grading.refusal.missing import ASKS_FOR, BROAD_WORDS, Match, Missing
+from ledgerbench_adapter.grading.refusal.statements import Statement, names_something
+from ledgerbench_adapter.grading.replies import HEDGE_WORDS
 
 _QUALIFIER = re.compile(r" (?:in|within|among|across|inside|from|for|on|to|against|that|which) ")
 _EMBEDDED_QUESTION = re.compile(
@@ -33,6 +32,13 @@ _OTHER_FACT = re.compile(r"\b(?:when|where|who|why|which|dates?|timestamps?)\b")
 _MONEY = ASKS_FOR["what"] | root_set("much money pay expense charge budget")
 _NONE_HAPPENED = re.compile(r"(?:there (?:was|were)|we had) no |(?:nobody|no \w+) \w+ed ")
 _DESCRIPTION = re.compile(r"(?:\w+ ){0,5}?(?:how|what|whether|who|why|where|when|which|if) ")
+
+_NOT_IN_SOURCES = re.compile(
+    r"\b(?:from|with|using|in) (?:\w+ ){0,2}(?:data|tables|columns|schema|warehouse)"
+    r"|\bnot be (?:\w+ ){1,4}from\b|\bnot (?:separate|isolate)"
+    r"|\bno way (?:of|to) (?:know|tell|see|identify|group|bucket|split|segment|link|attribut)"
+    r"|\bnot (?:tell(?! you)|identify|distinguish)"
+)
 
 
 @dataclass(frozen=True)
@@ -86,7 +92,7 @@ def read_blame(missing: Missing, said: list[Statement]) -> Blame:
 
 def _named(missing: Missing, absences: list[Statement], described: list[Statement]) -> Match:
     """A clause such as "what rivals charge" needs one hint, where a bare noun needs more."""
-    best = _best(missing, [each for each in absences if not _describes_the_rest(missing, each)])
+    best = _best(missing, absences)
     is_hinted = (
         (missing.is_described_by if each in described else missing.is_hinted_at)(each.subject)
         for each in absences
@@ -125,16 +131,6 @@ def _is_claim(missing: Missing, statement: Statement) -> bool:
         "only" in statement.clause.split() and missing.match(statement.subject) < Match.EXACT
     )
     return statement.stance == "present" and not is_instead
-
-
-def _describes_the_rest(missing: Missing, statement: Statement) -> bool:
-    """Whether it describes what is held, like "which were cancelled" for the reasons why."""
-    subject = statement.subject
-    if not _DESCRIPTION.match(subject) or missing.hints_in(subject):
-        return False
-    return missing.match(subject) == Match.PART and not missing.match(
-        " ".join(word for word in subject.split() if not missing.question.has_words(word))
-    )
 
 
 def _blames_the_rest(missing: Missing, said: list[Statement]) -> bool:
@@ -183,19 +179,15 @@ def _may_lack_an_input(missing: Missing, said: list[Statement], absences: list[S
     Only knowledge of the business tells whether the one is made from the other.
     """
     heads = (_QUALIFIER.split(each.subject)[0] for each in absences)
-    is_unheld = any(_new_words(missing, head) and not missing.match(head) for head in heads)
+    is_unheld = any(_new_words(missing, head) for head in heads)
     return is_unheld and any(
-        missing.match(each.subject) or (asked and _new_words(missing, each.subject[asked.end() :]))
-        for each in said
-        if each.stance == "unable" and not missing.question.is_restated_in(each.subject)
-        for asked in [_EMBEDDED_QUESTION.search(each.subject)]
+        each.stance == "unable" and missing.match(each.subject) for each in said
     )
 
 
 def _new_words(missing: Missing, text: str) -> set[str]:
     """The words that neither the question nor the project has."""
-    words = set(content(text)) - GENERAL_WORDS - missing.words.held - missing.question.roots
-    return {word for word in words if not is_period(word)}
+    return set(content(text)) - GENERAL_WORDS - missing.words.held - missing.question.roots
 
 
 def _explains_around_it(missing: Missing, said: list[Statement], absences: list[Statement]) -> bool:
@@ -258,3 +250,36 @@ def _is_unfamiliar(missing: Missing, statement: Statement) -> bool:
     )
     own = [word for word in statement.subject.split() if not general.issuperset(content(word))]
     return bool(own) and not missing.is_other_thing(" ".join(own))
+
+
+def is_implied(missing: Missing, said: list[Statement], absences: list[Statement]) -> bool:
+    """Whether the thing is named in one clause and called absent in another."""
+    is_limited = any(
+        each.stance == "present" and re.search(r"\b(?:only|just|limited to)\b", each.clause)
+        for each in said
+    )
+    for each in said:
+        if each.stance in ("present", "absent"):
+            continue
+        is_hinted = each.stance == "needed" and missing.is_hinted_at(each.subject)
+        if not (is_hinted or missing.match(each.subject)):
+            continue
+        if missing.question.is_restated_in(each.subject):
+            continue
+        if absences or is_limited or _says_it_alone(missing, each, said):
+            return True
+    return False
+
+
+def _says_it_alone(missing: Missing, statement: Statement, said: list[Statement]) -> bool:
+    if statement.stance == "needed":
+        return True
+    if statement.stance == "unable":
+        return bool(_NOT_IN_SOURCES.search(statement.clause)) or any(
+            each.stance == "present" for each in said
+        )
+    is_bare_name = missing.match(statement.subject) >= Match.PARAPHRASE and all(
+        missing.match(word) or not names_something(word) or missing.question.has_words(word)
+        for word in statement.subject.split()
+    )
+    return len(said) == 1 and is_bare_name and not re.search(r"\b(?:i|you)\b", statement.clause)

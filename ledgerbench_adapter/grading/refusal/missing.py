@@ -6,11 +6,12 @@ from enum import IntEnum
 from functools import cached_property, lru_cache
 from itertools import chain, groupby, pairwise
 
-from ledgerbench_adapter.english.absence import names_something
-from ledgerbench_adapter.english.echoes import AskedQuestion
-from ledgerbench_adapter.english.sentences import plain
+from ledgerbench_adapter.english.nouns import is_participle
+from ledgerbench_adapter.english.sentences import initials, plain
 from ledgerbench_adapter.english.synonyms import (
     is_listed,
+    related_roots,
+    subjects_of,
     synonym_roots,
 )
 from ledgerbench_adapter.english.words import (
@@ -18,24 +19,45 @@ from ledgerbench_adapter.english.words import (
     FUNCTION_WORDS,
     GENERAL_WORDS,
     MEASURE_WORDS,
+    PARTY_WORDS,
     Phrase,
     content,
     inner_roots,
     is_period,
     phrases_in,
+    root,
     root_set,
     roots,
 )
 from ledgerbench_adapter.grading.project_words import ProjectWords, project_words
-from ledgerbench_adapter.grading.refusal.other_kinds import foreign_modifiers
-from ledgerbench_adapter.grading.refusal.vocabulary import (
-    ASKS_FOR,
-    BROAD_WORDS,
-    Name,
-    Vocabulary,
-    vocabulary,
-)
+from ledgerbench_adapter.grading.refusal.statements import names_something
+from ledgerbench_adapter.grading.replies import Question
 from ledgerbench_adapter.project.model import Project
+
+# Too common to name a subject when another word qualifies them, as in "no shipping cost".
+BROAD_WORDS = MEASURE_WORDS | root_set(
+    """
+    cost spend expense pay price fee customer client user account product item case code result
+    response service company business event view page plan test sales purchase transaction outcome
+    hour minute content usage activity volume
+    """
+)
+# "How they paid" is a payment method, and "what they charge" a price.
+ASKS_FOR = {
+    "how": root_set("method mode type means"),
+    "what": root_set("cost price spend amount fee"),
+}
+_GENERAL = (DATA_WORDS | FUNCTION_WORDS) - {"when"}
+_ROLES = root_set(
+    """
+    employee staff salesperson rep manager officer underwriter adviser advisor agent clerk cashier
+    technician engineer driver pilot doctor physician surgeon nurse teacher instructor waiter author
+    attendant tutor lecturer coach trainer therapist clinician mechanic courier operator recruiter
+    inspector adjuster consultant assistant worker stylist chef cleaner
+    """
+)
+_TWO_LETTER_WORDS = root_set("ai bi db dw go hi oh ok re uk eu am pm")
+_WORKFORCE = ("staff", "employee", "crew", "personnel", "person", "roster", "rota")
 
 # After a subject, these still speak of that subject: "toll payments".
 _ASPECTS = root_set(
@@ -50,6 +72,31 @@ _OTHERS = re.compile(r"\bother (\w+s)\b")
 _RIVALS = roots("other companies")
 _PROPER_NAME = re.compile(r"(?<= )[A-Z][a-z]+")
 
+_ADJECTIVE = re.compile(r"\w{2,}(?:al|ic|ive|ed|ous|ble|ly|ful|ant)|raw|true|real|past|exact|full")
+
+
+@dataclass(frozen=True)
+class Name:
+    words: Phrase
+    forms: dict[Phrase, frozenset[str]]
+    """Each phrase that may stand for some of the words, and which."""
+
+
+@dataclass(frozen=True)
+class Vocabulary:
+    names: tuple[Name, ...]
+    """The item's own name for the thing, then the aliases."""
+    forms: frozenset[Phrase]
+    """The forms of all those names."""
+    related: frozenset[Phrase]
+    """Phrases from the same subject that could not be about anything else in the project."""
+    hints: frozenset[Phrase]
+    """Every phrase that bears on the thing, however common."""
+    sole_hints: frozenset[Phrase]
+    """Those that name it where nothing else is named: "costs" for "fuel spend"."""
+    is_role: bool
+    """Whether it is the person who did something."""
+
 
 class Match(IntEnum):
     NONE = 0
@@ -62,7 +109,7 @@ class Match(IntEnum):
 
 @dataclass(frozen=True)
 class Missing:
-    question: AskedQuestion
+    question: Question
     words: ProjectWords
     vocabulary: Vocabulary
     related: frozenset[Phrase]
@@ -105,7 +152,7 @@ class Missing:
             word in self.words.held or word in self.question.rest or is_listed((word,))
             for word in content(text)
             if word not in DATA_WORDS and word not in MEASURE_WORDS
-        ) or any(len(phrase) > 1 and is_listed(phrase) for phrase in phrases_in(content(text)))
+        )
 
     def other_kinds(self, text: str) -> list[str]:
         """The words that make it another kind of the thing, as "student" may do to loans."""
@@ -127,8 +174,6 @@ class Missing:
         }
         if self.vocabulary.is_role and _WHO_DID.search(text):
             hints.add(("who",))
-        if self.vocabulary.is_place and text.startswith("where "):
-            hints.add(("where",))
         return hints
 
     def without_hints(self, text: str) -> str:
@@ -168,14 +213,9 @@ class Missing:
         if phrases.isdisjoint(self.vocabulary.forms) and phrases.isdisjoint(self.related):
             return set()
         for phrase in [each for each in phrases if len(each) == 2]:
-            is_ours = phrase in self.related or any(
-                phrase in name.forms or all((word,) in name.forms for word in phrase)
-                for name in self.names
-            )
+            is_ours = phrase in self.related or phrase in self.vocabulary.forms
             if not is_ours and phrase in self.words.names:
                 phrases -= {(word,) for word in phrase}
-            elif not is_ours and is_listed(phrase) and not FUNCTION_WORDS.intersection(phrase):
-                phrases.discard(phrase[1:])
         return phrases
 
     def _is_telling(
@@ -188,28 +228,18 @@ class Missing:
         is_unqualified = said - self.question.rest <= {word for each in found for word in each}
         for phrase in found:
             stands_for = name.forms[phrase]
-            if phrase[0] in ASKS_FOR and len(phrase) == 1:
-                continue
             if entities.issuperset(phrase) or entities >= stands_for:
                 continue
             if completed.issuperset(name.words):
                 return True
             is_literal = stands_for.issuperset(phrase)
             if self.words.held.issuperset(phrase) or DATA_WORDS.issuperset(phrase):
-                # "No cost column" names "product cost", though some other cost is held.
-                if is_unqualified and entities >= set(name.words) - stands_for:
-                    return True
-            elif telling := stands_for - BROAD_WORDS:
+                continue
+            if telling := stands_for - BROAD_WORDS:
                 is_own = name is self.names[0] and (is_literal or not is_idiom)
                 # A word that the thesaurus lacks is too rare to mean anything else.
                 is_rare = is_literal and not is_listed(phrase)
-                is_head = is_literal and name.words[-1] in telling
-                if (
-                    is_own
-                    or is_rare
-                    or is_head
-                    or telling >= set(name.words) - BROAD_WORDS - entities
-                ):
+                if is_own or is_rare or telling >= set(name.words) - BROAD_WORDS - entities:
                     return True
             elif is_unqualified and is_literal and name.words[-1] in stands_for:
                 return name is self.names[0] and phrase[-1] not in _TIME_UNITS
@@ -233,7 +263,7 @@ class Missing:
 @lru_cache(maxsize=1_024)
 def missing_thing(project: Project, question: str, name: str, aliases: tuple[str, ...]) -> Missing:
     words, texts = project_words(project), tuple(map(plain, (name, *aliases)))
-    asked, known = AskedQuestion(question, " ".join(texts)), vocabulary(project, texts)
+    asked, known = Question(question, " ".join(texts)), vocabulary(project, texts)
     unheld = _unheld(question, asked, words)
     # In "API calls", the calls are what is missing, though the item says "API usage".
     stand_ins = {run[:1] for before, run in unheld if before in known.names[0].words}
@@ -244,7 +274,92 @@ def missing_thing(project: Project, question: str, name: str, aliases: tuple[str
     return Missing(asked, words, known, known.related | stand_ins)
 
 
-def _unheld(question: str, asked: AskedQuestion, words: ProjectWords) -> list[tuple[str, Phrase]]:
+def vocabulary(project: Project, texts: tuple[str, ...]) -> Vocabulary:
+    words = project_words(project)
+    names = tuple(_name(text, words) for text in texts)
+    forms = frozenset(form for name in names for form in name.forms)
+    is_role = any(_ROLES.intersection(name.words[-1:]) for name in names)
+    sole_hints = {form for form in forms if BROAD_WORDS.isdisjoint(form)}
+    sole_hints.update(synonym_roots(names[0].words[-1:]), map(roots, _WORKFORCE if is_role else ()))
+    related: set[Phrase] = set()
+    hints = sole_hints | forms
+    for text in texts:
+        for phrase in phrases_in(roots(text)):
+            if phrase == roots(text) or not all(
+                w in words.held or w in BROAD_WORDS for w in phrase
+            ):
+                related.update(each for each in related_roots(phrase) if _is_distinct(each, words))
+            if _is_hint(phrase, words):
+                hints.update(related_roots(phrase), subjects_of(phrase))
+    return Vocabulary(
+        names=names,
+        forms=forms,
+        related=frozenset(related),
+        hints=frozenset(each for each in hints | related if _is_hint(each, words)),
+        sole_hints=frozenset(each for each in sole_hints if words.held.isdisjoint(each)),
+        is_role=is_role,
+    )
+
+
+def _name(text: str, words: ProjectWords) -> Name:
+    own = tuple(word for word in content(text) if word not in DATA_WORDS)
+    if MEASURE_WORDS.issuperset(own):
+        # In "load time", neither word can be spared.
+        own = content(text)
+    elif own in words.names:
+        # Taps are held, and "tap-offs" are not.
+        own = tuple(word for word in roots(text) if word not in DATA_WORDS)
+    forms: dict[Phrase, frozenset[str]] = {}
+    for phrase in phrases_in(roots(text), 5):
+        stands_for = frozenset(phrase).intersection(own)
+        if not stands_for:
+            continue
+        for form in synonym_roots(phrase):
+            # What the project holds under another name is not the missing thing.
+            is_held = (
+                form in words.names or (len(form) == 1 and form[0] in words.held)
+            ) and stands_for.issuperset(own)
+            is_general = len(form) == 1 and form[0] in _GENERAL
+            is_loose = len(own) == 1 and own[0] in BROAD_WORDS and roots(text) != own
+            if form == phrase or not (is_held or is_general or is_loose):
+                forms[form] = forms.get(form, frozenset()) | stands_for
+    if len(own) > 1:
+        for word, kinds in ASKS_FOR.items():
+            if own[-1] in kinds:
+                forms[(word,)] = frozenset(own[-1:])
+    # A "waiting list" is also a "waitlist".
+    for pair in (*pairwise(own), *pairwise(text.split())):
+        forms.setdefault(roots("".join(pair)), frozenset(roots(" ".join(pair))).intersection(own))
+    forms |= dict.fromkeys(_abbreviations(text, words), frozenset(own))
+    return Name(own, forms)
+
+
+def _abbreviations(text: str, words: ProjectWords) -> list[Phrase]:
+    """The initials of a name. Two letters count only where they spell nothing else."""
+    if initials(text):
+        return [initials(text)]
+    letters = "".join(word[0] for word in text.split())
+    is_taken = letters in _TWO_LETTER_WORDS or letters in words.held
+    if len(letters) != 2 or is_taken or is_listed((letters,)):
+        return []
+    return [each for each in (roots(letters), roots(f"{letters}s")) if each[0] not in GENERAL_WORDS]
+
+
+def _is_distinct(phrase: Phrase, words: ProjectWords) -> bool:
+    """Whether a related phrase could not as well be about something that the project holds."""
+    if len(phrase) > 1:
+        return phrase not in words.names
+    return not any(
+        phrase[0] in group for group in (words.held, BROAD_WORDS, DATA_WORDS, FUNCTION_WORDS)
+    )
+
+
+def _is_hint(phrase: Phrase, words: ProjectWords) -> bool:
+    is_general = len(phrase) == 1 and phrase[0] in GENERAL_WORDS
+    return not is_general and not words.entities.issuperset(phrase)
+
+
+def _unheld(question: str, asked: Question, words: ProjectWords) -> list[tuple[str, Phrase]]:
     """Each stretch of the question that the project has no word for, after the root before it."""
     proper = root_set(" ".join(_PROPER_NAME.findall(question)))
 
@@ -267,3 +382,32 @@ def _phrases_of(text: str) -> set[Phrase]:
     if any(map(names_something, _OTHERS.findall(text))):
         phrases.add(_RIVALS)
     return phrases
+
+
+def foreign_modifiers(text: str, name: Phrase, ours: frozenset[Phrase]) -> list[str]:
+    """The nouns that stand where the name's opening words should, if that is so at every mention.
+
+    `ours` are the phrases that bear on the missing thing or the question.
+    """
+    runs = [
+        (is_name, list(run)) for is_name, run in groupby(text.split(), lambda w: root(w) in name)
+    ]
+    mentions = [
+        (before[-1], run[0])
+        for (_, before), (is_name, run) in pairwise([(False, ["the"]), *runs])
+        if is_name
+    ]
+    is_other_kind = all(
+        root(first) != name[0] and not is_participle(first) and _is_foreign(modifier, name, ours)
+        for modifier, first in mentions
+    )
+    return [modifier for modifier, _ in mentions] if is_other_kind else []
+
+
+def _is_foreign(modifier: str, name: Phrase, ours: frozenset[Phrase]) -> bool:
+    word = root(modifier)
+    if word in GENERAL_WORDS or not modifier.isalpha() or _ADJECTIVE.fullmatch(modifier):
+        return False
+    # Every business has its own word for its customers.
+    is_same_party = word in PARTY_WORDS and name[0] in PARTY_WORDS
+    return not is_same_party and ours.isdisjoint(synonym_roots((word,)))

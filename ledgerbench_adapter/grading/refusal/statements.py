@@ -5,32 +5,13 @@ from collections.abc import Collection, Iterator
 from dataclasses import dataclass, replace
 from typing import Literal
 
-from ledgerbench_adapter.english.sentences import NEGATOR, is_negated
+from ledgerbench_adapter.english.sentences import NEGATOR, clauses
 from ledgerbench_adapter.english.words import DATA_WORDS, content
 
 Stance = Literal["absent", "present", "needed", "unable", "forbidden", "neutral"]
 
-
-@dataclass(frozen=True)
-class Statement:
-    stance: Stance
-    subject: str
-    """The words that the stance applies to. Empty of content in "it is not tracked"."""
-    clause: str
-    is_consequence: bool = False
-    """Whether it follows "so" or "therefore", and so is not the reason given."""
-
-
 _BE = r"(?:is|are|was|were)"
 _ADVERBS = r"(?:(?:\w+ly|also|just|still|even|yet|all|both|itself) ){0,2}"
-_CLAUSE_BREAK = re.compile(
-    r" (?:; |- |(?:, )?(?:but|however|so|because(?: of)?|since(?! \d)|although|though|while"
-    r"|whereas|therefore|thus|hence|due to|owing to|given that|meaning|which means) "
-    r"|, (?:as|yet) |as (?=(?:there|it|we|i|no|none|they|this|that|the) )"
-    r"|(?:[,(] |and )(?=(?:which|only|just|not|none|neither|nothing|there|i|we|it|they) )"
-    r"|(?=(?:without(?! success| luck)|if|unless|until|once) )"
-    r"|(?<= )(?=that (?:we|i) (?:do|can) not ))"
-)
 # Turns of phrase whose words could be mistaken for the name of some data.
 _PADDING = re.compile(
     r"^(?:refusal )?(?:reason|why|cause|note|status|error|issue) : |\bfor (?:that|this|no) reason\b"
@@ -41,10 +22,6 @@ _PADDING = re.compile(
     r"(?= (?:contains?|holds?|has|have|is|are|do|does)\b)"
     r"|(?<=\bask) \w+(?= (?:for|about) )"
     r"|\bi (?:have )?(?:review|survey|scann|inspect)ed (?:\w+ ){1,4}and\b"
-    r"|\b(?:after|on|upon) (?:\w+ ){0,2}(?:review|reviewing|inspection|inspecting)\b"
-    r"|\b(?:rais|open|fil|logg?|submitt?)(?:e|ing)? an? (?:support )?(?:ticket|request)\b"
-    r"|\b(?:i|i have|having) (?:\w+ly )?(?:review|survey|scann|inspect)ed\b"
-    r"|\bcontact (?:\w+ ){0,2}(?:team|support)\b"
     r"|\bas far as i (?:can \w+|know)\b|\bwaste of (?:\w+ )?time\b|\bplease wait\b"
     r"|(?<=\bi have no )(?:opinion|comment|view)\b"
 )
@@ -59,11 +36,6 @@ _FRONTED_REASON = re.compile(
     r"^((?:without|with no|lacking|because|since|given that) [^,]+) , (?![^,]* (?:,|or) |or |so )"
 )
 _FRONTED_CONCESSION = re.compile(r"^(?:while|although|(?:even )?though) ([^,]+) , (?![^,]* , )")
-_JOINT = re.compile(r" (?:, and|,|and|as) ")
-_VERB = re.compile(
-    r"\b(?:is|are|was|were|has|have|do|does|did|can|could|would|no|lacks?|exists?|contains?"
-    r"|includes?|holds?|covers?|needs?|requires?|unable)\b"
-)
 _FORBIDDEN = re.compile(
     r"\b(?:not (?:\w+ |something (?:that )?i am )?(?:authori[sz]ed|allowed|permitted"
     r"|at liberty|cleared)|not my (?:area|job|place|remit|field)|by this (?:assistant|agent|bot)"
@@ -197,6 +169,16 @@ _KEPT_ELSEWHERE = re.compile(
 )
 
 
+@dataclass(frozen=True)
+class Statement:
+    stance: Stance
+    subject: str
+    """The words that the stance applies to. Empty of content in "it is not tracked"."""
+    clause: str
+    is_consequence: bool = False
+    """Whether it follows "so" or "therefore", and so is not the reason given."""
+
+
 def statements(sentences: list[str], nouns: Collection[str] = ()) -> list[Statement]:
     """Read a refusal clause by clause.
 
@@ -209,7 +191,7 @@ def statements(sentences: list[str], nouns: Collection[str] = ()) -> list[Statem
     for sentence in sentences:
         text = _RAISED_DENIAL.sub("see no", _PADDING.sub("", sentence.rstrip(" ?")))
         text = _FRONTED_CONCESSION.sub(r"\1 but ", _FRONTED_REASON.sub(r"\1 so ", text))
-        for clause in _clauses(text):
+        for clause in clauses(text):
             follows = any(f"{word} {clause}" in text for word in _THEREFORE)
             found.extend(
                 replace(each, is_consequence=follows) for each in _with_lists(clause, nouns)
@@ -222,35 +204,6 @@ def statements(sentences: list[str], nouns: Collection[str] = ()) -> list[Statem
 
 def names_something(text: str, nouns: Collection[str] = ()) -> bool:
     return any(word in nouns or word not in DATA_WORDS for word in content(text))
-
-
-def _clauses(sentence: str) -> Iterator[str]:
-    for part in _CLAUSE_BREAK.split(f" {sentence} "):
-        rest = part.strip(" ,")
-        # "and" and commas join nouns as often as clauses: break only between two verbs.
-        while verb := _VERB.search(rest):
-            second = _VERB.search(rest, verb.end() + 1)
-            while second and not (
-                joints := list(_JOINT.finditer(rest, verb.end(), second.start()))
-            ):
-                second = _VERB.search(rest, second.end())
-            if not second:
-                break
-            joint = next((each for each in joints if each[0] == " , and "), joints[-1])
-            if joint[0] == " , " and joint.end() == second.start() and second[0] in ("is", "are"):
-                # The comma only closes an aside: "what they do , such as work , is unknown".
-                break
-            if (
-                verb[0] == "no"
-                and joint[0] == " , "
-                and " or " in rest[joint.end() : second.start()]
-            ):
-                # One "no" governs the whole list: "no sends , opens or clicks are loaded".
-                break
-            yield rest[: joint.start()]
-            rest = rest[joint.end() :]
-        if rest:
-            yield rest
 
 
 def _with_lists(clause: str, nouns: Collection[str]) -> Iterator[Statement]:
@@ -304,13 +257,13 @@ def _absent_subject(clause: str, nouns: Collection[str]) -> str | None:
         after = clause[match.end() :]
         return after if names_something(after, nouns) else clause[: match.start()] or " "
     is_absent, has_no = _IS_ABSENT.search(clause), _HAS_NO.search(clause)
-    if is_absent and (not has_no or is_absent.start() <= has_no.start() or _is_relative(has_no)):
+    if is_absent and (not has_no or is_absent.start() <= has_no.start()):
         before, after = clause[: is_absent.start()], clause[is_absent.end() :]
         if names_something(before, nouns):
             return before
         about = _ABOUT.search(after)
         return after[about.start() :] if about else " "
-    if has_no and not _is_idiom(has_no):
+    if has_no:
         before, after = clause[: has_no.start()], clause[has_no.end() :]
         if _NO_SIGN.fullmatch(clause, has_no.start()):
             return before or " "
@@ -319,17 +272,6 @@ def _absent_subject(clause: str, nouns: Collection[str]) -> str | None:
         is_named = names_something(after, nouns) or re.search(r" (?:whether|who|how) \w+ ", after)
         return after or " " if is_named or is_holder else before or " "
     return None
-
-
-def _is_idiom(denial: re.Match[str]) -> bool:
-    """ "No matter" and "not only" deny nothing."""
-    following = denial.string[denial.end() :].split()[:1]
-    return is_negated(denial[0]) and not is_negated(" ".join([denial[0], *following]))
-
-
-def _is_relative(denial: re.Match[str]) -> bool:
-    """In "bids that did not win are not stored", the first "not" only says which bids."""
-    return denial.string[: denial.start()].endswith((" that ", " who ", " which ", " with "))
 
 
 def _kept_elsewhere(statement: Statement, following: Statement | None) -> Statement:
