@@ -6,13 +6,28 @@ from collections.abc import Callable
 from decimal import Decimal
 from typing import Any, Literal
 
-from pydantic import Field, ValidationError, field_validator, model_validator
+from pydantic import (
+    AliasChoices,
+    ConfigDict,
+    Field,
+    ValidationError,
+    field_validator,
+    model_validator,
+)
 
 from ledgerbench_adapter.formats.base import Record
 from ledgerbench_adapter.formats.suite import Action
 
 Book = Literal["closed", "open"]
 _FENCE = re.compile(r"```(?:[\w+-]*[ \t]*\r?\n|sql )?(.*)```", re.DOTALL | re.IGNORECASE)
+_SHOWS: dict[str, Action] = {
+    "sql": "answer",
+    "queries": "answer",
+    "metric_query": "answer",
+    "value": "answer",
+    "clarifying_question": "clarify",
+    "refusal_reason": "refuse",
+}
 
 
 class Budget(Record):
@@ -42,10 +57,42 @@ class Usage(Record):
         return Usage(**{name: sum(filter(None, pair)) for name, pair in known.items()})
 
 
+class MetricQuery(Record):
+    """A semantic layer query. dbt's MCP spelling is read into the plain one."""
+
+    metrics: tuple[str, ...] = ()
+    group_by: tuple[str, ...] = ()
+    where: tuple[str, ...] = ()
+    start: str | None = Field(None, validation_alias=AliasChoices("start", "start_time"))
+    end: str | None = Field(None, validation_alias=AliasChoices("end", "end_time"))
+    order_by: tuple[str, ...] = Field((), description="A leading `-` sorts descending.")
+    limit: int | None = Field(None, ge=0)
+    saved_query: str | None = None
+
+    @field_validator("metrics", "group_by", "order_by", mode="before")
+    @classmethod
+    def _as_names(cls, value: Any) -> Any:
+        if isinstance(value, str):
+            return [name.strip() for name in value.split(",") if name.strip()]
+        return [_plain_name(each) for each in _listed(value)]
+
+    @field_validator("where", mode="before")
+    @classmethod
+    def _as_filters(cls, value: Any) -> Any:
+        return _listed(value)
+
+
 class Response(Record):
-    action: Action
+    model_config = ConfigDict(json_schema_extra=lambda schema: schema.pop("required", None))
+
+    action: Action = Field(description="May be left out where the other fields show it.")
+    text: str | None = Field(None, description="A whole chat message, plain or Markdown.")
     sql: str | None = None
-    value: str | None = Field(None, description="A number or its text, kept as written.")
+    queries: tuple[str, ...] = Field((), description="Their results were combined into `value`.")
+    metric_query: MetricQuery | None = None
+    value: str | None = Field(
+        None, description="A number, its text, or a table as rows or Markdown. Kept as written."
+    )
     assumptions: tuple[str, ...] = ()
     clarifying_question: str | None = None
     refusal_reason: str | None = None
@@ -61,9 +108,19 @@ class Response(Record):
         fields = {name: _tidy_text(value) for name, value in fields.items()}
         if isinstance(action := fields.get("action"), str):
             fields["action"] = action.strip().lower()
-        if isinstance(sql := fields.get("sql"), str) and (fenced := _FENCE.fullmatch(sql.strip())):
-            fields["sql"] = fenced[1].strip()
+        elif action is None and (shown := shown_action(fields)):
+            fields["action"] = shown
         return fields
+
+    @field_validator("sql", mode="before")
+    @classmethod
+    def _as_query(cls, value: Any) -> Any:
+        return _unfenced(value)
+
+    @field_validator("queries", mode="before")
+    @classmethod
+    def _as_queries(cls, value: Any) -> Any:
+        return [_unfenced(each) for each in _listed(value) if each]
 
     @field_validator("confidence", "usage", mode="wrap")
     @classmethod
@@ -74,7 +131,7 @@ class Response(Record):
         except ValidationError:
             return None
 
-    @field_validator("value", mode="before", json_schema_input_type=float | str | None)
+    @field_validator("value", mode="before", json_schema_input_type=float | str | list[Any] | None)
     @classmethod
     def _keep_digits(cls, value: Any) -> Any:
         # Read JSON with parse_float=Decimal: a float has already lost the digits stated.
@@ -88,6 +145,31 @@ class Response(Record):
     @classmethod
     def _as_sentences(cls, value: Any) -> Any:
         return (value,) if isinstance(value, str) and value else value or ()
+
+
+def shown_action(fields: dict[str, Any]) -> Action | None:
+    """The action that a response's other fields leave no doubt about."""
+    shown = {
+        action for name, action in _SHOWS.items() if fields.get(name) not in (None, "", [], (), {})
+    }
+    return shown.pop() if len(shown) == 1 else None
+
+
+def _listed(value: Any) -> list[Any]:
+    return list(value) if isinstance(value, list | tuple) else [value] if value else []
+
+
+def _plain_name(name: Any) -> Any:
+    """`{name, grain, descending}` as `-name__grain`."""
+    if not (isinstance(name, dict) and isinstance(plain := name.get("name"), str)):
+        return name
+    grain = f"__{name['grain']}".lower() if name.get("grain") else ""
+    return f"{'-' if name.get('descending') else ''}{plain.lower().removesuffix(grain)}{grain}"
+
+
+def _unfenced(sql: Any) -> Any:
+    fenced = _FENCE.fullmatch(sql.strip()) if isinstance(sql, str) else None
+    return fenced[1].strip() if fenced else sql
 
 
 def storable(text: str) -> str:
