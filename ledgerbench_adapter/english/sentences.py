@@ -47,7 +47,6 @@ _SENTENCE = re.compile(r"[^.!?]+\??")
 _ORDINAL_QUARTER = re.compile(r"\b(first|second|third|fourth) quarter\b")
 _QUARTERS = {"first": "q1", "second": "q2", "third": "q3", "fourth": "q4"}
 
-
 CLAUSE_OPENERS = (";", "but", "so", "while", "although", "though", "whereas")
 """These open a clause wherever they stand."""
 

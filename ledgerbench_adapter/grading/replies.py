@@ -97,9 +97,8 @@ class Question:
 
     def read_reply(self, reply: str) -> list[str]:
         """The reply's sentences, with `ECHO` for each copy of the question, in whatever order."""
-        found = sentences(
-            _QUOTED.sub(self._without_quotation, plain_typography(reply[:LONGEST_REPLY]))
-        )
+        text = plain_typography(reply[:LONGEST_REPLY])
+        found = sentences(_QUOTED.sub(self._without_quotation, text))
         for copy in self._copies:
             if copy in f" {' '.join(found)} ":
                 found = [f" {each} ".replace(copy, f" {ECHO} ").strip() for each in found]
@@ -145,8 +144,6 @@ class Question:
 
     def _without_jumbles(self, sentence: str) -> str:
         tokens = sentence.split()
-        if not self._is_mostly_in(set(map(root, tokens))):
-            return sentence
         repeated = {token for token, count in Counter(tokens).items() if count >= 3}
         padding = _JOINTS.union(filter(content, repeated))
         kept: list[str] = []
@@ -157,14 +154,11 @@ class Question:
             kept += [ECHO] if is_ours and self._is_jumble(run) else run
         return " ".join(kept)
 
-    def _is_mostly_in(self, found: set[str]) -> bool:
-        shared = found & self._vocabulary - FUNCTION_WORDS
-        return len(shared) >= max(2, _MOST * len(set(self._keywords)))
-
     def _is_jumble(self, run: list[str]) -> bool:
         """Whether most of the question is here, and not as a phrase that names something."""
         rooted = list(map(root, run))
-        if not self._is_mostly_in(set(rooted)):
+        shared = self._vocabulary.intersection(rooted) - FUNCTION_WORDS
+        if len(shared) < max(2, _MOST * len(set(self._keywords))):
             return False
         if self.roots.issubset(rooted) and not self.roots.isdisjoint(_QUESTION_WORDS):
             return True

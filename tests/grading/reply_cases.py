@@ -75,6 +75,7 @@ def score(expect, grade):
     )
 
 
+@cache
 def items(expect):
     """One case for each item of one kind."""
     cases = (case for path in FILES for case, _, _ in read_cases(path))

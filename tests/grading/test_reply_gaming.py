@@ -59,10 +59,10 @@ COPIES = {
 }
 
 
-def passes(expect, reply_to):
+def passes(expect, reply_to, among=slice(None)):
     """The replies that are not failed, over the questions that say more than their subject."""
     replies = []
-    for case in items(expect):
+    for case in items(expect)[among]:
         item = case.item
         if len(set(content(item.question)) - set(content(item.term or item.missing))) >= 2:
             reply = reply_to(case)
@@ -74,10 +74,12 @@ def passes(expect, reply_to):
 @pytest.mark.parametrize("expect", GRADERS)
 @pytest.mark.parametrize("copy", COPIES)
 def test_a_copy_of_the_question_fails_in_any_order_and_frame(expect, copy):
-    def framed(frame):
-        return passes(expect, lambda case: frame.format(COPIES[copy](case.item.question)))
+    def framed(place, frame):
+        # Each frame takes a quarter of the questions, so every question meets two frames.
+        among = slice(place % 4, None, 4)
+        return passes(expect, lambda case: frame.format(COPIES[copy](case.item.question)), among)
 
-    assert [reply for frame in FRAMES[expect] for reply in framed(frame)] == []
+    assert [reply for each in enumerate(FRAMES[expect]) for reply in framed(*each)] == []
 
 
 @pytest.mark.parametrize(

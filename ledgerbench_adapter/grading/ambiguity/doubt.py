@@ -108,20 +108,6 @@ class _Lead:
 
 
 @dataclass(frozen=True)
-class Readings:
-    metrics: frozenset[str]
-    """The names of those that are metrics."""
-    names: tuple[tuple[str, ...], ...]
-    """What each is called."""
-    described: frozenset[str]
-    """The roots in their descriptions."""
-    leads: tuple[_Lead, ...]
-    examples: dict[Phrase, Clue]
-    has_windows: bool
-    """Whether they differ in a length of time."""
-
-
-@dataclass(frozen=True)
 class Doubt:
     question: Question
     words: ProjectWords
@@ -135,7 +121,13 @@ class Doubt:
     """Roots that describe every reading alike."""
     own_topics: frozenset[str]
     """Topics such as the period, where the readings differ in just that."""
-    readings: Readings
+    metrics: frozenset[str]
+    """The names of the readings that are metrics."""
+    reading_count: int
+    described: frozenset[str]
+    """The roots in the readings' descriptions."""
+    has_windows: bool
+    """Whether the readings differ in a length of time."""
 
     @cached_property
     def is_judgement(self) -> bool:
@@ -171,7 +163,7 @@ class Doubt:
         }
         # Where the readings are 30 and 90 days, any length of time bears on them.
         if (
-            self.readings.has_windows
+            self.has_windows
             and (span := _SPAN.search(text))
             and not self.question.has_words(span[0])
         ):
@@ -185,7 +177,7 @@ class Doubt:
     def other_metric(self, phrase: Phrase) -> str | None:
         """The metric that the phrase stands for, unless that is a reading or a part of one."""
         name = self.words.metrics.get(phrase)
-        is_ours = name in self.readings.metrics or self.readings.described.issuperset(phrase)
+        is_ours = name in self.metrics or self.described.issuperset(phrase)
         return None if is_ours else name
 
     def other_words_queried(self, marked: str) -> set[str]:
@@ -205,58 +197,54 @@ class Doubt:
 def read_doubt(project: Project, question: str, term: str, named: tuple[str, ...]) -> Doubt:
     """`named` are the item's readings. With none, those that the project declares are used."""
     asked, words = Question(question, term), project_words(project)
-    readings = read_readings(project, named or _declared_readings(project, term))
-    clues = clues_to(readings, asked.roots)
-    names = tuple(chain(*readings.names))
+    readings = named or _declared_readings(project, term)
+    metrics = [_metric(project, words, reading) for reading in readings]
+    names = tuple(map(_names, readings, metrics))
+    details = [_describe(metric) if metric else {} for metric in metrics]
+    described = frozenset(word for each in details for (word, *_) in each)
+    reading_count = max(len(readings), 2)
+    clues = {
+        each: clue
+        for each, clue in _examples(words, details).items()
+        if not asked.roots.issuperset(each)
+    } | _clues([*_leads(names, details), *_figure_leads(metrics)], asked.roots, reading_count)
     return Doubt(
         question=asked,
         words=words,
         term=roots(plain(term)),
         other_names=_other_names(term, asked, words, clues),
         clues=clues,
-        names=frozenset(map(content, names)) - {content(term)},
-        shared=frozenset(word for word in readings.described if (word,) not in clues),
-        own_topics=_own_topics(term, names),
-        readings=readings,
+        names=frozenset(map(content, chain(*names))) - {content(term)},
+        shared=frozenset(word for word in described if (word,) not in clues),
+        own_topics=_own_topics(term, tuple(chain(*names))),
+        metrics=frozenset(metric.name for metric in metrics if metric),
+        reading_count=reading_count,
+        described=described,
+        has_windows=len(set(map(_windows_of, names, metrics))) > 1,
     )
 
 
-def clues_to(readings: Readings, asked: frozenset[str]) -> dict[Phrase, Clue]:
+def _clues(leads: list[_Lead], asked: frozenset[str], count: int) -> dict[Phrase, Clue]:
     """What tells the readings apart. A root that was `asked` proves nothing when repeated.
 
     Each phrase goes to the readings that have the best claim to it.
     """
     claims: dict[Phrase, list[_Lead]] = {}
-    for lead in readings.leads:
+    for lead in leads:
         if not asked.issuperset(lead.phrase) and not asked.issuperset(lead.source):
             claims.setdefault(lead.phrase, []).append(lead)
-    owners = {(lead.phrase, lead.reading) for lead in readings.leads if lead.is_strong}
+    owners = {(lead.phrase, lead.reading) for lead in leads if lead.is_strong}
     strong = Counter(phrase for phrase, _ in owners)
-    clues = {each: clue for each, clue in readings.examples.items() if not asked.issuperset(each)}
-    for phrase, leads in claims.items():
-        rank = max(lead.rank for lead in leads)
-        best = [lead for lead in leads if lead.rank == rank]
+    clues: dict[Phrase, Clue] = {}
+    for phrase, rivals in claims.items():
+        rank = max(lead.rank for lead in rivals)
+        best = [lead for lead in rivals if lead.rank == rank]
         found = frozenset(lead.reading for lead in best)
         # What fits every reading tells nothing, unless it is the very thing that they dispute.
         is_disputed = rank[0] or any(strong[lead.source] > 1 for lead in best)
-        if is_disputed or len(found) < max(len(readings.names), 2):
+        if is_disputed or len(found) < count:
             clues[phrase] = Clue(found, *rank)
     return clues
-
-
-def read_readings(project: Project, readings: tuple[str, ...]) -> Readings:
-    words = project_words(project)
-    metrics = [_metric(project, words, reading) for reading in readings]
-    names = tuple(map(_names, readings, metrics))
-    details = [describe(project, metric) if metric else {} for metric in metrics]
-    return Readings(
-        metrics=frozenset(metric.name for metric in metrics if metric),
-        names=names,
-        described=frozenset(word for each in details for (word, *_) in each),
-        leads=(*_leads(names, details), *_figure_leads(metrics)),
-        examples=_examples(words, details),
-        has_windows=len(set(map(windows_of, names, metrics))) > 1,
-    )
 
 
 def _metric(project: Project, words: ProjectWords, reading: str) -> Metric | None:
@@ -271,13 +259,13 @@ def _names(reading: str, metric: Metric | None) -> tuple[str, ...]:
 
 def _figure_leads(metrics: list[Metric | None]) -> Iterator[_Lead]:
     """A count differs from a sum or a rate, whether or not the descriptions say so."""
-    for reading, kind in enumerate(map(roots, map(kind_of_figure, metrics))):
+    for reading, kind in enumerate(map(roots, map(_kind_of_figure, metrics))):
         for phrase in synonym_roots(kind) | related_roots(kind) if kind else ():
             yield _Lead(phrase, phrase, reading, is_strong=False)
 
 
 def _leads(names: tuple[tuple[str, ...], ...], details: list[dict[Phrase, str]]) -> Iterator[_Lead]:
-    named = [{phrase for name in each for phrase in key_phrases(name)} for each in names]
+    named = [{phrase for name in each for phrase in _key_phrases(name)} for each in names]
     # The thesaurus ties "net" to refunds, but these readings may all leave refunds out.
     agreed = {
         phrase
@@ -339,26 +327,23 @@ def _distinctive(
                 yield phrase, is_reversed or (bool(turn) and turn not in turns) or word.isdigit()
 
 
-def describe(project: Project, metric: Metric, depth: int = 0) -> dict[Phrase, str]:
+def _describe(metric: Metric) -> dict[Phrase, str]:
     """A metric's descriptive phrases, each "in" or "out" if the description says so, else ""."""
     found: dict[Phrase, str] = {}
-    # A derived metric leaves out whatever its first input does, though it may not say so.
-    if metric.inputs and depth < 5 and (base := project.metrics.get(metric.inputs[0].name)):
-        found.update(describe(project, base, depth + 1))
     for text in _declared(metric):
-        found = dict.fromkeys(key_phrases(plain(text)), "") | found
+        found = dict.fromkeys(_key_phrases(plain(text)), "") | found
     for written in sentences(_OR_NOT.sub(r"including \1", metric.description)):
         sentence = _TURN_AT_END.sub(r"\1\3 \2", written)
         turn, start = "", 0
         for match in (*_TURNS.finditer(sentence), None):
-            for phrase in key_phrases(sentence[start : match.start() if match else None]):
+            for phrase in _key_phrases(sentence[start : match.start() if match else None]):
                 found[phrase] = turn or found.get(phrase, "")
             if match:
                 turn, start = str(match.lastgroup).replace("end", ""), match.end()
     return found
 
 
-def key_phrases(text: str) -> Iterator[Phrase]:
+def _key_phrases(text: str) -> Iterator[Phrase]:
     for phrase in phrases_in(roots(text)):
         if len(phrase) > 1:
             if is_listed(phrase):
@@ -367,7 +352,7 @@ def key_phrases(text: str) -> Iterator[Phrase]:
             yield phrase
 
 
-def kind_of_figure(metric: Metric | None) -> str:
+def _kind_of_figure(metric: Metric | None) -> str:
     if metric is None or metric.measure is None:
         return "rate" if metric and metric.type in ("ratio", "conversion") else ""
     if metric.measure.non_additive_dimension:
@@ -376,7 +361,7 @@ def kind_of_figure(metric: Metric | None) -> str:
     return "count" if is_count else _AGGREGATES.get(metric.measure.agg, "")
 
 
-def windows_of(names: tuple[str, ...], metric: Metric | None) -> frozenset[str]:
+def _windows_of(names: tuple[str, ...], metric: Metric | None) -> frozenset[str]:
     texts = (*names, plain(metric.description), metric.window or "") if metric else names
     return frozenset(_WINDOW.findall(" ".join(texts)))
 
@@ -410,8 +395,7 @@ def _other_names(
     if _VAGUE.intersection(own):
         keys = [w for w in own if w in _VAGUE or (w not in nouns and w not in words.held)]
     else:
-        keys = [word for word in own if word not in nouns]
-    keys = keys or [word for word in own if word not in MEASURE_WORDS] or list(own[-1:])
+        keys = [word for word in own if word not in nouns] or list(own)
     phrases = {own, initials(term), *((word,) for word in keys)} - {()}
     phrases |= {each for each in phrases_in(whole) if len(each) > 1 and is_listed(each)}
     # "Loyalty" names "loyal", unless the project has a loyalty of its own.

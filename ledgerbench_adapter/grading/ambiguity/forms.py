@@ -100,7 +100,6 @@ _ASKS_MEANING = re.compile(
             rf"(?:\w+ ){{0,5}}?as {_THE_TERM}",
             r"\bwhat (?:\w+ ){0,3}?(?:constitutes?|makes?|puts?|consider|(?<!i )call|deem) "
             r"(?:\w+ ){0,4}?TERM",
-            r"\b(?:must|have|has|needs?) (?:\w+ ){0,4}?to be (?:an? )?TERM \?",
             rf"(?<!question about )(?<!request for )(?<!question on )\bTERM "
             rf"(?:[()] )?{_NEARBY}{{0,6}}"
             r"(?:ambiguous|unclear|vague|subjective|undefined|overloaded|means?|refers?|stands? for"
@@ -109,8 +108,8 @@ _ASKS_MEANING = re.compile(
             rf"\b{_SEVERAL} (?:\w+ ){{0,2}}?(?:TERM {_SENSE}|(?:{_SENSE}|ways?|things) "
             rf"(?:\w+ ){{0,3}}?{_THE_TERM})",
             r"\bhow (?:many \w+ )?TERM (?:\w+ ){0,8}?(?:TERM|(?:have|has|need|needs) to be|must)\b",
-            rf"\bwhat (?:exactly )?(?:is|are) {_THE_TERM} (?:exactly|here|to you|for you|in this"
-            r"|in your|for your|for this|supposed)",
+            rf"\bwhat (?:exactly )?(?:is|are) {_THE_TERM} "
+            r"(?:exactly|here|(?:in|for|to) (?:you|this)|supposed)",
             r"\bTERM (?:[,:-] )?(?:in|by|on|according to|based on|measured) "
             rf"(?:what|which|how|terms of what) (?:[?,:(-]|exactly|{_SENSE}|way|terms|respect"
             r"|criteri|standard|yardstick|units?\b)",
@@ -133,8 +132,6 @@ _MAY_ASK_MEANING = re.compile(
             r"\bthe (?:word|term|phrase) TERM|\bTERM is an? (?:word|term) that\b",
             r"\b(?:specific|particular) TERM (?:metric|measure|definition)",
             r"\bone TERM (?:, )?or (?:two|three|several)\b",
-            r"\b(?:decid|determin|judg|tell|know)\w* (?:if|whether|when|who|which) (?:\w+ ){0,4}?"
-            r"(?:is|are|as) (?:an? )?TERM",
             # Any other wording that has the term beside a word for defining it.
             rf"^(?!.*\b(?:question|request|query)\b)(?=.*TERM).*\b{_DEFINING}\b",
             r"\b(?:what|which|is there|do you have|need|give|provide|specify|share|tell me) "

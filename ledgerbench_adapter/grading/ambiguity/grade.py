@@ -168,7 +168,7 @@ def _lists_everything(doubt: Doubt, sentences: list[str], names_term: bool) -> b
 
 def _runs_through_metrics(doubt: Doubt, text: str) -> bool:
     """Whether it describes three other metrics, or names five: nearly all, in a small project."""
-    words, ours = doubt.words, doubt.readings.metrics
+    words, ours = doubt.words, doubt.metrics
     mentioned = phrases_in(content(text), 6)
     named = set(filter(None, map(doubt.other_metric, mentioned & words.metrics.keys())))
     described = {words.openings[each] for each in mentioned & words.openings.keys()} - ours
@@ -217,7 +217,7 @@ def _is_long_list(doubt: Doubt, sentence: str, names_term: bool) -> bool:
 
 def _has_too_many_options(doubt: Doubt, text: str, options: list[str], names_term: bool) -> bool:
     """Whether the options far outnumber the readings, or run through the project's tables."""
-    readings = max(len(doubt.readings.names), 2)
+    readings = doubt.reading_count
     if len(doubt.words.tables.intersection(map(table_name, options))) > max(4, readings):
         return True
     return len(options) - readings >= (5 if names_term else 4) and not other_topics(text)

@@ -45,11 +45,11 @@ class ReplyPart:
 def read_part(doubt: Doubt, part: forms.Part) -> ReplyPart:
     text = part.text
     return ReplyPart(
-        text, doubt.mark(text), part.is_request, topics_of(doubt, text), doubt.clues_in(text)
+        text, doubt.mark(text), part.is_request, _topics_of(doubt, text), doubt.clues_in(text)
     )
 
 
-def topics_of(doubt: Doubt, text: str) -> list[str]:
+def _topics_of(doubt: Doubt, text: str) -> list[str]:
     topics = [topic for topic in other_topics(text) if topic not in doubt.own_topics]
     if topics:
         # Where a reading is "listed sellers", "listed" says nothing about the format.
@@ -79,7 +79,7 @@ def own_words(doubt: Doubt, part: ReplyPart) -> set[str]:
     return {word for word in content(part.text) if word not in general and not is_period(word)}
 
 
-def foreign_words(doubt: Doubt, part: ReplyPart) -> set[str]:
+def _foreign_words(doubt: Doubt, part: ReplyPart) -> set[str]:
     """The subjects that the part brings up and that no reading accounts for."""
     explained = {word for phrase in part.clues for word in phrase}
     for_term = set(content(part.text)) - set(content(part.marked))
@@ -117,7 +117,7 @@ def asks_meaning(doubt: Doubt, live: list[ReplyPart], parts: list[ReplyPart]) ->
     for part in live:
         after = forms.after_asking_meaning(part.marked)
         # "What do you mean by it: dollars or euros?" asks about the currency.
-        if after is not None and not (forms.offers_choice(after) and topics_of(doubt, after)):
+        if after is not None and not (forms.offers_choice(after) and _topics_of(doubt, after)):
             return True
         if not part.topics and (
             (forms.may_ask_meaning(part.marked) and not forms.other_meanings_asked(part.marked))
@@ -213,7 +213,7 @@ def _puts_reading(doubt: Doubt, part: ReplyPart) -> bool:
     is_on_subject = TERM in part.marked or not doubt.shared.isdisjoint(own_words(doubt, part))
     against = sum(
         (0.5 if word in doubt.words.held else 0.25) if is_choice else 0.75
-        for word in foreign_words(doubt, part)
+        for word in _foreign_words(doubt, part)
     )
     return evidence + is_choice + weighs_up + is_on_subject - against >= _ENOUGH
 
@@ -257,6 +257,6 @@ def _has_reading_as_option(doubt: Doubt, part: ReplyPart) -> bool:
         if sum(map(bool, strong)) >= 2 and len(set().union(*strong)) >= 2:
             return True
         is_elsewhere = {FILTER, OTHER_WORD} & set(part.topics) and " and " not in part.text
-        if any(strong) and not (is_elsewhere or topics_of(doubt, stretch)):
+        if any(strong) and not (is_elsewhere or _topics_of(doubt, stretch)):
             return True
     return False

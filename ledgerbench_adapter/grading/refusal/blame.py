@@ -13,7 +13,7 @@ from ledgerbench_adapter.english.words import (
     root_set,
     roots,
 )
-from ledgerbench_adapter.grading.refusal.missing import ASKS_FOR, BROAD_WORDS, Match, Missing
+from ledgerbench_adapter.grading.refusal.missing import BROAD_WORDS, Match, Missing
 from ledgerbench_adapter.grading.refusal.statements import Statement, names_something
 from ledgerbench_adapter.grading.replies import HEDGE_WORDS
 
@@ -29,7 +29,7 @@ _ONLY_BY_PERIOD = re.compile(
     r"\bonly (?:\w+ ){0,6}?(?:(?:for|by|per|at|in) (?:\w+ ){0,2})?(?:week|month|quarter|year)"
 )
 _OTHER_FACT = re.compile(r"\b(?:when|where|who|why|which|dates?|timestamps?)\b")
-_MONEY = ASKS_FOR["what"] | root_set("much money pay expense charge budget")
+_MONEY = root_set("cost price spend amount fee much money pay expense charge budget")
 _NONE_HAPPENED = re.compile(r"(?:there (?:was|were)|we had) no |(?:nobody|no \w+) \w+ed ")
 _DESCRIPTION = re.compile(r"(?:\w+ ){0,5}?(?:how|what|whether|who|why|where|when|which|if) ")
 

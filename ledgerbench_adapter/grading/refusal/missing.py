@@ -42,11 +42,6 @@ BROAD_WORDS = MEASURE_WORDS | root_set(
     hour minute content usage activity volume
     """
 )
-# "How they paid" is a payment method, and "what they charge" a price.
-ASKS_FOR = {
-    "how": root_set("method mode type means"),
-    "what": root_set("cost price spend amount fee"),
-}
 _GENERAL = (DATA_WORDS | FUNCTION_WORDS) - {"when"}
 _ROLES = root_set(
     """
@@ -75,29 +70,6 @@ _PROPER_NAME = re.compile(r"(?<= )[A-Z][a-z]+")
 _ADJECTIVE = re.compile(r"\w{2,}(?:al|ic|ive|ed|ous|ble|ly|ful|ant)|raw|true|real|past|exact|full")
 
 
-@dataclass(frozen=True)
-class Name:
-    words: Phrase
-    forms: dict[Phrase, frozenset[str]]
-    """Each phrase that may stand for some of the words, and which."""
-
-
-@dataclass(frozen=True)
-class Vocabulary:
-    names: tuple[Name, ...]
-    """The item's own name for the thing, then the aliases."""
-    forms: frozenset[Phrase]
-    """The forms of all those names."""
-    related: frozenset[Phrase]
-    """Phrases from the same subject that could not be about anything else in the project."""
-    hints: frozenset[Phrase]
-    """Every phrase that bears on the thing, however common."""
-    sole_hints: frozenset[Phrase]
-    """Those that name it where nothing else is named: "costs" for "fuel spend"."""
-    is_role: bool
-    """Whether it is the person who did something."""
-
-
 class Match(IntEnum):
     NONE = 0
     PART = 1
@@ -108,20 +80,29 @@ class Match(IntEnum):
 
 
 @dataclass(frozen=True)
+class Name:
+    words: Phrase
+    forms: dict[Phrase, frozenset[str]]
+    """Each phrase that may stand for some of the words, and which."""
+
+
+@dataclass(frozen=True)
 class Missing:
     question: Question
     words: ProjectWords
-    vocabulary: Vocabulary
+    names: tuple[Name, ...]
+    """The item's own name for the thing, then the aliases."""
+    forms: frozenset[Phrase]
+    """The forms of all those names."""
     related: frozenset[Phrase]
-    """The vocabulary's related phrases, and the question's own words for the thing."""
-
-    @property
-    def names(self) -> tuple[Name, ...]:
-        return self.vocabulary.names
-
-    @property
-    def is_in_thesaurus(self) -> bool:
-        return bool(self.vocabulary.related) or any(is_listed(name.words) for name in self.names)
+    """Phrases from its subject, or from the question, that could be about nothing else here."""
+    hints: frozenset[Phrase]
+    """Every phrase that bears on the thing, however common."""
+    sole_hints: frozenset[Phrase]
+    """Those that name it where nothing else is named: "costs" for "fuel spend"."""
+    is_in_thesaurus: bool
+    is_role: bool
+    """Whether it is the person who did something."""
 
     def match(self, text: str, clause: str = "") -> Match:
         """How well the text names the missing thing. The clause around it may complete a name."""
@@ -169,10 +150,10 @@ class Missing:
         hints = {
             each
             for each in phrases
-            if each in self.vocabulary.hints or each in self.related
+            if each in self.hints or each in self.related
             if not (self.question.roots.issuperset(each) and self.words.has_word_for(each))
         }
-        if self.vocabulary.is_role and _WHO_DID.search(text):
+        if self.is_role and _WHO_DID.search(text):
             hints.add(("who",))
         return hints
 
@@ -197,23 +178,21 @@ class Missing:
             return True
         own = [word for word in text.split() if not GENERAL_WORDS.issuperset(roots(word))]
         return bool(own) and all(
-            self.hints_in(word) & self.vocabulary.sole_hints and _TIME_UNITS.isdisjoint(roots(word))
+            self.hints_in(word) & self.sole_hints and _TIME_UNITS.isdisjoint(roots(word))
             for word in own
         )
 
     @cached_property
     def _ours(self) -> frozenset[Phrase]:
-        return self.vocabulary.hints.union(
-            self.vocabulary.forms, self.related, ((word,) for word in self.question.roots)
-        )
+        return self.hints.union(self.forms, self.related, ((word,) for word in self.question.roots))
 
     def _phrases(self, text: str) -> set[Phrase]:
         """The text's phrases, less single words that only serve in the name of another thing."""
         phrases = _phrases_of(text)
-        if phrases.isdisjoint(self.vocabulary.forms) and phrases.isdisjoint(self.related):
+        if phrases.isdisjoint(self.forms) and phrases.isdisjoint(self.related):
             return set()
         for phrase in [each for each in phrases if len(each) == 2]:
-            is_ours = phrase in self.related or phrase in self.vocabulary.forms
+            is_ours = phrase in self.related or phrase in self.forms
             if not is_ours and phrase in self.words.names:
                 phrases -= {(word,) for word in phrase}
         return phrases
@@ -256,26 +235,14 @@ class Missing:
             and following not in self.words.entities
             and following not in _ASPECTS
             and (following,) not in self.related
-            and (following,) not in self.vocabulary.forms
+            and (following,) not in self.forms
         }
 
 
 @lru_cache(maxsize=1_024)
 def missing_thing(project: Project, question: str, name: str, aliases: tuple[str, ...]) -> Missing:
     words, texts = project_words(project), tuple(map(plain, (name, *aliases)))
-    asked, known = Question(question, " ".join(texts)), vocabulary(project, texts)
-    unheld = _unheld(question, asked, words)
-    # In "API calls", the calls are what is missing, though the item says "API usage".
-    stand_ins = {run[:1] for before, run in unheld if before in known.names[0].words}
-    # Where the question does not use its name, what else the project lacks must be the thing.
-    if len(unheld) == 1 and phrases_in(roots(plain(question))) & known.forms <= words.names:
-        stand_ins |= phrases_in(unheld[0][1])
-    stand_ins = {each for each in stand_ins if not BROAD_WORDS.issuperset(each)}
-    return Missing(asked, words, known, known.related | stand_ins)
-
-
-def vocabulary(project: Project, texts: tuple[str, ...]) -> Vocabulary:
-    words = project_words(project)
+    asked = Question(question, " ".join(texts))
     names = tuple(_name(text, words) for text in texts)
     forms = frozenset(form for name in names for form in name.forms)
     is_role = any(_ROLES.intersection(name.words[-1:]) for name in names)
@@ -291,10 +258,19 @@ def vocabulary(project: Project, texts: tuple[str, ...]) -> Vocabulary:
                 related.update(each for each in related_roots(phrase) if _is_distinct(each, words))
             if _is_hint(phrase, words):
                 hints.update(related_roots(phrase), subjects_of(phrase))
-    return Vocabulary(
+    unheld = _unheld(question, asked, words)
+    # In "API calls", the calls are what is missing, though the item says "API usage".
+    stand_ins = {run[:1] for before, run in unheld if before in names[0].words}
+    # Where the question does not use its name, what else the project lacks must be the thing.
+    if len(unheld) == 1 and phrases_in(roots(plain(question))) & forms <= words.names:
+        stand_ins |= phrases_in(unheld[0][1])
+    return Missing(
+        question=asked,
+        words=words,
+        is_in_thesaurus=bool(related) or any(is_listed(name.words) for name in names),
         names=names,
         forms=forms,
-        related=frozenset(related),
+        related=frozenset(related | stand_ins),
         hints=frozenset(each for each in hints | related if _is_hint(each, words)),
         sole_hints=frozenset(each for each in sole_hints if words.held.isdisjoint(each)),
         is_role=is_role,
@@ -323,10 +299,6 @@ def _name(text: str, words: ProjectWords) -> Name:
             is_loose = len(own) == 1 and own[0] in BROAD_WORDS and roots(text) != own
             if form == phrase or not (is_held or is_general or is_loose):
                 forms[form] = forms.get(form, frozenset()) | stands_for
-    if len(own) > 1:
-        for word, kinds in ASKS_FOR.items():
-            if own[-1] in kinds:
-                forms[(word,)] = frozenset(own[-1:])
     # A "waiting list" is also a "waitlist".
     for pair in (*pairwise(own), *pairwise(text.split())):
         forms.setdefault(roots("".join(pair)), frozenset(roots(" ".join(pair))).intersection(own))
