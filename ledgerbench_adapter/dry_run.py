@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from datetime import date
 from typing import Literal
 
+from ledgerbench_adapter.agents.registry import with_agent_defaults
 from ledgerbench_adapter.api import check_settings
 from ledgerbench_adapter.errors import InputError
 from ledgerbench_adapter.formats.files import Suite
@@ -46,6 +47,7 @@ def dry_run(settings: Settings, *, is_graded: bool = True) -> DryRun:
     """The cost of `grade` or, without `is_graded`, of `generate`."""
     if is_graded:
         check_settings(settings)
+        settings = with_agent_defaults(settings)
     # A dry run must not start a job.
     with open_project(settings.model_copy(update={"dbt_cloud_trigger": False})) as workspace:
         opening = workspace.warehouse.query_count

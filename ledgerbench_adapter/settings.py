@@ -191,14 +191,14 @@ class ServiceSettings(Group):
 
     base_url: Annotated[
         str | None,
-        Flag("URL", "The server of an openai: or anthropic: agent.", "http://localhost:11434/v1"),
+        Flag("URL", "The server of a model, Cortex or Genie.", "http://localhost:11434/v1"),
     ] = None
     parameters: Annotated[
         dict[str, Any],
         _pairs("=", _yaml),
         Flag(
             "NAME=VALUE",
-            "Sent with each request to a model or an MCP tool.",
+            "Sent with each request to a model, an MCP tool or Cortex.",
             {"temperature": 0},
             name="--parameter",
             repeatable=True,
@@ -233,7 +233,7 @@ class AgentSettings(Group):
         Flag(
             "AGENT",
             "naive, oracle, answers:FILE, cmd:COMMAND, python:MODULE:CALLABLE, a URL, "
-            "openai:MODEL, anthropic:MODEL or mcp:COMMAND_OR_URL.",
+            "openai:MODEL, anthropic:MODEL, mcp:COMMAND_OR_URL, cortex:VIEW or genie:SPACE.",
             "cmd:python my_agent.py",
         ),
     ] = "naive"

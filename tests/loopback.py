@@ -31,7 +31,7 @@ def serve(respond):
                 self.end_headers()
                 self.wfile.write(content)
 
-        do_GET = do_POST = handle_call
+        do_GET = do_POST = do_DELETE = handle_call
 
         def log_message(self, *_):
             pass

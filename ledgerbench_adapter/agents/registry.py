@@ -26,6 +26,14 @@ KINDS = {
     "openai:MODEL": f"{_HERE}.model:ModelAgent",
     "anthropic:MODEL": f"{_HERE}.model:ModelAgent",
     "mcp:COMMAND_OR_URL": f"{_HERE}.mcp:McpAgent",
+    "cortex:VIEW": f"{_HERE}.cortex:CortexAgent",
+    "genie:SPACE": f"{_HERE}.genie:GenieAgent",
+}
+# Neither is sent our rulebook, so a second book would only pay twice. Genie takes about five
+# questions a minute, which eight retries outwait, and up to ten minutes over one.
+_DEFAULTS: dict[str, dict[str, object]] = {
+    "cortex:": {"book": "open"},
+    "genie:": {"book": "open", "concurrency": 2, "retries": 8, "timeout": 600.0},
 }
 ENTRY_POINT_GROUP = "ledgerbench_dbt.agents"
 
@@ -49,6 +57,13 @@ def make_agent(
     if ignored := [flag_name(name) for name in unused if getattr(settings, name)]:
         _log.warning("Warning: this kind of agent does not use %s.", listed(ignored, "or"))
     return agent
+
+
+def with_agent_defaults(settings: Settings) -> Settings:
+    """What suits the service, in each setting that the user left alone."""
+    defaults = _DEFAULTS.get(_start(settings.agent), {})
+    unset = defaults.keys() - settings.model_fields_set
+    return settings.model_copy(update={name: defaults[name] for name in unset})
 
 
 def resolve_agent(spec: str) -> str:

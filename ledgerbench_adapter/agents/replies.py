@@ -23,7 +23,8 @@ _MAX_FALSE_STARTS = 200
 
 _ACTIONS: tuple[str, ...] = get_args(Action)
 _RESPONSE_KEYS = (*Response.model_fields, *Usage.model_fields, "reply", "actions")
-_PATH_STEP = re.compile(r"[^.\[\]]+")
+_PATH_STEP = re.compile(r"(?<=\[)[^\]]*=[^\]]*|[^.\[\]]+")
+_CHOICE = re.compile(r"""\s*(\w+)\s*==?\s*['"]?(.*?)['"]?\s*""")
 
 
 def read_reply(text: str, response_map: Mapping[str, Any] | None = None) -> Response:
@@ -116,8 +117,8 @@ def _mapped_fields(body: Any, response_map: Mapping[str, Any]) -> dict[str, Any]
     fields = _unmapped_fields(body, response_map.get("reply"))
     for name in Response.model_fields:
         if name in response_map:
-            fields[name] = _at(body, response_map[name])
-    usage = {name: _at(body, response_map.get(name)) for name in Usage.model_fields}
+            fields[name] = value_at(body, response_map[name])
+    usage = {name: value_at(body, response_map.get(name)) for name in Usage.model_fields}
     if counted := {name: count for name, count in usage.items() if count is not None}:
         stated = fields.get("usage")
         fields["usage"] = (stated if isinstance(stated, dict) else {}) | counted
@@ -127,22 +128,25 @@ def _mapped_fields(body: Any, response_map: Mapping[str, Any]) -> dict[str, Any]
 
 def _unmapped_fields(body: Any, reply_path: str | None) -> dict[str, Any]:
     if reply_path:
-        body = _at(body, reply_path)
+        body = value_at(body, reply_path)
         if body is None:
             raise AgentFault(f"malformed reply: it has nothing at `{reply_path}`")
         if not isinstance(body, dict):
             text = body if isinstance(body, str) else json.dumps(body, default=str)
             return _stated_response(text).model_dump()
-    return {name: _at(body, name) for name in Response.model_fields}
+    return {name: value_at(body, name) for name in Response.model_fields}
 
 
-def _at(content: Any, path: str | None) -> Any:
-    """What a path such as `rows.0.total` or `$.rows[-1].total` leads to, or None."""
+def value_at(content: Any, path: str | None) -> Any:
+    """What a path such as `rows.0.total` or `$.blocks[type=sql].text` leads to, or None."""
     if path is None:
         return None
     for step in _PATH_STEP.findall(re.sub(r"^\$(?=$|[.\[])", "", path.strip())):
         if isinstance(content, dict):
             content = content.get(step)
+        elif isinstance(content, list) and (choice := _CHOICE.fullmatch(step)):
+            blocks = (each for each in reversed(content) if isinstance(each, dict))
+            content = next((each for each in blocks if str(each.get(choice[1])) == choice[2]), None)
         elif isinstance(content, list) and re.fullmatch(r"-?\d+", step):
             content = content[int(step)] if -len(content) <= int(step) < len(content) else None
         else:

@@ -12,7 +12,7 @@ from itertools import count
 from pathlib import Path
 
 from ledgerbench_adapter.agents.base import Agent, Environment
-from ledgerbench_adapter.agents.registry import make_agent
+from ledgerbench_adapter.agents.registry import make_agent, with_agent_defaults
 from ledgerbench_adapter.books import plan_excerpts
 from ledgerbench_adapter.errors import InputError
 from ledgerbench_adapter.formats.files import Suite
@@ -69,6 +69,7 @@ def prepare(
     folder = _choose_folder(settings, workspace)
     if is_resumed := settings.resume and folder.holds_a_run():
         settings = _with_stored_limits(settings, folder.read_info())
+    settings = with_agent_defaults(settings)
     if settings.suite and chosen.left_out and folder.stores_suite_as(settings.suite):
         raise InputError(
             f"{settings.suite} would be replaced by the part of it that this run asks. "

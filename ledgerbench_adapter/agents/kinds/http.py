@@ -25,7 +25,8 @@ class HttpAgent(Agent):
         self.parameters = _describe(self._client.url, settings)
 
     def ask(self, request: Request, turn: Turn) -> Response:
-        text = self._client.post(map_request(request, self._settings.request_map), turn)
+        body = map_request(request, self._settings.request_map)
+        text = self._client.post(body, turn, is_mapped=bool(self._settings.response_map))
         return read_reply(text, self._settings.response_map)
 
     def close(self) -> None:

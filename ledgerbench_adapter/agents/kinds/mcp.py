@@ -137,6 +137,7 @@ def choose_tool(tools: Sequence[Tool], wanted: str | None) -> Tool:
         lambda tool: True,
         lambda tool: _ASKING_NAME.search(tool.name),
         lambda tool: "question" in _properties(tool),
+        lambda tool: tool.name == "text_to_sql",
     ]
     for sign in () if wanted else signs:
         if len(found := list(filter(sign, tools))) == 1:
