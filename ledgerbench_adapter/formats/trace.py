@@ -32,6 +32,9 @@ class Trace(Record):
     raw_reply: str | None = None
     """Kept where the reply was not understood."""
     execution: Execution | None = None
+    """Of the response's `sql`: the one query that its `queries` or `metric_query` amount to."""
+    queries: tuple[Execution, ...] = ()
+    """Each of the response's `queries`, with its first rows."""
     moved_gold: tuple[Table, ...] = ()
     """Where the data moved during the run: gold's results so far. The last two were taken just
     before and after `execution`."""

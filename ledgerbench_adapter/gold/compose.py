@@ -8,7 +8,7 @@
 | input offset by 1 month | 1 to 28 February  |
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from datetime import date
 from textwrap import indent
@@ -71,6 +71,21 @@ class Composer:
             sql += f"\nLIMIT {plan.top}" if plan.top else ""
         return sql.replace(VALUE, "metric_value")
 
+    def side_by_side(self, plans: list[Plan]) -> tuple[str, list[str]]:
+        """A query for plans with the same groups, and the names of its columns."""
+        parts = [self._node(each.root, each, ()) for each in plans]
+        names = []
+        for asked, key in zip(plans[0].group_by, parts[0].keys, strict=True):
+            grain = key.removeprefix(self._definitions.without_grain(key))
+            names.append(asked.removesuffix(grain) + grain)
+        values = [(each.root.metric.name, _fill(each.root)) for each in plans]
+        if len(parts) > 1:
+            sql = _joined(parts, names, values)
+        else:
+            pairs = zip([*parts[0].keys, VALUE], [*names, values[0][0]], strict=True)
+            sql = _select(list(map(" AS ".join, pairs)), _from(parts[0].sql, "metric"))
+        return sql.replace(VALUE, "metric_value"), [*names, *(name for name, _ in values)]
+
     def _node(self, node: Node, plan: Plan, offsets: tuple[str, ...]) -> _Part:
         if isinstance(node, Formula):
             return self._formula(node, plan, offsets)
@@ -120,26 +135,9 @@ class Composer:
             self._node(each.node, plan, (*offsets, each.offset) if each.offset else offsets)
             for each in formula.inputs
         ]
-        tables = [f"input_{index}" for index in range(1, len(parts) + 1)]
-        # Each input may reach a dimension by its own path; the first one's names it.
-        keys = {
-            key: [f"{table}.{part.keys[at]}" for table, part in zip(tables, parts, strict=True)]
-            for at, key in enumerate(parts[0].keys)
-        }
-        source = _from(parts[0].sql, tables[0])
-        for index in range(1, len(parts)):
-            matches = [f"{_first_of(each[:index])} = {each[index]}" for each in keys.values()]
-            joined = _from(parts[index].sql, tables[index])
-            condition = " AND ".join(matches)
-            source += f"\nFULL JOIN {joined} ON {condition}" if keys else f"\nCROSS JOIN {joined}"
-        columns = [f"{_first_of(each)} AS {key}" for key, each in keys.items()]
-        for table, each in zip(tables, formula.inputs, strict=True):
-            # NULL keys do not join, so their rows are merged by grouping.
-            value = f"MAX({table}.{VALUE})" if keys else f"{table}.{VALUE}"
-            fill = _fill(each.node)
-            value = value if fill is None else f"COALESCE({value}, {fill})"
-            columns.append(f"{value} AS {each.alias}")
-        inputs = _select(columns, source, [_first_of(each) for each in keys.values()])
+        named = [(each.alias, _fill(each.node)) for each in formula.inputs]
+        keys = list(dict.fromkeys(parts[0].keys))
+        inputs = _joined(parts, parts[0].keys, named)
         written = formula.expr and with_true_division(formula.expr, self._dialect)
         result = f"{closed(written or self._quotient())} AS {VALUE}"
         return _Part(_select([*keys, result], _from(inputs, "inputs")), parts[0].keys)
@@ -186,6 +184,29 @@ class Composer:
         if not days:
             raise InputError("it has no dated rows, so give both `start` and `end`.")
         return Period(plan.period.start or min(days), plan.period.end or max(days))
+
+
+def _joined(parts: list[_Part], names: Sequence[str], values: list[tuple[str, int | None]]) -> str:
+    """The keys under `names`, then each part's value under its alias, with its fill for NULL."""
+    tables = [f"input_{index}" for index in range(1, len(parts) + 1)]
+    # Each part may reach a dimension by its own path.
+    keys = {
+        key: [f"{table}.{part.keys[at]}" for table, part in zip(tables, parts, strict=True)]
+        for at, key in enumerate(names)
+    }
+    source = _from(parts[0].sql, tables[0])
+    for index in range(1, len(parts)):
+        matches = [f"{_first_of(each[:index])} = {each[index]}" for each in keys.values()]
+        joined = _from(parts[index].sql, tables[index])
+        condition = " AND ".join(matches)
+        source += f"\nFULL JOIN {joined} ON {condition}" if keys else f"\nCROSS JOIN {joined}"
+    columns = [f"{_first_of(each)} AS {key}" for key, each in keys.items()]
+    for table, (alias, fill) in zip(tables, values, strict=True):
+        # NULL keys do not join, so their rows are merged by grouping.
+        value = f"MAX({table}.{VALUE})" if keys else f"{table}.{VALUE}"
+        value = value if fill is None else f"COALESCE({value}, {fill})"
+        columns.append(f"{value} AS {alias}")
+    return _select(columns, source, [_first_of(each) for each in keys.values()])
 
 
 def _fill(node: Node) -> int | None:

@@ -122,6 +122,11 @@ class Definitions:
         return {each["name"]: each for each in self._manifest.get("metrics") or ()}
 
     @cached_property
+    def saved_queries(self) -> dict[str, Node]:
+        saved = self._manifest.get("saved_queries") or ()
+        return {each["name"]: each["query_params"] for each in saved}
+
+    @cached_property
     def raw_models(self) -> dict[str, Node]:
         return {each["name"]: each for each in self._manifest.get("semantic_models") or ()}
 

@@ -16,6 +16,7 @@ from ledgerbench_adapter.gold.aggregates import AggregateWriter
 from ledgerbench_adapter.gold.compose import Composer
 from ledgerbench_adapter.gold.definitions import Definitions
 from ledgerbench_adapter.gold.hidden import Inliner
+from ledgerbench_adapter.gold.metric_queries import MetricQueryWriter
 from ledgerbench_adapter.gold.metricflow import CompileCache
 from ledgerbench_adapter.gold.plan import Plan, build_plan
 from ledgerbench_adapter.gold.roles import plan_roles, query_roles
@@ -43,6 +44,7 @@ class GoldSource:
             self.definitions, self._inliner, self._cache, warehouse.adapter_type
         )
         self._composer = Composer(self.definitions, writer, self._run)
+        self.metric_queries = MetricQueryWriter(self.definitions, self._composer)
         self._results: dict[str, Table | str] = {}
         self._running: dict[str, threading.Lock] = {}
         # A recipe comes back for each mistake tried on it, and again when a run needs its gold.

@@ -21,7 +21,9 @@ from ledgerbench_adapter.errors import UnreachableError
 from ledgerbench_adapter.formats.suite import Item
 from ledgerbench_adapter.formats.trace import Execution, Trace
 from ledgerbench_adapter.formats.wire import Book, Usage, storable
+from ledgerbench_adapter.grading.case import Case
 from ledgerbench_adapter.grading.grade import grade_trace
+from ledgerbench_adapter.run.answers import run_answer
 from ledgerbench_adapter.run.execution import Executor
 from ledgerbench_adapter.run.follow_up import follow_up_item
 from ledgerbench_adapter.run.grade import verdict_of
@@ -136,8 +138,13 @@ class _Sitting:
             response = self.exam.agent.ask(request, turn)
             turn.usage += response.usage or Usage()
             fields = {"response": response, "latency_s": round(time.monotonic() - turn.started, 3)}
-            if response.action == "answer" and response.sql:
-                fields["execution"] = self.executor.execute(response.sql, turn.seconds_left())
+            gold = self.exam.gold.get(question.item.id)
+            fields["response"], fields["execution"], parts = run_answer(
+                Case(self.project, question.item, response, gold=gold),
+                self.exam.workspace.gold.metric_queries,
+                partial(self.executor.execute, timeout_s=turn.seconds_left()),
+            )
+            fields["queries"] = tuple(map(_shortened, parts))
         except Cancelled:
             return None
         except (AgentFault, TransportFault, UnreachableError) as fault:

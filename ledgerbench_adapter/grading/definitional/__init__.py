@@ -13,7 +13,7 @@ from ledgerbench_adapter.grading.definitional.differences import (
     has_same_facts,
     reads_other_tables,
 )
-from ledgerbench_adapter.grading.definitional.figures import read_figures, stated_number
+from ledgerbench_adapter.grading.definitional.figures import offered, read_figures, stated_number
 from ledgerbench_adapter.grading.definitional.grade import (
     equals_gold,
     fragility,
@@ -46,6 +46,7 @@ __all__ = [
     "grade_definitional",
     "has_same_facts",
     "means_total",
+    "offered",
     "read_figures",
     "reads_other_tables",
     "reconciles",
