@@ -1,5 +1,8 @@
 """The grain axis: does every aggregate take each source row once?"""
 
+from collections.abc import Iterator
+from contextlib import suppress
+
 from ledgerbench_adapter.errors import QueryError
 from ledgerbench_adapter.formats.verdict import NOT_APPLICABLE, AxisVerdict, Cause
 from ledgerbench_adapter.grading.case import Case
@@ -28,7 +31,19 @@ def grade_grain(case: Case) -> AxisVerdict:
     except QueryError as error:
         return AxisVerdict(status="unknown", reason=f"The SQL cannot be analysed: {error}.")
     gold = case.gold or case.item.gold
-    return _verdict(check_grain(query, gold.sql if gold else None))
+    verdict = _verdict(check_grain(query, gold.sql if gold else None))
+    if verdict.status != "pass":
+        return verdict
+    return verdict.model_copy(update={"reason": " ".join([verdict.reason, *_asides(case)])})
+
+
+def _asides(case: Case) -> Iterator[str]:
+    """Faults in those of `queries` that were only tried: they are told of, and cost nothing."""
+    for place, sql in enumerate(case.response.queries, 1):
+        with suppress(QueryError):
+            own = _verdict(check_grain(parse_query(sql, case.project)))
+            if own.status == "fail":
+                yield f"Query {place} has a fault that does not reach the answer: {own.reason}"
 
 
 def _verdict(report: GrainReport) -> AxisVerdict:

@@ -58,8 +58,10 @@ def follow_up_standing(follow_up: Attempt) -> str:
 def own_words(trace: Trace) -> list[tuple[str, str]]:
     """What the agent said, other than its SQL and assumptions, each with a label."""
     response = trace.response
+    asked = response.metric_query if response else None
     said = [
         ("Stated value", response and response.value),
+        ("Metric query", asked and asked.model_dump_json(exclude_defaults=True)),
         ("Asked", response and response.clarifying_question),
         ("Refused because", response and response.refusal_reason),
         ("Error", trace.error),

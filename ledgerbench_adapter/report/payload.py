@@ -146,6 +146,7 @@ def _reply(attempt: Attempt) -> _Json:
         said=[[label, _text(text)] for label, text in own_words(trace)],
         claims=_claims(attempt),
         query=_present(sql=sql, **_outcome(trace.execution, _MAX_ROWS)) if any(sql) else None,
+        parts=[_query(each, _MAX_TOOL_CALL_ROWS) for each in trace.queries] or None,
         calls=[_query(call, _MAX_TOOL_CALL_ROWS) for call in trace.tool_calls[:_MAX_TOOL_CALLS]],
         callCount=len(trace.tool_calls) or None,
         confidence=response and response.confidence,

@@ -207,6 +207,8 @@ def _reply(attempt: Attempt) -> Iterator[RenderableType]:
         yield _labelled("Action", trace.response.action)
     for label, said in explain.own_words(trace):
         yield _labelled(label, said)
+    for place, each in enumerate(trace.queries, 1):
+        yield from _query(f"Query {place}", [each.sql], each)
     if trace.tool_calls:
         yield _labelled("Tool calls", str(len(trace.tool_calls)))
     pieces = explain.marked_sql(attempt, _MAX_CHARACTERS)

@@ -117,7 +117,7 @@ def _result(case: Case, place: int, execution: Execution) -> _Result | None:
 
 def _numbers(results: Sequence[_Result]) -> Iterator[_Term]:
     """Single figures first, then the totals of columns, then cells picked by their label."""
-    for each in sorted(reversed(results), key=lambda result: len(result.keys) > 1):
+    for each in sorted(results, key=lambda result: (len(result.keys) > 1, -result.place)):
         is_one_row, places = len(each.keys) == 1, frozenset({each.place})
         for name, cells in each.figures.items():
             sql = f"(SELECT {name if is_one_row else f'SUM({name})'} FROM {each.source})"

@@ -110,7 +110,7 @@ class Pseudonyms:
     def _within(self, content: Any, values: set[str], field: str = "") -> Any:
         """`content`, with a word in place of each of `values`, which are folded."""
         match content:
-            case str() if field in ("sql", "queries"):
+            case str() if field == "sql":
                 # By the query alone, so that it is spelt alike in every record that holds it.
                 own = set(map(_folded, self._known | personal_literals(content, self._project)))
                 return _QUOTED.sub(lambda quoted: self._text(quoted[0], own), content)
@@ -155,6 +155,7 @@ class Pseudonyms:
         stated = (trace.response and trace.response.value) or ""
         changes = {
             "execution": final and self._without_figures(final, answer, stated),
+            "queries": tuple(map(self._without_figures, trace.queries)),
             "tool_calls": tuple(map(self._without_figures, trace.tool_calls)),
             "follow_up": trace.follow_up and self._without_spare_figures(trace.follow_up),
         }

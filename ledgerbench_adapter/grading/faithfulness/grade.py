@@ -1,11 +1,13 @@
 """Turn an answer's sentences and its stated value into one verdict."""
 
+from contextlib import suppress
+
 from ledgerbench_adapter.english.phrasing import clip, counted
 from ledgerbench_adapter.errors import QueryError
 from ledgerbench_adapter.formats.verdict import AxisVerdict, Cause, Claim
 from ledgerbench_adapter.grading.case import Case
 from ledgerbench_adapter.grading.definitional import check_stated_value
-from ledgerbench_adapter.grading.faithfulness.facts import facts_of
+from ledgerbench_adapter.grading.faithfulness.facts import Facts, facts_of
 from ledgerbench_adapter.grading.faithfulness.trial import Finding, Status, Trial, unchecked_finding
 from ledgerbench_adapter.grading.faithfulness.written_answer import (
     answers_with_a_constant,
@@ -54,7 +56,18 @@ def grade_faithfulness(case: Case) -> AxisVerdict:
         return AxisVerdict(status="fail", reason=reason, cause=_CONSTANT)
     if typed := typed_answer(case, effects.typed):
         return AxisVerdict(status="fail", reason=typed, cause=_CONSTANT)
-    return _verdict(case, trial.findings(facts) if case.response.assumptions else [])
+    return _verdict(case, _findings(case, trial, facts) if case.response.assumptions else [])
+
+
+def _findings(case: Case, trial: Trial, facts: Facts) -> list[list[Finding]]:
+    """Beside a right answer, a sentence may tell of just one of several `queries`."""
+    findings = trial.findings(facts)
+    for sql in case.response.queries if case.response.queries[1:] and trial.is_right else ():
+        with suppress(QueryError):
+            for place, found in enumerate(trial.findings(facts_of(sql, case.project))):
+                if {each.status for each in found} - {"no_claim"} == {"supported"}:
+                    findings[place] = found
+    return findings
 
 
 def _verdict(case: Case, findings: list[list[Finding]], query: str = "the SQL") -> AxisVerdict:

@@ -14,6 +14,7 @@ function questionView(item, attempt) {
       ? element("div.columns", verdictView(attempt), item.brief ? briefView(item) : replyView(attempt))
       : element("p.notice", "The run stopped before this question was asked."),
     ...comparison(attempt?.query, item.gold),
+    attempt?.parts && partsView(attempt),
     attempt?.callCount && callsView(attempt),
     ...(attempt?.followUp ? followUpView(attempt.followUp) : []),
   ].filter(Boolean);
@@ -25,6 +26,7 @@ function followUpView(reply) {
     element("p", element("b", "Then asked: "), reply.question),
     element("div.columns", verdictView(reply), replyView(reply)),
     ...comparison(reply.query, reply.gold),
+    reply.parts && partsView(reply),
     reply.callCount && callsView(reply),
   ];
 }
@@ -112,9 +114,17 @@ function sizeNote({ rows, columns, size: [rowCount, columnCount], truncated }) {
 
 function callsView({ calls, callCount }) {
   const shown = calls.length < callCount ? ` (first ${calls.length} shown)` : "";
+  return queriesView(counted(callCount, "tool call") + shown, calls);
+}
+
+function partsView({ parts }) {
+  return queriesView("The agent's queries, one by one", parts);
+}
+
+function queriesView(title, calls) {
   return element(
     "details.calls",
-    element("summary", counted(callCount, "tool call") + shown),
+    element("summary", title),
     calls.map((call) => element("div.columns", sqlView(call), element("div", resultView(call)))),
   );
 }
