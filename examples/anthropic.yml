@@ -6,7 +6,7 @@ agent: anthropic:claude-haiku-4-5
 
 # Sent with each request.
 parameters:
-  max_tokens: 2048
+  max_tokens: 8192
 
 # USD per million tokens, in and out. These are placeholders: put in what you pay.
 price: [1.00, 5.00]

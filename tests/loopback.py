@@ -47,6 +47,21 @@ def serve(respond):
             server.shutdown()
 
 
+@contextmanager
+def serve_chat(respond):
+    """As `serve`, for a model's server that lacks the Responses API, as local ones do."""
+    calls = []
+
+    def route(call):
+        if "/responses" in call.path:
+            return (404, "", {})
+        calls.append(call)
+        return respond(call)
+
+    with serve(route) as server:
+        yield SimpleNamespace(url=server.url, calls=calls)
+
+
 def chat_reply(vendor, text="", sql=None):
     """A reply of 100 tokens in and 10 out. With `sql`, it calls the SQL tool."""
     if vendor == "anthropic":

@@ -83,6 +83,8 @@ class Turn:
     started: float = field(default_factory=time.monotonic)
     calls: list[Execution] = field(default_factory=list)
     usage: Usage = field(default_factory=Usage)
+    cache_surcharge: float = 0
+    """What a vendor's cache added to the bill, in tokens of input. A saving is negative."""
     item: Item | None = None
 
     def execute_sql(self, sql: str) -> Execution:
@@ -124,6 +126,8 @@ class Agent(ABC):
     """The fields of `ServiceSettings` that it acts on."""
     reads_books: bool = True
     """False spares the work of cutting an excerpt for each question."""
+    is_recorded: bool = False
+    """Its replies cost nothing, and to ask again would change none."""
 
     def __init__(self, setup: Setup) -> None:
         self.name = setup.spec

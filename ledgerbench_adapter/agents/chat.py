@@ -23,6 +23,7 @@ from ledgerbench_adapter.agents.failures import (
     TransportFault,
     connection_fault,
     status_fault,
+    unless_outage,
 )
 from ledgerbench_adapter.agents.web import check_certificate_file, is_web_address, split_secrets
 from ledgerbench_adapter.errors import InputError
@@ -33,9 +34,28 @@ Message = dict[str, Any]
 # The SDKs insist on a key, which local servers ignore.
 NO_KEY = "unused"
 
-_DEFAULT_MAX_TOKENS = 4096
+# Thinking counts towards it.
+_DEFAULT_MAX_TOKENS = 16_000
+# What Anthropic charges for a cached token, as a multiple of the price of input.
+_CACHE_WRITE_PRICE = 1.25
+_CACHE_READ_PRICE = 0.1
 
-_OWN_FIELDS = ("model", "messages", "system", "tools", "stream")
+_OWN_FIELDS = ("model", "messages", "system", "input", "instructions", "tools", "stream")
+# The Responses API has none of these, and a server may ignore them in silence.
+_CHAT_ONLY = {"seed", "stop", "response_format", "frequency_penalty", "presence_penalty"}
+_NOT_SERVED = (404, 405, 501)
+_REJECTED = (400, 415, 422)
+
+STOPPED = "the model was stopped"
+_AT_THE_LIMIT = "at its limit of tokens, which --parameter max_tokens=N raises"
+_STOPS = {
+    "length": _AT_THE_LIMIT,
+    "max_tokens": _AT_THE_LIMIT,
+    "max_output_tokens": _AT_THE_LIMIT,
+    "model_context_window_exceeded": "by a full context window",
+    "content_filter": "by the vendor's content filter",
+    "refusal": "by the vendor's safety rules",
+}
 
 
 @dataclass(frozen=True)
@@ -59,7 +79,10 @@ class Reply:
     usage: Usage
     message: Message
     """To append to the conversation."""
-    is_cut_short: bool = False
+    stop: str | None = None
+    """Why the model did not finish, if it did not."""
+    cache_surcharge: float = 0
+    """As in `Turn`."""
 
 
 class ChatModel(ABC):
@@ -89,7 +112,11 @@ class ChatModel(ABC):
     ) -> Reply:
         def send() -> Reply:
             timeout = self._sdk.Timeout(turn.seconds_left(), connect=CONNECT_SECONDS)
-            return self._send(system, messages, tools, timeout)
+            reply = self._send(system, messages, tools, timeout)
+            # A gateway may put its notice in the model's mouth.
+            if not reply.calls:
+                unless_outage(reply.text)
+            return reply
 
         is_opening = len(messages) == 1
         return with_retries(lambda: self._translated(send, turn, is_opening), turn)
@@ -123,8 +150,20 @@ class ChatModel(ABC):
             raise TransportFault(f"the server's reply is not a chat reply: {error}") from error
 
 
+def _served(raw: Any) -> Any:
+    """The SDKs take any body of an HTTP 200 for a reply, even an error."""
+    reply = raw.parse()
+    if isinstance(reply, str) or getattr(reply, "error", None):
+        unless_outage(raw.http_response.text, raw.headers)
+    return reply
+
+
+def _stop(reason: str | None) -> str | None:
+    return f"{STOPPED} {_STOPS[reason]} ({reason})" if reason in _STOPS else None
+
+
 class OpenAIModel(ChatModel):
-    """Chat Completions, which OpenAI, Ollama, vLLM and llama.cpp all serve."""
+    """The Responses API where the server has it, and otherwise Chat Completions."""
 
     def __init__(self, name: str, base_url: str | None, parameters: dict[str, Any]) -> None:
         key = os.environ.get("OPENAI_API_KEY")
@@ -135,6 +174,8 @@ class OpenAIModel(ChatModel):
         sdk = _sdk("openai")
         new_client = partial(sdk.OpenAI, api_key=key or NO_KEY)
         super().__init__(sdk, new_client, name, base_url, parameters)
+        self._has_responses = False if _CHAT_ONLY & parameters.keys() else None
+        """None until a reply has shown it."""
 
     def tool_results(self, results: Sequence[tuple[ToolCall, str]]) -> list[Message]:
         return [
@@ -144,32 +185,130 @@ class OpenAIModel(ChatModel):
     def _send(
         self, system: str, messages: list[Message], tools: Sequence[Tool], timeout: Any
     ) -> Reply:
+        # A conversation stays with the API that it began on.
+        has_responses = "output" in messages[1] if messages[1:] else self._has_responses
+        if has_responses is not None:
+            send = self._respond if has_responses else self._complete
+            return send(system, messages, tools, timeout)
+        rejection = None
+        try:
+            reply = self._respond(system, messages, tools, timeout)
+            self._has_responses = True
+            return reply
+        except self._sdk.APIStatusError as error:
+            if error.status_code not in (*_NOT_SERVED, *_REJECTED):
+                raise
+            # Local servers may have only a part of the Responses API.
+            rejection = error if error.status_code in _REJECTED else None
+        except (AttributeError, TypeError):
+            pass  # The server answers every path, but not with a response.
+        try:
+            reply = self._complete(system, messages, tools, timeout)
+        except self._sdk.APIStatusError as error:
+            if rejection and error.status_code in (*_NOT_SERVED, *_REJECTED):
+                raise rejection from error
+            raise
+        self._has_responses = False
+        return reply
+
+    def _respond(
+        self, system: str, messages: list[Message], tools: Sequence[Tool], timeout: Any
+    ) -> Reply:
+        offered = [{"type": "function", "strict": False, **asdict(tool)} for tool in tools]
+        raw = self._client.responses.with_raw_response.create(
+            model=self.name,
+            instructions=system,
+            input=[item for message in messages for item in _input_items(message)],
+            # The vendor keeps no rows of the warehouse, so the model's thoughts travel with us.
+            store=False,
+            include=["reasoning.encrypted_content"],
+            timeout=timeout,
+            extra_body=_for_responses(self.parameters),
+            **({"tools": offered} if tools else {}),
+        )
+        response = _served(raw)
+        parts = [
+            part
+            for item in response.output
+            if item.type == "message" and getattr(item, "phase", None) != "commentary"
+            for part in item.content
+        ]
+        reason = getattr(response.incomplete_details, "reason", None)
+        if any(part.type == "refusal" for part in parts):
+            reason = "refusal"
+        stop = _stop(reason)
+        if not stop and response.status not in (None, "completed"):
+            stop = f"{STOPPED} ({reason or getattr(response.error, 'code', response.status)})"
+        dump = {"exclude_none": True, "by_alias": True, "warnings": False}
+        return Reply(
+            text="".join(part.refusal if part.type == "refusal" else part.text for part in parts),
+            calls=tuple(
+                ToolCall(item.call_id, item.name, _arguments(item.arguments))
+                for item in response.output
+                if item.type == "function_call"
+            ),
+            usage=_usage(response.usage, "input_tokens", "output_tokens"),
+            message={"output": [item.model_dump(**dump) for item in response.output]},
+            stop=stop,
+        )
+
+    def _complete(
+        self, system: str, messages: list[Message], tools: Sequence[Tool], timeout: Any
+    ) -> Reply:
         offered = [{"type": "function", "function": asdict(tool)} for tool in tools]
-        completion = self._client.chat.completions.create(
+        raw = self._client.chat.completions.with_raw_response.create(
             model=self.name,
             messages=[{"role": "system", "content": system}, *messages],
             timeout=timeout,
             extra_body=self.parameters,
             **({"tools": offered} if tools else {}),
         )
+        completion = _served(raw)
         message = completion.choices[0].message
+        refusal = getattr(message, "refusal", None)
         calls = tuple(
             ToolCall(call.id, call.function.name, _arguments(call.function.arguments))
             for call in message.tool_calls or ()
         )
-        usage = Usage(
-            input_tokens=getattr(completion.usage, "prompt_tokens", None),
-            output_tokens=getattr(completion.usage, "completion_tokens", None),
-            # Some gateways add the price of the call.
-            cost_usd=getattr(completion.usage, "cost", None),
-        )
         return Reply(
-            text=_text(message.content or getattr(message, "refusal", None) or ""),
+            text=_text(message.content or refusal or ""),
             calls=calls,
-            usage=usage,
+            usage=_usage(completion.usage, "prompt_tokens", "completion_tokens"),
             message=message.model_dump(exclude_none=True, warnings=False),
-            is_cut_short=completion.choices[0].finish_reason == "length",
+            stop=_stop("refusal" if refusal else completion.choices[0].finish_reason),
         )
+
+
+def _input_items(message: Message) -> list[Message]:
+    if message.get("role") == "tool":
+        result = {"call_id": message["tool_call_id"], "output": message["content"]}
+        return [{"type": "function_call_output", **result}]
+    return list(message.get("output", [message]))
+
+
+def _for_responses(parameters: dict[str, Any]) -> dict[str, Any]:
+    """So that one settings file serves both APIs."""
+    body = dict(parameters)
+    for name in ("max_tokens", "max_completion_tokens"):
+        if name in body:
+            body["max_output_tokens"] = body.pop(name)
+    for name, group, key in (
+        ("reasoning_effort", "reasoning", "effort"),
+        ("verbosity", "text", "verbosity"),
+    ):
+        if name in body:
+            body[group] = {**body.get(group, {}), key: body.pop(name)}
+    return body
+
+
+def _usage(usage: Any, tokens_in: str, tokens_out: str) -> Usage:
+    """OpenAI's count of input includes the cached tokens."""
+    return Usage(
+        input_tokens=getattr(usage, tokens_in, None),
+        output_tokens=getattr(usage, tokens_out, None),
+        # Some gateways add the price of the call.
+        cost_usd=getattr(usage, "cost", None),
+    )
 
 
 def _text(content: Any) -> str:
@@ -207,30 +346,40 @@ class AnthropicModel(ChatModel):
             {"name": tool.name, "description": tool.description, "input_schema": tool.parameters}
             for tool in tools
         ]
-        message = self._client.messages.create(
+        raw = self._client.messages.with_raw_response.create(
             model=self.name,
-            max_tokens=_DEFAULT_MAX_TOKENS,
-            system=system,
+            max_tokens=_DEFAULT_MAX_TOKENS + self._thinking_budget(),
+            system=[{"type": "text", "text": system, "cache_control": {"type": "ephemeral"}}],
             messages=messages,
             timeout=timeout,
             extra_body=self.parameters,
             **({"tools": offered} if tools else {}),
         )
+        message = _served(raw)
+        fresh = getattr(message.usage, "input_tokens", None)
+        written = getattr(message.usage, "cache_creation_input_tokens", None) or 0
+        read = getattr(message.usage, "cache_read_input_tokens", None) or 0
         # The API may send an empty text block, but does not take one back.
         blocks = [block for block in message.content if block.type != "text" or block.text.strip()]
         return Reply(
             text="".join(block.text for block in blocks if block.type == "text"),
             calls=tuple(ToolCall(b.id, b.name, b.input) for b in blocks if b.type == "tool_use"),
             usage=Usage(
-                input_tokens=getattr(message.usage, "input_tokens", None),
+                input_tokens=None if fresh is None else fresh + written + read,
                 output_tokens=getattr(message.usage, "output_tokens", None),
             ),
             message={
                 "role": "assistant",
                 "content": [block.model_dump(exclude_none=True) for block in blocks],
             },
-            is_cut_short=message.stop_reason == "max_tokens",
+            stop=_stop(message.stop_reason),
+            cache_surcharge=written * (_CACHE_WRITE_PRICE - 1) + read * (_CACHE_READ_PRICE - 1),
         )
+
+    def _thinking_budget(self) -> int:
+        """The API refuses a limit that is below it."""
+        thinking = self.parameters.get("thinking")
+        return int(thinking.get("budget_tokens", 0)) if isinstance(thinking, dict) else 0
 
 
 VENDORS: dict[str, Callable[[str, str | None, dict[str, Any]], ChatModel]] = {

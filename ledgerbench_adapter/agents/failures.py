@@ -9,6 +9,7 @@ from contextlib import suppress
 from email.utils import parsedate_to_datetime
 
 from ledgerbench_adapter import limits
+from ledgerbench_adapter.agents.notices import is_credit_spent, is_notice
 
 # By name, so that no SDK is imported: Python's own, requests, httpx, aiohttp and the model SDKs.
 _UNREACHABLE = {
@@ -50,7 +51,7 @@ class TransportFault(Exception):
 
 
 class AccessDenied(TransportFault):
-    """A 401 or a 403: every other question would get the same."""
+    """A 401, a 403 or spent credit: every other question would get the same."""
 
     def __init__(self, message: str) -> None:
         super().__init__(message, retry=False)
@@ -62,14 +63,35 @@ class Cancelled(Exception):
 
 def status_fault(status: int, headers: Mapping[str, str], body: str) -> Exception:
     """The fault that an HTTP status other than success stands for."""
-    message = f"HTTP {status}: {' '.join(body.split())[:_BODY_KEPT]}".rstrip(": ")
-    if status in (401, 403):
+    message = f"HTTP {status}: {_excerpt(body)}".rstrip(": ")
+    is_outage = status in (408, 429) or status >= 500 or is_notice(body)
+    if status == 402 or (is_outage and is_credit_spent(body)):
+        return AccessDenied(f"{message}. Add credit to the account")
+    if status in (401, 403) and not is_outage:
         return AccessDenied(f"{message}. Check the key or token")
-    if status in (408, 429) or status >= 500:
-        return TransportFault(message, retry_after=_seconds_to_wait(headers.get("retry-after", "")))
+    advice = headers.get("x-should-retry")
+    if is_outage or advice == "true":
+        return TransportFault(message, retry=advice != "false", retry_after=_wait_asked(headers))
     if status in (400, 413, 422):
         return AgentFault(f"the agent rejected the question with {message}", body)
     return TransportFault(f"{message}. Check the address", retry=False)
+
+
+def unless_outage(reply: str, headers: Mapping[str, str] | None = None) -> str:
+    """A reply that came as a success. Raises `TransportFault` if it is a notice of an outage."""
+    if outage := _outage_in(reply, headers or {}):
+        raise outage
+    return reply
+
+
+def _outage_in(text: str, headers: Mapping[str, str]) -> TransportFault | None:
+    if not is_notice(text):
+        return None
+    message = f"the agent reported an outage: {_excerpt(text)}"
+    if is_credit_spent(text):
+        return AccessDenied(f"{message}. Add credit to the account")
+    retry = headers.get("x-should-retry") != "false"
+    return TransportFault(message, retry=retry, retry_after=_wait_asked(headers))
 
 
 def connection_fault(error: BaseException, heading: str) -> TransportFault:
@@ -89,10 +111,12 @@ def outage_behind(error: BaseException) -> TransportFault | None:
     causes = list(_causes(error))
     for cause in causes:
         if status := _network_status(cause):
-            fault = status_fault(status, {"retry-after": _retry_after(cause)}, summary_of(error))
+            fault = status_fault(status, _headers(cause), summary_of(error))
             if isinstance(fault, TransportFault):
                 return fault
-    return TransportFault(summary_of(error)) if any(map(_is_unreachable, causes)) else None
+    if any(map(_is_unreachable, causes)):
+        return TransportFault(summary_of(error))
+    return _outage_in(summary_of(error), {})
 
 
 def exit_fault(who: str, status: int, log: str, hint: str, reply: str = "") -> AgentFault:
@@ -110,8 +134,15 @@ def summary_of(error: BaseException) -> str:
     return f"{type(error).__name__}: {' '.join(str(error)[:_SUMMARY_KEPT].split())}".rstrip(": ")
 
 
-def _seconds_to_wait(retry_after: str) -> float:
-    """`Retry-After` holds seconds or a date."""
+def _excerpt(body: str) -> str:
+    return " ".join(body.split())[:_BODY_KEPT]
+
+
+def _wait_asked(headers: Mapping[str, str]) -> float:
+    """In seconds. `Retry-After` holds seconds or a date."""
+    with suppress(ValueError):
+        return max(0.0, float(headers.get("retry-after-ms", "")) / 1000)
+    retry_after = headers.get("retry-after", "")
     with suppress(ValueError):
         return max(0.0, float(retry_after))
     with suppress(ValueError, TypeError):
@@ -147,13 +178,13 @@ def _network_status(error: BaseException) -> int | None:
     if isinstance(response, dict):
         statuses.append(response.get("ResponseMetadata", {}).get("HTTPStatusCode"))
     for status in statuses:
-        if isinstance(status, int) and (status in (401, 403, 408, 429) or 500 <= status < 600):
+        if isinstance(status, int) and (status in (401, 402, 403, 408, 429) or 500 <= status < 600):
             return int(status)
     return None
 
 
-def _retry_after(error: BaseException) -> str:
+def _headers(error: BaseException) -> dict[str, str]:
     for holder in (getattr(error, "response", None), error):
-        if hasattr(headers := getattr(holder, "headers", {}), "get") and headers:
-            return str(headers.get("retry-after") or headers.get("Retry-After") or "")
-    return ""
+        if hasattr(headers := getattr(holder, "headers", {}), "items") and headers:
+            return {str(name).lower(): str(value) for name, value in headers.items()}
+    return {}

@@ -15,9 +15,17 @@ import psutil
 from ledgerbench_adapter import limits
 from ledgerbench_adapter.agents import watcher
 from ledgerbench_adapter.agents.base import POLL_SECONDS, Environment, Turn, in_background
-from ledgerbench_adapter.agents.failures import AgentFault, exit_fault, oversized
+from ledgerbench_adapter.agents.failures import (
+    AgentFault,
+    TransportFault,
+    exit_fault,
+    oversized,
+    unless_outage,
+)
 from ledgerbench_adapter.errors import InputError
 
+# EX_TEMPFAIL of sysexits.h.
+_TRY_AGAIN = 75
 _LOG_KEPT = 2_000
 _MAX_STDERR_BYTES = 100_000_000
 
@@ -66,8 +74,12 @@ class Command:
                 raise oversized(reply)
             if status:
                 log = _read(stderr, max(0, _size(stderr) - _LOG_KEPT), _LOG_KEPT).strip()
+                if status == _TRY_AGAIN:
+                    raise TransportFault(str(exit_fault("the agent", status, log, "")))
+                for last_words in (reply, log.rpartition("\n")[2]):
+                    unless_outage(last_words)
                 raise exit_fault("the agent", status, log, self.environment.hint(log), reply)
-        return reply
+        return unless_outage(reply)
 
     def _run(self, turn: Turn, stdin: IO[bytes], stdout: IO[bytes], stderr: IO[bytes]) -> int:
         process = self.start(stdin=stdin, stdout=stdout, stderr=stderr)

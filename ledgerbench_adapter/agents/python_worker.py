@@ -307,6 +307,7 @@ def _describe_failure(error: BaseException) -> dict[str, Any]:
         return {
             "outage": str(outage),
             "is_denial": isinstance(outage, AccessDenied),
+            "retry": outage.retry,
             "retry_after": outage.retry_after,
         }
     frames = error.__traceback__.tb_next if error.__traceback__ else None

@@ -26,6 +26,7 @@ from ledgerbench_adapter.agents.failures import (
     connection_fault,
     oversized,
     status_fault,
+    unless_outage,
 )
 from ledgerbench_adapter.credentials import is_secret, longest_first, names_a_credential
 from ledgerbench_adapter.errors import InputError
@@ -83,7 +84,8 @@ class WebClient:
             if reply.status == httpx.codes.ACCEPTED:
                 reply = self._poll(reply, turn)
             is_stream = _is_stream(reply.headers)
-            return streams.join_events(reply.text, is_mapped) if is_stream else reply.text
+            text = streams.join_events(reply.text, is_mapped) if is_stream else reply.text
+            return unless_outage(text, reply.headers)
 
         return with_retries(attempt, turn)
 

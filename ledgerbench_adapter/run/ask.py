@@ -7,9 +7,10 @@ from collections.abc import Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor, as_completed
 from dataclasses import dataclass, replace
 from functools import partial
-from itertools import count
+from itertools import count, takewhile
 
 from ledgerbench_adapter.agents.base import Turn
+from ledgerbench_adapter.agents.chat import STOPPED
 from ledgerbench_adapter.agents.failures import (
     AccessDenied,
     AgentFault,
@@ -36,6 +37,7 @@ from ledgerbench_adapter.settings import Settings
 _log = logging.getLogger("ledgerbench_adapter")
 _TOOL_ROWS_KEPT = 20
 FAILURES_IN_A_ROW = 5
+_REPLY_SHOWN = 300
 
 
 def ask(exam: Exam, progress: Progress) -> Evidence:
@@ -72,6 +74,10 @@ class _Sitting:
         planned = self._questions()
         latest = {(trace.item_id, trace.book, trace.repeat): trace for trace in self.attempts}
         due = [q for q in planned if self._is_due(q, latest.get((q.item.id, q.book, q.repeat)))]
+        # Last, so that an agent that garbles only these is not stopped by them again.
+        unread = self._unread_opening(self.attempts)
+        again = {key for key, trace in latest.items() if trace in unread}
+        due += [q for q in planned if (q.item.id, q.book, q.repeat) in again]
         if not due:
             _log.warning("Nothing was asked: every question of this run already has its reply.")
         # Shared by the lanes: an iterator over a list hands out each question once.
@@ -154,7 +160,7 @@ class _Sitting:
             book=question.book,
             repeat=question.repeat,
             tool_calls=tuple(map(_shortened, turn.calls)),
-            usage=self._priced(turn.usage),
+            usage=self._priced(turn),
         ).model_copy(update=fields)
         try:
             trace = self.retaker.beside_gold(question.item, trace)
@@ -175,11 +181,13 @@ class _Sitting:
             self.brakes.halt(Stop("incomplete", str(fault)))
         return {"outcome": "transport_error", "error": storable(str(fault))}
 
-    def _priced(self, usage: Usage) -> Usage:
+    def _priced(self, turn: Turn) -> Usage:
+        usage = turn.usage
         if self.settings.price is None or usage.cost_usd is not None or usage == Usage():
             return usage
         price_in, price_out = self.settings.price
-        cost = (usage.input_tokens or 0) * price_in + (usage.output_tokens or 0) * price_out
+        tokens_in = max(0, (usage.input_tokens or 0) + turn.cache_surcharge)
+        cost = tokens_in * price_in + (usage.output_tokens or 0) * price_out
         return usage.model_copy(update={"cost_usd": cost / 1_000_000})
 
     def _wants_follow_up(self, item: Item, trace: Trace) -> bool:
@@ -195,6 +203,22 @@ class _Sitting:
         trace = exam.redactor.trace(trace, grade, run_again)
         self.save(exam.pseudonyms.trace(trace))
         self.attempts.append(trace)
+        # A resumed run gets as many tries again.
+        earlier = len(self._unread_opening(exam.earlier))
+        if len(unread := self._unread_opening(self.attempts)) >= earlier + FAILURES_IN_A_ROW:
+            last = unread[-1]
+            reason = (
+                f"none of the first {len(unread)} replies could be read ({last.error}). The last "
+                f"was {(last.raw_reply or '')[:_REPLY_SHOWN]!r}. Mend that, and --resume"
+            )
+            self.brakes.halt(Stop("incomplete", reason))
+
+    def _unread_opening(self, attempts: Iterable[Trace]) -> list[Trace]:
+        """The run's first replies, if several could not be read: a fault of the set-up."""
+        opening = takewhile(lambda trace: trace.outcome != "replied", attempts)
+        unread = [t for t in opening if (t.error or "").startswith(("malformed reply", STOPPED))]
+        is_hopeless = len(unread) >= FAILURES_IN_A_ROW and not self.exam.agent.is_recorded
+        return unread if is_hopeless else []
 
 
 def _shortened(call: Execution) -> Execution:

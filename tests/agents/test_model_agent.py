@@ -14,7 +14,7 @@ from ledgerbench_adapter.formats.trace import Execution
 from ledgerbench_adapter.formats.wire import Budget, Usage
 from ledgerbench_adapter.settings import Settings
 from tests.agents.asking import ask, new_turn, request
-from tests.loopback import chat_reply, point_sdk_at, serve
+from tests.loopback import chat_reply, point_sdk_at, serve_chat
 from tests.support import table
 
 ANSWER = 'So:\n```json\n{"action": "answer", "value": 42.50, "usage": {"cost_usd": 9}}\n```'
@@ -35,7 +35,7 @@ def scripted(vendor, monkeypatch):
                 reply = replies[min(len(server.calls), len(replies)) - 1]
                 return reply() if callable(reply) else reply
 
-            server = stack.enter_context(serve(respond))
+            server = stack.enter_context(serve_chat(respond))
             point_sdk_at(monkeypatch, vendor, server, key)
             agent = make_agent(f"{vendor}:small:1b", Settings(**options))
             return stack.enter_context(closing(agent)), server
@@ -86,7 +86,7 @@ def test_no_tool_is_offered_without_a_budget(vendor, scripted):
 
 
 def test_the_profile_and_the_request_hold_the_options(vendor, scripted):
-    with serve(lambda call: chat_reply(vendor, ANSWER)) as server:
+    with serve_chat(lambda call: chat_reply(vendor, ANSWER)) as server:
         address = server.url.replace("//", "//me:a-password@")
         agent, unused = scripted("", base_url=address, parameters={"max_tokens": 7})
         ask(agent)

@@ -7,7 +7,7 @@ import pytest
 
 from ledgerbench_adapter.run.grade import load_record, regraded_record
 from tests.cli.driving import answer, grade_answers, item, read_lines
-from tests.loopback import chat_reply, point_sdk_at, serve
+from tests.loopback import chat_reply, point_sdk_at, serve_chat
 
 VAGUE, NAMED = "I can't help with that.", "There is no weather data."
 WEATHER = {"question": "Did weather affect rides?", "expect": "refuse", "missing": "weather"}
@@ -36,7 +36,7 @@ def test_only_overruling_takes_a_second_reply_that_agrees(
     project_dir, monkeypatch, vendor, reason, said, status, calls
 ):
     replies = cycle(said)
-    with serve(lambda call: chat_reply(vendor, next(replies))) as server:
+    with serve_chat(lambda call: chat_reply(vendor, next(replies))) as server:
         point_sdk_at(monkeypatch, vendor, server)
         verdicts = grade_answers(project_dir, ITEMS, refusal(reason), "--judge", f"{vendor}:small")
     assert verdicts["weather"]["axes"]["refusal"]["status"] == status
@@ -91,7 +91,7 @@ def test_a_command_that_fails_leaves_the_run_incomplete(project_dir):
 
 
 def test_a_model_that_cannot_be_reached_leaves_the_run_incomplete(project_dir, monkeypatch):
-    with serve(lambda call: (401, "no", {})) as server:
+    with serve_chat(lambda call: (401, "no", {})) as server:
         point_sdk_at(monkeypatch, "openai", server)
         flags = ("--judge", "openai:small")
         verdicts = grade_answers(project_dir, ITEMS, refusal(VAGUE), *flags, status=3)

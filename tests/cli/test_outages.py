@@ -11,7 +11,7 @@ from ledgerbench_adapter.agents import base
 from ledgerbench_adapter.errors import UnreachableError
 from ledgerbench_adapter.run.execution import Executor
 from tests.cli.driving import item, read_lines, run, summary_of, write_lines
-from tests.loopback import serve
+from tests.loopback import chat_reply, point_sdk_at, serve
 
 RIGHT = {"action": "answer", "sql": "select count(*) from rides"}
 DOWN = (503, "try later", {})
@@ -140,3 +140,33 @@ def test_secrets_reach_no_file_and_no_output(ask, project_dir, monkeypatch):
     assert server.calls[0].headers["Authorization"] == "Bearer s3cr3t-value-1"
     files = [path.read_text() for path in (project_dir / "run").iterdir()]
     assert not [text for text in (output, *files) if "s3cr3t" in text]
+
+
+def test_cached_tokens_count_towards_the_budget(ask, project_dir, monkeypatch):
+    reply = chat_reply("anthropic", json.dumps(RIGHT))
+    reply["usage"] |= {"cache_creation_input_tokens": 80_000, "cache_read_input_tokens": 999_000}
+    with serve(lambda call: reply) as server:
+        point_sdk_at(monkeypatch, "anthropic", server)
+        server.url = "anthropic:small"
+        ask(server, "--price", "3,15", "--max-cost", 1, status=1)
+    first, _ = read_lines(project_dir / "run/traces.jsonl")
+    assert first["usage"]["input_tokens"] == 1_079_100
+    assert first["usage"]["cost_usd"] == pytest.approx(0.60015)
+
+
+def test_unreadable_first_replies_stop_the_run_and_are_asked_again(ask, project_dir):
+    reply = {"action": "ponder"}
+    with serve(lambda call: reply) as server:
+        assert '"ponder"' in ask(server, status=3)
+        assert len(server.calls) == 5
+        ask(server, "--resume", status=3)
+        assert len(server.calls) == 10
+        reply = RIGHT
+        ask(server, "--resume", "--fail-under", 1)
+        assert len(server.calls) == 18
+
+
+def test_unreadable_replies_after_a_good_one_are_graded(ask, project_dir):
+    with serve(lambda call: {"action": "ponder"} if server.calls[1:] else RIGHT) as server:
+        ask(server)
+    assert summary_of(project_dir / "run")["business_correct"] == 1 / 8

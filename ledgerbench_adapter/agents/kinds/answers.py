@@ -10,6 +10,7 @@ from ledgerbench_adapter.formats.wire import Request, Response
 
 class RecordedAgent(Agent):
     reads_books = False
+    is_recorded = True
 
     def __init__(self, setup: Setup) -> None:
         path = Path(setup.argument).expanduser()

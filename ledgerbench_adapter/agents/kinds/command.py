@@ -1,6 +1,6 @@
 """`cmd:`: a program started for each question, with JSON on its standard streams."""
 
-from ledgerbench_adapter.agents.base import Agent, Setup, Turn
+from ledgerbench_adapter.agents.base import Agent, Setup, Turn, with_retries
 from ledgerbench_adapter.agents.processes import Command
 from ledgerbench_adapter.agents.replies import read_reply
 from ledgerbench_adapter.formats.wire import Request, Response
@@ -12,4 +12,5 @@ class CommandAgent(Agent):
         self._command = Command(setup.spec, setup.environment)
 
     def ask(self, request: Request, turn: Turn) -> Response:
-        return read_reply(self._command.exchange(request.model_dump_json(), turn))
+        sent = request.model_dump_json()
+        return read_reply(with_retries(lambda: self._command.exchange(sent, turn), turn))

@@ -14,7 +14,7 @@ from typing import Any
 from mcp.types import CallToolResult, Tool
 
 from ledgerbench_adapter.agents.base import Agent, Setup, Turn, with_retries
-from ledgerbench_adapter.agents.failures import AgentFault, Cancelled
+from ledgerbench_adapter.agents.failures import AgentFault, Cancelled, unless_outage
 from ledgerbench_adapter.agents.mcp_connection import Connection, HttpLink, Link, ProcessLink
 from ledgerbench_adapter.agents.processes import Command
 from ledgerbench_adapter.agents.replies import check_response_map, read_reply
@@ -93,6 +93,7 @@ class McpAgent(Agent):
             self._release(connection, reuse=False)
             raise
         self._release(connection, reuse=True)
+        unless_outage(reply_text(result, {}))
         return result
 
     def _take(self) -> Connection:

@@ -66,7 +66,8 @@ class ModelAgent(Agent):
         while True:
             reply = self._chat.reply(system, messages, tools, turn)
             turn.usage += reply.usage
-            if not reply.calls:
+            turn.cache_surcharge += reply.cache_surcharge
+            if reply.stop or not reply.calls:
                 return _response(reply)
             results = [(call, _answer_call(call, turn)) for call in reply.calls]
             messages += [reply.message, *self._chat.tool_results(results)]
@@ -89,13 +90,10 @@ def _answer_call(call: ToolCall, turn: Turn) -> str:
 
 
 def _response(reply: Reply) -> Response:
-    try:
-        response = read_reply(reply.text)
-    except AgentFault as fault:
-        if reply.is_cut_short:
-            message = f"{fault} (the model was stopped at its limit of tokens)"
-            raise AgentFault(message, fault.raw_reply) from fault
-        raise
+    # Half a message must not be graded as a whole one.
+    if reply.stop:
+        raise AgentFault(reply.stop, reply.text)
+    response = read_reply(reply.text)
     # The server counts the tokens. What the model writes about them is made up.
     return response.model_copy(update={"usage": None})
 

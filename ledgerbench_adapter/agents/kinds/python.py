@@ -29,6 +29,7 @@ from ledgerbench_adapter.agents.failures import (
     TransportFault,
     exit_fault,
     oversized,
+    unless_outage,
 )
 from ledgerbench_adapter.agents.replies import read_reply
 from ledgerbench_adapter.agents.watcher import import_path
@@ -66,7 +67,7 @@ class PythonAgent(Agent):
         def attempt() -> str:
             # An attempt lost to the network does not use up the budget.
             del turn.calls[calls_before:]
-            return self._attempt(request, turn)
+            return unless_outage(self._attempt(request, turn))
 
         return read_reply(with_retries(attempt, turn))
 
@@ -142,7 +143,7 @@ def _fault(failure: dict[str, Any], environment: Environment) -> Exception:
         message = storable(failure["outage"])
         if failure["is_denial"]:
             return AccessDenied(message)
-        return TransportFault(message, retry_after=failure["retry_after"])
+        return TransportFault(message, retry=failure["retry"], retry_after=failure["retry_after"])
     error = storable(failure["error"])
     traceback = storable(failure["traceback"])
     return AgentFault(f"the agent raised {error}{environment.hint(traceback)}", traceback)
