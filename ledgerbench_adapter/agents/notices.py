@@ -17,17 +17,19 @@ _SPENT = (
     r"insufficient (?:quota|credits)|credit balance is too low|out of credits|payment required"
     r"|billing hard limit (?:has been )?reached"
 )
+_STATUS = r"(?:40[28]|429|50[0234]|529)"
 _LIMIT = r"(?:(?:rate|usage|request|token|concurrency) ?limits?|quota)"
 _TROUBLE = (
     rf"{_SPENT}|{_LIMIT} (?:\w+ ){{0,2}}?(?:exceeded|reached|hit|exhausted|error)"
     rf"|(?:exceed\w*|reached|hit|hitting) (?:\w+ ){{0,4}}?{_LIMIT}|rate ?limit(?:ed)?"
     r"|too many (?:concurrent )?requests|overloaded|throttl(?:ed|ing)|resource (?:\w+ ){0,2}?"
-    r"exhausted|(?:at|over) capacity|(?:service|server|model|api|temporarily|currently)(?: is)?"
-    r" (?:unavailable|busy|down)|too busy|internal server error|^(?:server|api connection) error"
-    r"|bad gateway|gateway time ?out|upstream connect error"
+    r"exhausted|(?:at|over) capacity"
+    r"|(?:service|server|api|temporarily)s?(?: is| are)?(?: currently)?"
+    r" (?:unavailable|busy|down)|too busy|internal server error"
+    r"|^(?:server|api connection) error|bad gateway|gateway time ?out"
+    rf"|upstream (?:connect error|request timeout)|^(?:http|error)(?: error)? {_STATUS}"
     r"|(?:experiencing|under) (?:\w+ )?(?:high|heavy) (?:demand|load|traffic|volume)"
 )
-_STATUS = r"(?:40[28]|429|50[0234]|529)"
 _SUBJECT = (
     rf"{_STATUS}|sorry|oops|error|http|status|code|client|an?|the|this|that|our|your|my|its|i|we"
     r"|you|it|a?m|a?re|(?:ha)?ve|i?s|was|has|been|being|getting|receiving|got|but|currently"
@@ -43,11 +45,17 @@ _CLAUSE_END = re.compile(r"""[.,:;!\n()\[\]{}<>"—–]| - |(?<!\w)'|'(?!\w)""")
 _FROM_A_MACHINE = re.compile(
     rf"^\W*(?:[\w.]* ?(?:error|exception)(?: code| (?:calling|executing) [\w ']+)?\s*[:(\[-]"
     rf"|(?:error |http\S* )?{_STATUS}\W+(?:too many|service un|bad gate|gateway|internal serv))"
-    r"|(?:try again|retry) (?:later|shortly|after|in)\b|plan and billing|<title>",
+    r"|(?:try again|retry) (?:later|shortly|after|in)\b|please wait|api rate limit"
+    r"|plan and billing|<title>",
     re.IGNORECASE,
 )
-_FROM_AN_ANALYST = re.compile(
-    r"[?|\d]|\b(?:data|tables?|columns?|schema|metrics?|track\w*|record\w*|logs?|most|top)\b"
+_ABOUT_DATA = re.compile(
+    r"[?|]|^(?:yes|no),|\b(?:data|tables?|columns?|schema|metrics?|track\w*|record\w*|most|top)\b"
+)
+# The numbers that a notice may hold. Any other is a finding.
+_STATUS_OR_PACE = re.compile(
+    rf"\({_STATUS}\)|(?:http|error|code|status):? {_STATUS}"
+    r"|\d+ ?(?:requests |calls |tokens )?(?:per|/) ?(?:\d+ )?(?:sec|min|hour)"
 )
 _QUERY = re.compile(r"\bselect\b.+\bfrom\b", re.IGNORECASE | re.DOTALL)
 
@@ -95,9 +103,11 @@ def _messages(content: Any, is_error: bool = False, depth: int = 0) -> Iterator[
 def _says_so(text: str, is_error: bool) -> bool:
     if len(text) > _LONGEST_NOTICE:
         return False
-    if not (is_error or _FROM_A_MACHINE.search(text)) and _FROM_AN_ANALYST.search(
-        re.sub(rf"\({_STATUS}\)|(?:http|error|code|status):? {_STATUS}", "", text.lower())
-    ):
+    is_about_data = bool(_ABOUT_DATA.search(text.lower()))
+    if is_error and not is_about_data:
+        return bool(re.search(rf"\b(?:{_TROUBLE})\b", _words(text)))
+    has_figure = re.search(r"\d", _STATUS_OR_PACE.sub("", text.lower()))
+    if (is_about_data or has_figure) and not (is_error or _FROM_A_MACHINE.search(text)):
         return False
     return any(_NOTICE.fullmatch(_words(clause)) for clause in _CLAUSE_END.split(text))
 

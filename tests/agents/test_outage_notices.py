@@ -19,12 +19,17 @@ from ledgerbench_adapter.agents.failures import (
 from ledgerbench_adapter.agents.registry import make_agent
 from ledgerbench_adapter.settings import Settings
 from tests.agents.asking import ask
+from tests.agents.test_mcp import over_http
 from tests.loopback import serve
 
 RIGHT = '{"action": "answer", "value": 7}'
 NOTICES = [
     "Rate limit exceeded",
     "429 Too Many Requests",
+    "HTTP 503",
+    "Rate limit exceeded. Please wait 20 seconds.",
+    '{"detail": "Rate limit exceeded: 5 per 1 minute"}',
+    '{"error": "The provider returned 429 rate limit"}',
     "Error: rate limit exceeded. Limit: 60 a minute.",
     "Rate limit reached for big-1 in organization o-3 on tokens. Please try again in 2s.",
     "Sorry, I'm currently overloaded. Please try again later.",
@@ -48,6 +53,8 @@ REPLIES = [
     "Credit limit exceeded",
     "Quota exceeded for 12 reps in March.",
     "429",
+    "Yes, the quota was exceeded.",
+    "I have no headcount. That is currently unavailable.",
     "503 tickets were overloaded with tags.",
     "Too many requests: 1,204",
     "The most common failure: service unavailable.",
@@ -119,6 +126,15 @@ def test_a_process_is_asked_again(tmp_path, kind, failure):
     target = shlex.join([sys.executable, str(script)]) if kind == "cmd" else f"{script}:answer"
     with closing(make_agent(f"{kind}:{target}", Settings())) as agent:
         assert ask(agent).value == "7"
+
+
+def test_an_mcp_tool_is_asked_again():
+    def busy():
+        result = {"content": [{"type": "text", "text": "Rate limit exceeded"}], "isError": True}
+        return {"jsonrpc": "2.0", "id": server.calls[-1].body["id"], "result": result}
+
+    with over_http(busy) as (agent, server):
+        assert ask(agent, "fine").action == "answer"
 
 
 def test_a_service_is_asked_again():
