@@ -84,7 +84,7 @@ def test_a_dead_agent_stops_the_run(ask, project_dir, reply, calls):
 
 
 def test_a_warehouse_outage_is_not_the_agents_failure(ask, project_dir, monkeypatch):
-    def outage(*_):
+    def outage(*_, **__):
         raise UnreachableError("the warehouse went away")
 
     monkeypatch.setattr(Executor, "execute", outage)
