@@ -19,6 +19,7 @@ from ledgerbench_adapter.formats.base import Record
 from ledgerbench_adapter.formats.suite import Action
 
 Book = Literal["closed", "open"]
+JDBC_CALL = re.compile(r"\{\{-?\s*semantic_layer\s*\.")
 _FENCE = re.compile(r"```(?:[\w+-]*[ \t]*\r?\n|sql )?(.*)```", re.DOTALL | re.IGNORECASE)
 _SHOWS: dict[str, Action] = {
     "sql": "answer",

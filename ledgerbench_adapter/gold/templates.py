@@ -10,7 +10,6 @@ from ledgerbench_adapter.errors import InputError
 from ledgerbench_adapter.formats.base import validate
 from ledgerbench_adapter.formats.wire import MetricQuery
 
-JDBC_CALL = re.compile(r"\{\{-?\s*semantic_layer\s*\.")
 _OBJECTS = ("Dimension", "TimeDimension", "Entity", "Metric")
 _GRAIN_KEYWORDS = ("time_granularity_name", "grain")
 _SPELLINGS = {"start_time", "end_time"}

@@ -4,12 +4,12 @@ The stored response holds that query as its `sql`, so grading and reports need n
 """
 
 from collections.abc import Callable
+from contextlib import suppress
 
 from ledgerbench_adapter.errors import InputError, QueryError
 from ledgerbench_adapter.formats.trace import Execution
-from ledgerbench_adapter.formats.wire import MetricQuery, Response
+from ledgerbench_adapter.formats.wire import JDBC_CALL, MetricQuery, Response
 from ledgerbench_adapter.gold.metric_queries import MetricQueryWriter
-from ledgerbench_adapter.gold.templates import JDBC_CALL
 from ledgerbench_adapter.grading.case import Case
 from ledgerbench_adapter.run.arithmetic import combined_sql
 
@@ -30,7 +30,10 @@ def run_answer(
         return response, None, []
     final = parts[-1]
     if response.queries and response.value:
-        sql = combined_sql(case, parts)
+        sql = None
+        # An agent can send anything, and one strange reply must not cost a paid-for run.
+        with suppress(Exception):
+            sql = combined_sql(case, parts)
         final = execute(sql) if sql else final
     # What the agent wrote is kept beside what it was compiled to.
     is_replaced = response.sql and response.sql not in (final.sql, *response.queries)
@@ -46,7 +49,7 @@ def _run(
         return execute(query)
     try:
         sql = writer.expand(query) if isinstance(query, str) else writer.write(query)
-    except (InputError, QueryError, OverflowError) as error:
+    except (InputError, QueryError, OverflowError, RecursionError, ValueError) as error:
         written = query if isinstance(query, str) else query.model_dump_json(exclude_defaults=True)
         reason = " ".join(str(error).split())
         return Execution(sql=written, error=f"the semantic layer query is not valid: {reason}")

@@ -6,7 +6,7 @@ and a sum that comes out right by chance is wrong in another period.
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from decimal import Decimal
 from itertools import combinations, islice, permutations, product
 
@@ -18,7 +18,12 @@ from ledgerbench_adapter.formats.table import NUMERIC_KINDS
 from ledgerbench_adapter.formats.trace import Execution
 from ledgerbench_adapter.gold.expressions import cast
 from ledgerbench_adapter.grading.case import Case
-from ledgerbench_adapter.grading.definitional import find_differences, offered, read_figures
+from ledgerbench_adapter.grading.definitional import (
+    find_differences,
+    is_float_noise,
+    offered,
+    read_figures,
+)
 from ledgerbench_adapter.sql.effects import analyse_effects
 from ledgerbench_adapter.sql.parse import parse_statement
 
@@ -38,11 +43,14 @@ class _Term:
     """By the row's labels. A single number has none."""
     places: frozenset[int] = frozenset()
     """The queries that it reads."""
+    whole: str | None = None
+    """The query that returns it as it is, if one does."""
 
 
 @dataclass(frozen=True)
 class _Result:
     place: int
+    written: str
     sql: str
     labels: list[str]
     figures: dict[str, dict[_Key, Decimal]]
@@ -61,12 +69,12 @@ def combined_sql(case: Case, executions: Sequence[Execution]) -> str | None:
     """One query for the case's stated value. If nothing gives it, the results side by side."""
     results = [found for n, e in enumerate(executions, 1) if (found := _result(case, n, e))]
     numbers = list(islice(_numbers(results), _MAX_OPERANDS))
-    has_groups = case.gold is not None and len(case.gold.result.rows) > 1
+    has_groups = case.gold is not None and "key" in case.gold.roles
     fitting = _tables(case, results) if has_groups else _figures(case, numbers)
     if found := list(islice(fitting, _MAX_COMPARED)):
         # With nothing to subtract, `a`, `a + b` and `a - b` all fit: the agent gets the best.
         return min(found, key=lambda sql: _departures(case, sql)) if found[1:] else found[0]
-    if has_groups or len(results) < 2 or any(len(each.keys) > 1 for each in results):
+    if has_groups or len(results) < 2 or not numbers or any(len(each.keys) > 1 for each in results):
         return None
     columns = [f"{each.sql} AS figure_{n}" for n, each in enumerate(numbers, 1)]
     return f"SELECT {', '.join(columns)}"
@@ -112,7 +120,7 @@ def _result(case: Case, place: int, execution: Execution) -> _Result | None:
         for key, row in zip(keys, table.rows, strict=True):
             cells[key] = cells.get(key, Decimal(0)) + (to_decimal(row[n]) or 0)
     sql = tree.sql(dialect, pretty=True, comments=False)
-    return _Result(place, sql, [names[n] for n in labels], figures, keys)
+    return _Result(place, execution.sql, sql, [names[n] for n in labels], figures, keys)
 
 
 def _numbers(results: Sequence[_Result]) -> Iterator[_Term]:
@@ -121,7 +129,12 @@ def _numbers(results: Sequence[_Result]) -> Iterator[_Term]:
         is_one_row, places = len(each.keys) == 1, frozenset({each.place})
         for name, cells in each.figures.items():
             sql = f"(SELECT {name if is_one_row else f'SUM({name})'} FROM {each.source})"
-            yield _Term(sql, {(): sum(cells.values(), Decimal(0))}, places)
+            yield _Term(
+                sql,
+                {(): sum(cells.values(), Decimal(0))},
+                places,
+                each.written if is_one_row else None,
+            )
         if not is_one_row:
             count = {(): Decimal(len(each.keys))}
             yield _Term(f"(SELECT COUNT(*) FROM {each.source})", count, places)
@@ -141,38 +154,61 @@ def _figures(case: Case, numbers: list[_Term]) -> Iterator[str]:
     signs = {each.value < 0 for one in said for each in one.readings}
     for term in _formulas(case, numbers):
         if _is_stated(term, stated) and (term.values[()] < 0) in signs:
-            yield f"SELECT {term.sql} AS answer"
+            yield term.whole or f"SELECT {term.sql} AS answer"
 
 
 def _tables(case: Case, results: Sequence[_Result]) -> Iterator[str]:
     """Results with labels like gold's are joined on them, and combined row by row."""
     assert case.gold
     stated, width = all_numbers(case.response.value or ""), case.gold.roles.count("key")
+    top = case.item.gold.top if case.item.gold else None
     alike = [e for e in results if len(e.labels) == width and len(set(e.keys)) == len(e.keys)]
     columns = [
-        _Term(f"{each.name}.{name}", cells, frozenset({each.place}))
+        _Term(f"{each.name}.{name}", cells, frozenset({each.place}), each.written)
         for each in reversed(alike)
         for name, cells in each.figures.items()
-    ]
-    for term in _formulas(case, columns[:_MAX_OPERANDS] if width else []):
-        if _is_stated(term, stated):
-            first, *rest = (each for each in alike if each.place in term.places)
-            keys, source = [f"{first.name}.{each}" for each in first.labels], first.source
-            for each in rest:
-                pairs = list(zip(keys, (f"{each.name}.{e}" for e in each.labels), strict=True))
-                source += f"\nFULL JOIN {each.source} ON {' AND '.join(map(' = '.join, pairs))}"
-                keys = [f"COALESCE({one}, {other})" for one, other in pairs]
-            named = ", ".join(map(" AS ".join, zip(keys, first.labels, strict=True)))
-            yield f"SELECT {named}, {term.sql} AS answer\nFROM {source}"
+    ][:_MAX_OPERANDS]
+
+    def is_among(term: _Term, numbers: set[Decimal]) -> bool:
+        largest = sorted(term.values.items(), key=lambda cell: -cell[1])[:top]
+        return _is_stated(replace(term, values=dict(largest)), numbers)
+
+    fitting = [each for each in _formulas(case, columns) if is_among(each, stated)]
+    # A table may show its working, and then one of its columns is the answer.
+    right = {abs(to_decimal(row[-1]) or Decimal(0)) for row in case.gold.result.rows}
+    for term in [each for each in fitting if is_among(each, right)] or fitting:
+        used = [each for each in alike if each.place in term.places]
+        shown = [e for e in fitting if e.whole and e is not term and e.places <= term.places]
+        working = [f"{each.sql} AS input_{n}" for n, each in enumerate(shown, 1)]
+        sql = _joined(used, [*working, f"{term.sql} AS answer"])
+        if top and len(term.values) > top:
+            yield f"{sql}\nORDER BY answer DESC NULLS LAST\nLIMIT {top}"
+        else:
+            yield term.whole or sql
+
+
+def _joined(results: Sequence[_Result], columns: list[str]) -> str:
+    first, *rest = results
+    keys, source = [f"{first.name}.{each}" for each in first.labels], first.source
+    for each in rest:
+        pairs = list(zip(keys, (f"{each.name}.{e}" for e in each.labels), strict=True))
+        source += f"\nFULL JOIN {each.source} ON {' AND '.join(map(' = '.join, pairs))}"
+        keys = [f"COALESCE({one}, {other})" for one, other in pairs]
+    named = map(" AS ".join, zip(keys, first.labels, strict=True))
+    return f"SELECT {', '.join([*named, *columns])}\nFROM {source}"
 
 
 def _is_stated(term: _Term, stated: set[Decimal]) -> bool:
     """A share may be stated as a percentage, and a group with nothing may be left out."""
     values = [abs(each) for each in term.values.values() if each or len(term.values) == 1]
     return bool(values) and any(
-        all(any(rounds_to(value * scale, each) for each in stated) for value in values)
+        all(any(_agree(value * scale, each) for each in stated) for value in values)
         for scale in (1, 100)
     )
+
+
+def _agree(exact: Decimal, stated: Decimal) -> bool:
+    return rounds_to(exact, stated) or is_float_noise(stated, exact)
 
 
 def _formulas(case: Case, operands: list[_Term]) -> Iterator[_Term]:
@@ -212,7 +248,8 @@ def _apply(one: _Term, sign: str, other: _Term, dialect: str) -> _Term:
         for key in one.values | other.values
     }
     if sign == "/":
-        sql = f"{cast(one.sql, 'double', dialect)} / NULLIF({other.sql}, 0)"
+        top = cast(f"COALESCE({one.sql}, 0)", "double", dialect)
+        sql = f"{top} / NULLIF({other.sql}, 0)"
         values = {key: a / b for key, (a, b) in cells.items() if b}
     elif sign == "*":
         sql, values = f"{one.sql} * {other.sql}", {key: a * b for key, (a, b) in cells.items()}

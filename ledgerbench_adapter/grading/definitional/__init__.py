@@ -23,6 +23,7 @@ from ledgerbench_adapter.grading.definitional.grade import (
 from ledgerbench_adapter.grading.definitional.labels import means_total
 from ledgerbench_adapter.grading.definitional.matching import (
     TELLING_DIGITS,
+    is_float_noise,
     reconciles,
     rounding_of,
 )
@@ -45,6 +46,7 @@ __all__ = [
     "fragility",
     "grade_definitional",
     "has_same_facts",
+    "is_float_noise",
     "means_total",
     "offered",
     "read_figures",

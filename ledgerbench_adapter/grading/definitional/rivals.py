@@ -29,6 +29,7 @@ from ledgerbench_adapter.english.synonyms import synonyms_of
 from ledgerbench_adapter.english.words import stems, words
 from ledgerbench_adapter.formats.gold import Gold, Role
 from ledgerbench_adapter.formats.table import Table
+from ledgerbench_adapter.formats.wire import JDBC_CALL
 from ledgerbench_adapter.grading.case import Case
 from ledgerbench_adapter.grading.definitional.matching import Match, mistaken_golds, reconciles
 from ledgerbench_adapter.grading.definitional.tables import (
@@ -187,6 +188,8 @@ def rival_columns(case: Case, gold: Gold, result: Table, match: Match) -> list[s
     answers = [(columns[match.columns[value]], gold.roles[value]) for value in values]
     if len(answers) == 1 and (other := _named_as_the_answer(case, names, answers[0][0], unmatched)):
         return [result.columns[place] for place in sorted((answers[0][0].place, *other))]
+    if len(answers) == 1 and _is_metric_asked_for(case, names, answers[0][0]):
+        return []
     for extra in extras:
         if not any(extra.numbers) or any(_restates(extra, answer) for answer, _ in answers):
             continue
@@ -200,6 +203,15 @@ def rival_columns(case: Case, gold: Gold, result: Table, match: Match) -> list[s
             ):
                 return [result.columns[place] for place in sorted((answer.place, extra.place))]
     return []
+
+
+def _is_metric_asked_for(case: Case, names: _Names, answer: _Column) -> bool:
+    """The semantic layer names each column for its metric, and the question names this one."""
+    response, metric = case.response, case.item.gold and case.item.gold.metric
+    if not (metric and (response.metric_query or any(map(JDBC_CALL.search, response.queries)))):
+        return False
+    own = answer.name.words
+    return own == names.read(metric).words and own - _EMPTY <= answer.name.asked.keys()
 
 
 def _named_as_the_answer(
