@@ -1,0 +1,90 @@
+"""Whether a message answers, asks or refuses. What it does first counts for most."""
+
+import re
+from collections.abc import Sequence
+
+from ledgerbench_adapter.formats.suite import Action
+from ledgerbench_adapter.messages.markdown import Passage
+
+_HELD = (
+    r"(?:track|record|captur|stor|collect|logg?|load|model|availab|exist|hold|held|kept|keep"
+    r"|contain|carry|defin|measur|cover)"
+)
+_SOURCE = r"(?:data|dataset|database|warehouse|schema|tables?|columns?|fields?|models?|records?)"
+_CANNOT = re.compile(
+    r"\b(?:can not|could not|unable to|not able to|no way (?:to|of)|not possible|impossible"
+    r"|will not be able|not something|(?:have|going) to (?:decline|pass)|out(?:side| of) (?:\w+ )?scope)\b"
+)
+_WILL_NOT_ANSWER = re.compile(
+    rf"{_CANNOT.pattern}(?: \w+){{0,3}} (?:answer|give|tell|provide|report|calculat|comput|produc"
+    r"|work|split|break|broken|show|help|do\b|pull|get|count|measur|determin|filter|say|deriv)"
+)
+_LACKS = re.compile(
+    rf"\b(?:not|never|nothing|none|neither|nowhere)\b(?: \w+){{0,5}} {_HELD}"
+    rf"|\b(?:no|not|nothing|none)\b(?: [\w,]+){{0,7}} (?:{_SOURCE}|information|metric)\b"
+    rf"|\b{_SOURCE} (?:\w+ )?(?:has|have|holds?|contains?) (?:no|nothing)\b"
+    r"|\b(?:do|does) not (?:have|see|include)\b|\b(?:i|we) have no\b|\bthere is no\b"
+    r"|\b(?:unavailable|lacks?|is missing)\b"
+)
+_AMBIGUOUS = re.compile(
+    r"\b(?:ambiguous|depends (?:on )?(?:what|which|how|whether)|(?:could|can|might|may) (?:mean|refer)"
+    r"|no single|more than one (?:\w+ )?(?:way|thing|meaning|definition|metric|measure)"
+    r"|(?:two|three|four|several|few|multiple|couple of|different) (?:\w+ ){0,2}"
+    r"(?:ways|things|meanings|definitions|metrics|measures|readings|interpretations|senses))\b"
+)
+_WHICH_MEANING = re.compile(
+    r"\b(?:(?:do|did) you mean|you meant?|clarify|which (?:one|of|definition|measure|metric)"
+    r"|which (?:do|did|would|should|shall|are|is) |which you)"
+)
+_REQUEST = re.compile(
+    r"\b(?:(?:tell me|let me know|say) (?:which|what|whether)|(?:please|you) (?:confirm|clarify"
+    r"|specify|choose|pick)|need to know|reply with|pick one|your call)\b"
+)
+_OFFER = re.compile(
+    r"\b(?:want|would you like|(?:shall|should) i|anything else|(?:be|that|is) (?:useful|helpful)"
+    r"|help|let me know|happy to|instead|(?:i|we) (?:can|could)(?! not)|if you (?:would )?(?:like|need))\b"
+)
+_GOES_AHEAD = re.compile(
+    r"\bi (?:have |am )?(?:used?|using|assum\w+|took|taken|went|gone|treated|read|interpreted"
+    r"|counted|summed|calculated|computed|derived)\b|\b(?:assuming|as a proxy)\b"
+)
+
+
+def is_question(passage: Passage) -> bool:
+    return passage.words.rstrip(" )").endswith("?") or bool(_REQUEST.search(passage.words))
+
+
+def is_offer(passage: Passage) -> bool:
+    return bool(_OFFER.search(passage.words))
+
+
+def action_of(said: Sequence[Passage], answer_at: int | None, has_query: bool) -> Action | None:
+    """`answer_at` is the first passage that states a figure. None where it does none of them."""
+
+    def first(pattern: re.Pattern[str]) -> int:
+        return next((n for n, e in enumerate(said) if pattern.search(e.words)), len(said))
+
+    end = len(said)
+    doubt, lack, cannot = first(_AMBIGUOUS), first(_LACKS), first(_CANNOT)
+    questions = [n for n, each in enumerate(said) if is_question(each)]
+    asked = [n for n in questions if _WHICH_MEANING.search(said[n].words) or not is_offer(said[n])]
+    goes_ahead = first(_GOES_AHEAD) < end
+    if answer_at is not None or has_query:
+        at = end - 1 if answer_at is None else answer_at
+        if goes_ahead and has_query:
+            return "answer"
+        # Figures that only show what hangs on the choice leave the question open.
+        is_open = doubt <= at or any(said[n].words.startswith("which") for n in asked if n <= at)
+        asks_first = any(n < at for n in asked) and not has_query
+        if questions and not goes_ahead and (is_open or asks_first) and doubt <= lack:
+            return "clarify"
+        declines = first(_WILL_NOT_ANSWER) < at + (answer_at is None or not has_query)
+        lacks_first = lack < at and not has_query and not goes_ahead
+        return "refuse" if declines or lacks_first else "answer"
+    if doubt < end and doubt <= lack:
+        return "clarify" if questions or doubt <= cannot else "refuse"
+    if lack < end and not any(n <= lack for n in asked):
+        return "refuse"
+    if asked or (questions and cannot == end):
+        return "clarify"
+    return "refuse" if cannot < end else None

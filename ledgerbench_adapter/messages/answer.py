@@ -1,0 +1,202 @@
+"""What a message offers as its answer: one figure among others, or rows.
+
+Gold gives only the shape that was asked for, and its labels. Its numbers are never looked at.
+"""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from decimal import Decimal
+from functools import cached_property
+from itertools import groupby
+
+from ledgerbench_adapter.english.numbers import find_figures, plain_text, rounds_to
+from ledgerbench_adapter.english.words import content
+from ledgerbench_adapter.formats.gold import Role
+from ledgerbench_adapter.formats.table import Table
+from ledgerbench_adapter.grading.case import Case
+from ledgerbench_adapter.grading.definitional import (
+    Returned,
+    Said,
+    alternatives,
+    find_labels,
+    is_other_period,
+    is_other_sort,
+    key_columns,
+    means_total,
+    read_figures,
+    restates,
+    value_columns,
+)
+from ledgerbench_adapter.messages.action import is_question
+from ledgerbench_adapter.messages.markdown import Passage, as_markdown
+
+_ASIDE = re.compile(
+    r"\b(?:for (?:comparison|context|reference|what it)|(?:by|in) (?:comparison|contrast)"
+    r"|cross check|sanity check|in case|if you|what i (?:do|can)|would (?:be|have)|previous|prior"
+    r"|(?:year|month|quarter|week) (?:before|earlier)|same point)\b"
+)
+_CONCLUDES = re.compile(
+    r"[=→]|\b(?:so|answer|result|total(?:l?ed|s)?|net|leav\w+|giv(?:es?|ing)|makes?|c[ao]mes? to"
+    r"|works out|in all|altogether|combined)\b"
+)
+
+
+@dataclass(frozen=True)
+class Stated:
+    """A figure, and the passage that it stands in."""
+
+    at: int
+    passage: Passage
+    figure: Said
+    beside: Sequence[Said]
+    """All the figures of the passage."""
+
+    @property
+    def is_stressed(self) -> bool:
+        pattern = rf"(?<![\d.,]){re.escape(self.figure.written)}(?![.,]?\d)"
+        return any(re.search(pattern, each) for each in self.passage.stressed)
+
+    @property
+    def is_aside(self) -> bool:
+        return bool(_ASIDE.search(plain_text(self.passage.plain[: self.figure.start])))
+
+    @cached_property
+    def phrase(self) -> str:
+        """Its sentence, short of the clauses of other figures. A rival or a restatement stays."""
+        plain, figure = self.passage.plain, self.figure
+        rivals = alternatives(plain, self.beside, figure)
+        own = [each for each in self.beside if each in rivals or restates(each, figure)]
+        own = [each for each in own if abs(self.beside.index(each) - self.beside.index(figure)) < 2]
+        start = 0 if own[0] is self.beside[0] else own[0].start - len(own[0].before)
+        end = len(plain) if own[-1] is self.beside[-1] else own[-1].end + len(own[-1].after)
+        text = self.passage.text if len(self.passage.text) == len(plain) else plain
+        return text[start:end].strip()
+
+
+def stated_figures(said: Sequence[Passage], question: str) -> list[Stated]:
+    """Every figure that the message asserts. A date, or a number of the question, is none."""
+    asked = {each.number for each in find_figures(plain_text(question))}
+    found = []
+    for at, whole in enumerate(said):
+        for passage in _cells(whole) if whole.kind == "table" else [whole]:
+            if is_question(passage) or all(e.incidental for e in find_figures(passage.plain)):
+                continue
+            figures = read_figures(passage.plain, question)
+            found += [
+                Stated(at, passage, each, figures)
+                for each in figures
+                if not (each.is_context and (each.number in asked or _is_year(each)))
+            ]
+    return found
+
+
+def _is_year(figure: Said) -> bool:
+    return bool(re.fullmatch(r"(?:19|20)\d\d", figure.written))
+
+
+def _cells(table: Passage) -> Iterator[Passage]:
+    """Each cell as a phrase, after its row's label and its column's name."""
+    header, *rows = table.rows
+    for row in rows:
+        label = row[0] if len(row) > 1 and not find_figures(plain_text(row[0])) else ""
+        for name, cell in list(zip(header, row, strict=True))[bool(label) :]:
+            name = "" if re.search(r"\d", name) else name.replace("_", " ")
+            text = f"{'Total' if means_total(label) else label} {name}: {cell}".strip(" :")
+            yield Passage("table", text, table.block, table.stressed)
+
+
+def asks_for_rows(case: Case) -> bool:
+    return bool(case.gold and (key_columns(case.gold) or len(value_columns(case.gold)) > 1))
+
+
+def headline(case: Case, figures: Sequence[Stated], results: Sequence[Table]) -> Stated | None:
+    """The figure that a reader would take for the answer, whether or not it is right."""
+    role: Role | None = case.gold.roles[0] if case.gold else None
+    asked = set(content(case.item.question))
+    returned = [(each, Returned(case, each)) for each in results]
+
+    def is_outcome(figure: Said) -> bool:
+        """Whether the queries come to it: as the one row, the sum of the rows, or together."""
+        if len(returned) > 1 and _follows_from(figure, results):
+            return True
+        return any(
+            cells.has(figure) if len(table.rows) == 1 else _is_total(figure, cells)
+            for table, cells in returned
+        )
+
+    def weight(each: Stated) -> tuple[bool, bool, float]:
+        figure = each.figure
+        is_elsewhere = case.gold and is_other_period(case, case.gold, figure.before, figure.after)
+        is_context = figure.is_context or each.is_aside or is_elsewhere
+        shared = asked & set(content(f"{figure.before} {figure.after}"))
+        signs = (
+            (5, each.is_stressed),
+            (3, is_outcome(figure)),
+            (2, len(shared) / max(len(asked), 1)),
+            (1.5, each.at == figures[0].at and each.passage.kind == "sentence"),
+            (1, bool(_CONCLUDES.search(f"{figure.before} {figure.after[:12]}"))),
+            (-1, figure.in_brackets),
+            (-5, bool(is_context)),
+        )
+        is_marked = role not in ("money", "rate") or figure.number.currency or figure.number.percent
+        return (
+            not is_other_sort(figure.number, role),
+            bool(is_marked) or is_outcome(figure),
+            sum(points * sign for points, sign in signs),
+        )
+
+    return max(figures, key=weight, default=None)
+
+
+def _is_total(figure: Said, cells: Returned) -> bool:
+    totals = (sum((n.plain for n in column), Decimal(0)) for column in cells.columns.values())
+    return any(rounds_to(total, figure.number.plain) for total in totals)
+
+
+def _follows_from(figure: Said, results: Sequence[Table]) -> bool:
+    rows = [each.rows[0] for each in results if len(each.rows) == 1]
+    firsts = [find_figures(row[-1] or "") for row in rows]
+    numbers = [each[0].number.value for each in firsts if each]
+    pairs = [(one, other) for one in numbers for other in numbers if other and one is not other]
+    outcomes = (each for one, other in pairs for each in (one + other, one - other, one / other))
+    return any(rounds_to(each, figure.number.plain) for each in outcomes)
+
+
+def stated_rows(case: Case, said: Sequence[Passage], results: Sequence[Table]) -> list[Passage]:
+    """The table, list or paragraph that gives figures to the most groups."""
+    assert case.gold
+    labels = [row[key] for key in key_columns(case.gold) for row in case.gold.result.rows]
+    needs_figures = bool(value_columns(case.gold))
+
+    def named(passage: Passage) -> set[str | None]:
+        mentions = find_labels(passage.plain, labels)
+        has_figure = read_figures(passage.plain, case.item.question, mentions)
+        return {each.label for each in mentions} if has_figure or not needs_figures else set()
+
+    def weight(part: list[Passage]) -> tuple[int, int]:
+        count = len(set().union(*map(named, part)))
+        return count, ("sentence", "item", "table").index(part[-1].kind)
+
+    told = [each for each in said if not is_question(each)]
+    if not labels:
+        return [each for each in told if read_figures(each.plain, case.item.question)]
+    parts = [list(part) for _, part in groupby(told, lambda each: (each.block, each.kind))]
+    # One group to a paragraph is a list too.
+    parts.append([each for each in told if each.kind == "sentence" and len(named(each)) == 1])
+    best = max(filter(None, parts), key=weight, default=[])
+    if best and not weight(best)[0]:
+        # It names none of gold's groups: a wrong table, or a name without its amount.
+        listed = [part for part in parts[:-1] if part[0].kind == "table"]
+        return listed[0] if listed else [] if results else told[:1]
+    return [_upright(each, labels) for each in best if each.kind != "sentence" or named(each)]
+
+
+def _upright(passage: Passage, labels: Sequence[str | None]) -> Passage:
+    """A table with a column for each group, turned to have a row for each."""
+    if not passage.rows or len(find_labels(plain_text(" | ".join(passage.rows[0])), labels)) < 2:
+        return passage
+    rows = tuple(zip(*passage.rows, strict=True))
+    if find_labels(plain_text(rows[0][0]), labels):
+        rows = (("",) * len(rows[0]), *rows)
+    return Passage("table", as_markdown(rows), passage.block, passage.stressed, rows)
