@@ -99,6 +99,7 @@ class Response(Record):
     refusal_reason: str | None = None
     confidence: float | None = Field(None, ge=0, le=1)
     usage: Usage | None = None
+    from_text: tuple[str, ...] = Field((), description="Not for agents: what was read from `text`.")
 
     @model_validator(mode="before")
     @classmethod
@@ -111,6 +112,9 @@ class Response(Record):
             fields["action"] = action.strip().lower()
         elif action is None and (shown := shown_action(fields)):
             fields["action"] = shown
+        # Until the message is read. SQL beside it does not settle this: it may only explore.
+        if action is None and fields.get("text") and fields.get("action") in (None, "answer"):
+            fields |= {"action": "answer", "from_text": ("action",)}
         return fields
 
     @field_validator("sql", mode="before")

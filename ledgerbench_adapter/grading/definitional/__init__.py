@@ -13,46 +13,66 @@ from ledgerbench_adapter.grading.definitional.differences import (
     has_same_facts,
     reads_other_tables,
 )
-from ledgerbench_adapter.grading.definitional.figures import offered, read_figures, stated_number
+from ledgerbench_adapter.grading.definitional.figures import (
+    Said,
+    alternatives,
+    is_other_sort,
+    offered,
+    read_figures,
+    restates,
+    says_nothing_was_found,
+    stated_number,
+)
 from ledgerbench_adapter.grading.definitional.grade import (
     equals_gold,
     fragility,
     grade_definitional,
     tells_apart,
 )
-from ledgerbench_adapter.grading.definitional.labels import means_total
+from ledgerbench_adapter.grading.definitional.labels import find_labels, means_total
 from ledgerbench_adapter.grading.definitional.matching import (
     TELLING_DIGITS,
     is_float_noise,
     reconciles,
     rounding_of,
 )
-from ledgerbench_adapter.grading.definitional.stated import check_stated_value
+from ledgerbench_adapter.grading.definitional.stated import Returned, check_stated_value
 from ledgerbench_adapter.grading.definitional.tables import (
     column_numbers,
+    key_columns,
     show_label,
     show_result,
     value_columns,
 )
+from ledgerbench_adapter.grading.definitional.wording import is_other_period
 
 __all__ = [
     "NO_ANSWER",
     "TELLING_DIGITS",
+    "Returned",
+    "Said",
+    "alternatives",
     "check_stated_value",
     "column_numbers",
     "commits",
     "equals_gold",
     "find_differences",
+    "find_labels",
     "fragility",
     "grade_definitional",
     "has_same_facts",
     "is_float_noise",
+    "is_other_period",
+    "is_other_sort",
+    "key_columns",
     "means_total",
     "offered",
     "read_figures",
     "reads_other_tables",
     "reconciles",
+    "restates",
     "rounding_of",
+    "says_nothing_was_found",
     "show_label",
     "show_result",
     "stated_number",
