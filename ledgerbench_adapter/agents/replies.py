@@ -13,11 +13,12 @@ from ledgerbench_adapter.agents.failures import AgentFault, oversized
 from ledgerbench_adapter.errors import InputError, did_you_mean
 from ledgerbench_adapter.formats.base import describe_invalid
 from ledgerbench_adapter.formats.suite import Action
-from ledgerbench_adapter.formats.wire import Response, Usage
+from ledgerbench_adapter.formats.wire import Response, Usage, shown_action
 
 # strict=False lets a string hold the raw line breaks that models leave in SQL.
 _DECODER = json.JSONDecoder(parse_float=Decimal, strict=False)
 _OBJECT_START = re.compile(r'\{\s*"')
+_JSON_START = re.compile(r'\ufeff?(?:```(?:json)?\s*)?[\[{]\s*["\'\[\]{}]|null$')
 # Each may cost a pass over the whole text.
 _MAX_FALSE_STARTS = 200
 
@@ -64,14 +65,25 @@ def check_response_map(response_map: Mapping[str, Any]) -> None:
 
 
 def _stated_response(text: str) -> Response:
-    """Take the JSON object that has an `action`, whatever prose or code fence is around it.
+    """Take the JSON response, whatever prose or code fence is around it. Else it is a message.
 
     Of several, the last counts: models draft before they conclude, and programs log first.
     """
-    found = [each for each in _objects(_without_thoughts(text)) if "action" in each]
-    if not found:
-        problem = "holds no valid JSON object with an `action`" if text.strip() else "is empty"
+    said = _without_thoughts(text).strip()
+    objects = list(_objects(said))
+    is_json = bool(_JSON_START.match(said))
+    if is_json and objects and isinstance(message := objects[-1].get("message"), str):
+        objects[-1].setdefault("text", message)
+    found = [each for each in objects if "action" in each] or [
+        each
+        for each in objects
+        if (is_json and isinstance(each.get("text"), str))
+        or (shown_action(each) and (is_json or "sql" in each))
+    ]
+    if not found and (not said or is_json or '"action"' in said):
+        problem = "holds no valid JSON object with an `action` or `text`" if said else "is empty"
         raise AgentFault(f"malformed reply: it {problem}", text)
+    found = found or [{"text": said}]
     try:
         return Response.model_validate(found[-1])
     except ValidationError as error:
@@ -154,9 +166,9 @@ def value_at(content: Any, path: str | None) -> Any:
     return content
 
 
-def _action(fields: Mapping[str, Any], actions: Mapping[Any, str]) -> str:
+def _action(fields: Mapping[str, Any], actions: Mapping[Any, str]) -> str | None:
     if not _is_given(fields["action"]):
-        return _inferred_action(fields)
+        return None if _is_given(fields["text"]) else _inferred_action(fields)
     word = str(fields["action"]).strip().lower()
     meanings = {str(own).strip().lower(): action for own, action in actions.items()}
     if (action := meanings.get(word, word)) not in _ACTIONS:

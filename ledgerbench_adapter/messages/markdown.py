@@ -14,11 +14,14 @@ from ledgerbench_adapter.english.sentences import plain
 
 _PARSER = MarkdownIt("commonmark", {"html": False}).enable("table")
 # Chat tools take a fence anywhere in a line; Markdown takes one only on a line of its own.
-_FENCED = re.compile(r"`{3,}(?:(?!select\b|with\b)([\w+-]*)[ \t]*\r?\n|sql )?(.*?)`{3,}", re.I | re.S)
+_FENCED = re.compile(
+    r"`{3,}(?:(?!select\b|with\b)([\w+-]*)[ \t]*\r?\n|sql )?(.*?)`{3,}", re.I | re.S
+)
 _TAGS = re.compile(r"<summary>.{0,200}?</summary>|</?(?:details|p|div)(?: \w+)?>", re.S)
 _STRESS_TAG = re.compile(r"</?(?:b|strong)>")
 _SQL = re.compile(
-    r"(?:\s|\(|--.*\n|/\*.*?\*/)*(?:select\s|with\s[^(]{1,200}\bas\s*\(|\{\{\s*semantic_layer)", re.I
+    r"(?:\s|\(|--.*\n|/\*.*?\*/)*(?:select\s|with\s[^(]{1,200}\bas\s*\(|\{\{\s*semantic_layer)",
+    re.I,
 )
 _SQL_MARK = re.compile(r"[(*=_;]|\b(?:SELECT|FROM)\b|\bfrom\s+\S+\s*$")
 _SQL_LINE = re.compile(r"^(?:(?i:sql|query): *)?(?=SELECT\s|WITH\s|select\s|with \w+ as\b)", re.M)

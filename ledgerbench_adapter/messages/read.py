@@ -6,6 +6,8 @@ from contextlib import suppress
 from typing import Any
 
 from ledgerbench_adapter.english.numbers import MAX_TABLE_CHARACTERS
+from ledgerbench_adapter.formats.gold import Gold
+from ledgerbench_adapter.formats.suite import Item
 from ledgerbench_adapter.formats.table import Table
 from ledgerbench_adapter.formats.trace import Trace
 from ledgerbench_adapter.formats.wire import Response
@@ -20,6 +22,7 @@ from ledgerbench_adapter.messages.answer import (
     stated_rows,
 )
 from ledgerbench_adapter.messages.markdown import Passage, passages
+from ledgerbench_adapter.project.model import Project
 
 ResultOf = Callable[[str], Table | None]
 
@@ -27,7 +30,9 @@ _MAX_QUERIES = 8
 _MAX_PASSAGES = 400
 _EXPLORES = re.compile(r"\binformation_schema\b|^\s*select\s+\*\s+from\s+\S+\s+limit\b", re.I)
 _AGGREGATES = re.compile(r"\b(?:count|sum|avg)\w*\s*\(", re.I)
-_LOOKED = re.compile(r"\b(?:check\w*|look\w*|first|also (?:pulled|ran)|tried|verif\w+|confirm\w*)\b")
+_LOOKED = re.compile(
+    r"\b(?:check\w*|look\w*|first|also (?:pulled|ran)|tried|verif\w+|confirm\w*)\b"
+)
 _HEADS_A_LIST = re.compile(r"\b(?:exclu\w+|inclu\w+|left out|not counted)\W*:$", re.I)
 
 
@@ -69,11 +74,13 @@ def read_message(case: Case, result_of: ResultOf) -> Response:
     return Response.model_validate({**given, **read, "from_text": tuple(read)})
 
 
-def read_again(case: Case, trace: Trace) -> Trace:
+def read_again(project: Project, item: Item, gold: Gold | None, trace: Trace) -> Trace:
     """A stored message as this release reads it, unless that takes a query that was not run."""
+    if not (old := trace.response):
+        return trace
     ran = {each.sql: each.result for each in filter(None, [trace.execution])}
     with suppress(UnreadableError):
-        old, new = case.response, read_message(case, ran.get)
+        new = read_message(Case(project, item, old, gold=gold), ran.get)
         if (old.sql, old.queries) == (new.sql, new.queries):
             return trace.model_copy(update={"response": new})
     return trace

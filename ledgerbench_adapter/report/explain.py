@@ -13,6 +13,7 @@ from ledgerbench_adapter.formats.suite import Item
 from ledgerbench_adapter.formats.summary import BookSummary, Score, Summary
 from ledgerbench_adapter.formats.trace import Trace
 from ledgerbench_adapter.formats.verdict import AXES, Claim
+from ledgerbench_adapter.formats.wire import Response
 from ledgerbench_adapter.report.attempts import Attempt
 
 FINDINGS = {
@@ -60,14 +61,31 @@ def own_words(trace: Trace) -> list[tuple[str, str]]:
     response = trace.response
     asked = response.metric_query if response else None
     said = [
+        ("Message", response and response.text),
+        ("Read as", response and _reading(response)),
         ("Stated value", response and response.value),
         ("Metric query", asked and asked.model_dump_json(exclude_defaults=True)),
-        ("Asked", response and response.clarifying_question),
-        ("Refused because", response and response.refusal_reason),
+        ("Asked", response and _unless_read(response, "clarifying_question")),
+        ("Refused because", response and _unless_read(response, "refusal_reason")),
         ("Error", trace.error),
         ("Raw reply", trace.raw_reply),
     ]
     return [(label, text) for label, text in said if text]
+
+
+def _unless_read(response: Response, name: str) -> str | None:
+    """Words that were read from the message would only repeat it."""
+    return None if name in response.from_text else getattr(response, name)
+
+
+def _reading(response: Response) -> str | None:
+    """What was taken from a message. Those parts are shown as any response's are."""
+    if not response.from_text:
+        return None
+    kind = {"answer": "An answer", "clarify": "A clarifying question", "refuse": "A refusal"}
+    parts = {"value": "stated value", "sql": "SQL", "queries": "queries", "assumptions": "claims"}
+    read = ", ".join(label for name, label in parts.items() if name in response.from_text)
+    return f"{kind[response.action]}." + (f" Taken from the message: {read}." if read else "")
 
 
 def claims_of(attempt: Attempt) -> list[Claim]:

@@ -20,10 +20,12 @@ from ledgerbench_adapter.agents.failures import (
 )
 from ledgerbench_adapter.errors import UnreachableError
 from ledgerbench_adapter.formats.suite import Item
+from ledgerbench_adapter.formats.table import Table
 from ledgerbench_adapter.formats.trace import Execution, Trace
 from ledgerbench_adapter.formats.wire import Book, Usage, storable
 from ledgerbench_adapter.grading.case import Case
 from ledgerbench_adapter.grading.grade import grade_trace
+from ledgerbench_adapter.messages import UnreadableError, read_message
 from ledgerbench_adapter.run.answers import run_answer
 from ledgerbench_adapter.run.execution import Executor
 from ledgerbench_adapter.run.follow_up import follow_up_item
@@ -143,10 +145,10 @@ class _Sitting:
         try:
             response = self.exam.agent.ask(request, turn)
             turn.usage += response.usage or Usage()
-            fields = {"response": response, "latency_s": round(time.monotonic() - turn.started, 3)}
+            fields = {"latency_s": round(time.monotonic() - turn.started, 3)}
             gold = self.exam.gold.get(question.item.id)
             fields["response"], fields["execution"], parts = run_answer(
-                Case(self.project, question.item, response, gold=gold),
+                self._read(Case(self.project, question.item, response, gold=gold), turn),
                 self.exam.workspace.gold.metric_queries,
                 partial(self.executor.execute, timeout_s=turn.seconds_left()),
             )
@@ -169,6 +171,15 @@ class _Sitting:
             self.brakes.halt(Stop("incomplete", str(fault)))
         self.brakes.observe(trace)
         return trace
+
+    def _read(self, case: Case, turn: Turn) -> Case:
+        def result_of(sql: str) -> Table | None:
+            return self.executor.execute(sql, turn.seconds_left()).result
+
+        try:
+            return replace(case, response=read_message(case, result_of))
+        except UnreadableError as error:
+            raise AgentFault(f"malformed reply: {error}", case.response.text) from error
 
     def _failure(self, fault: Exception) -> dict[str, object]:
         if isinstance(fault, AgentFault):

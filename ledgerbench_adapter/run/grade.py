@@ -14,6 +14,7 @@ from ledgerbench_adapter.formats.suite import Item
 from ledgerbench_adapter.formats.trace import Trace
 from ledgerbench_adapter.formats.verdict import AxisVerdict, Verdict
 from ledgerbench_adapter.grading.grade import grade_trace
+from ledgerbench_adapter.messages import read_again
 from ledgerbench_adapter.project.model import Project
 from ledgerbench_adapter.run.folder import RunFolder
 from ledgerbench_adapter.run.follow_up import follow_up_item
@@ -132,5 +133,7 @@ def regraded_record(path: Path, tolerance: float | None) -> RunRecord:
     info = folder.read_info().model_copy(update={"tolerance": tolerance})
     items = folder.read_items()
     traces = counted_traces(items, folder.read_traces())
-    evidence = Evidence(folder.read_project(), items, folder.read_gold(), traces)
+    project, gold = folder.read_project(), folder.read_gold()
+    traces = tuple(read_again(project, items[e.item_id], gold.get(e.item_id), e) for e in traces)
+    evidence = Evidence(project, items, gold, traces)
     return with_judgements(_graded(info, evidence), folder.read_judge_replies())

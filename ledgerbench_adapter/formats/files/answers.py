@@ -34,7 +34,7 @@ def _predicted(*nouns: str) -> list[str]:
 
 
 ANSWERS = Layout(
-    fields=("item_id", *Response.model_fields, "book"),
+    fields=("item_id", *(name for name in Response.model_fields if name != "from_text"), "book"),
     synonyms={
         **dict.fromkeys(("id", "question_id"), "item_id"),
         **dict.fromkeys(("answer", "agent_answer", "answer_value", "stated_value"), "value"),
@@ -44,6 +44,7 @@ ANSWERS = Layout(
         # Often the question, so it counts only where it holds SQL.
         "query": "query",
         "assumption": "assumptions",
+        **dict.fromkeys(("message", "agent_message"), "text"),
         "clarification": "clarifying_question",
         "refusal": "refusal_reason",
     },
@@ -164,7 +165,9 @@ def _response_fields(row: Row, numbers: NumberStyle) -> dict[str, Any]:
     return fields
 
 
-def _evident_action(row: Row) -> str:
+def _evident_action(row: Row) -> str | None:
+    if str(row.fields.get("text") or "").strip():
+        return None
     given = (field for field in _ACTION_SHOWN_BY if row.fields.get(field) not in (None, ""))
     actions = {_ACTION_SHOWN_BY[field] for field in given}
     said = " ".join(sentences(str(row.fields.get("value", ""))))
