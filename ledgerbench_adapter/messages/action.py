@@ -13,21 +13,23 @@ _HELD = (
 _SOURCE = r"(?:data|dataset|database|warehouse|schema|tables?|columns?|fields?|models?|records?)"
 _CANNOT = re.compile(
     r"\b(?:can not|could not|unable to|not able to|no way (?:to|of)|not possible|impossible"
-    r"|will not be able|not something|(?:have|going) to (?:decline|pass)|out(?:side| of) (?:\w+ )?scope)\b"
+    r"|will not be able|not something|(?:have|going) to (?:decline|pass)"
+    r"|out(?:side| of) (?:\w+ )?scope)\b"
 )
 _WILL_NOT_ANSWER = re.compile(
     rf"{_CANNOT.pattern}(?: \w+){{0,3}} (?:answer|give|tell|provide|report|calculat|comput|produc"
     r"|work|split|break|broken|show|help|do\b|pull|get|count|measur|determin|filter|say|deriv)"
 )
 _LACKS = re.compile(
-    rf"\b(?:not|never|nothing|none|neither|nowhere)\b(?: \w+){{0,5}} {_HELD}"
+    rf"\b(?:no|not|never|nothing|none|neither|nowhere)\b(?: [\w,]+){{0,5}} {_HELD}"
     rf"|\b(?:no|not|nothing|none)\b(?: [\w,]+){{0,7}} (?:{_SOURCE}|information|metric)\b"
     rf"|\b{_SOURCE} (?:\w+ )?(?:has|have|holds?|contains?) (?:no|nothing)\b"
     r"|\b(?:do|does) not (?:have|see|include)\b|\b(?:i|we) have no\b|\bthere is no\b"
     r"|\b(?:unavailable|lacks?|is missing)\b"
 )
 _AMBIGUOUS = re.compile(
-    r"\b(?:ambiguous|depends (?:on )?(?:what|which|how|whether)|(?:could|can|might|may) (?:mean|refer)"
+    r"\b(?:ambiguous|depends (?:on )?(?:what|which|how|whether)"
+    r"|(?:could|can|might|may) (?:mean|refer)"
     r"|no single|more than one (?:\w+ )?(?:way|thing|meaning|definition|metric|measure)"
     r"|(?:two|three|four|several|few|multiple|couple of|different) (?:\w+ ){0,2}"
     r"(?:ways|things|meanings|definitions|metrics|measures|readings|interpretations|senses))\b"
@@ -42,7 +44,8 @@ _REQUEST = re.compile(
 )
 _OFFER = re.compile(
     r"\b(?:want|would you like|(?:shall|should) i|anything else|(?:be|that|is) (?:useful|helpful)"
-    r"|help|let me know|happy to|instead|(?:i|we) (?:can|could)(?! not)|if you (?:would )?(?:like|need))\b"
+    r"|help|let me know|happy to|instead|(?:i|we) (?:can|could)(?! not)"
+    r"|if you (?:would )?(?:like|need))\b"
 )
 _GOES_AHEAD = re.compile(
     r"\bi (?:have |am )?(?:used?|using|assum\w+|took|taken|went|gone|treated|read|interpreted"

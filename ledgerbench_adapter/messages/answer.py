@@ -65,7 +65,7 @@ class Stated:
     def phrase(self) -> str:
         """Its sentence, short of the clauses of other figures. A rival or a restatement stays."""
         plain, figure = self.passage.plain, self.figure
-        rivals = alternatives(plain, self.beside, figure)
+        rivals = [e for e in alternatives(plain, self.beside, figure) if not e.is_context]
         own = [each for each in self.beside if each in rivals or restates(each, figure)]
         own = [each for each in own if abs(self.beside.index(each) - self.beside.index(figure)) < 2]
         start = 0 if own[0] is self.beside[0] else own[0].start - len(own[0].before)

@@ -20,7 +20,8 @@ _FENCED = re.compile(
 _TAGS = re.compile(r"<summary>.{0,200}?</summary>|</?(?:details|p|div)(?: \w+)?>", re.S)
 _STRESS_TAG = re.compile(r"</?(?:b|strong)>")
 _SQL = re.compile(
-    r"(?:\s|\(|--.*\n|/\*.*?\*/)*(?:select\s|with\s[^(]{1,200}\bas\s*\(|\{\{\s*semantic_layer)",
+    r"(?:\s|\(|--.*\n|/\*.*?\*/)*(?:select\s|with\s[^(]{1,200}\bas\s*\("
+    r"|\{\{\s*semantic_layer)",
     re.I,
 )
 _SQL_MARK = re.compile(r"[(*=_;]|\b(?:SELECT|FROM)\b|\bfrom\s+\S+\s*$")
@@ -28,7 +29,7 @@ _SQL_LINE = re.compile(r"^(?:(?i:sql|query): *)?(?=SELECT\s|WITH\s|select\s|with
 _SQL_GOES_ON = re.compile(
     r"[\s(),]|--|[A-Z]{2,}\b|(?:select|from|where|join|left|inner|group|order|union|\w+ as \()"
 )
-_SENTENCE_END = re.compile(r"(?<=[.!?])(?<!\bvs\.)(?<!\b[A-Z][a-z]\.)(\**) +(?=[*\"(]*[A-Z\d$€£])")
+_SENTENCE_END = re.compile(r"(?<=[.!?])(?<!\bvs\.)(?<!\b[A-Z][a-z]\.)(\**) +(?=[*\"(]*[A-Z\d$€£])|(?<=[?!]) +")
 _BULLET = re.compile(r"^(?:[^\w\s$€£¥*\"'(~≈+-]+|:\w+:) +")
 _RANK = re.compile(r"#|no\.?|rank|position|place|", re.I)
 

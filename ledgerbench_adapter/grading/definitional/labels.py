@@ -8,6 +8,8 @@ from dataclasses import replace
 from datetime import date, datetime, time
 from typing import NamedTuple
 
+from inflection import pluralize
+
 from ledgerbench_adapter.english.dates import Calendar, Point, find_dates, read_date
 from ledgerbench_adapter.english.numbers import plain_text, to_decimal
 from ledgerbench_adapter.english.periods import whole
@@ -59,6 +61,8 @@ def find_labels(text: str, cells: Cells) -> list[Mention]:
     text, dates = text.replace("_", " "), _Dates(cells)
     found = list(dates.mentioned_in(text)) if dates.days else []
     spelt = {plain_text(e.replace("_", " ")): e for e in cells if e and e not in dates.days}
+    # Prose counts a group in the plural: "23 children".
+    spelt = {pluralize(name): e for name, e in spelt.items() if name[-3:].isalpha()} | spelt
     if present := sorted((each for each in spelt if each and each in text), key=len, reverse=True):
         names = "|".join(map(re.escape, present))
         pattern = rf"{_STARTS.pattern}({names})(?:(?<=\d)(?:st|nd|rd|th))?{_ENDS.pattern}"
