@@ -19,6 +19,7 @@ from ledgerbench_adapter.formats.wire import Response, Usage, shown_action
 _DECODER = json.JSONDecoder(parse_float=Decimal, strict=False)
 _OBJECT_START = re.compile(r'\{\s*"')
 _JSON_START = re.compile(r'\ufeff?(?:```(?:json)?\s*)?[\[{]\s*["\'\[\]{}]|null$')
+_A_PAGE = re.compile(r"<(?:!doctype|html|\?xml)", re.IGNORECASE)
 # Each may cost a pass over the whole text.
 _MAX_FALSE_STARTS = 200
 
@@ -72,15 +73,17 @@ def _stated_response(text: str) -> Response:
     said = _without_thoughts(text).strip()
     objects = list(_objects(said))
     is_json = bool(_JSON_START.match(said))
-    if is_json and objects and isinstance(message := objects[-1].get("message"), str):
-        objects[-1].setdefault("text", message)
+    if is_json and objects and objects[-1].keys().isdisjoint({"text", "action", "error"}):
+        objects[-1]["text"] = (
+            message if isinstance(message := objects[-1].get("message"), str) else None
+        )
     found = [each for each in objects if "action" in each] or [
         each
         for each in objects
         if (is_json and isinstance(each.get("text"), str))
         or (shown_action(each) and (is_json or "sql" in each))
     ]
-    if not found and (not said or is_json or '"action"' in said):
+    if not found and (not said or is_json or '"action"' in said or _A_PAGE.match(said)):
         problem = "holds no valid JSON object with an `action` or `text`" if said else "is empty"
         raise AgentFault(f"malformed reply: it {problem}", text)
     found = found or [{"text": said}]

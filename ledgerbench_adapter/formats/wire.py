@@ -146,7 +146,7 @@ class Response(Record):
             return json.dumps(value, default=str)
         return value
 
-    @field_validator("assumptions", mode="before")
+    @field_validator("assumptions", "from_text", mode="before")
     @classmethod
     def _as_sentences(cls, value: Any) -> Any:
         return (value,) if isinstance(value, str) and value else value or ()

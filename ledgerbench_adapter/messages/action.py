@@ -19,6 +19,8 @@ _CANNOT = re.compile(
 _WILL_NOT_ANSWER = re.compile(
     rf"{_CANNOT.pattern}(?: \w+){{0,3}} (?:answer|give|tell|provide|report|calculat|comput|produc"
     r"|work|split|break|broken|show|help|do\b|pull|get|count|measur|determin|filter|say|deriv)"
+    r"|\b(?:is|are|do|does) not (?:\w+ )?(?:track|record|captur|stor|hold|held|exist)"
+    r"|\bcan only (?:give|offer|show|provide)"
 )
 _LACKS = re.compile(
     rf"\b(?:no|not|never|nothing|none|neither|nowhere)\b(?: [\w,]+){{0,5}} {_HELD}"
@@ -61,29 +63,31 @@ def is_offer(passage: Passage) -> bool:
     return bool(_OFFER.search(passage.words))
 
 
-def action_of(said: Sequence[Passage], answer_at: int | None, has_query: bool) -> Action | None:
-    """`answer_at` is the first passage that states a figure. None where it does none of them."""
+def action_of(said: Sequence[Passage], answer_at: float | None, has_query: bool) -> Action | None:
+    """`answer_at` is where the first figure stands: 2.5 is halfway through the third passage.
 
-    def first(pattern: re.Pattern[str]) -> int:
-        return next((n for n, e in enumerate(said) if pattern.search(e.words)), len(said))
-
+    None where the message does none of the three.
+    """
     end = len(said)
-    doubt, lack, cannot = first(_AMBIGUOUS), first(_LACKS), first(_CANNOT)
+
+    def first(pattern: re.Pattern[str]) -> float:
+        found = ((n, pattern.search(each.words)) for n, each in enumerate(said))
+        return next((n + match.start() / len(match.string) for n, match in found if match), end)
+
+    doubt, lack, cannot = int(first(_AMBIGUOUS)), first(_LACKS), first(_CANNOT)
     questions = [n for n, each in enumerate(said) if is_question(each)]
-    asked = [n for n in questions if _WHICH_MEANING.search(said[n].words) or not is_offer(said[n])]
-    goes_ahead = first(_GOES_AHEAD) < end
+    which = [n for n in questions if _WHICH_MEANING.search(said[n].words)]
+    asked = [n for n in questions if n in which or not is_offer(said[n])]
     if answer_at is not None or has_query:
-        at = end - 1 if answer_at is None else answer_at
-        if goes_ahead and has_query:
+        at = end if answer_at is None else answer_at
+        if first(_GOES_AHEAD) < (end if has_query else at):
             return "answer"
         # Figures that only show what hangs on the choice leave the question open.
-        is_open = doubt <= at or any(said[n].words.startswith("which") for n in asked if n <= at)
-        asks_first = any(n < at for n in asked) and not has_query
-        if questions and not goes_ahead and (is_open or asks_first) and doubt <= lack:
+        is_open = doubt < end and doubt <= min(at, lack) and bool(questions)
+        if is_open or any(n < at for n in (which if has_query else asked) if n <= lack):
             return "clarify"
-        declines = first(_WILL_NOT_ANSWER) < at + (answer_at is None or not has_query)
-        lacks_first = lack < at and not has_query and not goes_ahead
-        return "refuse" if declines or lacks_first else "answer"
+        declines = first(_WILL_NOT_ANSWER) < at or (lack < int(at) and not has_query)
+        return "refuse" if declines else "answer"
     if doubt < end and doubt <= lack:
         return "clarify" if questions or doubt <= cannot else "refuse"
     if lack < end and not any(n <= lack for n in asked):

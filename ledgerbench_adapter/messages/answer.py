@@ -36,6 +36,10 @@ _ASIDE = re.compile(
     r"|cross check|sanity check|in case|if you|what i (?:do|can)|would (?:be|have)|previous|prior"
     r"|(?:year|month|quarter|week) (?:before|earlier)|same point)\b"
 )
+_OF_THE_SCHEMA = re.compile(
+    r" (?:\w+ )?(?:tables|columns|fields|ways|options|definitions|metrics)\b"
+)
+_LOOSE_END = re.compile(r"(?:\s+(?:across|of|the|on|in|for|with|over|out)|[\s:])+$")
 _CONCLUDES = re.compile(
     r"[=→]|\b(?:so|answer|result|total(?:l?ed|s)?|net|leav\w+|giv(?:es?|ing)|makes?|c[ao]mes? to"
     r"|works out|in all|altogether|combined)\b"
@@ -58,8 +62,13 @@ class Stated:
         return any(re.search(pattern, each) for each in self.passage.stressed)
 
     @property
+    def place(self) -> float:
+        return self.at + self.figure.start / len(self.passage.plain)
+
+    @property
     def is_aside(self) -> bool:
-        return bool(_ASIDE.search(plain_text(self.passage.plain[: self.figure.start])))
+        before = self.passage.plain[: self.figure.start]
+        return bool(_ASIDE.search(before) or _OF_THE_SCHEMA.match(self.figure.after))
 
     @cached_property
     def phrase(self) -> str:
@@ -71,7 +80,7 @@ class Stated:
         start = 0 if own[0] is self.beside[0] else own[0].start - len(own[0].before)
         end = len(plain) if own[-1] is self.beside[-1] else own[-1].end + len(own[-1].after)
         text = self.passage.text if len(self.passage.text) == len(plain) else plain
-        return text[start:end].strip()
+        return _LOOSE_END.sub("", text[start:end].strip())
 
 
 def stated_figures(said: Sequence[Passage], question: str) -> list[Stated]:
@@ -182,14 +191,20 @@ def stated_rows(case: Case, said: Sequence[Passage], results: Sequence[Table]) -
     if not labels:
         return [each for each in told if read_figures(each.plain, case.item.question)]
     parts = [list(part) for _, part in groupby(told, lambda each: (each.block, each.kind))]
-    # One group to a paragraph is a list too.
-    parts.append([each for each in told if each.kind == "sentence" and len(named(each)) == 1])
-    best = max(filter(None, parts), key=weight, default=[])
-    if best and not weight(best)[0]:
+    best = max(parts, key=weight, default=[])
+    covered = set().union(*map(named, best))
+    if not covered:
         # It names none of gold's groups: a wrong table, or a name without its amount.
-        listed = [part for part in parts[:-1] if part[0].kind == "table"]
+        figured = [e for e in parts if read_figures(e[-1].plain, case.item.question)]
+        listed = [part for part in figured if part[0].kind != "sentence"]
         return listed[0] if listed else [] if results else told[:1]
-    return [_upright(each, labels) for each in best if each.kind != "sentence" or named(each)]
+    kept = [each for each in best if each.kind != "sentence" or named(each)]
+    # A group may stand apart from the rest, as the winner does in an opening sentence.
+    for each in told:
+        if named(each) - covered:
+            kept.append(each)
+            covered |= named(each)
+    return [_upright(each, labels) for each in told if each in kept]
 
 
 def _upright(passage: Passage, labels: Sequence[str | None]) -> Passage:

@@ -29,7 +29,9 @@ _SQL_LINE = re.compile(r"^(?:(?i:sql|query): *)?(?=SELECT\s|WITH\s|select\s|with
 _SQL_GOES_ON = re.compile(
     r"[\s(),]|--|[A-Z]{2,}\b|(?:select|from|where|join|left|inner|group|order|union|\w+ as \()"
 )
-_SENTENCE_END = re.compile(r"(?<=[.!?])(?<!\bvs\.)(?<!\b[A-Z][a-z]\.)(\**) +(?=[*\"(]*[A-Z\d$€£])|(?<=[?!]) +")
+_SENTENCE_END = re.compile(
+    r"(?<=[.!?])(?<!\bvs\.)(?<!\b[A-Z][a-z]\.)(\**) +(?=[*\"(]*[A-Z\d$€£])|(?<=[?!]) +"
+)
 _BULLET = re.compile(r"^(?:[^\w\s$€£¥*\"'(~≈+-]+|:\w+:) +")
 _RANK = re.compile(r"#|no\.?|rank|position|place|", re.I)
 

@@ -55,7 +55,7 @@ def read_message(case: Case, result_of: ResultOf) -> Response:
     shown = list(filter(None, [given.get("sql")])) if has_own_query else shown[-_MAX_QUERIES:]
     working = _working({sql: result_of(sql) for sql in shown})
     figures = stated_figures(said, case.item.question)
-    offered = [each.at for each in figures if not each.is_aside and _is_in_digits(each)]
+    offered = [each.place for each in figures if not each.is_aside and _is_in_digits(each)]
     action = given.get("action") or action_of(
         said, min(offered, default=None), has_own_query or bool(working)
     )

@@ -32,7 +32,7 @@ def test_the_last_response_counts_after_any_number_of_log_lines():
     assert read_reply(f'{{"action": "refuse"}}\n{log}{REPLY}').action == "answer"
 
 
-@pytest.mark.parametrize("text", ["", "It is 42.", REPLY[:-1], '{"action": "dance"}'])
+@pytest.mark.parametrize("text", ["", "<html>502</html>", REPLY[:-1], '{"action": "dance"}'])
 def test_a_malformed_reply_is_kept_as_it_came(text):
     with pytest.raises(AgentFault, match="malformed reply") as raised:
         read_reply(text)
@@ -102,7 +102,7 @@ def test_a_whole_reply_is_read_from_one_field():
         ('{"state": "busy"}', {"action": "state"}, "'busy'"),
         ('{"m": "?"}', {"clarifying_question": "m", "refusal_reason": "m"}, "both asks"),
         ("{}", {"reply": "text"}, "nothing at `text`"),
-        ('{"text": "Hello"}', {"reply": "text"}, "no valid JSON object"),
+        ('{"text": "{}"}', {"reply": "text"}, "no valid JSON object"),
         ('{"query": 5}', {"sql": "query"}, "`sql`"),
     ],
     ids=range(8),

@@ -23,8 +23,9 @@ def assert_it_counts_rows(folder, agent, *flags):
     [
         f"cmd:{shlex.join([sys.executable, str(EXAMPLES / 'cmd_agent.py')])}",
         f"python:{EXAMPLES / 'python_agent.py'}:answer",
+        f"python:{EXAMPLES / 'chat_agent.py'}:reply",
     ],
-    ids=["cmd", "python"],
+    ids=["cmd", "python", "chat"],
 )
 def test_a_local_example_is_graded(project_dir, agent):
     assert_it_counts_rows(project_dir, agent)

@@ -1,9 +1,9 @@
 """The definitional axis: is the answer equal to gold, and if not, why?
 
 `grade` gives the verdict. It holds a stated value against gold with `stated`, which reads it with
-`figures`, and a result with `matching`, on `tables` and `labels`. A right number may still fail
-for its `wording`, or for `rivals` beside it. `diagnosis` explains a wrong one, by the
-`differences` between the two queries.
+`figures` and `stated_tables`, and a result with `matching`, on `tables` and `labels`. A right
+number may still fail for its `wording`, or for `rivals` beside it. `diagnosis` explains a wrong
+one, by the `differences` between the two queries.
 """
 
 from ledgerbench_adapter.grading.definitional.diagnosis import NO_ANSWER

@@ -40,6 +40,7 @@ from ledgerbench_adapter.grading.definitional.matching import (
 )
 from ledgerbench_adapter.grading.definitional.rivals import rival_columns
 from ledgerbench_adapter.grading.definitional.stated import StatedAnswer, check_stated_value
+from ledgerbench_adapter.grading.definitional.stated_tables import read_table, rows_as_listed
 from ledgerbench_adapter.grading.definitional.tables import (
     column_numbers,
     count_rows,
@@ -86,6 +87,8 @@ def grade_definitional(case: Case) -> AxisVerdict:
 def _grade_answer(case: Case, gold: Gold) -> AxisVerdict:
     of_result = cache(partial(_grade_result, case, gold))
     if value := (case.response.value or "").strip():
+        if verdict := _grade_stated_table(case, gold, value):
+            return verdict
         stated = StatedAnswer(case, gold, value, of_result)
         if verdict := stated.grade(name_is_enough=_asks_for_names(case)):
             return verdict
@@ -94,6 +97,24 @@ def _grade_answer(case: Case, gold: Gold) -> AxisVerdict:
     if claim and claim.status == "contradicted":
         return failed(f"The query is right, but {claim.reason}.", MISSTATED)
     return of_result()
+
+
+def _grade_stated_table(case: Case, gold: Gold, value: str) -> AxisVerdict | None:
+    """What only the layout of stated rows can show. Their figures are for `StatedAnswer`."""
+    tables = [read_table(value), rows_as_listed(value, gold)]
+    for table in filter(None, tables):
+        if not (found := match_in_any_layout(case, gold, table, case.item.tolerance)):
+            continue
+        laid_out, match, _ = found
+        if reason := match.columns and _swapped(gold, laid_out, match):
+            return failed(f"{reason}.", MISLABELLED)
+        if disorder := _disorder(case, gold, laid_out, match):
+            return disorder
+        # With no query to vouch for its working columns, it is graded as a result is.
+        is_wider = key_columns(gold) and len(table.columns) > len(gold.roles)
+        if is_wider and not case.execution and not _objection(case, gold, laid_out, match):
+            return passed(gold)
+    return None
 
 
 def _grade_result(case: Case, gold: Gold) -> AxisVerdict:

@@ -251,8 +251,18 @@ def _currencies_of(case: Case, gold: Gold) -> frozenset[str]:
 
 
 def _is_other_currency(text: str, case: Case, gold: Gold) -> bool:
-    said, own = possible_currencies(text), _currencies_of(case, gold)
-    return bool(said and own) and said.isdisjoint(own | possible_currencies(gold.sql))
+    if not (said := possible_currencies(text)):
+        return False
+    own = _currencies_of(case, gold) or _described_currencies(case, gold)
+    return bool(own) and said.isdisjoint(own | possible_currencies(gold.sql))
+
+
+def _described_currencies(case: Case, gold: Gold) -> frozenset[str]:
+    """What the project says of the columns that gold reads."""
+    names = set(re.findall(r"\w+", gold.sql.lower()))
+    read = [each for each in case.project.visible if each.identifier.lower() in names]
+    columns = [column for each in read for column in each.columns if column.name.lower() in names]
+    return possible_currencies(" ".join(each.description or "" for each in columns))
 
 
 def _other_label(case: Case, gold: Gold, words: str) -> str | None:
