@@ -26,7 +26,7 @@ RESULTS = {
 TOTAL = Gold(item_id="q", sql=FEES, result=RESULTS[FEES], roles=("money",))
 BY_BRANCH = Gold(
     item_id="q",
-    sql="select branch, sum(fee) as fees, sum(waived) as waived from loans group by 1 order by 2 desc",
+    sql="select branch, sum(fee) fees, sum(waived) waived from loans group by 1 order by 2 desc",
     result=table("branch, fees, waived", ("Quay", D("900.40"), D(20)), ("Mill", D(350), D(30))),
     roles=("key", "money", "money"),
 )
