@@ -51,3 +51,33 @@ def test_the_recorded_answers_hold_one_mistake(project_dir):
     verdicts = read_lines(project_dir / "run" / "verdicts.jsonl")
     assert len(verdicts) == 4
     assert [each["item_id"] for each in verdicts if not each["business_correct"]] == ["net"]
+
+
+@pytest.fixture(scope="module")
+def stand_in():
+    command = [sys.executable, EXAMPLES / "stand_in.py", "0"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server:
+        yield server.stdout.readline().split()[-1]
+        server.kill()
+
+
+@pytest.mark.parametrize(
+    ("config", "flag", "value"),
+    [
+        ("cortex.yml", "--base-url", "{}"),
+        ("genie.yml", "--base-url", "{}"),
+        ("dbt_mcp.yml", "--agent", "mcp:{}/mcp"),
+        (None, "--agent", "{}/stream"),
+        (None, "--agent", "{}/jobs"),
+    ],
+)
+def test_each_service_is_graded_once_on_its_stand_in(
+    project_dir, stand_in, monkeypatch, config, flag, value
+):
+    for name in ("SNOWFLAKE_PAT", "DATABRICKS_TOKEN", "DBT_TOKEN", "DBT_PROD_ENV_ID"):
+        monkeypatch.setenv(name, "a-made-up-token")
+    suite = write_lines(project_dir / "suite.jsonl", item("rides"), item("journeys"))
+    flags = ["--config", EXAMPLES / config] if config else ["--book", "open"]
+    run("grade", "--suite", suite, "--out", "run", *flags, flag, value.format(stand_in))
+    verdicts = read_lines(project_dir / "run" / "verdicts.jsonl")
+    assert [each["item_id"] for each in verdicts if each["business_correct"]] == ["rides"]
