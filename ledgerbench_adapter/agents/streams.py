@@ -78,14 +78,15 @@ def _message(events: list[dict[str, Any]]) -> str:
     """Each type of event spells one passage. A closing event often repeats the whole."""
     pieces = defaultdict(list)
     for event in events:
-        if (piece := _piece(event)) and piece.lower() != event["type"].lower():
+        if piece := _piece(event):
             pieces[event["type"]].append(piece)
     passages: list[str] = []
     for kind, each in pieces.items():
         # Some send all that they have so far. Two pieces may only look so: "1" and "10".
         is_growing = len(each) > 2 and all(b.startswith(a) and a != b for a, b in pairwise(each))
         passage = (each[-1] if is_growing else "".join(each)).strip()
-        if not any(passage in earlier for earlier in passages):
+        is_marker = passage.lower() == kind.lower()  # As in `event: done`, `data: done`.
+        if not (is_marker or any(passage in earlier for earlier in passages)):
             passages = [earlier for earlier in passages if earlier not in passage]
             passages.append(f"```sql\n{passage}\n```" if kind == "sql" else passage)
     return "\n\n".join(passages)
