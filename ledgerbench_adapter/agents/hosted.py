@@ -2,6 +2,7 @@
 
 import os
 import threading
+from abc import abstractmethod
 from collections.abc import Mapping
 from typing import Any, Generic, TypeVar
 
@@ -9,7 +10,6 @@ from pydantic import BaseModel, ValidationError
 
 from ledgerbench_adapter.agents.base import Agent, Setup, Turn
 from ledgerbench_adapter.agents.failures import AgentFault, TransportFault
-from ledgerbench_adapter.agents.replies import read_reply
 from ledgerbench_adapter.agents.web import WebClient, is_web_address
 from ledgerbench_adapter.errors import InputError
 from ledgerbench_adapter.formats.base import describe_invalid
@@ -49,8 +49,8 @@ class HostedAgent(Agent, Generic[Conversation]):
     def close(self) -> None:
         self._client.close()
 
-    def _authorization(self) -> Mapping[str, str]:
-        raise NotImplementedError
+    @abstractmethod
+    def _authorization(self) -> Mapping[str, str]: ...
 
     def _token(self, from_profile: str | None, variable: str, remedy: str) -> str:
         token = (from_profile or os.environ.get(variable, "")).strip()
@@ -82,7 +82,7 @@ class HostedAgent(Agent, Generic[Conversation]):
 
     def _keep(self, question: str, response: Response, conversation: Conversation) -> bool:
         """Whether a follow-up may come, and so the conversation was kept."""
-        if is_kept := self._follows_up and response.action == "clarify":
+        if is_kept := self._follows_up and not (response.sql or response.queries):
             self._waiting[threading.get_ident(), question] = conversation
         return is_kept
 
@@ -97,13 +97,3 @@ def profile_of(setup: Setup, adapter: str) -> dict[str, Any]:
     """The dbt target's fields, if it is on that warehouse."""
     credentials = setup.workspace.target.profile.credentials if setup.workspace else None
     return vars(credentials) if credentials and credentials.type == adapter else {}
-
-
-def read_words(text: str, is_question: bool) -> Response:
-    """A reply with no query. A service's own mark of a question counts where the words fail."""
-    try:
-        return read_reply(text)
-    except AgentFault:
-        if not is_question:
-            raise
-        return Response(action="clarify", clarifying_question=text)

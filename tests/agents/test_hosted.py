@@ -156,15 +156,13 @@ def test_what_is_missing_is_named_before_anything_is_sent(monkeypatch, spec, hos
             make_agent(spec, Settings(base_url=url))
 
 
-@pytest.mark.parametrize(("text", "action"), [(ASKS, "clarify"), (REFUSES, "refuse")])
-def test_with_no_query_the_words_decide(text, action):
-    suggested = ["What was net margin?"]
-    for spec, reply in (
-        ("cortex:V", cortex(text, suggestions={"suggestions": suggested})),
-        ("genie:s1", genie({"text": {"content": text}}, {"suggested_questions": {}})),
-    ):
-        with service(spec, reply) as (agent, _):
-            assert ask(agent).action == action
+def test_with_no_query_the_words_are_handed_on():
+    suggested = {"suggestions": ["What was net margin?"]}
+    with service("cortex:V", cortex(ASKS, suggestions=suggested)) as (agent, _):
+        assert ask(agent).text == f"{ASKS}\n\n- What was net margin?"
+    reply = genie({"text": {"content": REFUSES}}, {"suggested_questions": {"questions": [ASKS]}})
+    with service("genie:s1", reply) as (agent, _):
+        assert ask(agent).text == REFUSES
 
 
 def test_a_follow_up_resends_cortex_its_history():
@@ -209,13 +207,13 @@ def test_genie_is_polled_and_its_conversation_deleted():
     assert "It counts every loan." in response.assumptions
 
 
-def test_the_figure_in_genies_summary_is_its_answer():
+def test_genies_summary_goes_with_its_query_and_its_offer_does_not():
     offer = {"text": {"content": "Shall I split it by year?", "purpose": "FOLLOW_UP_QUESTION"}}
     reply = genie({"query": {"query": SQL}}, {"text": {"content": "There are 42 loans."}}, offer)
     with service("genie:s1", reply) as (agent, _):
         response = ask(agent)
     assert (response.action, response.sql) == ("answer", SQL)
-    assert "42" in response.value
+    assert response.text == "There are 42 loans."
 
 
 def test_genies_parameters_are_bound_as_values():

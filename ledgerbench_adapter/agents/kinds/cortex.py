@@ -12,7 +12,8 @@ from typing import Any
 from pydantic import BaseModel, ConfigDict
 
 from ledgerbench_adapter.agents.base import Setup, Turn
-from ledgerbench_adapter.agents.hosted import HostedAgent, profile_of, read_words
+from ledgerbench_adapter.agents.hosted import HostedAgent, profile_of
+from ledgerbench_adapter.agents.replies import read_reply
 from ledgerbench_adapter.errors import InputError
 from ledgerbench_adapter.formats.wire import Request, Response
 
@@ -89,12 +90,8 @@ def _read(blocks: list[_Block]) -> Response:
         # It does not run its query, so its words hold no figure, only how it took the question.
         return Response(action="answer", sql=queries[-1], assumptions=tuple(texts))
     offered = [f"- {each}" for block in blocks for each in block.suggestions or ()]
-    whole = "\n\n".join([*texts, "\n".join(offered)]).strip()
-    # Other questions are suggested with a refusal too, so only the text tells which this is.
-    response = read_words("\n\n".join(texts) or whole, is_question=bool(offered))
-    if response.action == "clarify" and offered:
-        return response.model_copy(update={"clarifying_question": whole, "text": whole})
-    return response
+    # Questions are suggested with a refusal too, so only the words tell which this is.
+    return read_reply("\n\n".join([*texts, "\n".join(offered)]))
 
 
 class _KeyPair:

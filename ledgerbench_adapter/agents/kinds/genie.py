@@ -15,7 +15,7 @@ from sqlglot.errors import SqlglotError
 
 from ledgerbench_adapter.agents.base import CONNECT_SECONDS, Setup, Turn, with_retries
 from ledgerbench_adapter.agents.failures import AgentFault, TransportFault
-from ledgerbench_adapter.agents.hosted import HostedAgent, profile_of, read_words
+from ledgerbench_adapter.agents.hosted import HostedAgent, profile_of
 from ledgerbench_adapter.agents.replies import read_reply
 from ledgerbench_adapter.agents.web import pause_before_poll
 from ledgerbench_adapter.formats.wire import Request, Response
@@ -149,10 +149,9 @@ def _read(message: _Message, dialect: str) -> Response:
     texts = [each.text for each in attachments if each.text and each.text.content]
     summary = [each.content or "" for each in texts if each.purpose != "FOLLOW_UP_QUESTION"]
     if not queries:
-        words = "\n\n".join(each.content or "" for each in texts)
-        return read_words(words, is_question=len(summary) < len(texts))
+        return read_reply("\n\n".join(each.content or "" for each in texts))
     sql = [_bound(each, dialect) for each in queries]
-    fields = {
+    fields: dict[str, object] = {
         "action": "answer",
         "text": "\n\n".join(summary),
         "assumptions": [each.description for each in queries if each.description],
