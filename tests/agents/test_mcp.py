@@ -242,3 +242,27 @@ def test_arguments_are_not_guessed(offered):
 def test_the_reply_is_found_with_its_digits(text, structured, response_map):
     result = CallToolResult(content=[TextContent(text=text)], structured_content=structured)
     assert read_reply(reply_text(result, response_map), response_map).value == "4.50"
+
+
+@pytest.mark.parametrize(
+    ("text", "fault"),
+    [
+        ("Error: Client error '401 Unauthorized' for url", AccessDenied),
+        ("Failed to generate SQL: status 503", TransportFault),
+        ("Error: could not write SQL for 500 loans", AgentFault),
+    ],
+)
+def test_a_failure_that_dbts_tool_gives_as_text_is_no_reply(monkeypatch, text, fault):
+    schema = {"type": "object", "properties": {"text": {"type": "string"}}}
+    monkeypatch.setattr(mcp_server, "TOOL", {"name": "text_to_sql", "inputSchema": schema})
+    result = {"content": [{"type": "text", "text": text}]}
+
+    def respond(call):
+        if call.method != "POST" or "id" not in call.body:
+            return 202 if call.body else 405, "", {}
+        if call.body["method"] == "tools/call":
+            return {"jsonrpc": "2.0", "id": call.body["id"], "result": result}
+        return mcp_server.respond(call.body)
+
+    with serve(respond) as server, agent_at(server.url) as agent, pytest.raises(fault):
+        ask(agent, turn=new_turn(retries=0))

@@ -14,7 +14,7 @@ from typing import Any
 from mcp.types import CallToolResult, Tool
 
 from ledgerbench_adapter.agents.base import Agent, Setup, Turn, with_retries
-from ledgerbench_adapter.agents.failures import AgentFault, Cancelled, unless_outage
+from ledgerbench_adapter.agents.failures import AgentFault, Cancelled, status_fault, unless_outage
 from ledgerbench_adapter.agents.mcp_connection import Connection, HttpLink, Link, ProcessLink
 from ledgerbench_adapter.agents.processes import Command
 from ledgerbench_adapter.agents.replies import check_response_map, read_reply
@@ -32,6 +32,10 @@ from ledgerbench_adapter.settings import Settings
 _ERROR_SHOWN = 300
 
 _ASKING_NAME = re.compile(r"(?<![A-Za-z])(?i:ask|answer)(?![a-z])")
+
+_DBT_TOOL = "text_to_sql"
+_FAILURE = re.compile(r"\s*(?:an? )?(?:\w+ ?)?(?:error|exception|failed)\b", re.IGNORECASE)
+_OUTAGE_STATUS = re.compile(r"\b(?:error|http|status|code)\W+(40[1238]|429|5\d\d)\b", re.I)
 
 
 class McpAgent(Agent):
@@ -93,7 +97,12 @@ class McpAgent(Agent):
             self._release(connection, reuse=False)
             raise
         self._release(connection, reuse=True)
-        unless_outage(reply_text(result, {}))
+        text = unless_outage(reply_text(result, {}))
+        # dbt's tool reports a failure as ordinary text, which must not be read as a refusal.
+        if tool.name == _DBT_TOOL and (result.is_error or _FAILURE.match(text)):
+            if status := _OUTAGE_STATUS.search(text):
+                raise status_fault(int(status[1]), {}, text)
+            return result.model_copy(update={"is_error": True})
         return result
 
     def _take(self) -> Connection:
@@ -138,7 +147,7 @@ def choose_tool(tools: Sequence[Tool], wanted: str | None) -> Tool:
         lambda tool: True,
         lambda tool: _ASKING_NAME.search(tool.name),
         lambda tool: "question" in _properties(tool),
-        lambda tool: tool.name == "text_to_sql",
+        lambda tool: tool.name == _DBT_TOOL,
     ]
     for sign in () if wanted else signs:
         if len(found := list(filter(sign, tools))) == 1:
