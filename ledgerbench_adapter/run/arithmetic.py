@@ -67,7 +67,7 @@ class _Result:
 
 def combined_sql(case: Case, executions: Sequence[Execution]) -> str | None:
     """One query for the case's stated value. If nothing gives it, the results side by side."""
-    results = [found for n, e in enumerate(executions, 1) if (found := _result(case, n, e))]
+    results = [read for n, e in enumerate(executions, 1) if (read := _result(case, n, e))]
     numbers = list(islice(_numbers(results), _MAX_OPERANDS))
     has_groups = case.gold is not None and "key" in case.gold.roles
     fitting = _tables(case, results) if has_groups else _figures(case, numbers)
@@ -136,7 +136,7 @@ def _numbers(results: Sequence[_Result]) -> Iterator[_Term]:
                 each.written if is_one_row else None,
             )
         if not is_one_row:
-            count = {(): Decimal(len(each.keys))}
+            count: dict[_Key, Decimal] = {(): Decimal(len(each.keys))}
             yield _Term(f"(SELECT COUNT(*) FROM {each.source})", count, places)
     for each in results:
         if len(each.labels) == 1 and 1 < len(each.keys) <= _MAX_ROWS_PICKED_FROM:
@@ -238,7 +238,7 @@ def _constants(case: Case) -> set[Decimal]:
     with suppress(QueryError):
         tree = parse_statement(case.gold.sql if case.gold else "", case.project.dialect)
         found |= {Decimal(each.name) for each in tree.find_all(exp.Literal) if each.is_number}
-    return found - {0, 1}
+    return found - {Decimal(0), Decimal(1)}
 
 
 def _apply(one: _Term, sign: str, other: _Term, dialect: str) -> _Term:
