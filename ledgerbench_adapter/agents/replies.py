@@ -184,7 +184,7 @@ def _action(fields: Mapping[str, Any], actions: Mapping[Any, str]) -> str | None
 
 def _inferred_action(fields: Mapping[str, Any]) -> str:
     # A number is an answer, whatever question or caveat comes with it.
-    if _is_given(fields["sql"]) or _is_given(fields["value"]):
+    if any(_is_given(fields[name]) for name in ("sql", "value", "queries", "metric_query")):
         return "answer"
     asks, refuses = _is_given(fields["clarifying_question"]), _is_given(fields["refusal_reason"])
     if asks and refuses:

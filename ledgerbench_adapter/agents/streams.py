@@ -46,8 +46,9 @@ def join_events(stream: str, is_mapped: bool) -> str:
     fields = {name: value for event in told for name, value in event.items() if value is not None}
     if not text.strip() and fields.keys() <= {"type", "text"}:
         raise TransportFault("the stream ended before any reply")
-    has_fields = fields.keys() & (Response.model_fields.keys() - {"text", "usage"})
-    if not (is_mapped or has_fields) and text.strip():
+    has_fields = fields.keys() & (Response.model_fields.keys() - {"text"})
+    spells_a_response = '"action"' in text
+    if not is_mapped and text.strip() and (spells_a_response or not has_fields):
         return text
     whole = [event for event in events if not _piece(event)]
     return json.dumps(fields | {"text": text, "events": whole}, default=str, ensure_ascii=False)

@@ -98,3 +98,14 @@ def test_a_job_that_fails_is_an_outage_and_one_that_never_ends_is_a_time_out():
         ask_scripted(accepted, {"status": "failed"}, turn=new_turn(retries=0))
     with pytest.raises(AgentFault, match="timed out"):
         ask_scripted(accepted, turn=new_turn(timeout_s=1))
+
+
+def test_a_streams_cost_is_counted():
+    events = stream({"delta": "It is 4."}, {"type": "done", "usage": {"cost_usd": 0.5}})
+    response, _ = ask_scripted((200, events, SSE))
+    assert (response.text, response.usage.cost_usd) == ("It is 4.", 0.5)
+
+
+def test_a_map_may_name_several_queries_alone():
+    response, _ = ask_scripted({"ran": ["select 1", "select 2"]}, response_map={"queries": "ran"})
+    assert (response.action, len(response.queries)) == ("answer", 2)
