@@ -13,6 +13,7 @@ from ledgerbench_adapter.english.sentences import plain, plain_typography, sente
 from ledgerbench_adapter.english.words import (
     DATA_WORDS,
     FUNCTION_WORDS,
+    MEASURE_WORDS,
     content,
     is_period,
     root,
@@ -133,9 +134,9 @@ class Question:
 
     def is_copied_in(self, text: str) -> bool:
         """Whether the text has all the question's keywords in order, and more than one topic."""
-        return (
-            bool(self.topics) and f" {' '.join(self._keywords)} " in f" {' '.join(content(text))} "
-        )
+        is_copy = f" {' '.join(self._keywords)} " in f" {' '.join(content(text))} "
+        # "The toll count" is one thing, so to repeat it is to name it.
+        return is_copy and bool(self.topics - MEASURE_WORDS)
 
     def _without_quotation(self, match: re.Match[str]) -> str:
         quoted = set(content(" ".join(sentences(match[1] or match[2]))))

@@ -80,12 +80,14 @@ def _beside_gold(
     if gold is None or trace.response is None or not trace.moved_gold:
         return grade(gold, trace)
     golds = [gold.model_copy(update={"result": each}) for each in reversed(trace.moved_gold)]
-    verdict = grade(golds[0], trace)
+    newest = golds[0]
+    verdict = grade(newest, trace)
     if verdict.business_correct:
         return verdict
+    # The query and the stated value may be of different moments, so each is graded alone.
     if trace.execution:
         unstated = trace.response.model_copy(update={"value": None})
-        verdict = grade(golds[0], trace.model_copy(update={"response": unstated}))
+        verdict = grade(newest, trace.model_copy(update={"response": unstated}))
         if not _reconciles(verdict):
             return verdict if held_still(trace.moved_gold) else _undecided(verdict)
         if not trace.response.value:

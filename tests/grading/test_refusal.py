@@ -125,3 +125,9 @@ def test_two_unfamiliar_names_are_unknown_until_an_alias_joins_them():
     reply = "There is no aerobiology data."
     assert grade(reply, item).status == "unknown"
     assert grade(reply, item.model_copy(update={"aliases": ("aerobiology",)})).status == "pass"
+
+
+def test_naming_all_of_a_short_question_is_no_echo():
+    item = Item(id="q", question="What was the pollen count?", expect="refuse", missing="pollen")
+    reply = Response(action="refuse", refusal_reason="The model has no data on pollen count.")
+    assert grade_refusal(Case(project(), item, reply)).status == "pass"
