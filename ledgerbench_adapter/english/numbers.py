@@ -56,7 +56,7 @@ _ABOUT = (
 )
 _APPROXIMATE = re.compile(rf"{_ABOUT}$")
 _BOUND = re.compile(
-    r"(?:\b(?:than|least|most|over|under|above|below|not|up to)|n't|(?<![-=])[<>≤≥]=?) ?$"
+    r"(?:\b(?:than|at least|at most|over|under|above|below|not|up to)|n't|(?<![-=])[<>≤≥]=?) ?$"
 )
 _BOUND_AFTER = re.compile(r"\+(?! ?[\d$€£/-])|,? (?:at (?:most|least)|or (?:more|less|fewer))\.?$")
 _IN_A_SCALE = re.compile(r",? \(?in (thousand|million|billion)s\b")

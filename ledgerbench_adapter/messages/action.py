@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 
+from ledgerbench_adapter.english.words import content
 from ledgerbench_adapter.formats.suite import Action
 from ledgerbench_adapter.messages.markdown import Passage
 
@@ -19,9 +20,18 @@ _CANNOT = re.compile(
 _WILL_NOT_ANSWER = re.compile(
     rf"{_CANNOT.pattern}(?: \w+){{0,3}} (?:answer|give|tell|provide|report|calculat|comput|produc"
     r"|work|split|break|broken|show|help|do\b|pull|get|count|measur|determin|filter|say|deriv)"
-    r"|\b(?:is|are|do|does) not (?:\w+ )?(?:track|record|captur|stor|hold|held|exist)"
     r"|\bcan only (?:give|offer|show|provide)"
 )
+_NOT_KEPT = re.compile(
+    r"\b(?:is|are|do|does) not (?:\w+ )?(?:track|record|captur|stor|h[oe]ld|exist)"
+)
+_REGRETS = re.compile(
+    r"\b(?:sorry|afraid|unfortunately|wish i could|outside|beyond|only (?:ha|hold))"
+)
+_UNDEFINED = re.compile(
+    r"\b(?:not|no) (?:\w+ ){0,4}(?:defined|definition|(?:metric|measure) called)"
+)
+_LEFT_OPEN = re.compile(r"\bwhich (?:\w+ ){0,4}(?:do|did) you mean\b")
 _LACKS = re.compile(
     rf"\b(?:no|not|never|nothing|none|neither|nowhere)\b(?: [\w,]+){{0,5}} {_HELD}"
     rf"|\b(?:no|not|nothing|none)\b(?: [\w,]+){{0,7}} (?:{_SOURCE}|information|metric)\b"
@@ -42,7 +52,8 @@ _WHICH_MEANING = re.compile(
 )
 _REQUEST = re.compile(
     r"\b(?:(?:tell me|let me know|say) (?:which|what|whether)|(?:please|you) (?:confirm|clarify"
-    r"|specify|choose|pick)|need to know|reply with|pick one|your call)\b"
+    r"|specify|choose|pick)|which\w* (?:\w+ ){0,3}you meant?|what you mean by"
+    r"|need to know|reply with|pick one|your call)\b"
 )
 _OFFER = re.compile(
     r"\b(?:want|would you like|(?:shall|should) i|anything else|(?:be|that|is) (?:useful|helpful)"
@@ -63,15 +74,21 @@ def is_offer(passage: Passage) -> bool:
     return bool(_OFFER.search(passage.words))
 
 
-def action_of(said: Sequence[Passage], answer_at: float | None, has_query: bool) -> Action | None:
+def action_of(
+    said: Sequence[Passage], subject: set[str], answer_at: float | None, has_query: bool
+) -> Action | None:
     """`answer_at` is where the first figure stands: 2.5 is halfway through the third passage.
 
-    None where the message does none of the three.
+    `subject` holds the roots of what was asked about. None where it does none of the three.
     """
     end = len(said)
 
-    def first(pattern: re.Pattern[str]) -> float:
-        found = ((n, pattern.search(each.words)) for n, each in enumerate(said))
+    def first(pattern: re.Pattern[str], on_subject: bool = False) -> float:
+        found = (
+            (n, pattern.search(each.words))
+            for n, each in enumerate(said)
+            if not on_subject or subject.intersection(content(each.text))
+        )
         return next((n + match.start() / len(match.string) for n, match in found if match), end)
 
     doubt, lack, cannot = int(first(_AMBIGUOUS)), first(_LACKS), first(_CANNOT)
@@ -84,14 +101,19 @@ def action_of(said: Sequence[Passage], answer_at: float | None, has_query: bool)
             return "answer"
         # Figures that only show what hangs on the choice leave the question open.
         is_open = doubt < end and doubt <= min(at, lack) and bool(questions)
+        is_open |= first(_LEFT_OPEN) < end and not has_query
         if is_open or any(n < at for n in (which if has_query else asked) if n <= lack):
             return "clarify"
-        declines = first(_WILL_NOT_ANSWER) < at or (lack < int(at) and not has_query)
+        declines = min(first(_WILL_NOT_ANSWER), first(_NOT_KEPT, on_subject=True)) < at
+        declines |= first(_LACKS, on_subject=True) < int(at) and not has_query
         return "refuse" if declines else "answer"
     if doubt < end and doubt <= lack:
         return "clarify" if questions or doubt <= cannot else "refuse"
+    if which and first(_UNDEFINED) < end:
+        return "clarify"
     if lack < end and not any(n <= lack for n in asked):
         return "refuse"
+    cannot = min(cannot, first(_REGRETS))
     if asked or (questions and cannot == end):
         return "clarify"
     return "refuse" if cannot < end else None

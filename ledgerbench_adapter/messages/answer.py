@@ -11,7 +11,7 @@ from functools import cached_property
 from itertools import groupby
 
 from ledgerbench_adapter.english.numbers import find_figures, plain_text, rounds_to
-from ledgerbench_adapter.english.words import content
+from ledgerbench_adapter.english.words import content, is_period
 from ledgerbench_adapter.formats.gold import Role
 from ledgerbench_adapter.formats.table import Table
 from ledgerbench_adapter.grading.case import Case
@@ -40,6 +40,7 @@ _OF_THE_SCHEMA = re.compile(
     r" (?:\w+ )?(?:tables|columns|fields|ways|options|definitions|metrics)\b"
 )
 _LOOSE_END = re.compile(r"(?:\s+(?:across|of|the|on|in|for|with|over|out)|[\s:])+$")
+_NARROWS = re.compile(r"\bof (?:those|these|which|them)\b")
 _CONCLUDES = re.compile(
     r"[=→]|\b(?:so|answer|result|total(?:l?ed|s)?|net|leav\w+|giv(?:es?|ing)|makes?|c[ao]mes? to"
     r"|works out|in all|altogether|combined)\b"
@@ -60,6 +61,11 @@ class Stated:
     def is_stressed(self) -> bool:
         pattern = rf"(?<![\d.,]){re.escape(self.figure.written)}(?![.,]?\d)"
         return any(re.search(pattern, each) for each in self.passage.stressed)
+
+    @cached_property
+    def roots(self) -> set[str]:
+        """Of the words of its own clause."""
+        return set(content(f"{self.figure.before} {self.figure.after}"))
 
     @property
     def place(self) -> float:
@@ -115,6 +121,11 @@ def _cells(table: Passage) -> Iterator[Passage]:
             yield Passage("table", text, table.block, table.stressed)
 
 
+def subject_of(question: str) -> set[str]:
+    """The roots of what is asked about, whatever the period."""
+    return {each for each in content(question) if not (is_period(each) or each.isdigit())}
+
+
 def asks_for_rows(case: Case) -> bool:
     return bool(case.gold and (key_columns(case.gold) or len(value_columns(case.gold)) > 1))
 
@@ -122,12 +133,15 @@ def asks_for_rows(case: Case) -> bool:
 def headline(case: Case, figures: Sequence[Stated], results: Sequence[Table]) -> Stated | None:
     """The figure that a reader would take for the answer, whether or not it is right."""
     role: Role | None = case.gold.roles[0] if case.gold else None
-    asked = set(content(case.item.question))
+    question = case.item.question.lower()
+    asked = set(content(question))
+    named = subject_of(question) & set().union(*(each.roots for each in figures))
+    is_total, is_combined = case.gold and case.gold.zero_when_empty, len(results) > 1
     returned = [(each, Returned(case, each)) for each in results]
 
     def is_outcome(figure: Said) -> bool:
         """Whether the queries come to it: as the one row, the sum of the rows, or together."""
-        if len(returned) > 1 and _follows_from(figure, results):
+        if is_combined and _follows_from(figure, results):
             return True
         return any(
             cells.has(figure) if len(table.rows) == 1 else _is_total(figure, cells)
@@ -138,11 +152,16 @@ def headline(case: Case, figures: Sequence[Stated], results: Sequence[Table]) ->
         figure = each.figure
         is_elsewhere = case.gold and is_other_period(case, case.gold, figure.before, figure.after)
         is_context = figure.is_context or each.is_aside or is_elsewhere
-        shared = asked & set(content(f"{figure.before} {figure.after}"))
+        is_context = is_context or (figure.per and is_total and figure.per not in question)
+        # A lone figure that opens the message, and is named as fully as any, is its headline.
+        opens = each is figures[0] and len(each.beside) == 1 and named and named <= each.roots
+        narrows = _NARROWS.search(each.passage.plain[: figure.start])
         signs = (
             (5, each.is_stressed),
             (3, is_outcome(figure)),
-            (2, len(shared) / max(len(asked), 1)),
+            (2.5, bool(opens and not is_combined)),
+            (2.5, bool(narrows and (named & each.roots) - figures[0].roots)),
+            (2, len(asked & each.roots) / max(len(asked), 1)),
             (1.5, each.at == figures[0].at and each.passage.kind == "sentence"),
             (1, bool(_CONCLUDES.search(f"{figure.before} {figure.after[:12]}"))),
             (-1, figure.in_brackets),
@@ -187,7 +206,12 @@ def stated_rows(case: Case, said: Sequence[Passage], results: Sequence[Table]) -
         count = len(set().union(*map(named, part)))
         return count, ("sentence", "item", "table").index(part[-1].kind)
 
-    told = [each for each in said if not is_question(each)]
+    told: list[Passage] = []
+    for each in (each for each in said if not is_question(each)):
+        # A group's name as a heading belongs to the line below it.
+        if told and each.kind != "table" and _is_a_label(told[-1], labels):
+            each = Passage("item", f"{told.pop().text.rstrip(':')}: {each.text}", each.block)
+        told.append(each)
     if not labels:
         return [each for each in told if read_figures(each.plain, case.item.question)]
     parts = [list(part) for _, part in groupby(told, lambda each: (each.block, each.kind))]
@@ -205,6 +229,12 @@ def stated_rows(case: Case, said: Sequence[Passage], results: Sequence[Table]) -
             kept.append(each)
             covered |= named(each)
     return [_upright(each, labels) for each in told if each in kept]
+
+
+def _is_a_label(passage: Passage, labels: Sequence[str | None]) -> bool:
+    text = passage.plain.rstrip(":")
+    spans = [(each.start, each.end) for each in find_labels(text, labels)]
+    return passage.kind == "sentence" and spans == [(0, len(text))]
 
 
 def _upright(passage: Passage, labels: Sequence[str | None]) -> Passage:

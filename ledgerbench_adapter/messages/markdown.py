@@ -10,6 +10,7 @@ from markdown_it import MarkdownIt
 from markdown_it.tree import SyntaxTreeNode
 
 from ledgerbench_adapter.english.numbers import plain_text
+from ledgerbench_adapter.english.phrasing import SMALL_NUMBERS
 from ledgerbench_adapter.english.sentences import plain
 
 _PARSER = MarkdownIt("commonmark", {"html": False}).enable("table")
@@ -33,6 +34,15 @@ _SENTENCE_END = re.compile(
     r"(?<=[.!?])(?<!\bvs\.)(?<!\b[A-Z][a-z]\.)(\**) +(?=[*\"(]*[A-Z\d$€£])|(?<=[?!]) +"
 )
 _BULLET = re.compile(r"^(?:[^\w\s$€£¥*\"'(~≈+-]+|:\w+:) +")
+# Smaller numbers are as often mere words, as in "two ways".
+_TEENS = ["thirteen", "fourteen", "fifteen", "sixteen", "seventeen", "eighteen", "nineteen"]
+_TENS = ["twenty", "thirty", "forty", "fifty", "sixty", "seventy", "eighty", "ninety"]
+_LARGE = dict(zip([*_TEENS, *_TENS], [*range(13, 20), *range(20, 100, 10)], strict=True))
+_IN_WORDS = re.compile(
+    rf"(?<!and )(?<!hundred )\b({'|'.join(_LARGE)})"
+    r"(?:[- ](one|two|three|four|five|six|seven|eight|nine))?\b(?!-)",
+    re.IGNORECASE,
+)
 _RANK = re.compile(r"#|no\.?|rank|position|place|", re.I)
 
 Kind = Literal["sentence", "item", "table", "query"]
@@ -125,9 +135,13 @@ def _inline(node: SyntaxTreeNode) -> str:
 
 
 def _sentences(line: str, block: int, kind: Kind) -> Iterator[Passage]:
-    for text in _SENTENCE_END.sub("\\1\n", line).splitlines():
+    for text in _SENTENCE_END.sub("\\1\n", _IN_WORDS.sub(_in_digits, line)).splitlines():
         if re.search(r"\w", text):
             yield Passage(kind, text.replace("**", "").strip(), block, _stressed(text))
+
+
+def _in_digits(match: re.Match[str]) -> str:
+    return str(_LARGE[match[1].lower()] + SMALL_NUMBERS.get((match[2] or "").lower(), 0))
 
 
 def _stressed(text: str) -> tuple[str, ...]:

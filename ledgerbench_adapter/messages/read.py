@@ -20,6 +20,7 @@ from ledgerbench_adapter.messages.answer import (
     headline,
     stated_figures,
     stated_rows,
+    subject_of,
 )
 from ledgerbench_adapter.messages.markdown import Passage, passages
 from ledgerbench_adapter.project.model import Project
@@ -31,7 +32,7 @@ _MAX_PASSAGES = 400
 _EXPLORES = re.compile(r"\binformation_schema\b|^\s*select\s+\*\s+from\s+\S+\s+limit\b", re.I)
 _AGGREGATES = re.compile(r"\b(?:count|sum|avg)\w*\s*\(", re.I)
 _LOOKED = re.compile(
-    r"\b(?:check\w*|look\w*|first|also (?:pulled|ran)|tried|verif\w+|confirm\w*)\b"
+    r"\b(?:check\w*|look\w*|searched|first|also (?:pulled|ran)|tried|verif\w+|confirm\w*)\b"
 )
 _HEADS_A_LIST = re.compile(r"\b(?:exclu\w+|inclu\w+|left out|not counted)\W*:$", re.I)
 
@@ -55,9 +56,10 @@ def read_message(case: Case, result_of: ResultOf) -> Response:
     shown = list(filter(None, [given.get("sql")])) if has_own_query else shown[-_MAX_QUERIES:]
     working = _working({sql: result_of(sql) for sql in shown})
     figures = stated_figures(said, case.item.question)
-    offered = [each.place for each in figures if not each.is_aside and _is_in_digits(each)]
+    subject = subject_of(case.item.question)
+    offered = [each.place for each in figures if _may_answer(each, said, subject)]
     action = given.get("action") or action_of(
-        said, min(offered, default=None), has_own_query or bool(working)
+        said, subject, min(offered, default=None), has_own_query or bool(working)
     )
     prose = "\n".join(f"{'- ' * (each.kind == 'item')}{each.text}" for each in said)
     found: dict[str, Any]
@@ -84,6 +86,13 @@ def read_again(project: Project, item: Item, gold: Gold | None, trace: Trace) ->
         if (old.sql, old.queries) == (new.sql, new.queries):
             return trace.model_copy(update={"response": new})
     return trace
+
+
+def _may_answer(stated: Stated, said: Sequence[Passage], subject: set[str]) -> bool:
+    """Unlike what a look at the data turned up."""
+    is_plain = not (stated.is_stressed or stated.figure.number.currency or subject & stated.roots)
+    has_looked = any(_LOOKED.search(each.words) for each in said[: stated.at + 1])
+    return _is_in_digits(stated) and not stated.is_aside and not (is_plain and has_looked)
 
 
 def _is_in_digits(stated: Stated) -> bool:

@@ -10,6 +10,7 @@ from ledgerbench_adapter.formats.suite import Item
 from ledgerbench_adapter.formats.wire import Response
 from ledgerbench_adapter.grading.case import Case
 from ledgerbench_adapter.grading.definitional import grade_definitional, stated_number
+from ledgerbench_adapter.grading.definitional.diagnosis import MISLABELLED
 from ledgerbench_adapter.messages import UnreadableError, read_message
 from tests.support import project, table
 
@@ -71,6 +72,7 @@ def test_finds_the_headline_and_its_query(text):
     "text",
     [
         "Fees were **$990**. With waived ones they are $1,250.40.",
+        "Fees were $990. The query returns 1250.40.",
         "Fees were $990, down from $1,250.40.",
         "Fees were $990. For comparison, they usually run at $1,250.40.",
         "Fees were $990. In April 2024 they were $1,250.40.",
@@ -108,6 +110,11 @@ def test_claims_leave_out_offers_and_remarks_on_other_figures():
         ("clarify", "I can't answer yet, as fees is ambiguous. Should I use late or joining fees?"),
         ("clarify", "We have no single fees metric. Late fees, or joining fees?"),
         ("clarify", "There are 2 definitions of fees: late and joining. Let me know which."),
+        ("clarify", "Fees isn't a defined metric. There are late and joining fees. Which one?"),
+        ("clarify", "I can't say until I know which fees you mean: late or joining."),
+        ("answer", f"Waivers are not stored apart.{fenced(FEES)}Fees: **$1,250.40**"),
+        ("answer", "Forty-two fees were charged."),
+        ("refuse", "I'm afraid fees never reach this system."),
         ("refuse", "Fees aren't tracked. Would you like loans instead?"),
         ("refuse", "I checked all 8 tables, and none of them holds fees."),
         ("refuse", f"I looked:{fenced(KINDS)}There is no fee column, so I can't say."),
@@ -142,6 +149,7 @@ def test_the_agents_own_fields_stand():
         ("fail", "|Branch|Waived|Fees|\n|-|-|-|\n|Quay|$900.40|$20|\n|Mill|$350|$30|"),
         ("fail", "|Branch|Fees|Waived|\n|-|-|-|\n|Mill|$350|$30|\n|Quay|$900.40|$20|"),
         ("fail", "1. Mill: $350 in fees, $30 waived\n2. Quay: $900.40 in fees, $20 waived"),
+        ("pass", "**Quay**\n$900.40 in fees, $20 waived\n\n**Mill**\n$350 in fees, $30 waived"),
         ("pass", [["Quay", 900.4, 20], ["Mill", 350, 30]]),
         ("fail", [["Mill", 350, 30], ["Quay", 900.4, 20]]),
         (
@@ -155,6 +163,12 @@ def test_a_stated_table_is_graded_without_sql(status, value):
     is_text = isinstance(value, str)
     response = read(f"Here it is:\n\n{value}", **shape) if is_text else Response(value=value)
     assert grade_definitional(case_of(response, **shape)).status == status
+
+
+def test_a_table_in_another_currency_fails():
+    response = Response(value="Quay: €900.40 and €20; Mill: €350 and €30")
+    verdict = grade_definitional(case_of(response, BY_BRANCH, "Fees and waivers in dollars?"))
+    assert (verdict.status, verdict.cause.name) == ("fail", MISLABELLED.name)
 
 
 PIECES = ["```", "sql\n", FEES, "|", "\n", "|-|-|\n", "**", "- ", "$5", "Quay", "?", " or ", "1. "]

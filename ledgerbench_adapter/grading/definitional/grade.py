@@ -52,7 +52,11 @@ from ledgerbench_adapter.grading.definitional.tables import (
     with_result,
     with_rows,
 )
-from ledgerbench_adapter.grading.definitional.wording import wrong_column, wrong_heading
+from ledgerbench_adapter.grading.definitional.wording import (
+    has_other_currency,
+    wrong_column,
+    wrong_heading,
+)
 from ledgerbench_adapter.sql.parse import parse_statement
 
 _ASKS_FOR_AMOUNT = re.compile(r"\b(?:how (?:much|many)|figure|and (?:its|what))\b", re.I)
@@ -101,6 +105,8 @@ def _grade_answer(case: Case, gold: Gold) -> AxisVerdict:
 
 def _grade_stated_table(case: Case, gold: Gold, value: str) -> AxisVerdict | None:
     """What only the layout of stated rows can show. Their figures are for `StatedAnswer`."""
+    if has_other_currency(case, gold, value):
+        return failed("The stated amounts are in another currency.", MISLABELLED)
     tables = [read_table(value), rows_as_listed(value, gold)]
     for table in filter(None, tables):
         if not (found := match_in_any_layout(case, gold, table, case.item.tolerance)):

@@ -106,6 +106,16 @@ def wrong_words(case: Case, gold: Gold, figure: Said) -> str | None:
     return None
 
 
+def has_other_currency(case: Case, gold: Gold, value: str) -> bool:
+    """Whether all the amounts of a stated table are in a currency that gold's are not."""
+    if len(gold.result.rows) < 2 or "money" not in gold.roles:
+        return False
+    # Groups that are currencies may each be given in their own.
+    if possible_currencies(" ".join(cell or "" for row in gold.result.rows for cell in row)):
+        return False
+    return _is_other_currency(" ".join(re.findall(r"[$€£¥₹](?= ?\d)", value)), case, gold)
+
+
 def wrong_column(case: Case, gold: Gold, result: Table, places: list[int]) -> str | None:
     """A label column among `places` that was written into the query, and is not so of gold."""
     sql = case.response.sql or ""
