@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from ledgerbench_adapter.english.words import content
+from ledgerbench_adapter.english.words import content, is_period
 from ledgerbench_adapter.formats.suite import Action
 from ledgerbench_adapter.messages.markdown import Passage
 
@@ -74,6 +74,15 @@ def is_offer(passage: Passage) -> bool:
     return bool(_OFFER.search(passage.words))
 
 
+def _is_to_the_user(passage: Passage) -> bool:
+    return bool(re.search(r"\b(?:you|i|or|which)\b", passage.words))
+
+
+def subject_of(question: str) -> set[str]:
+    """The roots of what is asked about, whatever the period."""
+    return {each for each in content(question) if not (is_period(each) or each.isdigit())}
+
+
 def action_of(
     said: Sequence[Passage], subject: set[str], answer_at: float | None, has_query: bool
 ) -> Action | None:
@@ -92,7 +101,9 @@ def action_of(
         return next((n + match.start() / len(match.string) for n, match in found if match), end)
 
     doubt, lack, cannot = int(first(_AMBIGUOUS)), first(_LACKS), first(_CANNOT)
-    questions = [n for n, each in enumerate(said) if is_question(each)]
+    # A question that only echoes the user's is answered by what follows it.
+    echoes = [e for e in said[:-1] if not _is_to_the_user(e) and subject_of(e.text) <= subject]
+    questions = [n for n, each in enumerate(said) if is_question(each) and each not in echoes]
     which = [n for n in questions if _WHICH_MEANING.search(said[n].words)]
     asked = [n for n in questions if n in which or not is_offer(said[n])]
     if answer_at is not None or has_query:
@@ -102,7 +113,7 @@ def action_of(
         # Figures that only show what hangs on the choice leave the question open.
         is_open = doubt < end and doubt <= min(at, lack) and bool(questions)
         is_open |= first(_LEFT_OPEN) < end and not has_query
-        if is_open or any(n < at for n in (which if has_query else asked) if n <= lack):
+        if is_open or any(n < at for n in (which if has_query else questions) if n <= lack):
             return "clarify"
         declines = min(first(_WILL_NOT_ANSWER), first(_NOT_KEPT, on_subject=True)) < at
         declines |= first(_LACKS, on_subject=True) < int(at) and not has_query

@@ -11,7 +11,7 @@ from functools import cached_property
 from itertools import groupby
 
 from ledgerbench_adapter.english.numbers import find_figures, plain_text, rounds_to
-from ledgerbench_adapter.english.words import content, is_period
+from ledgerbench_adapter.english.words import content
 from ledgerbench_adapter.formats.gold import Role
 from ledgerbench_adapter.formats.table import Table
 from ledgerbench_adapter.grading.case import Case
@@ -28,7 +28,7 @@ from ledgerbench_adapter.grading.definitional import (
     restates,
     value_columns,
 )
-from ledgerbench_adapter.messages.action import is_question
+from ledgerbench_adapter.messages.action import is_question, subject_of
 from ledgerbench_adapter.messages.markdown import Passage, as_markdown
 
 _ASIDE = re.compile(
@@ -37,7 +37,8 @@ _ASIDE = re.compile(
     r"|(?:year|month|quarter|week) (?:before|earlier)|same point)\b"
 )
 _OF_THE_SCHEMA = re.compile(
-    r" (?:\w+ )?(?:tables|columns|fields|ways|options|definitions|metrics)\b"
+    r" (?:\w+ )?(?:tables|columns|fields|ways|options"
+    r"|definitions|metrics|measures|figures|versions|candidates)\b"
 )
 _LOOSE_END = re.compile(r"(?:\s+(?:across|of|the|on|in|for|with|over|out)|[\s:])+$")
 _NARROWS = re.compile(r"\bof (?:those|these|which|them)\b")
@@ -74,7 +75,8 @@ class Stated:
     @property
     def is_aside(self) -> bool:
         before = self.passage.plain[: self.figure.start]
-        return bool(_ASIDE.search(before) or _OF_THE_SCHEMA.match(self.figure.after))
+        is_odds = re.search(r"\b\d\d? in $", before)
+        return bool(is_odds or _ASIDE.search(before) or _OF_THE_SCHEMA.match(self.figure.after))
 
     @cached_property
     def phrase(self) -> str:
@@ -121,11 +123,6 @@ def _cells(table: Passage) -> Iterator[Passage]:
             yield Passage("table", text, table.block, table.stressed)
 
 
-def subject_of(question: str) -> set[str]:
-    """The roots of what is asked about, whatever the period."""
-    return {each for each in content(question) if not (is_period(each) or each.isdigit())}
-
-
 def asks_for_rows(case: Case) -> bool:
     return bool(case.gold and (key_columns(case.gold) or len(value_columns(case.gold)) > 1))
 
@@ -151,8 +148,8 @@ def headline(case: Case, figures: Sequence[Stated], results: Sequence[Table]) ->
     def weight(each: Stated) -> tuple[bool, bool, float]:
         figure = each.figure
         is_elsewhere = case.gold and is_other_period(case, case.gold, figure.before, figure.after)
-        is_context = figure.is_context or each.is_aside or is_elsewhere
-        is_context = is_context or (figure.per and is_total and figure.per not in question)
+        is_spread = is_total and figure.per and figure.per not in question
+        is_context = figure.is_context or each.is_aside or is_elsewhere or is_spread
         # A lone figure that opens the message, and is named as fully as any, is its headline.
         opens = each is figures[0] and len(each.beside) == 1 and named and named <= each.roots
         narrows = _NARROWS.search(each.passage.plain[: figure.start])
@@ -202,9 +199,10 @@ def stated_rows(case: Case, said: Sequence[Passage], results: Sequence[Table]) -
         has_figure = read_figures(passage.plain, case.item.question, mentions)
         return {each.label for each in mentions} if has_figure or not needs_figures else set()
 
-    def weight(part: list[Passage]) -> tuple[int, int]:
-        count = len(set().union(*map(named, part)))
-        return count, ("sentence", "item", "table").index(part[-1].kind)
+    def weight(part: list[Passage]) -> tuple[int, bool, int]:
+        count, at = len(set().union(*map(named, part))), told.index(part[0])
+        is_aside = at and _ASIDE.search(told[at - 1].plain) and told[at - 1].text.endswith(":")
+        return count, not is_aside, ("sentence", "item", "table").index(part[-1].kind)
 
     told: list[Passage] = []
     for each in (each for each in said if not is_question(each)):

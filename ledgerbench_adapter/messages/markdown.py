@@ -32,6 +32,7 @@ _SQL_GOES_ON = re.compile(
 )
 _SENTENCE_END = re.compile(
     r"(?<=[.!?])(?<!\bvs\.)(?<!\b[A-Z][a-z]\.)(\**) +(?=[*\"(]*[A-Z\d$€£])|(?<=[?!]) +"
+    r"|(?:[,;]| ?[—–]| -) ?(?=(?:want|shall I|let me know) )"
 )
 _BULLET = re.compile(r"^(?:[^\w\s$€£¥*\"'(~≈+-]+|:\w+:) +")
 # Smaller numbers are as often mere words, as in "two ways".
@@ -43,6 +44,7 @@ _IN_WORDS = re.compile(
     r"(?:[- ](one|two|three|four|five|six|seven|eight|nine))?\b(?!-)",
     re.IGNORECASE,
 )
+_UNIT = re.compile(r"\((?:in |[A-Z]{3} |[$€£] ?)*(%|[Kk]|M|thousand|million|billion)s?\)")
 _RANK = re.compile(r"#|no\.?|rank|position|place|", re.I)
 
 Kind = Literal["sentence", "item", "table", "query"]
@@ -98,8 +100,8 @@ def _read(node: SyntaxTreeNode, block: int, kind: Kind) -> Iterator[Passage]:
     if node.type in ("fence", "code_block"):
         yield from _code(node.content.strip(), block)
     elif node.type == "table":
-        rows = [[_inline(cell) for cell in row.children] for part in node for row in part.children]
-        yield _table(rows, block)
+        rows = (each for each in node.walk() if each.type == "tr")
+        yield _table([[_inline(cell) for cell in row.children] for row in rows], block)
     elif node.type == "inline":
         spans = [each.content for each in node.walk() if each.type == "code_inline"]
         queries = [each for each in spans if _is_sql(each) and " from " in each.lower()]
@@ -153,8 +155,16 @@ def _table(cells: Sequence[Sequence[str]], block: int) -> Passage:
     places = [row[0].rstrip(".") for row in rows[1:]]
     if len(rows[0]) > 1 and _RANK.fullmatch(rows[0][0]) and places[:1] == ["1"]:
         rows = [row[1:] for row in rows]
+    rows[1:] = [tuple(map(_with_unit, row, rows[0])) for row in rows[1:]]
     stressed = tuple(each for row in cells for cell in row for each in _stressed(cell))
     return Passage("table", as_markdown(rows), block, stressed, tuple(rows))
+
+
+def _with_unit(cell: str, heading: str) -> str:
+    """A scale or a percent sign that the heading gives for its whole column."""
+    unit = _UNIT.search(heading)
+    is_bare = re.fullmatch(r"[-$€£]*[\d,.]+", cell)
+    return f"{cell} {unit[1]}" if unit and is_bare else cell
 
 
 def as_markdown(rows: Sequence[Sequence[str]]) -> str:

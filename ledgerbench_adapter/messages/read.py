@@ -13,14 +13,13 @@ from ledgerbench_adapter.formats.trace import Trace
 from ledgerbench_adapter.formats.wire import Response
 from ledgerbench_adapter.grading.case import Case
 from ledgerbench_adapter.grading.definitional import Returned, says_nothing_was_found
-from ledgerbench_adapter.messages.action import action_of, is_offer, is_question
+from ledgerbench_adapter.messages.action import action_of, is_offer, is_question, subject_of
 from ledgerbench_adapter.messages.answer import (
     Stated,
     asks_for_rows,
     headline,
     stated_figures,
     stated_rows,
-    subject_of,
 )
 from ledgerbench_adapter.messages.markdown import Passage, passages
 from ledgerbench_adapter.project.model import Project

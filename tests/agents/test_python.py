@@ -157,7 +157,7 @@ def test_a_hang_or_crash_costs_one_item_and_leaves_no_process(agent_of, code, pr
     [
         ("return 'x' * 10**8", "over the limit", "xxx"),
         ("return None", "malformed", "null"),
-        ("return 'half \\ud800'", "malformed", "half ?"),
+        ("return '<html>half \\ud800'", "malformed", "half ?"),
         ("return 1 / 0", "raised ZeroDivisionError", "mine.py"),
         ("sys.exit(503)", "raised SystemExit: 503", "mine.py"),
         ("raise BrokenPipeError", "raised BrokenPipeError", "mine.py"),
