@@ -28,7 +28,7 @@ from ledgerbench_adapter.run.ask import ask
 from ledgerbench_adapter.run.evidence import gather
 from ledgerbench_adapter.run.folder import RunFolder
 from ledgerbench_adapter.run.grade import grade_replies, load_record, regraded_record
-from ledgerbench_adapter.run.prepare import check_folders, prepare
+from ledgerbench_adapter.run.prepare import check_folders, keep_resumed_day, prepare
 from ledgerbench_adapter.run.questions import check_one_source, choose_suite
 from ledgerbench_adapter.run.record import Progress, RunRecord, silent
 from ledgerbench_adapter.settings import GateSettings, Settings
@@ -75,6 +75,7 @@ def grade(settings: Settings, *, progress: Progress = silent) -> Run:
     given = _check_files(settings)
     progress("Reading the project", 0, None)
     with open_project(settings) as workspace:
+        keep_resumed_day(settings, workspace)
         if given is None:
             progress("Writing questions", 0, None)
         chosen = choose_suite(workspace, settings, given)

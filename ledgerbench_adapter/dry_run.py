@@ -1,7 +1,6 @@
 """What a command would cost, worked out with no agent call, no proof and no run folder."""
 
 from dataclasses import dataclass
-from datetime import date
 from typing import Literal
 
 from ledgerbench_adapter.agents.registry import with_agent_defaults
@@ -90,7 +89,7 @@ def _given(workspace: Workspace, settings: Settings) -> list[Figure]:
 def _planned(workspace: Workspace, settings: Settings) -> list[Figure]:
     scope, project = Scope(workspace, settings), workspace.project
     own, decisions = scope.selected(scope.own), scope.reviews().decisions
-    profiler = _IdleProfiler(workspace.warehouse, date.today())
+    profiler = _IdleProfiler(workspace.warehouse, workspace.project.today)
     planning = Planning(project, workspace.gold, profiler, find_terms(project))
     slots = plan_suite(planning, scope.generator_options())
     if not slots and not own.items and (settings.select or settings.exclude):

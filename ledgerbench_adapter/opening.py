@@ -4,6 +4,7 @@ import logging
 from collections.abc import Sequence
 from contextlib import closing
 from dataclasses import replace
+from datetime import date
 
 from ledgerbench_adapter.english.phrasing import some_of
 from ledgerbench_adapter.errors import InputError
@@ -22,7 +23,8 @@ _log = logging.getLogger("ledgerbench_adapter")
 def open_project(settings: Settings) -> Workspace:
     workspace = _open(settings)
     try:
-        workspace.project = _with_hidden(workspace.project, workspace.artifacts, settings.hide)
+        project = _with_hidden(workspace.project, workspace.artifacts, settings.hide)
+        workspace.project = replace(project, as_of=settings.as_of or date.today())
     except BaseException:
         workspace.close()
         raise

@@ -125,6 +125,9 @@ def _described(recipe: Recipe) -> str:
         return " ".join(recipe.sql.split())
     parts = [f"metric {recipe.metric}"]
     parts += [f"{recipe.start} to {recipe.end}"] if recipe.start and recipe.end else []
+    parts += [recipe.period] if recipe.period else []
+    parts += [f"growth over {recipe.growth_over}"] if recipe.growth_over else []
+    parts += [f"share where {each}" for each in recipe.share_where]
     parts += [f"where {each}" for each in recipe.where]
     parts += [f"by {each}" for each in recipe.group_by]
     parts += [f"top {recipe.top}"] if recipe.top else []

@@ -6,6 +6,7 @@ entry in the file that `init` writes. A command takes the flags of the groups th
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from datetime import date
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
@@ -78,6 +79,17 @@ def _pairs(separator: str, read: Callable[[str], Any] = str) -> BeforeValidator:
 
 def _price(value: Any) -> Any:
     return _two_parts(value, ",") if isinstance(value, str | int | float) else value
+
+
+def _day(value: Any) -> Any:
+    """pydantic would take a number for seconds since 1970."""
+    try:
+        day = value and date.fromisoformat(str(value))
+    except ValueError:
+        raise ValueError("write a day as YYYY-MM-DD") from None
+    if day and not 1900 <= day.year < 2200:
+        raise ValueError("give a day between the years 1900 and 2199")
+    return day
 
 
 def _lower(value: Any) -> Any:
@@ -170,6 +182,11 @@ class SelectionSettings(Group):
         int | None, Field(ge=1), Flag("N", "A sample, balanced by trap and metric.", 100)
     ] = None
     seed: Annotated[int, Flag("N", "Which sample --limit takes.")] = 0
+    as_of: Annotated[
+        date | None,
+        BeforeValidator(_day),
+        Flag("DATE", 'The day that "last month" is counted from. Default: today.', "2025-03-31"),
+    ] = None
 
 
 class GenerationSettings(Group):

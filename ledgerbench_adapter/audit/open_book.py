@@ -100,13 +100,19 @@ def check_open_book(bench: Bench, book: Text) -> None:
     _check_definitions(bench)
     # A slice belongs to one question, so the book cannot state it.
     slices = (
-        parse_expression(replace_calls(e, lambda _: "x"), project.dialect) for e in recipe.where
+        parse_expression(replace_calls(e, lambda _: "x"), project.dialect)
+        for e in (*recipe.where, *recipe.share_where)
     )
     for literal in (each for sliced in slices if sliced for each in _constants(sliced)):
         _require(bench, literal, question, None)
     for literal in _constants(tree):
         _require(bench, literal, question, book)
-    is_dated = recipe.start or recipe.end or (recipe.sql and any(map(_is_day, _compared(tree))))
+    is_dated = (
+        recipe.start
+        or recipe.end
+        or recipe.period
+        or (recipe.sql and any(map(_is_day, _compared(tree))))
+    )
     if is_dated and not find_periods(bench.item.question):
         note = bench.doubt if _may_name_a_time(bench.item.question) else bench.defect
         note("unstated", "Gold is cut to a period, and no period was found in the question.")

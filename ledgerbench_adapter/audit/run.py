@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from datetime import date
 
 from ledgerbench_adapter.audit.agents import check_cheating_agents, check_honest_agents
 from ledgerbench_adapter.audit.bench import Bench, Group
@@ -58,7 +57,7 @@ class _Auditor:
         project = workspace.project
         self._workspace = workspace
         self._executor = Executor(project, workspace.warehouse)
-        self._profiler = Profiler(workspace.warehouse, date.today())
+        self._profiler = Profiler(workspace.warehouse, project.today)
         self._holdings = Holdings(project, self._profiler)
         self._terms = ambiguous_terms(project, items)
         self._book = OpenBook(project, workspace.artifacts)

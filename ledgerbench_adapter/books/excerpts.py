@@ -269,7 +269,7 @@ class Needs:
         return _joined(parts)
 
     def _of_cuts(self, metric: Metric, recipe: Recipe) -> Part:
-        return self._of_slices(metric, recipe.where, recipe.group_by)
+        return self._of_slices(metric, recipe.where + recipe.share_where, recipe.group_by)
 
     def _of_slices(self, metric: Metric, filters: Iterable[str], names: Iterable[str]) -> Part:
         dimensions, parts = [*names], []

@@ -131,7 +131,7 @@ _PART = re.compile(
     r"(?P<unit>day|week|month)s (?:of|in) $"
 )
 _BARE_DAYS = re.compile(rf"(?<=the )(\d\d?)(?:st|nd|rd|th)(?:{_TO}(\d\d?)(?:st|nd|rd|th))?\b")
-_TO_DATE = re.compile(r"\b(?:(year|quarter|month)[ -]to[ -]date|([yqm])td)\b")
+_TO_DATE = re.compile(r"\b(?:(?:fiscal )?(year|quarter|month)[ -]to[ -]date|([yqm])td)\b")
 _RELATIVE = re.compile(
     r"\b(?:(?:last|this|current|previous|prior) (?:calendar |fiscal )?(?:week|month|quarter|year)\b"
     r"(?![ -](?:of|end))|yesterday)"
@@ -186,6 +186,8 @@ class StatedPeriod:
     end_excluded: bool = False
     window: relativedelta | None = None
     """The length of a trailing window, or of the unit that runs to date."""
+    words: str = ""
+    """Of one that names no day, as "last month": what `counted_from` reads."""
 
     @property
     def fiscal(self) -> bool:
@@ -258,14 +260,17 @@ def find_periods(text: str) -> list[StatedPeriod]:
             before = end.kind == "before"
             end = replace(end, kind="until", end_excluded=before)
         base = end or StatedPeriod(0, found.end("unit") + 1, "until")
-        periods.append(replace(base, start=found.start(), window=window))
+        words = f"last {size} {found['unit']}s" if found["lead"] and not end else ""
+        periods.append(replace(base, start=found.start(), window=window, words=words))
     periods += list(_days_of_month(periods, plain))
     for found in _TO_DATE.finditer(plain):
-        months = {"y": 12, "q": 3, "m": 1}[found[0][0]]
-        periods.append(StatedPeriod(*found.span(), "to_date", window=relativedelta(months=months)))
+        unit = relativedelta(months={"y": 12, "q": 3, "m": 1}[(found[1] or found[2])[0]])
+        periods.append(StatedPeriod(*found.span(), "to_date", window=unit, words=found[0]))
     periods += [
-        StatedPeriod(*found.span(), "relative")
+        # "The last month" may be the last with data, or the last 30 days.
+        StatedPeriod(*found.span(), "relative", words="" if is_vague else found[0])
         for found in _RELATIVE.finditer(plain)
+        for is_vague in [plain.endswith(("the ", "its ", "'s "), 0, found.start())]
         if not any(each.start <= found.start() < each.end for each in periods)
     ]
     return sorted(periods, key=lambda each: each.start)

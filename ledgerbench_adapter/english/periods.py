@@ -1,5 +1,6 @@
 """A period of days, and calendar arithmetic: what a window, an offset or a group of one covers."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import date, timedelta
@@ -22,6 +23,16 @@ _STEPS = {
     "year": relativedelta(years=1),
 }
 GRAINS = tuple(_STEPS)
+_UNIT = r"(?P<calendar>fiscal |calendar )?(?P<unit>day|week|month|quarter|year)"
+_LAST = re.compile(
+    rf"(?:last|past|previous|prior|trailing) (?:(?P<count>[1-9]\d{{0,3}}) )?{_UNIT}s?"
+)
+_SO_FAR = re.compile(rf"(?:this |current |(?=.* to date$)){_UNIT}(?: to date)?")
+_SHORT_FORMS = {
+    "today": "this day",
+    "yesterday": "last day",
+    **{f"{grain[0]}td": f"this {grain}" for grain in GRAINS[1:]},
+}
 
 
 @dataclass(frozen=True)
@@ -53,6 +64,31 @@ def first_day(day: date, grain: str) -> date:
         return day - timedelta(days=day.weekday())
     months = step.years * 12 + step.months
     return date(day.year, (day.month - 1) // months * months + 1, 1) if months else day
+
+
+def counted_from(today: date, name: str, fiscal_start_month: int = 1) -> Period | None:
+    """The days that a name such as "last month" means. None where it is no such name.
+
+    "Last" takes whole days, weeks or months that are over, and "to date" includes `today`.
+
+    >>> str(counted_from(date(2025, 3, 4), "last 3 days").start)
+    '2025-03-01'
+    """
+    name = " ".join(re.split(r"[\s_-]+", name.lower().strip())).removeprefix("the ")
+    name = _SHORT_FORMS.get(name, name)
+    if not (found := _LAST.fullmatch(name) or _SO_FAR.fullmatch(name)):
+        return None
+    unit = found["unit"]
+    start = first_day(today, unit)
+    if found["calendar"] == "fiscal " and unit in ("quarter", "year"):
+        months_in = (today.month - fiscal_start_month) % (3 if unit == "quarter" else 12)
+        start = first_day(today, "month") - relativedelta(months=months_in)
+    if found.re is _SO_FAR:
+        return Period(start, today)
+    try:
+        return Period(start - _step(unit) * int(found["count"] or 1), start - DAY)
+    except (ValueError, OverflowError):
+        return None
 
 
 def split(start: date, end: date, grains: Sequence[str]) -> list[Period]:

@@ -4,6 +4,7 @@ A resumed run compares a digest of this JSON, written without defaults. So keep 
 place and default, and give a new field a default. Column names are lower case throughout.
 """
 
+from datetime import date
 from typing import Literal
 
 from pydantic import Field
@@ -182,3 +183,4 @@ class StoredProject(Record):
     conventions: StoredConventions = StoredConventions()
     default_schema: str = "main"
     default_database: str | None = None
+    as_of: date | None = None

@@ -1,6 +1,6 @@
 """How a run was made, and how it ended."""
 
-from datetime import datetime
+from datetime import date, datetime
 from typing import Literal
 
 from ledgerbench_adapter.formats.base import FORMAT_VERSION, Record
@@ -46,6 +46,8 @@ class RunInfo(Record):
     tool_version: str
     project: str
     started_at: datetime
+    as_of: date | None = None
+    """The day that "last month" was counted from."""
     finished_at: datetime | None = None
     status: Literal["running", "complete", "incomplete", "over_budget", "interrupted"] = "running"
     stop_reason: str | None = None

@@ -6,6 +6,7 @@ from typing import Literal
 
 from pydantic import ConfigDict, Field, model_validator
 
+from ledgerbench_adapter.english.periods import counted_from
 from ledgerbench_adapter.formats.base import Record
 
 Action = Literal["answer", "clarify", "refuse"]
@@ -14,6 +15,11 @@ Decision = Literal["approved", "edited", "rejected"]
 REVIEWS_VERSION = 1
 REF_CALL = re.compile(r"""\{\{\s*ref\(\s*["']([^"']+)["']\s*\)\s*\}\}""")
 """The only Jinja that a recipe's `sql` may hold."""
+_LENGTH = re.compile(r"[1-9]\d{0,3} (day|week|month|quarter|year)s?")
+
+
+def is_relative_period(name: object) -> bool:
+    return isinstance(name, str) and counted_from(date(2000, 1, 1), name) is not None
 
 
 class Recipe(Record):
@@ -29,6 +35,16 @@ class Recipe(Record):
     group_by: tuple[str, ...] = ()
     top: int | None = Field(None, ge=1, description="Keep the groups with the largest values.")
     sql: str | None = None
+    period: str | None = Field(
+        None,
+        description="In place of `start` and `end`: `last month`, `year to date` and the like.",
+    )
+    share_where: tuple[str, ...] = Field(
+        (), description="Gold is the share of the metric that these filters keep."
+    )
+    growth_over: str | None = Field(
+        None, description="Gold is the growth on the period this much earlier, as in `1 month`."
+    )
 
     @model_validator(mode="after")
     def _check(self) -> "Recipe":
@@ -38,6 +54,19 @@ class Recipe(Record):
             raise ValueError("`sql` stands alone: put the period and filters in the query")
         if self.start and self.end and self.start > self.end:
             raise ValueError(f"`start` ({self.start}) is after `end` ({self.end})")
+        if self.sql and (self.period or self.share_where or self.growth_over):
+            raise ValueError("`period`, `share_where` and `growth_over` need `metric`, not `sql`")
+        if self.period and (self.start or self.end):
+            raise ValueError("give either `period`, or `start` and `end`")
+        if self.period and not is_relative_period(self.period):
+            raise ValueError(
+                f"`period` is {self.period!r:.80}. Write `last month`, `last quarter`, `year to "
+                "date`, `last 30 days` or the like, or give the days as `start` and `end`"
+            )
+        if self.growth_over and not _LENGTH.fullmatch(self.growth_over):
+            raise ValueError("`growth_over` is a length of time, such as `1 month` or `1 year`")
+        if self.growth_over and not (self.period or self.end):
+            raise ValueError("`growth_over` needs `period` or `end`")
         if self.top and not self.group_by:
             raise ValueError("`top` needs `group_by`")
         return self

@@ -3,6 +3,7 @@
 import json
 import re
 from collections.abc import Callable
+from datetime import date
 from decimal import Decimal
 from typing import Any, Literal
 
@@ -45,6 +46,8 @@ class Request(Record):
     context_pack: str | None
     dialect: str
     budget: Budget
+    as_of: date = Field(default_factory=date.today)
+    """The day that "last month" is counted from."""
 
 
 class Usage(Record):

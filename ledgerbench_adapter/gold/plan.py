@@ -64,6 +64,7 @@ class Formula:
     metric: Metric
     expr: str | None
     inputs: tuple[Input, ...]
+    is_rate: bool = False
 
 
 Node = Aggregate | Formula
@@ -95,8 +96,21 @@ class Plan:
 def build_plan(recipe: Recipe, definitions: Definitions) -> Plan:
     sliced = to_conditions(recipe.where, "slice", "", definitions.project.dialect)
     root = _node(recipe.metric or "", sliced, (), definitions)
+    if recipe.share_where:
+        kept = to_conditions(recipe.share_where, "slice", "", definitions.project.dialect)
+        part = _node(recipe.metric or "", sliced + kept, (), definitions)
+        root = _compared("share", None, Input("numerator", part), Input("denominator", root))
+    if recipe.growth_over:
+        now, before = Input("this_period", root), Input("earlier_period", root, recipe.growth_over)
+        root = _compared("growth", "this_period / NULLIF(earlier_period, 0) - 1", now, before)
     group_by = tuple(dict.fromkeys(name.strip().lower() for name in recipe.group_by))
-    return Plan(root, Period(recipe.start, recipe.end), group_by, recipe.top)
+    return Plan(root, definitions.project.days_of(recipe), group_by, recipe.top)
+
+
+def _compared(kind: str, expr: str | None, *inputs: Input) -> Formula:
+    """A metric set against itself: a rate, which no project declares."""
+    name = f"{inputs[0].node.metric.name}_{kind}"
+    return Formula(Metric(name, "derived" if expr else "ratio"), expr, inputs, is_rate=True)
 
 
 def to_conditions(

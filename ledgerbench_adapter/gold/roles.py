@@ -7,7 +7,7 @@ from ledgerbench_adapter.errors import QueryError
 from ledgerbench_adapter.formats.gold import Role
 from ledgerbench_adapter.formats.table import NUMERIC_KINDS, Table
 from ledgerbench_adapter.gold.lineage import Lineage
-from ledgerbench_adapter.gold.plan import Aggregate, Node, Plan
+from ledgerbench_adapter.gold.plan import Aggregate, Formula, Node, Plan
 from ledgerbench_adapter.gold.units import SUMS, Unit, column_unit, mean_of, unit_of
 from ledgerbench_adapter.project.expressions import shared_expression
 from ledgerbench_adapter.project.model import Project
@@ -20,6 +20,7 @@ def plan_roles(plan: Plan, result: Table, project: Project) -> tuple[tuple[Role,
     """The roles of a metric's columns, and whether NULL and 0 both mean "no rows"."""
     metric, last = plan.root.metric, len(result.columns) - 1
     role = _role(_node_unit(plan.root, project), f"{metric.name} {metric.label}", result, last)
+    role = "rate" if isinstance(plan.root, Formula) and plan.root.is_rate else role
     adds = ("sum", "sum_boolean", "count", "count_distinct")
     is_sum = isinstance(plan.root, Aggregate) and plan.root.measure.agg in adds
     keys: list[Role] = ["key"] * last

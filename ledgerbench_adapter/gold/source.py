@@ -22,6 +22,7 @@ from ledgerbench_adapter.gold.plan import Plan, build_plan
 from ledgerbench_adapter.gold.roles import plan_roles, query_roles
 from ledgerbench_adapter.project.artifacts import Artifacts
 from ledgerbench_adapter.project.model import Project
+from ledgerbench_adapter.sql.clock import on_day
 from ledgerbench_adapter.sql.parse import parse_statement
 from ledgerbench_adapter.warehouse.base import Warehouse
 
@@ -76,8 +77,8 @@ class GoldSource:
     def write(self, unfolded: Plan | exp.Query) -> str:
         """The SQL for a plan, or for a tree, which is used up."""
         if isinstance(unfolded, Plan):
-            return self._composer.compose(unfolded)
-        return self._inliner.printed(unfolded)
+            return self._dated(self._composer.compose(unfolded))
+        return self._dated(self._inliner.printed(unfolded))
 
     def attempt(self, mistake: Mistake) -> Mistake:
         """The mistake with its result, which is None where its query fails."""
@@ -98,8 +99,11 @@ class GoldSource:
     def _write(self, recipe: Recipe) -> str:
         with explained(recipe):
             if recipe.sql:
-                return self._inliner.query(self._with_refs(recipe.sql))
-            return self._composer.compose(self._plan(recipe))
+                return self._dated(self._inliner.query(self._with_refs(recipe.sql)))
+            return self.write(self._plan(recipe))
+
+    def _dated(self, sql: str) -> str:
+        return on_day(sql, self.project.as_of, self.project.dialect)
 
     def _evaluate(self, recipe: Recipe) -> Gold:
         sql, result = self.sql(recipe), self.result(recipe)

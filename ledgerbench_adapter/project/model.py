@@ -6,6 +6,8 @@ from functools import cached_property
 from typing import Literal
 
 from ledgerbench_adapter.english.dates import Calendar
+from ledgerbench_adapter.english.periods import Period, counted_from
+from ledgerbench_adapter.formats.suite import Recipe
 from ledgerbench_adapter.project.metrics import Metric, SemanticModel
 from ledgerbench_adapter.project.roles import (
     NUMERIC,
@@ -176,6 +178,19 @@ class Project:
     default_schema: str = "main"
     """Where the warehouse looks for a table named without a schema."""
     default_database: str | None = None
+    as_of: date | None = None
+    """The day that "last month" and `current_date` are counted from, where one has been fixed."""
+
+    @property
+    def today(self) -> date:
+        return self.as_of or date.today()
+
+    def days_of(self, recipe: Recipe) -> Period:
+        return self.days_named(recipe.period or "") or Period(recipe.start, recipe.end)
+
+    def days_named(self, name: str) -> Period | None:
+        """Those of a period such as "last month"."""
+        return counted_from(self.today, name, self.conventions.fiscal_year_start_month)
 
     @cached_property
     def visible(self) -> tuple[Relation, ...]:

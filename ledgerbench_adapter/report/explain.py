@@ -39,7 +39,10 @@ def expectation(item: Item) -> str:
         f"(top {recipe.top})" if recipe.top else "",
         f"from {recipe.start}" if recipe.start else "",
         f"up to and including {recipe.end}" if recipe.end else "",
+        f"for {recipe.period}" if recipe.period else "",
         f"where {' and '.join(recipe.where)}" if recipe.where else "",
+        f"as the share where {' and '.join(recipe.share_where)}" if recipe.share_where else "",
+        f"as growth on {recipe.growth_over} earlier" if recipe.growth_over else "",
     ]
     return " ".join(filter(None, parts)) + "."
 

@@ -6,6 +6,7 @@ from collections import OrderedDict
 from ledgerbench_adapter.errors import QueryError
 from ledgerbench_adapter.formats.trace import Execution
 from ledgerbench_adapter.project.model import Project
+from ledgerbench_adapter.sql.clock import on_day
 from ledgerbench_adapter.warehouse.base import Warehouse
 from ledgerbench_adapter.warehouse.gate import admit
 
@@ -29,7 +30,7 @@ class Executor:
                 self._done.move_to_end(sql)
                 return known
         try:
-            admitted = admit(sql, self._project)
+            admitted = on_day(admit(sql, self._project), self._project.as_of, self._project.dialect)
             self._warehouse.check_functions(admitted, self._project)
             result = self._warehouse.query(admitted, timeout_s=timeout_s)
         except QueryError as error:

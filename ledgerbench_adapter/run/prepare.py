@@ -104,6 +104,20 @@ def check_folders(settings: Settings) -> None:
         RunFolder(settings.baseline).read_info()
 
 
+def keep_resumed_day(settings: Settings, workspace: Workspace) -> None:
+    """A resumed run counts from its own day. Call this before any question is chosen."""
+    if not (settings.resume and (folder := _choose_folder(settings, workspace)).holds_a_run()):
+        return
+    info = folder.read_info()
+    day = info.as_of or info.started_at.astimezone().date()
+    if settings.as_of not in (None, day):
+        raise InputError(
+            f"{folder.path} was run as of {day}, and cannot be resumed as of {settings.as_of}. "
+            "Leave out --as-of, or start a new run with another --out."
+        )
+    workspace.project = replace(workspace.project, as_of=day)
+
+
 def _choose_folder(settings: Settings, workspace: Workspace) -> RunFolder:
     check_folders(settings)
     if settings.out:
@@ -158,7 +172,7 @@ def _exam(
         budget=budget,
         excerpt_size=excerpts.size if excerpts else None,
         suite_digest=_digest(i.model_dump_json(exclude_defaults=True) for i in suite.items),
-        project_digest=_digest([project_json(project)]),
+        project_digest=_digest([project_json(replace(project, as_of=None))]),
         data_digest=_digest(
             f"{i.id} {list(values_of(gold[i.id].result))}" for i in suite.items if i.id in gold
         ),
@@ -168,6 +182,7 @@ def _exam(
         tool_version=version("ledgerbench-dbt"),
         project=project.name,
         started_at=datetime.now(timezone.utc),
+        as_of=project.today,
         baseline=baseline,
         profile=redactor.record(profile),
         **{name: getattr(settings, name) for name in _STORED_LIMITS},

@@ -27,6 +27,7 @@ class RequestMaker:
             context_pack=rulebook if book == "open" else None,
             dialect=self._books.project.dialect,
             budget=self._budget,
+            as_of=self._books.project.today,
         )
 
     def shown(self) -> str:

@@ -3,7 +3,6 @@
 from collections import Counter
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
-from datetime import date
 from itertools import chain, islice
 from typing import TYPE_CHECKING
 
@@ -44,8 +43,6 @@ _NOTHING_PROVEN = "no closed period gave it a value other than NULL or zero that
 class SuiteOptions:
     limit: int | None = None
     """Stop at this many questions, taken from each trap and each metric in turn."""
-    today: date | None = None
-    """No period reaches this day. By default, the machine's date."""
     seed: int = 0
     """Orders the turns under a limit. It changes nothing in a whole suite."""
     selection: Selection = field(default_factory=Selection)
@@ -72,7 +69,7 @@ def generate_suite(
     """The same project and rows give the same suite."""
     if options.limit is not None and options.limit < 1:
         raise InputError(f"The limit is {options.limit}. Ask for at least one question.")
-    profiler = Profiler(warehouse, options.today or date.today())
+    profiler = Profiler(warehouse, project.today)
     generator = _Generator(Planning(project, gold, profiler, find_terms(project)), options)
     if options.limit:
         by_trap = map(generator.sample, ranked(TRAPS, f"traps {options.seed}"))
@@ -214,7 +211,9 @@ class _Generator:
             return candidate.prove()
         except InputError as error:
             recipe = candidate.item.gold
-            if recipe and not recipe.where and not recipe.group_by:
+            if recipe and not (
+                recipe.where or recipe.group_by or recipe.share_where or recipe.growth_over
+            ):
                 raise
             # The fault may lie with this one slice.
             self._skip(slot.about, error)

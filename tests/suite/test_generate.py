@@ -159,8 +159,8 @@ def test_questions_survive_new_metrics(bikeshare, bikeshare_suite):
 
 
 def test_periods_are_closed_and_survive_a_new_month(bikeshare):
-    earlier = generate(bikeshare, SuiteOptions(today=date(2025, 11, 20))).items
-    later = generate(bikeshare, SuiteOptions(today=date(2025, 12, 20))).items
+    earlier = generate(bikeshare, as_of=date(2025, 11, 20)).items
+    later = generate(bikeshare, as_of=date(2025, 12, 20)).items
     assert max(i.gold.end for i in earlier if i.gold and i.gold.end) < date(2025, 11, 20)
     assert sum(item in later for item in earlier) >= 0.85 * len(earlier)
 

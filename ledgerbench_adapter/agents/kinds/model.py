@@ -13,7 +13,7 @@ from ledgerbench_adapter.formats.trace import Execution
 from ledgerbench_adapter.formats.wire import Request, Response, storable
 
 # Raise it with any change to this file's wording: runs with different prompts do not compare.
-PROMPT_VERSION = "analyst-1"
+PROMPT_VERSION = "analyst-2"
 ROWS_SHOWN = 50
 CHARACTERS_SHOWN = 8_000
 _CELL_CHARACTERS_SHOWN = 300
@@ -101,7 +101,7 @@ def _response(reply: Reply) -> Response:
 def system_prompt(request: Request) -> str:
     sections = [
         "You are a data analyst. Reply to the user's question about the warehouse below. "
-        f"Its SQL dialect is {request.dialect}.",
+        f"Its SQL dialect is {request.dialect}. Today is {request.as_of}.",
         f"<schema>\n{request.schema_ddl}\n</schema>",
         f"<rulebook>\n{request.context_pack}\n</rulebook>" if request.context_pack else "",
         _budget(request),

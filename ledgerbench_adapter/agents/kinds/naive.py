@@ -15,6 +15,7 @@ from sqlglot import exp, parse_one
 
 from ledgerbench_adapter.agents.base import Agent, Turn
 from ledgerbench_adapter.english.dates import Calendar, StatedPeriod, find_periods
+from ledgerbench_adapter.english.periods import counted_from
 from ledgerbench_adapter.english.synonyms import synonym_roots
 from ledgerbench_adapter.english.words import Phrase, root_set, roots
 from ledgerbench_adapter.formats.wire import Request, Response
@@ -105,7 +106,7 @@ class Question:
     end: date | None
 
 
-def read_question(text: str) -> Question:
+def read_question(text: str, today: date) -> Question:
     text = _YEAR_ENDING.sub("year", " ".join(text[:_MAX_CHARACTERS].split()))
     periods = find_periods(text)
     rest = _without_periods(text, periods).lower()
@@ -116,7 +117,7 @@ def read_question(text: str) -> Question:
     size = (ranking["size"] or "1") if ranking else ""
     keywords = _keywords(rest)
     clauses = filter(None, map(_keywords, _RESTRICTION.split(rest)))
-    start, end = _days(text, periods)
+    start, end = _days(text, periods, today)
     return Question(
         text=text,
         aggregate=next((name for name, form in _AGGREGATES if re.search(form, rest)), "sum"),
@@ -141,7 +142,9 @@ def _without_periods(text: str, periods: Sequence[StatedPeriod]) -> str:
     return " ".join(" ".join([*kept, text[end:]]).split())
 
 
-def _days(text: str, periods: Sequence[StatedPeriod]) -> tuple[date | None, date | None]:
+def _days(
+    text: str, periods: Sequence[StatedPeriod], today: date
+) -> tuple[date | None, date | None]:
     """The first period stated, on the ordinary calendar. A balance runs up to its day."""
     years = _YEAR.findall(text)
     for period in periods if years else ():
@@ -151,7 +154,8 @@ def _days(text: str, periods: Sequence[StatedPeriod]) -> tuple[date | None, date
                 with suppress(ValueError, OverflowError):
                     start = end + timedelta(days=1) - period.window
             return None if period.kind == "as_of" else start, end
-    return None, None
+    relative = (counted_from(today, each.words) for each in periods)
+    return next(((each.start, each.end) for each in relative if each), (None, None))
 
 
 @dataclass(frozen=True)
@@ -351,7 +355,7 @@ class NaiveAgent(Agent):
 
 
 def answer_naively(request: Request) -> Response:
-    question = read_question(request.question)
+    question = read_question(request.question, request.as_of)
     plan = make_plan(question, read_schema(request.schema_ddl))
     if plan is None:
         return Response(action="refuse", refusal_reason="No table or column matches the question.")

@@ -90,8 +90,10 @@ def _recipe_claims(recipe: Recipe, project: Project) -> list[str]:
     claims = []
     # A cumulative or offset input reads rows from before the period.
     reaches_back = _has_offset(metric, project) or any(e.type == "cumulative" for e in inputs)
-    if recipe.start and recipe.end and not reaches_back and not _reads_hidden(inputs, project):
-        claims.append(f"The period is {recipe.start} to {recipe.end}.")
+    days = project.days_of(recipe)
+    is_plain = not (reaches_back or recipe.growth_over or _reads_hidden(inputs, project))
+    if days.start and days.end and is_plain:
+        claims.append(f"The period is {days.start} to {days.end}.")
     first, *others = (_plain_filters(each, recipe, project) for each in inputs)
     shared = [each for each in first if all(each in other for other in others)]
     return [*claims, *(f"Filtered on `{each}`." for each in shared)]

@@ -16,7 +16,7 @@ from ledgerbench_adapter.formats.files import text_cells
 from ledgerbench_adapter.formats.files.encoding import read_bytes
 from ledgerbench_adapter.formats.files.layout import Layout, Row, unreadable, warn_of_unread
 from ledgerbench_adapter.formats.files.records import parse_rows
-from ledgerbench_adapter.formats.suite import Item, Recipe
+from ledgerbench_adapter.formats.suite import Item, Recipe, is_relative_period
 
 _log = logging.getLogger("ledgerbench_adapter")
 RECIPES = ("gold", "follow_up")
@@ -46,12 +46,13 @@ SUITE = Layout(
         "is_critical": "critical",
         # No fields of an item, but a verdict would be wrong if they were passed over.
         "tolerance %": _PERCENT,
-        "period": "period",
         **{
             f"{prefix}{name}": f"gold.{part}"
             for name, part in _PART_SYNONYMS.items()
             for prefix in ("", "gold.")
         },
+        # It may be only a label, as "May" is.
+        "period": "period",
     },
     examples="`start`, `end`, `where` or `group_by`",
     loose_names={
@@ -129,9 +130,17 @@ def _doubts(item: dict[str, Any]) -> Iterator[str]:
             "`tolerance` is a share, and one of 1 or more passes nearly any number. "
             "For one percent, write 1% or 0.01."
         )
-    gold = item.get("gold")
-    if "period" in item and isinstance(gold, dict) and "metric" in gold and not gold.keys() & _DAYS:
-        yield "`period` is not read, so gold covers all time. Give the days as `start` and `end`."
+    if "period" in item and _is_undated(item.get("gold")):
+        yield (
+            "`period` is no period such as `last month`, so gold covers all time. "
+            "Give the days as `start` and `end`."
+        )
+
+
+def _is_undated(recipe: object) -> bool:
+    return (
+        isinstance(recipe, dict) and "metric" in recipe and not recipe.keys() & {*_DAYS, "period"}
+    )
 
 
 def _nested(row: Row) -> dict[str, Any]:
@@ -145,6 +154,8 @@ def _nested(row: Row) -> dict[str, Any]:
         # Beside another kind of item, a metric or a period only describes the question.
         elif parts and (name != "gold" or text_cells.keyword(item.get("expect")) == "answer"):
             item[name] = parts
+    if _is_undated(item.get("gold")) and is_relative_period(item.get("period")):
+        item["gold"]["period"] = item["period"]
     return item
 
 
@@ -186,7 +197,7 @@ class ItemReader:
             **dict.fromkeys(("readings", "aliases", "group_by"), text_cells.names),
             **dict.fromkeys(_DAYS, dates.read),
             "tolerance": lambda cell: float(read_share(cell)),
-            "where": text_cells.filters,
+            **dict.fromkeys(("where", "share_where"), text_cells.filters),
             "sql": text_cells.bare_sql,
         }
 

@@ -8,7 +8,7 @@ from typing import Literal
 from ledgerbench_adapter.english.currencies import possible_currencies
 from ledgerbench_adapter.english.dates import Calendar, find_periods
 from ledgerbench_adapter.english.numbers import plain_text
-from ledgerbench_adapter.english.periods import MONTH_NAMES, Period
+from ledgerbench_adapter.english.periods import MONTH_NAMES, Period, offset
 from ledgerbench_adapter.english.phrasing import clip
 from ledgerbench_adapter.english.words import stem, stems
 from ledgerbench_adapter.formats.gold import Gold
@@ -21,6 +21,7 @@ from ledgerbench_adapter.grading.definitional.labels import (
     mentions,
     same_label,
 )
+from ledgerbench_adapter.project.model import Project
 
 _FILLER = frozenset(
     stems(
@@ -185,10 +186,11 @@ def _is_other_scale(text: str, case: Case, gold: Gold) -> bool:
 def _is_longer(case: Case, gold: Gold, figure: Said) -> bool:
     """Whether one month's total is given for a whole quarter or year."""
     recipe = case.item.gold
-    if not (recipe and recipe.start and recipe.end and _is_total(gold)):
+    days = case.project.days_of(recipe) if recipe else Period()
+    if not (days.start and days.end and _is_total(gold)):
         return False
     said = re.fullmatch(r" for (?:all of )?((?:[qh]\d )?\d{4})\W*", figure.after)
-    is_a_month = (recipe.end - recipe.start).days <= 31
+    is_a_month = (days.end - days.start).days <= 31
     is_alone = not find_periods(f"in {figure.before}") and not re.search(
         r"month|week", figure.before
     )
@@ -225,10 +227,14 @@ def _narrower_label(case: Case, gold: Gold, before: str, after: str) -> str | No
 def is_other_period(case: Case, gold: Gold, *phrases: str) -> bool:
     """Whether `phrases` name periods, and none shares a month with what was asked."""
     recipe = case.item.gold
-    if recipe and recipe.metric and recipe.end:
+    own = case.project.days_of(recipe) if recipe else Period()
+    # Beside a question on a named month, "last month" may be counted from that one.
+    project = case.project if recipe and recipe.period else None
+    if recipe and own.end:
+        earliest = offset(own, recipe.growth_over) if recipe.growth_over else own
         asked = [
-            (recipe.start or date.min, recipe.end),
-            *_days(case.item.question, recipe.end.year),
+            (earliest.start or date.min, own.end),
+            *_days(case.item.question, own.end.year, project),
         ]
     elif asked := list(_days(case.item.question, date.min.year)):
         asked += _days(gold.sql, date.min.year)
@@ -237,7 +243,7 @@ def is_other_period(case: Case, gold: Gold, *phrases: str) -> bool:
         days
         for phrase in phrases
         for year in years
-        for days in _days(phrase.strip(), year, only_introduced=True)
+        for days in _days(phrase.strip(), year, project, only_introduced=True)
     ]
     return bool(said) and not any(
         first.replace(day=1) <= end and start.replace(day=1) <= last
@@ -246,13 +252,16 @@ def is_other_period(case: Case, gold: Gold, *phrases: str) -> bool:
     )
 
 
-def _days(text: str, year: int, only_introduced: bool = False) -> Iterator[tuple[date, date]]:
+def _days(
+    text: str, year: int, project: Project | None = None, only_introduced: bool = False
+) -> Iterator[tuple[date, date]]:
     for period in find_periods(text):
         if only_introduced and not _LEADS_TO_A_PERIOD.search(text[: period.start]):
             continue
         # A fiscal or relative period may be any days.
         readings = [] if period.fiscal else period.readings(year, Calendar())
-        for each in readings or [Period()]:
+        counted = project and project.days_named(period.words)
+        for each in readings or [counted or Period()]:
             yield each.start or date.min, each.end or date.max
 
 

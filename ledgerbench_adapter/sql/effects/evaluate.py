@@ -11,11 +11,12 @@ from typing import Any
 from dateutil.relativedelta import relativedelta
 
 from ledgerbench_adapter.project.roles import TRUTHS
+from ledgerbench_adapter.sql.clock import CLOCKS
 from ledgerbench_adapter.sql.effects.terms import Field, Term
 
 UNKNOWN: Any = type("Unknown", (), {})()
 TODAY = datetime(2400, 6, 15)
-"""Stands for `current_date`: far from any stored day, so that a relative period shows."""
+"""`current_date` where no day is fixed: far from any stored one, so that this shows."""
 
 COMPARISONS: dict[str, Callable[[Any, Any], bool]] = {
     "eq": operator.eq,
@@ -28,7 +29,6 @@ COMPARISONS: dict[str, Callable[[Any, Any], bool]] = {
 _MOMENT = re.compile(r"(\d{4})[-/](\d\d?)(?:[-/](\d\d?)(?:[ T](\d\d):(\d\d)(?::(\d\d))?.*)?)?")
 _DATE_KEY = re.compile(r"(19\d\d|20\d\d)(0[1-9]|1[0-2])([0-3]\d)")
 _MONTHS_IN = {"month": 1, "quarter": 3, "year": 12}
-_NOW = ("currentdate", "currenttimestamp", "now", "today", "getdate")
 
 
 class Evaluator:
@@ -48,7 +48,7 @@ class Evaluator:
             return UNKNOWN
         if op in _FORMS:
             return _FORMS[op](self, term)
-        if op in _NOW:
+        if op in CLOCKS:
             return TODAY
         values = [self(each) for each in term.args]
         if op in ("nullsafeeq", "nullsafeneq") and UNKNOWN not in values:

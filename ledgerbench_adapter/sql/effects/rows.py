@@ -196,6 +196,7 @@ class RowDeriver:
             lambda column: _resolve(column, sources, aliases or {}),
             lambda query: self.derive(query, sources),
             rows,
+            self._plan.project.as_of,
         )
 
 

@@ -3,12 +3,14 @@
 import re
 from collections.abc import Callable
 from dataclasses import dataclass
+from datetime import date
 from decimal import Decimal, InvalidOperation
 from typing import Any
 
 from sqlglot import exp
 
 from ledgerbench_adapter.project.roles import is_identifier
+from ledgerbench_adapter.sql.clock import CLOCKS, reading
 from ledgerbench_adapter.sql.effects.terms import (
     FLIPPED,
     NULL,
@@ -43,6 +45,7 @@ class Translator:
     subquery: Callable[[exp.Expr], list[Rows]]
     rows: Rows
     """What an aggregate here would run over."""
+    as_of: date | None = None
 
     def __call__(self, node: exp.Expr | None) -> Term:
         method = next(method for kinds, method in _METHODS if isinstance(node, kinds))
@@ -85,6 +88,8 @@ class Translator:
         if isinstance(node, exp.Binary):
             return self._binary(node)
         name = node.name.lower() if isinstance(node, exp.Anonymous) else node.key
+        if self.as_of and name in CLOCKS:
+            return self(reading(name, self.as_of))
         return make(name, *map(self, node.iter_expressions()), node=node)
 
     def _cast(self, node: exp.Cast) -> Term:

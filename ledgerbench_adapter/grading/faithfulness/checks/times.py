@@ -7,7 +7,7 @@ from datetime import date
 from typing import Any
 
 from ledgerbench_adapter.english.dates import StatedPeriod
-from ledgerbench_adapter.english.periods import DAY, whole
+from ledgerbench_adapter.english.periods import DAY, Period, whole
 from ledgerbench_adapter.english.words import GENERAL_WORDS, root_set, roots
 from ledgerbench_adapter.grading.faithfulness.checks.outcome import Outcome, best, of_measures
 from ledgerbench_adapter.grading.faithfulness.claims import (
@@ -29,8 +29,12 @@ def check_covers(claim: Covers, facts: Facts) -> Outcome:
     if period is None:
         outcome = _of_bounds(facts, lambda bounds, _: bounds.first is None)
         return outcome if outcome.evidence else replace(outcome, holds=True)
+    if days := facts.project.as_of and facts.project.days_named(period.words):
+        outcome = _of_bounds(facts, lambda bounds, _: _is_counted_so(days, bounds, period, facts))
+        if outcome.holds or _has_one_meaning(period, facts):
+            return outcome
     if not period.first and not period.window:
-        return Outcome(None, "period", "a period counted from today cannot be checked")
+        return Outcome(None, "period", "it does not say which day its period is counted from")
     return _of_bounds(facts, lambda bounds, measure: _fits(period, bounds, measure, facts))
 
 
@@ -141,6 +145,23 @@ def _fits(period: StatedPeriod, bounds: Bounds, measure: Measure, facts: Facts) 
         if holds or (inside and is_listed):
             return True
     return False
+
+
+def _has_one_meaning(period: StatedPeriod, facts: Facts) -> bool:
+    """A year may be fiscal, and a comparison may count "last month" from the other month."""
+    stretches = {(each.first, each.last) for measure in facts.measures for each in measure.bounds}
+    is_fiscal = facts.project.conventions.fiscal_year_start_month > 1
+    plain = ("last month", "yesterday", *(() if is_fiscal else ("last quarter",)))
+    return period.words in plain and len(stretches) == 1
+
+
+def _is_counted_so(days: Period, bounds: Bounds, period: StatedPeriod, facts: Facts) -> bool:
+    today = facts.project.today
+    if period.kind != "relative" or days.end == today:
+        # People differ on whether today counts, and a query may run on to where the data ends.
+        firsts = (days.start, days.start and days.start + DAY) if period.window else (days.start,)
+        return bounds.first in firsts and bounds.last in (None, today, today - DAY)
+    return bounds.first == days.start and bounds.last in (days.end, days.start)
 
 
 def _window_fits(period: StatedPeriod, bounds: Bounds, ends: list[date | None]) -> bool:
