@@ -63,6 +63,7 @@ class StoredRelation(Record):
     tags: tuple[str, ...] = ()
     path: str = ""
     parents: tuple[str, ...] = ()
+    pointer: str | None = None
 
 
 class StoredRelationship(Record):
@@ -107,6 +108,7 @@ class StoredMeasure(Record):
     percentile: float | None = None
     is_discrete: bool = False
     is_approximate: bool = False
+    may_be_balance: bool = False
 
 
 class StoredConversion(Record):

@@ -3,6 +3,7 @@
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 from functools import lru_cache, partial
 
 from sqlglot import exp
@@ -21,6 +22,7 @@ from ledgerbench_adapter.gold.metricflow import CompileCache
 from ledgerbench_adapter.gold.plan import Plan, build_plan
 from ledgerbench_adapter.gold.roles import plan_roles, query_roles
 from ledgerbench_adapter.project.artifacts import Artifacts
+from ledgerbench_adapter.project.balances import as_balance
 from ledgerbench_adapter.project.model import Project
 from ledgerbench_adapter.sql.clock import on_day
 from ledgerbench_adapter.sql.parse import parse_statement
@@ -66,6 +68,17 @@ class GoldSource:
 
     def evaluate(self, recipe: Recipe) -> Gold:
         return self._gold(recipe)
+
+    def adds_snapshots(self, recipe: Recipe) -> bool:
+        """Whether gold would differ if what may be a balance were one."""
+        plan = self.unfold(recipe)
+        if not (isinstance(plan, Plan) and any(a.measure.may_be_balance for a in plan.aggregates)):
+            return False
+        closing = plan.with_aggregates(
+            lambda a: replace(a, measure=as_balance(a.measure)) if a.measure.may_be_balance else a
+        )
+        with explained(recipe):
+            return self._run(self.write(closing)).rows != self.result(recipe).rows
 
     def unfold(self, recipe: Recipe) -> Plan | exp.Query:
         """What a mistake changes: a metric's plan, or a fresh tree of the recipe's own query."""

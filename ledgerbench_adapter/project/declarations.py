@@ -57,6 +57,7 @@ class ModelMetricDeclaration(Declaration):
     filters: Texts = ()
     exclusions: Texts = ()
     time_column: str | None = None
+    balance: bool | Literal["day", "week", "month", "quarter", "year"] | None = None
 
 
 class RelationDeclaration(Declaration):

@@ -61,10 +61,13 @@ def declared_keys(
     for constraint in constraints:
         if constraint.type in ("primary_key", "unique"):
             yield key_on(constraint.columns, f"{constraint.type} constraint", dialect)
-    unique_key = (node.get("config") or {}).get("unique_key")
-    # A snapshot's unique_key names the entity, which has a row for each version.
-    if unique_key and node["resource_type"] != "snapshot":
-        yield key_on(unique_key, "unique_key", dialect)
+    config = node.get("config") or {}
+    # In a snapshot it names an entity, with all its versions; under delete+insert, a partition.
+    names_many_rows = (
+        node["resource_type"] == "snapshot" or config.get("incremental_strategy") == "delete+insert"
+    )
+    if config.get("unique_key") and not names_many_rows:
+        yield key_on(config["unique_key"], "unique_key", dialect)
 
 
 def key_on(

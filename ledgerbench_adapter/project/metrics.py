@@ -50,6 +50,8 @@ class Measure:
     """For a percentile: the fraction, as 0.9."""
     is_discrete: bool = False
     is_approximate: bool = False
+    may_be_balance: bool = False
+    """Nothing says whether it adds up over time, so a fair question covers one snapshot."""
 
 
 @dataclass(frozen=True)

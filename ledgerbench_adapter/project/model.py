@@ -113,6 +113,8 @@ class Relation:
     path: str = ""
     parents: tuple[str, ...] = ()
     """The ids of the relations that it is built from."""
+    pointer: str | None = None
+    """For a model's latest version, the name of the unsuffixed view that may stand beside it."""
 
     def column(self, name: str) -> Column | None:
         return self._columns_by_name.get(name.lower())
@@ -224,6 +226,12 @@ class Project:
         index: dict[str, list[Relation]] = {}
         for relation in self.relations.values():
             index.setdefault(relation.identifier.lower(), []).append(relation)
+        for relation in self.relations.values():
+            if relation.pointer:
+                namesakes = index.setdefault(relation.pointer.lower(), [])
+                # A model or seed that is built under that very name is no pointer.
+                if not any(_names(each, relation.schema.lower(), "") for each in namesakes):
+                    namesakes.append(relation)
         return index
 
 

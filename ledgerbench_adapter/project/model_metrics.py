@@ -7,10 +7,16 @@ from dataclasses import dataclass, replace
 from sqlglot import exp
 
 from ledgerbench_adapter.errors import InputError, did_you_mean
+from ledgerbench_adapter.project.balances import (
+    as_balance,
+    is_called_a_balance,
+    may_hold_balances,
+    with_balances,
+)
 from ledgerbench_adapter.project.declarations import ModelMetricDeclaration
 from ledgerbench_adapter.project.expressions import parse_expression
 from ledgerbench_adapter.project.inferred import final_models
-from ledgerbench_adapter.project.metrics import Measure, Metric, MetricInput
+from ledgerbench_adapter.project.metrics import Measure, Metric, MetricInput, SemanticModel
 from ledgerbench_adapter.project.model import Column, Project, Relation
 from ledgerbench_adapter.project.table_models import dated_by, table_models, with_models
 from ledgerbench_adapter.project.tables import date_name, event_dates, is_only_date
@@ -52,14 +58,25 @@ def with_model_metrics(project: Project, declared: Sequence[ModelMetric]) -> Pro
         relations |= {each.id: each for each in final_models(project)}
     models = table_models(project, list(relations.values()))
     metrics = dict(project.metrics)
+    balances: list[Measure] = []
     for each in declared:
         reader = _Reader(each, relations[each.relation], project)
         dimension = None
         if time := reader.time_column():
             models[each.relation], dimension = dated_by(project, models[each.relation], time)
-        blank = Measure("", models[each.relation].name, "", "", dimension)
-        metrics |= {metric.name: metric for metric in reader.metrics(blank, time)}
-    return replace(with_models(project, models), metrics=metrics)
+        if isinstance(grain := each.declaration.balance, str):
+            models[each.relation] = _kept_by(models[each.relation], dimension, grain)
+        blank = reader.over_time(Measure("", models[each.relation].name, "", "", dimension), time)
+        made = list(reader.metrics(blank, time))
+        metrics |= {metric.name: metric for metric in made}
+        # A description settles gold, but only a declaration can convict a query on grain.
+        balances += (m.measure for m in made if m.measure and each.declaration.balance)
+    return with_balances(replace(with_models(project, models), metrics=metrics), balances)
+
+
+def _kept_by(model: SemanticModel, time: str | None, grain: str) -> SemanticModel:
+    dimensions = (replace(d, granularity=grain) if d.name == time else d for d in model.dimensions)
+    return replace(model, dimensions=tuple(dimensions))
 
 
 class _Reader:
@@ -79,6 +96,21 @@ class _Reader:
         if not column.is_temporal and column.family != "text":
             raise self._error(f"`time_column` names '{name}', which holds no dates. Name a date.")
         return column
+
+    def over_time(self, blank: Measure, time: Column | None) -> Measure:
+        """Marked as a balance, or as what cannot be told from one."""
+        own = self._declaration
+        if own.balance and time is None:
+            raise self._error("`balance` needs the date of each snapshot. Add `time_column`.")
+        if time is None or own.balance is False:
+            return blank
+        if own.balance:
+            return as_balance(blank)
+        about = f"{own.id} {own.measure} {own.description}"
+        if not may_hold_balances(self._relation, time, about):
+            return blank
+        is_evident = is_called_a_balance(own.description)
+        return as_balance(blank) if is_evident else replace(blank, may_be_balance=True)
 
     def metrics(self, blank: Measure, time: Column | None) -> Iterator[Metric]:
         """The metric, after a part for each aggregate where it is a formula."""
@@ -143,7 +175,8 @@ class _Reader:
             )
         if isinstance(call, exp.Filter):
             value = exp.case().when(call.expression.this, value)
-        return replace(blank, agg=agg, expr=value.sql(self._dialect))
+        in_doubt = blank.may_be_balance and agg.startswith(("sum", "count"))
+        return replace(blank, agg=agg, expr=value.sql(self._dialect), may_be_balance=in_doubt)
 
     def _filters(self) -> Iterator[str]:
         for text in self._declaration.filters:

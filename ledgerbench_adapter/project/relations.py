@@ -110,8 +110,17 @@ def _stored(node: Node) -> StoredNode:
         tags=tags_of(node),
         path=node.get("original_file_path") or "",
         parents=tuple((node.get("depends_on") or {}).get("nodes") or ()),
+        pointer=_pointer(node),
     )
     return StoredNode(node, declaration, read_constraints(node), outline)
+
+
+def _pointer(node: Node) -> str | None:
+    """dbt makes the view on request, and many projects make it with a hook."""
+    if node.get("version") is None or str(node["version"]) != str(node.get("latest_version")):
+        return None
+    settings = (node.get("config") or {}).get("latest_version_pointer") or {}
+    return str(settings.get("alias") or node["name"])
 
 
 def _read_columns(

@@ -1,11 +1,11 @@
 """The semantic manifest, in either of dbt's specs, and what its models say about their tables."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 
 from ledgerbench_adapter.project.artifacts import Artifacts, Node, meta_of, tags_of
+from ledgerbench_adapter.project.balances import summed_balances
 from ledgerbench_adapter.project.declarations import MetricDeclaration, declared, place_of
-from ledgerbench_adapter.project.expressions import columns_in, value_columns_in
+from ledgerbench_adapter.project.expressions import columns_in
 from ledgerbench_adapter.project.keys import key_on
 from ledgerbench_adapter.project.metrics import (
     Conversion,
@@ -54,7 +54,7 @@ def read_semantic_layer(artifacts: Artifacts, nodes: list[Node], dialect: str) -
     for measure in dict.fromkeys([*measures.values(), *(m.measure for m in metrics.values())]):
         if measure and measure.non_additive_dimension:
             model = models[measure.semantic_model]
-            facts[model.relation].semi_additive += _semi_additive(measure, model, dialect)
+            facts[model.relation].semi_additive += summed_balances(measure, model, dialect)
     return SemanticLayer(models, metrics, facts)
 
 
@@ -96,20 +96,6 @@ def _add_entity_facts(facts: TableFacts, model: SemanticModel, raw: Node, dialec
         elif entity.type == "natural" and bounds.get("is_start") and bounds.get("is_end"):
             columns = columns_in(entity.expr, dialect)
             facts.history = History(columns, bounds["is_start"][0], bounds["is_end"][0])
-
-
-def _semi_additive(measure: Measure, model: SemanticModel, dialect: str) -> Iterator[SemiAdditive]:
-    entities = {entity.name: entity.expr for entity in model.entities}
-    groupings = [
-        column
-        for name in measure.window_groupings
-        for column in columns_in(entities.get(name, name), dialect)
-    ]
-    columns = value_columns_in(measure.expr, dialect) if measure.agg.startswith("sum") else ()
-    for dimension in model.dimensions:
-        if dimension.name == measure.non_additive_dimension and columns:
-            for time_column in columns_in(dimension.expr, dialect)[:1]:
-                yield SemiAdditive(columns, time_column, tuple(groupings))
 
 
 def _read_metrics(

@@ -126,7 +126,8 @@ def sound_gold(source: "GoldSource", recipe: Recipe) -> Gold | None:
     values = _values(gold)
     _check_conversion_rate(source.project, recipe, values)
     enough_rows = len(rows) >= (2 if recipe.group_by else 1)
-    return gold if enough_rows and len(values) == len(rows) and any(values) else None
+    is_sound = enough_rows and len(values) == len(rows) and any(values)
+    return gold if is_sound and not source.adds_snapshots(recipe) else None
 
 
 def _changes_answer(source: "GoldSource", recipe: Recipe, gold: Gold, mistake: str) -> bool:

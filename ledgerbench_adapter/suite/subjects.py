@@ -194,6 +194,8 @@ def _period_kinds(project: Project, metric: Metric, timing: Timing) -> tuple[Per
         kinds = (*kinds, "day") if timing == "closing" else ("month",)
     if timing == "flow" and any(each.non_additive_dimension for each in measures):
         kinds = ("month",)
+    if any(each.may_be_balance for each in measures):
+        kinds = ("month", "day")
     grains = {each.granularity for m in measures if (each := time_dimension_of(project, m))}
     for grain in ("year", "quarter"):
         if grain in grains:

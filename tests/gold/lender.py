@@ -254,12 +254,13 @@ def build_warehouse(folder):
 
 
 class Lender:
-    def __init__(self, warehouse, target_dir, semantic=None, **conventions):
+    def __init__(self, warehouse, target_dir, semantic=None, models=None, **conventions):
         nodes = {
             f"model.bank.{name}": _table(name)
             | {"unique_id": f"model.bank.{name}", "name": name, "resource_type": "model"}
             | {"schema": "main", "compiled_code": sql}
             | {"meta": {"ledgerbench": {"hidden": name in HIDDEN}}}
+            | (models or {}).get(name, {})
             for name, sql in TABLES.items()
         }
         semantic = semantic or semantic_manifest(has_measures=True)

@@ -110,3 +110,9 @@ def test_a_snapshot_with_its_own_open_end_has_no_key_on_null():
     relation = only_relation([snapshot], "a integer, dbt_valid_from date, dbt_valid_to date")
     assert relation.history.open_end == "date '9999-12-31'"
     assert {key.where for key in relation.keys} == {None, "dbt_valid_to = date '9999-12-31'"}
+
+
+@pytest.mark.parametrize(("strategy", "found"), [("delete+insert", 0), ("merge", 1)])
+def test_unique_key_names_a_partition_under_delete_and_insert(strategy, found):
+    config = {"unique_key": "a", "incremental_strategy": strategy}
+    assert len(keys(node("loans", config=config))) == found

@@ -61,3 +61,8 @@ def test_a_misspelt_per_is_caught(name):
     metrics = {"lent": replace(project.metrics["lent"], per=(name,))}
     with pytest.raises(InputError, match="Did you mean 'loan__status'"):
         check_per(replace(project, metrics=metrics), {"status"})
+
+
+def test_a_balance_needs_a_date():
+    with pytest.raises(InputError, match="Add `time_column`"):
+        read([loans({"id": "owed", "measure": "id", "balance": True})], {"loans": "id integer"})

@@ -6,6 +6,7 @@ from typing import NamedTuple
 from sqlglot import exp
 
 from ledgerbench_adapter.english.nouns import noun_of
+from ledgerbench_adapter.project.roles import is_identifier
 from ledgerbench_adapter.sql.grain.facts import (
     Closure,
     Fact,
@@ -203,11 +204,14 @@ def _declaration(table: Table, closure: Closure) -> str:
     fixed = [name for name in read if columns[name].variable.same in closure]
     # A column that is merely filtered to one value is unlikely to be part of the key.
     fixed = [name for name in fixed if not columns[name].variable.same.known] or fixed
+    ids = ("id", f"{noun_of(table.name).replace(' ', '_')}_id")
+    if any(name in ids for name in fixed):
+        # Beside the table's own id, what is neither an id nor a date only describes the row.
+        fixed = [name for name in fixed if is_identifier(name) or columns[name].variable.temporal]
     if len(fixed) > 1:
         return f"A unique_combination_of_columns test on ({', '.join(fixed)})"
     # A column that is joined on may well be a foreign key, on which a unique test would fail.
-    noun = noun_of(table.name).replace(" ", "_")
-    if own := [name for name in (*fixed, *columns.names) if name in ("id", f"{noun}_id")]:
+    if own := [name for name in (*fixed, *columns.names) if name in ids]:
         return f"A unique test on {own[0]}"
     return "A unique test on its key" + (
         f", or on {fixed[0]} if that never repeats," if fixed else ""
