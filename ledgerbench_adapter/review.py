@@ -130,5 +130,6 @@ def _described(recipe: Recipe) -> str:
     parts += [f"share where {each}" for each in recipe.share_where]
     parts += [f"where {each}" for each in recipe.where]
     parts += [f"by {each}" for each in recipe.group_by]
+    parts += [recipe.related.model_dump_json(exclude_defaults=True)] if recipe.related else []
     parts += [f"top {recipe.top}"] if recipe.top else []
     return ", ".join(parts)

@@ -64,7 +64,7 @@ def _of_its_trap(bench: Bench) -> list[Mistake]:
         for each in bench.mistakes
         if (trap in (each.trap, *kind_of(each.name).also_under)) and kind_of(each.name).is_trap
     ]
-    tempting = bench.mistakes.tempting_joins if recipe.sql else set()
+    tempting = bench.mistakes.tempting_joins if recipe.sql or recipe.related else set()
     return [each for each in found if each.name in tempting] or found
 
 

@@ -229,6 +229,7 @@ class Needs:
         recipes = [each for each in (item.gold, item.follow_up) if each]
         read = _joined(map(self._read_by, queries))
         names = [each.metric for each in recipes if each.metric]
+        names += [e.related.metric for e in recipes if e.related and e.related.metric]
         if any(each.sql for each in recipes):
             # A query does not say which metric it works out. The question does.
             named = self._relevance.named_metrics(item.question)

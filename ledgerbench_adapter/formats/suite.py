@@ -12,14 +12,38 @@ from ledgerbench_adapter.formats.base import Record
 Action = Literal["answer", "clarify", "refuse"]
 Trap = Literal["definitional", "grain", "period", "control", "ambiguity", "refusal"]
 Decision = Literal["approved", "edited", "rejected"]
+Shape = Literal["with", "without", "by", "beside", "average"]
 REVIEWS_VERSION = 1
-REF_CALL = re.compile(r"""\{\{\s*ref\(\s*["']([^"']+)["']\s*\)\s*\}\}""")
+REF_CALL = re.compile(r"\{\{-?\s*(?:ref|source)\s*\([^{}]*\)\s*-?\}\}")
 """The only Jinja that a recipe's `sql` may hold."""
 _LENGTH = re.compile(r"[1-9]\d{0,3} (day|week|month|quarter|year)s?")
 
 
 def is_relative_period(name: object) -> bool:
     return isinstance(name, str) and counted_from(date(2000, 1, 1), name) is not None
+
+
+class Related(Record):
+    """How the rows of a child table come into a metric."""
+
+    model_config = ConfigDict(extra="forbid")
+
+    model: str
+    shape: Shape
+    column: str | None = Field(None, description="It groups under `by`, and else narrows.")
+    values: tuple[str | bool | int, ...] = ()
+    via: str | None = Field(None, description="Another parent of the child, which has `column`.")
+    metric: str | None = Field(None, description="The child's total. By default, its row count.")
+
+    @model_validator(mode="after")
+    def _check(self) -> "Related":
+        if bool(self.column) != bool(self.values or self.shape == "by"):
+            raise ValueError("`column` goes with `values`, or with the shape `by`")
+        if self.via and not self.column:
+            raise ValueError("`via` needs `column`")
+        if self.metric and self.shape not in ("beside", "average"):
+            raise ValueError("`metric` is for the shapes `beside` and `average`")
+        return self
 
 
 class Recipe(Record):
@@ -45,6 +69,7 @@ class Recipe(Record):
     growth_over: str | None = Field(
         None, description="Gold is the growth on the period this much earlier, as in `1 month`."
     )
+    related: Related | None = None
 
     @model_validator(mode="after")
     def _check(self) -> "Recipe":
@@ -67,6 +92,8 @@ class Recipe(Record):
             raise ValueError("`growth_over` is a length of time, such as `1 month` or `1 year`")
         if self.growth_over and not (self.period or self.end):
             raise ValueError("`growth_over` needs `period` or `end`")
+        if self.related and (self.sql or self.group_by or self.share_where or self.growth_over):
+            raise ValueError("`related` goes with `metric`, and takes no groups, share or growth")
         if self.top and not self.group_by:
             raise ValueError("`top` needs `group_by`")
         return self

@@ -11,7 +11,7 @@ from sqlglot import exp
 from ledgerbench_adapter import limits
 from ledgerbench_adapter.errors import InputError, QueryError
 from ledgerbench_adapter.formats.gold import Gold, Mistake
-from ledgerbench_adapter.formats.suite import REF_CALL, Recipe
+from ledgerbench_adapter.formats.suite import Recipe
 from ledgerbench_adapter.formats.table import Table
 from ledgerbench_adapter.gold.aggregates import AggregateWriter
 from ledgerbench_adapter.gold.compose import Composer
@@ -20,6 +20,8 @@ from ledgerbench_adapter.gold.hidden import Inliner
 from ledgerbench_adapter.gold.metric_queries import MetricQueryWriter
 from ledgerbench_adapter.gold.metricflow import CompileCache
 from ledgerbench_adapter.gold.plan import Plan, build_plan
+from ledgerbench_adapter.gold.references import with_tables
+from ledgerbench_adapter.gold.related import related_query
 from ledgerbench_adapter.gold.roles import plan_roles, query_roles
 from ledgerbench_adapter.project.artifacts import Artifacts
 from ledgerbench_adapter.project.balances import as_balance
@@ -39,7 +41,7 @@ class GoldSource:
 
     def __init__(self, project: Project, artifacts: Artifacts, warehouse: Warehouse) -> None:
         self.project = project
-        self._warehouse = warehouse
+        self._artifacts, self._warehouse = artifacts, warehouse
         self.definitions = Definitions(project, artifacts.semantic_manifest)
         self._inliner = Inliner(project, artifacts)
         self._cache = CompileCache(artifacts.target_dir / "ledgerbench")
@@ -83,8 +85,8 @@ class GoldSource:
     def unfold(self, recipe: Recipe) -> Plan | exp.Query:
         """What a mistake changes: a metric's plan, or a fresh tree of the recipe's own query."""
         with explained(recipe):
-            if recipe.sql:
-                return parse_statement(self._with_refs(recipe.sql), self.project.dialect).copy()
+            if sql := self._query(recipe):
+                return parse_statement(sql, self.project.dialect).copy()
             return self._plan(recipe)
 
     def write(self, unfolded: Plan | exp.Query) -> str:
@@ -111,8 +113,8 @@ class GoldSource:
 
     def _write(self, recipe: Recipe) -> str:
         with explained(recipe):
-            if recipe.sql:
-                return self._dated(self._inliner.query(self._with_refs(recipe.sql)))
+            if sql := self._query(recipe):
+                return self._dated(self._inliner.query(sql))
             return self.write(self._plan(recipe))
 
     def _dated(self, sql: str) -> str:
@@ -121,14 +123,17 @@ class GoldSource:
     def _evaluate(self, recipe: Recipe) -> Gold:
         sql, result = self.sql(recipe), self.result(recipe)
         with explained(recipe):
-            if recipe.sql:
+            if recipe.sql or recipe.related:
                 roles, is_sum = query_roles(sql, result, self.project)
             else:
                 roles, is_sum = plan_roles(self._plan(recipe), result, self.project)
         return Gold(sql=sql, result=result, roles=roles, zero_when_empty=is_sum)
 
-    def _with_refs(self, sql: str) -> str:
-        return REF_CALL.sub(lambda call: self.definitions.named_relation(call[1]).sql_name, sql)
+    def _query(self, recipe: Recipe) -> str | None:
+        """None for a metric alone, which has a plan."""
+        if recipe.related:
+            return related_query(self.project, recipe).sql(self.project.dialect, copy=False)
+        return recipe.sql and with_tables(recipe.sql, self.project, self._artifacts)
 
     def _run(self, sql: str) -> Table:
         """Each distinct query runs once. An outage is not remembered."""

@@ -48,7 +48,7 @@ def _fan_out(plan: Plan, definitions: Definitions) -> InPlan:
 
 
 def _fan_out_in_query(tree: exp.Query, project: Project) -> InQuery:
-    """A semi-join made a join, or a child table joined on."""
+    """A semi-join made a join, a child not reduced before its join, or a child table joined on."""
     for condition in where_parts(tree):
         select = condition.find_ancestor(exp.Select)
         found = _semi_join(condition)
@@ -59,8 +59,16 @@ def _fan_out_in_query(tree: exp.Query, project: Project) -> InQuery:
         parent = relation_of(outer[0], project, select)
         if parent and _may_repeat(child, [column.name.lower() for column in inner]):
             yield editing(_repeats(parent, child), [condition], _to_join, child.name)
-    parent = only_relation(tree, project)
-    if parent and isinstance(tree, exp.Select) and _adds_rows(tree):
+    if not (isinstance(tree, exp.Select) and _adds_rows(tree) and own_tables(tree)):
+        return
+    first = own_tables(tree)[0]
+    parent = project.find_relation(first.name, first.db, first.catalog)
+    for join in tree.args.get("joins") or ():
+        rows = join.this.unnest()
+        child = _reduced_child(rows, project) if isinstance(rows, exp.Select) else None
+        if parent and child:
+            yield editing(_repeats(parent, child), [rows], _unreduce, child.name)
+    if parent and all(each.side == "LEFT" for each in tree.args.get("joins") or ()):
         for link in _fan_outs(parent, project):
             child = project.relations[link.child]
             edit = _joining(link, child, project.dialect)
@@ -260,6 +268,27 @@ def _semi_join(
             pairs.append((part.left, part.right) if is_inner else (part.right, part.left))
     is_plain = all(isinstance(side, exp.Column) for pair in pairs for side in pair)
     return (select, pairs) if pairs and is_plain else None
+
+
+def _reduced_child(rows: exp.Select, project: Project) -> Relation | None:
+    """The table that a DISTINCT, or a grouping with plain totals, takes several rows of at once."""
+    tables, values = own_tables(rows), [each.unalias() for each in rows.selects]
+    child = tables and project.find_relation(tables[0].name, tables[0].db, tables[0].catalog)
+    is_plain = all(isinstance(each, exp.Column | exp.Sum | exp.Count) for each in values)
+    is_reduced = rows.args.get("distinct") or (
+        rows.args.get("group") and not rows.find(exp.Distinct)
+    )
+    kept = [each.name.lower() for each in values if isinstance(each, exp.Column)]
+    if child and is_plain and is_reduced and not rows.args.get("having"):
+        return child if _may_repeat(child, kept) else None
+    return None
+
+
+def _unreduce(rows: exp.Expr) -> None:
+    rows.set("distinct", None)
+    rows.set("group", None)
+    for total in list(rows.find_all(exp.Sum, exp.Count)):
+        total.replace(total.this if isinstance(total, exp.Sum) else exp.Literal.number(1))
 
 
 def _to_join(condition: exp.Expr) -> None:

@@ -31,7 +31,7 @@ def expectation(item: Item) -> str:
     if item.expect == "refuse":
         return f"Refuse, and name what is missing: {item.missing}."
     recipe = item.gold
-    if recipe is None or recipe.metric is None:
+    if recipe is None or recipe.metric is None or recipe.related:
         return "Answer with the result of gold's SQL."
     parts = [
         f"Answer with {recipe.metric}",

@@ -103,7 +103,7 @@ class Scope:
         return bool(self._selection or self._settings.limit)
 
     def reviews(self) -> Reviews:
-        return Reviews(read_reviews(self.reviews_path), self._workspace.project.dialect)
+        return Reviews(read_reviews(self.reviews_path), self._workspace.gold)
 
     def generator_options(self) -> SuiteOptions:
         unbuilt = tuple(

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from sqlglot import exp
 
 from ledgerbench_adapter.formats.suite import Item, Review
+from ledgerbench_adapter.gold import GoldSource
 from ledgerbench_adapter.sql.parse import parse_statement
 from ledgerbench_adapter.suite.choice import digest
 
@@ -13,17 +14,20 @@ from ledgerbench_adapter.suite.choice import digest
 @dataclass(frozen=True)
 class Reviews:
     decisions: Mapping[str, Review]
-    dialect: str
+    gold: GoldSource
 
     def key(self, item: Item) -> str:
-        """A generated id is a digest of what is asked, but a query's depends on the target too."""
-        if item.gold is None or item.gold.sql is None:
+        """The id, which is a digest of what is asked, unless a decision is stored by its query."""
+        recipe = item.gold
+        if not (self.decisions and recipe and (recipe.sql or recipe.related)):
             return item.id
-        tree = parse_statement(item.gold.sql, self.dialect).copy()
+        dialect = self.gold.project.dialect
+        tree = parse_statement(self.gold.sql(recipe), dialect).copy()
         for table in tree.find_all(exp.Table):
             table.set("catalog", None)
             table.set("db", None)
-        return f"{item.id.rpartition('-')[0]}-{digest(tree.sql(self.dialect))[:10]}"
+        by_query = f"{item.id.rpartition('-')[0]}-{digest(tree.sql(dialect))[:10]}"
+        return by_query if by_query in self.decisions and item.id not in self.decisions else item.id
 
     def of(self, item: Item) -> Review | None:
         return self.decisions.get(self.key(item)) if self.decisions else None

@@ -13,12 +13,13 @@ from pathlib import PurePosixPath
 from typing import Literal
 
 from ledgerbench_adapter.errors import InputError, QueryError, did_you_mean
-from ledgerbench_adapter.formats.suite import REF_CALL, Item, Trap
+from ledgerbench_adapter.formats.suite import Item, Trap
+from ledgerbench_adapter.gold.references import with_tables
 from ledgerbench_adapter.project.artifacts import Artifacts, Node, tags_of
 from ledgerbench_adapter.project.dimensions import measures_of, relation_of
 from ledgerbench_adapter.project.model import Project
 from ledgerbench_adapter.sql.parse import named_tables, parse_statement
-from ledgerbench_adapter.suite.choice import ranked, slug
+from ledgerbench_adapter.suite.choice import Option, ranked, slug
 from ledgerbench_adapter.suite.coverage import TRAPS
 
 ANSWERED_TRAPS = tuple(trap for trap in TRAPS if trap not in ("ambiguity", "refusal"))
@@ -75,7 +76,7 @@ class Selection:
 
 class Catalog:
     def __init__(self, project: Project, artifacts: Artifacts) -> None:
-        self._project = project
+        self._project, self._artifacts = project, artifacts
         self._nodes: dict[str, Node] = {
             node_id: node
             for section in ("nodes", "sources", "metrics", "semantic_models")
@@ -118,7 +119,7 @@ class Catalog:
             return self.of_readings(item.readings)
         if item.gold.metric:
             return self.of_metric(item.gold.metric)
-        # A generated join question has a query for gold, and only its id names its metric.
+        # A stored join question may have a query for gold, and only its id names its metric.
         named = GENERATED_ID.fullmatch(item.id) if item.trap == "grain" else None
         if named and named[1] in self._metrics_by_slug:
             return self.of_metric(self._metrics_by_slug[named[1]])
@@ -129,11 +130,10 @@ class Catalog:
             yield from (parent,) if parent in self.tables else self._tables_behind(parent)
 
     def _read_by(self, sql: str) -> Iterator[Resource]:
-        for name in REF_CALL.findall(sql):
-            yield from self.of_table(name)
         try:
-            tree = parse_statement(REF_CALL.sub("(select 1)", sql), self._project.dialect)
-        except QueryError:
+            sql = with_tables(sql, self._project, self._artifacts)
+            tree = parse_statement(sql, self._project.dialect)
+        except (InputError, QueryError):
             # Computing gold says what is wrong with it.
             return
         for table in named_tables(tree):
@@ -245,9 +245,9 @@ def balanced_sample(
     return tuple(item for item in items if item.id in chosen)
 
 
-def in_turn(streams: Iterable[Iterator[Item]]) -> Iterator[Item]:
+def in_turn(streams: Iterable[Iterator[Option]]) -> Iterator[Option]:
     """One item from each stream, round after round. No stream is opened before its turn."""
-    waiting: deque[Iterator[Item]] = deque()
+    waiting: deque[Iterator[Option]] = deque()
     unopened = iter(streams)
     while (stream := next(unopened, None) or (waiting.popleft() if waiting else None)) is not None:
         if (item := next(stream, None)) is not None:

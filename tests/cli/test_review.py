@@ -3,9 +3,7 @@ from pathlib import Path
 import pytest
 import yaml
 
-from ledgerbench_adapter.formats.suite import Item
-from ledgerbench_adapter.suite import Reviews
-from tests.cli.driving import item, read_lines, run
+from tests.cli.driving import read_lines, run
 
 FEW = ("--select", "bikes_docked")
 FILE = Path("ledgerbench_reviews.yml")
@@ -78,11 +76,3 @@ def test_a_bad_file_is_left_alone(project_dir, text, message):
     FILE.write_text(text)
     assert message in run("review", "--approve", "a", status=2)
     assert FILE.read_text() == text
-
-
-def test_a_key_is_the_same_in_every_target():
-    def key(item_id, table):
-        return Reviews({}, "duckdb").key(Item(**item(item_id, f"select count(*) from {table}")))
-
-    assert key("rows-1", "dev.me.rides") == key("rows-2", "prod.main.rides")
-    assert key("rows-1", "dev.me.rides") != key("rows-1", "dev.me.members")

@@ -107,12 +107,10 @@ def test_no_opening_is_peculiar_to_unanswerable_questions(company_suite):
     assert openings(False) <= openings(True)
 
 
-def test_a_join_question_filters_with_a_semi_join(bikeshare_suite):
+def test_a_join_question_comes_in_several_shapes(bikeshare_suite):
     joins = [item for item in bikeshare_suite.items if (item.mistake or "").startswith("fan_out")]
     assert len(joins) >= 5
-    assert all("EXISTS" in item.gold.sql for item in joins)
-    fares = [item for item in joins if "gross fares" in item.question]
-    assert fares and all("is_staff" in item.gold.sql for item in fares)
+    assert len({item.gold.related.shape for item in joins}) >= 3
 
 
 def test_currencies_are_always_fixed_or_grouped(company, company_suite):

@@ -199,6 +199,7 @@ class ItemReader:
             "tolerance": lambda cell: float(read_share(cell)),
             **dict.fromkeys(("where", "share_where"), text_cells.filters),
             "sql": text_cells.bare_sql,
+            "related": text_cells.structure,
         }
 
     def read(self, fields: dict[str, Any], place_of: Callable[..., str]) -> dict[str, Any]:

@@ -11,6 +11,8 @@ from ledgerbench_adapter.english.nouns import is_participle, noun_of, plural
 from ledgerbench_adapter.english.words import stem, stems
 from ledgerbench_adapter.formats.suite import Item, Recipe
 from ledgerbench_adapter.gold.expressions import column_sql
+from ledgerbench_adapter.gold.references import reference_to
+from ledgerbench_adapter.gold.related import qualified_column, table_of, within
 from ledgerbench_adapter.mistakes.kind import PeriodKind
 from ledgerbench_adapter.project.dimensions import relation_of, time_dimension_of
 from ledgerbench_adapter.project.expressions import (
@@ -27,7 +29,7 @@ from ledgerbench_adapter.suite.periods import choose_period
 from ledgerbench_adapter.suite.slots import Candidate, Planning, Slot, sound_gold
 from ledgerbench_adapter.suite.subjects import Subject, phrases_of
 from ledgerbench_adapter.suite.topics import holds_own_currency, recipe_of
-from ledgerbench_adapter.suite.traps.joins import plan_joins, qualified_column, table_of, within
+from ledgerbench_adapter.suite.traps.joins import plan_joins
 from ledgerbench_adapter.suite.traps.mistakes import plan_mistakes
 from ledgerbench_adapter.suite.wording import Ask
 
@@ -134,6 +136,8 @@ def _on_rows(
     project = planning.project
     moment = qualified_column(project, relation, time.name).sql(project.dialect)
     span = planning.profiler.span(relation, column_sql(relation, time.name, project.dialect))
+    table = exp.to_table(relation.sql_name, dialect=project.dialect).sql(project.dialect)
+    reference = reference_to(relation, project)
     for attempt in count():
         salt = f"{relation.name} rows {attempt}"
         period = span and choose_period(span, _PLAIN_PERIODS, project.conventions, salt)
@@ -141,11 +145,13 @@ def _on_rows(
             return
         query = exp.select(exp.Count(this=exp.Star()).as_("row_count"))
         query = query.from_(table_of(project, relation)).where(
-            *within(project, relation, moment, period)
+            *within(project, relation, moment, period.start, period.end)
         )
         ask = Ask(Subject((things,), "count"), period, note=note)
-        recipe = Recipe(sql=query.sql(project.dialect))
-        item = planning.answerable(relation.name, ask, recipe, "control")
+        recipe = Recipe(sql=query.sql(project.dialect).replace(table, reference, 1))
+        # The query is in this warehouse's dialect, so the id is not made from it.
+        content = f"{time.name} {period.start} {period.end}"
+        item = planning.item(relation.name, content, ask, "answer", trap="control", gold=recipe)
         yield Candidate(item, partial(_has_sound_gold, planning, item)) if item else None
 
 

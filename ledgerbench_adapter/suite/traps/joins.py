@@ -1,65 +1,105 @@
-"""Questions that tempt a one-to-many join: a total, for the rows that have a certain child.
+"""Questions that tempt a one-to-many join: a metric, together with the rows of a child table."""
 
-Their gold is a plain query, since no metric can say this.
-"""
-
-from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
-from datetime import timedelta
-from functools import lru_cache, partial
+from functools import partial
+from itertools import islice
 
-from sqlglot import exp
-
-from ledgerbench_adapter.english.nouns import head, humanise, noun_of, plural
-from ledgerbench_adapter.english.words import stem, stems
+from ledgerbench_adapter.english.nouns import head, humanise, is_participle, noun_of, plural
+from ledgerbench_adapter.english.phrasing import listed
+from ledgerbench_adapter.english.words import stem, stems, words
 from ledgerbench_adapter.errors import InputError
-from ledgerbench_adapter.formats.suite import Recipe
-from ledgerbench_adapter.gold.expressions import column_sql, in_time_zone, time_bound
+from ledgerbench_adapter.formats.suite import Recipe, Related, Shape
+from ledgerbench_adapter.gold.related import (
+    AGGREGATES,
+    Child,
+    children_of,
+    lookups_of,
+    metric_query,
+)
 from ledgerbench_adapter.grading.definitional import reconciles
 from ledgerbench_adapter.mistakes import Mistakes
-from ledgerbench_adapter.project.dimensions import (
-    filter_dimensions,
-    plain_filter,
-    qualified_expression,
-    reachable_dimensions,
-    relation_of,
-    time_dimension_of,
-)
-from ledgerbench_adapter.project.expressions import parse_expression, quoted_column
-from ledgerbench_adapter.project.metrics import Measure, Metric, SemanticModel
-from ledgerbench_adapter.project.model import Column, Project, Relation, Relationship
+from ledgerbench_adapter.project.dimensions import relation_of
+from ledgerbench_adapter.project.expressions import quoted_column
+from ledgerbench_adapter.project.metrics import NO_EXCLUSIONS, Metric
+from ledgerbench_adapter.project.model import Column, Relation
 from ledgerbench_adapter.project.tables import as_lines
 from ledgerbench_adapter.suite.choice import draw, pick, ranked
-from ledgerbench_adapter.suite.periods import NamedPeriod
 from ledgerbench_adapter.suite.personal import is_personal
 from ledgerbench_adapter.suite.profile import Value, holds_labels
+from ledgerbench_adapter.suite.selection import in_turn
 from ledgerbench_adapter.suite.slices import described, flagged, sayable, spoken_value
 from ledgerbench_adapter.suite.slots import Candidate, Planning, Slot, catches
-from ledgerbench_adapter.suite.topics import recipe_of
-from ledgerbench_adapter.suite.wording import Ask, Slice
+from ledgerbench_adapter.suite.topics import holds_own_currency, notes_of, recipe_of
+from ledgerbench_adapter.suite.wording import Ask, Split
 
-_QUESTIONS_PER_METRIC = 3
+_QUESTIONS_PER_METRIC = 4
+_ATTEMPTS_PER_SHAPE = 4
 _MOST_CATEGORIES = 12
 _CATEGORIES = frozenset(
     stems("status type kind category reason method carrier channel platform role tag label source")
 )
+_STATUSES = frozenset(stems("status state outcome"))
 _SAYS_NOTHING_ALONE = frozenset(stems("amount value detail total entry record row"))
-
-_AGGREGATES = {"sum": "SUM", "count": "COUNT", "average": "AVG"}
+_WITH = (
+    "counting only {owners} that had at least one {one}",
+    "for just the {owners} with at least one {one}",
+    "looking only at {owners} that had any {one}",
+)
+_WITHOUT = (
+    "counting only {owners} that had no {one}",
+    "leaving out every {owner} that had any {one}",
+    "for just the {owners} with no {one}",
+)
 
 
 @dataclass(frozen=True)
-class _Child:
-    """Rows of which a measure's row, or its parent, may have several."""
+class _Pair:
+    """A metric and a child of its table, in one attempt at a question."""
 
-    relation: Relation
-    column: str
-    measured_column: str
-    owner: Relation
-    """The measure's relation or, for a bridge, the parent that both point at."""
-    label: Column | None = None
-    """In a bridge, the column that names the other side."""
+    planning: Planning
+    metric: Metric
+    measured: Relation
+    child: Child
+    salt: str
+
+    @property
+    def owner(self) -> str:
+        return as_lines(noun_of(self.child.owner.name), self.child.owner)
+
+    @property
+    def noun(self) -> str:
+        noun = noun_of(self.child.relation.name).removeprefix(f"{self.owner} ")
+        return f"{self.owner} {noun}" if stem(noun) in _SAYS_NOTHING_ALONE else noun
+
+    @property
+    def label(self) -> Column | None:
+        column = self.child.relation.column(self.child.label or "")
+        return column if column and holds_labels(self.child.relation, column) else None
+
+    def related(self, shape: Shape, **fields: object) -> Related:
+        return Related.model_validate({"model": self.child.relation.name, "shape": shape, **fields})
+
+    def is_rolled_up(self, name: str) -> bool:
+        """Whether the parent seems to have a column for it, so that no join would be needed."""
+        wanted = set(stems(name)) - set(stems(f"is {self.noun} {self.owner}")) or set(stems(name))
+        return any(wanted <= set(stems(each.name)) for each in self.child.owner.columns)
+
+    def which_count(self, whose: str, named: Column | None = None) -> str:
+        """The period and the filters are about the parent, so say that the child has neither."""
+        others = [each for each in self.child.relation.columns if each is not named]
+        # A date of the same name is taken for a copy of the parent's.
+        dates = [e for e in others if e.is_temporal and not self.child.owner.column(e.name)]
+        free = ["date"] if dates else []
+        free += ["status"] if any(_STATUSES & set(stems(each.name)) for each in others) else []
+        flags = (words(each.name) for each in others if each.is_flag)
+        states = [name[-1] for name in flags if len(name) <= 2 and is_participle(name[-1])]
+        parts = [f"whatever {whose} {' or '.join(free)}"] if free else []
+        parts += [f"{listed(states, 'or')} or not"] if states else []
+        return f" ({', '.join(parts)})" if parts else ""
+
+
+_Question = tuple[Ask, Related]
 
 
 def plan_joins(planning: Planning, metric: Metric) -> list[Slot]:
@@ -67,247 +107,195 @@ def plan_joins(planning: Planning, metric: Metric) -> list[Slot]:
     relation = relation_of(planning.project, measure) if measure else None
     if not measure or not relation or relation.hidden or measure.non_additive_dimension:
         return []
-    children = list(_children(planning.project, relation)) if measure.agg in _AGGREGATES else []
-    if not children:
+    children = children_of(planning.project, relation) if measure.agg in AGGREGATES else {}
+    pairs = [_Pair(planning, metric, relation, child, "") for child in children.values()]
+    pairs = [each for each in pairs if each.child.owner is relation or each.label]
+    if not pairs:
         return []
-    candidates = _candidates(planning, metric, relation, children)
+    shapes = ranked(_SHAPES, f"{metric.name} shapes")
+    candidates = in_turn(_candidates(pairs, _SHAPES[shape]) for shape in shapes)
     return [Slot(metric.name, "grain", _QUESTIONS_PER_METRIC, candidates, "fan_out", patience=8)]
 
 
-def _children(project: Project, measured: Relation) -> Iterator[_Child]:
-    by_parent, by_child = _links(project)
-    for link in by_parent[measured.id]:
-        child = project.relations[link.child]
-        yield _Child(child, link.child_column, link.parent_column, measured, _label(child, link))
-    for up in by_child[measured.id]:
-        for link in by_parent[up.parent]:
-            child = project.relations[link.child]
-            label = _label(child, link)
-            if label and child is not measured and link.parent_column == up.parent_column:
-                yield _Child(
-                    child, link.child_column, up.child_column, project.relations[up.parent], label
-                )
-
-
-@lru_cache(maxsize=8)
-def _links(project: Project) -> tuple[dict[str, list[Relationship]], dict[str, list[Relationship]]]:
-    """The one-to-many links that a question can name without doubt, by parent and by child."""
-    by_parent: dict[str, list[Relationship]] = defaultdict(list)
-    by_child: dict[str, list[Relationship]] = defaultdict(list)
-    ways = Counter((link.child, link.parent) for link in project.relationships)
-    for link in project.relationships:
-        child, parent = project.relations[link.child], project.relations[link.parent]
-        if child.hidden or parent.hidden or child is parent or ways[link.child, link.parent] > 1:
-            continue
-        by_child[link.child].append(link)
-        is_one_to_one = any(k.columns == (link.child_column,) and not k.where for k in child.keys)
-        # Nobody asks for the rows that "have at least one snapshot".
-        if not (is_one_to_one or child.history or child.semi_additive):
-            by_parent[link.parent].append(link)
-    return by_parent, by_child
-
-
-def _label(child: Relation, link: Relationship) -> Column | None:
-    for key in child.keys:
-        if len(key.columns) == 2 and link.child_column in key.columns:
-            other = child.column(next(c for c in key.columns if c != link.child_column))
-            if other and holds_labels(child, other):
-                return other
-    return None
-
-
 def _candidates(
-    planning: Planning, metric: Metric, measured: Relation, children: list[_Child]
-) -> Iterator[Candidate | None]:
-    project = planning.project
-    for attempt, ask in enumerate(planning.topic(metric).asks(f"{metric.name} join", ("whole",))):
+    pairs: list[_Pair], shaped: Callable[[_Pair, Ask], _Question | None]
+) -> Iterator[Candidate]:
+    planning, metric = pairs[0].planning, pairs[0].metric
+    asks = planning.topic(metric).asks(f"{metric.name} join", ("whole",))
+    for attempt, ask in enumerate(islice(asks, _ATTEMPTS_PER_SHAPE)):
         salt = f"{metric.name} join {attempt}"
-        child = pick(children, salt, lambda child: (child.relation.id, child.column))
-        column, values = _narrowing(planning, child, salt)
+        in_order = ranked(pairs, salt, lambda pair: (pair.child.relation.id, pair.child.column))
+        question = next(filter(None, (shaped(replace(e, salt=salt), ask) for e in in_order)), None)
+        if question is None:
+            return
+        worded, related = question
+        recipe = recipe_of(metric, ask).model_copy(update={"related": related})
         try:
-            whole = _metric_query(project, metric, ask.period, [each.where for each in ask.slices])
-            query = whole.where(_semi_join(project, measured, child, column, values))
-            recipe = Recipe(sql=query.sql(project.dialect, copy=False))
-            offered = [
-                name
-                for name, trap in Mistakes(planning.gold, recipe).traps.items()
-                if trap == "grain"
-            ]
+            traps = Mistakes(planning.gold, recipe).traps
         except InputError:
             return
-        mistake = next((name for name in offered if name.startswith("fan_out")), None)
-        worded = _worded(ask, child, column, values)
-        item = (
-            planning.answerable(metric.name, worded, recipe, "grain", mistake) if mistake else None
-        )
-        twins = Recipe(sql=whole.sql(project.dialect, copy=False)), recipe_of(metric, ask)
-        yield (
-            Candidate(item, partial(_prove, planning, recipe, str(mistake), twins))
-            if item
-            else None
-        )
+        mistake = f"fan_out:{related.model}"
+        if traps.get(mistake) != "grain":
+            continue
+        if item := planning.answerable(metric.name, worded, recipe, "grain", mistake):
+            yield Candidate(item, partial(_prove, planning, recipe, mistake))
 
 
-def _prove(planning: Planning, recipe: Recipe, mistake: str, twins: tuple[Recipe, Recipe]) -> bool:
-    """Without its semi-join, the query must also give the metric's own value."""
-    source = planning.gold
+def _prove(planning: Planning, recipe: Recipe, mistake: str) -> bool:
+    """Without its child, the query must also give the metric's own value."""
+    source, project = planning.gold, planning.project
     try:
         if not catches(source, recipe, mistake):
             return False
-        plain, gold = source.result(twins[0]), source.evaluate(recipe)
-        metric = source.evaluate(twins[1])
+        plain = source.result(Recipe(sql=metric_query(project, recipe)[0].sql(project.dialect)))
+        metric = source.evaluate(recipe.model_copy(update={"related": None}))
     except InputError:
         return False
+    gold, shape = source.evaluate(recipe), recipe.related and recipe.related.shape
     # Where every row has such a child, the question is answered by ignoring half of it.
-    return reconciles(plain, metric, None) and not reconciles(plain, gold, None)
+    is_idle = shape in ("with", "without") and reconciles(plain, gold, None)
+    has_one_group = shape == "by" and len(gold.result.rows) < 2
+    return reconciles(plain, metric, None) and not is_idle and not has_one_group
 
 
-def _narrowing(planning: Planning, child: _Child, salt: str) -> tuple[Column | None, list[Value]]:
+def _having(shape: Shape, pair: _Pair, ask: Ask) -> _Question | None:
+    """The parents with, or without, a kind of child."""
+    column, values = _narrowing(pair, may_be_any=shape == "with")
+    if column is None and (shape == "without" or pair.label or pair.is_rolled_up(pair.noun)):
+        return None
+    if column is None:
+        one = pair.noun
+    elif values[0] is True:
+        one = flagged(pair.noun, column.name, True)
+    elif pair.label:
+        either = " or ".join(f'"{spoken_value(value)}"' for value in values)
+        one = f"of the {plural(humanise(column.name).removesuffix(' name'))} {either}"
+    else:
+        one = described(pair.noun, humanise(column.name), values[0])
+    templates = _WITH if shape == "with" else _WITHOUT[1:2] if pair.label else _WITHOUT
+    clause = pick(templates, f"{pair.salt} clause").format(
+        owner=pair.owner, owners=plural(pair.owner), one=one + pair.which_count("its", column)
+    )
+    related = pair.related(shape, column=column and column.name, values=values)
+    return _noted(ask, clause), related
+
+
+def _by(pair: _Pair, ask: Ask) -> _Question | None:
+    """The parents' figure for each category of the child, or of a table that the child looks up."""
+    project = pair.planning.project
+    holders = {None: pair.child.relation} | {
+        name: project.relations[link.parent]
+        for name, link in lookups_of(project, pair.child).items()
+    }
+    is_count = ask.subject.quantity == "count"
+    options = [(via, column) for via, holder in holders.items() for column in _categories(holder)]
+    for via, column in ranked(options, pair.salt, lambda each: (each[0], each[1].name)):
+        # A column of that name on the parent would be the plainer reading.
+        if pair.measured.column(column.name) or column is pair.label:
+            continue
+        if 1 < len(_values(pair, holders[via], column)) <= _MOST_CATEGORIES:
+            noun, whose = humanise(column.name), noun_of(via) if via else pair.noun
+            split = noun if " " in noun or stem(noun) in stems(whose) else f"{whose} {noun}"
+            clause = (
+                f"counting each {pair.owner} {'once' if is_count else 'in full'} under every "
+                f"{head(split)} among its {plural(pair.noun)}{pair.which_count('their', column)}"
+            )
+            worded = _noted(replace(ask, split=Split(split)), clause)
+            return worded, pair.related("by", column=column.name, via=via)
+    return None
+
+
+def _beside(pair: _Pair, ask: Ask) -> _Question | None:
+    """The parents' figure, and a total of their children."""
+    if (total := _child_total(pair)) is None:
+        return None
+    name, phrase = total
+    opening = pick(("along with", "together with"), f"{pair.salt} clause")
+    rows = f"{phrase} from the {plural(pair.noun)}" if name else phrase
+    figure = f"the {rows} on those {plural(pair.owner)}{pair.which_count('their')}"
+    note = ", ".join(filter(None, (ask.note, f"{opening} {figure}")))
+    return replace(ask, note=note), pair.related("beside", metric=name)
+
+
+def _average(pair: _Pair, ask: Ask) -> _Question | None:
+    """A total of the children, for each parent that the metric counts."""
+    measure = pair.metric.measure
+    counts_rows = measure and measure.agg != "average" and measure.expr.strip() in ("1", "*")
+    counted = ask.subject.phrases[0]
+    names_them = stem(head(pair.owner)) in stems(counted)
+    if not (counts_rows and names_them) or ask.slices or (total := _child_total(pair)) is None:
+        return None
+    name, phrase = total
+    phrases = (f"average {phrase.removeprefix('total ')} per {pair.owner}",)
+    clause = f"across that period's {counted}, including any with no {plural(pair.noun)}"
+    if which := pair.which_count("their"):
+        clause += f" and counting all their {plural(pair.noun)}{which}"
+    subject = replace(ask.subject, phrases=phrases, quantity="rate")
+    return _noted(replace(ask, subject=subject), clause), pair.related("average", metric=name)
+
+
+_SHAPES: dict[Shape, Callable[[_Pair, Ask], _Question | None]] = {
+    "with": partial(_having, "with"),
+    "without": partial(_having, "without"),
+    "by": _by,
+    "beside": _beside,
+    "average": _average,
+}
+
+
+def _noted(ask: Ask, clause: str) -> Ask:
+    note = ask.note.replace(NO_EXCLUSIONS, "with no other exclusions")
+    return replace(ask, note=", ".join(filter(None, (clause, note))))
+
+
+def _child_total(pair: _Pair) -> tuple[str | None, str] | None:
+    """A plain sum on the child, or None for the number of its rows, and what it is called."""
+    project = pair.planning.project
+    if pair.child.owner is not pair.measured:
+        return None
+    totals: list[tuple[str | None, str]] = []
+    if not pair.is_rolled_up(pair.noun):
+        totals.append((None, f"number of {plural(pair.noun)}"))
+    for metric in project.metrics.values():
+        measure = metric.measure if metric.type == "simple" and metric.origin != "part" else None
+        if not measure or relation_of(project, measure) is not pair.child.relation:
+            continue
+        is_sum = measure.agg == "sum" and measure.expr != "1" and not measure.non_additive_dimension
+        needs_saying = metric.origin != "inferred" and notes_of(project, metric)
+        has_catch = metric.filters or needs_saying or holds_own_currency(project, metric)
+        if is_sum and not has_catch and not pair.is_rolled_up(measure.expr):
+            totals.append((metric.name, pair.planning.topic(metric).subject.phrases[0]))
+    return pick(totals, f"{pair.salt} total") if totals else None
+
+
+def _narrowing(pair: _Pair, may_be_any: bool) -> tuple[Column | None, list[Value]]:
     """A category of the child, and the values wanted. A bridge repeats only over two of them."""
-    relation = child.relation
-    if child.label is None and draw(salt, "any child") < 0.3:
+    relation, label, salt = pair.child.relation, pair.label, pair.salt
+    if may_be_any and not (label or pair.is_rolled_up(pair.noun)) and draw(salt, "any child") < 0.3:
         return None, []
-    categories = [
+    for column in ranked([label] if label else _categories(relation), salt, lambda c: c.name):
+        values = _values(pair, relation, column)
+        wanted = [each for each in ranked(values, salt) if not pair.is_rolled_up(str(each))]
+        if wanted and len(values) > 1 and (label or len(values) <= _MOST_CATEGORIES):
+            return column, sorted(wanted[: 2 if label else 1], key=str)
+    flags = [c for c in relation.columns if _is_flag(relation, c) and not pair.is_rolled_up(c.name)]
+    return (pick(flags, salt, lambda c: c.name), [True]) if flags and not label else (None, [])
+
+
+def _categories(relation: Relation) -> list[Column]:
+    return [
         column
         for column in relation.columns
         if holds_labels(relation, column)
         and (column.accepted_values or stem(head(humanise(column.name))) in _CATEGORIES)
     ]
-    for column in ranked([child.label] if child.label else categories, salt, lambda c: c.name):
-        values = sayable(
-            planning.profiler.values(relation, quoted_column(column).sql(planning.project.dialect))
-        )
-        if len(values) > 1 and (child.label or len(values) <= _MOST_CATEGORIES):
-            return column, sorted(ranked(values, salt)[: 2 if child.label else 1], key=str)
-    flags = [column for column in relation.columns if _is_flag(relation, column)]
-    return (pick(flags, salt, lambda c: c.name), [True]) if flags else (None, [])
+
+
+def _values(pair: _Pair, relation: Relation, column: Column) -> list[Value]:
+    sql = quoted_column(column).sql(pair.planning.project.dialect)
+    return sayable(pair.planning.profiler.values(relation, sql))
 
 
 def _is_flag(relation: Relation, column: Column) -> bool:
     is_boolean = column.family == "boolean"
     return is_boolean and column.name.startswith("is_") and not is_personal(relation, column.name)
-
-
-def _semi_join(
-    project: Project, measured: Relation, child: _Child, column: Column | None, values: list[Value]
-) -> exp.Exists:
-    key = qualified_column(project, child.relation, child.column)
-    rows = exp.select("1").from_(table_of(project, child.relation), copy=False)
-    rows.where(key.eq(qualified_column(project, measured, child.measured_column)), copy=False)
-    if column:
-        category = qualified_column(project, child.relation, column.name)
-        rows.where(category.isin(*values) if values[1:] else category.eq(values[0]), copy=False)
-    return exp.Exists(this=rows)
-
-
-def _worded(ask: Ask, child: _Child, column: Column | None, values: list[Value]) -> Ask:
-    owner = as_lines(noun_of(child.owner.name), child.owner)
-    owners, noun = plural(owner), noun_of(child.relation.name).removeprefix(f"{owner} ")
-    noun = f"{owner} {noun}" if stem(noun) in _SAYS_NOTHING_ALONE else noun
-    if column and values[0] is True:
-        scope = f"{owners} that had at least one {flagged(noun, column.name, True)}"
-    elif column and child.label:
-        either = " or ".join(f'"{spoken_value(value)}"' for value in values)
-        scope = f"{owners} with the {humanise(column.name).removesuffix(' name')} {either}"
-    else:
-        one = described(noun, humanise(column.name), values[0]) if column else noun
-        scope = f"{owners} that had at least one {one}"
-    # The period and the metric's filters are about the parent. Say that the child has neither.
-    others = [each for each in child.relation.columns if each is not column]
-    scope += " at any time" if any(each.is_temporal for each in others) else ""
-    has_status = any(each.name.endswith("status") for each in others)
-    scope += ", whatever its status" if has_status and not child.label else ""
-    return replace(ask, slices=(*ask.slices, Slice(scope, trails=True)))
-
-
-def _metric_query(
-    project: Project, metric: Metric, period: NamedPeriod, where: Sequence[str]
-) -> exp.Select:
-    """A simple metric over one period, with its own filters, as an analyst would write it.
-
-    Raises `InputError` where that takes more than joins to visible parents.
-    """
-    measure = metric.measure
-    time = time_dimension_of(project, measure) if measure else None
-    if measure is None or time is None or measure.agg not in _AGGREGATES:
-        raise InputError(f"{metric.name} is not a plain sum, count or average.")
-    model = project.semantic_models[measure.semantic_model]
-    relation = project.relations[model.relation]
-    filters = (*metric.filters, *where)
-    query = exp.select(_aggregate(project, model, measure).as_(metric.name))
-    query = query.from_(table_of(project, relation), copy=False)
-    for parent, condition in _parents(project, model, filters).items():
-        table = table_of(project, project.relations[parent])
-        query = query.join(table, on=_parsed(project, condition), join_type="left", copy=False)
-    conditions = [_parsed(project, plain_filter(project, model.name, each)) for each in filters]
-    moment = qualified_expression(project, model, time.expr)
-    return query.where(*conditions, *within(project, relation, moment, period), copy=False)
-
-
-def within(
-    project: Project, relation: Relation, time_sql: str, period: NamedPeriod
-) -> list[exp.Expr]:
-    """The conditions that a row's local time falls in the period."""
-    zone, dialect = project.conventions.reporting_timezone, project.dialect
-    moment = in_time_zone(time_sql, relation, zone, dialect)
-    bounds = ((">=", period.start), ("<", period.end + timedelta(days=1)))
-    return [_parsed(project, f"{moment} {sign} {time_bound(day, dialect)}") for sign, day in bounds]
-
-
-def table_of(project: Project, relation: Relation) -> exp.Table:
-    """Aliased by its own name, which is how filters refer to it."""
-    if relation.hidden:
-        raise InputError(f"{relation.name} is hidden.")
-    table = exp.to_table(relation.sql_name, dialect=project.dialect)
-    table.set("alias", exp.TableAlias(this=exp.to_identifier(relation.identifier)))
-    return table
-
-
-def qualified_column(project: Project, relation: Relation, name: str) -> exp.Expr:
-    table = exp.to_identifier(relation.identifier).sql(project.dialect)
-    return _parsed(project, f"{table}.{column_sql(relation, name, project.dialect)}")
-
-
-def _parsed(project: Project, sql: str) -> exp.Expr:
-    if (tree := parse_expression(sql, project.dialect)) is None:
-        raise InputError(f"this SQL cannot be parsed: {sql}")
-    return tree
-
-
-def _aggregate(project: Project, model: SemanticModel, measure: Measure) -> exp.Expr:
-    if measure.expr.strip() in ("1", "*") and measure.agg != "average":
-        return exp.Count(this=exp.Star())
-    value = qualified_expression(project, model, measure.expr)
-    return _parsed(project, f"{_AGGREGATES[measure.agg]}({value})")
-
-
-def _parents(project: Project, start: SemanticModel, filters: Sequence[str]) -> dict[str, str]:
-    """The join condition of each relation that the filters reach, nearest first."""
-    reachable = reachable_dimensions(project, start.name)
-    joins: dict[str, str] = {}
-    for name in (name for each in filters for name in filter_dimensions(each)):
-        if name not in reachable:
-            raise InputError(f"the dimension {name} cannot be reached.")
-        reached, path = reachable[name], name.split("__")[:-1]
-        steps = [reached.model][: reached.hops]
-        if reached.hops == 2:
-            steps.insert(0, _between(project, *path))
-        for child, entity, parent in zip([start, *steps], path, steps, strict=False):
-            condition = f"{_key(project, parent, entity)} = {_key(project, child, entity)}"
-            is_history = project.relations[parent.relation].history is not None
-            if is_history or joins.setdefault(parent.relation, condition) != condition:
-                raise InputError(f"{parent.name} is not reached by one plain join.")
-    return joins
-
-
-def _between(project: Project, first: str, second: str) -> SemanticModel:
-    for model in project.semantic_models.values():
-        types = {entity.name: entity.type for entity in model.entities}
-        if types.get(first, "foreign") != "foreign" and second in types:
-            return model
-    raise InputError(f"nothing links {first} to {second}.")
-
-
-def _key(project: Project, model: SemanticModel, entity: str) -> str:
-    expr = next(each.expr for each in model.entities if each.name == entity)
-    return qualified_expression(project, model, expr)
