@@ -47,6 +47,7 @@ models:
         data_tests: [{relationships: {arguments: {to: "ref('visits')", field: visit_id}}}]
 """,
 }
+LIVE = ("--target", "live", "--target-path", "live")
 DENTAL = {"column": "kind", "values": ["dental"]}
 
 
@@ -56,8 +57,9 @@ def built(tmp_path_factory):
     (folder / "models").mkdir()
     for name, text in FILES.items():
         (folder / name).write_text(text)
-    for target in ("live", "dev"):
-        run_dbt(folder, "run", "--target", target)
+    paths = {"live": "live", "dev": "target"}
+    for target in paths:
+        run_dbt(folder, "run", "--target", target, "--target-path", paths[target])
     return folder
 
 
@@ -87,10 +89,11 @@ def related(shape, metric="fees", **fields):
 
 def test_a_suite_is_the_same_on_every_target_and_follows_a_changed_metric(vet):
     items = generated()
-    assert items == generated("--target", "live")
+    assert items == generated(*LIVE)
     schema = Path("models/schema.yml")
     schema.write_text(schema.read_text().replace("fee > 20", "fee > 23"))
-    queries = [each["sql"] for each in gold_of(items, "--target", "live").values()]
+    run_dbt(vet, "parse", *LIVE)
+    queries = [each["sql"] for each in gold_of(items, *LIVE).values()]
     assert not any('"dev"' in sql or "> 20" in sql for sql in queries)
     assert any("> 23" in sql and "treatments" in sql for sql in queries)
 
@@ -135,7 +138,7 @@ def test_gold_sql_takes_every_form_of_ref_and_source(vet):
 def test_literal_sql_is_graded_on_its_own_target_alone(vet):
     sql = "select count(*) from vet.dev.visits"
     assert grade_answers(vet, [item(sql=sql)], [answer(sql=sql)])["rides"]["business_correct"]
-    flags = ["--suite", "suite.jsonl", "--agent", "oracle", "--target", "live"]
+    flags = ["--suite", "suite.jsonl", "--agent", "oracle", *LIVE]
     output = " ".join(run("grade", *flags, status=2).split())
     assert "vet.dev.visits" in output and "{{ ref('visits') }}" in output
 
@@ -147,4 +150,4 @@ def test_a_review_that_is_keyed_by_its_query_still_applies(vet):
     reviews = {f"visits-{digest[:10]}": {"decision": "rejected", "question": asked["question"]}}
     content = {"format_version": 1, "reviews": reviews}
     Path("ledgerbench_reviews.yml").write_text(yaml.safe_dump(content))
-    assert asked not in generated("--target", "live")
+    assert asked not in generated(*LIVE)

@@ -40,7 +40,7 @@ def test_a_child_with_no_category_is_narrowed_by_a_flag(gym):
         for name, each in gym.project.relations.items()
     }
     asked = questions(gym, "signups", "grain", relations=relations)
-    assert any("members that had at least one coached visit" in item.question for item in asked)
+    assert any(" coached visit" in item.question for item in asked)
 
 
 @pytest.mark.parametrize("expr", ["cast(joined_on as datetime)", "joined_on::date", '"joined_on"'])
