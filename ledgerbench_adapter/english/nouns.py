@@ -31,9 +31,25 @@ _ABBREVIATIONS = {
     "mom": "month-over-month",
     "yoy": "year-over-year",
 }
-_LINKS = frozenset(words("of per on in to by for from with at since over after before without net"))
+_LINKS = frozenset(words("of per on in to by for from with at since over after before without"))
 _IRREGULAR_PARTICIPLES = frozenset(
-    words("sold paid made sent won lost built spent held taken given written bought ridden drawn")
+    words(
+        "sold paid made sent won lost built spent held taken given written bought ridden drawn "
+        "seen shown flown driven withdrawn repaid"
+    )
+)
+# Things do these, and do not have them done: nothing "was arrived".
+_INTRANSITIVE = frozenset(
+    words(
+        "arrived departed occurred happened expired lapsed matured churned failed joined started "
+        "ended died appeared responded elapsed defaulted graduated"
+    )
+)
+_MASS_NOUNS = _ACRONYMS.difference(words("sku sla api")).union(
+    words(
+        "revenue income inventory stock usage feedback payroll spend traffic churn retention "
+        "attendance cash billing equipment information data freight weather performance"
+    )
 )
 _TRAILING_ADJECTIVES = frozenset(words("outstanding receivable payable due available overdue"))
 _SINGULAR_ENDINGS = ("ss", "us", "is", "news")
@@ -49,13 +65,21 @@ def humanise(name: str) -> str:
     return " ".join(_spoken(word, shouting) for word in name.replace("_", " ").split())
 
 
+def split_camel(name: str) -> str:
+    """`netAmount` is "net Amount"."""
+    return re.sub(r"(?<=[a-z]{2})(?=[A-Z])", " ", name)
+
+
 @lru_cache(maxsize=4096)
 def noun_of(identifier: str) -> str:
     """What one row of a table, or one value of a key, is: `fct_loan_payments` is "loan payment"."""
     parts = words(identifier.rpartition("__")[2] or identifier)
     kept = [word for word in parts if word not in LAYER_WORDS | KEY_WORDS] or parts
-    text = humanise(" ".join(kept))
-    return str(inflection.singularize(text)) if is_plural(text) else text
+    return singular(humanise(" ".join(kept)))
+
+
+def singular(noun: str) -> str:
+    return str(inflection.singularize(noun)) if is_plural(noun) else noun
 
 
 @lru_cache(maxsize=4096)
@@ -78,7 +102,8 @@ def head_words(phrase: str) -> list[str]:
         follows_plural = _ends_as_plural(parts[position - 1])
         is_last = position == len(parts) - 1 or parts[position + 1] in _LINKS
         trails = is_participle(word) or word in _TRAILING_ADJECTIVES
-        if word in _LINKS or (trails and (is_last or follows_plural)):
+        is_link = word in _LINKS or parts[position : position + 2] == ["net", "of"]
+        if is_link or (trails and (is_last or follows_plural)):
             return parts[:position]
     return parts
 
@@ -90,6 +115,15 @@ def head(phrase: str) -> str:
 
 def is_plural(phrase: str) -> bool:
     return _ends_as_plural(head(phrase))
+
+
+def is_mass(phrase: str) -> bool:
+    """Whether it has no plural, as "feedback" and "MRR" have none."""
+    return head(phrase) in _MASS_NOUNS
+
+
+def is_intransitive(participle: str) -> bool:
+    return participle in _INTRANSITIVE
 
 
 def is_participle(word: str) -> bool:

@@ -1,6 +1,7 @@
 # Things that people ask about and that many warehouses lack. One is used only where the project
 # has something that it `fits`, and none of its `name`, `aliases` or `signs` occurs in the warehouse.
 #
+#   needs     words, one of which the project must use: they show the kind of business
 #   aliases   other names for it, which a refusal may use
 #   signs     words which suggest that it could be worked out, though they do not name it
 #   shape     for a figure: amount, count, rate or balance
@@ -46,6 +47,7 @@ figures:
   - name: abandoned carts
     shape: count
     fits: [order]
+    needs: [online, web, ecommerce, shipping, coupon]
     aliases: [cart abandonment, abandoned baskets, shopping carts]
     signs: [cart, basket, checkout]
   - name: email open rate
@@ -66,11 +68,13 @@ figures:
   - name: warranty claims
     shape: count
     fits: [product, device, vehicle]
+    needs: [device, vehicle, equipment, serial number, manufacturer, hardware]
     aliases: [warranty, warranties, guarantee claims]
     signs: [claim]
   - name: chargebacks
     shape: count
     fits: [payment, charge, transaction]
+    needs: [card, stripe, paypal]
     aliases: [payment disputes, card disputes, disputed payments]
     signs: [dispute, charge back]
   - name: employee headcount
@@ -110,7 +114,7 @@ figures:
     signs: [legal, professional fees, expense, opex]
   - name: carbon emissions
     shape: amount
-    fits: [shipment, trip, delivery, flight, vehicle, warehouse, order]
+    fits: [shipment, trip, delivery, flight, vehicle, warehouse]
     aliases: [emissions, carbon footprint, CO2, greenhouse gas]
     signs: [carbon, co2e, ghg]
   - name: market share
@@ -121,6 +125,7 @@ figures:
   - name: sales pipeline value
     shape: balance
     fits: [customer, subscription, contract, client]
+    needs: [contract, subscription, invoice, deal]
     aliases: [sales pipeline, open opportunities, open deals, CRM]
     signs: [opportunity, deal, prospect, lead, quote]
   - name: sales target
@@ -152,6 +157,7 @@ figures:
 splits:
   - name: sales rep
     fits: [order, subscription, invoice, contract, sale]
+    needs: [account, contract, invoice, territory, deal, wholesale, subscription]
     aliases: [sales representative, salesperson, account executive, account owner, account manager]
     signs: [rep, owner, seller, employee, agent, staff, sold by]
   - name: marketing campaign
@@ -160,22 +166,24 @@ splits:
     signs: [promotion, promo]
   - name: weather
     spoken: type of weather
-    fits: [order, trip, ride, delivery, shipment, visit, booking, sale]
+    fits: [trip, ride, delivery]
     aliases: [weather conditions, rain, rainfall, temperature, precipitation]
     signs: [rainy, snow]
     slices: ["{owners} on rainy days", "{owners} on days with bad weather"]
   - name: age group
     fits: [customer, user, member, rider, patient, guest, donor]
+    needs: [email, first name, gender, member, patient, rider, guest, donor, customer name]
     aliases: [age, date of birth, age band, demographics]
     signs: [birth, birthday, birthdate, dob, born, generation]
     slices: ["{owners} under 30", "{owners} aged 65 and over"]
   - name: household income band
-    fits: [customer, member, borrower, donor, rider]
+    fits: [borrower, donor]
     aliases: [household income, income bracket, customer income, demographics]
     signs: [annual income, income level, income band, yearly income]
     slices: ["{owners} with a high household income"]
   - name: credit rating
     fits: [customer, client, borrower, tenant]
+    needs: [loan, borrower, debt, receivable, credit limit, arrears]
     aliases: [credit score, credit grade, creditworthiness]
     signs: [fico, risk, rating]
     slices: ["{owners} with a poor credit rating"]
@@ -189,15 +197,18 @@ splits:
     signs: [brand, maker, supply]
   - name: country of manufacture
     fits: [product, part]
+    needs: [import, customs, tariff, factory, inventory]
     aliases: [country of origin, manufacturing country, made in]
     signs: [origin, manufacturer, supplier]
   - name: web browser
     fits: [order, session, event, booking]
+    needs: [online, web, website, page, device]
     aliases: [browser, user agent]
     signs: [chrome, safari, firefox]
     slices: ["{owners} made in the Safari browser"]
   - name: card issuer
-    fits: [payment, charge]
+    fits: [payment]
+    needs: [card, stripe]
     aliases: [issuing bank, issuer, card bank]
     signs: [bin]
   - name: delivery driver
@@ -215,7 +226,7 @@ splits:
     signs: [lang, english]
     slices: ["{owners} whose preferred language is Spanish"]
   - name: approving manager
-    fits: [journal, expense, refund, purchase]
+    fits: [journal, expense, purchase]
     aliases: [approver, approved by, sign-off]
     signs: [approval, authorised by, authorized by, manager, reviewer]
   - name: trip purpose

@@ -18,7 +18,7 @@ from ledgerbench_adapter.project.dimensions import (
 )
 from ledgerbench_adapter.project.expressions import columns_in, value_columns_in
 from ledgerbench_adapter.project.metrics import Metric
-from ledgerbench_adapter.project.model import Project, Relation
+from ledgerbench_adapter.project.model import Column, Project, Relation
 from ledgerbench_adapter.project.roles import (
     FLAG_ENDING,
     TRUTHS,
@@ -34,14 +34,15 @@ from ledgerbench_adapter.suite.wording import Slice
 _NEEDS_ITS_OWNER = frozenset(
     stems("status state type kind name category reason source method code group class priority")
 )
-_PLUMBING = re.compile(r"\d|^_|^parent_|(^|_)(hash|url|description|comment|notes?)$")
+_PLUMBING = re.compile(r"\d|^_|^parent_|(^|_)(hash|url|dim|description|comment|notes?)$")
 
 # "The North region", "the card payment method".
 _FOLLOWS_ITS_VALUE = frozenset(
     stems(
         "region channel category warehouse tier plan segment department team brand store site "
         "district industry platform division market office branch station product account method "
-        "location project campaign group territory zone area line family programme program"
+        "location project campaign group territory zone area line family programme program "
+        "service fund"
     )
 )
 # "Overdue loans", "EUR payments", "Visa charges".
@@ -79,14 +80,17 @@ class Axis:
             # "In EUR" could ask for a conversion.
             return Slice(f"{value} {plural(self.owner)}", where, adjective=f"{value}-denominated")
         is_set = TRUTHS.get(str(value).lower())
+        said = meaning_of(self.relation.column(self.sql), value)
         if quality:
             scope = flagged(plural(self.owner), quality, value == quality)
         elif is_set is not None and (self.is_flag or isinstance(value, bool)):
             scope = flagged(plural(self.owner), self.name.rpartition("__")[2], is_set)
-        elif stem(head(self.noun)) in _FOLLOWS_ITS_VALUE and isinstance(value, str):
-            scope = _apposed(spoken_value(value), self.noun)
+        elif isinstance(said, str) and (
+            stem(head(self.noun)) in _FOLLOWS_ITS_VALUE or self.noun == self.owner
+        ):
+            scope = _apposed(spoken_value(said), self.noun)
         else:
-            scope = described(plural(self.owner), self.noun, value)
+            scope = described(plural(self.owner), self.noun, said)
         trails = not scope.startswith("the ") and not scope.endswith(plural(self.owner))
         return Slice(scope, where, trails)
 
@@ -191,7 +195,7 @@ def _is_usable(project: Project, reached: ReachableDimension) -> bool:
 
 def _own_noun(reached: ReachableDimension) -> str:
     noun = humanise(reached.dimension.label or reached.dimension.name)
-    return noun.removesuffix(" name")
+    return re.sub(r" (name|desc|nm)$", "", noun)
 
 
 def _owner(reached: ReachableDimension) -> str:
@@ -242,13 +246,25 @@ def spoken_value(value: Value) -> str:
     return " ".join(str(value).replace("_", " ").split())
 
 
+def meaning_of(column: Column | None, value: Value) -> Value:
+    """What a code stands for, where its column's description lists codes: "A active, C closed"."""
+    code = r"['\"`]?\b([A-Z][A-Z\d]{0,4}|\d{1,3})\b['\"`]?"
+    entry = rf"(?:^|[,;:.(\n])\s*{code}(?: ?[=:(] ?| - | )([A-Za-z][a-z -]{{2,30}}?)(?=[,;.)\n]|$)"
+    listed = dict(re.findall(entry, column.description if column else ""))
+    meaning = listed.get(str(value), "")
+    is_clear = len(listed) > 1 and list(listed.values()).count(meaning) == 1
+    return re.sub(r"^(is|for|means) ", "", meaning) if is_clear else value
+
+
 def described(things: str, attribute: str, value: Value) -> str:
     """Things with one value of an attribute: "overdue loans", "loans with the purpose "car""."""
     text, kind = spoken_value(value), stem(head(attribute))
     own_words = [word for word in attribute.split() if stem(word.lower()) not in stems(things)]
+    if attribute.endswith((" as", " by", " via", " to", " from")):
+        return f'{things} {attribute} "{text}"'
     if kind in _PLACES and len(own_words) == 1:
         return f"{things} in {'the ' if _PLACE_WITH_ARTICLE.match(text) else ''}{text}"
-    if kind in _DESCRIBES_ITS_OWNER and text.replace(" ", "").isalpha():
+    if kind in _DESCRIBES_ITS_OWNER and re.fullmatch(r"[^\W\d]+( [^\W\d]+)?", text):
         if len(own_words) == 1:
             return f"{'successful' if text == 'succeeded' else text} {things}"
         if len(own_words) == 2 and own_words[1] == "type":

@@ -19,6 +19,7 @@ from ledgerbench_adapter.project.metrics import Metric
 from ledgerbench_adapter.project.model import Project
 from ledgerbench_adapter.suite.choice import digest, slug
 from ledgerbench_adapter.suite.coverage import Gap
+from ledgerbench_adapter.suite.glossary import glossary_of
 from ledgerbench_adapter.suite.profile import Profiler
 from ledgerbench_adapter.suite.terms import Term, uses_bare
 from ledgerbench_adapter.suite.topics import Topic
@@ -95,8 +96,15 @@ class Planning:
         """Word a question and name it after its content. None where no wording is clean."""
         item_id = f"{slug(about)}-{digest(expect, content)[:10]}"
         terms = () if expect == "clarify" else self.terms
+        glossary = glossary_of(self.project)
         for attempt in range(_REWORDINGS):
             question = word(ask, f"{item_id} {attempt}")
+            if name := glossary.unsayable(question):
+                reason = f'questions that need the name "{name}" are left out, as nobody says it'
+                gap = Gap(about, reason, "Spell it out in its description, or hide a spare table.")
+                self.gaps += [] if gap in self.gaps else [gap]
+                return None
+            question = glossary.say(question)
             if not reads_badly(question) and not any(uses_bare(question, term) for term in terms):
                 return Item(id=item_id, question=question, expect=expect, **fields)
         return None

@@ -7,7 +7,14 @@ from functools import lru_cache
 from typing import Literal
 
 from ledgerbench_adapter.english.currencies import CURRENCY_CODE, CURRENCY_CODES, CURRENCY_SIGNS
-from ledgerbench_adapter.english.nouns import head, humanise, is_participle, is_plural, plural
+from ledgerbench_adapter.english.nouns import (
+    head,
+    humanise,
+    is_participle,
+    is_plural,
+    plural,
+    split_camel,
+)
 from ledgerbench_adapter.english.words import stem, stems, words
 from ledgerbench_adapter.mistakes.kind import PeriodKind
 from ledgerbench_adapter.project.dimensions import (
@@ -35,7 +42,7 @@ MONEY_WORDS = CURRENCY_CODES.union(
         "balance tax cash dollar euro earnings discount margin"
     )
 )
-_IMPLY_MONEY = MONEY_WORDS.union(
+IMPLY_MONEY = MONEY_WORDS.union(
     stems("asset liability receivable payable proceeds taking billing wage salary royalty fund")
 )
 _UNIT_WORDS = frozenset(stems("unit item seat hour minute night day mile piece"))
@@ -120,7 +127,7 @@ def _as_value(project: Project, metric: Metric, phrase: str) -> str:
     """Asked for "our cancellations", anyone might count them instead of adding up their money."""
     measures = measures_of(project, metric)
     is_money = all(MONEY_WORDS.intersection(stems(each.expr)) for each in measures)
-    says_money = _IMPLY_MONEY.intersection(stems(phrase)) or phrase.startswith("total ")
+    says_money = IMPLY_MONEY.intersection(stems(phrase)) or phrase.split()[0] in _QUALIFIERS
     is_things = is_plural(phrase) and not is_participle(phrase.split()[-1])
     return f"value of {phrase}" if is_money and is_things and not says_money else phrase
 
@@ -223,7 +230,12 @@ def _as_things(phrase: str) -> str:
 
 
 def _label_phrase(metric: Metric) -> str:
-    phrase = humanise(metric.label or metric.name)
+    label = metric.label or metric.name
+    # One word with capitals inside is an identifier. Among others it is a brand.
+    phrase = humanise(label if " " in label else split_camel(label))
+    phrase = re.sub(r"^(.+) ((?:pre|post|after|before)-tax)$", r"\2 \1", phrase)
+    phrase = re.sub(r"\b(\d+) (day|week|month) (?=\w)", r"\1-\2 ", phrase)
+    phrase = re.sub(r"^(week|month|quarter|year) to date ", r"\1-to-date ", phrase)
     phrase = re.sub(rf" \([{CURRENCY_SIGNS}#]\)", "", phrase)
     phrase = re.sub(r"^(#|no\.)( of)? ", "number of ", phrase)
     phrase = re.sub(r" ?\(?%\)?", " percentage", phrase).strip()

@@ -20,6 +20,7 @@ _SAYS_NOTHING = frozenset(
     )
 )
 _QUALIFIERS = frozenset(stems("net gross total average new other extra monthly annual daily"))
+_PARTS = frozenset(stems("percentage percent share proportion mix"))
 _CHARGES = frozenset(stems("fee charge cost spend expense revenue income"))
 
 
@@ -102,8 +103,12 @@ def _short_forms(metric: Metric) -> Iterator[tuple[str, str]]:
         # "Revenue per customer" is not a kind of revenue.
         if {"per", "of", "average"} & set(phrase.split()) and stem(parts[-1]) not in _SAYS_NOTHING:
             continue
+        # "Food revenue share" is food's share: "revenue share" is no name for it.
+        if stem(parts[-1]) in _PARTS and "margin" not in parts:
+            continue
         for start in range(0 if parts != phrase.split() else 1, len(parts)):
-            yield (" ".join(parts[start:]),) * 2
+            if parts[start].isalpha() and not (start and parts[start - 1].isdigit()):
+                yield (" ".join(parts[start:]),) * 2
         if len(parts) == 2 and stem(parts[1]) in _CHARGES and not is_participle(parts[0]):
             yield parts[0], f"{parts[0]} total"
 

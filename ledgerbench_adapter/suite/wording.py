@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from ledgerbench_adapter.english.nouns import (
     head,
     head_words,
+    is_intransitive,
     is_participle,
     is_plural,
     plural,
@@ -20,6 +21,18 @@ from ledgerbench_adapter.suite.subjects import Subject, with_capitals
 
 _NUMBERS = {3: "three", 5: "five"}
 _TAKES_THE = frozenset(stems("number amount sum change"))
+_DATE_OF_EVENT = re.compile(r"\bthe (date|time) ((?:\w+ )*?)(\w+ed)\b(?= and|,|$)")
+_EVENT_NOUNS = dict(
+    re.findall(
+        r"(\w+):(\w+)",
+        """
+        arrived:arrival departed:departure created:creation ordered:order delivered:delivery
+        started:start ended:end expired:expiry cancelled:cancellation canceled:cancellation
+        completed:completion submitted:submission approved:approval booked:booking shipped:ship
+        occurred:event joined:join
+        """,
+    )
+)
 _SINGLE = (
     "{question}?",
     "{question}?",
@@ -87,10 +100,11 @@ def word(ask: Ask, salt: str) -> str:
     """Put a question into one of several phrasings, the same one for the same `salt`."""
     phrase = with_capitals(pick(ask.subject.phrases, f"{salt} phrase"), ask.subject.proper_nouns)
     phrase = " ".join([*(each.adjective for each in ask.slices if each.adjective), phrase])
+    phrase = _idiomatic(phrase)
     when = _when(ask, salt)
     scope, aside = _restrictions([each for each in ask.slices if not each.adjective], phrase)
     note = ask.note.replace(NO_EXCLUSIONS, "with no other exclusions") if ask.slices else ask.note
-    aside += f", {note}" if note else ""
+    aside += f", {_DATE_OF_EVENT.sub(_date_of_event, note)}" if note else ""
     opening, verb = pick(_openings(ask.subject, phrase), f"{salt} opening")
     figure = f"{_figure(ask.subject, phrase)}{scope} {when}"
     templates: tuple[str, ...] = _TOP if ask.top else _GROUPED if ask.split else _SINGLE
@@ -117,6 +131,20 @@ def word(ask: Ask, salt: str) -> str:
 def reads_badly(question: str) -> bool:
     """Whether names that are each fine have met in a doubled word."""
     return bool(re.search(r"\b([^\W\d]+)s? \1s?\b", question, re.IGNORECASE))
+
+
+def _idiomatic(phrase: str) -> str:
+    phrase = re.sub(r"\bsale (?=revenue|amount|line|quantit|tax|order)", "sales ", phrase)
+    phrase = re.sub(r"\bon time (?=\w)", "on-time ", phrase)
+    return re.sub(r"\bpayments paid$", "payments made", phrase)
+
+
+def _date_of_event(found: re.Match[str]) -> str:
+    """People say "first order date" for "the date first ordered"."""
+    unit, before, event = found.groups()
+    if event in _EVENT_NOUNS:
+        return f"{before}{_EVENT_NOUNS[event]} {unit}"
+    return found[0]
 
 
 def _when(ask: Ask, salt: str) -> str:
@@ -152,7 +180,7 @@ def _openings(subject: Subject, phrase: str) -> list[tuple[str, str]]:
     was_done = phrase.startswith(noun) and len(rest) == 1 and is_participle(rest[0])
     if _is_countable(subject, phrase):
         if was_done:
-            return [(f"how many {noun} were {rest[0]}", "")]
+            return [(f"how many {noun} {'' if is_intransitive(rest[0]) else 'were '}{rest[0]}", "")]
         return [(f"how many {phrase} did we have", ""), (f"how many {phrase} were there", "")]
     figure = _figure(subject, phrase)
     is_many = is_plural(phrase) and figure.endswith((f"our {phrase}", f"the {phrase}"))
@@ -169,7 +197,8 @@ def _openings(subject: Subject, phrase: str) -> list[tuple[str, str]]:
 
 def _figure(subject: Subject, phrase: str) -> str:
     if _is_countable(subject, phrase):
-        return f"the number of {phrase}"
+        things, _, last = phrase.rpartition(" ")
+        return f"the number of {f'{things} that {last}' if is_intransitive(last) else phrase}"
     was_done = is_participle(phrase.split()[-1]) and " " in phrase
     if was_done and is_plural(phrase) and subject.quantity == "amount":
         return f"the total amount of {phrase}"

@@ -1,5 +1,6 @@
 """Questions about something that the warehouse lacks, borrowing a real metric's periods."""
 
+from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from functools import cache, cached_property, partial
@@ -14,13 +15,14 @@ from ledgerbench_adapter.english.synonyms import synonyms_of
 from ledgerbench_adapter.english.words import Phrase, phrases_in, roots, stem, stems, words
 from ledgerbench_adapter.errors import InputError
 from ledgerbench_adapter.formats.base import Record
+from ledgerbench_adapter.mistakes.kind import PeriodKind
 from ledgerbench_adapter.project.metrics import NO_EXCLUSIONS, Metric
 from ledgerbench_adapter.project.model import Project, Relation
 from ledgerbench_adapter.suite.choice import draw, pick, ranked
 from ledgerbench_adapter.suite.coverage import Gap
 from ledgerbench_adapter.suite.profile import Profiler
 from ledgerbench_adapter.suite.slots import Candidate, Planning, Slot, sound_gold
-from ledgerbench_adapter.suite.subjects import BALANCE_PERIODS, MONEY_WORDS, Subject, is_speakable
+from ledgerbench_adapter.suite.subjects import BALANCE_PERIODS, IMPLY_MONEY, Subject, is_speakable
 from ledgerbench_adapter.suite.topics import Topic, recipe_of
 from ledgerbench_adapter.suite.wording import BY_MONTH, Ask, Slice, Split
 
@@ -31,6 +33,10 @@ _RATES = frozenset(stems("rate score ratio share index margin time"))
 # Any figure may be wanted by these. Payroll by payment method would give the game away.
 _ORGANISATIONAL = frozenset(stems("region country city department division office district site"))
 _CUSTOMER_FACING = frozenset(stems("segment industry plan"))
+_NOT_BY_BUYER = frozenset(stems("cost expense tax lifetime"))
+_SAYS_LITTLE = frozenset(stems("type kind number name source group category code of"))
+# Nobody asks for a few days' rent or market share.
+_WHOLE_PERIODS: tuple[PeriodKind, ...] = ("month", "month", "quarter", "year", "fiscal year")
 
 Shape = Literal["amount", "count", "rate", "balance"]
 
@@ -43,6 +49,7 @@ class Thing(Record):
 
     name: str
     fits: tuple[str, ...] = ("any",)
+    needs: tuple[str, ...] = ()
     aliases: tuple[str, ...] = ()
     signs: tuple[str, ...] = ()
     shape: Shape | None = None
@@ -59,14 +66,14 @@ def plan_refusals(planning: Planning) -> Iterator[Slot]:
             reason = "it is declared absent, but a table, column or metric is named after it"
             planning.gaps.append(Gap(thing.name, reason, "Remove it from `absent_dimensions`."))
         elif hosts:
-            candidates = _candidates(planning, thing, _fitting(thing, hosts))
+            candidates = _candidates(planning, thing, _nearest(planning, thing, hosts))
             yield Slot(thing.name, "refusal", _QUESTIONS_PER_DECLARED, candidates)
     spoken_for = {roots(name) for thing in declared for name in (thing.name, *thing.aliases)}
     room = _most_inferred(planning)
     for thing in ranked(catalogue(), "things", lambda thing: thing.name):
         fitting = _fitting(thing, hosts)
         is_open = room and fitting and roots(thing.name) not in spoken_for
-        if is_open and not vocabulary.mentions(thing):
+        if is_open and vocabulary.suits(thing) and not vocabulary.mentions(thing):
             room -= 1
             candidates = _candidates(planning, thing, fitting)
             yield Slot(thing.name, "refusal", _QUESTIONS_PER_INFERRED, candidates)
@@ -105,6 +112,24 @@ def _fitting(thing: Thing, hosts: dict[str, list[tuple[Metric, str]]]) -> list[t
     ]
 
 
+def _nearest(
+    planning: Planning, thing: Thing, hosts: dict[str, list[tuple[Metric, str]]]
+) -> list[tuple[Metric, str]]:
+    """An unknown split goes with metrics that share a word with it, or with the main table's."""
+    fitting = _fitting(thing, hosts)
+    if thing.shape or thing.fits != ("any",):
+        return fitting
+    wanted = set(stems(thing.name)) - _SAYS_LITTLE
+    tables = Counter(metric.measure and metric.measure.semantic_model for metric, _ in fitting)
+
+    def nearness(metric: Metric) -> tuple[bool, int]:
+        is_related = not wanted.isdisjoint(stems(f"{metric.name} {metric.description}"))
+        return is_related, tables[metric.measure and metric.measure.semantic_model]
+
+    best = max(nearness(metric) for metric, _ in fitting)
+    return [host for host in fitting if nearness(host[0]) == best]
+
+
 def _declared(name: str, hosts: dict[str, list[tuple[Metric, str]]]) -> Thing:
     """The catalogue lends a declared thing its other names, and says how it is asked about."""
     text = humanise(name)
@@ -113,7 +138,8 @@ def _declared(name: str, hosts: dict[str, list[tuple[Metric, str]]]) -> Thing:
         if roots(text) in map(roots, names[:3]):
             aliases = tuple(each for each in names if roots(each) != roots(text))
             fits = thing.fits if _fitting(thing, hosts) else ("any",)
-            shape = thing.shape and (_shape(text) or thing.shape)
+            is_alike = head(text) == head(thing.name)
+            shape = thing.shape if is_alike else thing.shape and (_shape(text) or thing.shape)
             slices = thing.slices if fits == thing.fits else ()
             changes = {"fits": fits, "aliases": aliases, "shape": shape, "slices": slices}
             return thing.model_copy(update={"name": text, **changes})
@@ -122,7 +148,7 @@ def _declared(name: str, hosts: dict[str, list[tuple[Metric, str]]]) -> Thing:
 
 def _shape(name: str) -> Shape | None:
     noun = stem(head(name))
-    if noun in _RATES or noun in MONEY_WORDS:
+    if noun in _RATES or noun in IMPLY_MONEY:
         return "rate" if noun in _RATES else "amount"
     return "count" if is_plural(name) else None
 
@@ -161,27 +187,30 @@ def _figure(topic: Topic, thing: Thing, salt: str) -> Ask | None:
         subject = Subject((thing.name,), "amount", "closing", BALANCE_PERIODS)
     else:
         subject = Subject((thing.name,), thing.shape or "rate")
+    if thing.shape != "count" or "any" in thing.fits:
+        subject = replace(subject, period_kinds=_WHOLE_PERIODS)
     suits = _ORGANISATIONAL | (_CUSTOMER_FACING if "customer" in thing.fits else frozenset())
     axes = [axis for axis in topic.free_axes if stem(head(axis.noun)) in suits]
     if "any" in thing.fits:
         axes = [axis for axis in axes if axis.noun == head(axis.noun)]
     ask = next(topic.asks(salt, kinds=subject.period_kinds, axes=axes), None)
-    if ask and topic.required_axes and thing.shape != "amount":
+    if ask and topic.required_axes:
         ask = Ask(subject, ask.period)
     if ask and ask.split == BY_MONTH and subject.timing != "flow":
         ask = replace(ask, split=None)
     # Plain row counts carry this note, so it must not be a sign that there is an answer.
-    is_noted = thing.shape == "count" and draw(salt, "note") < 0.3
-    is_noted |= (
-        thing.shape in ("count", "amount") and NO_EXCLUSIONS in topic.metrics[0].clarification
-    )
+    is_usual = NO_EXCLUSIONS in topic.metrics[0].clarification or draw(salt, "note") < 0.3
+    is_noted = is_usual and thing.shape == "count" and "any" not in thing.fits
     return ask and replace(ask, subject=subject, note=NO_EXCLUSIONS if is_noted else "")
 
 
 def _split(topic: Topic, thing: Thing, owner: str, salt: str) -> Ask | None:
     """A real metric is asked for, by the absent thing."""
     ask = next(topic.asks(salt, forms=("whole",)), None)
-    if ask is None:
+    # Nobody splits costs, or a cohort's lifetime figures, by who the buyer is.
+    if ask is None or (
+        "customer" in thing.fits and _NOT_BY_BUYER & {*stems(topic.metrics[0].name)}
+    ):
         return None
     chance = draw(salt, "form")
     if thing.slices and chance < 0.6:
@@ -218,6 +247,11 @@ class Vocabulary:
         wanted = set(map(roots, phrases))
         # Values come last, since only they cost queries.
         return bool(wanted & self._names or wanted & self._descriptions or wanted & self._values)
+
+    def suits(self, thing: Thing) -> bool:
+        """Whether this is the kind of business that could track it."""
+        needed = set(map(roots, thing.needs))
+        return not needed or bool(needed & self._names or needed & self._descriptions)
 
     def names(self, phrase: str) -> bool:
         """Whether a table, column or metric is called so."""
