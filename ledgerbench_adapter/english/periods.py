@@ -122,6 +122,14 @@ def offset(period: Period, by: str) -> Period:
     return Period(start and start - length, end and end - length)
 
 
+def length_of(period: Period) -> str:
+    """As `offset` takes it. One with an open side counts as a month."""
+    if not (period.start and period.end):
+        return "1 month"
+    own = next((grain for grain in GRAINS if whole(period.end, grain) == period), None)
+    return f"1 {own}" if own else f"{(period.end - period.start).days + 1} day"
+
+
 def _at_start_of(period: Period, by: str) -> Period:
     if period.end is None:
         return period

@@ -12,7 +12,7 @@ from ledgerbench_adapter.gold.definitions import Definitions
 from ledgerbench_adapter.gold.plan import Aggregate, Plan
 from ledgerbench_adapter.project.model import Project
 
-Form = Literal["whole", "slice", "grouped", "top", "monthly"]
+Form = Literal["whole", "slice", "grouped", "top", "monthly", "share", "growth"]
 PeriodKind = Literal["day", "days", "month", "quarter", "year", "fiscal quarter", "fiscal year"]
 Subject = TypeVar("Subject")
 

@@ -1,4 +1,4 @@
-"""Closed periods that hold data, and their names."""
+"""Recent periods that hold data, and their names."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
@@ -9,19 +9,28 @@ from dateutil.relativedelta import relativedelta
 
 from ledgerbench_adapter.english.periods import MONTH_NAMES, Period, day_name, month_name
 from ledgerbench_adapter.mistakes.kind import PeriodKind
-from ledgerbench_adapter.project.model import Conventions
-from ledgerbench_adapter.suite.choice import draw, ranked
+from ledgerbench_adapter.project.model import Conventions, Project
+from ledgerbench_adapter.suite.choice import draw, pick, ranked
 
 _ORDINALS = ("first", "second", "third", "fourth")
 _LENGTHS: dict[PeriodKind, int] = {"quarter": 3, "year": 12, "fiscal quarter": 3, "fiscal year": 12}
-# The chance that a question settles on a period, walking forward in time.
-_SETTLES: dict[PeriodKind, float] = {
-    "quarter": 0.3,
-    "fiscal quarter": 0.3,
-    "year": 0.7,
-    "fiscal year": 0.7,
+_RECENT = relativedelta(years=2)
+# Loads lag, and a weekend may hold no rows.
+_STILL_CURRENT = timedelta(days=7)
+_COUNTED_FROM_TODAY = 0.35
+"""The share of questions, where the data is current."""
+# Each says whether today counts, on which people differ. "{}" may become "calendar ".
+_RELATIVE: dict[PeriodKind, dict[str, str]] = {
+    "month": {"last month": "last month"},
+    "quarter": {"last quarter": "last {}quarter"},
+    "year": {"last year": "last {}year"},
+    "fiscal quarter": {"last fiscal quarter": "last fiscal quarter"},
+    "fiscal year": {"last fiscal year": "last fiscal year"},
+    "days": {
+        "last 30 days": "in the last 30 days (not counting today)",
+        "year to date": "for the {}year to date (including today)",
+    },
 }
-_SETTLES_ON_A_MONTH = 0.12
 
 
 @dataclass(frozen=True)
@@ -33,6 +42,8 @@ class NamedPeriod(Period):
     """Ways to ask about the whole of it, as in "in March 2025"."""
     name: str | None = None
     """Completes "at the end of ...", where it has such a name."""
+    relative: str | None = None
+    """A recipe's `period`, where it is counted from today."""
 
 
 @dataclass(frozen=True)
@@ -51,20 +62,32 @@ class Span:
 def choose_period(
     span: Span, kinds: Sequence[PeriodKind], conventions: Conventions, salt: str
 ) -> NamedPeriod | None:
-    """A closed period, chosen so that tomorrow's data does not change today's choice.
-
-    Each period is accepted by the toss of a weighted coin, and the earliest accepted one wins.
-    A period that closes later can only win where every earlier one was turned down.
-    """
-
-    def rank(period: NamedPeriod) -> tuple[float, date]:
-        settles = _SETTLES.get(period.kind, _SETTLES_ON_A_MONTH)
-        return max(draw(salt, period.start), settles), period.start
-
+    """A closed period of the latest two years, chosen so that new data moves few choices."""
     for _, kind in ranked(enumerate(kinds), f"{salt} kind"):
         if periods := closed_periods(span, kind, conventions):
-            return min(periods, key=rank)
+            recent = [each for each in periods if each.start >= span.last_day - _RECENT]
+            return pick(recent or periods[-1:], salt, lambda period: period.start)
     return None
+
+
+def relative_period(
+    span: Span, kinds: Sequence[PeriodKind], project: Project, salt: str
+) -> NamedPeriod | None:
+    """For some salts, and only where the data reaches today, a period such as "last month"."""
+    if draw(salt, "relative") > _COUNTED_FROM_TODAY or not kinds:
+        return None
+    has_fiscal_year = project.conventions.fiscal_year_start_month != 1
+    _, kind = pick(enumerate(kinds), f"{salt} kind")
+    kind = "days" if kind == "year" and "days" in kinds else kind
+    is_known = kind in _RELATIVE and (has_fiscal_year or not kind.startswith("fiscal"))
+    if not is_known or span.last_day < project.today - _STILL_CURRENT:
+        return None
+    name, said = pick(_RELATIVE[kind].items(), salt)
+    days, said = project.days_named(name), said.format("calendar " * has_fiscal_year)
+    assert days and days.start and days.end
+    if days.start.replace(day=1) < min(span.months):
+        return None
+    return NamedPeriod(days.start, days.end, kind, (said,), relative=name)
 
 
 @lru_cache(maxsize=1024)

@@ -10,6 +10,7 @@ from itertools import pairwise
 from typing import TYPE_CHECKING, Any
 
 from ledgerbench_adapter.english.numbers import to_decimal
+from ledgerbench_adapter.english.periods import length_of, offset
 from ledgerbench_adapter.errors import InputError
 from ledgerbench_adapter.formats.gold import Gold
 from ledgerbench_adapter.formats.suite import Action, Item, Recipe, Trap
@@ -22,7 +23,7 @@ from ledgerbench_adapter.suite.coverage import Gap
 from ledgerbench_adapter.suite.glossary import glossary_of
 from ledgerbench_adapter.suite.profile import Profiler
 from ledgerbench_adapter.suite.terms import Term, uses_bare
-from ledgerbench_adapter.suite.topics import Topic
+from ledgerbench_adapter.suite.topics import Topic, is_total
 from ledgerbench_adapter.suite.wording import Ask, reads_badly, word
 
 if TYPE_CHECKING:
@@ -77,6 +78,9 @@ class Planning:
     def answerable(
         self, about: str, ask: Ask, recipe: Recipe, trap: Trap, mistake: str | None = None
     ) -> Item | None:
+        # A query's own dates would stay behind when the month turns.
+        if ask.period.relative != recipe.period:
+            return None
         # Two balances on one day are one question, wherever their periods start.
         unsaid = {"start"} if ask.subject.timing in ("closing", "window") else set()
         content = recipe.model_dump_json(exclude_defaults=True, exclude=unsaid)
@@ -86,7 +90,9 @@ class Planning:
         scopes = [each.where or each.scope for each in ask.slices]
         split = ask.split and (ask.split.dimension or ask.split.noun)
         start = ask.period.start if ask.subject.timing in ("flow", "opening") else None
-        content = digest(about, start, ask.period.end, *scopes, split, ask.top)
+        days = (ask.period.relative,) if ask.period.relative else (start, ask.period.end)
+        compared = filter(None, (ask.share and ask.share.where, ask.growth_over))
+        content = digest(about, *days, *scopes, split, ask.top, *compared)
         content += "" if expect == "clarify" else ask.subject.phrases[0]
         return self.item(about, content, ask, expect, **fields)
 
@@ -121,7 +127,7 @@ def gap_of(slot: Slot) -> Gap | None:
 
 
 def sound_gold(source: "GoldSource", recipe: Recipe) -> Gold | None:
-    """The recipe's gold, unless it is NULL, zero, empty, a single group, or tied at the top."""
+    """The recipe's gold, unless it is NULL, zero, empty, one group, tied at the top or constant."""
     if recipe.top:
         every_group = sound_gold(source, recipe.model_copy(update={"top": None}))
         if every_group is None or not _ranks_clearly(every_group, recipe.top):
@@ -133,9 +139,33 @@ def sound_gold(source: "GoldSource", recipe: Recipe) -> Gold | None:
         return None
     values = _values(gold)
     _check_conversion_rate(source.project, recipe, values)
-    enough_rows = len(rows) >= (2 if recipe.group_by else 1)
+    enough_rows = len(rows) >= (recipe.top or (2 if recipe.group_by else 1))
     is_sound = enough_rows and len(values) == len(rows) and any(values)
-    return gold if is_sound and not source.adds_snapshots(recipe) else None
+    if not is_sound or source.adds_snapshots(recipe):
+        return None
+    if recipe.share_where and not all(0 < each < 1 for each in values):
+        return None
+    # Growth on a loss has no agreed sign.
+    if recipe.growth_over and min(_values(_earlier(source, recipe)), default=0) <= 0:
+        return None
+    metric = source.project.metrics.get(recipe.metric or "")
+    # A total takes in more rows if its period is ignored. A mean or a distinct count may not move.
+    may_be_constant = metric and (recipe.share_where or not is_total(metric))
+    return None if may_be_constant and _is_constant(source, recipe, gold) else gold
+
+
+def _earlier(source: "GoldSource", recipe: Recipe) -> Gold:
+    """The figure for the period that the recipe compares with, or else for the one before."""
+    days = source.project.days_of(recipe)
+    before = offset(days, recipe.growth_over or length_of(days))
+    changes = {"start": before.start, "end": before.end, "period": None, "growth_over": None}
+    return source.evaluate(recipe.model_copy(update=changes))
+
+
+def _is_constant(source: "GoldSource", recipe: Recipe, gold: Gold) -> bool:
+    if recipe.growth_over or recipe.top or not source.project.days_of(recipe).end:
+        return False
+    return reconciles(_earlier(source, recipe).result, gold, None)
 
 
 def _changes_answer(source: "GoldSource", recipe: Recipe, gold: Gold, mistake: str) -> bool:
@@ -147,6 +177,10 @@ def catches(source: "GoldSource", recipe: Recipe, mistake: str) -> bool:
     """Whether gold is sound, and is missed by the mistake and by each half-repair of it."""
     gold = sound_gold(source, recipe)
     if gold is None or not _changes_answer(source, recipe, gold, mistake):
+        return False
+    metric = source.project.metrics.get(recipe.metric or "")
+    is_balance = metric and metric.measure and metric.measure.non_additive_dimension
+    if is_balance and kind_of(mistake).trap == "period" and _is_constant(source, recipe, gold):
         return False
     halves = Mistakes(source, recipe).half_repairs(mistake)
     results = (source.attempt(half).result for half in halves)

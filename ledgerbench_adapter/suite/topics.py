@@ -8,7 +8,8 @@ from itertools import count
 
 from sqlglot import exp
 
-from ledgerbench_adapter.english.words import words
+from ledgerbench_adapter.english.periods import offset
+from ledgerbench_adapter.english.words import stems, words
 from ledgerbench_adapter.errors import InputError
 from ledgerbench_adapter.formats.suite import Recipe
 from ledgerbench_adapter.mistakes.kind import Form, PeriodKind
@@ -31,8 +32,8 @@ from ledgerbench_adapter.project.metrics import Measure, Metric
 from ledgerbench_adapter.project.model import Column, Project, Relation
 from ledgerbench_adapter.project.roles import CURRENCY_COLUMN, before_conversion, is_about_currency
 from ledgerbench_adapter.project.tables import date_name
-from ledgerbench_adapter.suite.choice import pick, ranked
-from ledgerbench_adapter.suite.periods import NamedPeriod, Span, choose_period
+from ledgerbench_adapter.suite.choice import draw, pick, ranked
+from ledgerbench_adapter.suite.periods import NamedPeriod, Span, choose_period, relative_period
 from ledgerbench_adapter.suite.profile import Profiler, Value
 from ledgerbench_adapter.suite.slices import Axis, affirmed, axes_of, free_axes, sayable
 from ledgerbench_adapter.suite.subjects import COUNTING, Subject, phrases_of, subject_of
@@ -40,12 +41,13 @@ from ledgerbench_adapter.suite.wording import BY_MONTH, Ask, Split
 
 # Repeated forms are asked more often.
 FORMS: tuple[Form, ...] = (
-    *("whole",) * 4,
-    *("slice",) * 3,
-    *("grouped", "grouped", "top", "monthly", "monthly"),
+    *("whole", "slice", "top") * 3,
+    *("grouped", "share", "growth") * 2,
+    "monthly",
 )
 _MOST_GROUPS = 12
 _FREE_ATTEMPTS = 4
+_ON_THE_YEAR_BEFORE = 0.35
 # Flags that mark rows to be left out: nobody asks for the revenue of test accounts.
 _HOUSEKEEPING = ("test", "delet", "internal", "staff", "demo", "dummy", "current", "duplicate")
 
@@ -101,7 +103,12 @@ class Topic:
         kinds = self.subject.period_kinds if kinds is None else kinds
         for attempt in count():
             own_salt = f"{salt} {attempt}"
-            period = choose_period(self._span, kinds, self.project.conventions, own_salt)
+            relative = self.subject.timing == "flow" and relative_period(
+                self._span, kinds, self.project, own_salt
+            )
+            period = relative or choose_period(
+                self._span, kinds, self.project.conventions, own_salt
+            )
             if period is None:
                 return
             _, form = pick(enumerate(forms), f"{own_salt} form")
@@ -112,6 +119,10 @@ class Topic:
     def _suits(self, axis: Axis) -> bool:
         # A converted amount "by currency" could be wanted in either currency.
         if is_about_currency(axis.noun):
+            return False
+        # "Overdue fees for overdue loans" says one thing twice.
+        flagged = set(stems(axis.name.rpartition("__")[2])[1:]) - set(stems(axis.owner))
+        if axis.is_flag and flagged.intersection(stems(self.metrics[0].name)):
             return False
         if self.subject.timing != "closing" or "balance" not in self.subject.phrases[0]:
             return True
@@ -125,9 +136,12 @@ class Topic:
         ask = Ask(self.subject, period, note=self._note)
         if form == "monthly" and self._has_months(period):
             ask = replace(ask, split=BY_MONTH)
-        for axis in ranked(
-            () if form in ("whole", "monthly") else axes, salt, lambda axis: axis.name
-        ):
+        if form == "growth":
+            ask = replace(ask, growth_over=self._earlier(period, salt))
+        if form == "share" and not self._adds_up:
+            form = "top"
+        is_narrowed = form not in ("whole", "monthly", "growth")
+        for axis in ranked(axes if is_narrowed else (), salt, lambda axis: axis.name):
             if narrowed := self._along(ask, axis, form, salt):
                 ask = narrowed
                 break
@@ -139,28 +153,47 @@ class Topic:
             ask = narrowed
         return ask
 
+    def _earlier(self, period: NamedPeriod, salt: str) -> str | None:
+        """How far back to compare. A change in a rate could be in points or in percent."""
+        family = [each for m in self.metrics for each in family_of(self.project, m)]
+        looks_back = any(e.type == "cumulative" or any(i.offset for i in e.inputs) for e in family)
+        unit = period.kind.removeprefix("fiscal ")
+        if self.subject.quantity == "rate" or looks_back or unit in ("day", "days"):
+            return None
+        units = ("year", unit) if draw(salt, "year before") < _ON_THE_YEAR_BEFORE else (unit,)
+        lengths = (f"1 {each}" for each in units)
+        return next((e for e in lengths if offset(period, e).start in self._span.months), None)
+
+    @property
+    def _adds_up(self) -> bool:
+        """Whether its parts make the whole."""
+        return self.subject.quantity != "rate" and all(map(is_total, self.metrics))
+
     def _has_months(self, period: NamedPeriod) -> bool:
         """Whether it spans several, all with rows: an empty one could be shown or left out."""
         start, end = period.start, period.end
         length = 12 * (end.year - start.year) + end.month - start.month + 1
         with_rows = sum(start <= month <= end for month in self._span.months)
         is_monthly_flow = self.subject.timing == "flow" and "month" in self.subject.period_kinds
-        return is_monthly_flow and with_rows == length > 1
+        return is_monthly_flow and period.kind != "days" and with_rows == length > 1
 
     def _along(self, ask: Ask, axis: Axis, form: Form, salt: str) -> Ask | None:
         values = self._values(axis)
         if not values or (len(values) == 1 and axis not in self.required_axes):
             return None
         quality = affirmed(values)
-        if form == "slice":
+        if form in ("slice", "share"):
             chosen = axis.slice_on(pick(values, f"{salt} value"), self.project.dialect, quality)
+            if form == "share":
+                return replace(ask, share=chosen)
             return replace(ask, slices=(*ask.slices, chosen))
         if axis.is_flag or quality or not isinstance(values[0], str):
             return None
         split = Split(axis.noun, axis.name)
         if form == "grouped":
             return replace(ask, split=split) if len(values) <= _MOST_GROUPS else None
-        top = 5 if len(values) > _MOST_GROUPS else 3
+        several = 5 if len(values) > _MOST_GROUPS else 3
+        top = several if len(values) > several and draw(salt, "top") < 0.6 else 1
         return replace(ask, split=split, top=top) if len(values) > top else None
 
     def _values(self, axis: Axis) -> list[Value]:
@@ -200,11 +233,20 @@ class Topic:
         return reduce(Span.shared_with, spans)
 
 
+def is_total(metric: Metric) -> bool:
+    adds = metric.measure and metric.measure.agg in ("sum", "sum_boolean", "count")
+    return metric.type == "simple" and bool(adds)
+
+
 def recipe_of(metric: Metric, ask: Ask) -> Recipe:
+    relative = ask.period.relative
     return Recipe(
         metric=metric.name,
-        start=ask.period.start,
-        end=ask.period.end,
+        start=None if relative else ask.period.start,
+        end=None if relative else ask.period.end,
+        period=relative,
+        share_where=(ask.share.where,) if ask.share else (),
+        growth_over=ask.growth_over,
         where=tuple(each.where for each in ask.slices if each.where),
         group_by=(ask.split.dimension,) if ask.split else (),
         top=ask.top,

@@ -57,6 +57,18 @@ _TOP = (
     "Which {count} {splits} had the {most}{scope} {when}{aside}? Give the figure for each.",
     "List the top {count} {splits} by {phrase}{scope} {when}{aside}, with the figure for each.",
 )
+_FIRST = (
+    "Which {split} had the {most}{scope} {when}{aside}? Give the figure too.",
+    "What was the top {split} by {phrase}{scope} {when}{aside}, and what was its figure?",
+)
+_SHARE = (
+    "What share of {whole} came from {part}{aside}?",
+    "What percentage of {whole} came from {part}{aside}?",
+)
+_GROWTH = (
+    "By what percentage did {bare} change {when}, compared with {earlier}{aside}?",
+    "What was the percentage change in {bare} {when} against {earlier}{aside}?",
+)
 
 
 @dataclass(frozen=True)
@@ -94,6 +106,9 @@ class Ask:
     top: int | None = None
     note: str = ""
     """A last clause that settles a doubt, as in "with no exclusions"."""
+    share: Slice | None = None
+    """The part whose share of the whole is asked for."""
+    growth_over: str | None = None
 
 
 def word(ask: Ask, salt: str) -> str:
@@ -109,12 +124,21 @@ def word(ask: Ask, salt: str) -> str:
     figure = f"{_figure(ask.subject, phrase)}{scope} {when}"
     templates: tuple[str, ...] = _TOP if ask.top else _GROUPED if ask.split else _SINGLE
     templates = _MONTHLY if ask.split == BY_MONTH else templates
+    templates = _FIRST if ask.top == 1 else templates
+    # An absent thing may be a rate, of which nobody asks a share or a growth.
+    if ask.subject.quantity != "rate":
+        templates = _SHARE if ask.share else _GROWTH if ask.growth_over else templates
+    bare = f"{_figure(ask.subject, phrase)}{scope}"
     _, template = pick(enumerate(templates), f"{salt} template")
     split = ask.split.noun if ask.split else ""
     sentence = template.format(
         question=f"{opening}{scope}{verb} {when}{aside}",
         timeless=f"{opening}{scope}{verb}{aside}",
         figure=figure if ask.split else figure + aside,
+        bare=bare,
+        whole=f"all {phrase}{scope} {when}" if _is_countable(ask.subject, phrase) else figure,
+        part=ask.share and ask.share.scope,
+        earlier=_earlier(ask),
         When=capitalised(when),
         when=when,
         scope=scope,
@@ -159,6 +183,14 @@ def _when(ask: Ask, salt: str) -> str:
     at_the_end = f"at the end of {period.name}"
     # A longer period is named, since a mistake may add up or restart over the whole of it.
     return pick((as_of, at_the_end), f"{salt} when") if period.kind == "month" else at_the_end
+
+
+def _earlier(ask: Ask) -> str:
+    """What a growth is measured against."""
+    unit, own = (ask.growth_over or "").removeprefix("1 "), ask.period.kind.removeprefix("fiscal ")
+    if ask.subject.timing != "flow":
+        return f"a {unit} earlier"
+    return f"the {own} before" if unit == own else f"the same {own} a year earlier"
 
 
 def _restrictions(slices: list[Slice], phrase: str) -> tuple[str, str]:

@@ -43,13 +43,14 @@ def test_a_calendar_period_says_so_beside_a_fiscal_year():
     assert "Q1" not in str(closed_periods(span(12), "quarter", FISCAL)[0].during)
 
 
-def test_choices_vary_and_hardly_move_when_years_of_data_arrive():
+def test_choices_vary_are_recent_and_hardly_move_when_a_month_arrives():
     def choices(months):
         kinds = ("month", "quarter", "year")
         return [choose_period(span(months), kinds, Conventions(), str(n)) for n in range(200)]
 
     assert len(set(choices(24))) > 20
-    assert sum(old == new for old, new in zip(choices(24), choices(60), strict=True)) >= 180
+    assert min(each.start for each in choices(120)) >= date(2031, 1, 1)
+    assert sum(old == new for old, new in zip(choices(25), choices(26), strict=True)) >= 180
 
 
 def test_no_period_is_chosen_before_one_closes():

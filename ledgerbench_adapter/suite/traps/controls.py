@@ -13,7 +13,7 @@ from ledgerbench_adapter.formats.suite import Item, Recipe
 from ledgerbench_adapter.gold.expressions import column_sql
 from ledgerbench_adapter.gold.references import reference_to
 from ledgerbench_adapter.gold.related import qualified_column, table_of, within
-from ledgerbench_adapter.mistakes.kind import PeriodKind
+from ledgerbench_adapter.mistakes.kind import Form, PeriodKind
 from ledgerbench_adapter.project.dimensions import relation_of, time_dimension_of
 from ledgerbench_adapter.project.expressions import (
     has_time_of_day,
@@ -28,13 +28,14 @@ from ledgerbench_adapter.suite.choice import ranked
 from ledgerbench_adapter.suite.periods import choose_period
 from ledgerbench_adapter.suite.slots import Candidate, Planning, Slot, sound_gold
 from ledgerbench_adapter.suite.subjects import Subject, phrases_of
-from ledgerbench_adapter.suite.topics import holds_own_currency, recipe_of
+from ledgerbench_adapter.suite.topics import FORMS, holds_own_currency, recipe_of
 from ledgerbench_adapter.suite.traps.joins import plan_joins
 from ledgerbench_adapter.suite.traps.mistakes import plan_mistakes
 from ledgerbench_adapter.suite.wording import Ask
 
 _QUESTIONS_PER_METRIC = 5
 _QUESTIONS_PER_TABLE = 3
+_RANKING: tuple[Form, ...] = ("top",)
 _PLAIN_PERIODS: tuple[PeriodKind, ...] = ("month", "month", "month", "quarter", "year")
 
 
@@ -42,7 +43,10 @@ def plan_controls(planning: Planning, metric: Metric) -> list[Slot]:
     if not _is_plain(planning.project, metric):
         return [Slot(metric.name, "control", 1, _unless_trapped(planning, metric))]
     wanted = _QUESTIONS_PER_TABLE if metric.origin == "inferred" else _QUESTIONS_PER_METRIC
-    return [Slot(metric.name, "control", wanted, _on_metric(planning, metric))]
+    return [
+        Slot(metric.name, "control", wanted, _on_metric(planning, metric)),
+        Slot(metric.name, "control", 1, _on_metric(planning, metric, ranks=True)),
+    ]
 
 
 def plan_row_counts(planning: Planning) -> Iterator[Slot]:
@@ -121,11 +125,19 @@ def _cheapest_first(planning: Planning, metric: Metric) -> Iterator[Candidate]:
     yield from sliced
 
 
-def _on_metric(planning: Planning, metric: Metric) -> Iterator[Candidate | None]:
+def _on_metric(
+    planning: Planning, metric: Metric, ranks: bool = False
+) -> Iterator[Candidate | None]:
     topic = planning.topic(metric)
     kinds = [kind for kind in _PLAIN_PERIODS if kind in topic.subject.period_kinds]
-    axes = [axis for axis in topic.free_axes if axis.is_local]
-    for ask in topic.asks(f"{metric.name} control", kinds=kinds or None, axes=axes):
+    # What is worth ranking, such as a product, is seldom named in the table that is measured.
+    axes = [axis for axis in topic.free_axes if axis.is_local or ranks]
+    salt, forms = (
+        (f"{metric.name} ranking", _RANKING) if ranks else (f"{metric.name} control", FORMS)
+    )
+    for ask in topic.asks(salt, forms, kinds or None, axes):
+        if ranks and not ask.top:
+            return
         item = planning.answerable(metric.name, ask, recipe_of(metric, ask), "control")
         yield Candidate(item, partial(_has_sound_gold, planning, item)) if item else None
 
