@@ -10,7 +10,7 @@ from itertools import pairwise
 from typing import TYPE_CHECKING, Any
 
 from ledgerbench_adapter.english.numbers import to_decimal
-from ledgerbench_adapter.english.periods import length_of, offset
+from ledgerbench_adapter.english.periods import DAY, Period, length_of, offset
 from ledgerbench_adapter.errors import InputError
 from ledgerbench_adapter.formats.gold import Gold
 from ledgerbench_adapter.formats.suite import Action, Item, Recipe, Trap
@@ -157,15 +157,23 @@ def sound_gold(source: "GoldSource", recipe: Recipe) -> Gold | None:
 def _earlier(source: "GoldSource", recipe: Recipe) -> Gold:
     """The figure for the period that the recipe compares with, or else for the one before."""
     days = source.project.days_of(recipe)
-    before = offset(days, recipe.growth_over or length_of(days))
-    changes = {"start": before.start, "end": before.end, "period": None, "growth_over": None}
+    return _over(source, recipe, offset(days, recipe.growth_over or length_of(days)))
+
+
+def _over(source: "GoldSource", recipe: Recipe, days: Period) -> Gold:
+    changes = {"start": days.start, "end": days.end, "period": None, "growth_over": None}
     return source.evaluate(recipe.model_copy(update=changes))
 
 
 def _is_constant(source: "GoldSource", recipe: Recipe, gold: Gold) -> bool:
-    if recipe.growth_over or recipe.top or not source.project.days_of(recipe).end:
+    days = source.project.days_of(recipe)
+    if recipe.growth_over or recipe.top or not (days.start and days.end):
         return False
-    return reconciles(_earlier(source, recipe).result, gold, None)
+    other = _earlier(source, recipe)
+    if not any(_values(other)):
+        first = days.end + DAY
+        other = _over(source, recipe, Period(first, first + (days.end - days.start)))
+    return reconciles(other.result, gold, None)
 
 
 def _changes_answer(source: "GoldSource", recipe: Recipe, gold: Gold, mistake: str) -> bool:

@@ -59,7 +59,7 @@ _TOP = (
 )
 _FIRST = (
     "Which {split} had the {most}{scope} {when}{aside}? Give the figure too.",
-    "What was the top {split} by {phrase}{scope} {when}{aside}, and what was its figure?",
+    "Which {split} ranked first by {phrase}{scope} {when}{aside}? Include the figure.",
 )
 _SHARE = (
     "What share of {whole} came from {part}{aside}?",

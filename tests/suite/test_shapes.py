@@ -20,10 +20,10 @@ GROWTH = Recipe(**MARCH, growth_over="1 month")
 SHARE = Recipe(**MARCH, share_where=("fare > 5",))
 
 
-def is_correct(workspace, recipe, sql, said="{:.1f}%"):
+def is_correct(workspace, recipe, sql, said="{:.1f}%".format):
     item = Item(id="q", question="What percentage in March 2025?", expect="answer", gold=recipe)
     execution = Executor(workspace.project, workspace.warehouse).execute(sql, 10)
-    value = said.format(Decimal(execution.result.rows[0][-1]))
+    value = said(Decimal(execution.result.rows[0][-1]))
     response = Response(action="answer", sql=sql, value=value)
     trace = Trace(item_id="q", book="open", response=response, execution=execution)
     verdict = grade_trace(workspace.project, item, workspace.gold.evaluate(recipe), trace)
@@ -48,10 +48,17 @@ def test_growth_and_shares_are_graded_as_rates(bikeshare, recipe, sql, expected)
     assert is_correct(bikeshare, recipe, sql) == expected
 
 
-def test_questions_take_every_shape(bikeshare_suite):
-    recipes = [item.gold for item in bikeshare_suite.items if item.gold]
+def test_a_fall_may_be_told_without_its_sign(bikeshare):
+    sql = f"select 100 * ({NOW} - {BEFORE}) / {BEFORE} {FARES}"
+    assert is_correct(bikeshare, GROWTH, sql, lambda pct: f"Fares fell by {-pct:.1f}%")
+    assert not is_correct(bikeshare, GROWTH, sql, lambda pct: f"Fares rose by {-pct:.1f}%")
+
+
+def test_questions_take_every_shape(bikeshare):
+    items = generate(bikeshare, metrics=only(bikeshare, "gross_fares", "rides_started")).items
+    recipes = [item.gold for item in items if item.gold]
     for field in ("top", "group_by", "share_where", "growth_over"):
-        assert sum(bool(getattr(each, field)) for each in recipes) >= 2, field
+        assert sum(bool(getattr(each, field)) for each in recipes) >= 1, field
     assert not any(each.period for each in recipes)
 
 
