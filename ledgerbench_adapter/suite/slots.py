@@ -78,9 +78,6 @@ class Planning:
     def answerable(
         self, about: str, ask: Ask, recipe: Recipe, trap: Trap, mistake: str | None = None
     ) -> Item | None:
-        # A query's own dates would stay behind when the month turns.
-        if ask.period.relative != recipe.period:
-            return None
         # Two balances on one day are one question, wherever their periods start.
         unsaid = {"start"} if ask.subject.timing in ("closing", "window") else set()
         content = recipe.model_dump_json(exclude_defaults=True, exclude=unsaid)

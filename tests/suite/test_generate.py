@@ -156,6 +156,13 @@ def test_questions_survive_new_metrics(bikeshare, bikeshare_suite):
     assert all(item in bikeshare_suite.items for item in on_metrics)
 
 
+def test_questions_take_every_shape(bikeshare_suite):
+    recipes = [item.gold for item in bikeshare_suite.items if item.gold]
+    for field in ("top", "group_by", "share_where", "growth_over"):
+        assert any(getattr(each, field) for each in recipes), field
+    assert not any(each.period for each in recipes)
+
+
 def test_periods_are_closed_and_survive_a_new_month(bikeshare):
     earlier = generate(bikeshare, as_of=date(2025, 11, 20)).items
     later = generate(bikeshare, as_of=date(2025, 12, 20)).items

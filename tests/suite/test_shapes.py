@@ -54,14 +54,6 @@ def test_a_fall_may_be_told_without_its_sign(bikeshare):
     assert not is_correct(bikeshare, GROWTH, sql, lambda pct: f"Fares rose by {-pct:.1f}%")
 
 
-def test_questions_take_every_shape(bikeshare):
-    items = generate(bikeshare, metrics=only(bikeshare, "gross_fares", "rides_started")).items
-    recipes = [item.gold for item in items if item.gold]
-    for field in ("top", "group_by", "share_where", "growth_over"):
-        assert sum(bool(getattr(each, field)) for each in recipes) >= 1, field
-    assert not any(each.period for each in recipes)
-
-
 def test_current_data_is_asked_about_from_today_under_lasting_ids(bikeshare):
     def relative(day):
         items = generate(bikeshare, as_of=day, metrics=only(bikeshare, "gross_fares")).items
