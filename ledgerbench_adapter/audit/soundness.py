@@ -43,6 +43,9 @@ def check_has_value(bench: Bench) -> None:
 
 
 def check_gold_grain(bench: Bench) -> None:
+    if bench.workspace.gold.adds_snapshots(bench.answer[0]):
+        fix = "Give the metric `balance: true` or `balance: false`."
+        bench.defect("gold_grain", f"Gold adds up several dates of what may be a balance. {fix}")
     try:
         report = check_grain(parse_query(bench.answer[1].sql, bench.project))
     except QueryError as error:

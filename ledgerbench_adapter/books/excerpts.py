@@ -260,7 +260,7 @@ class Needs:
             filters = [*metric.filters, *(text for each in metric.inputs for text in each.filters)]
             measures = [metric.measure]
             if conversion := metric.conversion:
-                filters += conversion.base_filters
+                filters += conversion.base_filters + conversion.converted_filters
                 measures += [conversion.base, conversion.converted]
             parts += [self._of_model(each.semantic_model) for each in measures if each]
             parts.append(self._of_slices(metric, filters, metric.per))

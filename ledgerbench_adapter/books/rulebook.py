@@ -13,7 +13,7 @@ from ledgerbench_adapter.english.periods import MONTH_NAMES
 from ledgerbench_adapter.english.phrasing import listed
 from ledgerbench_adapter.project.dimensions import (
     filter_dimensions,
-    measured_inputs,
+    measures_of,
     plain_filter,
     qualified_expression,
     reachable_dimensions,
@@ -40,11 +40,17 @@ _FUNCTIONS = {
     "count_distinct": "count(distinct {})",
     "sum_boolean": "sum(case when {} then 1 else 0 end)",
 }
+_SHOWN_BY_PERIOD = {
+    "first": "the value of its first day instead",
+    "average": "the average of its days' values instead, less days with no value",
+}
 
 _READING_PERIODS = (
     "A period includes its first and its last day in full, up to midnight.",
     "A figure for a period is computed once over the whole period: a ratio divides the period's "
     "totals, and a distinct count counts each thing once.",
+    "In a formula or a ratio, a sum or a count with no rows is 0, unless it is a balance or the "
+    "formula tests it for NULL. Dividing by 0 gives NULL.",
     "A week starts on Monday.",
 )
 _WHEN_TO_ASK = (
@@ -114,11 +120,18 @@ def _aggregate(project: Project, metric: Metric, measure: Measure) -> Iterator[s
         which = "latest" if measure.window_choice == "max" else "earliest"
         groups = listed(code(expressions.get(each, each)) for each in measure.window_groupings)
         yield (
-            f"Not additive over time: take only the rows of the {which} "
-            f"{code(expressions.get(name, name))} in the period{groups and f', for each {groups}'}."
+            f"Not additive over time: take only the rows of the {which} {_grain(model, name)} of "
+            f"{code(expressions.get(name, name))} in the period{groups and f', for each {groups}'}"
+            ", among the rows that pass the filters."
         )
     if metric.type == "cumulative":
         yield f"Taken on the last day of the period, over {_accumulated(metric)}."
+        if shown := _SHOWN_BY_PERIOD.get(metric.period_agg):
+            yield f"Only in a breakdown by week, month or longer, each period shows {shown}."
+
+
+def _grain(model: SemanticModel, dimension: str | None) -> str:
+    return {each.name: each.granularity for each in model.dimensions}.get(dimension or "") or "day"
 
 
 def _expressions(model: SemanticModel) -> dict[str, str]:
@@ -140,15 +153,19 @@ def _call(measure: Measure) -> str:
 def _conversion(project: Project, metric: Metric, conversion: Conversion) -> Iterator[str]:
     measures = (conversion.base, conversion.converted)
     base, converted = (_expressions(project.semantic_models[m.semantic_model]) for m in measures)
-    yield "Those rows are the base events. The period and the filters apply to them alone."
-    yield " ".join(["Conversion events:", *_aggregate(project, metric, conversion.converted)])
+    yield "Those rows are the base events. The period and any filters above apply to them alone."
+    events = Metric("", "simple", measure=measures[1], filters=conversion.converted_filters)
+    rules = (*_aggregate(project, events, measures[1]), *_filter_rules(project, events))
+    yield " ".join(["Conversion events:", *rules])
+    grains = (_grain(project.semantic_models[m.semantic_model], m.time_dimension) for m in measures)
     pairs = ((conversion.entity, conversion.entity), *conversion.constant_properties)
     columns = ((code(base.get(a, a)), code(converted.get(b, b))) for a, b in pairs)
     same = listed(f"the same {a}" if a == b else f"{a} equal to its {b}" for a, b in columns)
     limit = f" and less than {_length(conversion.window)} before it" if conversion.window else ""
     yield (
         f"A conversion event counts once, for the latest base event that has {same} "
-        f"and is dated no later than it{limit}. Dates are compared without their time of day."
+        f"and is dated no later than it{limit}. Times are first cut to the "
+        f"{listed(dict.fromkeys(grains))}."
     )
     value = "The value is the measure of the conversion events that count"
     yield f"{value}, divided by that of the base events." if conversion.is_rate else f"{value}."
@@ -182,7 +199,12 @@ def _input(project: Project, each: MetricInput) -> str:
         text += f" where {' and '.join(tests)}"
     if each.offset and " " in each.offset:
         return f"{text} for the period {_length(each.offset)} earlier"
-    return f"{text} on the first day of the {each.offset}" if each.offset else text
+    if each.offset:
+        return (
+            f"{text} at the start of the {each.offset}: for a whole week, month or quarter, the "
+            f"one in which the {each.offset} starts; otherwise its first day"
+        )
+    return text
 
 
 def _length(window: str) -> str:
@@ -194,7 +216,15 @@ def _filter_rules(project: Project, metric: Metric) -> Iterator[str]:
     scope = "In every input, only" if metric.inputs else "Only"
     for condition in _conditions(project, metric, metric.filters):
         yield f"{scope} rows where {condition}."
-    used = [name for template in metric.filters for name in filter_dimensions(template)]
+    templates = [*metric.filters, *(text for each in metric.inputs for text in each.filters)]
+    if any(re.search(r"\{\{\s*Metric\(", each) for each in templates):
+        yield (
+            "`Metric(m, group_by=[e])` is the metric m over all time for the row's own e, and "
+            "NULL where it has no rows."
+        )
+    if any("metric_time" in each for each in templates):
+        yield "`metric_time` is the date that a row is dated by."
+    used = [name for template in templates for name in filter_dimensions(template)]
     joins = [
         join
         for model in _models(project, metric)
@@ -232,9 +262,7 @@ def _without_hidden_tables(project: Project, model: SemanticModel, template: str
 
 
 def _models(project: Project, metric: Metric) -> list[SemanticModel]:
-    names = (
-        leaf.measure.semantic_model for leaf in measured_inputs(project, metric) if leaf.measure
-    )
+    names = (each.semantic_model for each in measures_of(project, metric))
     models = (project.semantic_models.get(name) for name in dict.fromkeys(names))
     return [model for model in models if model and model.relation in project.relations]
 
@@ -262,6 +290,10 @@ def _joins(project: Project, start: SemanticModel, dimension: str) -> Iterator[s
                 for each in model.entities
                 if each.name == entity
             )
+            left, right = ({d.name: d.expr for d in m.dimensions if d.is_partition} for m in pair)
+            for name in sorted(left.keys() & right.keys()):
+                sides = zip(pair, (left[name], right[name]), strict=True)
+                yield " = ".join(qualified_expression(project, *side) for side in sides)
 
 
 def unstored_attributes(project: Project, metrics: Sequence[Metric]) -> Iterator[str]:

@@ -45,5 +45,7 @@ class Gold(Record):
     roles: tuple[Role, ...]
     zero_when_empty: bool = False
     """True for sums and counts, where NULL and 0 both mean "no rows"."""
+    is_formula: bool = False
+    """It takes an empty input as 0, where a query may as well take it as NULL."""
     mistakes: tuple[Mistake, ...] = ()
     counterexamples: tuple[Counterexample, ...] = ()

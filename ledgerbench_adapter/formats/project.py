@@ -86,6 +86,7 @@ class StoredDimension(Record):
     granularity: str | None = None
     label: str = ""
     description: str = ""
+    is_partition: bool = False
 
 
 class StoredSemanticModel(Record):
@@ -119,6 +120,7 @@ class StoredConversion(Record):
     is_rate: bool = True
     base_filters: tuple[str, ...] = ()
     constant_properties: tuple[tuple[str, str], ...] = ()
+    converted_filters: tuple[str, ...] = ()
 
 
 class StoredMetricInput(Record):
@@ -159,6 +161,7 @@ class StoredMetric(Record):
     note: str = ""
     fill_nulls_with: int | None = None
     conversion: StoredConversion | None = None
+    period_agg: str = "last"
 
 
 class StoredAmbiguousTerm(Record):

@@ -13,6 +13,8 @@ from dataclasses import dataclass, replace
 from datetime import date
 from textwrap import indent
 
+from sqlglot import exp
+
 from ledgerbench_adapter.english import periods
 from ledgerbench_adapter.english.periods import DAY, Period
 from ledgerbench_adapter.errors import InputError
@@ -27,12 +29,16 @@ from ledgerbench_adapter.gold.expressions import (
     with_true_division,
 )
 from ledgerbench_adapter.gold.manifest import VALUE
-from ledgerbench_adapter.gold.plan import Aggregate, Formula, Node, Plan
+from ledgerbench_adapter.gold.plan import Aggregate, Formula, Input, Node, Plan
+from ledgerbench_adapter.project.expressions import shared_expression
 
 _DAILY = f"{METRIC_TIME}__day"
 # Past this many groups in time, one range join is shorter than a query for each.
 _MAX_BRANCHES = 24
 _MAX_TIME_GROUPS = 1_100
+# These give NULL a meaning of their own, or fail on 0.
+_KEEP_NULL = (exp.Coalesce, exp.Is, exp.Nvl2, exp.Ln, exp.Log, exp.Pow, exp.Mod, exp.IntDiv)
+_TOTALS = (exp.Add, exp.Sub, exp.Neg, exp.Paren, exp.Coalesce, exp.Column, exp.Identifier)
 
 
 @dataclass(frozen=True)
@@ -78,7 +84,7 @@ class Composer:
         for asked, key in zip(plans[0].group_by, parts[0].keys, strict=True):
             grain = key.removeprefix(self._definitions.without_grain(key))
             names.append(asked.removesuffix(grain) + grain)
-        values = [(each.root.metric.name, _fill(each.root)) for each in plans]
+        values = [(each.root.metric.name, each.root.metric.fill_nulls_with) for each in plans]
         if len(parts) > 1:
             sql = _joined(parts, names, values)
         else:
@@ -88,9 +94,10 @@ class Composer:
 
     def _node(self, node: Node, plan: Plan, offsets: tuple[str, ...]) -> _Part:
         if isinstance(node, Formula):
-            return self._formula(node, plan, offsets)
-        part = self._aggregate(node, plan, offsets)
-        if (fill := _fill(node)) is None:
+            part = self._formula(node, plan, offsets)
+        else:
+            part = self._aggregate(node, plan, offsets)
+        if (fill := node.metric.fill_nulls_with) is None:
             return part
         keys = list(dict.fromkeys(part.keys))
         source = _from(part.sql, "found")
@@ -114,10 +121,15 @@ class Composer:
                 period = Period(period.start, self._closed_period(plan).end)
             span = Span(_covered(aggregate, period, offsets, stored))
             return _Part(self._writer.write(aggregate, keys, [span]), keys)
-        spans = [
-            Span(_covered(aggregate, group, offsets, stored), group)
-            for group in self._time_groups(plan, grains)
-        ]
+        step = stored if stored in periods.GRAINS else "day"
+        shows = aggregate.metric.period_agg if aggregate.cumulative and step not in grains else ""
+        if shows == "average":
+            return self._averaged(aggregate, plan, offsets, step)
+        spans = []
+        for group in self._time_groups(plan, grains):
+            assert group.start and group.end
+            days = periods.split(group.start, group.end, [step])[0] if shows == "first" else group
+            spans.append(Span(_covered(aggregate, days, offsets, stored), group))
         is_plain = not measure.non_additive_dimension and not aggregate.is_conversion
         if len(spans) > _MAX_BRANCHES and is_plain:
             return _Part(self._writer.write(aggregate, keys, spans), keys)
@@ -130,12 +142,24 @@ class Composer:
         ]
         return _Part("\nUNION ALL\n".join(branches), keys)
 
+    def _averaged(
+        self, aggregate: Aggregate, plan: Plan, offsets: tuple[str, ...], step: str
+    ) -> _Part:
+        """The mean of a cumulative metric's values at each step within a group."""
+        if aggregate.metric.fill_nulls_with is not None:
+            raise InputError(f"with `period_agg: average` and a fill, it goes by {step} only.")
+        finer = replace(plan, group_by=(*plan.group_by, f"{METRIC_TIME}__{step}"))
+        part = self._aggregate(aggregate, finer, offsets)
+        keys = list(dict.fromkeys(part.keys[:-1]))
+        mean = f"AVG({as_fraction(VALUE, self._dialect)}) AS {VALUE}"
+        return _Part(_select([*keys, mean], _from(part.sql, "steps"), keys), part.keys[:-1])
+
     def _formula(self, formula: Formula, plan: Plan, offsets: tuple[str, ...]) -> _Part:
         parts = [
             self._node(each.node, plan, (*offsets, each.offset) if each.offset else offsets)
             for each in formula.inputs
         ]
-        named = [(each.alias, _fill(each.node)) for each in formula.inputs]
+        named = [(each.alias, _fill(formula, each, self._dialect)) for each in formula.inputs]
         keys = list(dict.fromkeys(parts[0].keys))
         inputs = _joined(parts, parts[0].keys, named)
         written = formula.expr and with_true_division(formula.expr, self._dialect)
@@ -146,8 +170,8 @@ class Composer:
         top = cast("numerator", "double", self._dialect)
         return f"{top} / {cast('NULLIF(denominator, 0)', 'double', self._dialect)}"
 
-    def _fills_empty_periods(self, aggregate: Aggregate, keys: list[str]) -> bool:
-        joins = self._definitions.setting(aggregate.metric.name, "join_to_timespine")
+    def _fills_empty_periods(self, node: Node, keys: list[str]) -> bool:
+        joins = self._definitions.setting(node.metric.name, "join_to_timespine")
         by_time = [[f"{METRIC_TIME}__{grain}"] for grain in periods.GRAINS]
         return bool(joins) and keys in by_time
 
@@ -209,9 +233,27 @@ def _joined(parts: list[_Part], names: Sequence[str], values: list[tuple[str, in
     return _select(columns, source, [_first_of(each) for each in keys.values()])
 
 
-def _fill(node: Node) -> int | None:
-    fill = node.metric.fill_nulls_with
-    return None if fill is None or isinstance(node, Formula) else int(fill)
+def _fill(formula: Formula, each: Input, dialect: str) -> int | None:
+    """What stands for an input with no rows."""
+    if (declared := each.node.metric.fill_nulls_with) is not None:
+        return declared
+    if formula.expr is None:
+        is_needed = each.alias == "numerator"
+    else:
+        tree = shared_expression(formula.expr, dialect)
+        columns = tree.find_all(exp.Column) if tree else ()
+        uses = [column for column in columns if column.name.lower() == each.alias.lower()]
+        is_needed = bool(uses) and not any(use.find_ancestor(*_KEEP_NULL) for use in uses)
+    return 0 if is_needed and _is_zero_when_empty(each.node, dialect) else None
+
+
+def _is_zero_when_empty(node: Node, dialect: str) -> bool:
+    """A balance with no snapshot is not known to be 0."""
+    if isinstance(node, Aggregate):
+        return node.adds_up and not node.measure.non_additive_dimension
+    tree = shared_expression(node.expr, dialect) if node.expr else None
+    is_total = tree and all(isinstance(part, _TOTALS) or part.sql() == "0" for part in tree.walk())
+    return bool(is_total) and all(_is_zero_when_empty(each.node, dialect) for each in node.inputs)
 
 
 def _check_days_are_not_sliced(aggregate: Aggregate, offsets: tuple[str, ...]) -> None:

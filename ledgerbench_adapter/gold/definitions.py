@@ -56,6 +56,8 @@ class Definitions:
         if conversion := metric.conversion:
             yields = "conversion_rate" if conversion.is_rate else "conversions"
             return replace(conversion.base, agg=yields, expr="", non_additive_dimension=None)
+        if metric.type == "cumulative" and metric.inputs:
+            raise InputError(f"'{metric.name}' must accumulate a simple metric, with no offset.")
         if metric.type == "conversion" or metric.measure is None:
             raise InputError(f"'{metric.name}' has no measure.")
         return metric.measure

@@ -32,12 +32,14 @@ def as_fraction(sql: str, dialect: str) -> str:
 
 
 def with_true_division(sql: str, dialect: str) -> str:
-    """A formula in which 1 / 2 is a half, on the engines where it would be 0."""
-    truncates = engine_speaking(dialect).fraction and "/" in sql
-    tree = parse_expression(sql, dialect) if truncates else None
+    """A formula in which 1 / 2 is a half and 1 / 0 is NULL, on every engine."""
+    tree = parse_expression(sql, dialect) if "/" in sql else None
     if tree is None:
         return sql
     for division in reversed(list(tree.find_all(exp.Div))):
+        divisor = division.expression
+        if not isinstance(divisor.unnest(), exp.Literal | exp.Nullif):
+            division.set("expression", exp.Nullif(this=divisor, expression=exp.Literal.number(0)))
         division.set("this", exp.Var(this=as_fraction(division.this.sql(dialect), dialect)))
     return tree.sql(dialect)
 

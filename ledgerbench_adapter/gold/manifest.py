@@ -8,6 +8,7 @@ import json
 from collections.abc import Iterable
 from dataclasses import dataclass
 
+from ledgerbench_adapter.errors import InputError
 from ledgerbench_adapter.gold import filters
 from ledgerbench_adapter.gold.definitions import Definitions
 from ledgerbench_adapter.gold.expressions import closed, in_time_zone
@@ -46,6 +47,7 @@ def pruned_manifest(shape: Shape, definitions: Definitions) -> Node:
     words.update(*map(filters.words_in, shape.calls))
     named = [filters.name_in(c) for c in shape.calls if filters.function_of(c) == "Metric"]
     metrics = _closure([*named, *filter(None, [shape.conversion])], definitions)
+    metrics = [each for metric in metrics for each in _with_converted_filter(metric, definitions)]
     # A copied definition may name a dimension, an entity or a measure in any of its fields.
     words.update(*(filters.words_in(text) | {text} for text in _texts(metrics)))
     if shape.snapshot:
@@ -98,6 +100,42 @@ def _slotted_metric(shape: Shape) -> Node:
         }
     parameters = {"expr": "LEDGERBENCH_VALUE()", "metric_aggregation_params": aggregation}
     return {"name": VALUE, "type": "simple", "type_params": parameters}
+
+
+def _with_converted_filter(metric: Node, definitions: Definitions) -> list[Node]:
+    """MetricFlow drops a filter on conversion events, so it goes inside their measure."""
+    declared = definitions.project.metrics.get(metric["name"])
+    conversion = declared.conversion if declared else None
+    if not (conversion and conversion.converted_filters):
+        return [metric]
+    measure, name = conversion.converted, f"{metric['name']}_ledgerbench_converted"
+    model = definitions.model(measure.semantic_model)
+    tests = (
+        filters.replace_calls(closed(each), lambda call: _own_column(call, model, definitions))
+        for each in conversion.converted_filters
+    )
+    aggregation = {
+        "semantic_model": model.name,
+        "agg": measure.agg,
+        "agg_time_dimension": measure.time_dimension,
+    }
+    expr = f"CASE WHEN ({') AND ('.join(tests)}) THEN {closed(measure.expr)} END"
+    events = {"expr": expr, "metric_aggregation_params": aggregation}
+    own = metric["type_params"]
+    inputs = {"conversion_measure": None, "conversion_metric": {"name": name}}
+    own = {**own, "conversion_type_params": own["conversion_type_params"] | inputs}
+    return [{**metric, "type_params": own}, {"name": name, "type": "simple", "type_params": events}]
+
+
+def _own_column(call: str, model: SemanticModel, definitions: Definitions) -> str:
+    found = definitions.called_attribute(call, model.name)
+    if not found or found.model.name != model.name or (found.dimension and found.dimension.is_time):
+        raise InputError(
+            f"its conversion events are filtered on {filters.name_in(call)}, which MetricFlow "
+            f"ignores. Filter them on a categorical dimension of {model.name} itself."
+        )
+    source = found.dimension or next(each for each in model.entities if each.name == found.name)
+    return f"({closed(source.expr)})"
 
 
 def _without_window(metric: Node) -> Node:
@@ -194,7 +232,7 @@ def _dimension(
     zone: str | None,
     definitions: Definitions,
 ) -> Node:
-    common = {"name": dimension.name, "is_partition": bool(raw.get("is_partition"))}
+    common = {"name": dimension.name, "is_partition": dimension.is_partition}
     if not dimension.is_time:
         return {**common, "type": "categorical", "expr": closed(dimension.expr)}
     relation = definitions.relation(model.name)

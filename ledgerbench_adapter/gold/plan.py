@@ -10,7 +10,7 @@ from typing import Literal
 from ledgerbench_adapter.english.periods import Period
 from ledgerbench_adapter.errors import InputError, did_you_mean
 from ledgerbench_adapter.formats.suite import Recipe
-from ledgerbench_adapter.gold.definitions import Definitions
+from ledgerbench_adapter.gold.definitions import METRIC_TIME, Definitions
 from ledgerbench_adapter.gold.filters import conjuncts
 from ledgerbench_adapter.project.metrics import Measure, Metric, MetricInput
 from ledgerbench_adapter.project.model import Relationship
@@ -48,6 +48,10 @@ class Aggregate:
     @property
     def is_conversion(self) -> bool:
         return self.metric.type == "conversion"
+
+    @property
+    def adds_up(self) -> bool:
+        return self.measure.agg in ("sum", "sum_boolean", "count", "count_distinct", "conversions")
 
 
 @dataclass(frozen=True)
@@ -103,7 +107,10 @@ def build_plan(recipe: Recipe, definitions: Definitions) -> Plan:
     if recipe.growth_over:
         now, before = Input("this_period", root), Input("earlier_period", root, recipe.growth_over)
         root = _compared("growth", "this_period / NULLIF(earlier_period, 0) - 1", now, before)
-    group_by = tuple(dict.fromkeys(name.strip().lower() for name in recipe.group_by))
+    names = [name.strip().lower() for name in recipe.group_by]
+    if grain := definitions.raw_metrics.get(root.metric.name, {}).get("time_granularity"):
+        names = [f"{name}__{grain}" if name == METRIC_TIME else name for name in names]
+    group_by = tuple(dict.fromkeys(names))
     return Plan(root, definitions.project.days_of(recipe), group_by, recipe.top)
 
 

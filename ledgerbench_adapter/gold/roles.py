@@ -21,8 +21,7 @@ def plan_roles(plan: Plan, result: Table, project: Project) -> tuple[tuple[Role,
     metric, last = plan.root.metric, len(result.columns) - 1
     role = _role(_node_unit(plan.root, project), f"{metric.name} {metric.label}", result, last)
     role = "rate" if isinstance(plan.root, Formula) and plan.root.is_rate else role
-    adds = ("sum", "sum_boolean", "count", "count_distinct")
-    is_sum = isinstance(plan.root, Aggregate) and plan.root.measure.agg in adds
+    is_sum = isinstance(plan.root, Aggregate) and plan.root.adds_up
     keys: list[Role] = ["key"] * last
     return (*keys, role), is_sum
 

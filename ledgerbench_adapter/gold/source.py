@@ -73,7 +73,7 @@ class GoldSource:
 
     def adds_snapshots(self, recipe: Recipe) -> bool:
         """Whether gold would differ if what may be a balance were one."""
-        plan = self.unfold(recipe)
+        plan = self.unfold(recipe) if recipe.metric else None
         if not (isinstance(plan, Plan) and any(a.measure.may_be_balance for a in plan.aggregates)):
             return False
         closing = plan.with_aggregates(
@@ -127,7 +127,10 @@ class GoldSource:
                 roles, is_sum = query_roles(sql, result, self.project)
             else:
                 roles, is_sum = plan_roles(self._plan(recipe), result, self.project)
-        return Gold(sql=sql, result=result, roles=roles, zero_when_empty=is_sum)
+        is_formula = not recipe.sql and bool(self._plan(recipe).formulas)
+        return Gold(
+            sql=sql, result=result, roles=roles, zero_when_empty=is_sum, is_formula=is_formula
+        )
 
     def _query(self, recipe: Recipe) -> str | None:
         """None for a metric alone, which has a plan."""

@@ -7,7 +7,7 @@ from functools import lru_cache
 
 from sqlglot import exp
 
-from ledgerbench_adapter.project.expressions import is_plain_name, parse_expression
+from ledgerbench_adapter.project.expressions import has_time_of_day, is_plain_name, parse_expression
 from ledgerbench_adapter.project.metrics import Dimension, Measure, Metric, SemanticModel
 from ledgerbench_adapter.project.model import Project, Relation
 
@@ -16,6 +16,7 @@ _MAX_HOPS = 2
 _REFERENCE = re.compile(r"\{\{\s*(Dimension|TimeDimension|Entity)\((.*?)\}\}", re.DOTALL)
 _ENTITY_PATH = re.compile(r"entity_path\s*=\s*[\[(](.*?)[\])]", re.DOTALL)
 _QUOTED = re.compile(r"""['"]([^'"]+)['"]""")
+_DATE_PART = re.compile(r"""date_part_name\s*=\s*['"](\w+)""")
 _GRAINS = ("hour", "day", "week", "month", "quarter", "year")
 
 
@@ -74,12 +75,24 @@ def plain_filter(project: Project, model_name: str, template: str) -> str:
             entity = next((e for e in model.entities if e.name == name.split("__")[-1]), None)
             return qualified_expression(project, model, entity.expr) if entity else name
         reached = reachable_dimensions(project, model_name).get(name)
-        if reached is None:
-            return name
-        sql = qualified_expression(project, reached.model, reached.dimension.expr)
+        sql = name
+        if reached:
+            sql = qualified_expression(project, reached.model, reached.dimension.expr)
+            grain = grain or _implied_grain(project, reached)
+        if part := _DATE_PART.search(match[2]):
+            return f"extract({part[1]} from {sql})"
         return f"date_trunc('{grain}', {sql})" if grain else sql
 
     return _REFERENCE.sub(resolve, template).strip()
+
+
+def _implied_grain(project: Project, reached: ReachableDimension) -> str | None:
+    """A filter sees a time dimension cut to its own grain."""
+    dimension, relation = reached.dimension, project.relations[reached.model.relation]
+    is_cut = dimension.granularity != "day" or has_time_of_day(
+        dimension.expr, relation, project.dialect
+    )
+    return dimension.granularity if is_cut else None
 
 
 def qualified_expression(project: Project, model: SemanticModel, expression: str) -> str:

@@ -22,6 +22,7 @@ class Dimension:
     granularity: str | None = None
     label: str = ""
     description: str = ""
+    is_partition: bool = False
 
 
 @dataclass(frozen=True)
@@ -67,6 +68,7 @@ class Conversion:
     base_filters: tuple[str, ...] = ()
     constant_properties: tuple[tuple[str, str], ...] = ()
     """Pairs that must be equal: one of the base event, and one of the converted."""
+    converted_filters: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -121,3 +123,5 @@ class Metric:
     """What every question must add, since no declaration settles it: "going by due date"."""
     fill_nulls_with: int | None = None
     conversion: Conversion | None = None
+    period_agg: str = "last"
+    """Which of its days a cumulative metric shows, by week or longer: first, last or average."""

@@ -83,5 +83,7 @@ def read_project(
 def _is_built(metric: Metric, metrics: dict[str, Metric], models: dict[str, SemanticModel]) -> bool:
     if metric.measure:
         return metric.measure.semantic_model in models
+    if events := metric.conversion:
+        return {events.base.semantic_model, events.converted.semantic_model} <= models.keys()
     inputs = (metrics[each.name] for each in metric.inputs if each.name in metrics)
     return all(_is_built(each, metrics, models) for each in inputs)

@@ -75,6 +75,7 @@ def _semantic_model(raw: Node, relation: str) -> SemanticModel:
             granularity=(dimension.get("type_params") or {}).get("time_granularity"),
             label=dimension.get("label") or "",
             description=dimension.get("description") or "",
+            is_partition=bool(dimension.get("is_partition")),
         )
         for dimension in raw.get("dimensions") or ()
     )
@@ -157,6 +158,7 @@ def _metric(raw: Node, node: Node, measures: dict[str, Measure], models: dict[st
         expr=None if measure else parameters.get("expr"),
         window=_window(cumulative.get("window") or parameters.get("window")),
         grain_to_date=cumulative.get("grain_to_date") or parameters.get("grain_to_date"),
+        period_agg=(cumulative.get("period_agg") or "last").lower(),
         phrases=declaration.phrases,
         per=declaration.per,
         rules=declaration.rules,
@@ -180,7 +182,7 @@ def _conversion(
         metric = metrics.get(named.get("name", ""))
         return (metric.measure, _filters(named) + metric.filters) if metric else (None, ())
 
-    (base, filters), (converted, _) = events("base"), events("conversion")
+    (base, filters), (converted, converted_filters) = events("base"), events("conversion")
     if base is None or converted is None:
         return None
     constants = own.get("constant_properties") or ()
@@ -191,6 +193,7 @@ def _conversion(
         window=_window(own.get("window")),
         is_rate=(own.get("calculation") or "").lower() != "conversions",
         base_filters=filters,
+        converted_filters=converted_filters,
         constant_properties=tuple(
             (c["base_property"], c["conversion_property"]) for c in constants
         ),
@@ -202,6 +205,8 @@ def _fold_cumulative_input(metric: Metric, metrics: dict[str, Metric]) -> Metric
     if metric.type != "cumulative" or not metric.inputs or metric.inputs[0].name not in metrics:
         return metric
     wrapped = metrics[metric.inputs[0].name]
+    if wrapped.type != "simple" or metric.inputs[0].offset:
+        return metric
     filters = metric.filters + metric.inputs[0].filters + wrapped.filters
     fill = wrapped.fill_nulls_with if metric.fill_nulls_with is None else metric.fill_nulls_with
     return replace(

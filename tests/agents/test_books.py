@@ -160,7 +160,7 @@ def test_awkward_names_are_spelt_as_a_query_needs_them():
         "Also called charges.",
         "the 7 days ending on that day",
         "the year to date",
-        "the latest `lent_at` in the period, for each `member_id`",
+        "the latest day of `lent_at` in the period, for each `member_id`",
         "`count(distinct band)`, over rows that no table holds",
         "`before` is `held` for the period 1 month earlier",
         "`held` where `(loans.fee > 5)`, divided by `held`",

@@ -89,7 +89,7 @@ class Standard:
         return cls(
             gold.roles[column],
             None if tolerance is None else Decimal(str(tolerance)),
-            gold.zero_when_empty,
+            gold.zero_when_empty or gold.is_formula,
             yields_percentages(gold.sql) or (largest > 1 and bool(_PERCENT_NAME.search(gold.sql))),
         )
 
