@@ -48,11 +48,13 @@ _INTRANSITIVE = frozenset(
 _MASS_NOUNS = _ACRONYMS.difference(words("sku sla api")).union(
     words(
         "revenue income inventory stock usage feedback payroll spend traffic churn retention "
-        "attendance cash billing equipment information data freight weather performance"
+        "attendance cash billing equipment information data freight weather performance "
+        "gas water energy electricity fuel collateral"
     )
 )
 _TRAILING_ADJECTIVES = frozenset(words("outstanding receivable payable due available overdue"))
-_SINGULAR_ENDINGS = ("ss", "us", "is", "news")
+_IS_A_CODE = re.compile(r"(zip|post|postal|area|promo|coupon|discount|voucher|error|tax|sort) c")
+_SINGULAR_ENDINGS = ("ss", "us", "is", "news", "gas")
 
 
 def humanise(name: str) -> str:
@@ -76,6 +78,12 @@ def noun_of(identifier: str) -> str:
     parts = words(identifier.rpartition("__")[2] or identifier)
     kept = [word for word in parts if word not in LAYER_WORDS | KEY_WORDS] or parts
     return singular(humanise(" ".join(kept)))
+
+
+def attribute_of(name: str) -> str:
+    """What a column holds: people ask by "branch" and "status" for `branch_name`, `status_cd`."""
+    text = re.sub(r" (name|nm|desc)$", "", humanise(name))
+    return text if _IS_A_CODE.search(text) else re.sub(r" (code|cd)$", "", text)
 
 
 def singular(noun: str) -> str:

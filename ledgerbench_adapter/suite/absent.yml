@@ -47,7 +47,7 @@ figures:
   - name: abandoned carts
     shape: count
     fits: [order]
-    needs: [online, web, ecommerce, shipping, coupon]
+    needs: [online, web, ecommerce, website]
     aliases: [cart abandonment, abandoned baskets, shopping carts]
     signs: [cart, basket, checkout]
   - name: email open rate
@@ -183,7 +183,7 @@ splits:
     slices: ["{owners} with a high household income"]
   - name: credit rating
     fits: [customer, client, borrower, tenant]
-    needs: [loan, borrower, debt, receivable, credit limit, arrears]
+    needs: [loan, borrower, debt, credit limit, arrears]
     aliases: [credit score, credit grade, creditworthiness]
     signs: [fico, risk, rating]
     slices: ["{owners} with a poor credit rating"]

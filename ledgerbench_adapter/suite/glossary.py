@@ -11,6 +11,7 @@ from functools import lru_cache
 from ledgerbench_adapter.english.nouns import (
     KEY_WORDS,
     LAYER_WORDS,
+    head,
     humanise,
     is_mass,
     is_participle,
@@ -19,7 +20,7 @@ from ledgerbench_adapter.english.nouns import (
     singular,
     split_camel,
 )
-from ledgerbench_adapter.english.words import stem, stems, words
+from ledgerbench_adapter.english.words import GENERAL_WORDS, root, stem, stems, words
 from ledgerbench_adapter.project.model import Project, Relation
 from ledgerbench_adapter.project.tables import row_key
 from ledgerbench_adapter.suite.subjects import phrases_of
@@ -41,14 +42,9 @@ _BUILD_WORDS = re.compile(
 )
 _RUN_TOGETHER = re.compile(r"(\w{3,}?)(date|name|type|status|code|amount|amt|qty|total|price)")
 _NO_VOWEL = re.compile(r"[b-df-hj-np-tv-xz]{2,}")
+# Each starts a longer word, and is short for none.
 _SHORT_WORDS = frozenset(
-    words(
-        "act add age all and any app are art bill book call can car card case cash cost date day "
-        "did due each end fee for from had has have how item last line list loan many me month "
-        "most name need net new non not off old one only open our out over paid part pay per plan "
-        "rate sale ship show site tax term the time tip top type unit use user was week were what "
-        "with work year"
-    )
+    words("act add age art bill book call car card case cost due fee line list new pay plan tax")
 )
 _QUOTED = r'"[^"]*"'
 
@@ -93,6 +89,10 @@ class Glossary:
             for part in parts if is_terse else ():
                 if part not in self._prose and (full := _spelt_out(part, text)):
                     meanings[part].add(full)
+        for model in self._project.semantic_models.values():
+            short, full = model.primary_entity or "", head(noun_of(model.name))
+            if short not in self._prose and len(short) > 2 and full.startswith(short):
+                meanings[short].add(full)
         known = self._parts | {word.lower() for word in self._prose}
         found = {part: part.upper() for part in self._acronyms if _NO_VOWEL.fullmatch(part)}
         for part in self._parts - self._prose:
@@ -145,6 +145,7 @@ def _described_names(project: Project) -> Iterator[tuple[str, str]]:
     for model in project.semantic_models.values():
         named = [(each.expr, each.name) for each in model.entities]
         named += [(each.expr, each.name) for each in model.dimensions]
+        yield model.primary_entity or "", ""
         for expr, name in named:
             yield expr, " ".join(word for word in words(name) if word not in words(expr))
     for metric in project.metrics.values():
@@ -155,7 +156,8 @@ def _described_names(project: Project) -> Iterator[tuple[str, str]]:
 def _spelt_out(short: str, text: str) -> str | None:
     """The first word that starts with it, or that gives it when letters are dropped."""
     is_squeezed = _NO_VOWEL.fullmatch(short if len(short) == 2 else short[1:])
-    if short in _SHORT_WORDS or not short.isalpha() or not (is_squeezed or 2 < len(short) < 5):
+    is_word = root(short) in GENERAL_WORDS or short in _SHORT_WORDS
+    if is_word or not short.isalpha() or not (is_squeezed or 2 < len(short) < 5):
         return None
     pattern = "[a-z]*".join(short) if is_squeezed else short
     fitting = (

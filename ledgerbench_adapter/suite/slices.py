@@ -8,7 +8,7 @@ from itertools import permutations
 
 from sqlglot import exp
 
-from ledgerbench_adapter.english.nouns import head, humanise, noun_of, plural
+from ledgerbench_adapter.english.nouns import attribute_of, head, humanise, noun_of, plural
 from ledgerbench_adapter.english.words import stem, stems, words
 from ledgerbench_adapter.project.dimensions import (
     ReachableDimension,
@@ -194,8 +194,7 @@ def _is_usable(project: Project, reached: ReachableDimension) -> bool:
 
 
 def _own_noun(reached: ReachableDimension) -> str:
-    noun = humanise(reached.dimension.label or reached.dimension.name)
-    return re.sub(r" (name|desc|nm)$", "", noun)
+    return attribute_of(reached.dimension.label or reached.dimension.name)
 
 
 def _owner(reached: ReachableDimension) -> str:

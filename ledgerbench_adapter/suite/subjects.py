@@ -10,6 +10,7 @@ from ledgerbench_adapter.english.currencies import CURRENCY_CODE, CURRENCY_CODES
 from ledgerbench_adapter.english.nouns import (
     head,
     humanise,
+    is_mass,
     is_participle,
     is_plural,
     plural,
@@ -148,6 +149,8 @@ def _quantity(project: Project, metric: Metric) -> Quantity:
     if any(each.agg not in ("sum", *COUNTING) for each in measures):
         return "rate"
     if any(each.type == "ratio" for each in family):
+        return "amount"
+    if is_mass(phrases_of(metric)[0]):
         return "amount"
     noun = stem(head(phrases_of(metric)[0]))
     return "count" if all(_counts(project, each, noun) for each in measures) else "amount"

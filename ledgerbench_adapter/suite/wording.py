@@ -21,7 +21,11 @@ from ledgerbench_adapter.suite.subjects import Subject, with_capitals
 
 _NUMBERS = {3: "three", 5: "five"}
 _TAKES_THE = frozenset(stems("number amount sum change"))
-_DATE_OF_EVENT = re.compile(r"\bthe (date|time) ((?:\w+ )*?)(\w+ed)\b(?= and|,|$)")
+_DATE_OF_EVENT = re.compile(r"\bthe (date|time) ((?:\w+ )*?)(\w+ed|paid)\b(?= and|,|$)")
+_LEAVES_NOTHING = {
+    NO_EXCLUSIONS: "leave nothing out",
+    "with no other exclusions": "leave nothing else out",
+}
 _EVENT_NOUNS = dict(
     re.findall(
         r"(\w+):(\w+)",
@@ -29,7 +33,8 @@ _EVENT_NOUNS = dict(
         arrived:arrival departed:departure created:creation ordered:order delivered:delivery
         started:start ended:end expired:expiry cancelled:cancellation canceled:cancellation
         completed:completion submitted:submission approved:approval booked:booking shipped:ship
-        occurred:event joined:join
+        occurred:event joined:join funded:funding posted:posting paid:payment issued:issue
+        invoiced:invoice opened:opening closed:closing refunded:refund purchased:purchase
         """,
     )
 )
@@ -106,6 +111,8 @@ class Ask:
     top: int | None = None
     note: str = ""
     """A last clause that settles a doubt, as in "with no exclusions"."""
+    remark: str = ""
+    """A sentence of its own, where a clause would be too long."""
     share: Slice | None = None
     """The part whose share of the whole is asked for."""
     growth_over: str | None = None
@@ -119,7 +126,8 @@ def word(ask: Ask, salt: str) -> str:
     when = _when(ask, salt)
     scope, aside = _restrictions([each for each in ask.slices if not each.adjective], phrase)
     note = ask.note.replace(NO_EXCLUSIONS, "with no other exclusions") if ask.slices else ask.note
-    aside += f", {_DATE_OF_EVENT.sub(_date_of_event, note)}" if note else ""
+    note, instructions = _instructions(_DATE_OF_EVENT.sub(_date_of_event, note))
+    aside += f", {note}" if note else ""
     opening, verb = pick(_openings(ask.subject, phrase), f"{salt} opening")
     figure = f"{_figure(ask.subject, phrase)}{scope} {when}"
     templates: tuple[str, ...] = _TOP if ask.top else _GROUPED if ask.split else _SINGLE
@@ -149,7 +157,7 @@ def word(ask: Ask, salt: str) -> str:
         count=_NUMBERS.get(ask.top or 0, ask.top),
         most=f"most {phrase}" if _is_countable(ask.subject, phrase) else f"highest {phrase}",
     )
-    return capitalised(sentence)
+    return " ".join(map(capitalised, filter(None, (sentence, instructions, ask.remark))))
 
 
 def reads_badly(question: str) -> bool:
@@ -160,7 +168,18 @@ def reads_badly(question: str) -> bool:
 def _idiomatic(phrase: str) -> str:
     phrase = re.sub(r"\bsale (?=revenue|amount|line|quantit|tax|order)", "sales ", phrase)
     phrase = re.sub(r"\bon time (?=\w)", "on-time ", phrase)
+    phrase = re.sub(r"^all ", "total ", phrase)
     return re.sub(r"\bpayments paid$", "payments made", phrase)
+
+
+def _instructions(note: str) -> tuple[str, str]:
+    """What stays in the question, and what a person would add afterwards."""
+    clauses = re.split(r"(?:,| and) (?=going by|with no |excluding|in cents)|(?<=date), ", note)
+    dates = [each.replace("going by", "go by") for each in clauses if each.startswith("going by")]
+    inclusions = [_LEAVES_NOTHING[each] for each in clauses if each in _LEAVES_NOTHING]
+    kept = [e for e in clauses if e not in _LEAVES_NOTHING and not e.startswith("going by")]
+    told = ", and ".join(dates + inclusions)
+    return ", ".join(kept), told and f"{told}."
 
 
 def _date_of_event(found: re.Match[str]) -> str:

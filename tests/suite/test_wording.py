@@ -149,3 +149,18 @@ def test_a_term_inside_a_metric_name_is_not_bare():
     [term] = find_terms(with_metrics(metric("Gross income"), metric("Net income")))
     assert not uses_bare("What was net income in May?", term)
     assert uses_bare("What was net income for the Income account?", term)
+
+
+def test_what_settles_a_doubt_follows_the_question():
+    asked = metric("Loans", "count")
+    note = "going by the date funded and with no exclusions"
+    ask = Ask(subject_of(with_metrics(asked), asked), MAY, note=note)
+    assert word(ask, "a").endswith(" Go by funding date, and leave nothing out.")
+
+
+def test_what_things_do_is_not_done_to_them():
+    asked = metric("Parcels arrived", "count")
+    ask = Ask(subject_of(with_metrics(asked), asked), MAY)
+    phrasings = {word(ask, str(salt)) for salt in range(100)}
+    assert "How many parcels arrived in May 2024?" in phrasings
+    assert "I need the number of parcels that arrived in May 2024." in phrasings

@@ -5,7 +5,14 @@ from dataclasses import dataclass, replace
 from functools import partial
 from itertools import islice
 
-from ledgerbench_adapter.english.nouns import head, humanise, is_participle, noun_of, plural
+from ledgerbench_adapter.english.nouns import (
+    attribute_of,
+    head,
+    is_mass,
+    is_participle,
+    noun_of,
+    plural,
+)
 from ledgerbench_adapter.english.phrasing import listed
 from ledgerbench_adapter.english.words import stem, stems, words
 from ledgerbench_adapter.errors import InputError
@@ -23,12 +30,13 @@ from ledgerbench_adapter.project.dimensions import relation_of
 from ledgerbench_adapter.project.expressions import quoted_column
 from ledgerbench_adapter.project.metrics import NO_EXCLUSIONS, Metric
 from ledgerbench_adapter.project.model import Column, Relation
+from ledgerbench_adapter.project.roles import TRUTHS
 from ledgerbench_adapter.project.tables import as_lines
 from ledgerbench_adapter.suite.choice import draw, pick, ranked
 from ledgerbench_adapter.suite.personal import is_personal
 from ledgerbench_adapter.suite.profile import Value, holds_labels
 from ledgerbench_adapter.suite.selection import in_turn
-from ledgerbench_adapter.suite.slices import described, flagged, sayable, spoken_value
+from ledgerbench_adapter.suite.slices import described, flagged, meaning_of, sayable, spoken_value
 from ledgerbench_adapter.suite.slots import Candidate, Planning, Slot, catches
 from ledgerbench_adapter.suite.topics import holds_own_currency, notes_of, recipe_of
 from ledgerbench_adapter.suite.wording import Ask, Split
@@ -165,13 +173,14 @@ def _having(shape: Shape, pair: _Pair, ask: Ask) -> _Question | None:
         return None
     if column is None:
         one = pair.noun
-    elif values[0] is True:
-        one = flagged(pair.noun, column.name, True)
+    elif column.is_flag and str(values[0]).lower() in TRUTHS:
+        one = flagged(pair.noun, column.name, TRUTHS[str(values[0]).lower()])
     elif pair.label:
-        either = " or ".join(f'"{spoken_value(value)}"' for value in values)
-        one = f"of the {plural(humanise(column.name).removesuffix(' name'))} {either}"
+        either = " or ".join(f'"{spoken_value(meaning_of(column, each))}"' for each in values)
+        kind = attribute_of(column.name)
+        one = f"of the {f'{kind} types' if is_mass(kind) else plural(kind)} {either}"
     else:
-        one = described(pair.noun, humanise(column.name), values[0])
+        one = described(pair.noun, attribute_of(column.name), meaning_of(column, values[0]))
     templates = _WITH if shape == "with" else _WITHOUT[1:2] if pair.label else _WITHOUT
     clause = pick(templates, f"{pair.salt} clause").format(
         owner=pair.owner, owners=plural(pair.owner), one=one + pair.which_count("its", column)
@@ -194,13 +203,13 @@ def _by(pair: _Pair, ask: Ask) -> _Question | None:
         if pair.measured.column(column.name) or column is pair.label:
             continue
         if 1 < len(_values(pair, holders[via], column)) <= _MOST_CATEGORIES:
-            noun, whose = humanise(column.name), noun_of(via) if via else pair.noun
+            noun, whose = attribute_of(column.name), noun_of(via) if via else pair.noun
             split = noun if " " in noun or stem(noun) in stems(whose) else f"{whose} {noun}"
-            clause = (
-                f"counting each {pair.owner} {'once' if is_count else 'in full'} under every "
-                f"{head(split)} among its {plural(pair.noun)}{pair.which_count('their', column)}"
+            remark = (
+                f"Count each {pair.owner} {'once' if is_count else 'in full'} under every "
+                f"{head(split)} among its {plural(pair.noun)}{pair.which_count('their', column)}."
             )
-            worded = _noted(replace(ask, split=Split(split)), clause)
+            worded = replace(ask, split=Split(split), remark=remark)
             return worded, pair.related("by", column=column.name, via=via)
     return None
 
@@ -210,11 +219,11 @@ def _beside(pair: _Pair, ask: Ask) -> _Question | None:
     if (total := _child_total(pair)) is None:
         return None
     name, phrase = total
-    opening = pick(("along with", "together with"), f"{pair.salt} clause")
-    rows = f"{phrase} from the {plural(pair.noun)}" if name else phrase
-    figure = f"the {rows} on those {plural(pair.owner)}{pair.which_count('their')}"
-    note = ", ".join(filter(None, (ask.note, f"{opening} {figure}")))
-    return replace(ask, note=note), pair.related("beside", metric=name)
+    opening = pick(("Also give", "Alongside it, show"), f"{pair.salt} clause")
+    things, owners = plural(pair.noun), plural(pair.owner)
+    rows = f"{phrase.removesuffix(f' on {things}')} across the {things}" if name else phrase
+    remark = f"{opening} the {rows} for those {owners}{pair.which_count('their')}."
+    return replace(ask, remark=remark), pair.related("beside", metric=name)
 
 
 def _average(pair: _Pair, ask: Ask) -> _Question | None:
@@ -226,12 +235,13 @@ def _average(pair: _Pair, ask: Ask) -> _Question | None:
     if not (counts_rows and names_them) or ask.slices or (total := _child_total(pair)) is None:
         return None
     name, phrase = total
-    phrases = (f"average {phrase.removeprefix('total ')} per {pair.owner}",)
-    clause = f"across that period's {counted}, including any with no {plural(pair.noun)}"
+    things = plural(pair.noun)
+    phrase = phrase.removeprefix("total ").removesuffix(f" on {things}") if name else phrase
+    remark = f"Average over that period's {counted}, including any with no {things}"
     if which := pair.which_count("their"):
-        clause += f" and counting all their {plural(pair.noun)}{which}"
-    subject = replace(ask.subject, phrases=phrases, quantity="rate")
-    return _noted(replace(ask, subject=subject), clause), pair.related("average", metric=name)
+        remark += f", and count all their {things}{which}"
+    subject = replace(ask.subject, phrases=(f"average {phrase} per {pair.owner}",), quantity="rate")
+    return replace(ask, subject=subject, remark=f"{remark}."), pair.related("average", metric=name)
 
 
 _SHAPES: dict[Shape, Callable[[_Pair, Ask], _Question | None]] = {
@@ -287,7 +297,7 @@ def _categories(relation: Relation) -> list[Column]:
         column
         for column in relation.columns
         if holds_labels(relation, column)
-        and (column.accepted_values or stem(head(humanise(column.name))) in _CATEGORIES)
+        and (column.accepted_values or stem(head(attribute_of(column.name))) in _CATEGORIES)
     ]
 
 
