@@ -118,7 +118,7 @@ class ChatModel(ABC):
                 unless_outage(reply.text)
             return reply
 
-        is_opening = len(messages) == 1
+        is_opening = _is_opening(messages)
         return with_retries(lambda: self._translated(send, turn, is_opening), turn)
 
     @abstractmethod
@@ -148,6 +148,11 @@ class ChatModel(ABC):
             raise connection_fault(error.__cause__ or error, "no connection") from None
         except (self._sdk.APIError, AttributeError, LookupError, TypeError, ValueError) as error:
             raise TransportFault(f"the server's reply is not a chat reply: {error}") from error
+
+
+def _is_opening(messages: list[Message]) -> bool:
+    """Every round but the first ends in a tool's result, and not in the user's own words."""
+    return messages[-1].get("role") == "user" and isinstance(messages[-1]["content"], str)
 
 
 def _served(raw: Any) -> Any:
@@ -186,7 +191,11 @@ class OpenAIModel(ChatModel):
         self, system: str, messages: list[Message], tools: Sequence[Tool], timeout: Any
     ) -> Reply:
         # A conversation stays with the API that it began on.
-        has_responses = "output" in messages[1] if messages[1:] else self._has_responses
+        has_responses = (
+            self._has_responses
+            if _is_opening(messages)
+            else any("output" in each for each in messages)
+        )
         if has_responses is not None:
             send = self._respond if has_responses else self._complete
             return send(system, messages, tools, timeout)

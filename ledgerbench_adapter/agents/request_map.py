@@ -31,9 +31,10 @@ def check_request_map(request_map: Mapping[str, Any]) -> None:
 
 def map_request(request: Request, request_map: Mapping[str, Any]) -> dict[str, Any]:
     """Fill the template's `{placeholders}`. `{{name}}` stands for the text `{name}`."""
-    plain = request.model_dump(mode="json")
     if not request_map:
-        return plain
+        return request.model_dump(mode="json")
+    sends_history = re.search(r"\{'?(history|request)(\}|': None)", str(list(request_map.values())))
+    plain = (request if sends_history else request.retold()).model_dump(mode="json")
     budget = {f"budget.{name}": value for name, value in plain["budget"].items()}
     fields = {**plain, **budget, "request": plain}
     return {str(key): _fill(value, fields) for key, value in request_map.items()}

@@ -93,7 +93,9 @@ class OpenBook:
 
 def check_open_book(bench: Bench, book: Text) -> None:
     (recipe, gold), project = bench.answer, bench.project
-    question, tree = Text(bench.item.question), parse_statement(gold.sql, project.dialect)
+    turns = (words for each in bench.item.history for words in (each.question, each.answer))
+    said = " ".join(filter(None, (*turns, bench.item.question)))
+    question, tree = Text(said), parse_statement(gold.sql, project.dialect)
     for relation in relations_read(gold.sql, project):
         if relation.hidden:
             bench.defect("unstated", f"Gold reads {relation.name}, which is hidden from agents.")
@@ -113,8 +115,8 @@ def check_open_book(bench: Bench, book: Text) -> None:
         or recipe.period
         or (recipe.sql and any(map(_is_day, _compared(tree))))
     )
-    if is_dated and not find_periods(bench.item.question):
-        note = bench.doubt if _may_name_a_time(bench.item.question) else bench.defect
+    if is_dated and not find_periods(said):
+        note = bench.doubt if _may_name_a_time(said) else bench.defect
         note("unstated", "Gold is cut to a period, and no period was found in the question.")
 
 

@@ -123,7 +123,7 @@ class Excerpts:
         return Size(max(least.tables, room - metrics), metrics)
 
     def _find_needed(self, item: Item) -> Part:
-        found = map(self._gold.get, (item.id, f"{item.id}/follow-up"))
+        found = map(self._gold.get, (*(e.id for e in item.for_each_gold()), f"{item.id}/follow-up"))
         return self._needs.of_item(item, [each.sql for each in found if each])
 
     def _choose(self, item: Item) -> Part:
@@ -226,7 +226,7 @@ class Needs:
 
     def of_item(self, item: Item, queries: Iterable[str]) -> Part:
         """`queries` are those of its gold, and of its follow-up's."""
-        recipes = [each for each in (item.gold, item.follow_up) if each]
+        recipes = [each for each in (item.gold, *item.other_gold, item.follow_up) if each]
         read = _joined(map(self._read_by, queries))
         names = [each.metric for each in recipes if each.metric]
         names += [e.related.metric for e in recipes if e.related and e.related.metric]

@@ -99,6 +99,15 @@ class Recipe(Record):
         return self
 
 
+class Exchange(Record):
+    """An earlier turn of a conversation. It is not graded."""
+
+    model_config = ConfigDict(extra="forbid", coerce_numbers_to_str=True)
+
+    question: str = Field(min_length=1)
+    answer: str | None = Field(None, min_length=1, description="What the analyst replied.")
+
+
 class Item(Record):
     """One question."""
 
@@ -119,12 +128,24 @@ class Item(Record):
     aliases: tuple[str, ...] = ()
     mistake: str | None = Field(None, description="The mistake that this question is set to catch.")
     critical: bool = Field(False, description="A wrong reply fails any gate.")
+    other_gold: tuple[Recipe, ...] = Field((), description="Answers that are right as well.")
+    history: tuple[Exchange, ...] = Field((), description="The turns before it, oldest first.")
+
+    def for_each_gold(self) -> list["Item"]:
+        """Itself, and then a copy for each other gold, with the id that a run stores it under."""
+        others = (
+            self.model_copy(update={"id": f"{self.id}/gold-{n}", "gold": gold, "other_gold": ()})
+            for n, gold in enumerate(self.other_gold, 2)
+        )
+        return [self, *others]
 
     @model_validator(mode="after")
     def _check(self) -> "Item":
         needed = {"answer": "gold", "clarify": "term", "refuse": "missing"}[self.expect]
         if not getattr(self, needed):
             raise ValueError(f"an item that expects `{self.expect}` needs `{needed}`")
+        if self.other_gold and self.expect != "answer":
+            raise ValueError("`other_gold` is for an item that expects `answer`")
         return self
 
 

@@ -17,7 +17,7 @@ from pydantic import (
 )
 
 from ledgerbench_adapter.formats.base import Record
-from ledgerbench_adapter.formats.suite import Action
+from ledgerbench_adapter.formats.suite import Action, Exchange
 
 Book = Literal["closed", "open"]
 JDBC_CALL = re.compile(r"\{\{-?\s*semantic_layer\s*\.")
@@ -48,6 +48,19 @@ class Request(Record):
     budget: Budget
     as_of: date = Field(default_factory=date.today)
     """The day that "last month" is counted from."""
+    history: tuple[Exchange, ...] = ()
+    """The turns of the conversation before this question, oldest first."""
+
+    def retold(self) -> "Request":
+        """For an agent that takes no history: the earlier turns lead the question."""
+        turns = (
+            f"{who}: {words}\n"
+            for each in self.history
+            for who, words in (("User", each.question), ("Analyst", each.answer))
+            if words
+        )
+        question = f"{''.join(turns)}User: {self.question}" if self.history else self.question
+        return self.model_copy(update={"question": question, "history": ()})
 
 
 class Usage(Record):

@@ -67,10 +67,18 @@ def _graded(info: RunInfo, evidence: Evidence) -> RunRecord:
 
 def verdict_of(project: Project, item: Item, gold: dict[str, Gold], trace: Trace) -> Verdict:
     verdict = _beside_gold(partial(grade_trace, project, item), gold.get(item.id), trace)
+    others = (grade_trace(project, e, gold.get(e.id), trace) for e in item.for_each_gold()[1:])
+    # The gold that suits the reply best, and of equals the first.
+    verdict = max([verdict, *others], key=_merit).model_copy(update={"item_id": item.id})
     if trace.follow_up is None:
         return verdict
     second = verdict_of(project, follow_up_item(item, project), gold, trace.follow_up)
     return verdict.model_copy(update={"follow_up": second})
+
+
+def _merit(verdict: Verdict) -> tuple[bool, bool, bool]:
+    is_accused = verdict.axes["definitional"].status == "fail"
+    return verdict.business_correct, _reconciles(verdict), not is_accused
 
 
 def _beside_gold(

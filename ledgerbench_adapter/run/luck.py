@@ -40,8 +40,9 @@ def with_counterexamples(workspace: Workspace, evidence: Evidence) -> Evidence:
         if trace.response and trace.response.action == "answer" and trace.item_id in gold
     }
     for (item_id, _), (response, execution) in answers.items():
-        case = Case(evidence.project, evidence.items[item_id], response, execution, gold[item_id])
-        gold[item_id] = finder.examine(case, gold[item_id])
+        for item in evidence.items[item_id].for_each_gold():
+            case = Case(evidence.project, item, response, execution, gold[item.id])
+            gold[item.id] = finder.examine(case, gold[item.id])
     return replace(evidence, gold=gold)
 
 

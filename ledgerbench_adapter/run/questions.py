@@ -247,19 +247,20 @@ def evaluate_gold(
     workspace: Workspace, suite: Suite, progress: Progress = silent
 ) -> dict[str, Gold]:
     gold = {}
-    by_recipe: dict[Recipe, Gold] = {}
     for done, item in enumerate(suite.items):
         progress("Computing gold", done, len(suite.items))
-        if item.expect != "answer" or item.gold is None:
-            continue
-        if item.gold.metric in workspace.unbuilt_metrics:
-            raise InputError(
-                f"{suite.place_of(item)}: a model behind the metric '{item.gold.metric}' is not "
-                "built. Run `dbt build`."
-            )
         try:
-            found = by_recipe.get(item.gold) or workspace.gold.evaluate(item.gold)
+            for each in item.for_each_gold():
+                if each.expect == "answer" and each.gold:
+                    gold[each.id] = _gold_of(workspace, each.gold)
         except InputError as error:
             raise InputError(f"{suite.place_of(item)}: {error}") from error
-        gold[item.id] = by_recipe[item.gold] = found
     return gold
+
+
+def _gold_of(workspace: Workspace, recipe: Recipe) -> Gold:
+    if recipe.metric in workspace.unbuilt_metrics:
+        raise InputError(
+            f"a model behind the metric '{recipe.metric}' is not built. Run `dbt build`."
+        )
+    return workspace.gold.evaluate(recipe)

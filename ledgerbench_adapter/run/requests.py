@@ -28,6 +28,7 @@ class RequestMaker:
             dialect=self._books.project.dialect,
             budget=self._budget,
             as_of=self._books.project.today,
+            history=item.history,
         )
 
     def shown(self) -> str:

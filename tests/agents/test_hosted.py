@@ -14,8 +14,9 @@ from ledgerbench_adapter.agents import base
 from ledgerbench_adapter.agents.failures import AccessDenied, AgentFault, TransportFault
 from ledgerbench_adapter.agents.registry import make_agent, with_agent_defaults
 from ledgerbench_adapter.errors import InputError
+from ledgerbench_adapter.formats.suite import Exchange
 from ledgerbench_adapter.settings import Settings
-from tests.agents.asking import ask, new_turn
+from tests.agents.asking import ask, new_turn, request
 from tests.loopback import serve
 
 SQL = "select count(*) from loans"
@@ -264,3 +265,29 @@ def test_a_services_defaults_yield_to_the_users_settings():
     settings = with_agent_defaults(Settings(agent="genie:s1", concurrency=4))
     assert (settings.concurrency, settings.timeout, settings.books) == (4, 600, ("open",))
     assert with_agent_defaults(Settings(agent="naive")).timeout == Settings().timeout
+
+
+HISTORY = (Exchange(question="Loans in May?", answer="Nine."), Exchange(question="And in June?"))
+
+
+def follow_on(agent):
+    return agent.ask(request("And July?").model_copy(update={"history": HISTORY}), new_turn())
+
+
+def test_cortex_gets_earlier_turns_and_is_asked_those_with_no_answer():
+    with service("cortex:V", CORTEX_ANSWER) as (agent, calls):
+        assert follow_on(agent).sql == SQL
+    messages = calls[-1].body["messages"]
+    assert [each["role"] for each in messages] == ["user", "analyst"] * 2 + ["user"]
+    said = [each["content"][0]["text"] for each in messages]
+    assert said == ["Loans in May?", "Nine.", "And in June?", "I count every loan.", "And July?"]
+
+
+def test_genie_is_asked_earlier_turns_in_one_conversation():
+    with service("genie:s1", genie(), genie(), GENIE_ANSWER) as (agent, calls):
+        assert follow_on(agent).sql == SQL
+    assert [(c.path.removeprefix(SPACE), c.body["content"]) for c in calls if c.body] == [
+        ("/start-conversation", "Loans in May?"),
+        ("/conversations/c1/messages", "And in June?"),
+        ("/conversations/c1/messages", "And July?"),
+    ]

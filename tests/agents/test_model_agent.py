@@ -10,6 +10,7 @@ from ledgerbench_adapter.agents.failures import AccessDenied, AgentFault, Transp
 from ledgerbench_adapter.agents.kinds import model
 from ledgerbench_adapter.agents.registry import make_agent
 from ledgerbench_adapter.errors import InputError
+from ledgerbench_adapter.formats.suite import Exchange
 from ledgerbench_adapter.formats.trace import Execution
 from ledgerbench_adapter.formats.wire import Budget, Usage
 from ledgerbench_adapter.settings import Settings
@@ -207,3 +208,11 @@ def test_a_server_may_leave_the_usage_out(vendor, scripted):
     agent, _ = scripted(reply)
     turn = new_turn()
     assert (ask(agent, turn=turn).value, turn.usage) == ("42.50", Usage())
+
+
+def test_earlier_turns_are_sent_as_messages(vendor, scripted):
+    agent, server = scripted(chat_reply(vendor, sql="select 42"), chat_reply(vendor, ANSWER))
+    history = (Exchange(question="Loans in May?", answer="Nine."),)
+    agent.ask(request("And June?").model_copy(update={"history": history}), new_turn())
+    sent = [(each["role"], each["content"]) for each in server.calls[0].body["messages"][-3:]]
+    assert sent == [("user", "Loans in May?"), ("assistant", "Nine."), ("user", "And June?")]

@@ -3,6 +3,7 @@ import yaml
 
 from ledgerbench_adapter.agents.request_map import check_request_map, map_request
 from ledgerbench_adapter.errors import InputError
+from ledgerbench_adapter.formats.suite import Exchange
 from tests.agents.asking import request
 
 
@@ -26,8 +27,10 @@ def test_a_template_is_filled_once_and_keeps_types():
 
 
 def test_the_whole_request_is_sent_plain_or_nested():
-    assert map_request(request(), {}) == request().model_dump()
-    assert map_request(request(), {"input": "{request}"}) == {"input": request().model_dump()}
+    assert map_request(request(), {}) == request().model_dump(mode="json")
+    assert map_request(request(), {"input": "{request}"}) == {
+        "input": request().model_dump(mode="json")
+    }
 
 
 @pytest.mark.parametrize(
@@ -41,3 +44,13 @@ def test_the_whole_request_is_sent_plain_or_nested():
 def test_a_bad_map_names_the_fix(template, problem):
     with pytest.raises(InputError, match=problem):
         check_request_map({"q": template})
+
+
+def test_earlier_turns_lead_the_question_unless_the_map_sends_them():
+    earlier = Exchange(question="Loans in May?", answer="Nine.")
+    asked = request("And June?").model_copy(update={"history": (earlier,)})
+    retold = "User: Loans in May?\nAnalyst: Nine.\nUser: And June?"
+    assert map_request(asked, {"q": "{question}"}) == {"q": retold}
+    for template in ('{q: "{question}", h: "{history}"}', "{q: {question}, h: {history}}"):
+        sent = map_request(asked, yaml.safe_load(template))
+        assert sent == {"q": "And June?", "h": [earlier.model_dump()]}

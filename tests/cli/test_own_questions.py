@@ -1,8 +1,10 @@
+import sys
 from pathlib import Path
 
 import pytest
 
-from tests.cli.driving import read_lines, run, summary_of
+from ledgerbench_adapter.run.grade import regraded_record
+from tests.cli.driving import answer, read_lines, run, summary_of, write_lines
 
 QUESTIONS = """\
 questions:
@@ -60,3 +62,36 @@ def test_a_slip_is_named_by_its_line(project_dir, right, wrong, line, message):
 def test_a_missing_file_and_a_given_suite_are_errors(project_dir):
     assert "cannot be read" in run("grade", "--questions", "none.yml", status=2)
     assert "finished" in run("grade", "--questions", "a.yml", "--suite", "b.jsonl", status=2)
+
+
+CONVERSATION = """\
+questions:
+  - id: either
+    history: ["How many stations are there?"]
+    question: And people or trips?
+    gold:
+      - sql: select count(*) from {{ ref('members') }}
+      - sql: select count(*) from {{ ref('rides') }}
+"""
+
+
+@pytest.mark.parametrize("suite", ["out.jsonl", "out.csv"])
+@pytest.mark.parametrize(("table", "score"), [("members", 1), ("rides", 1), ("stations", 0)])
+def test_any_accepted_gold_is_right_and_stays_so_when_regraded(project_dir, suite, table, score):
+    Path("ours.yml").write_text(CONVERSATION)
+    run("generate", "--out", suite, "--questions", "ours.yml", "--select", "ours.yml")
+    answers = write_lines(Path("answers.jsonl"), answer("either", f"select count(*) from {table}"))
+    run("grade", "--suite", suite, "--agent", f"answers:{answers}", "--out", "run")
+    assert summary_of(Path("run"))["business_correct"] == score
+    verdicts = regraded_record(Path("run"), None).verdicts
+    assert {(each.item_id, each.business_correct) for each in verdicts} == {("either", score)}
+
+
+def test_the_agent_is_sent_earlier_turns_and_no_gold(project_dir):
+    Path("ours.yml").write_text(CONVERSATION)
+    flags = ["--questions", "ours.yml", "--select", "ours.yml", "--book", "closed"]
+    Path("agent.py").write_text("open('sent.json', 'w').write(input()); print('No idea.')")
+    run("grade", "--agent", f"cmd:{sys.executable} agent.py", "--out", "run", *flags)
+    (sent,) = read_lines(Path("sent.json"))
+    assert sent["history"] == [{"question": "How many stations are there?", "answer": None}]
+    assert "count(*)" not in str(sent)

@@ -64,16 +64,24 @@ class CortexAgent(HostedAgent[list[dict[str, Any]]]):
         self._role = profile.get("role") if has_key or own else None
 
     def ask(self, request: Request, turn: Turn) -> Response:
-        history, words = self._resume(request.question)
-        messages = [
-            *(history or ()),
-            {"role": "user", "content": [{"type": "text", "text": words}]},
-        ]
-        reply = self._call(_Reply, "POST", _PATH, turn, self._fixed | {"messages": messages})
-        response = _read(reply.message.content)
-        said = {"role": "analyst", **reply.message.model_dump(exclude_unset=True)}
-        self._keep(request.question, response, [*messages, said])
+        kept, words = self._resume(request.question)
+        messages = list(kept or ())
+        for earlier in () if kept else request.history:
+            # Its roles must alternate, so a turn that has no answer is really asked.
+            if earlier.answer:
+                messages += [_text("user", earlier.question), _text("analyst", earlier.answer)]
+            else:
+                self._say(earlier.question, messages, turn)
+        response = _read(self._say(words, messages, turn))
+        self._keep(request.question, response, messages)
         return response
+
+    def _say(self, words: str, messages: list[dict[str, Any]], turn: Turn) -> list[_Block]:
+        """The reply's blocks. Both sides of the turn are added to `messages`."""
+        messages.append(_text("user", words))
+        reply = self._call(_Reply, "POST", _PATH, turn, self._fixed | {"messages": messages})
+        messages.append({"role": "analyst", **reply.message.model_dump(exclude_unset=True)})
+        return reply.message.content
 
     def _authorization(self) -> Mapping[str, str]:
         kind = "KEYPAIR_JWT" if self._key_pair else self._token_type
@@ -82,6 +90,10 @@ class CortexAgent(HostedAgent[list[dict[str, Any]]]):
             "X-Snowflake-Authorization-Token-Type": kind,
             **({"X-Snowflake-Role": self._role} if self._role else {}),
         }
+
+
+def _text(role: str, words: str) -> dict[str, Any]:
+    return {"role": role, "content": [{"type": "text", "text": words}]}
 
 
 def _read(blocks: list[_Block]) -> Response:

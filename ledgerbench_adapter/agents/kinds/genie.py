@@ -93,18 +93,25 @@ class GenieAgent(HostedAgent[str]):
 
     def _converse(self, request: Request, turn: Turn) -> Response:
         conversation, words = self._resume(request.question)
-        path = f"{conversation}/messages" if conversation else f"{self._space}/start-conversation"
+        # Genie cannot be told what it replied, so it is asked each earlier question.
+        earlier = [] if conversation else [each.question for each in request.history]
         is_kept = False
         try:
             try:
-                sent = self._call(_Sent, "POST", path, turn, {"content": words})
-                conversation = f"{self._space}/conversations/{quote(sent.conversation_id, safe='')}"
-                self._undeleted.add(conversation)
-                message = self._wait(f"{conversation}/messages/{quote(sent.message_id)}", turn)
+                for content in (*earlier, words):
+                    start = f"{self._space}/start-conversation"
+                    path = f"{conversation}/messages" if conversation else start
+                    sent = self._call(_Sent, "POST", path, turn, {"content": content})
+                    conversation = (
+                        f"{self._space}/conversations/{quote(sent.conversation_id, safe='')}"
+                    )
+                    self._undeleted.add(conversation)
+                    message = self._wait(f"{conversation}/messages/{quote(sent.message_id)}", turn)
             except TransportFault as fault:
                 # Each call has had its retries. Only a message that failed is asked anew.
                 fault.retry = False
                 raise
+            assert conversation
             response = _read(message, request.dialect)
             is_kept = self._keep(request.question, response, conversation)
             return response

@@ -161,6 +161,8 @@ def choose_tool(tools: Sequence[Tool], wanted: str | None) -> Tool:
 
 
 def arguments_for(tool: Tool, request: Request, options: Settings) -> dict[str, Any]:
+    if not options.request_map and "history" not in _properties(tool):
+        request = request.retold()
     fields = map_request(request, options.request_map)
     if not options.request_map:
         fields = _fit(tool, fields, options.parameters)

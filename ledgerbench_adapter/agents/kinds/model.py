@@ -9,6 +9,7 @@ from ledgerbench_adapter.agents.base import Agent, Setup, Turn
 from ledgerbench_adapter.agents.chat import Message, Reply, Tool, ToolCall, open_model
 from ledgerbench_adapter.agents.failures import AgentFault
 from ledgerbench_adapter.agents.replies import read_reply
+from ledgerbench_adapter.formats.suite import Exchange
 from ledgerbench_adapter.formats.trace import Execution
 from ledgerbench_adapter.formats.wire import Request, Response, storable
 
@@ -61,7 +62,12 @@ class ModelAgent(Agent):
     def ask(self, request: Request, turn: Turn) -> Response:
         system = system_prompt(request)
         tools = [SQL_TOOL] if request.budget.max_calls else []
-        messages: list[Message] = [{"role": "user", "content": request.question}]
+        messages: list[Message] = [
+            {"role": role, "content": words}
+            for each in (*request.history, Exchange(question=request.question))
+            for role, words in (("user", each.question), ("assistant", each.answer))
+            if words
+        ]
         # Each round spends a call, so the budget ends the loop.
         while True:
             reply = self._chat.reply(system, messages, tools, turn)

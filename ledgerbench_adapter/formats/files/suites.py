@@ -199,7 +199,7 @@ class ItemReader:
             "tolerance": lambda cell: float(read_share(cell)),
             **dict.fromkeys(("where", "share_where"), text_cells.filters),
             "sql": text_cells.bare_sql,
-            "related": text_cells.structure,
+            **dict.fromkeys(("related", "other_gold", "history"), text_cells.structure),
         }
 
     def read(self, fields: dict[str, Any], place_of: Callable[..., str]) -> dict[str, Any]:
@@ -208,6 +208,11 @@ class ItemReader:
         for name, cell in fields.items():
             if name in RECIPES and isinstance(cell, dict):
                 result[name] = self.read(cell, partial(place_of, name))
+            elif name in ("gold", "other_gold") and isinstance(cell, list):
+                result[name] = [
+                    self.read(each, partial(place_of, name, n)) if isinstance(each, dict) else each
+                    for n, each in enumerate(cell)
+                ]
             elif name in self._readers and cell is not None:
                 try:
                     result[name] = self._readers[name](cell)

@@ -21,7 +21,7 @@ QUESTIONS_FILE = "ledgerbench_questions.yml"
 REVIEWS_FILE = "ledgerbench_reviews.yml"
 _HEADER = "# Written by `ledgerbench-dbt review`. Keep it in version control.\n"
 _KEYS = {
-    "answer": ("gold", "tolerance", "mistake"),
+    "answer": ("gold", "other_gold", "tolerance", "mistake"),
     "clarify": ("term", "readings"),
     "refuse": ("missing", "aliases"),
 }
@@ -99,7 +99,12 @@ class _OwnQuestion(Item):
         if stray := next((name for name in given if name in Recipe.model_fields), None):
             raise ValueError(f"`{stray}` belongs under `gold`. Indent it there")
         evident = [action for action, keys in _KEYS.items() if given.keys() & set(keys)]
-        wording = " ".join(str(given.get("question")).split())
+        if isinstance(golds := given.get("gold"), list) and golds and "other_gold" not in given:
+            given |= {"gold": golds[0], "other_gold": golds[1:]}
+        if isinstance(turns := given.get("history"), list):
+            given["history"] = [{"question": e} if isinstance(e, str) else e for e in turns]
+        # "And in April?" is another question in each conversation.
+        wording = " ".join(f"{given.get('question')} {given.get('history') or ''}".split())
         digest = hashlib.sha256(wording.encode(errors="replace")).hexdigest()
         given = {"id": f"own-{digest[:10]}", "expect": (*evident, "answer")[0], **given}
         trap = _TRAPS.get(str(given["expect"]))

@@ -10,8 +10,10 @@ from ledgerbench_adapter.suite.traps.controls import plan_controls, plan_row_cou
 from ledgerbench_adapter.suite.traps.joins import plan_joins
 from ledgerbench_adapter.suite.traps.mistakes import plan_mistakes
 from ledgerbench_adapter.suite.traps.refusal import plan_refusals
+from ledgerbench_adapter.suite.traps.saved import plan_saved
 
 FOR_EACH_METRIC: tuple[Callable[[Planning, Metric], list[Slot]], ...] = (
+    plan_saved,
     plan_mistakes,
     plan_joins,
     plan_controls,

@@ -139,7 +139,7 @@ def _on_metric(
         if ranks and not ask.top:
             return
         item = planning.answerable(metric.name, ask, recipe_of(metric, ask), "control")
-        yield Candidate(item, partial(_has_sound_gold, planning, item)) if item else None
+        yield Candidate(item, partial(has_sound_gold, planning, item)) if item else None
 
 
 def _on_rows(
@@ -164,7 +164,7 @@ def _on_rows(
         # The query is in this warehouse's dialect, so the id is not made from it.
         content = f"{time.name} {period.start} {period.end}"
         item = planning.item(relation.name, content, ask, "answer", trap="control", gold=recipe)
-        yield Candidate(item, partial(_has_sound_gold, planning, item)) if item else None
+        yield Candidate(item, partial(has_sound_gold, planning, item)) if item else None
 
 
 def _row_words(relation: Relation, time: Column) -> tuple[str, str]:
@@ -177,5 +177,5 @@ def _row_words(relation: Relation, time: Column) -> tuple[str, str]:
     return things, f"going by {date_name(relation, time)} and {NO_EXCLUSIONS}"
 
 
-def _has_sound_gold(planning: Planning, item: Item) -> bool:
+def has_sound_gold(planning: Planning, item: Item) -> bool:
     return item.gold is not None and sound_gold(planning.gold, item.gold) is not None
