@@ -64,11 +64,11 @@ _TOP = (
 )
 _FIRST = (
     "Which {split} had the {most}{scope} {when}{aside}? Give the figure too.",
-    "Which {split} ranked first by {phrase}{scope} {when}{aside}? Include the figure.",
+    "What was our top {split} by {phrase}{scope} {when}{aside}? Include the figure.",
 )
 _SHARE = (
-    "What share of {whole} came from {part}{aside}?",
-    "What percentage of {whole} came from {part}{aside}?",
+    "What share of {whole} {part}{aside}?",
+    "What percentage of {whole} {part}{aside}?",
 )
 _GROWTH = (
     "By what percentage did {bare} change {when}, compared with {earlier}{aside}?",
@@ -122,7 +122,7 @@ def word(ask: Ask, salt: str) -> str:
     """Put a question into one of several phrasings, the same one for the same `salt`."""
     phrase = with_capitals(pick(ask.subject.phrases, f"{salt} phrase"), ask.subject.proper_nouns)
     phrase = " ".join([*(each.adjective for each in ask.slices if each.adjective), phrase])
-    phrase = _idiomatic(phrase)
+    phrase = _idiomatic(phrase, ask.subject)
     when = _when(ask, salt)
     scope, aside = _restrictions([each for each in ask.slices if not each.adjective], phrase)
     note = ask.note.replace(NO_EXCLUSIONS, "with no other exclusions") if ask.slices else ask.note
@@ -145,7 +145,7 @@ def word(ask: Ask, salt: str) -> str:
         figure=figure if ask.split else figure + aside,
         bare=bare,
         whole=f"all {phrase}{scope} {when}" if _is_countable(ask.subject, phrase) else figure,
-        part=ask.share and ask.share.scope,
+        part=ask.share and _part(ask.subject, phrase, ask.share.scope),
         earlier=_earlier(ask),
         When=capitalised(when),
         when=when,
@@ -165,7 +165,9 @@ def reads_badly(question: str) -> bool:
     return bool(re.search(r"\b([^\W\d]+)s? \1s?\b", question, re.IGNORECASE))
 
 
-def _idiomatic(phrase: str) -> str:
+def _idiomatic(phrase: str, subject: Subject) -> str:
+    if subject.quantity == "count":
+        phrase = re.sub(r"\b(amount|value|total|detail)s$", r"\1 records", phrase)
     phrase = re.sub(r"\bsale (?=revenue|amount|line|quantit|tax|order)", "sales ", phrase)
     phrase = re.sub(r"\bon time (?=\w)", "on-time ", phrase)
     phrase = re.sub(r"^all ", "total ", phrase)
@@ -202,6 +204,12 @@ def _when(ask: Ask, salt: str) -> str:
     at_the_end = f"at the end of {period.name}"
     # A longer period is named, since a mistake may add up or restart over the whole of it.
     return pick((as_of, at_the_end), f"{salt} when") if period.kind == "month" else at_the_end
+
+
+def _part(subject: Subject, phrase: str, scope: str) -> str:
+    """Some loans "were" overdue loans, and some "came from" the North region."""
+    is_same = _is_countable(subject, phrase) and head(scope) == head(phrase)
+    return f"{'were' if is_same else 'came from'} {scope}"
 
 
 def _earlier(ask: Ask) -> str:

@@ -23,7 +23,7 @@ from ledgerbench_adapter.project.expressions import (
 )
 from ledgerbench_adapter.project.metrics import NO_EXCLUSIONS, Measure, Metric
 from ledgerbench_adapter.project.model import Column, Project, Relation
-from ledgerbench_adapter.project.tables import date_name
+from ledgerbench_adapter.project.tables import date_name, is_lasting
 from ledgerbench_adapter.suite.choice import ranked
 from ledgerbench_adapter.suite.periods import choose_period
 from ledgerbench_adapter.suite.slots import Candidate, Planning, Slot, sound_gold
@@ -170,6 +170,8 @@ def _on_rows(
 def _row_words(relation: Relation, time: Column) -> tuple[str, str]:
     """What is counted, and a note: a reader could take a metric's exclusions to apply here too."""
     things, event = plural(noun_of(relation.name)), re.sub(r"_(at|on)$", "", time.name)
+    if is_lasting(relation):
+        return f"new {things}", f"going by {date_name(relation, time)} and {NO_EXCLUSIONS}"
     if "_" not in event and is_participle(event) and stem(event) not in stems(things):
         return f"{things} {event}", NO_EXCLUSIONS
     if sum(each.is_temporal for each in relation.columns) == 1:

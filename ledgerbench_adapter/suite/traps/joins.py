@@ -12,6 +12,7 @@ from ledgerbench_adapter.english.nouns import (
     is_participle,
     noun_of,
     plural,
+    singular,
 )
 from ledgerbench_adapter.english.phrasing import listed
 from ledgerbench_adapter.english.words import stem, stems, words
@@ -221,8 +222,9 @@ def _beside(pair: _Pair, ask: Ask) -> _Question | None:
     name, phrase = total
     opening = pick(("Also give", "Alongside it, show"), f"{pair.salt} clause")
     things, owners = plural(pair.noun), plural(pair.owner)
-    rows = f"{phrase.removesuffix(f' on {things}')} across the {things}" if name else phrase
-    remark = f"{opening} the {rows} for those {owners}{pair.which_count('their')}."
+    rows = f"on the {things} of those {owners}" if name else f"for those {owners}"
+    phrase = phrase.removesuffix(f" on {things}")
+    remark = f"{opening} the {phrase} {rows}{pair.which_count('their')}."
     return replace(ask, remark=remark), pair.related("beside", metric=name)
 
 
@@ -237,10 +239,11 @@ def _average(pair: _Pair, ask: Ask) -> _Question | None:
     name, phrase = total
     things = plural(pair.noun)
     phrase = phrase.removeprefix("total ").removesuffix(f" on {things}") if name else phrase
-    remark = f"Average over that period's {counted}, including any with no {things}"
+    each = singular(counted) if counted.endswith(head(counted)) else pair.owner
+    remark = f"Include all of that period's {counted}, even those with no {things}"
     if which := pair.which_count("their"):
         remark += f", and count all their {things}{which}"
-    subject = replace(ask.subject, phrases=(f"average {phrase} per {pair.owner}",), quantity="rate")
+    subject = replace(ask.subject, phrases=(f"average {phrase} per {each}",), quantity="rate")
     return replace(ask, subject=subject, remark=f"{remark}."), pair.related("average", metric=name)
 
 
