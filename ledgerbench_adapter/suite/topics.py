@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property, reduce
-from itertools import count
+from itertools import count, takewhile
 
 from sqlglot import exp
 
@@ -30,7 +30,12 @@ from ledgerbench_adapter.project.expressions import (
 )
 from ledgerbench_adapter.project.metrics import Measure, Metric
 from ledgerbench_adapter.project.model import Column, Project, Relation
-from ledgerbench_adapter.project.roles import CURRENCY_COLUMN, before_conversion, is_about_currency
+from ledgerbench_adapter.project.roles import (
+    CURRENCY_COLUMN,
+    TRUTHS,
+    before_conversion,
+    is_about_currency,
+)
 from ledgerbench_adapter.project.tables import date_name
 from ledgerbench_adapter.suite.choice import draw, pick, ranked
 from ledgerbench_adapter.suite.periods import NamedPeriod, Span, choose_period, relative_period
@@ -41,10 +46,12 @@ from ledgerbench_adapter.suite.wording import BY_MONTH, Ask, Split
 
 # Repeated forms are asked more often.
 FORMS: tuple[Form, ...] = (
-    *("whole", "slice", "top") * 3,
-    *("grouped", "share", "growth") * 2,
-    "monthly",
+    *("whole", "slice") * 3,
+    *("grouped", "top", "growth") * 2,
+    *("monthly", "share"),
 )
+# Each gets a slot of its own: where it fails to be sound, a plainer question would take its place.
+SHAPES: tuple[Form, ...] = ("top", "share")
 _MOST_GROUPS = 12
 _FREE_ATTEMPTS = 4
 _ON_THE_YEAR_BEFORE = 0.35
@@ -116,6 +123,11 @@ class Topic:
             form = forms[0] if attempt >= _FREE_ATTEMPTS and attempt % 2 == 0 else form
             yield self._ask(period, form, self.free_axes if axes is None else axes, own_salt)
 
+    def shaped(self, form: Form, kinds: Sequence[PeriodKind] | None) -> Iterator[Ask]:
+        """Questions of one of the `SHAPES`, if the metric has something to rank or to divide."""
+        asks = self.asks(f"{self.metrics[0].name} {form}", (form,), kinds)
+        return takewhile(lambda ask: ask.top if form == "top" else ask.share, asks)
+
     def _suits(self, axis: Axis) -> bool:
         # A converted amount "by currency" could be wanted in either currency.
         if is_about_currency(axis.noun):
@@ -182,6 +194,9 @@ class Topic:
         if not values or (len(values) == 1 and axis not in self.required_axes):
             return None
         quality = affirmed(values)
+        if form == "share":
+            # People ask for the share that has a quality, and seldom for the rest.
+            values = [v for v in values if v == quality or TRUTHS.get(str(v).lower())] or values
         if form in ("slice", "share"):
             chosen = axis.slice_on(pick(values, f"{salt} value"), self.project.dialect, quality)
             if form == "share":

@@ -28,14 +28,13 @@ from ledgerbench_adapter.suite.choice import ranked
 from ledgerbench_adapter.suite.periods import choose_period
 from ledgerbench_adapter.suite.slots import Candidate, Planning, Slot, sound_gold
 from ledgerbench_adapter.suite.subjects import Subject, phrases_of
-from ledgerbench_adapter.suite.topics import FORMS, holds_own_currency, recipe_of
+from ledgerbench_adapter.suite.topics import SHAPES, holds_own_currency, recipe_of
 from ledgerbench_adapter.suite.traps.joins import plan_joins
 from ledgerbench_adapter.suite.traps.mistakes import plan_mistakes
 from ledgerbench_adapter.suite.wording import Ask
 
 _QUESTIONS_PER_METRIC = 5
 _QUESTIONS_PER_TABLE = 3
-_RANKING: tuple[Form, ...] = ("top",)
 _PLAIN_PERIODS: tuple[PeriodKind, ...] = ("month", "month", "month", "quarter", "year")
 
 
@@ -45,7 +44,7 @@ def plan_controls(planning: Planning, metric: Metric) -> list[Slot]:
     wanted = _QUESTIONS_PER_TABLE if metric.origin == "inferred" else _QUESTIONS_PER_METRIC
     return [
         Slot(metric.name, "control", wanted, _on_metric(planning, metric)),
-        Slot(metric.name, "control", 1, _on_metric(planning, metric, ranks=True)),
+        *(Slot(metric.name, "control", 1, _on_metric(planning, metric, each)) for each in SHAPES),
     ]
 
 
@@ -126,18 +125,13 @@ def _cheapest_first(planning: Planning, metric: Metric) -> Iterator[Candidate]:
 
 
 def _on_metric(
-    planning: Planning, metric: Metric, ranks: bool = False
+    planning: Planning, metric: Metric, shape: Form | None = None
 ) -> Iterator[Candidate | None]:
     topic = planning.topic(metric)
     kinds = [kind for kind in _PLAIN_PERIODS if kind in topic.subject.period_kinds]
-    # What is worth ranking, such as a product, is seldom named in the table that is measured.
-    axes = [axis for axis in topic.free_axes if axis.is_local or ranks]
-    salt, forms = (
-        (f"{metric.name} ranking", _RANKING) if ranks else (f"{metric.name} control", FORMS)
-    )
-    for ask in topic.asks(salt, forms, kinds or None, axes):
-        if ranks and not ask.top:
-            return
+    axes = [axis for axis in topic.free_axes if axis.is_local]
+    plain = topic.asks(f"{metric.name} control", kinds=kinds or None, axes=axes)
+    for ask in topic.shaped(shape, kinds or None) if shape else plain:
         item = planning.answerable(metric.name, ask, recipe_of(metric, ask), "control")
         yield Candidate(item, partial(has_sound_gold, planning, item)) if item else None
 

@@ -12,7 +12,8 @@ from ledgerbench_adapter.mistakes.kind import PeriodKind
 from ledgerbench_adapter.project.metrics import Metric
 from ledgerbench_adapter.suite.choice import pick
 from ledgerbench_adapter.suite.slots import Candidate, Planning, Slot, catches
-from ledgerbench_adapter.suite.topics import FORMS, Topic, holds_own_currency, recipe_of
+from ledgerbench_adapter.suite.topics import FORMS, SHAPES, Topic, holds_own_currency, recipe_of
+from ledgerbench_adapter.suite.wording import Ask
 
 
 def plan_mistakes(planning: Planning, metric: Metric) -> list[Slot]:
@@ -20,26 +21,26 @@ def plan_mistakes(planning: Planning, metric: Metric) -> list[Slot]:
     families: dict[str, Trap] = {}
     for name, trap in Mistakes(planning.gold, _probe(planning, metric)).traps.items():
         families.setdefault(family_of(name), trap)
-    return [
-        Slot(
-            metric.name,
-            trap,
-            asking.wanted,
-            _candidates(planning, metric, family, trap, asking),
-            family,
-            asking.patience,
-        )
-        for family, trap in families.items()
-        if (asking := kind_of(family).asking) and _period_kinds(planning.topic(metric), asking)
-    ]
+    topic, slots = planning.topic(metric), []
+    shapes = SHAPES
+    for family, trap in families.items():
+        asking = kind_of(family).asking
+        if not (asking and (kinds := _period_kinds(topic, asking))):
+            continue
+        asked = partial(_candidates, planning, metric, family, trap)
+        asks = topic.asks(f"{metric.name} {family}", asking.forms or FORMS, kinds)
+        slots.append(Slot(metric.name, trap, asking.wanted, asked(asks), family, asking.patience))
+        # The first mistake that suits any form also lends itself to a ranking and to a share.
+        if not asking.forms and trap != "period":
+            slots += [Slot(metric.name, trap, 1, asked(topic.shaped(e, kinds))) for e in shapes]
+            shapes = ()
+    return slots
 
 
 def _candidates(
-    planning: Planning, metric: Metric, family: str, trap: Trap, asking: Asking
+    planning: Planning, metric: Metric, family: str, trap: Trap, asks: Iterator[Ask]
 ) -> Iterator[Candidate | None]:
-    topic = planning.topic(metric)
-    kinds = _period_kinds(topic, asking)
-    for ask in topic.asks(f"{metric.name} {family}", asking.forms or FORMS, kinds):
+    for ask in asks:
         recipe = recipe_of(metric, ask)
         offered = Mistakes(planning.gold, recipe).traps
         names = [name for name in offered if family_of(name) == family]
