@@ -17,7 +17,7 @@ from ledgerbench_adapter.english.words import stem, stems, words
 from ledgerbench_adapter.project.metrics import Dimension, Entity, SemanticModel
 from ledgerbench_adapter.project.model import Column, Project, Relation
 from ledgerbench_adapter.project.roles import CURRENCY_COLUMN
-from ledgerbench_adapter.project.tables import dates_of, plain_columns, row_key, row_noun
+from ledgerbench_adapter.project.tables import dates_of, in_snake_case, plain_columns, row_key, row_noun
 
 _CATEGORIES = frozenset(
     stems(
@@ -95,7 +95,7 @@ def column_expression(project: Project, column: Column) -> str:
         spelling
     )
     if spelling.isidentifier() and not minds_case:
-        return column.name
+        return spelling.lower()
     return exp.to_identifier(spelling, quoted=True).sql(project.dialect)
 
 
@@ -127,6 +127,7 @@ def _foreign_entities(
 
 
 def _dimensions(project: Project, relation: Relation, entities: set[str]) -> Iterator[Dimension]:
+    relation = in_snake_case(relation)
     dates = dates_of(relation)
     for column in plain_columns(relation):
         if column.name in entities:
@@ -146,6 +147,7 @@ def _is_category(column: Column) -> bool:
 
 
 def with_calendar_dates(project: Project, relation: Relation) -> Dated:
+    relation = in_snake_case(relation)
     dates: dict[str, Column] = {}
     lookups: dict[str, str] = {}
     for column in plain_columns(relation) if _calendars(project) else ():
