@@ -150,15 +150,17 @@ def compare(folders: tuple[str, ...], out: str, output_format: str) -> None:
 
 @click.command(short_help="Write the project's questions to a file.")
 @click.option("--out", metavar="FILE", help="The suite: .jsonl, .json, .yml, .csv, .tsv or .xlsx.")
+@click.option("--draft", metavar="FILE", help="Write the inferred metrics as YAML to declare.")
 @options_of(SelectionSettings, GenerationSettings, ProjectSettings)
 @config_option
 @dry_run_option
-def generate(out: str | None, dry_run: bool, **flags: Any) -> None:
+def generate(out: str | None, draft: str | None, dry_run: bool, **flags: Any) -> None:
     """Write the project's suite, and print what it could and could not cover.
 
     \b
-    Example:
+    Examples:
       ledgerbench-dbt generate --out suite.jsonl
+      ledgerbench-dbt generate --draft metrics.draft.yml
     """
     from ledgerbench_adapter.formats.files import check_replaceable, replace_suite
     from ledgerbench_adapter.opening import open_project
@@ -169,8 +171,16 @@ def generate(out: str | None, dry_run: bool, **flags: Any) -> None:
     if dry_run:
         print_dry_run(settings, is_graded=False)
         return
-    if not out:
+    if not out and not draft:
         raise click.UsageError("Missing option '--out'.")
+    if draft:
+        from ledgerbench_adapter.project.drafts import write_draft
+
+        with open_project(settings) as workspace:
+            write_draft(Path(draft), workspace.project)
+        print_text(f"Wrote a draft of declarations to {draft}")
+    if not out:
+        return
     check_replaceable(Path(out))
     with progress_bar() as progress, open_project(settings) as workspace:
         progress("Writing questions", 0, None)

@@ -2,10 +2,12 @@
 
 import textwrap
 from collections.abc import Iterator
+from pathlib import Path
 from typing import Any
 
 import yaml
 
+from ledgerbench_adapter.errors import InputError
 from ledgerbench_adapter.project.dimensions import relation_of, time_dimension_of
 from ledgerbench_adapter.project.inferred import unmeasured
 from ledgerbench_adapter.project.metrics import Measure, Metric
@@ -20,6 +22,16 @@ _HEADER = """\
 # A metric that is commented out is a guess: first check that its column adds up.
 """
 _CALLS = {"sum": "sum({})", "count_distinct": "count(distinct {})"}
+
+
+def write_draft(path: Path, project: Project) -> None:
+    """It never replaces a file, which may hold a team's corrections."""
+    text = draft_declarations(project)
+    try:
+        with path.open("x", encoding="utf-8") as file:
+            file.write(text)
+    except OSError as error:
+        raise InputError(f"{path}: {error.strerror}. Give --draft a new file's name.") from error
 
 
 def draft_declarations(project: Project) -> str:

@@ -46,6 +46,7 @@ from ledgerbench_adapter.project.tables import (
 _MOST_TABLES = 20
 _MOST_DATES = 2
 _MOST_AMOUNTS = 5
+_SAYS_SNAPSHOT = re.compile(r"snapshot|(not|non|semi).additive", re.IGNORECASE)
 # What people ask for, and the kinds of row whose amount any of them might mean by it.
 _INCOME = "revenue"
 _BRINGS_INCOME = frozenset(stems("order invoice payment sale booking"))
@@ -89,7 +90,13 @@ def with_inferred_metrics(project: Project) -> Project:
         models[relation.id] = table.model
     project = replace(with_models(project, models), metrics=metrics)
     measures = (each.measure for each in metrics.values() if each.origin == "inferred")
-    balances = [each for each in measures if each and each.non_additive_dimension]
+    # A column's name settles gold, but only a table that says so can convict a query on grain.
+    balances = [
+        each
+        for each in filter(None, measures)
+        if each.non_additive_dimension and (table := relation_of(project, each))
+        if _SAYS_SNAPSHOT.search(f"{table.name} {table.description}")
+    ]
     return _with_income_term(with_balances(project, balances))
 
 

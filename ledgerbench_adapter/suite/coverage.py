@@ -6,20 +6,24 @@ from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from typing import get_args
 
-from ledgerbench_adapter.english.phrasing import counted, some_of
+from ledgerbench_adapter.english.phrasing import counted
 from ledgerbench_adapter.formats.suite import Trap
-from ledgerbench_adapter.project.dimensions import measures_of
+from ledgerbench_adapter.project.dimensions import measures_of, relation_of
+from ledgerbench_adapter.project.inferred import unmeasured
 from ledgerbench_adapter.project.metrics import Metric
 from ledgerbench_adapter.project.model import Project
+from ledgerbench_adapter.project.tables import is_summary
 from ledgerbench_adapter.suite.subjects import is_speakable
 
 TRAPS: tuple[Trap, ...] = get_args(Trap)
 _WIDTH = 100
 _MOST_ROWS = 60
-_MOST_NAMES = 6
 
 _UNDER_PROJECT = "under `meta.ledgerbench_project`"
-_DECLARE_METRICS = "Define metrics in dbt's semantic layer, or under `meta.ledgerbench.metrics`."
+_DECLARE_METRICS = (
+    "Define metrics in dbt's semantic layer, or under `meta.ledgerbench.metrics`: "
+    "`generate --draft FILE` drafts them."
+)
 _EMPTY_TRAPS: dict[Trap, tuple[str, str]] = {
     "definitional": (
         "no metric has a filter or a declared mistake that changes its value",
@@ -119,7 +123,7 @@ def _gaps(title: str, gaps: tuple[Gap, ...]) -> list[str]:
         alike[gap.reason.rstrip("."), gap.unlock].append(gap.about)
     lines = [f"{title}:"] if gaps else []
     for (reason, unlock), names in alike.items():
-        lines += _wrapped(f"{some_of(names, _MOST_NAMES)}: {reason}. {unlock}", "- ")
+        lines += _wrapped(f"{', '.join(names)}: {reason}. {unlock}", "- ")
     return lines
 
 
@@ -133,7 +137,7 @@ def project_gaps(project: Project, covered: Collection[Trap]) -> Iterator[Gap]:
     if not project.metrics:
         yield Gap(project.name, "it has no metric", _DECLARE_METRICS)
     elif all(metric.origin == "inferred" for metric in project.metrics.values()):
-        reason = "it declares no metric, so only plain counts and totals are asked"
+        reason = "it declares no metric, so metrics are inferred from its tests and descriptions"
         yield Gap(project.name, reason, _DECLARE_METRICS)
     for trap in TRAPS:
         if trap not in covered:
@@ -149,6 +153,24 @@ def project_gaps(project: Project, covered: Collection[Trap]) -> Iterator[Gap]:
             f"If it starts in another month, declare `fiscal_year_start_month` {_UNDER_PROJECT}."
         )
         yield Gap("fiscal periods", "the fiscal year is taken to be the calendar year", unlock)
+
+
+def table_gaps(project: Project) -> Iterator[Gap]:
+    """The final tables, and the amounts in them, that no metric reads."""
+    measures = filter(None, (each.measure for each in project.metrics.values()))
+    measured = {each.id for measure in measures if (each := relation_of(project, measure))}
+    is_inferred = all(each.origin == "inferred" for each in project.metrics.values())
+    for relation, amounts in unmeasured(project):
+        if relation.id in measured:
+            reason = "no metric reads them"
+            reason += ", as their sum might mean nothing or mix currencies" * is_inferred
+            about = f"{relation.name} ({', '.join(each.name for each in amounts)})"
+            yield Gap(about, reason, _DECLARE_METRICS)
+        elif is_inferred and not relation.keys and not is_summary(relation):
+            reason = "no metric reads it, and nothing says what one row is"
+            yield Gap(relation.name, reason, "Add a `unique` test, or declare a metric on it.")
+        else:
+            yield Gap(relation.name, "no metric reads it", _DECLARE_METRICS)
 
 
 def unaskable(project: Project, metric: Metric) -> Gap | None:

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 
 from ledgerbench_adapter.errors import InputError, QueryError
 from ledgerbench_adapter.formats.suite import Item, Trap
+from ledgerbench_adapter.project.inferred import is_outranked
 from ledgerbench_adapter.project.metrics import Metric
 from ledgerbench_adapter.project.model import Project
 from ledgerbench_adapter.suite.choice import ranked
@@ -17,6 +18,7 @@ from ledgerbench_adapter.suite.coverage import (
     Covered,
     Gap,
     project_gaps,
+    table_gaps,
     unaskable,
 )
 from ledgerbench_adapter.suite.profile import Profiler
@@ -30,6 +32,7 @@ from ledgerbench_adapter.suite.selection import (
 from ledgerbench_adapter.suite.slots import Candidate, Planning, Slot, gap_of
 from ledgerbench_adapter.suite.terms import find_terms
 from ledgerbench_adapter.suite.traps import FOR_EACH_METRIC, FOR_THE_PROJECT
+from ledgerbench_adapter.suite.traps.controls import plan_controls
 from ledgerbench_adapter.warehouse.base import Warehouse
 
 if TYPE_CHECKING:
@@ -37,6 +40,7 @@ if TYPE_CHECKING:
 
 MOST_ATTEMPTS = 40
 _NOTHING_PROVEN = "no closed period gave it a value other than NULL or zero that could be asked for"
+_ADD_ROWS = "Generate on a target that holds more rows."
 
 
 @dataclass(frozen=True)
@@ -144,6 +148,7 @@ class _Generator:
         # A limit or a selection, and not the project, may be why a trap has no question.
         traps = TRAPS if is_cut or self._options.selection else {trap for _, trap in proven}
         gaps += project_gaps(self._planning.project, traps)
+        gaps += () if self._options.selection else table_gaps(self._planning.project)
         tried = {
             name
             for name, metric in self._planning.project.metrics.items()
@@ -152,7 +157,7 @@ class _Generator:
         }
         unasked = () if is_cut else tried - asked - set(self._skipped)
         skipped = [gap for gap in failures if gap.about not in asked]
-        skipped += [Gap(name, _NOTHING_PROVEN) for name in sorted(unasked)]
+        skipped += [Gap(name, _NOTHING_PROVEN, _ADD_ROWS) for name in sorted(unasked)]
         # Where nothing could be asked, no mistake was really tried.
         gaps = [gap for gap in gaps if gap.about not in unasked]
         return Coverage(covered, tuple(skipped), tuple(gaps))
@@ -187,8 +192,11 @@ class _Generator:
             self._skipped[metric.name] = gap
             return []
         if metric.name not in self._planned:
+            # The traps of a metric that leaves nothing out are set on its sister, which does.
+            is_spare = is_outranked(self._planning.project, metric)
+            planners = (plan_controls,) if is_spare else FOR_EACH_METRIC
             try:
-                slots = [slot for plan in FOR_EACH_METRIC for slot in plan(self._planning, metric)]
+                slots = [slot for plan in planners for slot in plan(self._planning, metric)]
             except InputError as error:
                 slots = []
                 self._skip(metric.name, error)

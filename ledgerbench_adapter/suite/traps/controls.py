@@ -21,6 +21,7 @@ from ledgerbench_adapter.project.expressions import (
     shared_expression,
     uncast,
 )
+from ledgerbench_adapter.project.inferred import is_outranked
 from ledgerbench_adapter.project.metrics import NO_EXCLUSIONS, Measure, Metric
 from ledgerbench_adapter.project.model import Column, Project, Relation
 from ledgerbench_adapter.project.tables import date_name, is_lasting
@@ -39,9 +40,12 @@ _PLAIN_PERIODS: tuple[PeriodKind, ...] = ("month", "month", "month", "quarter", 
 
 
 def plan_controls(planning: Planning, metric: Metric) -> list[Slot]:
+    if is_outranked(planning.project, metric):
+        return [Slot(metric.name, "control", 1, _on_metric(planning, metric))]
     if not _is_plain(planning.project, metric):
         return [Slot(metric.name, "control", 1, _unless_trapped(planning, metric))]
-    wanted = _QUESTIONS_PER_TABLE if metric.origin == "inferred" else _QUESTIONS_PER_METRIC
+    # Inferred metrics are many, and most are plain: their controls must not fill the suite.
+    wanted = 1 if metric.origin == "inferred" else _QUESTIONS_PER_METRIC
     return [
         Slot(metric.name, "control", wanted, _on_metric(planning, metric)),
         *(Slot(metric.name, "control", 1, _on_metric(planning, metric, each)) for each in SHAPES),
