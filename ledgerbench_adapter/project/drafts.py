@@ -55,7 +55,9 @@ def _entry(
     doubtful: list[dict[str, Any]],
 ) -> str:
     entry: dict[str, Any] = {"name": relation.name}
-    currencies = {m.measure.expr: m.per[0].rpartition("__")[2] for m in metrics if m.measure and m.per}
+    currencies = {
+        m.measure.expr: m.per[0].rpartition("__")[2] for m in metrics if m.measure and m.per
+    }
     columns = [
         {"name": each.quoted_name or each.name, **_meta(currency_column=currency)}
         for each in relation.columns
@@ -86,7 +88,9 @@ def _declaration(project: Project, metric: Metric, relation: Relation) -> Iterat
     """None where a metric in plain SQL, which reads one table, could not mean the same."""
     measure = metric.measure
     time = time_dimension_of(project, measure) if measure else None
-    dates = (each for each in relation.columns if time and column_expression(project, each) == time.expr)
+    dates = (
+        each for each in relation.columns if time and column_expression(project, each) == time.expr
+    )
     column = next(dates, None)
     if measure is None or (time and not column):
         return
@@ -94,7 +98,9 @@ def _declaration(project: Project, metric: Metric, relation: Relation) -> Iterat
     if metric.filters and not filters:
         return
     # Less a filter, it is another metric, and so takes another name.
-    name = metric.name if len(filters) == len(metric.filters) else metric.name.rpartition("_and_")[0]
+    name = (
+        metric.name if len(filters) == len(metric.filters) else metric.name.rpartition("_and_")[0]
+    )
     entry: dict[str, Any] = {"id": name, "measure": _call(measure)}
     entry |= {"filters": filters} if filters else {}
     entry |= {"time_column": column.name} if column else {}

@@ -8,12 +8,27 @@ from itertools import islice
 from ledgerbench_adapter.english.nouns import head, humanise, noun_of, plural
 from ledgerbench_adapter.english.phrasing import capitalised
 from ledgerbench_adapter.english.words import stem, stems, words
-from ledgerbench_adapter.project.dimensions import models_by_entity, reachable_dimensions, relation_of
-from ledgerbench_adapter.project.metrics import NO_EXCLUSIONS, Measure, Metric, MetricInput, SemanticModel
-from ledgerbench_adapter.project.model import AmbiguousTerm, Column, Project, Relation
-from ledgerbench_adapter.project.roles import CURRENCY_COLUMN, before_conversion, is_about_currency
 from ledgerbench_adapter.project.balances import as_balance, with_balances
+from ledgerbench_adapter.project.dimensions import (
+    models_by_entity,
+    reachable_dimensions,
+    relation_of,
+)
 from ledgerbench_adapter.project.expressions import value_columns_in
+from ledgerbench_adapter.project.metrics import (
+    NO_EXCLUSIONS,
+    Measure,
+    Metric,
+    MetricInput,
+    SemanticModel,
+)
+from ledgerbench_adapter.project.model import AmbiguousTerm, Column, Project, Relation
+from ledgerbench_adapter.project.roles import (
+    CURRENCY_COLUMN,
+    before_conversion,
+    is_about_currency,
+    is_named_as_flag,
+)
 from ledgerbench_adapter.project.stated import exclusions_of, mistakes_of, unit_note
 from ledgerbench_adapter.project.table_models import (
     column_expression,
@@ -24,22 +39,23 @@ from ledgerbench_adapter.project.table_models import (
 )
 from ledgerbench_adapter.project.tables import (
     amounts_of,
+    ancestors,
     as_lines,
     balances_of,
     date_name,
+    event_dates,
     figures_of,
     flows_of,
-    is_own_date,
-    snapshot_date,
-    event_dates,
     is_inherited,
     is_lasting,
     is_only_date,
+    is_own_date,
     is_quantity,
     is_staging,
     is_summary,
     names_currency,
     row_noun,
+    snapshot_date,
     total_phrase,
 )
 
@@ -167,7 +183,9 @@ def _countable(project: Project, relations: list[Relation]) -> list[Relation]:
             continue
         if event_dates(dated, False):
             events.append(each)
-        elif amounts_of(dated, row_noun(each)) or (has_id and each.keys) or each.id in parents:
+        elif row_noun(each) == noun_of(each.name) and (
+            amounts_of(dated, row_noun(each)) or (has_id and each.keys) or each.id in parents
+        ):
             undated.append(each)
     by_noun: dict[str, Relation] = {}
     for each in (*events, *periodic, *undated):
@@ -235,16 +253,37 @@ class _Table:
         kept = (
             replace(each, granularity="month") if each.name == name and is_monthly else each
             for each in self.model.dimensions
+            # Its flags describe a row's place in the series, by which nobody splits a figure.
+            if not is_named_as_flag(each.name) and "_is_" not in each.name
         )
         self.model = replace(self.model, dimensions=tuple(kept))
+        # It has no column for the currencies of the rows that it was totalled from.
+        sources = (c for each in ancestors(self._project, self._relation) for c in each.columns)
+        self._has_currencies |= any(is_about_currency(each.name) for each in sources)
         for column in balances_of(self._relation)[:_MOST_AMOUNTS]:
-            total = self._total(column, humanise(column.name))
+            total = self._total(column, humanise(column.name.removeprefix("month_")))
             if total and total.measure:
                 yield replace(total, measure=as_balance(total.measure))
+        yield from self._active(time)
         for column in flows_of(self._relation)[:_MOST_AMOUNTS]:
-            said = [word for word in words(column.name) if word not in ("total", "daily", "monthly")]
+            said = [
+                word for word in words(column.name) if word not in ("total", "daily", "monthly")
+            ]
             if total := self._total(column, f"total {humanise(' '.join(said))}"):
                 yield total
+
+    def _active(self, time: Column) -> Iterator[Metric]:
+        """How many of the things that it follows were active, where a description says when."""
+        flag = self._relation.column("is_active")
+        keys = (set(key.columns) for key in self._relation.keys if len(key.columns) == 2)
+        name = next((min(each - {time.name}) for each in keys if time.name in each), "")
+        thing = self._relation.column(name)
+        if flag and flag.description and flag.family == "boolean" and thing:
+            counted, is_active = (column_expression(self._project, each) for each in (thing, flag))
+            phrase = f"active {plural(noun_of(thing.name))}"
+            metric = self._metric(phrase, counted, time, "count_distinct")
+            measure = metric.measure and as_balance(metric.measure)
+            yield replace(metric, measure=measure, filters=(f"{is_active} = true",), description="")
 
     def _parent_noun(self, entity: str) -> str:
         noun = noun_of(entity)
@@ -315,7 +354,9 @@ class _Table:
         named = [name for name in own if name.partition("currency")[0].rstrip("_") == owner]
         if len(found := named or own) == 1 or "currency" in found:
             return (f"{self.model.primary_entity}__{'currency' if found[1:] else found[0]}",)
-        is_said = amount.currency_column or re.search(r"currency(?! unit)", amount.description, re.I)
+        is_said = amount.currency_column or re.search(
+            r"currency(?! unit)", amount.description, re.I
+        )
         return None if own or self._has_currencies or is_said else ()
 
     def _metric(self, phrase: str, expr: str, time: Column | None, agg: str = "sum") -> Metric:
@@ -325,12 +366,14 @@ class _Table:
             self.model, dimension = dated_by(self._project, self.model, time, lookup)
             date = date_name(self._relation, time)
             is_evident = is_only_date(self._relation, time) or is_own_date(self._relation, time)
-            note = "" if time is self._first and (is_evident or self._snapshot) else f"going by {date}"
+            note = (
+                "" if time is self._first and (is_evident or self._snapshot) else f"going by {date}"
+            )
             label = phrase if time is self._first else f"{phrase} by {date}"
         name = "_".join(
             word for word in words(label) if word not in ("the", "in", "converted", "to")
         )
-        is_rows = stems(label) == stems(self._row)
+        is_rows = expr == "1" and stems(label) == stems(self._row)
         name = f"{'_'.join(words(self._row))}_count" if is_rows else name
         rows = "rows" if self._snapshot else plural(self._row)
         return Metric(

@@ -17,7 +17,13 @@ from ledgerbench_adapter.english.words import stem, stems, words
 from ledgerbench_adapter.project.metrics import Dimension, Entity, SemanticModel
 from ledgerbench_adapter.project.model import Column, Project, Relation
 from ledgerbench_adapter.project.roles import CURRENCY_COLUMN
-from ledgerbench_adapter.project.tables import dates_of, in_snake_case, plain_columns, row_key, row_noun
+from ledgerbench_adapter.project.tables import (
+    dates_of,
+    in_snake_case,
+    plain_columns,
+    row_key,
+    row_noun,
+)
 
 _CATEGORIES = frozenset(
     stems(

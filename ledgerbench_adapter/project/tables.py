@@ -38,6 +38,9 @@ _BOOKKEEPING = re.compile(
 )
 _NOT_AN_EVENT = re.compile(r"^first_|due|expir|estimat|expect|schedul|promis|limit|^end|_end")
 _PERIODIC = re.compile(r"snapshot|daily|weekly|month|as_of|date_day|(per|each) day")
+_ROW_PER_PERIOD = re.compile(
+    r"(?:one|each) (?:row|record) [^.]*\b(?:per|each|a given) (day|month)\b"
+)
 _LINE_WORDS = frozenset(words("line item detail lineitem"))
 # Those that a warehouse reads as a column only in quotes.
 _RESERVED = frozenset(words("group order user end from to table desc default limit check when"))
@@ -107,6 +110,8 @@ def snapshot_date(relation: Relation) -> Column | None:
         for column in map(relation.column, () if key.where else key.columns)
         if column and column.is_temporal
     }
+    if not relation.keys and (said := _ROW_PER_PERIOD.match(relation.description.lower())):
+        dates = {c for c in relation.columns if c.is_temporal and said[1] in words(c.name)}
     # A ledger is keyed by a time too, but its rows of the last day are not all that there is.
     is_periodic = _PERIODIC.search(f"{relation.name} {relation.description}".lower())
     found = [each for each in dates if is_periodic or _PERIODIC.search(each.name)]
@@ -223,7 +228,8 @@ def is_only_date(relation: Relation, time: Column) -> bool:
 
 def is_own_date(relation: Relation, time: Column) -> bool:
     """Whether it is named as the day of the rows themselves, as `loan_date` is for loans."""
-    return not is_lasting(relation) and event_of(time.name) <= set(roots(row_noun(relation)))
+    own = {*roots(row_noun(relation)), *roots("created")}
+    return event_of(time.name) <= own and (not is_lasting(relation) or "creat" in time.name)
 
 
 def date_name(relation: Relation, time: Column) -> str:
