@@ -116,4 +116,5 @@ def _call(measure: Measure) -> str:
 def _guess(project: Project, relation: Relation, amount: Column) -> dict[str, Any]:
     name = "_".join(f"{relation.name} {amount.name}".split())
     entry = {"id": name, "measure": f"sum({column_expression(project, amount)})"}
-    return entry | {"time_column": each.name for each in event_dates(relation, False)[:1]}
+    dates = event_dates(relation, False)
+    return entry | ({"time_column": dates[0].name} if dates else {})

@@ -62,6 +62,7 @@ from ledgerbench_adapter.project.tables import (
 _MOST_TABLES = 20
 _MOST_DATES = 2
 _MOST_AMOUNTS = 5
+_SAYS_CURRENCY = re.compile(r"currency(?! unit)", re.IGNORECASE)
 _SAYS_SNAPSHOT = re.compile(r"snapshot|(not|non|semi).additive", re.IGNORECASE)
 # What people ask for, and the kinds of row whose amount any of them might mean by it.
 _INCOME = "revenue"
@@ -234,7 +235,7 @@ class _Table:
             return
         yield from (counts := self._both(self._metric(things, "1", first)))
         for time in self._dates[1:_MOST_DATES]:
-            yield self._metric(things, "1", time)
+            yield from self._both(self._metric(things, "1", time))
         amounts = amounts_of(self._relation, self._noun)
         totals = ((each, self._total(each)) for each in amounts)
         found = ((column, total) for column, total in totals if total)
@@ -306,9 +307,9 @@ class _Table:
 
     def _average(self, total: Metric, count: Metric) -> Metric:
         amount = re.sub(r"^(total|sum of) ", "", total.phrases[0])
+        amount = re.sub(r"total\Bs\b", "total", amount)
         is_owned = head(self._row) in amount
         phrase = f"average {amount}" if is_owned else f"average {amount} per {self._row}"
-        phrase = re.sub(r"\b((?:sub)?total)s\b", r"\1", phrase)
         return replace(
             total,
             name=f"average_{re.sub(r'^(total|sum_of)_', '', total.name)}",
@@ -380,7 +381,7 @@ class _Table:
             name=name,
             type="simple",
             label=capitalised(label),
-            description=f"All {rows} count, whatever their status, unless the question narrows them.",
+            description=f"All {rows} count, of any status, unless the question narrows them.",
             measure=Measure(name, self.model.name, agg, expr, dimension),
             phrases=(phrase,),
             tags=self._relation.tags,

@@ -77,7 +77,8 @@ def is_summary(relation: Relation) -> bool:
     times = {column.name for column in relation.columns if column.is_temporal}
     is_keyed_by_time = bool(keyed) and all(columns & times for columns in keyed)
     is_declared = relation.history or relation.semi_additive or relation.kind == "snapshot"
-    return bool(is_declared or is_keyed_by_time or _SUMMARY.search(relation.name))
+    is_said = not keyed and _ROW_PER_PERIOD.match(relation.description.lower())
+    return bool(is_declared or is_keyed_by_time or is_said or _SUMMARY.search(relation.name))
 
 
 def in_snake_case(relation: Relation) -> Relation:

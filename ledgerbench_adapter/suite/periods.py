@@ -46,6 +46,10 @@ class NamedPeriod(Period):
     """A recipe's `period`, where it is counted from today."""
 
 
+ALL_TIME = NamedPeriod(date.min, date.max, "year", ("in total", "across all time"))
+"""For rows that have no date, or too few for a closed month."""
+
+
 @dataclass(frozen=True)
 class Span:
     """When a table has rows."""

@@ -78,7 +78,9 @@ class Axis:
         where = f"{{{{ {_call(self.name)} }}}} = {template_literal(value, dialect)}"
         if is_about_currency(self.noun) and isinstance(value, str) and value.isalpha():
             # "In EUR" could ask for a conversion.
-            return Slice(f"{value} {plural(self.owner)}", where, adjective=f"{value}-denominated")
+            return Slice(
+                f"{value} {plural(self.owner)}", where, adjective=f"{value.upper()}-denominated"
+            )
         is_set = TRUTHS.get(str(value).lower())
         said = meaning_of(self.relation.column(self.sql), value)
         if quality:

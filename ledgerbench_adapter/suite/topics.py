@@ -36,9 +36,16 @@ from ledgerbench_adapter.project.roles import (
     before_conversion,
     is_about_currency,
 )
-from ledgerbench_adapter.project.tables import date_name
+from ledgerbench_adapter.project.tables import date_name, is_summary
 from ledgerbench_adapter.suite.choice import draw, pick, ranked
-from ledgerbench_adapter.suite.periods import NamedPeriod, Span, choose_period, relative_period
+from ledgerbench_adapter.suite.periods import (
+    ALL_TIME,
+    NamedPeriod,
+    Span,
+    choose_period,
+    closed_periods,
+    relative_period,
+)
 from ledgerbench_adapter.suite.profile import Profiler, Value
 from ledgerbench_adapter.suite.slices import Axis, affirmed, axes_of, free_axes, sayable
 from ledgerbench_adapter.suite.subjects import COUNTING, Subject, phrases_of, subject_of
@@ -62,6 +69,7 @@ _IN_OWN_CURRENCY = re.compile(r"(own|local|original|transaction|\w's) currency",
 EXCHANGE_RATE = re.compile(r"(^|_)(rate|fx)(_|$)")
 _ADDS_UP = ("sum", "average", "median", "percentile", "min", "max")
 
+_GOING_BY = re.compile(r"^going by .*?( and |$)| and going by .*?(?= and |$)")
 _LIFETIME = frozenset(words("lifetime ltv clv"))
 # Neither the 0 of `nullif(x, 0)` nor the months of a year change a unit.
 _HARMLESS_DIVISORS = {"0", "12"}
@@ -110,12 +118,7 @@ class Topic:
         kinds = self.subject.period_kinds if kinds is None else kinds
         for attempt in count():
             own_salt = f"{salt} {attempt}"
-            relative = self.subject.timing == "flow" and relative_period(
-                self._span, kinds, self.project, own_salt
-            )
-            period = relative or choose_period(
-                self._span, kinds, self.project.conventions, own_salt
-            )
+            period = ALL_TIME if self.is_timeless else self._period(kinds, own_salt)
             if period is None:
                 return
             _, form = pick(enumerate(forms), f"{own_salt} form")
@@ -127,6 +130,29 @@ class Topic:
         """Questions of one of the `SHAPES`, if the metric has something to rank or to divide."""
         asks = self.asks(f"{self.metrics[0].name} {form}", (form,), kinds)
         return takewhile(lambda ask: ask.top if form == "top" else ask.share, asks)
+
+    @cached_property
+    def is_timeless(self) -> bool:
+        """Whether no period can be asked about, and the figure for all its rows means something."""
+        family = [each for m in self.metrics for each in family_of(self.project, m)]
+        looks_back = any(e.type == "cumulative" or any(i.offset for i in e.inputs) for e in family)
+        measures = [each for m in self.metrics for each in measures_of(self.project, m)]
+        relations = [relation_of(self.project, each) for each in measures]
+        may_restate = any(each.non_additive_dimension or each.may_be_balance for each in measures)
+        if looks_back or may_restate or not measures or not all(relations):
+            return False
+        times = [time_dimension_of(self.project, each) for each in measures]
+        pairs = [(r, time) for r, time in zip(relations, times, strict=True) if r]
+        if any(time is None for time in times):
+            return not any(is_summary(relation) for relation, time in pairs if time is None)
+        if not all(self._profiler.span(r, time.expr) for r, time in pairs if time):
+            return True
+        return not closed_periods(self._span, "month", self.project.conventions)
+
+    def _period(self, kinds: Sequence[PeriodKind], salt: str) -> NamedPeriod | None:
+        is_flow = self.subject.timing == "flow"
+        relative = is_flow and relative_period(self._span, kinds, self.project, salt)
+        return relative or choose_period(self._span, kinds, self.project.conventions, salt)
 
     def _suits(self, axis: Axis) -> bool:
         # A converted amount "by currency" could be wanted in either currency.
@@ -146,6 +172,9 @@ class Topic:
 
     def _ask(self, period: NamedPeriod, form: Form, axes: Sequence[Axis], salt: str) -> Ask:
         ask = Ask(self.subject, period, note=self._note)
+        if period is ALL_TIME:
+            form = "grouped" if form in ("monthly", "growth") else form
+            ask = replace(ask, note=_GOING_BY.sub("", ask.note))
         if form == "monthly" and self._has_months(period):
             ask = replace(ask, split=BY_MONTH)
         if form == "growth":
@@ -255,10 +284,11 @@ def is_total(metric: Metric) -> bool:
 
 def recipe_of(metric: Metric, ask: Ask) -> Recipe:
     relative = ask.period.relative
+    has_days = not relative and ask.period is not ALL_TIME
     return Recipe(
         metric=metric.name,
-        start=None if relative else ask.period.start,
-        end=None if relative else ask.period.end,
+        start=ask.period.start if has_days else None,
+        end=ask.period.end if has_days else None,
         period=relative,
         share_where=(ask.share.where,) if ask.share else (),
         growth_over=ask.growth_over,

@@ -9,6 +9,7 @@ from dateutil.relativedelta import relativedelta
 from ledgerbench_adapter.formats.suite import Recipe, Trap
 from ledgerbench_adapter.mistakes import Asking, Mistakes, family_of, kind_of
 from ledgerbench_adapter.mistakes.kind import PeriodKind
+from ledgerbench_adapter.project.dimensions import measures_of
 from ledgerbench_adapter.project.metrics import Metric
 from ledgerbench_adapter.suite.choice import pick
 from ledgerbench_adapter.suite.slots import Candidate, Planning, Slot, catches
@@ -56,10 +57,11 @@ def _probe(planning: Planning, metric: Metric) -> Recipe:
     axes = (
         planning.topic(metric).required_axes if holds_own_currency(planning.project, metric) else []
     )
+    is_dated = all(each.time_dimension for each in measures_of(planning.project, metric))
     return Recipe(
         metric=metric.name,
-        start=start,
-        end=start + relativedelta(years=1, days=-1),
+        start=start if is_dated else None,
+        end=start + relativedelta(years=1, days=-1) if is_dated else None,
         where=tuple(axis.slice_on("any", planning.project.dialect).where for axis in axes),
     )
 

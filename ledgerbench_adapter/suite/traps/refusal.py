@@ -86,7 +86,9 @@ def plan_refusals(planning: Planning) -> Iterator[Slot]:
 
 def _most_inferred(planning: Planning) -> int:
     """Where there is little to answer, refusals must not fill the suite."""
-    return max(_FEWEST_THINGS, 2 * len(planning.project.metrics))
+    # An inferred metric yields far fewer questions than a declared one.
+    room = sum(0.5 if m.origin == "inferred" else 2 for m in planning.project.metrics.values())
+    return max(_FEWEST_THINGS, int(room))
 
 
 def _hosts(planning: Planning) -> dict[str, list[tuple[Metric, str]]]:
@@ -194,6 +196,8 @@ def _figure(topic: Topic, thing: Thing, salt: str) -> Ask | None:
     if "any" in thing.fits:
         axes = [axis for axis in axes if axis.noun == head(axis.noun)]
     ask = next(topic.asks(salt, kinds=subject.period_kinds, axes=axes), None)
+    if topic.is_timeless and (subject.timing != "flow" or "any" in thing.fits):
+        return None
     if ask and topic.required_axes:
         ask = Ask(subject, ask.period)
     if ask and ask.split == BY_MONTH and subject.timing != "flow":
