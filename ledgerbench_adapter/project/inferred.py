@@ -302,7 +302,7 @@ class _Table:
             metric,
             per=per,
             mistakes=tuple(mistakes_of(self._project, self._relation, column)),
-            clarification=_joined(unit_note(column), metric.clarification),
+            clarification=_joined(unit_note(self._relation, column), metric.clarification),
         )
 
     def _average(self, total: Metric, count: Metric) -> Metric:
@@ -355,9 +355,7 @@ class _Table:
         named = [name for name in own if name.partition("currency")[0].rstrip("_") == owner]
         if len(found := named or own) == 1 or "currency" in found:
             return (f"{self.model.primary_entity}__{'currency' if found[1:] else found[0]}",)
-        is_said = amount.currency_column or re.search(
-            r"currency(?! unit)", amount.description, re.I
-        )
+        is_said = amount.currency_column or _SAYS_CURRENCY.search(amount.description)
         return None if own or self._has_currencies or is_said else ()
 
     def _metric(self, phrase: str, expr: str, time: Column | None, agg: str = "sum") -> Metric:

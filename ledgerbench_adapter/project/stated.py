@@ -14,13 +14,14 @@ from ledgerbench_adapter.project.metrics import DeclaredMistake, SemanticModel
 from ledgerbench_adapter.project.model import Column, Project, Relation
 from ledgerbench_adapter.project.roles import before_conversion
 from ledgerbench_adapter.project.table_models import column_expression
-from ledgerbench_adapter.project.tables import plain_columns
+from ledgerbench_adapter.project.tables import is_quantity, plain_columns
 
 _CAME_TO_NOTHING = frozenset(
     words("failed cancelled canceled voided declined rejected denied returned reversed deleted")
 )
 _NOT_REAL = re.compile(r"is_(test|internal|demo|deleted|cancell?ed|voided|duplicate)(_[a-z]+)?")
 _MADE_UP = re.compile(r"\b(less|minus|plus|after|before|net of|excluding|including)\b", re.I)
+_MINOR_UNITS = re.compile(r"\bcents\b|(smallest|minor) (currency )?unit", re.I)
 # An amount, and the one that it is taken for.
 _COUNTERPARTS = {"total": "subtotal", "subtotal": "total", "net": "gross", "gross": "net"}
 
@@ -95,7 +96,8 @@ def mistakes_of(project: Project, relation: Relation, amount: Column) -> Iterato
             yield DeclaredMistake("other_amount", says, measure=column_expression(project, other))
 
 
-def unit_note(amount: Column) -> str:
-    """Where only its description says that it may not be in whole units."""
-    is_minor = re.search(r"\bcents\b|(smallest|minor) (currency )?unit", amount.description, re.I)
-    return "in the units stored" if is_minor and "cents" not in words(amount.name) else ""
+def unit_note(relation: Relation, amount: Column) -> str:
+    """Where only a description in its table says that amounts may not be in whole units."""
+    is_minor = any(_MINOR_UNITS.search(each.description) for each in relation.columns)
+    is_open = not is_quantity(amount) and "cents" not in words(amount.name)
+    return "in the units stored" if is_minor and is_open else ""

@@ -46,7 +46,7 @@ class NamedPeriod(Period):
     """A recipe's `period`, where it is counted from today."""
 
 
-ALL_TIME = NamedPeriod(date.min, date.max, "year", ("in total", "across all time"))
+ALL_TIME = NamedPeriod(date.min, date.max, "year", ("across all time", "over all time"))
 """For rows that have no date, or too few for a closed month."""
 
 

@@ -139,7 +139,9 @@ class Topic:
         measures = [each for m in self.metrics for each in measures_of(self.project, m)]
         relations = [relation_of(self.project, each) for each in measures]
         may_restate = any(each.non_additive_dimension or each.may_be_balance for each in measures)
-        if looks_back or may_restate or not measures or not all(relations):
+        # Over all time, rows counted by a second date are the plain count again.
+        is_by_date = any(m.origin == "inferred" and "_by_" in m.name for m in self.metrics)
+        if looks_back or may_restate or is_by_date or not measures or not all(relations):
             return False
         times = [time_dimension_of(self.project, each) for each in measures]
         pairs = [(r, time) for r, time in zip(relations, times, strict=True) if r]

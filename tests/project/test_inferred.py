@@ -10,8 +10,12 @@ def inferred(tables, *nodes):
     return read([*models, *nodes], tables).project
 
 
+def simple(project):
+    return [metric for metric in project.metrics.values() if metric.measure]
+
+
 def measured(project):
-    models = (project.semantic_models[m.measure.semantic_model] for m in project.metrics.values())
+    models = (project.semantic_models[m.measure.semantic_model] for m in simple(project))
     return {project.relations[model.relation].name for model in models}
 
 
@@ -34,9 +38,10 @@ def test_hidden_tables_and_snapshots_are_not_counted():
     ("columns", "notes"),
     [
         ("loan_date date", [""]),
-        ("loan_date date, status varchar", ["with no exclusions"]),
-        ("closed_at timestamp, loan_date date", ["going by loan date", "going by the date closed"]),
-        ("updated_at timestamp, created_at timestamp", ["going by the date created"]),
+        ("loan_date date, status varchar", [""]),
+        ("closed_at timestamp, loan_date date", ["", "going by the date closed"]),
+        ("updated_at timestamp, created_at timestamp", [""]),
+        ("due_date date, sent_on date", ["going by the date sent"]),
         ("updated_at timestamp", []),
     ],
 )
@@ -60,7 +65,7 @@ def test_a_count_says_whatever_is_in_doubt(columns, notes):
     ],
 )
 def test_only_evident_amounts_in_one_currency_are_summed(columns, totals):
-    metrics = inferred({"loans": f"id integer, loan_date date, {columns}"}).metrics.values()
+    metrics = simple(inferred({"loans": f"id integer, loan_date date, {columns}"}))
     assert {m.measure.expr: m.per for m in metrics if m.measure.expr != "1"} == totals
 
 
@@ -72,3 +77,60 @@ def test_declared_metrics_are_not_outnumbered():
     loans = node("loans", meta={"ledgerbench": {"metrics": [{"id": "lent", "measure": "amount"}]}})
     project = inferred({"loans": LOANS, "fines": "id integer, day date, amount decimal"}, loans)
     assert [metric.origin for metric in project.metrics.values()] == ["declared", "inferred"]
+
+
+def described(name, description="", **columns):
+    docs = {key: {"name": key, "description": text} for key, text in columns.items()}
+    return {**node(name), "description": description, "columns": docs}
+
+
+def test_a_flag_is_a_rule_only_where_it_is_described():
+    tables = {"loans": f"{LOANS}, is_test boolean"}
+    assert not any(metric.filters for metric in inferred(tables).metrics.values())
+    metrics = inferred(tables, described("loans", is_test="True for QA loans.")).metrics
+    assert not metrics["loan_count"].filters
+    sister = metrics["loan_count_excluding_test"]
+    assert sister.filters == ("(is_test = false or is_test is null)",)
+    assert sister.clarification == "excluding test loans"
+
+
+@pytest.mark.parametrize(
+    ("columns", "docs", "wrong"),
+    [
+        ("fee decimal, fee_usd decimal", {}, []),
+        ("fee decimal, fee_usd decimal", {"fee_usd": "At the day's rate."}, ["fee"]),
+        ("gross decimal, net decimal", {}, []),
+        ("gross decimal, net decimal", {"net": "Gross less fees."}, ["gross"]),
+    ],
+)
+def test_a_description_tells_an_amount_from_its_twin(columns, docs, wrong):
+    project = inferred({"loans": f"id integer, day date, {columns}"}, described("loans", **docs))
+    assert [each.measure for m in project.metrics.values() for each in m.mistakes] == wrong
+
+
+def test_a_periodic_table_gives_balances_and_evident_flows():
+    columns = "member_id integer, month date, balance decimal, fees decimal, amount decimal"
+    key = data_test("grain", "standings", columns=["member_id", "month"])
+    project = inferred({"standings": columns}, key)
+    found = {m.measure.expr: m.measure.non_additive_dimension for m in simple(project)}
+    assert found == {"balance": "month", "fees": None}
+    assert not any(each.semi_additive for each in project.relations.values())
+
+
+def test_a_neighbouring_day_is_not_the_business_date():
+    project = inferred({"loans": "id integer, prior_date_day date, date_day date"})
+    assert [metric.measure.time_dimension for metric in simple(project)] == ["date_day"]
+
+
+def test_revenue_is_vague_only_where_nothing_is_called_so():
+    columns = "id integer, day date, amount decimal"
+    tables = {"invoices": columns, "payments": columns}
+    [term] = inferred(tables).conventions.ambiguous_terms
+    assert set(term.readings) == {"total_invoice_amount", "total_payment_amount"}
+    named = inferred(tables, described("invoices", amount="Our revenue."))
+    assert not named.conventions.ambiguous_terms
+
+
+def test_columns_in_camel_case_are_read_as_words():
+    project = inferred({"loans": "loanId integer, loanDate date, totalAmount decimal"})
+    assert project.metrics["total_loan_amount"].measure.time_dimension == "loan_date"

@@ -3,9 +3,12 @@ from dataclasses import replace
 from datetime import date
 
 import pytest
+import yaml
 
 from ledgerbench_adapter.books import define_metric
+from ledgerbench_adapter.errors import InputError
 from ledgerbench_adapter.formats.suite import Recipe
+from ledgerbench_adapter.project.drafts import write_draft
 from ledgerbench_adapter.project.read import read_project
 from ledgerbench_adapter.settings import Settings
 from ledgerbench_adapter.suite import generate_suite
@@ -155,3 +158,28 @@ def test_a_personal_column_supplies_no_value(bakery, suite):
         return any("status" in item.gold.model_dump_json() for item in items if item.gold)
 
     assert uses_status(suite.items) and not uses_status(private.items)
+
+
+def test_a_metric_with_no_date_is_asked_over_all_time(bakery):
+    declared = with_metrics(bakery, {"id": "paid", "measure": "amount"}, model="stg_payments")
+    asked = [i for i in generate(declared).items if i.gold and i.gold.metric == "paid"]
+    assert asked and all("all time" in i.question and not i.gold.start for i in asked)
+
+
+def test_coverage_names_an_amount_that_no_metric_reads(suite):
+    [gap] = [each for each in suite.coverage.gaps if "customer_lifetime_value" in each.about]
+    assert "--draft" in gap.unlock
+
+
+def test_a_draft_declares_what_was_inferred(bakery, tmp_path):
+    write_draft(path := tmp_path / "draft.yml", bakery.project)
+    [orders] = [e for e in yaml.safe_load(path.read_text())["models"] if e["name"] == "orders"]
+    metrics = orders["config"]["meta"]["ledgerbench"]["metrics"]
+    declared = with_metrics(bakery, *metrics)
+    march = {"start": date(2023, 3, 1), "end": date(2023, 3, 31)}
+    assert any("filters" in each for each in metrics)
+    for name in (each["id"] for each in metrics):
+        assert declared.project.metrics[name].origin == "declared"
+        assert value(declared, metric=name, **march) == value(bakery, metric=name, **march)
+    with pytest.raises(InputError, match=r"draft\.yml: File exists"):
+        write_draft(path, bakery.project)
