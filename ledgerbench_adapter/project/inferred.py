@@ -61,7 +61,7 @@ from ledgerbench_adapter.project.tables import (
 
 _MOST_TABLES = 20
 _MOST_DATES = 2
-_MOST_AMOUNTS = 5
+_MOST_AMOUNTS = 8
 _SAYS_CURRENCY = re.compile(r"currency(?! unit)", re.IGNORECASE)
 _SAYS_SNAPSHOT = re.compile(r"snapshot|(not|non|semi).additive", re.IGNORECASE)
 # What people ask for, and the kinds of row whose amount any of them might mean by it.

@@ -325,6 +325,6 @@ def _adds_up(column: Column, noun: str = "") -> bool:
 
 
 def _names_amount(column: Column) -> bool:
-    parts = stems(split_unit(column.name)[0]) or [""]
-    is_named = parts[-1] in _MAIN | _ADDITIVE | _ALSO_ADDITIVE | _TOTALS | _QUANTITIES
-    return is_named or (parts[0] == "amount" and len(parts) == 2 and not is_identifier(column.name))
+    *before, last = words(split_unit(column.name)[0]) or [""]
+    is_named = stem(last) in _MAIN | _ADDITIVE | _ALSO_ADDITIVE | _TOTALS | _QUANTITIES
+    return is_named or (before == ["amount"] and (is_participle(last) or last == "due"))
