@@ -74,8 +74,7 @@ class LuckFinder:
         if has_same_facts(sql, gold.sql, case.project, dates_agree=True) and probes.dates_agree():
             return None
         for example, move in self._trials(case, sql, gold, probes):
-            lacks_an_input = gold.is_formula and any(None in row for row in example.result.rows)
-            if lacks_an_input or not tells_apart(case, gold, example):
+            if not tells_apart(case, gold, example):
                 continue
             # Rows may have landed since gold was taken.
             again = moved(gold.sql, move, case.project) if move else gold.sql

@@ -258,7 +258,7 @@ class Lender:
         nodes = {
             f"model.bank.{name}": _table(name)
             | {"unique_id": f"model.bank.{name}", "name": name, "resource_type": "model"}
-            | {"schema": "main", "compiled_code": sql}
+            | {"schema": "main", "package_name": "bank", "compiled_code": sql}
             | {"meta": {"ledgerbench": {"hidden": name in HIDDEN}}}
             | (models or {}).get(name, {})
             for name, sql in TABLES.items()

@@ -7,11 +7,13 @@ import duckdb
 import pytest
 import sqlglot
 
-from ledgerbench_adapter.formats.gold import Gold, Mistake
+from ledgerbench_adapter.formats.gold import Counterexample, Gold, Mistake
 from ledgerbench_adapter.formats.suite import Item
 from ledgerbench_adapter.formats.trace import Trace
 from ledgerbench_adapter.formats.wire import Response
 from ledgerbench_adapter.gold.roles import query_roles
+from ledgerbench_adapter.grading.case import Case
+from ledgerbench_adapter.grading.definitional import tells_apart
 from ledgerbench_adapter.grading.grade import grade_trace
 from ledgerbench_adapter.project.model import Relationship
 from ledgerbench_adapter.run.execution import Executor
@@ -104,6 +106,17 @@ def sit(boats, monkeypatch):
         return grade_trace(boat_hire, item, stored, trace), warehouse.query_count - before
 
     return sit
+
+
+@pytest.mark.parametrize("is_formula", [True, False])
+def test_an_input_that_is_empty_elsewhere_may_leave_a_formula_null(boats, is_formula):
+    warehouse, boat_hire = boats
+    right, null = warehouse.query(GOLD), warehouse.query(f"{FEES} false")
+    gold = Gold(sql=GOLD, result=right, roles=("money",), is_formula=is_formula)
+    item = Item(id="q", question="What were fees?", expect="answer", gold={"sql": GOLD})
+    case = Case(boat_hire, item, Response(action="answer", sql=GOLD), None, gold)
+    example = Counterexample(sql=GOLD, where="in May", result=null, gold=right)
+    assert tells_apart(case, gold, example) != is_formula
 
 
 def test_the_reason_shows_the_period_and_the_mistake(sit):

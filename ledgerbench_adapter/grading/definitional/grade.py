@@ -251,7 +251,7 @@ def tells_apart(case: Case, gold: Gold, example: Counterexample) -> bool:
     # Where gold or one of its inputs finds no rows, NULL, 0 and the other inputs are all fair.
     if None in cells or not any(cells) or example.gold.truncated or example.result.truncated:
         return False
-    if 0 in cells and any(None in row for row in example.result.rows):
+    if (0 in cells or gold.is_formula) and any(None in row for row in example.result.rows):
         return False
     trees = [parse_statement(each, case.project.dialect) for each in (gold.sql, example.sql)]
     limits = [each for tree in trees for each in tree.find_all(exp.Limit)]

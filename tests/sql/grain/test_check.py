@@ -82,6 +82,15 @@ def test_failures_come_before_what_is_undecided():
     assert [finding.code for finding in report.findings] == ["semi_additive", "no_key"]
 
 
+def test_amounts_are_no_part_of_an_advised_key():
+    tables = project(
+        relation("tabs", "tab_id int, due int"),
+        relation("rounds", "id int, tab_id int, cost int", "id"),
+    )
+    sql = "select tab_id, due, sum(cost) from rounds join tabs using (tab_id) group by 1, 2"
+    assert "A unique test on tab_id " in check_grain(parse_query(sql, tables)).findings[0].message
+
+
 @pytest.mark.parametrize(
     ("condition", "declaration"),
     [
