@@ -27,7 +27,7 @@ def changed(spec, bank, tmp_path):
         manifest = deepcopy(semantic_manifest(has_measures=spec == "measure"))
         for model in manifest["semantic_models"]:
             if model["name"] == "payments":
-                size = {"name": "size", "type": "categorical", "expr": "amount // 10"}
+                size = {"name": "size", "type": "categorical", "expr": "floor(amount / 10)"}
                 model["dimensions"] = [*model["dimensions"], size]
         change({each["name"]: each for each in manifest["metrics"]})
         return Lender(bank, tmp_path, manifest)
@@ -61,10 +61,10 @@ def rules(lender, metric):
 
 def test_a_filter_on_conversion_events(changed, spec):
     lender = changed(filtering(f"conversion_{spec}", where("payment__size", "< 2")))
-    expected = conversion_rate(lender, payments="amount // 10 < 2")
+    expected = conversion_rate(lender, payments="floor(amount / 10) < 2")
     assert expected != conversion_rate(lender)
     assert lender.rows("early_payments", *DECEMBER) == expected
-    assert "(payments.amount // 10) < 2" in rules(lender, "early_payments")
+    assert "FLOOR(payments.amount / 10) < 2" in rules(lender, "early_payments")
 
 
 def test_a_filter_on_base_events(changed, spec):
@@ -120,3 +120,45 @@ def test_a_filter_sees_a_time_dimension_cut_to_its_grain(changed):
     condition = "date_trunc('day', loans.opened_at) <= '2024-12-02'"
     assert condition in rules(lender, "funded")
     assert lender.rows("funded") == lender.check(f"select count(*) from loans where {condition}")
+
+
+def edited(bank, folder, spec, *replacements):
+    """A lender, after replacing pieces of its semantic manifest's JSON."""
+    text = json.dumps(semantic_manifest(has_measures=spec == "measure"))
+    for old, new in replacements:
+        assert old in text
+        text = text.replace(old, new)
+    return Lender(bank, folder, json.loads(text))
+
+
+def test_a_discrete_percentile(bank, tmp_path, spec):
+    discrete = ('"percentile": 0.9', '"percentile": 0.5, "use_discrete_percentile": true')
+    lender = edited(bank, tmp_path, spec, discrete)
+    check = "select quantile_disc(risk, 0.5) from loans where opened_at < '2024-12-03'"
+    assert lender.rows("high_risk", end="2024-12-02") == lender.check(check)
+    assert "percentile_disc(0.5)" in rules(lender, "high_risk")
+
+
+@pytest.mark.parametrize(("grain", "moment"), [("day", "00:00"), ("hour", "20:00")])
+def test_a_snapshot_is_as_fine_as_its_dimension(bank, tmp_path, spec, grain, moment):
+    opened = '"opened_at", "type": "time", "type_params": {"time_granularity": '
+    last = '"max", "non_additive_dimension": {"name": "opened_at", "window_choice": "max"}'
+    summed = ('"agg": "max"', f'"agg": {last.replace("max", "sum", 1)}')
+    lender = edited(bank, tmp_path, spec, (f'{opened}"day"', f'{opened}"{grain}"'), summed)
+    check = f"""select sum(principal_usd) from loans
+        where opened_at between '2024-12-01 {moment}' and '2024-12-01 23:59'"""
+    assert lender.rows("largest", end="2024-12-01") == lender.check(check)
+    assert f"latest {grain} of `opened_at`" in rules(lender, "largest")
+
+
+def test_constant_properties(changed):
+    def change(metrics):
+        conversion = metrics["early_payments"]["type_params"]["conversion_type_params"]
+        pair = {"base_property": "borrower", "conversion_property": "size"}
+        conversion["constant_properties"] = [pair]
+
+    lender = changed(change)
+    expected = conversion_rate(lender, payments="floor(amount / 10) = borrower_id")
+    assert 0 < expected[0][0] < conversion_rate(lender)[0][0]
+    assert lender.rows("early_payments", *DECEMBER) == expected
+    assert "`borrower_id` equal to its `floor(amount / 10)`" in rules(lender, "early_payments")
