@@ -21,10 +21,13 @@ vet:
     live: {type: duckdb, path: vet.duckdb, schema: live}
 """,
     "models/visits.sql": """select i as visit_id, date '2024-01-01' + (i % 200)::int as seen_on,
-        (20 + i % 7)::decimal(9, 2) as fee from range(1, 601) t(i)""",
+        (20 + i % 7)::decimal(9, 2) as fee, i % 2 as room_id from range(1, 601) t(i)""",
     "models/treatments.sql": """select 10 * i + n as treatment_id, i as visit_id,
-        if(i % 3 = 0, 'dental', 'vaccine') as kind, if(n = 1, 'done', 'planned') as status
+        if(i % 3 = 0, 'dental', 'vaccine') as kind, if(n = 1, 'done', 'planned') as status,
+        i % 2 as room_id, 1 + i % 4 // 2 as drug_id
         from range(1, 601) t(i), range(1, 4) u(n) where i % 5 > 0 and n <= 2 + i % 2""",
+    "models/rooms.sql": "select unnest([0, 1]) as room_id, unnest(['ward', 'theatre']) as type",
+    "models/drugs.sql": "select unnest([1, 2]) as drug_id, unnest(['pill', 'shot']) as category",
     "models/pets_v1.sql": "select 1 as pet_id",
     "models/pets_v2.sql": "select unnest([1, 2]) as pet_id",
     "models/schema.yml": """
@@ -32,8 +35,14 @@ sources:
   - {name: desk, schema: "{{ target.schema }}", tables: [{name: animals, identifier: pets_v2}]}
 models:
   - {name: pets, latest_version: 2, versions: [{v: 1}, {v: 2}]}
+  - {name: rooms, columns: [{name: room_id, data_tests: [unique]}]}
+  - {name: drugs, columns: [{name: drug_id, data_tests: [unique]}]}
   - name: visits
-    columns: [{name: visit_id, data_tests: [unique]}]
+    columns:
+      - {name: visit_id, data_tests: [unique]}
+      - &room
+        name: room_id
+        data_tests: [{relationships: {arguments: {to: "ref('rooms')", field: room_id}}}]
     config:
       meta:
         ledgerbench:
@@ -43,6 +52,9 @@ models:
   - name: treatments
     columns:
       - {name: treatment_id, data_tests: [unique]}
+      - *room
+      - name: drug_id
+        data_tests: [{relationships: {arguments: {to: "ref('drugs')", field: drug_id}}}]
       - name: visit_id
         data_tests: [{relationships: {arguments: {to: "ref('visits')", field: visit_id}}}]
 """,
@@ -103,6 +115,8 @@ def test_join_questions_have_several_shapes_say_which_children_count_and_pass_th
     assert len({each["gold"]["related"]["shape"] for each in joins}) >= 4
     for each in joins:
         assert "status" in each["question"] or each["gold"]["related"]["column"] == "status"
+    # A visit has a room of its own, so that would need no join to its treatments.
+    assert "rooms" not in {each["gold"]["related"].get("via") for each in joins}
     run("audit", "--suite", write_lines(Path("joins.jsonl"), *joins))
 
 
@@ -122,6 +136,13 @@ def test_each_shape_takes_a_parent_once(vet):
         "beside": [[f"{sum(fees.values())}.00", str(sum(children.values()))]],
         "by": [["dental", f"{dental}.00"], ["vaccine", f"{vaccine}.00"]],
     }
+
+
+def test_a_parent_is_grouped_by_what_its_children_look_up(vet):
+    (gold,) = gold_of([related("by", "paid_visits", column="category", via="drugs")]).values()
+    pills = [i % 4 < 2 for i in range(1, 601) if i % 5 and i % 7 > 1]
+    expected = [["pill", str(pills.count(True))], ["shot", str(pills.count(False))]]
+    assert sorted(gold["result"]["rows"]) == expected
 
 
 def test_gold_sql_takes_every_form_of_ref_and_source(vet):

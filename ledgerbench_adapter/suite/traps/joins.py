@@ -193,9 +193,12 @@ def _having(shape: Shape, pair: _Pair, ask: Ask) -> _Question | None:
 def _by(pair: _Pair, ask: Ask) -> _Question | None:
     """The parents' figure for each category of the child, or of a table that the child looks up."""
     project = pair.planning.project
+    # What the parent looks up for itself needs no join to the child.
+    own = {link.parent for link in project.relationships if link.child == pair.measured.id}
     holders = {None: pair.child.relation} | {
         name: project.relations[link.parent]
         for name, link in lookups_of(project, pair.child).items()
+        if link.parent not in own
     }
     is_count = ask.subject.quantity == "count"
     options = [(via, column) for via, holder in holders.items() for column in _categories(holder)]
