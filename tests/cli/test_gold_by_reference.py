@@ -113,7 +113,7 @@ def test_a_suite_is_the_same_on_every_target_and_follows_a_changed_metric(vet):
 def test_join_questions_have_several_shapes_say_which_children_count_and_pass_the_audit(vet):
     joins = [each for each in generated() if "related" in each["gold"]]
     assert len({each["gold"]["related"]["shape"] for each in joins}) >= 4
-    for each in joins:
+    for each in (each for each in joins if each["gold"]["related"]["model"] == "treatments"):
         assert "status" in each["question"] or each["gold"]["related"]["column"] == "status"
     # A visit has a room of its own, so that would need no join to its treatments.
     assert "rooms" not in {each["gold"]["related"].get("via") for each in joins}

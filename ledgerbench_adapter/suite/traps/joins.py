@@ -243,7 +243,10 @@ def _average(pair: _Pair, ask: Ask) -> _Question | None:
     things = plural(pair.noun)
     phrase = phrase.removeprefix("total ").removesuffix(f" on {things}") if name else phrase
     each = singular(counted) if counted.endswith(head(counted)) else pair.owner
-    remark = f"Include all of that period's {counted}, even those with no {things}"
+    whose = (
+        "that period's" if recipe_of(pair.metric, ask) != Recipe(metric=pair.metric.name) else "the"
+    )
+    remark = f"Include all of {whose} {counted}, even those with no {things}"
     if which := pair.which_count("their"):
         remark += f", and count all their {things}{which}"
     subject = replace(ask.subject, phrases=(f"average {phrase} per {each}",), quantity="rate")
