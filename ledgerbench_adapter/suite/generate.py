@@ -39,7 +39,7 @@ if TYPE_CHECKING:
     from ledgerbench_adapter.gold import GoldSource
 
 MOST_ATTEMPTS = 40
-_NOTHING_PROVEN = "no closed period gave it a value other than NULL or zero that could be asked for"
+_NOTHING_PROVEN = "in the closed periods tried, its value was NULL, zero or always the same"
 _ADD_ROWS = "Generate on a target that holds more rows."
 
 

@@ -54,8 +54,8 @@ from ledgerbench_adapter.suite.wording import BY_MONTH, Ask, Split
 # Repeated forms are asked more often.
 FORMS: tuple[Form, ...] = (
     *("whole", "slice") * 3,
-    *("grouped", "top", "growth") * 2,
-    *("monthly", "share"),
+    *("grouped", "top", "growth", "monthly") * 2,
+    "share",
 )
 # Each gets a slot of its own: where it fails to be sound, a plainer question would take its place.
 SHAPES: tuple[Form, ...] = ("top", "share")
@@ -118,12 +118,15 @@ class Topic:
         kinds = self.subject.period_kinds if kinds is None else kinds
         for attempt in count():
             own_salt = f"{salt} {attempt}"
-            period = ALL_TIME if self.is_timeless else self._period(kinds, own_salt)
-            if period is None:
-                return
             _, form = pick(enumerate(forms), f"{own_salt} form")
             # Narrow questions fail most often, so later attempts include plain ones.
             form = forms[0] if attempt >= _FREE_ATTEMPTS and attempt % 2 == 0 else form
+            longer = [kind for kind in kinds if kind.endswith(("quarter", "year"))]
+            choices = (longer, kinds) if form == "monthly" else (kinds,)
+            found = filter(None, (self._period(each, own_salt) for each in choices))
+            period = ALL_TIME if self.is_timeless else next(found, None)
+            if period is None:
+                return
             yield self._ask(period, form, self.free_axes if axes is None else axes, own_salt)
 
     def shaped(self, form: Form, kinds: Sequence[PeriodKind] | None) -> Iterator[Ask]:

@@ -104,7 +104,7 @@ def test_the_audit_takes_a_conversion_as_defined(lender):
 
 
 def test_a_plain_question_is_asked_only_where_no_mistake_shows(lender):
-    assert asked(lender, payments("amount * 0 + 2", agg="max")) == {("control", None)}
+    assert asked(lender, payments("extract(month from paid_on)", agg="min")) == {("control", None)}
     assert ("control", None) not in asked(lender, payments("amount * 2"))
 
 
