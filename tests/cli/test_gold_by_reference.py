@@ -116,7 +116,10 @@ def test_join_questions_have_several_shapes_say_which_children_count_and_pass_th
     for each in (each for each in joins if each["gold"]["related"]["model"] == "treatments"):
         assert "status" in each["question"] or each["gold"]["related"]["column"] == "status"
     # A visit has a room of its own, so that would need no join to its treatments.
-    assert "rooms" not in {each["gold"]["related"].get("via") for each in joins}
+    on_visits = [
+        each["gold"] for each in joins if each["gold"]["metric"] in ("fees", "paid_visits")
+    ]
+    assert on_visits and "rooms" not in {gold["related"].get("via") for gold in on_visits}
     run("audit", "--suite", write_lines(Path("joins.jsonl"), *joins))
 
 
