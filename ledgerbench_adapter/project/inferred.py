@@ -111,8 +111,8 @@ def with_inferred_metrics(project: Project) -> Project:
     balances = [
         each
         for each in filter(None, measures)
-        if each.non_additive_dimension and (table := relation_of(project, each))
-        if _SAYS_SNAPSHOT.search(f"{table.name} {table.description}")
+        if each.non_additive_dimension and (own := relation_of(project, each))
+        if _SAYS_SNAPSHOT.search(f"{own.name} {own.description}")
     ]
     return _with_income_term(with_balances(project, balances))
 

@@ -83,7 +83,7 @@ def is_summary(relation: Relation) -> bool:
 
 def in_snake_case(relation: Relation) -> Relation:
     """As if "Loan Date" and "loanDate" were `loan_date`. `quoted_name` keeps the true spelling."""
-    names = {}
+    names: dict[str, str] = {}
     for column in relation.columns:
         name = re.sub(r"[ _]+", "_", inflection.underscore(column.quoted_name or column.name))
         if not relation.column(name) and name not in names.values():

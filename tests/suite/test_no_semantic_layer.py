@@ -11,7 +11,7 @@ from ledgerbench_adapter.formats.suite import Recipe
 from ledgerbench_adapter.project.drafts import write_draft
 from ledgerbench_adapter.project.read import read_project
 from ledgerbench_adapter.settings import Settings
-from ledgerbench_adapter.suite import generate_suite
+from ledgerbench_adapter.suite import find_terms, generate_suite
 from ledgerbench_adapter.workspace import Workspace, open_workspace
 from tests.dbt_projects import built_project
 
@@ -178,6 +178,7 @@ def test_a_draft_declares_what_was_inferred(bakery, tmp_path):
     declared = with_metrics(bakery, *metrics)
     march = {"start": date(2023, 3, 1), "end": date(2023, 3, 31)}
     assert any("filters" in each for each in metrics)
+    assert not any("excluding" in term.text for term in find_terms(declared.project))
     for name in (each["id"] for each in metrics):
         assert declared.project.metrics[name].origin == "declared"
         assert value(declared, metric=name, **march) == value(bakery, metric=name, **march)
