@@ -31,7 +31,9 @@ _ABBREVIATIONS = {
     "mom": "month-over-month",
     "yoy": "year-over-year",
 }
-_LINKS = frozenset(words("of per on in to by for from with at since over after before without"))
+_LINKS = frozenset(
+    words("of per on in to by for from with at since over after before without excluding")
+)
 _IRREGULAR_PARTICIPLES = frozenset(
     words(
         "sold paid made sent won lost built spent held taken given written bought ridden drawn "

@@ -11,7 +11,9 @@ from ledgerbench_adapter.formats.suite import Recipe
 from ledgerbench_adapter.project.drafts import write_draft
 from ledgerbench_adapter.project.read import read_project
 from ledgerbench_adapter.settings import Settings
-from ledgerbench_adapter.suite import find_terms, generate_suite
+from ledgerbench_adapter.suite import Profiler, find_terms, generate_suite
+from ledgerbench_adapter.suite.topics import Topic, recipe_of
+from ledgerbench_adapter.suite.wording import word
 from ledgerbench_adapter.workspace import Workspace, open_workspace
 from tests.dbt_projects import built_project
 
@@ -75,12 +77,12 @@ def test_inferred_metrics_are_right_defined_and_name_a_doubtful_date(bakery, sui
     assert asked and all("Go by first order date" in question for question in asked)
 
 
-def test_a_question_by_month_has_a_row_for_each_month(bakery, suite):
-    monthly = [i for i in suite.items if i.gold and i.gold.group_by == ("metric_time__month",)]
-    assert monthly
-    for item in monthly:
-        assert "month" in item.question
-        assert len(bakery.gold.evaluate(item.gold).result.rows) in (3, 12)
+def test_a_question_by_month_has_a_row_for_each_month(bakery):
+    metric = bakery.project.metrics["order_count"]
+    topic = Topic(bakery.project, Profiler(bakery.warehouse, bakery.project.today), metric)
+    ask = next(topic.asks("any", ("monthly",), ("quarter",)))
+    assert "month" in word(ask, "any")
+    assert len(bakery.gold.evaluate(recipe_of(metric, ask)).result.rows) == 3
 
 
 @pytest.mark.parametrize(
