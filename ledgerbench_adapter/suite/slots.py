@@ -24,7 +24,7 @@ from ledgerbench_adapter.suite.glossary import glossary_of
 from ledgerbench_adapter.suite.profile import Profiler
 from ledgerbench_adapter.suite.terms import Term, uses_bare
 from ledgerbench_adapter.suite.topics import Topic, is_total
-from ledgerbench_adapter.suite.wording import Ask, reads_badly, word
+from ledgerbench_adapter.suite.wording import BY_MONTH, Ask, reads_badly, word
 
 if TYPE_CHECKING:
     from ledgerbench_adapter.gold import GoldSource
@@ -166,6 +166,8 @@ def _is_constant(source: "GoldSource", recipe: Recipe, gold: Gold) -> bool:
     days = source.project.days_of(recipe)
     if recipe.growth_over or recipe.top or not (days.start and days.end):
         return False
+    if BY_MONTH.dimension in recipe.group_by:
+        return len(set(_values(gold))) == 1
     other = _earlier(source, recipe)
     if not any(_values(other)):
         first = days.end + DAY
