@@ -143,7 +143,10 @@ class _Generator:
         proven = counts.keys() | self._dropped
         asked = {about for about, _ in proven}
         failures = [self._skipped[name] for name in sorted(self._skipped)]
-        gaps = sorted(set(self._planning.gaps), key=lambda gap: (gap.reason, gap.about))
+        unsayable = self._planning.unsayable
+        gaps = sorted(
+            {*self._planning.gaps, *unsayable.values()}, key=lambda gap: (gap.reason, gap.about)
+        )
         gaps += [gap for gap in failures if gap.about in asked]
         # A limit or a selection, and not the project, may be why a trap has no question.
         traps = TRAPS if is_cut or self._options.selection else {trap for _, trap in proven}
@@ -157,7 +160,9 @@ class _Generator:
         }
         unasked = () if is_cut else tried - asked - set(self._skipped)
         skipped = [gap for gap in failures if gap.about not in asked]
-        skipped += [Gap(name, _NOTHING_PROVEN, _ADD_ROWS) for name in sorted(unasked)]
+        skipped += [
+            unsayable.get(name) or Gap(name, _NOTHING_PROVEN, _ADD_ROWS) for name in sorted(unasked)
+        ]
         # Where nothing could be asked, no mistake was really tried.
         gaps = [gap for gap in gaps if gap.about not in unasked]
         return Coverage(covered, tuple(skipped), tuple(gaps))

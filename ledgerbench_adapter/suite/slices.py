@@ -79,7 +79,9 @@ class Axis:
         if is_about_currency(self.noun) and isinstance(value, str) and value.isalpha():
             # "In EUR" could ask for a conversion.
             return Slice(
-                f"{value} {plural(self.owner)}", where, adjective=f"{value.upper()}-denominated"
+                f"{value.upper()} {plural(self.owner)}",
+                where,
+                adjective=f"{value.upper()}-denominated",
             )
         is_set = TRUTHS.get(str(value).lower())
         said = meaning_of(self.relation.column(self.sql), value)
@@ -87,6 +89,8 @@ class Axis:
             scope = flagged(plural(self.owner), quality, value == quality)
         elif is_set is not None and (self.is_flag or isinstance(value, bool)):
             scope = flagged(plural(self.owner), self.name.rpartition("__")[2], is_set)
+        elif head(self.noun) == "number":
+            return Slice(f"{self.noun} {spoken_value(value)}", where)
         elif isinstance(said, str) and (
             stem(head(self.noun)) in _FOLLOWS_ITS_VALUE or self.noun == self.owner
         ):
@@ -142,6 +146,7 @@ def free_axes(
         and nouns[axis.noun] == 1
         and not axis.relation.hidden
         and not (is_identifier(name) or _PLUMBING.search(name))
+        and not axis.sql.lower().endswith("_identifier")
     ]
 
 
@@ -276,6 +281,8 @@ def described(things: str, attribute: str, value: Value) -> str:
 def _apposed(value: str, noun: str) -> str:
     if not re.fullmatch(r"[\w &/'-]+", value):
         return f'the {noun} "{value}"'
+    if value.islower() and noun.endswith(" category"):
+        return f'the "{value}" {noun}'
     return f"the {value}" if stems(value)[-1:] == stems(noun)[-1:] else f"the {value} {noun}"
 
 

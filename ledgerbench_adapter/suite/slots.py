@@ -68,6 +68,8 @@ class Planning:
     profiler: Profiler
     terms: tuple[Term, ...]
     gaps: list[Gap] = field(default_factory=list)
+    unsayable: dict[str, Gap] = field(default_factory=dict)
+    """By metric or table: a name that cost it questions."""
     _topics: dict[str, Topic] = field(default_factory=dict)
 
     def topic(self, metric: Metric) -> Topic:
@@ -104,8 +106,9 @@ class Planning:
             question = word(ask, f"{item_id} {attempt}")
             if name := glossary.unsayable(question):
                 reason = f'questions that need the name "{name}" are left out, as nobody says it'
-                gap = Gap(about, reason, "Spell it out in its description, or hide a spare table.")
-                self.gaps += [] if gap in self.gaps else [gap]
+                unlock = "Spell it out in its description, or hide a spare table."
+                if expect == "answer":
+                    self.unsayable[about] = Gap(about, reason, unlock)
                 return None
             question = glossary.say(question)
             if not reads_badly(question) and not any(uses_bare(question, term) for term in terms):

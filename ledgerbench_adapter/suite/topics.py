@@ -8,6 +8,7 @@ from itertools import count, takewhile
 
 from sqlglot import exp
 
+from ledgerbench_adapter.english.nouns import head
 from ledgerbench_adapter.english.periods import offset
 from ledgerbench_adapter.english.words import stems, words
 from ledgerbench_adapter.errors import InputError
@@ -166,6 +167,9 @@ class Topic:
         # "Overdue fees for overdue loans" says one thing twice.
         flagged = set(stems(axis.name.rpartition("__")[2])[1:]) - set(stems(axis.owner))
         if axis.is_flag and flagged.intersection(stems(self.metrics[0].name)):
+            return False
+        # Nobody counts the loans that have one loan number.
+        if head(axis.noun) == "number" and axis.is_local and self.subject.quantity == "count":
             return False
         if self.subject.timing != "closing" or "balance" not in self.subject.phrases[0]:
             return True

@@ -1,7 +1,7 @@
 """One set of sentences for every question, so that its style does not reveal what it expects."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from ledgerbench_adapter.english.nouns import (
     head,
@@ -20,11 +20,14 @@ from ledgerbench_adapter.suite.periods import NamedPeriod
 from ledgerbench_adapter.suite.subjects import Subject, with_capitals
 
 _NUMBERS = {3: "three", 5: "five"}
+_AGGREGATES = ("total ", "average ", "sum of ")
 _TAKES_THE = frozenset(stems("number amount sum change"))
 _DATE_OF_EVENT = re.compile(r"\bthe (date|time) ((?:\w+ )*?)(\w+ed|paid)\b(?= and|,|$)")
-_LEAVES_NOTHING = {
+_BETWEEN_CLAUSES = re.compile(r"(?:,| and) (?=going by|with no |excluding|in )|(?<=date), ")
+_INSTRUCTIONS = {
     NO_EXCLUSIONS: "leave nothing out",
     "with no other exclusions": "leave nothing else out",
+    "in the units stored": "keep amounts in their stored units",
 }
 _EVENT_NOUNS = dict(
     re.findall(
@@ -121,6 +124,9 @@ class Ask:
 def word(ask: Ask, salt: str) -> str:
     """Put a question into one of several phrasings, the same one for the same `salt`."""
     phrase = with_capitals(pick(ask.subject.phrases, f"{salt} phrase"), ask.subject.proper_nouns)
+    if phrase.startswith(_AGGREGATES):
+        # "The average fee for EUR loans", and not "the EUR-denominated average fee".
+        ask = replace(ask, slices=tuple(replace(each, adjective="") for each in ask.slices))
     phrase = " ".join([*(each.adjective for each in ask.slices if each.adjective), phrase])
     phrase = _idiomatic(phrase, ask.subject)
     when = _when(ask, salt)
@@ -166,7 +172,7 @@ def reads_badly(question: str) -> bool:
 
 
 def _idiomatic(phrase: str, subject: Subject) -> str:
-    if subject.quantity == "count":
+    if subject.quantity == "count" and not phrase.startswith(_AGGREGATES):
         phrase = re.sub(r"\b(amount|value|total|detail)s$", r"\1 records", phrase)
     phrase = re.sub(r"\bsale (?=revenue|amount|line|quantit|tax|order)", "sales ", phrase)
     phrase = re.sub(r"\bon time (?=\w)", "on-time ", phrase)
@@ -176,11 +182,13 @@ def _idiomatic(phrase: str, subject: Subject) -> str:
 
 def _instructions(note: str) -> tuple[str, str]:
     """What stays in the question, and what a person would add afterwards."""
-    clauses = re.split(r"(?:,| and) (?=going by|with no |excluding|in cents)|(?<=date), ", note)
+    clauses = re.split(
+        r"(?:,| and) (?=going by|with no |excluding|in cents|in the units)|(?<=date), ", note
+    )
     dates = [each.replace("going by", "go by") for each in clauses if each.startswith("going by")]
-    inclusions = [_LEAVES_NOTHING[each] for each in clauses if each in _LEAVES_NOTHING]
-    kept = [e for e in clauses if e not in _LEAVES_NOTHING and not e.startswith("going by")]
-    told = ", and ".join(dates + inclusions)
+    others = [_INSTRUCTIONS[each] for each in clauses if each in _INSTRUCTIONS]
+    kept = [e for e in clauses if e not in _INSTRUCTIONS and not e.startswith("going by")]
+    told = ", and ".join(dates + others)
     return ", ".join(kept), told and f"{told}."
 
 
@@ -226,6 +234,10 @@ def _restrictions(slices: list[Slice], phrase: str) -> tuple[str, str]:
     may_lead = (s for s in slices if not s.trails and stem(head(s.scope)) not in stems(phrase))
     leading = next(may_lead, None)
     rest = [each.scope for each in slices if each is not leading]
+    if len(rest) == 2:
+        # "Loans in Peru" and "EUR loans" are "EUR loans in Peru".
+        quality, _, things = rest[1].partition(" ")
+        rest = [f"{quality} {rest[0]}"] if things and rest[0].startswith(f"{things} ") else rest
     return (
         f" for {leading.scope}" if leading else "",
         f", counting only {' and only '.join(rest)}" if rest else "",
@@ -266,4 +278,4 @@ def _figure(subject: Subject, phrase: str) -> str:
 
 
 def _is_countable(subject: Subject, phrase: str) -> bool:
-    return subject.quantity == "count" and is_plural(phrase) and not phrase.startswith("total ")
+    return subject.quantity == "count" and is_plural(phrase) and not phrase.startswith(_AGGREGATES)

@@ -49,7 +49,7 @@ _CATEGORIES = frozenset(
     stems("status type kind category reason method carrier channel platform role tag label source")
 )
 _STATUSES = frozenset(stems("status state outcome"))
-_SAYS_NOTHING_ALONE = frozenset(stems("amount value detail total entry record row"))
+_SAYS_NOTHING_ALONE = frozenset(stems("detail entry record row"))
 _WITH = (
     "counting only {owners} that had at least one {one}",
     "for just the {owners} with at least one {one}",
@@ -79,6 +79,8 @@ class _Pair:
     @property
     def noun(self) -> str:
         noun = noun_of(self.child.relation.name).removeprefix(f"{self.owner} ")
+        if noun in ("amount", "value", "total"):
+            return f"{self.owner} {noun} record"
         return f"{self.owner} {noun}" if stem(noun) in _SAYS_NOTHING_ALONE else noun
 
     @property
@@ -243,10 +245,7 @@ def _average(pair: _Pair, ask: Ask) -> _Question | None:
     things = plural(pair.noun)
     phrase = phrase.removeprefix("total ").removesuffix(f" on {things}") if name else phrase
     each = singular(counted) if counted.endswith(head(counted)) else pair.owner
-    whose = (
-        "that period's" if recipe_of(pair.metric, ask) != Recipe(metric=pair.metric.name) else "the"
-    )
-    remark = f"Include all of {whose} {counted}, even those with no {things}"
+    remark = f"Include {counted} with no {things}"
     if which := pair.which_count("their"):
         remark += f", and count all their {things}{which}"
     subject = replace(ask.subject, phrases=(f"average {phrase} per {each}",), quantity="rate")

@@ -196,7 +196,7 @@ def _figure(topic: Topic, thing: Thing, salt: str) -> Ask | None:
     if "any" in thing.fits:
         axes = [axis for axis in axes if axis.noun == head(axis.noun)]
     ask = next(topic.asks(salt, kinds=subject.period_kinds, axes=axes), None)
-    if topic.is_timeless and (subject.timing != "flow" or "any" in thing.fits):
+    if topic.is_timeless and (thing.shape != "count" or "any" in thing.fits):
         return None
     if ask and topic.required_axes:
         ask = Ask(subject, ask.period)
