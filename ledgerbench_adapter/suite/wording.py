@@ -182,9 +182,7 @@ def _idiomatic(phrase: str, subject: Subject) -> str:
 
 def _instructions(note: str) -> tuple[str, str]:
     """What stays in the question, and what a person would add afterwards."""
-    clauses = re.split(
-        r"(?:,| and) (?=going by|with no |excluding|in cents|in the units)|(?<=date), ", note
-    )
+    clauses = _BETWEEN_CLAUSES.split(note)
     dates = [each.replace("going by", "go by") for each in clauses if each.startswith("going by")]
     others = [_INSTRUCTIONS[each] for each in clauses if each in _INSTRUCTIONS]
     kept = [e for e in clauses if e not in _INSTRUCTIONS and not e.startswith("going by")]
