@@ -201,7 +201,9 @@ def _date_of_event(found: re.Match[str]) -> str:
 def _when(ask: Ask, salt: str) -> str:
     period, timing = ask.period, ask.subject.timing
     if timing == "flow":
-        return pick(period.during, f"{salt} when")
+        # A change "from April through June" would seem to be between those months.
+        whole = [each for each in period.during if not each.lower().startswith(("from", "between"))]
+        return pick(whole if ask.growth_over and whole else period.during, f"{salt} when")
     if timing == "opening":
         return f"at the start of {period.name or day_name(period.start)}"
     as_of = f"as of {day_name(period.end)}"

@@ -52,13 +52,13 @@ _STATUSES = frozenset(stems("status state outcome"))
 _SAYS_NOTHING_ALONE = frozenset(stems("detail entry record row"))
 _WITH = (
     "counting only {owners} that had at least one {one}",
-    "for just the {owners} with at least one {one}",
+    "counting just the {owners} with at least one {one}",
     "looking only at {owners} that had any {one}",
 )
 _WITHOUT = (
     "counting only {owners} that had no {one}",
     "leaving out every {owner} that had any {one}",
-    "for just the {owners} with no {one}",
+    "counting just the {owners} with no {one}",
 )
 
 
