@@ -41,6 +41,7 @@ _PERIODIC = re.compile(r"snapshot|daily|weekly|month|as_of|date_day|(per|each) d
 _ROW_PER_PERIOD = re.compile(
     r"(?:one|each) (?:row|record) [^.]*\b(?:per|each|a given) (day|month)\b"
 )
+_RUN_TOGETHER = re.compile(r"(?<=[a-z]{3})(qty|quantity|amt|amount)$")
 _LINE_WORDS = frozenset(words("line item detail lineitem"))
 # Those that a warehouse reads as a column only in quotes.
 _RESERVED = frozenset(words("group order user end from to table desc default limit check when"))
@@ -86,6 +87,7 @@ def in_snake_case(relation: Relation) -> Relation:
     names: dict[str, str] = {}
     for column in relation.columns:
         name = re.sub(r"[ _]+", "_", inflection.underscore(column.quoted_name or column.name))
+        name = _RUN_TOGETHER.sub(r"_\1", name)
         if not relation.column(name) and name not in names.values():
             names[column.name] = name
     columns = tuple(

@@ -134,3 +134,8 @@ def test_revenue_is_vague_only_where_nothing_is_called_so():
 def test_columns_in_camel_case_are_read_as_words():
     project = inferred({"loans": "loanId integer, loanDate date, totalAmount decimal"})
     assert project.metrics["total_loan_amount"].measure.time_dimension == "loan_date"
+
+
+def test_an_amount_run_together_with_its_name_is_totalled():
+    project = inferred({"loans": "id integer, day date, renewalamount decimal"})
+    assert "renewalamount" in {metric.measure.expr for metric in simple(project)}
