@@ -134,7 +134,7 @@ def test_only_proper_nouns_keep_their_capitals(gym, label, fields, phrase):
 @pytest.mark.parametrize(
     ("own", "parents", "nouns"),
     [
-        ("visit_status_code", "status_code", {"visit status code", "member status code"}),
+        ("visit_status_code", "status_code", {"visit status", "member status"}),
         ("visit_risk_band", "risk_band", {"visit risk band", "member risk band"}),
         ("weather", "risk_band", {"weather", "risk band"}),
     ],
