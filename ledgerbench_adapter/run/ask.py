@@ -25,7 +25,7 @@ from ledgerbench_adapter.formats.trace import Execution, Trace
 from ledgerbench_adapter.formats.wire import Book, Usage, storable
 from ledgerbench_adapter.grading.case import Case
 from ledgerbench_adapter.grading.grade import grade_trace
-from ledgerbench_adapter.messages import UnreadableError, read_message
+from ledgerbench_adapter.messages import UnreadableError, read_again, read_message
 from ledgerbench_adapter.run.answers import run_answer
 from ledgerbench_adapter.run.execution import Executor
 from ledgerbench_adapter.run.follow_up import follow_up_item
@@ -208,10 +208,12 @@ class _Sitting:
 
     def _keep(self, trace: Trace) -> None:
         """Step 3 runs the trace's SQL again, so only the saved copy has pseudonyms."""
-        exam = self.exam
-        grade = partial(verdict_of, self.project, exam.items[trace.item_id], exam.gold)
+        exam, item = self.exam, self.exam.items[trace.item_id]
+        # A secret is masked only if that changes no verdict, so masking tries the later steps.
+        grade = partial(verdict_of, self.project, item, exam.gold)
+        reread = partial(read_again, self.project, item, exam.gold.get(item.id))
         run_again = partial(self.executor.execute, timeout_s=self.settings.timeout)
-        trace = exam.redactor.trace(trace, grade, run_again)
+        trace = exam.redactor.trace(trace, grade, run_again, reread)
         self.save(exam.pseudonyms.trace(trace))
         self.attempts.append(trace)
         # A resumed run gets as many tries again.

@@ -40,7 +40,11 @@ class Redactor:
         return masked
 
     def trace(
-        self, trace: Trace, grade: Callable[[Trace], Verdict], execute: Callable[[str], Execution]
+        self,
+        trace: Trace,
+        grade: Callable[[Trace], Verdict],
+        execute: Callable[[str], Execution],
+        read_again: Callable[[Trace], Trace],
     ) -> Trace:
         """Mask each secret whose mask changes neither what the query returns nor the verdict.
 
@@ -49,6 +53,9 @@ class Redactor:
         """
         for secret in self._secrets:
             masked = _masked(trace, [secret])
+            if trace.response and secret in (trace.response.text or ""):
+                # Reading a message cuts it up, and a piece of a secret would escape its mask.
+                masked = read_again(_unread(masked))
             if (
                 masked != trace
                 and _returns_the_same(trace, masked, secret, execute)
@@ -56,6 +63,14 @@ class Redactor:
             ):
                 trace = masked
         return trace
+
+
+def _unread(trace: Trace) -> Trace:
+    """Without the words that were taken from its message."""
+    assert trace.response
+    blank = {"value": None, "assumptions": (), "clarifying_question": None, "refusal_reason": None}
+    cleared = {name: blank[name] for name in blank.keys() & set(trace.response.from_text)}
+    return trace.model_copy(update={"response": trace.response.model_copy(update=cleared)})
 
 
 def _masked(content: Any, secrets: Collection[str]) -> Any:

@@ -37,7 +37,7 @@ def raw_server(behave):
             while True:
                 with listener.accept()[0] as connection:
                     received = b"-"
-                    while received and not received.endswith(b"}}"):
+                    while received and not received.endswith(b"]}"):
                         received = connection.recv(65_536)
                     behave(connection)
 
@@ -50,7 +50,8 @@ def test_the_request_is_the_body_of_a_post():
     with serve(lambda _: ANSWER) as server:
         assert ask_at(f"{server.url}/ask?v=2").value == "42"
     (call,) = server.calls
-    assert (call.method, call.path, call.body) == ("POST", "/ask?v=2", request().model_dump())
+    sent = request().model_dump(mode="json")
+    assert (call.method, call.path, call.body) == ("POST", "/ask?v=2", sent)
 
 
 def test_maps_and_headers_fit_an_existing_service(monkeypatch):

@@ -92,7 +92,7 @@ def test_the_request_is_a_dict_and_an_object(agent_of):
         "def agent(r): return said(repr("
         "[r.question, r['question'], r.budget.max_calls, r.get('context_pack'), r.model_dump()]))"
     )
-    expected = ["Où?", "Où?", 2, None, request("Où?").model_dump()]
+    expected = ["Où?", "Où?", 2, None, request("Où?").model_dump(mode="json")]
     assert ask(agent_of(source), "Où?").value == repr(expected)
 
 
