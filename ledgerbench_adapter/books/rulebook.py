@@ -79,7 +79,9 @@ def define_metric(project: Project, metric: Metric) -> str:
         *_slice_rules(project, metric),
         *metric.rules,
     ]
-    if others := [each for each in metric.phrases if each.lower() != _metric_title(metric).lower()]:
+    # A title names one metric, or a question that uses it could fairly be asked back.
+    titles = {_metric_title(each).lower() for each in (metric, *project.metrics.values())}
+    if others := [each for each in metric.phrases if each.lower() not in titles]:
         lines.append(f"Also called {listed(others, 'or')}.")
     heading = f"### {_metric_title(metric)} ({code(metric.name)})"
     return section(heading, _sentence(metric.description), bullets(lines)) or heading

@@ -77,13 +77,25 @@ def plain_filter(project: Project, model_name: str, template: str) -> str:
         reached = reachable_dimensions(project, model_name).get(name)
         sql = name
         if reached:
-            sql = qualified_expression(project, reached.model, reached.dimension.expr)
+            sql = _after_join(project, reached)
             grain = grain or _implied_grain(project, reached)
         if part := _DATE_PART.search(match[2]):
             return f"extract({part[1]} from {sql})"
         return f"date_trunc('{grain}', {sql})" if grain else sql
 
     return _REFERENCE.sub(resolve, template).strip()
+
+
+def _after_join(project: Project, reached: ReachableDimension) -> str:
+    """MetricFlow works a dimension out before joining: with no match, even a constant is NULL."""
+    model, expression = reached.model, reached.dimension.expr
+    sql = qualified_expression(project, model, expression)
+    tree = parse_expression(expression, project.dialect)
+    if not reached.hops or isinstance(tree, exp.Column) or project.relations[model.relation].hidden:
+        return sql
+    entity = reached.name.split("__")[reached.hops - 1]
+    key = next(each.expr for each in model.entities if each.name == entity)
+    return f"case when {qualified_expression(project, model, key)} is not null then {sql} end"
 
 
 def _implied_grain(project: Project, reached: ReachableDimension) -> str | None:

@@ -1,9 +1,10 @@
+import re
 from dataclasses import replace
 
 import duckdb
 import pytest
 
-from ledgerbench_adapter.books import Books
+from ledgerbench_adapter.books import Books, define_metric
 from ledgerbench_adapter.project.metrics import (
     DeclaredMistake,
     Dimension,
@@ -194,3 +195,26 @@ def test_a_project_with_no_declarations_has_no_empty_section():
     assert "taken as stored" in book
     assert "fiscal" not in book
     assert "## Metrics" not in book
+
+
+@pytest.mark.parametrize(
+    ("expression", "test", "total"),
+    [("1", "= 1", 3), ("coalesce(faith, 'none')", "= 'none'", 3), ("1", "is null", 40)],
+)
+def test_a_joined_dimension_is_null_for_a_row_with_no_match(expression, test, total):
+    members = replace(MODELS[1], dimensions=(Dimension("mark", expression),))
+    marked = replace(PROJECT, semantic_models={"loans": MODELS[0], "members": members})
+    filters = ("{{ Dimension('member__mark') }} " + test,)
+    text = define_metric(marked, Metric("marked", "simple", measure=FEE, filters=filters))
+    where, on = re.findall(r"(?:rows where|Left join on) `(.+)`", text)
+    query = f"""
+        with loans(member_id, fee) as (values (1, 3), (2, 40)),
+            members(member_id, faith) as (values (1, null))
+        select sum(fee) from loans left join members on {on} where {where}
+    """
+    assert duckdb.sql(query).fetchall() == [(total,)]
+
+
+def test_a_metric_is_never_also_called_by_the_title_of_another():
+    returned = Metric("fees_by_return_date", "simple", measure=FEE, phrases=("fees", "dues"))
+    assert "Also called dues." in define_metric(PROJECT, returned)
