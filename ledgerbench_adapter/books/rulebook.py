@@ -20,6 +20,7 @@ from ledgerbench_adapter.project.dimensions import (
 )
 from ledgerbench_adapter.project.expressions import columns_in
 from ledgerbench_adapter.project.metrics import (
+    STORED_UNITS,
     Conversion,
     Measure,
     Metric,
@@ -241,6 +242,8 @@ def _slice_rules(project: Project, metric: Metric) -> Iterator[str]:
     for name in metric.per:
         dimension = listed(_conditions(project, metric, ["{{ Dimension('" + name + "') }}"]), "or")
         yield f"Never add across values of {dimension}: keep to one, or group by it."
+    if STORED_UNITS in metric.clarification:
+        yield "Give it in the units stored, with no conversion."
 
 
 def _conditions(project: Project, metric: Metric, templates: Iterable[str]) -> list[str]:

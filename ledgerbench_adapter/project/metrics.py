@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 NO_EXCLUSIONS = "with no exclusions"
+STORED_UNITS = "in the units stored"
 
 
 @dataclass(frozen=True)

@@ -10,7 +10,7 @@ from ledgerbench_adapter.english.nouns import humanise, noun_of, plural
 from ledgerbench_adapter.english.phrasing import listed
 from ledgerbench_adapter.english.words import stems, words
 from ledgerbench_adapter.project.dimensions import ReachableDimension, reachable_dimensions
-from ledgerbench_adapter.project.metrics import DeclaredMistake, SemanticModel
+from ledgerbench_adapter.project.metrics import STORED_UNITS, DeclaredMistake, SemanticModel
 from ledgerbench_adapter.project.model import Column, Project, Relation
 from ledgerbench_adapter.project.roles import before_conversion
 from ledgerbench_adapter.project.table_models import column_expression
@@ -100,4 +100,4 @@ def unit_note(relation: Relation, amount: Column) -> str:
     """Where only a description in its table says that amounts may not be in whole units."""
     is_minor = any(_MINOR_UNITS.search(each.description) for each in relation.columns)
     is_open = not is_quantity(amount) and "cents" not in words(amount.name)
-    return "in the units stored" if is_minor and is_open else ""
+    return STORED_UNITS if is_minor and is_open else ""

@@ -104,6 +104,8 @@ class Subject:
     timing: Timing = "flow"
     period_kinds: tuple[PeriodKind, ...] = _FLOW_PERIODS
     proper_nouns: frozenset[str] = frozenset()
+    cohort: str = ""
+    """Of a lifetime figure, the things that a period picks out, as in "members"."""
 
 
 def subject_of(project: Project, metric: Metric) -> Subject:

@@ -8,7 +8,7 @@ from itertools import count, takewhile
 
 from sqlglot import exp
 
-from ledgerbench_adapter.english.nouns import head
+from ledgerbench_adapter.english.nouns import head, noun_of, plural
 from ledgerbench_adapter.english.periods import offset
 from ledgerbench_adapter.english.words import stems, words
 from ledgerbench_adapter.errors import InputError
@@ -29,7 +29,7 @@ from ledgerbench_adapter.project.expressions import (
     uncast,
     value_columns_in,
 )
-from ledgerbench_adapter.project.metrics import Measure, Metric
+from ledgerbench_adapter.project.metrics import NO_EXCLUSIONS, STORED_UNITS, Measure, Metric
 from ledgerbench_adapter.project.model import Column, Project, Relation
 from ledgerbench_adapter.project.roles import (
     CURRENCY_COLUMN,
@@ -50,7 +50,7 @@ from ledgerbench_adapter.suite.periods import (
 from ledgerbench_adapter.suite.profile import Profiler, Value
 from ledgerbench_adapter.suite.slices import Axis, affirmed, axes_of, free_axes, sayable
 from ledgerbench_adapter.suite.subjects import COUNTING, Subject, phrases_of, subject_of
-from ledgerbench_adapter.suite.wording import BY_MONTH, Ask, Split
+from ledgerbench_adapter.suite.wording import BETWEEN_CLAUSES, BY_MONTH, Ask, Split
 
 # Repeated forms are asked more often.
 FORMS: tuple[Form, ...] = (
@@ -61,6 +61,7 @@ FORMS: tuple[Form, ...] = (
 # Each gets a slot of its own: where it fails to be sound, a plainer question would take its place.
 SHAPES: tuple[Form, ...] = ("top", "share")
 _MOST_GROUPS = 12
+_LONGEST_NOUN = 3
 _FREE_ATTEMPTS = 4
 _ON_THE_YEAR_BEFORE = 0.35
 # Flags that mark rows to be left out: nobody asks for the revenue of test accounts.
@@ -70,7 +71,7 @@ _IN_OWN_CURRENCY = re.compile(r"(own|local|original|transaction|\w's) currency",
 EXCHANGE_RATE = re.compile(r"(^|_)(rate|fx)(_|$)")
 _ADDS_UP = ("sum", "average", "median", "percentile", "min", "max")
 
-_GOING_BY = re.compile(r"^going by .*?( and |$)| and going by .*?(?= and |$)")
+_GOING_BY = re.compile(r"^going by .*?( and |, |$)|(,| and) going by .*?(?= and |, |$)")
 _LIFETIME = frozenset(words("lifetime ltv clv"))
 # Neither the 0 of `nullif(x, 0)` nor the months of a year change a unit.
 _HARMLESS_DIVISORS = {"0", "12"}
@@ -89,7 +90,14 @@ class Topic:
 
     @cached_property
     def subject(self) -> Subject:
-        return subject_of(self.project, self.metrics[0])
+        metric = self.metrics[0]
+        subject = subject_of(self.project, metric)
+        if metric.origin == "inferred" or not _cohort_date(self.project, metric):
+            return subject
+        relation = relation_of(self.project, measures_of(self.project, metric)[0])
+        kinds = tuple(kind for kind in subject.period_kinds if kind != "days")
+        cohort = plural(noun_of(relation.name)) if relation else ""
+        return replace(subject, period_kinds=kinds, cohort=cohort)
 
     @cached_property
     def required_axes(self) -> list[Axis]:
@@ -163,6 +171,12 @@ class Topic:
     def _suits(self, axis: Axis) -> bool:
         # A converted amount "by currency" could be wanted in either currency.
         if is_about_currency(axis.noun):
+            return False
+        # A name this long is a column's, and no person's word.
+        if len(axis.noun.split()) > _LONGEST_NOUN:
+            return False
+        # Asked about a kind of change, people want the change and not what is left after it.
+        if self.subject.timing == "closing" and "change" in words(axis.noun):
             return False
         # "Overdue fees for overdue loans" says one thing twice.
         flagged = set(stems(axis.name.rpartition("__")[2])[1:]) - set(stems(axis.owner))
@@ -378,12 +392,25 @@ def _is_unconverted(relation: Relation, amount: Column) -> bool:
 
 
 def notes_of(project: Project, metric: Metric) -> list[str]:
-    if metric.clarification or metric.origin == "inferred":
-        return [metric.clarification] if metric.clarification else []
+    if metric.origin == "inferred":
+        return _left_open(project, metric)
+    if metric.clarification:
+        return [metric.clarification]
     needs_unit = _is_in_cents(project, metric) and not any(
         "cents" in words(phrase) for phrase in phrases_of(metric)
     )
     return [*(["in cents"] if needs_unit else []), *_cohort_date(project, metric)]
+
+
+def _left_open(project: Project, metric: Metric) -> list[str]:
+    """The open book says which rows an inferred metric counts, and in what units."""
+    namesakes = (each for each in project.metrics.values() if each.phrases == metric.phrases)
+    dates = {each.measure.time_dimension for each in namesakes if each.measure}
+    # Things are "new" on one date only.
+    is_dated = len(dates) == 1 and phrases_of(metric)[0].startswith("new ")
+    note = _GOING_BY.sub("", metric.clarification) if is_dated else metric.clarification
+    settled = ("", NO_EXCLUSIONS, STORED_UNITS)
+    return [each for each in BETWEEN_CLAUSES.split(note) if each not in settled]
 
 
 def _cohort_date(project: Project, metric: Metric) -> list[str]:

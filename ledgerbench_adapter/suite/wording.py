@@ -10,6 +10,7 @@ from ledgerbench_adapter.english.nouns import (
     is_participle,
     is_plural,
     plural,
+    singular,
 )
 from ledgerbench_adapter.english.periods import day_name
 from ledgerbench_adapter.english.phrasing import capitalised
@@ -23,12 +24,7 @@ _NUMBERS = {3: "three", 5: "five"}
 _AGGREGATES = ("total ", "average ", "sum of ")
 _TAKES_THE = frozenset(stems("number amount sum change"))
 _DATE_OF_EVENT = re.compile(r"\bthe (date|time) ((?:\w+ )*?)(\w+ed|paid)\b(?= and|,|$)")
-_BETWEEN_CLAUSES = re.compile(r"(?:,| and) (?=going by|with no |excluding|in )|(?<=date), ")
-_INSTRUCTIONS = {
-    NO_EXCLUSIONS: "leave nothing out",
-    "with no other exclusions": "leave nothing else out",
-    "in the units stored": "keep amounts in their stored units",
-}
+BETWEEN_CLAUSES = re.compile(r"(?:,| and) (?=going by|with no |excluding|in )|(?<=date), ")
 _EVENT_NOUNS = dict(
     re.findall(
         r"(\w+):(\w+)",
@@ -124,6 +120,8 @@ class Ask:
 def word(ask: Ask, salt: str) -> str:
     """Put a question into one of several phrasings, the same one for the same `salt`."""
     phrase = with_capitals(pick(ask.subject.phrases, f"{salt} phrase"), ask.subject.proper_nouns)
+    phrase, slices = _folded(phrase, ask.slices)
+    ask = replace(ask, slices=slices)
     if phrase.startswith(_AGGREGATES):
         # "The average fee for EUR loans", and not "the EUR-denominated average fee".
         ask = replace(ask, slices=tuple(replace(each, adjective="") for each in ask.slices))
@@ -132,7 +130,14 @@ def word(ask: Ask, salt: str) -> str:
     when = _when(ask, salt)
     scope, aside = _restrictions([each for each in ask.slices if not each.adjective], phrase)
     note = ask.note.replace(NO_EXCLUSIONS, "with no other exclusions") if ask.slices else ask.note
-    note, instructions = _instructions(_DATE_OF_EVENT.sub(_date_of_event, note))
+    note, date = _date_apart(_DATE_OF_EVENT.sub(_date_of_event, note))
+    instructions = date and f"go by {date}."
+    if date and ask.subject.cohort:
+        cohort = ask.subject.cohort
+        if scope.endswith(cohort):
+            cohort, scope = scope.removeprefix(" for "), ""
+        when = f"among {cohort} whose {date.removeprefix('the ')} fell {when}"
+        instructions = ""
     aside += f", {note}" if note else ""
     opening, verb = pick(_openings(ask.subject, phrase), f"{salt} opening")
     figure = f"{_figure(ask.subject, phrase)}{scope} {when}"
@@ -180,14 +185,25 @@ def _idiomatic(phrase: str, subject: Subject) -> str:
     return re.sub(r"\bpayments paid$", "payments made", phrase)
 
 
-def _instructions(note: str) -> tuple[str, str]:
-    """What stays in the question, and what a person would add afterwards."""
-    clauses = _BETWEEN_CLAUSES.split(note)
-    dates = [each.replace("going by", "go by") for each in clauses if each.startswith("going by")]
-    others = [_INSTRUCTIONS[each] for each in clauses if each in _INSTRUCTIONS]
-    kept = [e for e in clauses if e not in _INSTRUCTIONS and not e.startswith("going by")]
-    told = ", and ".join(dates + others)
-    return ", ".join(kept), told and f"{told}."
+def _folded(phrase: str, slices: tuple[Slice, ...]) -> tuple[str, tuple[Slice, ...]]:
+    """People say "fees on EUR loans", and not "fees on loans, counting only EUR loans"."""
+    for each in slices:
+        quality, _, things = each.scope.partition(" ")
+        named = re.search(rf"\b({re.escape(things)}|{re.escape(singular(things))})\b", phrase)
+        is_quality = each.adjective or is_participle(quality)
+        # "Fees per closed loan" could be all the fees, over some of the loans.
+        if things and named and is_quality and " per " not in phrase:
+            phrase = f"{phrase[: named.start()]}{quality} {phrase[named.start() :]}"
+            return phrase, tuple(other for other in slices if other is not each)
+    return phrase, slices
+
+
+def _date_apart(note: str) -> tuple[str, str]:
+    """What stays in the question, and the date that it goes by."""
+    clauses = BETWEEN_CLAUSES.split(note)
+    dates = [each for each in clauses if each.startswith("going by ")]
+    kept = [each for each in clauses if each not in dates]
+    return ", ".join(kept), " and ".join(each.removeprefix("going by ") for each in dates)
 
 
 def _date_of_event(found: re.Match[str]) -> str:
@@ -203,7 +219,8 @@ def _when(ask: Ask, salt: str) -> str:
     if timing == "flow":
         # A change "from April through June" would seem to be between those months.
         whole = [each for each in period.during if not each.lower().startswith(("from", "between"))]
-        return pick(whole if ask.growth_over and whole else period.during, f"{salt} when")
+        is_one = ask.growth_over or ask.subject.cohort
+        return pick(whole if is_one and whole else period.during, f"{salt} when")
     if timing == "opening":
         return f"at the start of {period.name or day_name(period.start)}"
     as_of = f"as of {day_name(period.end)}"

@@ -74,7 +74,7 @@ def test_inferred_metrics_are_right_defined_and_name_a_doubtful_date(bakery, sui
         rules = define_metric(bakery.project, bakery.project.metrics[metric])
         assert call in rules and "Dated by `order_date`" in rules
     asked = [item.question for item in suite.items if "new customers" in item.question]
-    assert asked and all("Go by first order date" in question for question in asked)
+    assert asked and not any("Go by" in each or "exclusions" in each for each in asked)
 
 
 def test_a_question_by_month_has_a_row_for_each_month(bakery):

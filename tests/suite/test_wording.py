@@ -1,3 +1,4 @@
+import re
 from dataclasses import replace
 from datetime import date
 
@@ -13,8 +14,8 @@ from ledgerbench_adapter.suite import find_terms, uses_bare
 from ledgerbench_adapter.suite.periods import NamedPeriod
 from ledgerbench_adapter.suite.personal import is_personal
 from ledgerbench_adapter.suite.slices import Axis, sayable, template_literal
-from ledgerbench_adapter.suite.subjects import subject_of
-from ledgerbench_adapter.suite.wording import Ask, word
+from ledgerbench_adapter.suite.subjects import Subject, subject_of
+from ledgerbench_adapter.suite.wording import Ask, Slice, word
 from tests.support import project, relation
 
 MAY = NamedPeriod(date(2024, 5, 1), date(2024, 5, 31), "month", ("in May 2024",), "May 2024")
@@ -155,7 +156,19 @@ def test_what_settles_a_doubt_follows_the_question():
     asked = metric("Loans", "count")
     note = "going by the date funded and with no exclusions"
     ask = Ask(subject_of(with_metrics(asked), asked), MAY, note=note)
-    assert word(ask, "a").endswith(" Go by funding date, and leave nothing out.")
+    assert re.search(r", with no exclusions[.?] Go by funding date\.$", word(ask, "a"))
+
+
+def test_a_lifetime_figure_is_asked_of_a_cohort():
+    subject = Subject(("lifetime fees",), "amount", cohort="members")
+    question = word(Ask(subject, MAY, note="going by the date joined"), "a")
+    assert "mong members whose join date fell " in question and "Go by" not in question
+
+
+def test_a_currency_is_said_with_the_things_that_are_in_it():
+    euros = Slice("EUR loans", adjective="EUR-denominated")
+    question = word(Ask(Subject(("total fees on loans",), "amount"), MAY, (euros,)), "a")
+    assert "total fees on EUR loans" in question and "counting only" not in question
 
 
 def test_what_things_do_is_not_done_to_them():

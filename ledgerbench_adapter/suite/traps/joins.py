@@ -194,6 +194,9 @@ def _having(shape: Shape, pair: _Pair, ask: Ask) -> _Question | None:
 
 def _by(pair: _Pair, ask: Ask) -> _Question | None:
     """The parents' figure for each category of the child, or of a table that the child looks up."""
+    # Nobody wants one amount repeated in full under each of several groups.
+    if ask.subject.quantity != "count":
+        return None
     project = pair.planning.project
     # What the parent looks up for itself needs no join to the child.
     own = {link.parent for link in project.relationships if link.child == pair.measured.id}
@@ -202,7 +205,6 @@ def _by(pair: _Pair, ask: Ask) -> _Question | None:
         for name, link in lookups_of(project, pair.child).items()
         if link.parent not in own
     }
-    is_count = ask.subject.quantity == "count"
     options = [(via, column) for via, holder in holders.items() for column in _categories(holder)]
     for via, column in ranked(options, pair.salt, lambda each: (each[0], each[1].name)):
         # A column of that name on the parent would be the plainer reading.
@@ -212,7 +214,7 @@ def _by(pair: _Pair, ask: Ask) -> _Question | None:
             noun, whose = attribute_of(column.name), noun_of(via) if via else pair.noun
             split = noun if " " in noun or stem(noun) in stems(whose) else f"{whose} {noun}"
             remark = (
-                f"Count each {pair.owner} {'once' if is_count else 'in full'} under every "
+                f"Count each {pair.owner} once under every "
                 f"{head(split)} among its {plural(pair.noun)}{pair.which_count('their', column)}."
             )
             worded = replace(ask, split=Split(split), remark=remark)
@@ -222,12 +224,15 @@ def _by(pair: _Pair, ask: Ask) -> _Question | None:
 
 def _beside(pair: _Pair, ask: Ask) -> _Question | None:
     """The parents' figure, and a total of their children."""
-    if (total := _child_total(pair)) is None:
+    # "Those loans" needs loans to have been named.
+    names_them = stem(head(pair.owner)) in stems(ask.subject.phrases[0])
+    if not names_them or (total := _child_total(pair)) is None:
         return None
     name, phrase = total
     opening = pick(("Also give", "Alongside it, show"), f"{pair.salt} clause")
     things, owners = plural(pair.noun), plural(pair.owner)
-    rows = f"on the {things} of those {owners}" if name else f"for those {owners}"
+    whose = "their" if ask.subject.quantity == "count" else f"those {owners}'"
+    rows = f"on {whose} {things}" if name else f"for those {owners}"
     phrase = phrase.removesuffix(f" on {things}")
     remark = f"{opening} the {phrase} {rows}{pair.which_count('their')}."
     return replace(ask, remark=remark), pair.related("beside", metric=name)
@@ -245,7 +250,7 @@ def _average(pair: _Pair, ask: Ask) -> _Question | None:
     things = plural(pair.noun)
     phrase = phrase.removeprefix("total ").removesuffix(f" on {things}") if name else phrase
     each = singular(counted) if counted.endswith(head(counted)) else pair.owner
-    remark = f"Include {counted} with no {things}"
+    remark = f"Average over all {counted}"
     if which := pair.which_count("their"):
         remark += f", and count all their {things}{which}"
     subject = replace(ask.subject, phrases=(f"average {phrase} per {each}",), quantity="rate")

@@ -203,7 +203,7 @@ def _figure(topic: Topic, thing: Thing, salt: str) -> Ask | None:
     if ask and ask.split == BY_MONTH and subject.timing != "flow":
         ask = replace(ask, split=None)
     # Plain row counts carry this note, so it must not be a sign that there is an answer.
-    is_usual = NO_EXCLUSIONS in topic.metrics[0].clarification or draw(salt, "note") < 0.3
+    is_usual = topic.metrics[0].origin != "inferred" and draw(salt, "note") < 0.3
     is_noted = is_usual and thing.shape == "count" and "any" not in thing.fits
     return ask and replace(ask, subject=subject, note=NO_EXCLUSIONS if is_noted else "")
 
