@@ -30,6 +30,7 @@ from ledgerbench_adapter.mistakes.queries import days_in, relation_of, spelling,
 from ledgerbench_adapter.project.expressions import column_family
 from ledgerbench_adapter.project.model import Project
 from ledgerbench_adapter.project.roles import TEMPORAL, WITH_TIME_OF_DAY
+from ledgerbench_adapter.project.table_models import column_expression
 
 _BOUNDS = (exp.LT, exp.LTE, exp.GT, exp.GTE, exp.Between)
 
@@ -229,7 +230,9 @@ def _other_date_in_query(tree: exp.Query, project: Project) -> InQuery:
         family = column_family(relation, other.name, project.dialect)
         if family in TEMPORAL and other.name != used:
             says = f"dates {relation.name} by {other.name} instead of {used}"
-            edit = _renaming(exp.to_identifier(other.quoted_name or other.name))
+            edit = _renaming(
+                exp.parse_identifier(column_expression(project, other), project.dialect)
+            )
             yield editing(says, uses, edit, other.name, "date")
 
 

@@ -33,7 +33,7 @@ class Column:
     personal: bool = False
     currency_column: str | None = None
     quoted_name: str | None = None
-    """The warehouse's own spelling, where it differs from `name`."""
+    """The warehouse's own spelling, where it differs from `name` or holds only in quotes."""
 
     @property
     def family(self) -> TypeFamily:
@@ -63,7 +63,7 @@ class Key:
     where: str | None = None
     origin: str = "unique test"
     broken: bool = False
-    """The data contradicts the declaration, so nothing may rely on it."""
+    """The data contradicts the declaration, or could not be read, so nothing may rely on it."""
     holds_null: tuple[str, ...] = ()
     """The columns in which the data was found to hold NULL. The others are taken as filled."""
 

@@ -5,6 +5,8 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 
+from sqlglot import Dialect
+
 from ledgerbench_adapter.errors import InputError, did_you_mean
 from ledgerbench_adapter.project.artifacts import (
     Constraint,
@@ -70,7 +72,7 @@ def built_relation(
     compiled_sql: Callable[[str], str | None],
 ) -> Relation:
     """`real` holds the name and type of each column that the warehouse has."""
-    columns = _read_columns(stored.node, real, tests, stored.constraints)
+    columns = _read_columns(stored.node, real, tests, stored.constraints, dialect)
     names = {column.name for column in columns}
     keys = [*declared_keys(stored.node, tests, stored.constraints, dialect), *facts.keys]
     history = facts.history
@@ -124,7 +126,11 @@ def _pointer(node: Node) -> str | None:
 
 
 def _read_columns(
-    node: Node, real: list[tuple[str, str]], tests: list[DataTest], constraints: list[Constraint]
+    node: Node,
+    real: list[tuple[str, str]],
+    tests: list[DataTest],
+    constraints: list[Constraint],
+    dialect: str,
 ) -> tuple[Column, ...]:
     documented = {column_name(name): doc for name, doc in (node.get("columns") or {}).items()}
     # A test with a `where` says nothing about the other rows.
@@ -139,6 +145,7 @@ def _read_columns(
         if test.name == "accepted_values"
         and isinstance(values := test.arguments.get("values"), list)
     }
+    needs_quotes = Dialect.get_or_raise(dialect).case_sensitive
     columns = []
     for spelling, data_type in real:
         name = spelling.lower()
@@ -154,7 +161,7 @@ def _read_columns(
                 not_null=name in required,
                 personal=declaration.personal or _marked_personal(tags, meta),
                 currency_column=declaration.currency_column,
-                quoted_name=None if spelling == name else spelling,
+                quoted_name=spelling if spelling != name or needs_quotes(spelling) else None,
             )
         )
     return tuple(columns)

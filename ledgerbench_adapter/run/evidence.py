@@ -13,7 +13,6 @@ from ledgerbench_adapter.run.diagnosing import with_mistakes
 from ledgerbench_adapter.run.luck import with_counterexamples
 from ledgerbench_adapter.run.prepare import Exam
 from ledgerbench_adapter.run.record import Evidence, Stop
-from ledgerbench_adapter.warehouse.key_checks import BROKEN_KEY_FIX
 from ledgerbench_adapter.workspace import Workspace
 
 _log = logging.getLogger("ledgerbench_adapter")
@@ -40,7 +39,7 @@ def _checked_keys(workspace: Workspace, evidence: Evidence) -> Evidence:
     queries = [part.execution.sql for part in parts if part.execution]
     project = workspace.keys.check([*queries, *(gold.sql for gold in evidence.gold.values())])
     for problem in chain(*workspace.keys.problems.values()):
-        _log.warning("Warning: %s. %s", problem, BROKEN_KEY_FIX)
+        _log.warning("Warning: %s. %s", problem.says, problem.fix)
     return replace(evidence, project=project)
 
 

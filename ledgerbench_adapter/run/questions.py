@@ -37,7 +37,6 @@ from ledgerbench_adapter.suite import (
     parse_selectors,
     trap_of,
 )
-from ledgerbench_adapter.warehouse.key_checks import BROKEN_KEY_FIX
 from ledgerbench_adapter.workspace import Workspace
 
 NOTHING_SELECTED = "--select and --exclude leave no question. Select more, or exclude less."
@@ -190,7 +189,7 @@ def _generated(workspace: Workspace, settings: Settings, scope: Scope) -> Chosen
 
 def _with_broken_keys(generated: GeneratedSuite, workspace: Workspace) -> GeneratedSuite:
     gaps = [
-        Gap(name, f"{problem}, and no question rests on it", BROKEN_KEY_FIX)
+        Gap(name, f"{problem.says}, and no question rests on it", problem.fix)
         for name, problems in workspace.keys.problems.items()
         for problem in problems
     ]

@@ -29,6 +29,8 @@ def qualify_query(tree: exp.Query, sql: str, project: Project) -> QueryPlan:
     """`tree` was parsed from some part of `sql`, and is left as it is."""
     tree = tree.copy()
     nodes = list(tree.walk())
+    if any(isinstance(node, exp.SemanticView) for node in nodes):
+        raise QueryError("it reads a semantic view, whose joins and filters are the warehouse's")
     _lower_names(nodes)
     tables = [node for node in nodes if isinstance(node, exp.Table)]
     relations = _resolve_relations(tables, project)
@@ -61,6 +63,10 @@ def parse_statement(sql: str, dialect: str) -> exp.Query:
     query = as_query(statements[0])
     if query is None:
         raise QueryError("the statement is not a query: only SELECT is allowed")
+    for table in query.find_all(exp.Table):
+        # Snowflake's `db..table`.
+        if table.catalog and not table.db:
+            table.set("db", exp.to_identifier("PUBLIC"))
     return query
 
 
@@ -80,8 +86,9 @@ def named_tables(tree: exp.Query) -> list[exp.Table]:
 
 
 def is_stored(table: exp.Table) -> bool:
-    """False for a CTE in scope, and for a function."""
-    return isinstance(table.this, exp.Identifier) and visible_cte(table) is None
+    """False for a CTE in scope, a function and a semantic view."""
+    is_named = isinstance(table.this, exp.Identifier) and visible_cte(table) is None
+    return is_named and not (isinstance(table.parent, exp.SemanticView) and table.arg_key == "this")
 
 
 def _lower_names(nodes: list[exp.Expr]) -> None:

@@ -33,13 +33,14 @@ from ledgerbench_adapter.suite.slots import Candidate, Planning, Slot, gap_of
 from ledgerbench_adapter.suite.terms import find_terms
 from ledgerbench_adapter.suite.traps import FOR_EACH_METRIC, FOR_THE_PROJECT
 from ledgerbench_adapter.suite.traps.controls import plan_controls
-from ledgerbench_adapter.warehouse.base import Warehouse
+from ledgerbench_adapter.warehouse.base import REFUSAL_FIX, Warehouse
 
 if TYPE_CHECKING:
     from ledgerbench_adapter.gold import GoldSource
 
 MOST_ATTEMPTS = 40
 _NOTHING_PROVEN = "in the closed periods tried, its value was NULL, zero or always the same"
+_NOT_PROFILED = "questions may be missing, since the warehouse refused to read it: {}"
 _ADD_ROWS = "Generate on a target that holds more rows."
 
 
@@ -165,7 +166,9 @@ class _Generator:
         ]
         # Where nothing could be asked, no mistake was really tried.
         gaps = [gap for gap in gaps if gap.about not in unasked]
-        return Coverage(covered, tuple(skipped), tuple(gaps))
+        refusals = sorted(self._planning.profiler.refusals.items())
+        refused = [Gap(name, _NOT_PROFILED.format(why), REFUSAL_FIX) for name, why in refusals]
+        return Coverage(covered, tuple(skipped), (*refused, *gaps))
 
     def _metrics(self, trap: Trap, salt: str) -> Iterator[Metric]:
         metrics = self._planning.project.metrics.values() if trap in ANSWERED_TRAPS else ()

@@ -27,6 +27,8 @@ class Profiler:
     def __init__(self, warehouse: Warehouse, today: date) -> None:
         self._warehouse = warehouse
         self._today = today
+        self.refusals: dict[str, str] = {}
+        """By relation name, the warehouse's reason for not answering a query about it."""
         self._spans: dict[tuple[str, str], Span | None] = {}
         self._values: dict[tuple[str, str], tuple[Value, ...]] = {}
 
@@ -53,7 +55,7 @@ class Profiler:
         branches = [_labels_of(position, column) for position, column in enumerate(columns)]
         query = exp.union(*branches, distinct=False, copy=False) if branches[1:] else branches[0]
         query = query.with_("sampled", sample.limit(_SAMPLED_ROWS), copy=False)
-        table = self._run(query, len(columns) * (_MOST_LABELS + 1))
+        table = self._run(relation, query, len(columns) * (_MOST_LABELS + 1))
         if table is None:
             return None
         by_column = defaultdict(list)
@@ -81,7 +83,7 @@ class Profiler:
             .where(day <= exp.cast(exp.Literal.string(self._today.isoformat()), "date"))
             .group_by(*parts)
         )
-        table = self._run(query, 12 * 300)
+        table = self._run(relation, query, 12 * 300)
         if table is None or not table.rows:
             return None
         last_days = [date.fromisoformat(str(row[0])[:10]) for row in table.rows]
@@ -93,7 +95,7 @@ class Profiler:
         if (value := self._parse(value_sql)) is None:
             return ()
         query = exp.select(value).distinct().from_(self._table(relation)).limit(_MOST_VALUES + 2)
-        table = self._run(query, _MOST_VALUES + 2)
+        table = self._run(relation, query, _MOST_VALUES + 2)
         cells = sorted(row[0] for row in table.rows if row[0] is not None) if table else []
         if table is None or len(cells) > _MOST_VALUES:
             return ()
@@ -109,11 +111,12 @@ class Profiler:
     def _table(self, relation: Relation) -> exp.Table:
         return exp.to_table(relation.sql_name, dialect=self._warehouse.dialect)
 
-    def _run(self, query: exp.Query, max_rows: int) -> Table | None:
+    def _run(self, relation: Relation, query: exp.Query, max_rows: int) -> Table | None:
         try:
             return self._warehouse.query(query.sql(self._warehouse.dialect), max_rows=max_rows)
-        except QueryError:
+        except QueryError as error:
             # One unreadable column costs its own questions, not the suite.
+            self.refusals.setdefault(relation.name, str(error))
             return None
 
 

@@ -291,9 +291,10 @@ class Topic:
                     "it has no time dimension. Set `agg_time_dimension` or `time_column`."
                 )
             if (span := self._profiler.span(relation, time.expr)) is None:
-                raise InputError(
-                    f"{relation.name}.{time.name} holds no past date that can be read."
-                )
+                column = f"{relation.name}.{time.name}"
+                if refusal := self._profiler.refusals.get(relation.name):
+                    raise InputError(f"the warehouse refused to read {column}: {refusal}")
+                raise InputError(f"{column} holds no past date that can be read.")
             spans.append(span)
         if not spans:
             raise InputError(f"{self.metrics[0].type} metrics with no measure are not supported.")

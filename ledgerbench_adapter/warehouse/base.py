@@ -34,6 +34,7 @@ _STARTS = {
     TokenType[name] for name in ("SELECT", "WITH", "L_PAREN", "VALUES", "FROM", "PIVOT", "UNPIVOT")
 }
 
+REFUSAL_FIX = "Let the target run this query: raise its limit, or grant its role access."
 TOO_LARGE = f"the result is over {limits.MAX_RESULT_CHARACTERS:,} characters"
 # bool before int and datetime before date, since each is a subclass of the other.
 _KINDS: tuple[tuple[type, Kind], ...] = (

@@ -33,7 +33,7 @@ def admit(sql: str, project: Project) -> str:
     engine_speaking(project.dialect).check_text(sql)
     nodes = [node for node in tree.walk() if type(node) not in _HARMLESS]
     for node in nodes:
-        _check_node(node)
+        _check_node(node, project.dialect)
     for cte in (node for node in nodes if isinstance(node, exp.CTE)):
         # The first branch of a recursive CTE reads the stored table of that name, if there is one.
         if cte.parent and cte.parent.args.get("recursive") and project.find_relation(cte.alias):
@@ -47,7 +47,7 @@ def admit(sql: str, project: Project) -> str:
     return sql
 
 
-def _check_node(node: exp.Expr) -> None:
+def _check_node(node: exp.Expr, dialect: str) -> None:
     if isinstance(node, _NOT_A_READ):
         raise QueryError("only a plain SELECT is allowed")
     if _is_table_shorthand(node):
@@ -66,6 +66,9 @@ def _check_node(node: exp.Expr) -> None:
     if isinstance(node, exp.Table | exp.Lateral | exp.TableFromRows):
         source = node.this
         if isinstance(source, (exp.Identifier, exp.Query, exp.Values, *_ROW_MAKERS)):
+            return
+        # Only the warehouse knows the tables behind one: see `check_functions`.
+        if isinstance(source, exp.SemanticView) and dialect == "snowflake":
             return
         name = _function_name(source) if isinstance(source, exp.Func) else ""
         if not _ROW_MAKER_NAMES.fullmatch(name):

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable
 from dataclasses import replace
 from itertools import compress
+from typing import NamedTuple
 
 from sqlglot import exp
 
@@ -11,10 +12,15 @@ from ledgerbench_adapter.errors import QueryError
 from ledgerbench_adapter.project.model import Key, Project, Relation
 from ledgerbench_adapter.sql.grain import check_grain
 from ledgerbench_adapter.sql.parse import parse_query
-from ledgerbench_adapter.warehouse.base import Warehouse
+from ledgerbench_adapter.warehouse.base import REFUSAL_FIX, Warehouse
 
-BROKEN_KEY_FIX = "Remove the duplicates, or correct the declaration."
+_BROKEN_KEY_FIX = "Remove the duplicates, or correct the declaration."
 _NAME = re.compile(r'"([^"]+)"|`([^`]+)`|(\w+)')
+
+
+class KeyProblem(NamedTuple):
+    says: str
+    fix: str
 
 
 class KeyChecker:
@@ -23,7 +29,7 @@ class KeyChecker:
     def __init__(self, project: Project, warehouse: Warehouse) -> None:
         self.project = project
         """With the keys found so far to be broken, or to hold NULL, marked."""
-        self.problems: dict[str, list[str]] = {}
+        self.problems: dict[str, list[KeyProblem]] = {}
         """By relation name."""
         self._warehouse = warehouse
         self._unchecked: dict[str, list[Relation]] = {}
@@ -47,20 +53,25 @@ class KeyChecker:
         return any(finding.code == "broken_key" for finding in findings)
 
     def _check_relation(self, relation: Relation) -> None:
-        keys = tuple(_checked(relation, key, self._warehouse) for key in relation.keys)
+        keys = tuple(self._check_key(relation, key) for key in relation.keys)
         if keys != relation.keys:
             relations = self.project.relations | {relation.id: replace(relation, keys=keys)}
             self.project = replace(self.project, relations=relations)
-        if broken := [key for key in keys if key.broken]:
-            self.problems[relation.name] = [_describe(relation, key) for key in broken]
 
-
-def _describe(relation: Relation, key: Key) -> str:
-    rows = f" where {key.where}" if key.where else ""
-    return (
-        f"the key ({', '.join(key.columns)}) of {relation.name}{rows} is broken: its "
-        f"{key.origin} declares it, but the data holds duplicates. It is not trusted"
-    )
+    def _check_key(self, relation: Relation, key: Key) -> Key:
+        try:
+            key = _checked(relation, key, self._warehouse)
+            fault = f"is broken: its {key.origin} declares it, but the data holds duplicates"
+            fix = _BROKEN_KEY_FIX
+        except QueryError as error:
+            key = replace(key, broken=True)
+            fault, fix = f"could not be checked: {str(error).rstrip('.')}", REFUSAL_FIX
+        if key.broken:
+            rows = f" where {key.where}" if key.where else ""
+            named = f"the key ({', '.join(key.columns)}) of {relation.name}{rows}"
+            problem = KeyProblem(f"{named} {fault}. It is not trusted", fix)
+            self.problems.setdefault(relation.name, []).append(problem)
+        return key
 
 
 def _checked(relation: Relation, key: Key, warehouse: Warehouse) -> Key:
@@ -74,13 +85,9 @@ def _checked(relation: Relation, key: Key, warehouse: Warehouse) -> Key:
     tests = [f"{filled} and key_row_count > 1", *(f"{column} is null" for column in columns)]
     outputs = (f"max(case when {test} then 1 else 0 end) as t{n}" for n, test in enumerate(tests))
     listed, where = ", ".join(columns), f"where ({key.where}\n) " if key.where else ""
-    try:
-        found = warehouse.query(
-            f"select {', '.join(outputs)} from (select {listed}, count(*) as key_row_count "
-            f"from {relation.sql_name} {where}group by {listed}) as key_values"
-        )
-    except QueryError:
-        # Nothing contradicts the declaration.
-        return key
+    found = warehouse.query(
+        f"select {', '.join(outputs)} from (select {listed}, count(*) as key_row_count "
+        f"from {relation.sql_name} {where}group by {listed}) as key_values"
+    )
     broken, *nulls = (cell == "1" for cell in found.rows[0])
     return replace(key, broken=broken, holds_null=tuple(compress(key.columns, nulls)))

@@ -3,6 +3,7 @@
 import json
 import sys
 import threading
+from enum import Enum
 from itertools import count, islice
 from types import SimpleNamespace
 from unittest.mock import MagicMock
@@ -13,7 +14,10 @@ import sqlglot
 from ledgerbench_adapter.errors import InputError, QueryError, UnreachableError
 from ledgerbench_adapter.integrations.history_writer import open_writer
 from ledgerbench_adapter.project.model import Relation
+from ledgerbench_adapter.sql.parse import parse_query
+from ledgerbench_adapter.warehouse.gate import admit
 from ledgerbench_adapter.warehouse.profile import Target, connect
+from tests.support import project, relation
 
 ENGINES = ("bigquery", "databricks", "redshift", "snowflake", "trino")
 SQL = "select n from parts where name like '5%'"
@@ -137,6 +141,65 @@ def test_bigquery(driver, caplog):
     assert "maximum_bytes_billed" in caplog.text
 
 
+def test_bigquery_keeps_the_profiles_priority(driver):
+    open_engine("bigquery", priority=Enum("Priority", {"Batch": "batch"}).Batch).query(SQL)
+    assert driver.jobs[0]["priority"] == "BATCH"
+
+
+def on_snowflake():
+    tables = [("parts", "marts", False), ("parts", "public", True), ("bins", "public", False)]
+    relations = [
+        relation(name, "n int", id=f"{schema}.{name}", schema=schema, database="shop", hidden=hide)
+        for name, schema, hide in tables
+    ]
+    return project(*relations, dialect="snowflake", default_schema="marts", default_database="shop")
+
+
+def test_two_dots_mean_snowflakes_public_schema():
+    assert admit("select n from shop..bins", on_snowflake()) == "select n from shop..bins"
+    assert parse_query("select n from shop..bins", on_snowflake()).relations[0].id == "public.bins"
+    with pytest.raises(QueryError, match="not a table of this project"):
+        admit("select n from shop..parts", on_snowflake())
+
+
+def read_semantic_view(name, where="true"):
+    sql = f"select * from semantic_view({name} metrics parts.total where {where})"
+    open_engine("snowflake").check_functions(admit(sql, on_snowflake()), on_snowflake())
+
+
+def test_a_semantic_view_over_visible_tables_is_admitted(driver):
+    driver.list_columns(("PARTS", "MARTS", "SHOP"), ("BINS", "PUBLIC", "SHOP"))
+    read_semantic_view('shop.marts."Stock"')
+    assert driver.sent[-1].endswith(
+        'from "SHOP".information_schema.semantic_tables '
+        "where semantic_view_schema = 'MARTS' and semantic_view_name = 'Stock'"
+    )
+
+
+@pytest.mark.parametrize(
+    "table", [("PARTS", "PUBLIC", "SHOP"), ("PARTS", "MARTS", "OTHER"), ("PARTS", None, None)]
+)
+def test_a_semantic_view_is_no_way_to_another_table(driver, table):
+    driver.list_columns(("PARTS", "MARTS", "SHOP"), table)
+    with pytest.raises(QueryError, match="not a semantic view over this project's tables"):
+        read_semantic_view("marts.stock")
+
+
+@pytest.mark.parametrize(
+    ("name", "where", "reason"),
+    [
+        ("marts.absent", "true", "not a semantic view"),
+        ("stock", "true", "with its schema"),
+        ("identifier('marts.stock')", "true", "identifier|IDENTIFIER"),
+        ("marts.stock", "exists (select 1 from public.parts)", "not a table"),
+    ],
+)
+def test_a_semantic_view_that_cannot_be_vouched_for_is_refused(driver, name, where, reason):
+    driver.rows = iter(())
+    with pytest.raises(QueryError, match=reason):
+        read_semantic_view(name, where)
+
+
 def test_databricks(driver):
     open_engine("databricks", query_tags='{"team": "data"}').query(SQL, timeout_s=7, max_rows=5)
     assert driver.sent == ["set time zone 'UTC'", "set statement_timeout = 7", f"({SQL}\n) limit 6"]
@@ -236,6 +299,12 @@ def test_a_bad_query_keeps_its_connection_and_an_outage_reconnects_once(driver, 
         ("trino", failure(error_name="NO_NODES_AVAILABLE"), UnreachableError),
         ("trino", failure(error_name="EXCEEDED_TIME_LIMIT"), QueryError),
         ("bigquery", failure(code=503), UnreachableError),
+        *(
+            ("bigquery", failure(code=400, errors=[{"reason": reason}]), UnreachableError)
+            for reason in ("jobInternalError", "jobRateLimitExceeded", "tableUnavailable")
+        ),
+        ("bigquery", failure(code=403, errors=[{"reason": "billingNotEnabled"}]), UnreachableError),
+        ("bigquery", failure(code=500, errors=[{"reason": "timeout"}]), QueryError),
         ("bigquery", failure(code=403, errors=[{"reason": "quotaExceeded"}]), UnreachableError),
         ("bigquery", failure(code=400, errors=[{"reason": "invalidQuery"}]), QueryError),
         (

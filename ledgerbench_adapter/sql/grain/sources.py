@@ -121,7 +121,7 @@ def _declare_key(key: Key, table: Table, analysis: Analysis) -> None:
     premises += [table.columns[name].variable.filled for name in key.holds_null]
     described = f"the key of {table.name} on {', '.join(key.columns)}"
     if key.broken:
-        premises.append(analysis.doubt("broken_key", f"the data breaks {described}"))
+        premises.append(analysis.doubt("broken_key", f"the data does not bear out {described}"))
     if key.where:
         condition = _parse_condition(key.where, analysis.plan.project.dialect)
         if condition and all(table.columns.get(c.name) for c in condition.find_all(exp.Column)):
@@ -166,7 +166,7 @@ def _declare_history(relation: Relation, table: Table, analysis: Analysis) -> No
     premises = [each.same for each in entity]
     premises += [table.columns[name].variable.filled for name in nullable]
     if any(key.broken and set(history.entity) <= set(key.columns) for key in relation.keys):
-        says = f"the data breaks a key of the history {relation.name}"
+        says = f"the data does not bear out a key of the history {relation.name}"
         premises.append(analysis.doubt("broken_key", says))
     daily = bool(start.grain and end.grain)
     periods = Periods(tuple(premises), table.rows.same, daily, relation.kind == "snapshot")

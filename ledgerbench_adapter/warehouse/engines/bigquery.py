@@ -16,8 +16,12 @@ _log = logging.getLogger("ledgerbench_adapter")
 # The job's own time-out comes first. This much later, it is the service that does not answer.
 _GRACE_SECONDS = 30
 _OUTAGE_STATUSES = (401, 429, 500, 502, 503, 504)
-_OUTAGE_REASONS = ("rateLimitExceeded", "quotaExceeded", "backendError", "jobBackendError")
-_OVER_COST_LIMIT = "bytesBilledLimitExceeded"
+# Several of these come with status 400, like a bad query.
+_OUTAGE_REASONS = (
+    *("rateLimitExceeded", "jobRateLimitExceeded", "quotaExceeded", "billingNotEnabled"),
+    *("backendError", "jobBackendError", "internalError", "jobInternalError", "tableUnavailable"),
+)
+_OWN_LIMITS = ("bytesBilledLimitExceeded", "timeout")
 
 
 class BigQueryWarehouse(AdapterWarehouse):
@@ -63,8 +67,8 @@ class BigQueryWarehouse(AdapterWarehouse):
             return super().is_outage(handle, error)
         details = getattr(error, "errors", None) or ()
         reasons = {each.get("reason") for each in details if isinstance(each, dict)}
-        # The client gives status 500 to any reason that it does not know, this one included.
-        if _OVER_COST_LIMIT in reasons:
+        # The client gives status 500 to any reason that it does not know, these included.
+        if not reasons.isdisjoint(_OWN_LIMITS):
             return False
         return status in _OUTAGE_STATUSES or not reasons.isdisjoint(_OUTAGE_REASONS)
 
@@ -85,12 +89,14 @@ class BigQueryWarehouse(AdapterWarehouse):
 
     def _settings(self, timeout_s: float) -> dict[str, Any]:
         own = self.credentials
+        priority = getattr(own, "priority", None)
         settings = {
             "use_legacy_sql": False,
             "labels": {"tool": QUERY_TAG},
             "default_dataset": f"{own.database}.{own.schema}",
             "job_timeout_ms": whole_seconds(timeout_s) * 1000,
             "maximum_bytes_billed": own.maximum_bytes_billed or None,
+            "priority": priority.value.upper() if priority else None,
             "reservation": getattr(own, "reservation", None),
         }
         return {name: value for name, value in settings.items() if value is not None}

@@ -3,6 +3,11 @@
 from collections.abc import Sequence
 from typing import Any
 
+from sqlglot import exp
+
+from ledgerbench_adapter.errors import QueryError
+from ledgerbench_adapter.project.model import Project
+from ledgerbench_adapter.sql.parse import parse_statement
 from ledgerbench_adapter.warehouse.dbt_adapter import QUERY_TAG, AdapterWarehouse, whole_seconds
 
 # A lost connection, or no virtual warehouse to run on.
@@ -39,6 +44,30 @@ class SnowflakeWarehouse(AdapterWarehouse):
             f"rows_per_resultset = {max_rows + 1}",
         )
 
+    def check_functions(self, sql: str, project: Project) -> None:
+        """A semantic view may be read only if every table behind it could be read directly."""
+        for view in parse_statement(sql, self.dialect).find_all(exp.SemanticView):
+            tables = self._tables_behind(view.this)
+            if not tables or not all(_is_visible(project, *table) for table in tables):
+                # One message for all, so that an agent cannot probe for hidden relations.
+                name = view.this.sql(self.dialect)
+                raise QueryError(f"{name} is not a semantic view over this project's tables")
+
+    def _tables_behind(self, view: exp.Table) -> Sequence[Sequence[Any]]:
+        # A bare name may be found outside the session's schema, so the one checked must be named.
+        if not view.db:
+            raise QueryError(f"write the semantic view {view.name} with its schema")
+        *database, schema, name = (
+            part.name if part.args.get("quoted") else part.name.upper() for part in view.parts
+        )
+        prefix = f"{self.quoted(database[0])}." if database else ""
+        return self.catalogue(
+            "select base_table_name, base_table_schema, base_table_catalog "
+            f"from {prefix}information_schema.semantic_tables "
+            f"where semantic_view_schema = {self.text(schema)} "
+            f"and semantic_view_name = {self.text(name)}"
+        )
+
     def is_outage(self, handle: Any, error: Exception) -> bool:
         # `select 1` needs no virtual warehouse, so it would not reveal these.
         return (
@@ -46,3 +75,8 @@ class SnowflakeWarehouse(AdapterWarehouse):
             or getattr(error, "errno", None) == _QUOTA_EXCEEDED
             or super().is_outage(handle, error)
         )
+
+
+def _is_visible(project: Project, *names: str) -> bool:
+    relation = project.find_relation(*names) if all(names) else None
+    return relation is not None and not relation.hidden
