@@ -16,6 +16,8 @@ concurrency: grade-analyst
 
 env:
   RUN_FOLDER: ledgerbench-runs/ci
+  # Your warehouse's extra, and the git URL and commit to install from.
+  LEDGERBENCH: ledgerbench-dbt[postgres] @ git+https://HOST/OWNER/ledgerbench-dbt@COMMIT
 
 jobs:
   grade:
@@ -30,9 +32,13 @@ jobs:
         with:
           python-version: "3.12"
 
-      # requirements.txt lists ledgerbench-dbt and the dbt adapter of your warehouse.
+      # requirements.txt lists your dbt and its adapter. ledgerbench-dbt gets an environment of
+      # its own, so that it cannot downgrade them. Add a `python:` agent's packages with --with.
       - name: Install
-        run: pip install --requirement requirements.txt
+        run: |
+          pip install uv --requirement requirements.txt
+          uv tool install "$LEDGERBENCH"
+          uv tool dir --bin >> "$GITHUB_PATH"
 
       - name: Build
         env:

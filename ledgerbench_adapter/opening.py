@@ -54,7 +54,7 @@ def _open(settings: Settings) -> Workspace:
             run = cloud.latest_success(job)
         make_ignored_folder(folder)
         cloud.download_artifacts(run, folder)
-    return open_target(replace(target, artifacts_dir=folder))
+    return open_target(replace(target, artifacts_dir=folder), built_here=False)
 
 
 def _with_hidden(project: Project, artifacts: Artifacts, texts: Sequence[str]) -> Project:

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 from ledgerbench_adapter.errors import InputError
 from ledgerbench_adapter.project.artifacts import Artifacts, read_artifacts
+from ledgerbench_adapter.project.build_checks import built_elsewhere, require_semantic_layer
 from ledgerbench_adapter.project.model import Project
 from ledgerbench_adapter.project.options import find_project_dir
 from ledgerbench_adapter.project.read import Reading, read_project
@@ -55,8 +56,12 @@ def open_workspace(options: Settings) -> Workspace:
     return open_target(resolve_target(options, find_project_dir(options)))
 
 
-def open_target(target: Target) -> Workspace:
+def open_target(target: Target, *, built_here: bool = True) -> Workspace:
+    """Artifacts that were not `built_here` name their own tables: the target only connects."""
     artifacts = read_artifacts(target.artifacts_dir)
+    if built_here:
+        _require_own_build(artifacts, target)
+    require_semantic_layer(artifacts, target.project_dir)
     warehouse = connect(target)
     credentials = target.profile.credentials
     try:
@@ -73,6 +78,20 @@ def open_target(target: Target) -> Workspace:
         raise
     unbuilt = reading.unbuilt_models, reading.unbuilt_metrics
     return Workspace(target, artifacts, warehouse, reading.project, *unbuilt)
+
+
+def _require_own_build(artifacts: Artifacts, target: Target) -> None:
+    """Tables are named by the manifest, so another target's build would be read in silence."""
+    name = target.profile.target_name
+    for level in ("database", "schema"):
+        own = getattr(target.profile.credentials, level)
+        if own and (other := built_elsewhere(artifacts, level, own, target.profile_places)):
+            raise InputError(
+                f"{artifacts.target_dir / 'manifest.json'} was built for the {level} '{other}', "
+                f"but the target '{name}' has '{own}'. Run `dbt compile --target {name}`, or "
+                "point --target-path at that target's artifacts. If the target is only meant to "
+                f"read '{other}', give it that {level} in profiles.yml."
+            )
 
 
 def _require_models(reading: Reading, target: Target) -> None:

@@ -17,7 +17,11 @@ from pathlib import Path
 from typing import Any
 
 from airflow.sdk import BaseOperator, Context
-from airflow.sdk.exceptions import AirflowException, AirflowFailException, AirflowSkipException
+
+try:
+    from airflow.sdk.exceptions import AirflowException, AirflowFailException, AirflowSkipException
+except ImportError:  # They moved there in Airflow 3.2.
+    from airflow.exceptions import AirflowException, AirflowFailException, AirflowSkipException
 
 __all__ = ["LedgerbenchGradeOperator", "LedgerbenchPublishOperator"]
 

@@ -5,9 +5,17 @@ from pathlib import Path
 from typing import Any
 
 import yaml
+from dotenv import find_dotenv, load_dotenv
 
 from ledgerbench_adapter.errors import InputError
 from ledgerbench_adapter.settings import Settings
+
+_from_env_file: dict[str, str] = {}
+
+
+def env_file_variables() -> set[str]:
+    """Those that are set only because a `.env` file was read."""
+    return {name for name, value in _from_env_file.items() if os.environ.get(name) == value}
 
 
 def setting(options: Settings, name: str) -> str | None:
@@ -18,6 +26,7 @@ def setting(options: Settings, name: str) -> str | None:
 
 def find_project_dir(options: Settings, *, required: bool = True) -> Path:
     """Where a checkout is not required and there is none, the folder that was searched."""
+    _load_env_file()  # First, since it may name the project.
     given = setting(options, "project_dir")
     start = Path(given or ".").expanduser().resolve()
     for folder in (start,) if given else (start, *start.parents):
@@ -55,6 +64,19 @@ def read_yaml_mapping(path: Path) -> dict[str, Any]:
     if not isinstance(content, dict):
         raise InputError(f"{path} should hold YAML keys with values. Check it with `dbt debug`.")
     return content
+
+
+def _load_env_file() -> None:
+    """As dbt 1.12 does: the nearest `.env` at or above the working directory, overriding none."""
+    path, before = find_dotenv(usecwd=True), set(os.environ)
+    try:
+        load_dotenv(path, override=False)
+    except OSError as error:
+        raise InputError(f"{path} cannot be read: {error.strerror}.") from error
+    except ValueError as error:
+        raise InputError(f"{path} is not UTF-8 text. Save it as UTF-8.") from error
+    finally:
+        _from_env_file.update({name: os.environ[name] for name in os.environ.keys() - before})
 
 
 def _home() -> Path:

@@ -3,6 +3,7 @@
 import os
 import re
 from argparse import Namespace
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -14,7 +15,12 @@ from ledgerbench_adapter.credentials import (
     secrets_in_variable,
 )
 from ledgerbench_adapter.errors import InputError
-from ledgerbench_adapter.project.options import find_profiles_file, read_yaml_mapping, setting
+from ledgerbench_adapter.project.options import (
+    env_file_variables,
+    find_profiles_file,
+    read_yaml_mapping,
+    setting,
+)
 from ledgerbench_adapter.settings import Settings
 from ledgerbench_adapter.warehouse.base import Warehouse
 from ledgerbench_adapter.warehouse.engines import ENGINES, engine_named
@@ -30,6 +36,8 @@ _SYSTEM_VARIABLE = re.compile(
 _DBT_SECRET = r"DBT_(?:ENGINE_)?ENV_SECRET\w*"
 # dbt's own, and those of databases that a project may draw its sources from.
 _OTHER_PREFIXES = ("DBT_", "CLICKHOUSE_", "MYSQL_", "MSSQL_", "SQLCMD")
+# What the adapters call a schema or a database.
+_PLACE_FIELDS = ("schema", "dataset", "database", "dbname", "project", "catalog")
 
 
 @dataclass(frozen=True)
@@ -40,6 +48,8 @@ class Target:
     artifacts_dir: Path
     variables_read: frozenset[str] = frozenset()
     """Those that any target of the profile reads through `env_var`."""
+    profile_places: frozenset[str] = frozenset()
+    """The schemas and databases that any target of the profile names, in lower case."""
 
     def secrets(self) -> set[str]:
         return secrets_in_fields(vars(self.profile.credentials))
@@ -58,10 +68,11 @@ class Target:
     def credential_variables(self) -> frozenset[str]:
         """The environment variables that are set, and with which a process might open a warehouse.
 
-        Any that holds one of the target's secrets counts, whatever its name.
+        Any that holds one of the target's secrets counts, whatever its name. So does all that
+        came from `.env`, which is where a dbt project keeps its credentials.
         """
         read, secrets = self.variables_read.union(self.engine.shared_variables), self.secrets()
-        return frozenset(
+        return frozenset(env_file_variables()).union(
             name
             for name, value in os.environ.items()
             if not _SYSTEM_VARIABLE.fullmatch(name)
@@ -104,13 +115,19 @@ def resolve_target(options: Settings, project_dir: Path) -> Target:
         if adapter := re.search(r"Could not find adapter type (\w+)", reason):
             raise InputError(
                 f"dbt's adapter for {adapter[1]} is not installed. "
-                f"Run `pip install dbt-{adapter[1]}` in this environment."
+                f"Install ledgerbench-dbt with its [{adapter[1]}] extra, or run "
+                f"`pip install dbt-{adapter[1]}` in its environment."
             ) from error
         raise InputError(f"{profiles_file}: {reason}. Check it with `dbt debug`.") from error
     # dbt renders only the chosen target, but it alone knows a name that is computed.
     written = (found for _, text in named_texts(profiles[name]) for found in _ENV_VAR.findall(text))
     read = frozenset({*written, *renderer.ctx_obj.env_vars})
-    return Target(profile, project_dir, project_dir / artifacts, read)
+    places = set()
+    for field, text in named_texts(profiles[name]):
+        if field in _PLACE_FIELDS:
+            with suppress(DbtBaseException):  # Another target's variable need not be set.
+                places.add(str(renderer.render_value(text)).lower())
+    return Target(profile, project_dir, project_dir / artifacts, read, frozenset(places))
 
 
 def _only_profile(profiles: dict[str, Any], path: Path) -> str:
