@@ -78,7 +78,7 @@ def grade(settings: Settings, *, progress: Progress = silent) -> Run:
         keep_resumed_day(settings, workspace)
         if given is None:
             progress("Writing questions", 0, None)
-        chosen = choose_suite(workspace, settings, given)
+        chosen = choose_suite(workspace, settings, given, progress)
         Thresholds.parse(settings.fail_under).for_items(chosen.suite.items)
         with prepare(settings, workspace, chosen, progress) as exam:
             replies = ask(exam, progress)

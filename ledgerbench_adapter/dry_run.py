@@ -22,7 +22,7 @@ from ledgerbench_adapter.suite import (
 from ledgerbench_adapter.workspace import Workspace
 
 Certainty = Literal["exactly", "at most", "about"]
-_QUERIES_PER_QUESTION = 3
+_QUERIES_PER_QUESTION = 1
 
 
 @dataclass(frozen=True)
@@ -82,7 +82,7 @@ def _given(workspace: Workspace, settings: Settings) -> list[Figure]:
     suite = choose_suite(workspace, settings).suite
     return [
         Figure("Questions", "exactly", len(suite.items)),
-        Figure("Queries for gold", "exactly", _gold_queries(workspace, suite)),
+        Figure("Queries for gold", "at most", _gold_queries(workspace, suite)),
     ]
 
 

@@ -184,7 +184,7 @@ def generate(out: str | None, draft: str | None, dry_run: bool, **flags: Any) ->
     check_replaceable(Path(out))
     with progress_bar() as progress, open_project(settings) as workspace:
         progress("Writing questions", 0, None)
-        chosen = choose_suite(workspace, settings)
+        chosen = choose_suite(workspace, settings, progress=progress)
     receipts = workspace.artifacts.target_dir / "ledgerbench" / "suites"
     replace_suite(Path(out), chosen.suite.items, receipts)
     if chosen.coverage:
@@ -219,7 +219,7 @@ def audit(**flags: Any) -> None:
         progress("Reading the project", 0, None)
         with open_project(settings) as workspace:
             progress("Preparing questions", 0, None)
-            items = choose_suite(workspace, settings).suite.items
+            items = choose_suite(workspace, settings, progress=progress).suite.items
             report = audit_suite(workspace, items, progress)
     print_text(describe_audit(report))
     raise SystemExit(0 if report.passed else 1)

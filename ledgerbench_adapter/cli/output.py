@@ -81,7 +81,8 @@ def progress_bar() -> Iterator["Progress"]:
             for task in bar.task_ids:
                 bar.update(task, visible=False)
             stages[stage] = bar.add_task(stage, total=total, count="")
-        bar.update(stages[stage], completed=done, count=f"{done}/{total}" if total else "")
+        count = f"{done}/{total}" if total else done or ""
+        bar.update(stages[stage], completed=done, count=count)
 
     with bar:
         yield show

@@ -30,6 +30,7 @@ from ledgerbench_adapter.gold.expressions import (
 )
 from ledgerbench_adapter.gold.manifest import VALUE
 from ledgerbench_adapter.gold.plan import Aggregate, Formula, Input, Node, Plan
+from ledgerbench_adapter.gold.results import Outline
 from ledgerbench_adapter.project.expressions import shared_expression
 
 _DAILY = f"{METRIC_TIME}__day"
@@ -58,7 +59,7 @@ class Composer:
         self._writer = writer
         self._run = run
 
-    def compose(self, plan: Plan) -> str:
+    def compose(self, plan: Plan) -> tuple[str, Outline]:
         """The columns are the group keys, then the value."""
         groups = plan.group_by
         inner = replace(plan, group_by=(*groups, _DAILY)) if plan.averages_days else plan
@@ -67,7 +68,7 @@ class Composer:
         except (OverflowError, ValueError) as error:
             raise InputError(f"the period is out of range ({error}).") from error
         keys = list(part.keys[: len(groups)])
-        sql = part.sql
+        sql, order = part.sql, ""
         if plan.averages_days:
             mean = f"AVG({as_fraction(VALUE, self._dialect)})"
             sql = _select([*keys, f"{mean} AS {VALUE}"], _from(sql, "days"), keys)
@@ -75,7 +76,8 @@ class Composer:
             order = ", ".join([f"{VALUE} DESC NULLS LAST", *keys] if plan.top else keys)
             sql = _select([*keys, VALUE], _from(sql, "grouped")) + f"\nORDER BY {order}"
             sql += f"\nLIMIT {plan.top}" if plan.top else ""
-        return sql.replace(VALUE, "metric_value")
+        sql, order = (each.replace(VALUE, "metric_value") for each in (sql, order))
+        return sql, Outline((*keys, "metric_value"), order)
 
     def side_by_side(self, plans: list[Plan]) -> tuple[str, list[str]]:
         """A query for plans with the same groups, and the names of its columns."""

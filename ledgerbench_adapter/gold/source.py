@@ -1,14 +1,12 @@
 """Gold for the recipes of one project."""
 
-import threading
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 from functools import lru_cache, partial
 
 from sqlglot import exp
 
-from ledgerbench_adapter import limits
 from ledgerbench_adapter.errors import InputError, QueryError
 from ledgerbench_adapter.formats.gold import Gold, Mistake
 from ledgerbench_adapter.formats.suite import Recipe
@@ -22,9 +20,11 @@ from ledgerbench_adapter.gold.metricflow import CompileCache
 from ledgerbench_adapter.gold.plan import Plan, build_plan
 from ledgerbench_adapter.gold.references import with_tables
 from ledgerbench_adapter.gold.related import related_query
+from ledgerbench_adapter.gold.results import Outline, Results
 from ledgerbench_adapter.gold.roles import plan_roles, query_roles
 from ledgerbench_adapter.project.artifacts import Artifacts
 from ledgerbench_adapter.project.balances import as_balance
+from ledgerbench_adapter.project.expressions import is_plain_name
 from ledgerbench_adapter.project.model import Project
 from ledgerbench_adapter.sql.clock import on_day
 from ledgerbench_adapter.sql.parse import parse_statement
@@ -41,7 +41,10 @@ class GoldSource:
 
     def __init__(self, project: Project, artifacts: Artifacts, warehouse: Warehouse) -> None:
         self.project = project
-        self._artifacts, self._warehouse = artifacts, warehouse
+        self._artifacts = artifacts
+        self._outlines: dict[str, Outline] = {}
+        results = Results(warehouse, self._outline)
+        self._run, self.together = results.of, results.together
         self.definitions = Definitions(project, artifacts.semantic_manifest)
         self._inliner = Inliner(project, artifacts)
         self._cache = CompileCache(artifacts.target_dir / "ledgerbench")
@@ -50,8 +53,6 @@ class GoldSource:
         )
         self._composer = Composer(self.definitions, writer, self._run)
         self.metric_queries = MetricQueryWriter(self.definitions, self._composer)
-        self._results: dict[str, Table | str] = {}
-        self._running: dict[str, threading.Lock] = {}
         # A recipe comes back for each mistake tried on it, and again when a run needs its gold.
         remembered = lru_cache(maxsize=_REMEMBERED_RECIPES)
         self._plan = remembered(partial(build_plan, definitions=self.definitions))
@@ -92,7 +93,9 @@ class GoldSource:
     def write(self, unfolded: Plan | exp.Query) -> str:
         """The SQL for a plan, or for a tree, which is used up."""
         if isinstance(unfolded, Plan):
-            return self._dated(self._composer.compose(unfolded))
+            sql, outline = self._composer.compose(unfolded)
+            self._outlines[sql := self._dated(sql)] = outline
+            return sql
         return self._dated(self._inliner.printed(unfolded))
 
     def attempt(self, mistake: Mistake) -> Mistake:
@@ -102,6 +105,10 @@ class GoldSource:
         except QueryError:
             result = None
         return mistake.model_copy(update={"result": result})
+
+    def attempt_all(self, mistakes: Iterable[Mistake]) -> list[Mistake]:
+        attempts = self.together([partial(self.attempt, each) for each in mistakes])
+        return list(filter(None, attempts))
 
     def withdraw_cache(self) -> None:
         """Leave no compiled SQL on disk until `close`."""
@@ -138,22 +145,20 @@ class GoldSource:
             return related_query(self.project, recipe).sql(self.project.dialect, copy=False)
         return recipe.sql and with_tables(recipe.sql, self.project, self._artifacts)
 
-    def _run(self, sql: str) -> Table:
-        """Each distinct query runs once. An outage is not remembered."""
-        with self._running.setdefault(sql, threading.Lock()):
-            if sql not in self._results:
-                try:
-                    self._results[sql] = self._warehouse.query(sql)
-                except QueryError as error:
-                    self._results[sql] = str(error)
-        result = self._results[sql]
-        if isinstance(result, str):
-            raise QueryError(result)
-        if result.truncated:
-            raise QueryError(
-                f"the result has over {limits.MAX_RESULT_ROWS:,} rows. Ask for fewer groups."
-            )
-        return result
+    def _outline(self, sql: str) -> Outline | None:
+        """None for a query that another could not hold and give back unchanged."""
+        if sql in self._outlines:
+            return self._outlines[sql]
+        try:
+            tree = parse_statement(sql, self.project.dialect)
+        except QueryError:
+            return None
+        names = [each.args.get("alias") for each in tree.selects]
+        is_named = all(each and not each.quoted and is_plain_name(each.name) for each in names)
+        is_one_row = isinstance(tree, exp.Select) and not tree.args.get("group")
+        is_one_row = is_one_row and all(each.find(exp.AggFunc) for each in tree.selects)
+        is_held = is_named and is_one_row and not tree.find(exp.Window, exp.Order)
+        return Outline(tuple(tree.named_selects)) if is_held else None
 
 
 @contextmanager

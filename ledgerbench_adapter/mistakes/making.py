@@ -26,11 +26,12 @@ class Mistakes:
     """
 
     def __init__(self, source: GoldSource, recipe: Recipe) -> None:
-        self._source, self._recipe = source, recipe
+        self.source, self.recipe = source, recipe
         self._right = source.unfold(recipe)
         if not isinstance(self._right, Plan):
             number_nodes(self._right)
         self._singles: dict[str, Misreading[Any]] = {}
+        self._named: dict[str, Mistake] = {}
         with explained(recipe):
             for name, misreading in self._find():
                 self._singles.setdefault(name, misreading)
@@ -41,7 +42,7 @@ class Mistakes:
 
     def __iter__(self) -> Iterator[Mistake]:
         """The single mistakes, less any that cannot be compiled or whose SQL is not new."""
-        seen = {self._source.sql(self._recipe)}
+        seen = {self.source.sql(self.recipe)}
         for mistake in self._those_that_compile(list(self._singles)):
             if mistake.sql not in seen:
                 seen.add(mistake.sql)
@@ -49,8 +50,13 @@ class Mistakes:
 
     def named(self, name: str) -> Mistake:
         """One mistake, or several at once with their names joined by `+`."""
-        with explained(self._recipe):
-            sql = self._source.write(self._changed(name))
+        if name not in self._named:
+            self._named[name] = self._make(name)
+        return self._named[name]
+
+    def _make(self, name: str) -> Mistake:
+        with explained(self.recipe):
+            sql = self.source.write(self._changed(name))
         parts = name.split("+")
         traps = [self.traps[part] for part in parts]
         says = ", and ".join(self._singles[part].says for part in parts)
@@ -75,7 +81,7 @@ class Mistakes:
     @cached_property
     def tempting_joins(self) -> set[str]:
         """The names of the wrong joins to tables that gold reads."""
-        read = relations_read(self._source.sql(self._recipe), self._source.project)
+        read = relations_read(self.source.sql(self.recipe), self.source.project)
         tables = {relation.name for relation in read}
         joins = (name for name in self._singles if kind_of(name).is_join)
         return {name for name in joins if self._singles[name].detail in tables}
@@ -88,7 +94,7 @@ class Mistakes:
             yield from self._in_each_input(name, self._right)
 
     def _find(self) -> Iterator[tuple[str, Misreading[Any]]]:
-        right, source = self._right, self._source
+        right, source = self._right, self.source
         for kind in KINDS.values():
             for each in (
                 kind.in_plan(right, source.definitions)
@@ -127,8 +133,8 @@ class Mistakes:
             return
         changed = [place for place, each in enumerate(right) if each != wrong[place]]
         for place in changed if len(changed) > 1 else ():
-            with explained(self._recipe):
-                sql = self._source.write(_with_input(place, wrong[place], plan))
+            with explained(self.recipe):
+                sql = self.source.write(_with_input(place, wrong[place], plan))
             says = f"{whole.says}, in input {place + 1} alone"
             yield Mistake(name=f"{name}@{place + 1}", says=says, trap=whole.trap, sql=sql)
 

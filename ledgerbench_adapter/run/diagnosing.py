@@ -1,6 +1,6 @@
 """Run the mistakes that might explain a wrong number, so that grading needs no warehouse.
 
-Each try is a warehouse query, so the likeliest go first and the search stops at a match.
+Single mistakes share a statement. Of pairs the likeliest go first, and a match ends the search.
 """
 
 from collections import defaultdict
@@ -73,7 +73,7 @@ class _Tries:
     def singles(self) -> dict[str, Mistake]:
         # Before Python 3.12, `cached_property` would make the lanes wait for one another.
         if self._singles is None:
-            self._singles = list(map(self._source.attempt, Mistakes(self._source, self._recipe)))
+            self._singles = self._source.attempt_all(Mistakes(self._source, self._recipe))
         return {each.name: each for each in self._singles}
 
     @cached_property

@@ -4,6 +4,7 @@ import logging
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
 
 from ledgerbench_adapter.english.phrasing import some_of
@@ -59,12 +60,15 @@ class ChosenSuite:
 
 
 def choose_suite(
-    workspace: Workspace, settings: Settings, whole: Suite | None = None
+    workspace: Workspace,
+    settings: Settings,
+    whole: Suite | None = None,
+    progress: Progress = silent,
 ) -> ChosenSuite:
     """`whole` is `settings.suite`, where that has been read already."""
     scope = Scope(workspace, settings)
     if settings.suite is None:
-        return _generated(workspace, settings, scope)
+        return _generated(workspace, settings, scope, progress)
     whole = whole or read_suite(settings.suite)
     suite = scope.sampled(scope.selected(whole))
     if not suite.items:
@@ -149,7 +153,9 @@ class Scope:
         return item.term or item.missing or next(names, "")
 
 
-def _generated(workspace: Workspace, settings: Settings, scope: Scope) -> ChosenSuite:
+def _generated(
+    workspace: Workspace, settings: Settings, scope: Scope, progress: Progress
+) -> ChosenSuite:
     options, reviews, own = scope.generator_options(), scope.reviews(), scope.selected(scope.own)
     # First, so that a slip in the team's file does not cost a whole generation.
     evaluate_gold(workspace, own)
@@ -163,7 +169,7 @@ def _generated(workspace: Workspace, settings: Settings, scope: Scope) -> Chosen
         is_new = own_texts.isdisjoint((item.id, reviews.worded(item).question))
         return is_new and reviews.allows(item, settings.approved_only)
 
-    options = replace(options, keep=keep)
+    options = replace(options, keep=keep, progress=lambda n: progress("Writing questions", n, None))
     generated = generate_suite(workspace.project, workspace.warehouse, workspace.gold, options)
     generated = _with_broken_keys(generated, workspace)
     if not scope.is_partial and (orphans := reviews.without_question(proven)):
@@ -246,6 +252,10 @@ def evaluate_gold(
     workspace: Workspace, suite: Suite, progress: Progress = silent
 ) -> dict[str, Gold]:
     gold = {}
+    asked = (each for item in suite.items for each in item.for_each_gold())
+    recipes = [each.gold for each in asked if each.expect == "answer" and each.gold]
+    progress("Computing gold", 0, len(suite.items))
+    workspace.gold.together([partial(_gold_of, workspace, each) for each in recipes])
     for done, item in enumerate(suite.items):
         progress("Computing gold", done, len(suite.items))
         try:

@@ -2,7 +2,8 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from functools import cache
 from itertools import chain, islice
 from typing import TYPE_CHECKING
 
@@ -55,6 +56,8 @@ class SuiteOptions:
     """What the selection is matched against. Without it, only traps can be selected."""
     keep: Callable[[Item], bool] = lambda item: True
     """A proven question that fails this is dropped, and no other takes its place in its slot."""
+    progress: Callable[[int], None] = lambda proven: None
+    """Told how many questions have been proven so far."""
 
 
 @dataclass(frozen=True)
@@ -82,7 +85,7 @@ def generate_suite(
     else:
         # One trap is finished before the next, so that a question which would suit two of them
         # goes to the same one however many other metrics there are.
-        stream = chain(*(in_turn(map(generator.fill, generator.slots(trap))) for trap in TRAPS))
+        stream = chain.from_iterable(map(generator.every_question, TRAPS))
     items = sorted(stream, key=lambda item: item.id)
     coverage = generator.coverage(is_cut=len(items) == options.limit)
     return GeneratedSuite(tuple(items), coverage, generator.origins)
@@ -92,6 +95,47 @@ def plan_suite(planning: Planning, options: SuiteOptions) -> list[Slot]:
     """Every slot that `generate_suite` could fill. None is proven."""
     generator = _Generator(planning, options)
     return [slot for trap in TRAPS for slot in generator.slots(trap)]
+
+
+class _Scout:
+    """Goes ahead through the candidates that a slot is likely to try. It decides nothing."""
+
+    def __init__(self, slot: Slot, is_new: Callable[[Item], bool]) -> None:
+        self.slot, self._is_new = slot, is_new
+        self.found = self._failures = 0
+        self._seen: list[Candidate | None] = []
+        self._error: Exception | None = None
+
+    def next_candidates(self) -> Iterator[Candidate]:
+        lacking = self.slot.wanted - self.found
+        while lacking and self._failures < self.slot.patience and len(self._seen) < MOST_ATTEMPTS:
+            try:
+                candidate = next(self.slot.candidates)
+            except StopIteration:
+                return
+            except (InputError, QueryError) as error:
+                self._error = error
+                return
+            if candidate is None:
+                self._failures += 1
+            elif self._is_new(candidate.item) and not self._has_seen(candidate.item):
+                lacking -= 1
+                yield (candidate := replace(candidate, prove=cache(candidate.prove)))
+            self._seen.append(candidate)
+
+    def note(self, holds: bool | None) -> None:
+        """None is an error, which may end the slot."""
+        self.found += bool(holds)
+        self._failures = 0 if holds else self._failures + (1 if holds is False else MOST_ATTEMPTS)
+
+    def from_the_start(self) -> Iterator[Candidate | None]:
+        yield from self._seen
+        if self._error:
+            raise self._error
+        yield from self.slot.candidates
+
+    def _has_seen(self, item: Item) -> bool:
+        return any(each and each.item.id == item.id for each in self._seen)
 
 
 class _Generator:
@@ -108,6 +152,16 @@ class _Generator:
         for metric in self._metrics(trap, trap):
             yield from (slot for slot in self._plan(metric) if slot.trap == trap)
         yield from self._other_slots(trap)
+
+    def every_question(self, trap: Trap) -> Iterator[Item]:
+        """Slots are filled in turn, but what they will try is first proven side by side."""
+        scouts = [_Scout(slot, self._is_new) for slot in self.slots(trap)]
+        while wave := [(scout, each) for scout in scouts for each in scout.next_candidates()]:
+            outcomes = self._planning.gold.together(each.prove for _, each in wave)
+            for (scout, _), holds in zip(wave, outcomes, strict=True):
+                scout.note(holds)
+            self._options.progress(len(self.origins) + sum(scout.found for scout in scouts))
+        return in_turn(self.fill(replace(s.slot, candidates=s.from_the_start())) for s in scouts)
 
     def sample(self, trap: Trap) -> Iterator[Item]:
         """From each metric, term or absent thing in turn, and from each of its slots in turn."""

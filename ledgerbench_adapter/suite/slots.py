@@ -6,14 +6,16 @@ A question is kept only once the warehouse has shown that it is sound.
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from decimal import Decimal
+from functools import partial
 from itertools import pairwise
 from typing import TYPE_CHECKING, Any
 
 from ledgerbench_adapter.english.numbers import to_decimal
 from ledgerbench_adapter.english.periods import DAY, Period, length_of, offset
 from ledgerbench_adapter.errors import InputError
-from ledgerbench_adapter.formats.gold import Gold
+from ledgerbench_adapter.formats.gold import Gold, Mistake
 from ledgerbench_adapter.formats.suite import Action, Item, Recipe, Trap
+from ledgerbench_adapter.formats.table import Table
 from ledgerbench_adapter.grading.definitional import reconciles
 from ledgerbench_adapter.mistakes import Mistakes, kind_of
 from ledgerbench_adapter.project.metrics import Metric
@@ -178,23 +180,26 @@ def _is_constant(source: "GoldSource", recipe: Recipe, gold: Gold) -> bool:
     return reconciles(other.result, gold, None)
 
 
-def _changes_answer(source: "GoldSource", recipe: Recipe, gold: Gold, mistake: str) -> bool:
-    result = source.attempt(Mistakes(source, recipe).named(mistake)).result
-    return result is not None and not reconciles(result, gold, None)
-
-
-def catches(source: "GoldSource", recipe: Recipe, mistake: str) -> bool:
+def catches(mistakes: Mistakes, mistake: str) -> bool:
     """Whether gold is sound, and is missed by the mistake and by each half-repair of it."""
+    source, recipe = mistakes.source, mistakes.recipe
+
+    def attempt() -> Table | None:
+        return source.attempt(mistakes.named(mistake)).result
+
+    def attempt_halves() -> list[Mistake]:
+        return source.attempt_all(mistakes.half_repairs(mistake))
+
+    # Nearly every proof comes to need all three, so they share a statement.
+    source.together([partial(source.result, recipe), attempt, attempt_halves])
     gold = sound_gold(source, recipe)
-    if gold is None or not _changes_answer(source, recipe, gold, mistake):
+    if gold is None or (result := attempt()) is None or reconciles(result, gold, None):
         return False
     metric = source.project.metrics.get(recipe.metric or "")
     is_balance = metric and metric.measure and metric.measure.non_additive_dimension
     if is_balance and kind_of(mistake).trap == "period" and _is_constant(source, recipe, gold):
         return False
-    halves = Mistakes(source, recipe).half_repairs(mistake)
-    results = (source.attempt(half).result for half in halves)
-    return not any(result and reconciles(result, gold, None) for result in results)
+    return not any(half.result and reconciles(half.result, gold, None) for half in attempt_halves())
 
 
 def _check_conversion_rate(project: Project, recipe: Recipe, values: list[Decimal]) -> None:

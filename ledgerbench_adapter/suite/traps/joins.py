@@ -142,21 +142,21 @@ def _candidates(
         worded, related = question
         recipe = recipe_of(metric, ask).model_copy(update={"related": related})
         try:
-            traps = Mistakes(planning.gold, recipe).traps
+            mistakes = Mistakes(planning.gold, recipe)
         except InputError:
             return
         mistake = f"fan_out:{related.model}"
-        if traps.get(mistake) != "grain":
+        if mistakes.traps.get(mistake) != "grain":
             continue
         if item := planning.answerable(metric.name, worded, recipe, "grain", mistake):
-            yield Candidate(item, partial(_prove, planning, recipe, mistake))
+            yield Candidate(item, partial(_prove, mistakes, mistake))
 
 
-def _prove(planning: Planning, recipe: Recipe, mistake: str) -> bool:
+def _prove(mistakes: Mistakes, mistake: str) -> bool:
     """Without its child, the query must also give the metric's own value."""
-    source, project = planning.gold, planning.project
+    source, recipe, project = mistakes.source, mistakes.recipe, mistakes.source.project
     try:
-        if not catches(source, recipe, mistake):
+        if not catches(mistakes, mistake):
             return False
         plain = source.result(Recipe(sql=metric_query(project, recipe)[0].sql(project.dialect)))
         metric = source.evaluate(recipe.model_copy(update={"related": None}))

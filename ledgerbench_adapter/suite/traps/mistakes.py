@@ -43,11 +43,12 @@ def _candidates(
 ) -> Iterator[Candidate | None]:
     for ask in asks:
         recipe = recipe_of(metric, ask)
-        offered = Mistakes(planning.gold, recipe).traps
+        mistakes = Mistakes(planning.gold, recipe)
+        offered = mistakes.traps
         names = [name for name in offered if family_of(name) == family and offered[name] == trap]
         mistake = pick(names, recipe.model_dump_json(exclude_defaults=True)) if names else None
         item = planning.answerable(metric.name, ask, recipe, trap, mistake) if mistake else None
-        prove = partial(catches, planning.gold, recipe, str(mistake))
+        prove = partial(catches, mistakes, str(mistake))
         yield Candidate(item, prove) if item else None
 
 

@@ -64,7 +64,7 @@ def _candidates(
         if not item or (group and not ask.split) or (like.mistake and not mistake):
             yield None
         elif mistake:
-            yield Candidate(item, partial(catches, source, recipe, mistake))
+            yield Candidate(item, partial(catches, Mistakes(source, recipe), mistake))
         else:
             yield Candidate(item, partial(has_sound_gold, planning, item))
 
