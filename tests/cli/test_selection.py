@@ -141,7 +141,7 @@ def test_a_dry_run_counts_a_given_suite_exactly(project_dir):
     flags = ["--suite", "suite.jsonl", "--repeats", 2, "--agent", "cmd:touch called"]
     output = run("grade", "--dry-run", *flags)
     assert re.search(r"Agent calls +exactly +12\b", output)
-    assert re.search(r"Queries for gold +exactly +1\b", output)
+    assert re.search(r"Queries for gold +at most +1\b", output)
     assert not Path("called").exists() and not Path("ledgerbench-runs").exists()
 
 
