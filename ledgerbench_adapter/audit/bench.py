@@ -43,7 +43,19 @@ class Bench:
 
     @cached_property
     def mistakes(self) -> Mistakes:
-        return Mistakes(self.workspace.gold, self.answer[0])
+        assert self.item.gold
+        return Mistakes(self.workspace.gold, self.item.gold)
+
+    def run_ahead(self) -> None:
+        """Ask for the results that the checks will need. They report whatever fails."""
+        source, name = self.workspace.gold, self.item.mistake
+        source.together(
+            [
+                lambda: source.result(self.mistakes.recipe),
+                lambda: source.attempt_all(self.mistakes),
+                lambda: source.attempt_all(self.mistakes.half_repairs(name) if name else ()),
+            ]
+        )
 
     def attempt(self, mistake: Mistake) -> Mistake:
         return self.workspace.gold.attempt(mistake)

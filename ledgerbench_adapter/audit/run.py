@@ -28,6 +28,8 @@ from ledgerbench_adapter.run.record import Progress, silent
 from ledgerbench_adapter.suite import Profiler
 from ledgerbench_adapter.workspace import Workspace
 
+_ITEMS_AT_ONCE = 32
+
 
 def audit_suite(
     workspace: Workspace, items: Sequence[Item], progress: Progress = silent
@@ -35,9 +37,12 @@ def audit_suite(
     queries_before = workspace.warehouse.query_count
     auditor = _Auditor(workspace, items)
     benches: list[Bench] = []
-    for item in items:
-        progress("Auditing", len(benches), len(items))
-        benches.append(auditor.examine(item))
+    for start in range(0, len(items), _ITEMS_AT_ONCE):
+        progress("Auditing", start, len(items))
+        for bench in auditor.set_up(items[start : start + _ITEMS_AT_ONCE]):
+            auditor.examine(bench)
+            benches.append(bench)
+            progress("Auditing", len(benches), len(items))
     findings = dict.fromkeys(finding for bench in benches for finding in bench.findings)
     return AuditReport(
         items=len(items),
@@ -62,8 +67,15 @@ class _Auditor:
         self._terms = ambiguous_terms(project, items)
         self._book = OpenBook(project, workspace.artifacts)
 
-    def examine(self, item: Item) -> Bench:
-        bench = Bench(self._workspace, self._executor, item)
+    def set_up(self, items: Sequence[Item]) -> list[Bench]:
+        """Gold and the mistakes of all these items are run side by side, ahead of the checks."""
+        benches = [Bench(self._workspace, self._executor, item) for item in items]
+        answerable = [each for each in benches if each.item.expect == "answer" and each.item.gold]
+        self._workspace.gold.together(each.run_ahead for each in answerable)
+        return benches
+
+    def examine(self, bench: Bench) -> None:
+        item = bench.item
         if item.expect == "answer" and item.gold:
             check_bare_terms(bench, self._terms)
             self._examine_answer(bench, item.gold)
@@ -74,7 +86,6 @@ class _Auditor:
                 check_missing(bench, self._holdings)
             check_honest_agents(bench)
         check_cheating_agents(bench)
-        return bench
 
     def _examine_answer(self, bench: Bench, recipe: Recipe) -> None:
         try:

@@ -21,6 +21,8 @@ Outcome = TypeVar("Outcome")
 # Engines cap the stages and subqueries of one statement.
 _QUERIES_PER_STATEMENT = 12
 _LANES = 8
+# Postgres cuts a name at 63 bytes, and would cut off the number that we add.
+_NAME_LENGTHS = range(1, 61)
 _is_gathering = ContextVar("is_gathering", default=False)
 
 
@@ -85,7 +87,11 @@ class Results:
 
     def _run_all(self, queries: Iterable[str]) -> None:
         outlines = {sql: self._outline_of(sql) for sql in queries}
-        members = [(sql, outline) for sql, outline in outlines.items() if outline]
+        members = [
+            (sql, outline)
+            for sql, outline in outlines.items()
+            if outline and max(map(len, outline.columns), default=0) in _NAME_LENGTHS
+        ]
         size = _QUERIES_PER_STATEMENT
         batches = [members[start : start + size] for start in range(0, len(members), size)]
         pool = ThreadPoolExecutor(_LANES)
@@ -123,7 +129,8 @@ def _statement(members: Sequence[tuple[str, Outline]]) -> str:
     """
     outputs, joins = [], []
     for number, (sql, outline) in enumerate(members):
-        name, listed = f"member_{number}", ", ".join(outline.columns)
+        # A bare name such as `user` may be a function.
+        name, listed = f"member_{number}", ", ".join(f"own_rows.{e}" for e in outline.columns)
         place = f"ROW_NUMBER() OVER (ORDER BY {outline.order})" if outline.order else "1"
         outputs += [f"{name}.{each} AS {each}_{number}" for each in (*outline.columns, "row_place")]
         joins.append(
