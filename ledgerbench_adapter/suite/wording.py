@@ -25,6 +25,12 @@ _AGGREGATES = ("total ", "average ", "sum of ")
 _TAKES_THE = frozenset(stems("number amount sum change"))
 _DATE_OF_EVENT = re.compile(r"\bthe (date|time) ((?:\w+ )*?)(\w+ed|paid)\b(?= and|,|$)")
 BETWEEN_CLAUSES = re.compile(r"(?:,| and) (?=going by|with no |excluding|in )|(?<=date), ")
+# A doubled word; a long name said twice; clause upon clause; the rows of a table of amounts.
+_STIFF = re.compile(
+    r"\b([^\W\d]+)s? \1s?\b|\b([a-z]{4,} [a-z]{4,}?)s?\b.*, counting only [^,]*\b\2s\b"
+    r"|counting only [^,]*, excluding|\b(?:amount|value|total) records?\b",
+    re.IGNORECASE,
+)
 _EVENT_NOUNS = dict(
     re.findall(
         r"(\w+):(\w+)",
@@ -172,14 +178,15 @@ def word(ask: Ask, salt: str) -> str:
 
 
 def reads_badly(question: str) -> bool:
-    """Whether names that are each fine have met in a doubled word."""
-    return bool(re.search(r"\b([^\W\d]+)s? \1s?\b", question, re.IGNORECASE))
+    """Whether parts that are each fine have met in something that nobody would say."""
+    return bool(_STIFF.search(question))
 
 
 def _idiomatic(phrase: str, subject: Subject) -> str:
     if subject.quantity == "count" and not phrase.startswith(_AGGREGATES):
         phrase = re.sub(r"\b(amount|value|total|detail)s$", r"\1 records", phrase)
     phrase = re.sub(r"\bsale (?=revenue|amount|line|quantit|tax|order)", "sales ", phrase)
+    phrase = re.sub(r"^total (?:\w+ )?quantity on sales$", "quantity sold", phrase)
     phrase = re.sub(r"\bon time (?=\w)", "on-time ", phrase)
     phrase = re.sub(r"^all ", "total ", phrase)
     return re.sub(r"\bpayments paid$", "payments made", phrase)

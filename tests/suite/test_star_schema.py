@@ -1,5 +1,6 @@
 """Facts that hold date keys, and amounts of another grain."""
 
+import re
 from datetime import date
 
 import pytest
@@ -58,6 +59,6 @@ def test_every_trap_that_needs_no_metric_is_asked(suite):
 
 def test_a_refund_of_a_line_is_not_said_to_be_of_the_whole_booking(suite):
     asked = " ".join(item.question for item in suite.items)
-    assert "booking lines that had at least one refund" in asked
+    assert re.search("booking lines (that had|with) (at least one|any) refund", asked)
     assert "booking lines with refunds" in asked
     assert "bookings that had" not in asked

@@ -96,18 +96,17 @@ class _Pair:
         wanted = set(stems(name)) - set(stems(f"is {self.noun} {self.owner}")) or set(stems(name))
         return any(wanted <= set(stems(each.name)) for each in self.child.owner.columns)
 
-    def which_count(self, whose: str, named: Column | None = None) -> str:
+    def which_count(self, named: Column | None = None) -> str:
         """The period and the filters are about the parent, so say that the child has neither."""
         others = [each for each in self.child.relation.columns if each is not named]
         # A date of the same name is taken for a copy of the parent's.
         dates = [e for e in others if e.is_temporal and not self.child.owner.column(e.name)]
-        free = ["date"] if dates else []
-        free += ["status"] if any(_STATUSES & set(stems(each.name)) for each in others) else []
+        has_status = any(_STATUSES & set(stems(each.name)) for each in others)
         flags = (words(each.name) for each in others if each.is_flag)
         states = [name[-1] for name in flags if len(name) <= 2 and is_participle(name[-1])]
-        parts = [f"whatever {whose} {' or '.join(free)}"] if free else []
-        parts += [f"{listed(states, 'or')} or not"] if states else []
-        return f" ({', '.join(parts)})" if parts else ""
+        status = " of any status" if has_status else ""
+        either = f" ({listed(states, 'or')} or not)" if states else ""
+        return f"{status}{either}{' at any time' if dates else ''}"
 
 
 _Question = tuple[Ask, Related]
@@ -132,6 +131,9 @@ def _candidates(
     pairs: list[_Pair], shaped: Callable[[_Pair, Ask], _Question | None]
 ) -> Iterator[Candidate]:
     planning, metric = pairs[0].planning, pairs[0].metric
+    # A cohort's question has one long clause already.
+    if planning.topic(metric).subject.cohort:
+        return
     asks = planning.topic(metric).asks(f"{metric.name} join", ("whole",))
     for attempt, ask in enumerate(islice(asks, _ATTEMPTS_PER_SHAPE)):
         salt = f"{metric.name} join {attempt}"
@@ -186,7 +188,7 @@ def _having(shape: Shape, pair: _Pair, ask: Ask) -> _Question | None:
         one = described(pair.noun, attribute_of(column.name), meaning_of(column, values[0]))
     templates = _WITH if shape == "with" else _WITHOUT[1:2] if pair.label else _WITHOUT
     clause = pick(templates, f"{pair.salt} clause").format(
-        owner=pair.owner, owners=plural(pair.owner), one=one + pair.which_count("its", column)
+        owner=pair.owner, owners=plural(pair.owner), one=one + pair.which_count(column)
     )
     related = pair.related(shape, column=column and column.name, values=values)
     return _noted(ask, clause), related
@@ -210,13 +212,13 @@ def _by(pair: _Pair, ask: Ask) -> _Question | None:
         # A column of that name on the parent would be the plainer reading.
         if pair.measured.column(column.name) or column is pair.label:
             continue
+        # With more to explain, it would read as the specification of a join.
+        if pair.which_count(column):
+            continue
         if 1 < len(_values(pair, holders[via], column)) <= _MOST_CATEGORIES:
             noun, whose = attribute_of(column.name), noun_of(via) if via else pair.noun
             split = noun if " " in noun or stem(noun) in stems(whose) else f"{whose} {noun}"
-            remark = (
-                f"Count each {pair.owner} once under every "
-                f"{head(split)} among its {plural(pair.noun)}{pair.which_count('their', column)}."
-            )
+            remark = f"One {pair.owner} can count under several."
             worded = replace(ask, split=Split(split), remark=remark)
             return worded, pair.related("by", column=column.name, via=via)
     return None
@@ -234,7 +236,7 @@ def _beside(pair: _Pair, ask: Ask) -> _Question | None:
     whose = "their" if ask.subject.quantity == "count" else f"those {owners}'"
     rows = f"on {whose} {things}" if name else f"for those {owners}"
     phrase = phrase.removesuffix(f" on {things}")
-    remark = f"{opening} the {phrase} {rows}{pair.which_count('their')}."
+    remark = f"{opening} the {phrase} {rows}{pair.which_count()}."
     return replace(ask, remark=remark), pair.related("beside", metric=name)
 
 
@@ -250,11 +252,11 @@ def _average(pair: _Pair, ask: Ask) -> _Question | None:
     things = plural(pair.noun)
     phrase = phrase.removeprefix("total ").removesuffix(f" on {things}") if name else phrase
     each = singular(counted) if counted.endswith(head(counted)) else pair.owner
-    remark = f"Average over all {counted}"
-    if which := pair.which_count("their"):
-        remark += f", and count all their {things}{which}"
+    which = pair.which_count()
+    remark = f"Count their {things}{which}." if which else ""
     subject = replace(ask.subject, phrases=(f"average {phrase} per {each}",), quantity="rate")
-    return replace(ask, subject=subject, remark=f"{remark}."), pair.related("average", metric=name)
+    worded = _noted(replace(ask, subject=subject, remark=remark), f"across all {counted}")
+    return worded, pair.related("average", metric=name)
 
 
 _SHAPES: dict[Shape, Callable[[_Pair, Ask], _Question | None]] = {
