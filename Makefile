@@ -7,7 +7,7 @@ export AIRFLOW_VENV ?= $(abspath .venv-airflow)
 export DBT_SEND_ANONYMOUS_USAGE_STATS := false
 export PATH := $(abspath $(BIN)):$(PATH)
 
-.PHONY: install demo test test-postgres test-spark test-airflow benchmark lint schemas
+.PHONY: install demo test test-install test-postgres test-spark test-airflow benchmark lint schemas
 
 install: $(VENV)/.installed
 
@@ -33,6 +33,9 @@ $(AIRFLOW_VENV)/bin/airflow:
 
 test-airflow: install $(AIRFLOW_VENV)/bin/airflow
 	$(BIN)/pytest --with airflow
+
+test-install: install
+	$(BIN)/pytest --with install
 
 benchmark: install
 	$(BIN)/python -m benchmarks.speed $(ARGS)
