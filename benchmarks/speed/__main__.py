@@ -1,4 +1,4 @@
-"""Run the speed benchmarks, or those that are named. Exits with 1 if a target is missed."""
+"""Run the main speed benchmarks, or those that are named. Exits with 1 if a target is missed."""
 
 import importlib
 import pkgutil
@@ -8,13 +8,14 @@ from pathlib import Path
 
 import click
 
-from benchmarks.speed.support.frame import Options
+from benchmarks.speed.support.frame import HEADING, Options
 
 NAMES = [
     module.name
     for module in pkgutil.iter_modules([str(Path(__file__).parent)])
     if not module.ispkg and not module.name.startswith("_")
 ]
+MAIN = ("company", "grading", "latency")
 
 
 @click.command(help=__doc__)
@@ -33,15 +34,15 @@ NAMES = [
 )
 def main(names: tuple[str, ...], size: float, scale: int, builds: Path | None) -> None:
     missed = False
+    click.echo(HEADING)
     with tempfile.TemporaryDirectory(prefix="ledgerbench-speed-") as temporary:
         builds = builds or Path(temporary, ".builds")
         builds.mkdir(parents=True, exist_ok=True)
-        for name in dict.fromkeys(names or NAMES):
-            click.secho(name, bold=True)
+        for name in dict.fromkeys(names or MAIN):
             options = Options(Path(temporary, name), builds, size, scale)
             options.scratch.mkdir()
             for figure in importlib.import_module(f"benchmarks.speed.{name}").measure(options):
-                click.echo(f"{figure}\n")
+                click.echo(figure)
                 missed = missed or not figure.holds
     sys.exit(missed)
 

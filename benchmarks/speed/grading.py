@@ -1,27 +1,32 @@
-"""CPU for each recorded answer, beyond what DuckDB alone needs for the same queries."""
+"""`grade` on whole recorded answers, against an earlier release. Nothing is cached."""
 
+import shutil
+import subprocess
 from collections.abc import Iterator
-from typing import get_args
 
-from benchmarks.speed.support.answers import Style, record_answers
-from benchmarks.speed.support.company import built_company
 from benchmarks.speed.support.frame import Figure, Options
-from benchmarks.speed.support.meters import in_fresh_process
-from benchmarks.speed.support.runs import executed, graded_when_compiled
+from benchmarks.speed.support.meters import CHECKOUT, command, python
+from benchmarks.speed.support.projects import built_project, forget_compiled, grading_of, sittings
+
+_RELEASE = "e7fc194"
+_PROJECTS = ("clinic", "theatre")
 
 
 def measure(options: Options) -> Iterator[Figure]:
-    company, count = built_company(options), options.sized(3_000)
-    for style in get_args(Style):
-        settings = record_answers(company, style, count, options.scratch / style)
-        run = graded_when_compiled(settings)
-        bare = in_fresh_process(executed, company, run.queries).cpu_seconds
-        yield Figure(
-            work=f"{count:,} answers with {style} SQL: CPU for each, beyond execution",
-            unit="ms",
-            measured=(run.cost.cpu_seconds - bare) * 1000 / count,
-            baseline=bare * 1000 / count,
-            baseline_is=f"DuckDB alone, on the run's {len(run.queries):,} queries",
-            limit=5.0,
-            target="fixed",
+    archive, release = options.scratch / "release.zip", options.scratch / "release"
+    subprocess.run(["git", "archive", "--output", archive, _RELEASE], cwd=CHECKOUT, check=True)
+    shutil.unpack_archive(archive, release)
+    # So that neither pays for compiling its own modules.
+    for source in (CHECKOUT, release):
+        python(source, "-m", "compileall", "ledgerbench_adapter")
+
+    for name in _PROJECTS:
+        project, cases = built_project(options, name), sittings(name)
+        cases = cases[: options.sized(len(cases))]
+        grade = grading_of(cases, options.scratch)
+        now, then = (
+            command(forget_compiled(project), *grade, source=source).cpu_seconds
+            for source in (CHECKOUT, release)
         )
+        work = f"`grade` on {len(cases)} answers about the {name}"
+        yield Figure(work, "CPU s", now, then, f"commit {_RELEASE}", 0.5)

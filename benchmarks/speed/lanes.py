@@ -9,9 +9,9 @@ from contextlib import contextmanager
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 
-from benchmarks.speed.support.company import built_company, settings_for
 from benchmarks.speed.support.frame import Figure, Options
-from benchmarks.speed.support.runs import graded_when_compiled
+from benchmarks.speed.support.meters import command
+from benchmarks.speed.support.projects import built_company
 from ledgerbench_adapter.formats.files import write_lines
 from ledgerbench_adapter.formats.suite import Item, Recipe
 
@@ -22,18 +22,17 @@ _REPLY = json.dumps({"action": "answer", "sql": _SQL, "assumptions": ["Counts al
 
 def measure(options: Options) -> Iterator[Figure]:
     company, rounds = built_company(options), options.sized(20)
-    command = shlex.join(["sh", "-c", f"sleep 1; echo {shlex.quote(_REPLY)}"])
+    script = shlex.join(["sh", "-c", f"sleep 1; echo {shlex.quote(_REPLY)}"])
     with _serving() as url:
-        for kind, agent in (("an HTTP", url), ("a cmd:", f"cmd:{command}")):
+        for kind, agent in (("an HTTP", url), ("a cmd:", f"cmd:{script}")):
             one, many = (_seconds(company, agent, n, options.scratch) for n in (1, rounds * _LANES))
             yield Figure(
                 work=f"{rounds * _LANES} questions to {kind} agent",
                 unit="s",
                 measured=many,
-                baseline=one,
-                baseline_is="one question",
-                limit=1.15 * rounds + one,
-                target=f"that, plus 1.15 times {rounds} s",
+                baseline=one + rounds - 1,
+                baseline_is="one question, and a second for each further round",
+                target=1.15,
             )
 
 
@@ -42,8 +41,8 @@ def _seconds(company: Path, agent: str, count: int, folder: Path) -> float:
     question = "How many customers are there?"
     items = (Item(id=f"q{n}", question=question, expect="answer", gold=gold) for n in range(count))
     write_lines(suite, items, sparse=True)
-    run = {"book": "closed", "concurrency": _LANES, "out": folder / "run", "overwrite": True}
-    return graded_when_compiled(settings_for(company, suite=suite, agent=agent, **run)).cost.seconds
+    flags = ["--suite", suite, "--agent", agent, "--book", "closed", "--concurrency", _LANES]
+    return command(company, "grade", *flags, "--out", folder / "run", "--overwrite").seconds
 
 
 class _SlowAgent(BaseHTTPRequestHandler):

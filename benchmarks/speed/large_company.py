@@ -3,11 +3,10 @@
 import tracemalloc
 from collections.abc import Iterator
 
-from benchmarks.speed.support.company import built_company, settings_for
 from benchmarks.speed.support.frame import Figure, Options
 from benchmarks.speed.support.meters import in_fresh_process
-from benchmarks.speed.support.runs import graded
-from ledgerbench_adapter import Settings
+from benchmarks.speed.support.projects import built_company, settings_for
+from ledgerbench_adapter import Settings, grade
 from ledgerbench_adapter.opening import open_project
 
 _FLAT = 1.1
@@ -17,7 +16,7 @@ def measure(options: Options) -> Iterator[Figure]:
     limit = options.sized(100)
     small, large = (_megabytes(options, scale, limit) for scale in (1, options.scale))
     work = f"Python's peak memory for {limit} questions at scale {options.scale}"
-    yield Figure(work, "MB", large, small, "scale 1", _FLAT * small, "within 10% of that")
+    yield Figure(work, "MB", large, small, "scale 1", _FLAT)
 
 
 def _megabytes(options: Options, scale: int, limit: int) -> float:
@@ -28,7 +27,7 @@ def _megabytes(options: Options, scale: int, limit: int) -> float:
         overwrite=True,
     )
     # So that both scales find their SQL compiled.
-    in_fresh_process(graded, settings)
+    in_fresh_process(_traced, settings)
     return in_fresh_process(_traced, settings)
 
 
@@ -37,5 +36,5 @@ def _traced(settings: Settings) -> float:
     # dbt's modules are loaded by now, and do not pad both figures.
     open_project(settings).close()
     tracemalloc.start()
-    graded(settings)
+    grade(settings)
     return tracemalloc.get_traced_memory()[1] / 2**20

@@ -7,6 +7,8 @@ A benchmark is a module of `benchmarks.speed` with a function
 from dataclasses import dataclass
 from pathlib import Path
 
+HEADING = "| Work | Measured | Baseline | Ratio | Target |\n| --- | --- | --- | --- | --- |"
+
 
 @dataclass(frozen=True)
 class Options:
@@ -31,22 +33,23 @@ class Figure:
     baseline: float
     """Measured in the same run, in the same unit."""
     baseline_is: str
-    limit: float
-    """The most that `measured` may be."""
-    target: str
-    """The rule that gave `limit`, in words."""
+    target: float | None = None
+    """The most that the ratio to the baseline may be, if there is a target."""
 
     @property
     def holds(self) -> bool:
-        return self.measured <= self.limit
+        return self.target is None or self.measured <= self.target * self.baseline
 
     def __str__(self) -> str:
-        return (
-            f"{'holds ' if self.holds else 'MISSES'}  {self.work}\n"
-            f"        measured {self._amount(self.measured)}\n"
-            f"        baseline {self._amount(self.baseline)}  {self.baseline_is}\n"
-            f"        limit    {self._amount(self.limit)}  {self.target}"
+        """A row of the table under `HEADING`."""
+        cells = (
+            self.work,
+            self._amount(self.measured),
+            f"{self.baseline_is}: {self._amount(self.baseline)}",
+            f"{self.measured / self.baseline:.2f}",
+            f"{self.target:g}, {'holds' if self.holds else '**misses**'}" if self.target else "",
         )
+        return f"| {' | '.join(cells)} |"
 
     def _amount(self, value: float) -> str:
-        return f"{value:>9,.{0 if isinstance(value, int) else 2}f} {self.unit}"
+        return f"{value:,.{0 if isinstance(value, int) else 2}f} {self.unit}".strip()

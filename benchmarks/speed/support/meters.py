@@ -1,25 +1,30 @@
 """Time and memory of a piece of work, in a process where nothing is warm."""
 
 import multiprocessing
+import os
 import resource
+import subprocess
 import sys
 import time
 from collections.abc import Callable, Iterator
 from concurrent.futures import ProcessPoolExecutor
 from contextlib import contextmanager
 from dataclasses import dataclass
+from pathlib import Path
+from tempfile import TemporaryFile
 from typing import Any, TypeVar
 
 Result = TypeVar("Result")
+CHECKOUT = Path(__file__).parents[3]
 
 
 @dataclass
 class Cost:
     seconds: float = 0.0
     cpu_seconds: float = 0.0
-    """Of all this process's threads."""
+    """Of all the process's threads."""
     megabytes: float = 0.0
-    """The most that this process has held since it began."""
+    """The most that the process has held since it began."""
 
 
 @contextmanager
@@ -28,8 +33,29 @@ def metered() -> Iterator[Cost]:
     cost, wall, cpu = Cost(), time.perf_counter(), time.process_time()
     yield cost
     cost.seconds, cost.cpu_seconds = time.perf_counter() - wall, time.process_time() - cpu
-    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
-    cost.megabytes = peak / (2**20 if sys.platform == "darwin" else 2**10)
+    cost.megabytes = _megabytes(resource.getrusage(resource.RUSAGE_SELF))
+
+
+def python(folder: Path, *arguments: object, source: Path = CHECKOUT) -> Cost:
+    """Run Python in `folder`, with the adapter that is in `source`."""
+    words = [sys.executable, *map(str, arguments)]
+    env = os.environ | {"PYTHONPATH": str(source), "DBT_SEND_ANONYMOUS_USAGE_STATS": "false"}
+    began = time.perf_counter()
+    with TemporaryFile("w+") as log:
+        with subprocess.Popen(words, cwd=folder, env=env, stdout=log, stderr=log) as child:
+            _, status, used = os.wait4(child.pid, 0)
+        if status:
+            log.seek(0)
+            raise RuntimeError(f"{' '.join(words)} failed:\n{log.read()[-2000:]}")
+    return Cost(time.perf_counter() - began, used.ru_utime + used.ru_stime, _megabytes(used))
+
+
+def command(folder: Path, *arguments: object, source: Path = CHECKOUT) -> Cost:
+    return python(folder, "-m", "ledgerbench_adapter", *arguments, source=source)
+
+
+def _megabytes(used: resource.struct_rusage) -> float:
+    return used.ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10)
 
 
 def in_fresh_process(work: Callable[..., Result], *arguments: Any) -> Result:
