@@ -47,6 +47,10 @@ def write_large_project(folder: Path, lines: int) -> Path:
         database.execute("commit")
     (folder / "target/semantic_manifest.json").write_text(json.dumps(semantic))
     (folder / "target/manifest.json").write_text(json.dumps(_manifest(tables, semantic)))
+    for table in tables:
+        for models in (folder / "models", folder / "target/compiled/large/models"):
+            (models / table.folder).mkdir(parents=True, exist_ok=True)
+            (models / table.folder / f"{table.name}.sql").write_text(_query(table))
     return folder
 
 
