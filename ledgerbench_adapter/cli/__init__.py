@@ -1,5 +1,6 @@
 """The `ledgerbench-dbt` command."""
 
+import gc
 import signal
 import threading
 from collections.abc import Iterator
@@ -54,6 +55,8 @@ def main() -> None:
     Example:
       dbt build && ledgerbench-dbt grade --agent 'cmd:python my_agent.py'
     """
+    # Manifests and syntax trees live long, and by default are scanned again and again as they grow.
+    gc.set_threshold(50_000, 20)
 
 
 main.add_command(commands.audit)

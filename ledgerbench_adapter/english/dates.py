@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from datetime import date
+from functools import lru_cache
 from typing import Literal
 
 from dateutil.relativedelta import relativedelta
@@ -276,7 +277,9 @@ def find_periods(text: str) -> list[StatedPeriod]:
     return sorted(periods, key=lambda each: each.start)
 
 
-def find_dates(plain: str, loosely: bool = False) -> list[StatedPeriod]:
+# A question is read again for each answer, and by several graders.
+@lru_cache(maxsize=1_024)
+def find_dates(plain: str, loosely: bool = False) -> tuple[StatedPeriod, ...]:
     """The days, months and quarters that a text in lower case names, each by itself, in order.
 
     `loosely` takes bare years too, and the like that could as well be numbers.
@@ -292,7 +295,7 @@ def find_dates(plain: str, loosely: bool = False) -> list[StatedPeriod]:
             last = replace(last, index=int(parts.get("last_month") or last.index))
             found.append(StatedPeriod(*match.span(), kind, point, last))
             plain = plain[: match.start()] + "\0" * len(match[0]) + plain[match.end() :]
-    return sorted(found, key=lambda each: each.start)
+    return tuple(sorted(found, key=lambda each: each.start))
 
 
 def read_date(cell: str) -> Point | None:

@@ -5,6 +5,7 @@ the rows instead, so two queries are moved alike however they spell their condit
 """
 
 from collections.abc import Callable
+from functools import lru_cache
 
 from sqlglot import exp
 
@@ -19,6 +20,7 @@ Move = Callable[[Relation, Column], exp.Expr | None]
 _REAL_YEARS = (1901, 2199)
 
 
+@lru_cache(maxsize=1_024)
 def shift_days(days: int) -> Move:
     """Whole days keep keys unique, lengths of time as they are, and a date on its timestamp."""
 
@@ -30,7 +32,8 @@ def shift_days(days: int) -> Move:
         if column.family == "date":
             shifted = exp.cast(shifted, "date")
         year = exp.Extract(this=exp.var("YEAR"), expression=stored(column))
-        return exp.case().when(year.between(*_REAL_YEARS), shifted).else_(stored(column))
+        is_real = year.between(*_REAL_YEARS, copy=False)
+        return exp.case().when(is_real, shifted, copy=False).else_(stored(column), copy=False)
 
     return move
 
@@ -73,9 +76,12 @@ def stored(column: Column) -> exp.Column:
     return exp.column(column.quoted_name or column.name, quoted=True)
 
 
+# Gold and each answer to it are moved alike, and most shifts recur.
+@lru_cache(maxsize=1_024)
 def _moved_rows(relation: Relation, move: Move, dialect: str) -> str | None:
     changes = [(stored(each), move(relation, each)) for each in relation.columns]
     if not any(change for _, change in changes):
         return None
-    outputs = (change.as_(name.this) if change else name for name, change in changes)
-    return f"SELECT {', '.join(each.sql(dialect) for each in outputs)} FROM {relation.sql_name}"
+    outputs = (change.as_(name.this, copy=False) if change else name for name, change in changes)
+    columns = ", ".join(each.sql(dialect, copy=False) for each in outputs)
+    return f"SELECT {columns} FROM {relation.sql_name}"

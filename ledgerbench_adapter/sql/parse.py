@@ -15,8 +15,8 @@ from ledgerbench_adapter.project.model import Project, Relation
 from ledgerbench_adapter.sql.bounded import check_alias_growth, parse_tokens
 from ledgerbench_adapter.sql.plan import QueryPlan, visible_cte
 
-# The gate, the key checks and each grader read the same query, one soon after another.
-RECENT_QUERIES = 64
+# The gate, the key checks and each grader read the same query, each in a pass of its own.
+RECENT_QUERIES = 512
 
 
 @lru_cache(maxsize=RECENT_QUERIES)

@@ -119,7 +119,8 @@ def _topics(sql: str, other: str, project: Project, slight: bool = True) -> set[
     return {each.topic for each in found if slight or not each.is_slight}
 
 
-def _habits(sql: str, gold_sql: str, project: Project) -> set[str]:
+@lru_cache(maxsize=1_024)
+def _habits(sql: str, gold_sql: str, project: Project) -> frozenset[str]:
     """What changes a result and no measure: the tables read, repeated rows, and floats."""
     query = parse_query(sql, project)
     found = {each.id for each in query.relations}
@@ -127,7 +128,7 @@ def _habits(sql: str, gold_sql: str, project: Project) -> set[str]:
         found.add("repeats")
     if any(each.to.is_type("float", "double") for each in query.tree.find_all(exp.Cast)):
         found.add("floats")
-    return found
+    return frozenset(found)
 
 
 @lru_cache(maxsize=1_024)

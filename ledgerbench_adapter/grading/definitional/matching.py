@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Hashable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from decimal import Decimal
+from functools import lru_cache
 from itertools import islice, product
 
 from sqlglot import exp
@@ -31,7 +32,7 @@ from ledgerbench_adapter.grading.definitional.tables import (
     value_columns,
     with_result,
 )
-from ledgerbench_adapter.sql.parse import parse_statement
+from ledgerbench_adapter.sql.parse import RECENT_QUERIES, parse_statement
 
 # The rows of gold and of the result that share one key.
 Group = tuple[list[int], list[int]]
@@ -319,6 +320,7 @@ def is_float_noise(one: Decimal, other: Decimal) -> bool:
     return abs(one - other) < min(allowed, HALF_A_CENT)
 
 
+@lru_cache(maxsize=1_024)
 def yields_percentages(sql: str) -> bool:
     return bool(_TIMES_100.search(sql))
 
@@ -339,11 +341,9 @@ def _rounded_columns(sql: str | None, result: Table, dialect: str) -> dict[int, 
     if not sql or not _MAY_ROUND.search(sql):
         return {}
     try:
-        query = parse_statement(sql, dialect)
+        outputs, aliases = parse_statement(sql, dialect).selects, _aliases(sql, dialect)
     except QueryError:
         return {}
-    outputs = query.selects if isinstance(query, exp.Query) else []
-    aliases = {each.alias.casefold(): each for each in query.find_all(exp.Alias)}
     found = {}
     for column, name in enumerate(result.columns):
         output = outputs[column] if len(outputs) == len(result.columns) else None
@@ -356,6 +356,12 @@ def _rounded_columns(sql: str | None, result: Table, dialect: str) -> dict[int, 
         if place is not None and all(_ends_at(cell, place) for cell in cells):
             found[column] = place
     return found
+
+
+@lru_cache(maxsize=RECENT_QUERIES)
+def _aliases(sql: str, dialect: str) -> dict[str, exp.Alias]:
+    query = parse_statement(sql, dialect)
+    return {each.alias.casefold(): each for each in query.find_all(exp.Alias)}
 
 
 def _ends_at(number: Decimal, place: int) -> bool:

@@ -50,14 +50,15 @@ _ALSO = ("also", "too", "still", "both", "alike", "as well as", "well")
 _OPPOSITE: dict[Stance, Stance] = {"kept": "dropped", "dropped": "kept", "only": "kept"}
 
 
-def read(sentences: Sequence[str], vocabulary: Vocabulary) -> list[list[Reading]]:
+def read(sentences: Sequence[str], question: str, vocabulary: Vocabulary) -> list[list[Reading]]:
     """The claims of each sentence. One may lean on the one before: "Voids do not."
 
     "Drafts and voids are left out, by due date" gives `Rows("dropped", ...)` and `Uses(...)`.
     """
-    tokenized = [tokenize(each, vocabulary) for each in (vocabulary.question, *sentences)]
+    tokenized = [tokenize(each, vocabulary) for each in (question, *sentences)]
     tokens = [token for text in tokenized for sentence in text for token in sentence]
-    reader = _Reader(vocabulary, frozenset(e.column for each in tokens for e in each.things))
+    spoken_of = frozenset(thing.column for each in tokens for thing in each.things)
+    reader = _Reader(vocabulary, question, spoken_of)
     return [
         [reading for each in text for phrase in phrases_of(each) for reading in reader.read(phrase)]
         for text in tokenized[1:]
@@ -65,9 +66,9 @@ def read(sentences: Sequence[str], vocabulary: Vocabulary) -> list[list[Reading]
 
 
 class _Reader:
-    def __init__(self, vocabulary: Vocabulary, spoken_of: Columns) -> None:
+    def __init__(self, vocabulary: Vocabulary, question: str, spoken_of: Columns) -> None:
         self._vocabulary, self._spoken_of = vocabulary, spoken_of
-        self._harmless = _HARMLESS | set(phrase_of(vocabulary.question))
+        self._harmless = _HARMLESS | set(phrase_of(question))
         self._last: Stance | None = None
         """What the last phrase did to its rows."""
 

@@ -9,7 +9,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Any, Literal
 
 from ledgerbench_adapter.errors import QueryError
@@ -49,6 +49,17 @@ class _Held:
     of_gold: bool | None
 
 
+# The same query comes back in the other book, and in each repeat.
+@lru_cache(maxsize=256)
+def _vocabulary(facts: Facts, gold: Facts | None) -> Vocabulary:
+    both = [facts, gold] if gold else [facts]
+    compared: dict[ColumnKey, list[Any]] = defaultdict(list)
+    for key, values in (pair for each in both for pair in each.compared.items()):
+        compared[key] += values
+    relations = frozenset().union(*(each.effects.relations for each in both))
+    return Vocabulary(facts.project, relations, dict(compared), both[-1].unit)
+
+
 class Trial:
     def __init__(self, case: Case) -> None:
         self._case = case
@@ -71,7 +82,8 @@ class Trial:
             for place, each in enumerate(sentences[:_MAX_SENTENCES])
             if len(each) <= _MAX_SENTENCE_CHARACTERS
         }
-        readings = dict(zip(short, read([*short.values()], self._vocabulary(facts)), strict=True))
+        claims = read([*short.values()], self._case.item.question, _vocabulary(facts, self.gold))
+        readings = dict(zip(short, claims, strict=True))
         held = {place: [self._hold(e, facts) for e in found] for place, found in readings.items()}
         truths = [each for found in held.values() for each in found if each.own.holds]
         return [
@@ -80,15 +92,6 @@ class Trial:
             else [unchecked_finding("there is too much text to check")]
             for place in range(len(sentences))
         ]
-
-    def _vocabulary(self, facts: Facts) -> Vocabulary:
-        both = [facts, self.gold] if self.gold else [facts]
-        compared: dict[ColumnKey, list[Any]] = defaultdict(list)
-        for key, values in (pair for each in both for pair in each.compared.items()):
-            compared[key] += values
-        relations = frozenset().union(*(each.effects.relations for each in both))
-        question = self._case.item.question
-        return Vocabulary(facts.project, relations, dict(compared), question, both[-1].unit)
 
     def _hold(self, reading: Reading, facts: Facts) -> _Held:
         if reading.claim is None:

@@ -61,21 +61,21 @@ class Thing:
 
 
 class Vocabulary:
-    """The things in reach of one question."""
+    """The things in reach of some queries."""
 
     def __init__(
         self,
         project: Project,
         read: frozenset[str],
         compared: Mapping[ColumnKey, Sequence[Any]],
-        question: str = "",
         unit: str | None = None,
     ) -> None:
         """`read` are the relations in play, and `compared` the values that columns are tested
         against. `unit` is the relation whose rows the question counts."""
-        self.project, self.unit, self.question = project, unit, question
+        self.project, self.unit = project, unit
         self._read, self._compared = read, compared
         self._names: dict[Phrase, list[Thing]] = {}
+        self._found: dict[tuple[str, ...], tuple[Thing, ...]] = {}
         self._identifiers: dict[str, list[Thing]] = {}
         self.codes: dict[str, list[Thing]] = {}
         """Values such as `NYC`, which mean something only in capitals."""
@@ -106,6 +106,11 @@ class Vocabulary:
 
     def named(self, words: Sequence[str]) -> tuple[Thing, ...]:
         """What a run of lower-case words may stand for."""
+        if (run := tuple(words)) not in self._found:
+            self._found[run] = self._look_up(run)
+        return self._found[run]
+
+    def _look_up(self, words: Sequence[str]) -> tuple[Thing, ...]:
         said = " ".join(words)
         things = self._names.get(tuple(root(each) for each in words if each not in UNSAID), [])
         things = things + [each for each in self._abbreviated(words) if each not in things]
@@ -145,20 +150,25 @@ class Vocabulary:
 
     def _abbreviated(self, words: Sequence[str]) -> list[Thing]:
         """What the words name in short: a code, or a column such as `dlv_dt`."""
-        said = " ".join(words)
-        codes = (code for code in self.codes if _abbreviates(code, said))
+        codes = _abbreviations(" ".join(words), tuple(self.codes))
         coded = [each for code in codes for each in self.codes[code]]
-        short = tuple(next((s for s in self._stubs if _abbreviates(s, w)), root(w)) for w in words)
+        short = tuple(next(iter(_abbreviations(w, self._stubs)), root(w)) for w in words)
         named = [each for each in self._names.get(short, ()) if each.spelling]
         return named or [replace(each, exact=False) for each in coded]
 
     @cached_property
-    def _stubs(self) -> list[str]:
+    def _stubs(self) -> tuple[str, ...]:
         """The parts of names that are no words, the longest first."""
         spellings = {each.spelling for things in self._names.values() for each in things}
-        parts = {part for each in spellings if each.islower() for part in each.split()}
-        stubs = (each for each in parts if len(each) < 4 or not re.search("[aeiouy]", each[1:]))
-        return sorted((e for e in stubs if not is_listed((root(e),))), key=lambda e: (-len(e), e))
+        stubs = {stub for each in spellings for stub in _stubs_of(each)}
+        return tuple(sorted(stubs, key=lambda each: (-len(each), each)))
+
+
+@lru_cache(maxsize=16_384)
+def _stubs_of(spelling: str) -> tuple[str, ...]:
+    parts = spelling.split() if spelling.islower() else ()
+    stubs = (each for each in parts if len(each) < 4 or not re.search("[aeiouy]", each[1:]))
+    return tuple(each for each in stubs if not is_listed((root(each),)))
 
 
 @lru_cache(maxsize=16_384)
@@ -175,6 +185,11 @@ def phrase_of(text: str) -> Phrase:
 def _forms(spelling: str) -> tuple[str, ...]:
     said = " ".join(_tokens(spelling))
     return (said, plural(said)) if said else ()
+
+
+@lru_cache(maxsize=16_384)
+def _abbreviations(said: str, codes: tuple[str, ...]) -> tuple[str, ...]:
+    return tuple(code for code in codes if _abbreviates(code, said))
 
 
 def _abbreviates(code: str, said: str) -> bool:
@@ -198,6 +213,7 @@ def _with_neighbours(project: Project, read: frozenset[str]) -> list[Relation]:
     return [project.relations[each] for each in sorted(near) if each in project.relations]
 
 
+@lru_cache(maxsize=16_384)
 def _itself(key: ColumnKey, column: Column) -> Thing:
     if column.is_flag:
         return Thing("rows", key, RowSet(key, frozenset({True})))

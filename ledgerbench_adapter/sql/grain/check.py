@@ -7,7 +7,7 @@ whether those rules prove that it takes each source row once.
 """
 
 from collections.abc import Callable, Iterable
-from functools import cache
+from functools import lru_cache
 
 from ledgerbench_adapter.errors import QueryError
 from ledgerbench_adapter.project.model import Project
@@ -23,7 +23,7 @@ from ledgerbench_adapter.sql.grain.values import (
     gather,
     notes_of,
 )
-from ledgerbench_adapter.sql.parse import parse_query
+from ledgerbench_adapter.sql.parse import RECENT_QUERIES, parse_query
 from ledgerbench_adapter.sql.plan import QueryPlan
 from ledgerbench_adapter.sql.spans import span_of
 
@@ -31,6 +31,7 @@ from ledgerbench_adapter.sql.spans import span_of
 _ODD_TREE = (AttributeError, LookupError, TypeError, ValueError)
 
 
+@lru_cache(maxsize=RECENT_QUERIES)
 def check_grain(plan: QueryPlan, gold_sql: str | None = None) -> GrainReport:
     """Decide whether any aggregate of a query can take a source row more than once.
 
@@ -42,7 +43,7 @@ def check_grain(plan: QueryPlan, gold_sql: str | None = None) -> GrainReport:
         # sum(loans.fee) is repeated by the join to renewals, which has several rows per loan_id.
     """
     try:
-        notes = _notes(plan, cache(lambda: _gold_counts(gold_sql, plan.project)))
+        notes = _notes(plan, lambda: _gold_counts(gold_sql, plan.project))
     except NotUnderstoodError as error:
         message = f"The SQL cannot be analysed: {error}."
         return GrainReport((Finding("unknown", "not_understood", message),))
@@ -60,6 +61,7 @@ def _notes(plan: QueryPlan, read_gold: Callable[[], GoldCounts] | None) -> Notes
         raise NotUnderstoodError(f"it has an unexpected form ({error!r})") from error
 
 
+@lru_cache(maxsize=RECENT_QUERIES)
 def _gold_counts(sql: str | None, project: Project) -> GoldCounts:
     try:
         notes = _notes(parse_query(sql, project), None) if sql else ()
