@@ -1,7 +1,6 @@
 from functools import partial
 
 import pytest
-import sqlglot
 
 from ledgerbench_adapter.errors import InputError
 from ledgerbench_adapter.formats.suite import Recipe
@@ -62,11 +61,3 @@ def test_the_mistakes_of_a_recipe_share_a_statement(source, bank, sent):
     tried = source.attempt_all(Mistakes(source, RECIPES[0]))
     assert len(sent) == 1 < len(tried)
     assert [each.result for each in tried] == [bank.query(each.sql) for each in tried]
-
-
-@pytest.mark.parametrize("dialect", ["bigquery", "snowflake", "postgres", "trino", "databricks"])
-def test_the_shared_statement_parses_in_other_dialects(source, sent, dialect):
-    counts = [Recipe(sql=f"select count(*) + {each} as total from loans") for each in range(2)]
-    results(source, counts)
-    (statement,) = sent
-    assert len(sqlglot.parse_one(statement, dialect).selects) == 4

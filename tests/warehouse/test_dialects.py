@@ -1,6 +1,7 @@
 """Gold and grain verdicts in the dialect of each engine that no test can start."""
 
 from dataclasses import replace
+from functools import partial
 
 import pytest
 import sqlglot
@@ -90,6 +91,17 @@ def test_gold_is_admitted_and_passes_the_grain_check(engine):
 def test_gold_means_what_it_does_on_duckdb(engine, expected):
     for recipe in SAMPLE:
         assert values(engine[1].evaluate(recipe).result) == expected[recipe], engine[1].sql(recipe)
+
+
+@pytest.mark.parametrize("dialect", ENGINES)
+def test_queries_share_a_statement(bank, tmp_path, dialect):
+    warehouse = Translated(bank, dialect)
+    _, gold = lender_on(warehouse, tmp_path, *ENGINES[dialect])
+    by_month = Recipe(metric="lent", group_by=("metric_time__month",), top=2)
+    recipes = [Recipe(metric="lent", **MARCH), by_month]
+    found = gold.together(partial(gold.result, each) for each in recipes)
+    assert warehouse.query_count == 1
+    assert found == [warehouse.query(gold.sql(each)) for each in recipes]
 
 
 def test_every_mistake_is_admitted_and_a_fan_out_fails(engine):

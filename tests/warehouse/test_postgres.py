@@ -5,11 +5,13 @@ import traceback
 import tracemalloc
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
+from functools import partial
 
 import pytest
 
 from ledgerbench_adapter import limits
 from ledgerbench_adapter.errors import QueryError, UnreachableError
+from ledgerbench_adapter.gold.results import Outline, Results
 from ledgerbench_adapter.project.metrics import Measure, Metric
 from ledgerbench_adapter.project.model import Relation
 from ledgerbench_adapter.run.execution import Executor
@@ -286,3 +288,16 @@ def test_the_documented_role_reads_everything_and_draws_no_warning(server, open_
     server.execute("grant update (tally) on analytics.parts to ledgerbench")
     with open_with(user="ledgerbench"):
         assert "'ledgerbench' could write" in caplog.text
+
+
+def test_queries_that_share_a_statement_keep_their_types_and_order(warehouse):
+    ranked = "select id % 3 as kind, avg(id) as mean from parts group by 1 order by mean desc"
+    outlines = {
+        ranked: Outline(("kind", "mean"), "mean desc"),
+        "select max(date '2025-03-01') as user from parts": Outline(("user",)),
+        "select id as none from parts where false": Outline(("none",)),
+    }
+    results, before = Results(warehouse, outlines.get), warehouse.query_count
+    found = results.together(partial(results.of, sql) for sql in outlines)
+    assert warehouse.query_count == before + 1
+    assert found == list(map(warehouse.query, outlines))
