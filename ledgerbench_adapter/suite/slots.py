@@ -130,6 +130,7 @@ def gap_of(slot: Slot) -> Gap | None:
 
 def sound_gold(source: "GoldSource", recipe: Recipe) -> Gold | None:
     """The recipe's gold, unless it is NULL, zero, empty, one group, tied at the top or constant."""
+    source.together(_lookups(source, recipe))
     if recipe.top:
         every_group = sound_gold(source, recipe.model_copy(update={"top": None}))
         if every_group is None or not _ranks_clearly(every_group, recipe.top):
@@ -150,10 +151,27 @@ def sound_gold(source: "GoldSource", recipe: Recipe) -> Gold | None:
     # Growth on a loss has no agreed sign.
     if recipe.growth_over and min(_values(_earlier(source, recipe)), default=0) <= 0:
         return None
-    metric = source.project.metrics.get(recipe.metric or "")
-    # A total takes in more rows if its period is ignored. A mean or a distinct count may not move.
-    may_be_constant = metric and (recipe.share_where or not is_total(metric))
-    return None if may_be_constant and _is_constant(source, recipe, gold) else gold
+    is_constant = _may_be_constant(source.project, recipe) and _is_constant(source, recipe, gold)
+    return None if is_constant else gold
+
+
+def _lookups(source: "GoldSource", recipe: Recipe) -> Iterator[Callable[[], object]]:
+    """What `sound_gold` is likely to need, so that one statement can fetch it all."""
+    yield partial(source.result, recipe)
+    if recipe.top:
+        yield from _lookups(source, recipe.model_copy(update={"top": None}))
+        return
+    days = source.project.days_of(recipe)
+    is_compared = _may_be_constant(source.project, recipe)
+    is_compared = is_compared and BY_MONTH.dimension not in recipe.group_by
+    if days.start and days.end and (recipe.growth_over or is_compared):
+        yield partial(_earlier, source, recipe)
+
+
+def _may_be_constant(project: Project, recipe: Recipe) -> bool:
+    """A total takes in more rows if its period is ignored. A mean or a distinct count may not."""
+    metric = project.metrics.get(recipe.metric or "")
+    return bool(metric and (recipe.share_where or not is_total(metric)))
 
 
 def _earlier(source: "GoldSource", recipe: Recipe) -> Gold:
@@ -190,8 +208,8 @@ def catches(mistakes: Mistakes, mistake: str) -> bool:
     def attempt_halves() -> list[Mistake]:
         return source.attempt_all(mistakes.half_repairs(mistake))
 
-    # Nearly every proof comes to need all three, so they share a statement.
-    source.together([partial(source.result, recipe), attempt, attempt_halves])
+    # Nearly every proof comes to need all of these, so they share a statement.
+    source.together([*_lookups(source, recipe), attempt, attempt_halves])
     gold = sound_gold(source, recipe)
     if gold is None or (result := attempt()) is None or reconciles(result, gold, None):
         return False
