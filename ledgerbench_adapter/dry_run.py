@@ -1,5 +1,6 @@
 """What a command would cost, worked out with no agent call, no proof and no run folder."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal
 
@@ -132,6 +133,6 @@ class _IdleProfiler(Profiler):
 
     searches = 0
 
-    def labels(self, relation: Relation) -> list[str]:
-        self.searches += any(holds_labels(relation, column) for column in relation.columns)
+    def all_labels(self, relations: Sequence[Relation]) -> list[tuple[Relation, list[str] | None]]:
+        self.searches += sum(any(holds_labels(r, each) for each in r.columns) for r in relations)
         return []

@@ -131,11 +131,8 @@ class Holdings:
 
     @cached_property
     def _values(self) -> dict[Phrase, str]:
-        return {
-            roots(label): relation.name
-            for relation in self._project.visible[:MOST_RELATIONS_READ]
-            for label in self._profiler.labels(relation) or ()
-        }
+        found = self._profiler.all_labels(self._project.visible[:MOST_RELATIONS_READ])
+        return {roots(label): relation.name for relation, labels in found for label in labels or ()}
 
 
 def check_missing(bench: Bench, holdings: Holdings) -> None:

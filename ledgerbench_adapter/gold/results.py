@@ -16,6 +16,7 @@ from ledgerbench_adapter.errors import InputError, QueryError
 from ledgerbench_adapter.formats.table import Table
 from ledgerbench_adapter.warehouse.base import Warehouse
 
+Job = TypeVar("Job")
 Outcome = TypeVar("Outcome")
 
 # Engines cap the stages and subqueries of one statement.
@@ -94,12 +95,8 @@ class Results:
         ]
         size = _QUERIES_PER_STATEMENT
         batches = [members[start : start + size] for start in range(0, len(members), size)]
-        pool = ThreadPoolExecutor(_LANES)
-        try:
-            list(pool.map(self._run_batch, (batch for batch in batches if len(batch) > 1)))
-            list(pool.map(self._run_alone, (sql for sql in outlines if sql not in self._known)))
-        finally:
-            pool.shutdown(cancel_futures=True)
+        overlapped(self._run_batch, [batch for batch in batches if len(batch) > 1])
+        overlapped(self._run_alone, [sql for sql in outlines if sql not in self._known])
 
     def _run_batch(self, members: Sequence[tuple[str, Outline]]) -> None:
         """If it fails, nothing is learnt: each query then runs alone, for its own reason."""
@@ -120,6 +117,15 @@ class Results:
                     self._known[sql] = self._warehouse.query(sql)
                 except QueryError as error:
                     self._known[sql] = str(error)
+
+
+def overlapped(work: Callable[[Job], Outcome], jobs: Sequence[Job]) -> list[Outcome]:
+    """For work that waits on the warehouse: several jobs at once, with outcomes in order."""
+    pool = ThreadPoolExecutor(_LANES)
+    try:
+        return list(pool.map(work, jobs))
+    finally:
+        pool.shutdown(cancel_futures=True)
 
 
 def _statement(members: Sequence[tuple[str, Outline]]) -> str:

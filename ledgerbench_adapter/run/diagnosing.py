@@ -5,7 +5,6 @@ Single mistakes share a statement. Of pairs the likeliest go first, and a match 
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from dataclasses import replace
 from decimal import Decimal
@@ -19,6 +18,7 @@ from ledgerbench_adapter.formats.table import NUMERIC_KINDS, Table
 from ledgerbench_adapter.formats.trace import Trace
 from ledgerbench_adapter.formats.verdict import AxisVerdict
 from ledgerbench_adapter.gold import GoldSource
+from ledgerbench_adapter.gold.results import overlapped
 from ledgerbench_adapter.grading.case import Case
 from ledgerbench_adapter.grading.definitional import (
     grade_definitional,
@@ -29,7 +29,6 @@ from ledgerbench_adapter.mistakes import Mistakes
 from ledgerbench_adapter.workspace import Workspace
 
 _PAIRS_PER_ANSWER = 4
-_LANES = 2
 
 
 def with_mistakes(
@@ -55,11 +54,8 @@ def with_mistakes(
         tries = _Tries(source, recipe)
         return {i: _explain(tries, gold[i], list(answers[i].values())) for i in by_recipe[recipe]}
 
-    pool = ThreadPoolExecutor(_LANES)
-    try:
-        return gold | {i: each for part in pool.map(explain, by_recipe) for i, each in part.items()}
-    finally:
-        pool.shutdown(cancel_futures=True)
+    explained = overlapped(explain, list(by_recipe))
+    return gold | {i: each for part in explained for i, each in part.items()}
 
 
 class _Tries:

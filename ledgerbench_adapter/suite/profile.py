@@ -2,12 +2,14 @@
 
 import re
 from collections import defaultdict
+from collections.abc import Sequence
 from datetime import date, timedelta
 
 from sqlglot import exp
 
 from ledgerbench_adapter.errors import QueryError
 from ledgerbench_adapter.formats.table import Table
+from ledgerbench_adapter.gold.results import overlapped
 from ledgerbench_adapter.project.expressions import parse_expression, quoted_column
 from ledgerbench_adapter.project.model import Column, Relation
 from ledgerbench_adapter.project.roles import is_identifier
@@ -45,6 +47,9 @@ class Profiler:
         if key not in self._values:
             self._values[key] = self._read_values(relation, value_sql)
         return self._values[key]
+
+    def all_labels(self, relations: Sequence[Relation]) -> list[tuple[Relation, list[str] | None]]:
+        return list(zip(relations, overlapped(self.labels, relations), strict=True))
 
     def labels(self, relation: Relation) -> list[str] | None:
         """The values of every low-cardinality text column. None where they cannot be read."""

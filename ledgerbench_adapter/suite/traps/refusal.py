@@ -304,8 +304,8 @@ class Vocabulary:
             key=lambda r: (r.id not in looked_up, r.id not in measured, r.id in upstream, r.id),
         )
         self.unread += relations[MOST_RELATIONS_READ:]
-        for relation in relations[:MOST_RELATIONS_READ]:
-            if (labels := self._profiler.labels(relation)) is None:
+        for relation, labels in self._profiler.all_labels(relations[:MOST_RELATIONS_READ]):
+            if labels is None:
                 self.unread.append(relation)
             yield from labels or ()
 
