@@ -88,10 +88,11 @@ class Mistakes:
 
     def half_repairs(self, name: str) -> Iterator[Mistake]:
         """What is left of a mistake when only a part of it is put right."""
+        whole = self.named(name)
         others = (each for part in name.split("+") for each in (part, *self._siblings(part)))
         yield from self._those_that_compile([e for e in dict.fromkeys(others) if e != name])
         if isinstance(self._right, Plan) and kind_of(name).is_per_input:
-            yield from self._in_each_input(name, self._right)
+            yield from self._in_each_input(whole, self._right)
 
     def _find(self) -> Iterator[tuple[str, Misreading[Any]]]:
         right, source = self._right, self.source
@@ -126,9 +127,9 @@ class Mistakes:
         pairs = combinations(singles, 2) if 2 < len(singles) <= _MOST_PAIRED else ()
         return [*singles, *map("+".join, pairs)]
 
-    def _in_each_input(self, name: str, plan: Plan) -> Iterator[Mistake]:
+    def _in_each_input(self, whole: Mistake, plan: Plan) -> Iterator[Mistake]:
         """A mistake that several inputs of a formula share, left in each of them alone."""
-        whole, right, wrong = self.named(name), plan.aggregates, self._changed(name).aggregates
+        name, right, wrong = whole.name, plan.aggregates, self._changed(whole.name).aggregates
         if len(right) != len(wrong):
             return
         changed = [place for place, each in enumerate(right) if each != wrong[place]]

@@ -170,15 +170,19 @@ def test_periods_are_closed_and_survive_a_new_month(bikeshare):
     assert sum(item in later for item in earlier) >= 0.85 * len(earlier)
 
 
-def test_a_limit_is_balanced_and_proves_only_what_it_takes(bikeshare):
-    def spent(options):
-        before = bikeshare.warehouse.query_count
-        suite = generate(bikeshare, options, name="fresh")
-        return suite, bikeshare.warehouse.query_count - before
+def test_a_limit_is_balanced_and_proves_only_what_it_takes(bikeshare, monkeypatch):
+    tried, real = set(), GoldSource.result
+    monkeypatch.setattr(
+        GoldSource, "result", lambda s, recipe: tried.add(recipe) or real(s, recipe)
+    )
 
-    suite, queries = spent(SuiteOptions(limit=12))
+    def spent(options):
+        tried.clear()
+        return generate(bikeshare, options, name="fresh"), len(tried)
+
+    suite, recipes = spent(SuiteOptions(limit=12))
     assert suite.coverage.by_trap == dict.fromkeys(TRAPS, 2)
-    assert queries < spent(SuiteOptions())[1] / 3
+    assert recipes < spent(SuiteOptions())[1] / 3
     with pytest.raises(InputError, match="at least one"):
         spent(SuiteOptions(limit=0))
 
