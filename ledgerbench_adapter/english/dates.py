@@ -234,7 +234,9 @@ def lower_in_place(text: str) -> str:
     return lower if len(lower) == len(text) else "".join(each.lower()[0] for each in text)
 
 
-def find_periods(text: str) -> list[StatedPeriod]:
+# A question is read again for each answer, and by several graders.
+@lru_cache(maxsize=1_024)
+def find_periods(text: str) -> tuple[StatedPeriod, ...]:
     """The periods that `text` states, in order.
 
     >>> [period] = find_periods("It covers Nov-Jan 2025.")
@@ -243,7 +245,7 @@ def find_periods(text: str) -> list[StatedPeriod]:
     """
     plain = lower_in_place(text).translate(_DASHES)
     if not _ANY_PERIOD.search(plain):
-        return []
+        return ()
     # Without a day or a year, "may" and "mar" are months only when capitalised.
     points = [e for e in find_dates(plain, loosely=True) if text[e.start : e.end] not in _VERBS]
     periods = [_opened(each, plain) for each in _joined(points, plain)]
@@ -274,10 +276,9 @@ def find_periods(text: str) -> list[StatedPeriod]:
         for is_vague in [plain.endswith(("the ", "its ", "'s "), 0, found.start())]
         if not any(each.start <= found.start() < each.end for each in periods)
     ]
-    return sorted(periods, key=lambda each: each.start)
+    return tuple(sorted(periods, key=lambda each: each.start))
 
 
-# A question is read again for each answer, and by several graders.
 @lru_cache(maxsize=1_024)
 def find_dates(plain: str, loosely: bool = False) -> tuple[StatedPeriod, ...]:
     """The days, months and quarters that a text in lower case names, each by itself, in order.

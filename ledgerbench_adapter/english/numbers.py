@@ -5,6 +5,7 @@ import unicodedata
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from decimal import Context, Decimal, InvalidOperation
+from functools import lru_cache
 from typing import Literal
 
 from ledgerbench_adapter.english.currencies import CURRENCY_CODE, CURRENCY_SIGNS
@@ -116,14 +117,15 @@ class Figure:
     sign_from: Literal["marks", "words", "brackets"] = "marks"
 
 
-def find_figures(text: str) -> list[Figure]:
+@lru_cache(maxsize=1_024)
+def find_figures(text: str) -> tuple[Figure, ...]:
     """Every number of a `plain_text` but dates, bounds ("more than 5") and places in a list."""
     try:
-        found = list(_scan(text)) if len(text) <= MAX_TABLE_CHARACTERS else []
+        found = tuple(_scan(text)) if len(text) <= MAX_TABLE_CHARACTERS else ()
     except OverflowError:
-        return []
+        return ()
     if all(each.incidental for each in found) and (word := _IN_WORDS.search(text)):
-        return [Figure(StatedNumber(Decimal(SMALL_NUMBERS[word[1]])), *word.span(1))]
+        return (Figure(StatedNumber(Decimal(SMALL_NUMBERS[word[1]])), *word.span(1)),)
     return found
 
 
