@@ -7,7 +7,7 @@ from ledgerbench_adapter.settings import Settings
 from ledgerbench_adapter.workspace import open_workspace
 from tests.dbt_projects import QUIET, built_company, built_project
 
-SERVICES = ("install", "postgres", "spark", "airflow")
+SERVICES = ("install", "postgres", "spark", "trino", "snowflake", "airflow")
 os.environ.update(QUIET)
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
