@@ -12,8 +12,11 @@ import pytest
 import sqlglot
 
 from ledgerbench_adapter.errors import InputError, QueryError, UnreachableError
+from ledgerbench_adapter.gold.expressions import column_sql
 from ledgerbench_adapter.integrations.history_writer import open_writer
 from ledgerbench_adapter.project.model import Relation
+from ledgerbench_adapter.project.read import read_project
+from ledgerbench_adapter.project.table_models import column_expression
 from ledgerbench_adapter.sql.parse import parse_query
 from ledgerbench_adapter.warehouse.gate import admit
 from ledgerbench_adapter.warehouse.profile import Target, connect
@@ -144,6 +147,21 @@ def test_bigquery(driver, caplog):
 def test_bigquery_keeps_the_profiles_priority(driver):
     open_engine("bigquery", priority=Enum("Priority", {"Batch": "batch"}).Batch).query(SQL)
     assert driver.jobs[0]["priority"] == "BATCH"
+
+
+def test_a_snowflake_column_that_is_stored_in_lower_case_is_quoted(bikeshare):
+    def columns(relations):
+        found = bikeshare.warehouse.columns(relations)
+        return {
+            key: [(name if name == "member_id" else name.upper(), kind) for name, kind in listed]
+            for key, listed in found.items()
+        }
+
+    read = read_project(bikeshare.artifacts, columns, "snowflake", "main", "bikeshare").project
+    rides = read.find_relation("rides")
+    assert column_sql(rides, "member_id", "snowflake") == '"member_id"'
+    written = [column_expression(read, rides.column(name)) for name in ("member_id", "ride_id")]
+    assert written == ['"member_id"', "ride_id"]
 
 
 def on_snowflake():

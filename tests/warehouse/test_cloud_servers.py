@@ -10,6 +10,7 @@ from sqlglot import exp
 from ledgerbench_adapter.errors import QueryError
 from ledgerbench_adapter.formats.files import read_suite
 from ledgerbench_adapter.settings import Settings
+from ledgerbench_adapter.warehouse.engines.snowflake import SnowflakeWarehouse
 from ledgerbench_adapter.workspace import open_workspace
 from tests.cli.driving import answer, grade_answers, item, read_lines, run
 from tests.cloud_servers import snowflake_server, trino_server
@@ -102,9 +103,34 @@ def test_rows_are_capped(workspace):
     assert (len(table.rows), table.truncated) == (5, True)
 
 
-def test_a_slow_query_is_stopped(engine, workspace):
-    if engine == "snowflake":
-        pytest.skip("fakesnow has no time limit")
+@pytest.mark.snowflake
+@pytest.mark.parametrize("engine", ["snowflake"], indirect=True)
+def test_an_answer_from_a_semantic_view_is_graded_by_its_result(folder, tmp_path, monkeypatch):
+    # fakesnow has no semantic views, so their catalogue and their results are stood in for.
+    gold = "select count(*) as n from orders"
+    view = "select * from semantic_view(analytics.sales metrics orders.{})"
+    stand_ins = {
+        "semantic_tables": "select 'ORDERS' as t, 'ANALYTICS' as s, 'SHOP' as d",
+        "orders.every": gold,
+        "orders.few": f"{gold} where order_id < 9",
+    }
+    fetch = SnowflakeWarehouse.fetch
+
+    def standing_in(self, handle, sql, timeout_s, max_rows):
+        sql = next((plain for text, plain in stand_ins.items() if text in sql), sql)
+        return fetch(self, handle, sql, timeout_s, max_rows)
+
+    monkeypatch.setattr(SnowflakeWarehouse, "fetch", standing_in)
+    names = ("every", "few")
+    items, answers = [item(n, gold) for n in names], [answer(n, view.format(n)) for n in names]
+    verdicts = grade_answers(tmp_path, items, answers, "--project-dir", folder)
+    assert [verdicts[name]["axes"]["definitional"]["status"] for name in names] == ["pass", "fail"]
+    assert verdicts["every"]["axes"]["grain"]["status"] == "unknown"
+
+
+@pytest.mark.trino
+@pytest.mark.parametrize("engine", ["trino"], indirect=True)
+def test_a_slow_query_is_stopped(workspace):
     endless = "select max(a.amount * b.amount - c.amount * d.amount)"
     with pytest.raises(QueryError, match="ran past its limit"):
         workspace.warehouse.query(
@@ -116,16 +142,14 @@ def _as_values(source, name, engine):
     """The models make up their rows in DuckDB's own SQL, so the rows are carried across."""
     relation = source.project.find_relation(name)
     rows = exp.values(list(source.warehouse.query(f"from {relation.sql_name}").rows))
-    casts = [
-        f"{exp.cast(exp.column(each.name), _portable(each), dialect='duckdb').sql(engine)} as {each.name}"
-        for each in relation.columns
-    ]
+    casts = [_typed(column).sql(engine) for column in relation.columns]
     names = ", ".join(each.name for each in relation.columns)
     return f"select {', '.join(casts)} from ({rows.sql(engine)}) as copied ({names})\n"
 
 
-def _portable(column):
-    return "bigint" if column.data_type == "HUGEINT" else column.data_type
+def _typed(column):
+    data_type = "bigint" if column.data_type == "HUGEINT" else column.data_type
+    return exp.cast(exp.column(column.name), data_type, dialect="duckdb").as_(column.name)
 
 
 def _references(model):
