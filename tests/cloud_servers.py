@@ -66,9 +66,14 @@ def snowflake_server(folder):
     with _serving([python, "-c", _FAKESNOW, LOOPBACK, str(port)], folder, lambda: True):
         yield {
             "type": "snowflake",
-            "host": LOOPBACK, "port": port, "protocol": "http",
-            "account": "fakesnow", "user": "owner", "password": "throwaway-password",
-            "database": "shop", "schema": "analytics",
+            "host": LOOPBACK,
+            "port": port,
+            "protocol": "http",
+            "account": "fakesnow",
+            "user": "owner",
+            "password": "throwaway-password",
+            "database": "shop",
+            "schema": "analytics",
             # The driver would otherwise ask each cloud's metadata service where it is running.
             "platform_detection_timeout_seconds": 0.0,
         }
