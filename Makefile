@@ -37,7 +37,7 @@ $(TRINO_PREFIX)/bin/trino-server:
 test-snowflake: $(FAKESNOW_VENV)/bin/fakesnow
 $(FAKESNOW_VENV)/bin/fakesnow:
 	$(PYTHON) -m venv $(FAKESNOW_VENV)
-	$(FAKESNOW_VENV)/bin/pip install --quiet --no-compile "fakesnow[server]==0.12.1" duckdb==2.0.1
+	$(FAKESNOW_VENV)/bin/pip install --quiet --no-compile "fakesnow[server]==0.12.1" duckdb==2.0.1 snowflake-connector-python==4.8.1
 
 # Airflow gets a virtualenv of its own, as it does in production.
 $(AIRFLOW_VENV)/bin/airflow:
