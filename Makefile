@@ -9,8 +9,7 @@ export TRINO_PREFIX ?= $(abspath .venv-trino)
 export DBT_SEND_ANONYMOUS_USAGE_STATS := false
 export PATH := $(abspath $(BIN)):$(PATH)
 
-.PHONY: install demo test test-install test-postgres test-spark test-airflow benchmark lint schemas
-.PHONY: install demo test test-postgres test-spark test-trino test-snowflake test-airflow benchmark lint schemas
+.PHONY: install demo test test-install test-postgres test-spark test-trino test-snowflake test-airflow benchmark lint schemas
 
 install: $(VENV)/.installed
 
