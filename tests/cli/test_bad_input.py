@@ -82,9 +82,9 @@ def test_bad_answers(project_dir, answers, message):
 
 
 def test_a_missing_adapter_names_its_package(project_dir):
-    profile = "bikeshare: {target: dev, outputs: {dev: {type: trino, host: 127.0.0.1}}}"
+    profile = "bikeshare: {target: dev, outputs: {dev: {type: athena, host: 127.0.0.1}}}"
     (project_dir / "profiles.yml").write_text(profile)
-    assert "pip install dbt-trino" in refused()
+    assert "pip install dbt-athena" in refused()
 
 
 def test_a_bad_header_is_not_quoted(project_dir):
