@@ -1,4 +1,4 @@
-"""The bundled company, as a dbt project of its own."""
+"""The bundled company, as a dbt project of its own, and the baselines' exam on it."""
 
 import os
 import shutil
@@ -6,8 +6,11 @@ import subprocess
 import sys
 from pathlib import Path
 
+from ledgerbench_adapter import api
 from ledgerbench_adapter.errors import InputError
 from ledgerbench_adapter.formats.files import explained
+from ledgerbench_adapter.run.record import Progress
+from ledgerbench_adapter.settings import Settings
 
 COMPANY_PARTS = (
     "dbt_project.yml",
@@ -20,6 +23,8 @@ COMPANY_PARTS = (
 )
 PROFILE = "ledgerbench_dbt"
 TARGET = "duckdb"
+# The whole suite would take several times as long as the build.
+QUESTIONS = 120
 
 
 def copy_company(folder: Path) -> None:
@@ -54,6 +59,21 @@ def build_company(folder: Path) -> None:
     if done.returncode:
         output = (done.stdout or done.stderr).strip()[-2000:]
         raise InputError(f"{output}\n\n`dbt build` failed in {folder}. Try `demo` in a new folder.")
+
+
+def grade_baselines(folder: Path, progress: Progress) -> tuple[api.Run, api.Run]:
+    """The runs of `naive` and `scripted`. The second takes the suite that the first stored."""
+    settings = Settings(
+        project_dir=folder,
+        profiles_dir=folder,
+        profile=PROFILE,
+        target=TARGET,
+        target_path=Path("target"),
+        limit=QUESTIONS,
+    )
+    naive = api.grade(settings, progress=progress)
+    second = {"agent": "scripted", "suite": naive.folder / "suite.jsonl"}
+    return naive, api.grade(settings.model_copy(update=second), progress=progress)
 
 
 def _company_source() -> Path:

@@ -249,7 +249,7 @@ class AgentSettings(Group):
         str,
         Flag(
             "AGENT",
-            "naive, oracle, answers:FILE, cmd:COMMAND, python:MODULE:CALLABLE, a URL, "
+            "naive, scripted, oracle, answers:FILE, cmd:COMMAND, python:MODULE:CALLABLE, a URL, "
             "openai:MODEL, anthropic:MODEL, mcp:COMMAND_OR_URL, cortex:VIEW or genie:SPACE.",
             "cmd:python my_agent.py",
         ),

@@ -17,6 +17,7 @@ _HERE = "ledgerbench_adapter.agents.kinds"
 # How a user writes each kind, and its class. A module is imported only when it is asked for.
 KINDS = {
     "naive": f"{_HERE}.naive:NaiveAgent",
+    "scripted": f"{_HERE}.scripted:ScriptedAgent",
     "oracle": f"{_HERE}.oracle:OracleAgent",
     "answers:FILE": f"{_HERE}.answers:RecordedAgent",
     "cmd:COMMAND": f"{_HERE}.command:CommandAgent",
@@ -45,7 +46,7 @@ def make_agent(
     items: Mapping[str, Item] | None = None,
     environment: Environment = INHERITED,
 ) -> Agent:
-    """Only the oracle needs the workspace, and only recorded answers need the items."""
+    """Only those that know gold need the workspace, and only recorded answers need the items."""
     spec = resolve_agent(spec)
     setup = Setup(spec, settings, environment, workspace, {} if items is None else items)
     try:

@@ -318,13 +318,16 @@ def _template() -> str:
     return "\n".join(entries)
 
 
-@click.command(short_help="Grade a baseline agent on the bundled company.")
+@click.command(short_help="Grade two baseline agents on the bundled company.")
 @click.argument(
     "folder", metavar="[DIR]", default="ledgerbench-demo", type=click.Path(path_type=Path)
 )
 @click.option("--no-open", is_flag=True, help="Do not open the report in a browser.")
 def demo(folder: Path, no_open: bool) -> None:
-    """Copy the bundled company to DIR, build it, grade the naive agent and open the report.
+    """Copy the bundled company to DIR, build it, grade two baselines and open a report.
+
+    Neither is a model: `naive` matches keywords, and `scripted` knows the answers and makes
+    planted mistakes. Both get the same balanced sample of the questions.
 
     \b
     Example:
@@ -332,24 +335,19 @@ def demo(folder: Path, no_open: bool) -> None:
     """
     import webbrowser
 
-    from ledgerbench_adapter import api
-    from ledgerbench_adapter.demo import PROFILE, TARGET, build_company, copy_company
+    from ledgerbench_adapter.demo import build_company, copy_company, grade_baselines
     from ledgerbench_adapter.report.write import REPORT_FILE
 
     copy_company(folder)
     print_text(f"Building the company in {folder} with `dbt build`, then grading.", err=True)
-    settings = Settings(
-        project_dir=folder,
-        profiles_dir=folder,
-        profile=PROFILE,
-        target=TARGET,
-        target_path=Path("target"),
-    )
     with progress_bar() as progress:
         progress("dbt build", 0, None)
         build_company(folder)
-        run = api.grade(settings, progress=progress)
-    print_run(run)
+        naive, scripted = grade_baselines(folder, progress)
+    print_run(naive)
+    print_text("")
+    print_run(scripted)
+    print_text(f"\nThat was a sample. For every question, run `ledgerbench-dbt grade` in {folder}.")
     if not no_open:
-        webbrowser.open((run.folder / REPORT_FILE).resolve().as_uri())
-    raise SystemExit(run.exit_status)
+        webbrowser.open((scripted.folder / REPORT_FILE).resolve().as_uri())
+    raise SystemExit(naive.exit_status or scripted.exit_status)

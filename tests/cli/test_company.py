@@ -3,7 +3,7 @@
 import shutil
 import webbrowser
 
-from ledgerbench_adapter import api, demo, load_run
+from ledgerbench_adapter import demo, load_run
 from tests.cli.driving import answer, grade_answers, item, run, summary_of
 from tests.dbt_projects import built_company
 
@@ -13,26 +13,27 @@ SAMPLE = 60
 
 def test_the_demo_shows_the_gap_in_an_empty_folder(tmp_path, monkeypatch):
     """`built_company` is the demo's own build. The suite's tests check every question."""
-    built, grade, opened = built_company(), api.grade, []
+    built, opened = built_company(), []
 
     def take_build(folder):
         assert all((folder / part).exists() for part in demo.COMPANY_PARTS)
         shutil.copytree(built, folder, dirs_exist_ok=True)
 
-    def grade_a_sample(settings, **options):
-        assert settings.limit is None
-        return grade(settings.model_copy(update={"limit": SAMPLE}), **options)
-
     monkeypatch.setattr(demo, "build_company", take_build)
-    monkeypatch.setattr(api, "grade", grade_a_sample)
+    monkeypatch.setattr(demo, "QUESTIONS", SAMPLE)
     monkeypatch.setattr(webbrowser, "open", opened.append)
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("DBT_TARGET", "someone_elses")
-    run("demo")
-    (folder,) = (tmp_path / "ledgerbench-demo" / "ledgerbench-runs").iterdir()
-    assert opened == [(folder / "report.html").as_uri()]
+    output = run("demo")
+    naive, scripted = sorted((tmp_path / "ledgerbench-demo" / "ledgerbench-runs").iterdir())
+    assert opened == [(scripted / "report.html").as_uri()]
+    assert (naive / "suite.jsonl").read_text() == (scripted / "suite.jsonl").read_text()
+    assert "not a model" in output
+    assert "not a model" in (scripted / "report.html").read_text()
+    closed, informed = (summary_of(scripted, b)["business_correct"] for b in ("closed", "open"))
+    assert 0.25 < closed < informed - 0.2 < 0.75
     for book in ("closed", "open"):
-        scores = summary_of(folder, book)
+        scores = summary_of(naive, book)
         assert scores["items"] == SAMPLE
         assert scores["ran_fine"] >= 0.99
         assert 0 < scores["business_correct"] <= 0.25

@@ -54,9 +54,13 @@ def oracle_response(item: Item, gold: Gold | None, project: Project) -> Response
         return Response(action="refuse", refusal_reason=reason, confidence=1)
     if gold is None or item.gold is None:
         raise ValueError(f"item {item.id} expects an answer, so the oracle needs its gold")
-    assumptions = (*_recipe_claims(item.gold, project), *_table_claim(gold.sql, project))
+    assumptions = (*_recipe_claims(item.gold, project), *table_claim(gold.sql, project))
     return Response(
-        action="answer", sql=gold.sql, value=_value(gold), assumptions=assumptions, confidence=1
+        action="answer",
+        sql=gold.sql,
+        value=stated_value(gold),
+        assumptions=assumptions,
+        confidence=1,
     )
 
 
@@ -70,7 +74,7 @@ def _question(item: Item, project: Project) -> str:
     return f'By "{item.term}", do you mean {listed(readings, "or")}?'
 
 
-def _value(gold: Gold) -> str | None:
+def stated_value(gold: Gold) -> str | None:
     result = gold.result
     if len(result.rows) != 1 or len(result.columns) != 1 or result.kinds[0] not in NUMERIC_KINDS:
         return None
@@ -134,7 +138,7 @@ def _is_shown(template: str, model: str, project: Project) -> bool:
     )
 
 
-def _table_claim(sql: str, project: Project) -> list[str]:
+def table_claim(sql: str, project: Project) -> list[str]:
     try:
         tables = named_tables(parse_statement(sql, project.dialect))
     except QueryError:
