@@ -171,9 +171,10 @@ def compare(folders: Iterable[str | Path], out: str | Path | None = None) -> Com
         raise InputError(
             f"--out {out}: the page's name must end in .html. For JSON, use --format json."
         )
-    comparison = compare_runs(list(map(Entrant, _labels(paths), map(load_record, paths))))
+    entrants = list(map(Entrant, _labels(paths), map(load_record, paths)))
+    comparison = compare_runs(entrants)
     if out is not None:
-        write_text(Path(out), render_comparison(comparison))
+        write_text(Path(out), render_comparison(comparison, entrants))
     return comparison
 
 

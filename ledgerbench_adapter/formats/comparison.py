@@ -5,6 +5,7 @@ from typing import Literal
 
 from ledgerbench_adapter.formats.base import FORMAT_VERSION, Record
 from ledgerbench_adapter.formats.summary import Score
+from ledgerbench_adapter.formats.verdict import Axis
 from ledgerbench_adapter.formats.wire import Book
 
 
@@ -33,6 +34,12 @@ class Change(Record):
     """What went wrong in the run that did worse."""
 
 
+class AxisChange(Record):
+    axis: Axis
+    before: Score
+    after: Score
+
+
 class BookDifference(Record):
     """Two runs on the questions that both graded in one book."""
 
@@ -42,6 +49,8 @@ class BookDifference(Record):
     """Each `share` is a mean over questions, whatever their numbers of repeats."""
     broke: tuple[Change, ...]
     fixed: tuple[Change, ...]
+    axes: tuple[AxisChange, ...] = ()
+    """The axes whose share differs. They are not tested for noise."""
     p_value: float
     """Two-sided, from the exact paired test."""
     adjusted_p_value: float

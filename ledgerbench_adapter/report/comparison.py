@@ -14,6 +14,7 @@ from typing import Literal
 
 from ledgerbench_adapter.errors import InputError
 from ledgerbench_adapter.formats.comparison import (
+    AxisChange,
     BookDifference,
     Change,
     CommonFailure,
@@ -25,10 +26,12 @@ from ledgerbench_adapter.formats.comparison import (
     Trend,
 )
 from ledgerbench_adapter.formats.suite import Item
+from ledgerbench_adapter.formats.verdict import AXES
 from ledgerbench_adapter.formats.wire import Book
 from ledgerbench_adapter.report.attempts import Attempt, attempts_of, group_attempts
 from ledgerbench_adapter.report.causes import root_causes
 from ledgerbench_adapter.report.scores import (
+    score_axis,
     score_by_question,
     score_correct,
     score_ran_fine,
@@ -234,10 +237,19 @@ def _difference(before: Entrant, after: Entrant, book: Book, items: list[Item]) 
         after=score_by_question([new for _, new in sides]),
         broke=tuple(_change(old, new, after.causes(new)) for by, old, new in moves if by < 0),
         fixed=tuple(_change(old, new, before.causes(old)) for by, old, new in moves if by > 0),
+        axes=tuple(_axis_changes(sides)),
         p_value=p_value,
         adjusted_p_value=p_value,
         finding="within_noise",
     )
+
+
+def _axis_changes(sides: list[tuple[list[Attempt], list[Attempt]]]) -> Iterator[AxisChange]:
+    for axis in AXES:
+        before = score_axis((attempt for old, _ in sides for attempt in old), axis)
+        after = score_axis((attempt for _, new in sides for attempt in new), axis)
+        if before.share != after.share:
+            yield AxisChange(axis=axis, before=before, after=after)
 
 
 def _like_for_like(old: list[Attempt], new: list[Attempt]) -> Fraction:

@@ -6,7 +6,7 @@ The templates escape all text, and a policy admits only our own script and style
 import hashlib
 import re
 from base64 import b64encode
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from importlib.resources import files
 from urllib.parse import urlencode
 
@@ -17,6 +17,7 @@ from ledgerbench_adapter.english.phrasing import capitalised, clip, counted
 from ledgerbench_adapter.formats.comparison import Comparison
 from ledgerbench_adapter.formats.verdict import AXES
 from ledgerbench_adapter.report import explain, text
+from ledgerbench_adapter.report.comparison import Entrant
 from ledgerbench_adapter.report.findings import (
     ANY,
     NONE,
@@ -28,12 +29,13 @@ from ledgerbench_adapter.report.findings import (
     rulebook_effect,
     trap_label,
 )
-from ledgerbench_adapter.report.payload import payload_json
+from ledgerbench_adapter.report.payload import changes_json, payload_json
 from ledgerbench_adapter.report.scores import why_incomplete
 
 _STYLES = ("base.css", "overview.css", "questions.css")
-_SCRIPTS = ("dom.js", "question.js", "list.js", "main.js")
-_COMPARISON_STYLES = ("base.css", "overview.css", "compare.css")
+_SCRIPTS = ("dom.js", "dialog.js", "question.js", "list.js", "main.js")
+_COMPARISON_STYLES = (*_STYLES, "compare.css")
+_COMPARISON_SCRIPTS = ("dom.js", "dialog.js", "question.js", "compare.js")
 
 
 def render_page(findings: Findings) -> Iterator[str]:
@@ -63,8 +65,8 @@ def render_page(findings: Findings) -> Iterator[str]:
     )
 
 
-def render_comparison(comparison: Comparison) -> str:
-    style = _assets(_COMPARISON_STYLES)
+def render_comparison(comparison: Comparison, entrants: Sequence[Entrant]) -> str:
+    style, script = _assets(_COMPARISON_STYLES), _assets(_COMPARISON_SCRIPTS)
     pages = _environment()
     pages.filters.update(
         detail=explain.detail, evidence=explain.evidence, left_out=explain.left_out
@@ -73,8 +75,10 @@ def render_comparison(comparison: Comparison) -> str:
     return pages.get_template("compare.html.jinja").render(
         comparison=comparison,
         runs={run.label: run for run in comparison.runs},
-        policy=_content_security_policy(style),
+        policy=_content_security_policy(style, script),
         style=Markup(style),
+        script=Markup(script),
+        payload=Markup(changes_json(comparison, {each.label: each.run for each in entrants})),
     )
 
 
@@ -107,10 +111,9 @@ def _assets(names: tuple[str, ...]) -> str:
     return "\n".join((folder / name).read_text(encoding="utf-8") for name in names)
 
 
-def _content_security_policy(style: str, script: str = "") -> str:
-    scripts = _digest(script) if script else "'none'"
+def _content_security_policy(style: str, script: str) -> str:
     return (
-        f"default-src 'none'; style-src {_digest(style)}; script-src {scripts}; "
+        f"default-src 'none'; style-src {_digest(style)}; script-src {_digest(script)}; "
         "img-src data:; base-uri 'none'; form-action 'none'; require-trusted-types-for 'script'"
     )
 

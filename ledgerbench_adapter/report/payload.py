@@ -1,10 +1,11 @@
 """The data from which the page draws its questions. It is capped: the run folder holds it all."""
 
 import json
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from itertools import chain, zip_longest
 from typing import Any
 
+from ledgerbench_adapter.formats.comparison import Comparison
 from ledgerbench_adapter.formats.suite import Item
 from ledgerbench_adapter.formats.table import NUMERIC_KINDS, Table
 from ledgerbench_adapter.formats.trace import Execution
@@ -18,9 +19,16 @@ from ledgerbench_adapter.report.explain import (
     own_words,
     standing,
 )
-from ledgerbench_adapter.report.findings import Findings, RulebookEffect, metric_label, trap_label
+from ledgerbench_adapter.report.findings import (
+    Findings,
+    RulebookEffect,
+    metric_label,
+    rulebook_effect,
+    trap_label,
+)
 from ledgerbench_adapter.report.text import printable, shorten
 from ledgerbench_adapter.run.follow_up import follow_up_item
+from ledgerbench_adapter.run.record import RunRecord
 
 _Json = dict[str, Any]
 
@@ -56,6 +64,27 @@ def payload_json(findings: Findings, effect: RulebookEffect) -> Iterator[str]:
         entry = detailed.get(item.id) or _embedded(questions.in_brief(item))
         yield f",{entry}" if number else entry
     yield "]}"
+
+
+def changes_json(comparison: Comparison, runs: Mapping[str, RunRecord]) -> str:
+    """Each pair's broken and fixed questions as both runs answered them, while there is room."""
+    findings = {label: Findings.of(run) for label, run in runs.items()}
+    questions = {
+        label: _Questions(each, rulebook_effect(each.attempts)) for label, each in findings.items()
+    }
+    pairs = []
+    for pair in comparison.pairs:
+        labels, books = (pair.before, pair.after), pair.books.values()
+        changes = chain(*(book.broke for book in books), *(book.fixed for book in books))
+        room, held = _MAX_DETAIL_BYTES // len(comparison.pairs), []
+        for item_id in dict.fromkeys(change.item_id for change in changes):
+            sides = [questions[label].in_detail(runs[label].items[item_id]) for label in labels]
+            held.append(sides)
+            if (room := room - sum(len(_embedded(side)) for side in sides)) < 0:
+                break
+        pairs.append({"runs": [_text(label) for label in labels], "questions": held})
+    causes = {cause.key: cause.title for each in findings.values() for cause in each.cause_groups}
+    return _embedded({"causes": [[key, _text(it)] for key, it in causes.items()], "pairs": pairs})
 
 
 def _examples_first(findings: Findings) -> Iterator[Item]:

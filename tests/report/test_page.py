@@ -1,10 +1,12 @@
 """The report in a real browser."""
 
+import re
 import shutil
 
 import pytest
 
 from ledgerbench_adapter.report import payload
+from ledgerbench_adapter.report.comparison import Entrant, compare_runs
 from ledgerbench_adapter.report.pages import render_comparison, render_page
 from tests.report.runs import (
     attempt,
@@ -17,7 +19,6 @@ from tests.report.runs import (
     run_with,
     scored,
 )
-from tests.report.test_comparison import compared
 
 pytestmark = pytest.mark.browser
 playwright = pytest.importorskip("playwright.sync_api", reason="playwright is not installed")
@@ -65,6 +66,16 @@ def show(browser, tmp_path):
     assert problems == []
 
 
+def draw_comparison(runs):
+    entrants = [Entrant(label, run) for label, run in runs.items()]
+    return render_comparison(compare_runs(entrants), entrants)
+
+
+def close_question(page):
+    page.keyboard.press("Escape")
+    expect(page.locator("dialog")).to_be_hidden()
+
+
 def test_the_first_screen_holds_the_gap_axes_gate_and_caveats(show):
     page = show(mixed_run(), viewport={"width": 1366, "height": 768})
     expect(page.locator(".measure b")).to_have_text(["80%", "33.3%", "100%", "66.7%"])
@@ -102,7 +113,9 @@ def test_each_filter_narrows_the_list(show):
         "axis=faithfulness": ["staff"],
         "rulebook=hurt": ["day"],
         "q=WEATHER+data": ["absent"],
-        "show=nonsense&q=column": ["broken"],
+        "q=column": ["broken"],
+        "q=period": ["day"],
+        "q=open:+unverified": ["broken"],
         "show=unreached": [],
     }.items():
         page.evaluate("hash => { location.hash = hash }", f"#questions?{query}")
@@ -129,9 +142,9 @@ def test_it_works_by_keyboard(show):
     expect(page.locator("#question-title")).to_be_focused()
     page.keyboard.press("j")
     expect(page.locator("#question-title")).to_have_text("Question join-1?")
-    page.keyboard.press("Escape")
+    close_question(page)
     expect(page.locator("#rows a").first).to_be_focused()
-    assert page.url.endswith("#questions?q=join-")
+    expect(page).to_have_url(re.compile(r"#questions\?q=join-$"))
 
 
 def test_an_agents_text_stays_text(show):
@@ -140,7 +153,7 @@ def test_an_agents_text_stays_text(show):
         page.locator("#rows a").nth(row).click()
         expect(page.locator("#detail")).to_contain_text('<img src=x onerror="window.ran=1">')
         assert page.locator("img").count() == 0
-        page.keyboard.press("Escape")
+        close_question(page)
     assert page.evaluate("window.ran") is None
 
 
@@ -213,24 +226,137 @@ def test_a_follow_up_is_shown_with_its_question(show):
 def test_a_comparison_ranks_agents_and_draws_a_trend(show):
     runs = {f"day{day}": run_with({"a": mark, "b": "1"}, day) for day, mark in enumerate("010", 1)}
     rival = run_with({"a": "1", "b": "1"}, agent="rival")
-    page = show(compared(**runs, rival=rival), draw=render_comparison)
+    page = show(runs | {"rival": rival}, draw=draw_comparison)
     expect(page.locator(".rank b")).to_have_text(["100%", "50%"])
+    expect(page.locator("#trend td b")).to_have_text(["50%", "100%", "50%"])
     heights = [dot.bounding_box()["y"] for dot in page.locator(".chart circle").all()]
     assert heights[0] == heights[2] > heights[1]
 
 
 def test_a_comparison_keeps_text_as_text_and_fits_a_phone(show):
-    comparison = compared(**{"<img src=x>" * 9: markup_run(), "b": markup_run()})
-    page = show(comparison, draw=render_comparison, viewport={"width": 360, "height": 700})
+    runs = {"<img src=x>" * 9: markup_run(), "b": markup_run()}
+    page = show(runs, draw=draw_comparison, viewport={"width": 360, "height": 700})
     expect(page.locator("#fairness")).to_contain_text("<img src=x")
-    expect(page.locator("img, script")).to_have_count(0)
+    expect(page.locator("img")).to_have_count(0)
     assert page.locator("html").evaluate("root => root.scrollWidth") == 360
 
 
 def test_a_question_in_brief_is_found_and_says_where_its_reply_is(show, monkeypatch):
     monkeypatch.setattr(payload, "_MAX_DETAIL_BYTES", 1)
     page = show(mixed_run(copies=3), "#questions?q=join-2&axis=grain")
-    expect(page.locator("#questions .notice")).to_contain_text("of 17 questions")
+    expect(page.locator("#questions .notice:visible")).to_contain_text("of 17 questions")
     page.locator("#rows a").click()
     expect(page.locator("#detail")).to_contain_text("Because it repeats rows through a join.")
     expect(page.locator("#detail code")).to_have_text("ledgerbench-dbt show RUN join-2")
+
+
+def test_a_comparison_names_runs_and_axes_and_opens_both_replies(show):
+    runs = {
+        "monday": run_with({"a": "10", "b": "11", "c": "00"}),
+        "tuesday": run_with({"a": "11", "b": "10", "c": "11"}),
+    }
+    page = show(runs, draw=draw_comparison)
+    expect(page.locator("h1")).to_contain_text("50% in monday to 83.3% in tuesday")
+    expect(page.locator(".axes th")).to_have_text(["Definitional"])
+    for id, sides in {
+        "a": ["Before: monday, repeat 2 wrong", "After: tuesday, repeat 1 correct"],
+        "b": ["Before: monday, repeat 1 correct", "After: tuesday, repeat 2 wrong"],
+    }.items():
+        page.get_by_role("link", name=f"Question {id}?").click()
+        expect(page.locator(".side .run")).to_have_text(sides)
+        expect(page.locator("#detail")).to_contain_text("Because it uses UTC days.")
+        left, right = (side.bounding_box() for side in page.locator(".side").all())
+        assert left["y"] == right["y"]
+        close_question(page)
+
+
+def test_compared_replies_stay_text(show):
+    old = markup_run()
+    first = next(iter(old.items.values()))
+    runs = {"<img src=x>": old, "new": run_of(attempt(first, definitional="pass"))}
+    page = show(runs, draw=draw_comparison)
+    page.locator("#changes a").click()
+    expect(page.locator(".side").first).to_contain_text('<img src=x onerror="window.ran=1">')
+    expect(page.locator("img")).to_have_count(0)
+
+
+def test_filters_outlive_the_heat_map_and_a_reload(show):
+    page = show(mixed_run())
+    page.locator("[name=trap]").select_option("grain")
+    page.get_by_role("link", name="Heat map").evaluate(
+        "link => new Promise(go => { addEventListener('hashchange', () => go()); link.click() })"
+    )
+    page.reload()
+    expect(page.locator("#count")).to_have_text("1 of 6 questions")
+    page.locator("nav").get_by_role("link", name="Questions").click()
+    expect(page).to_have_url(re.compile(r"#questions\?trap=grain$"))
+    page.locator("#rows a").click()
+    expect(page.locator("#place")).to_have_text("1 of 1")
+    page.reload()
+    expect(page.locator("#place")).to_have_text("1 of 1")
+
+
+def test_next_stays_in_the_cause_that_was_opened(show):
+    page = show(mixed_run(copies=2))
+    page.locator("#causes [href^='#question?']").first.click()
+    expect(page.locator("#question-title")).to_have_text("Question join-0?")
+    page.locator("#next").click()
+    expect(page.locator("#question-title")).to_have_text("Question join-1?")
+    expect(page.locator("#next")).to_be_disabled()
+    close_question(page)
+    expect(page.locator("#count")).to_have_text("12 questions")
+
+
+def test_opening_and_closing_leaves_no_step_in_the_history(show):
+    page = show(mixed_run(), "#map")
+    page.locator(".heat a").first.click()
+    expect(page.locator("#questions-title")).to_be_focused()
+    for row in range(2):
+        page.locator("#rows a").nth(row).click()
+        close_question(page)
+    page.evaluate("history.back()")
+    expect(page).to_have_url(re.compile("#map$"))
+
+
+def test_a_link_with_an_unknown_filter_lists_nothing_and_says_why(show):
+    page = show(mixed_run(), "#questions?metric=<img>&colour=red")
+    expect(page.locator("#unknown")).to_contain_text("metric=<img>, colour=red")
+    expect(page.locator("#count")).to_have_text("0 of 6 questions")
+    page.locator("#clear").click()
+    expect(page.locator("#rows li")).to_have_count(6)
+    expect(page.locator("#unknown")).to_be_hidden()
+
+
+def test_a_stray_click_or_selection_leaves_the_question_open(show):
+    page = show(mixed_run(), "#question?id=absent-0", viewport={"width": 1280, "height": 1400})
+    page.mouse.click(640, 1350)
+    page.locator("#question-title").hover()
+    page.mouse.down()
+    page.mouse.move(2, 2)
+    page.mouse.up()
+    expect(page.locator("dialog")).to_be_visible()
+    close_question(page)
+
+
+def test_a_phone_shows_the_warnings_first_and_the_intervals_in_figures(show):
+    page = show(mixed_run(), viewport={"width": 360, "height": 700})
+    expect(page.locator("#caveats")).to_be_in_viewport(ratio=1)
+    expect(page.locator("#gap .range:visible")).to_have_count(4)
+    expect(page.locator("#terms dt")).to_have_text(["Gold", "Weighted score", "Grain"])
+
+
+def test_repeats_are_scored_and_each_can_be_opened(show):
+    page = show(run_with({"a": "10", "b": "11"}), "#question?id=a")
+    expect(page.locator("#repeats .measure b")).to_contain_text(["100%", "50%"])
+    expect(page.locator("#detail")).to_contain_text("Because it uses UTC days.")
+    page.get_by_role("button", name="repeat 1").click()
+    expect(page.locator(".tabs [aria-pressed=true] .badge")).to_have_text("correct")
+
+
+def test_an_incomplete_run_says_so_and_fails_the_gate(show):
+    page = show(run_with({"a": "1", "b": "x"}, status="incomplete"))
+    expect(page.locator("header .notice")).to_contain_text("1 question could not reach the agent")
+    expect(page.locator("#gate h2")).to_have_text("Gate failed")
+    expect(page.locator("#gate li")).to_contain_text(["incomplete"])
+    page.get_by_role("link", name="See which").click()
+    expect(page.locator("#rows .badge")).to_have_text(["open: not graded"])

@@ -5,6 +5,9 @@ const form = byId("filters");
 const searchTexts = new Map();
 /** The questions that pass the filters, each with its attempts that do. */
 let matches = [];
+/** The filters in force as a query string, and those of them that this report does not have. */
+let filterQuery = "";
+let unknownFilters = [];
 
 const VERDICT_FILTERS = new Map([
   ["wrong", (attempt) => attempt.standing === "wrong"],
@@ -41,11 +44,17 @@ function noteBriefQuestions() {
   form.before(element("p.notice", note));
 }
 
-function setFilters(parameters) {
+function setFilters(query) {
+  if (query === filterQuery) return;
+  filterQuery = query;
+  const parameters = new URLSearchParams(query);
   for (const field of form.elements) {
-    field.value = parameters.get(field.name) ?? "";
+    const value = parameters.get(field.name) ?? "";
+    if (field.value !== value) field.value = value;
     if (field.selectedIndex === -1) field.value = "";
   }
+  const shown = new FormData(form);
+  unknownFilters = [...parameters].filter(([name, value]) => value && shown.get(name) !== value);
   drawList();
 }
 
@@ -54,11 +63,13 @@ const activeFilters = () => [...new FormData(form)].filter(([, value]) => value)
 function drawList() {
   const filters = Object.fromEntries(activeFilters());
   const words = (filters.q ?? "").toLowerCase().split(/\s+/).filter(Boolean);
-  matches = data.items.map((item) => match(item, filters, words)).filter(Boolean);
+  matches = unknownFilters.length ? [] : data.items.map((item) => match(item, filters, words)).filter(Boolean);
   for (const field of form.elements) field.classList.toggle("active", Boolean(field.value));
-  const filtered = activeFilters().length > 0;
+  const filtered = activeFilters().length + unknownFilters.length > 0;
   const total = counted(data.items.length, "question");
   byId("count").textContent = filtered ? `${matches.length.toLocaleString("en")} of ${total}` : total;
+  byId("unknown").hidden = !unknownFilters.length;
+  byId("unknown").textContent = `This report has nothing under ${unknownFilters.map((pair) => pair.join("=")).join(", ")}.`;
   byId("clear").hidden = !filtered;
   byId("rows").replaceChildren();
   drawMoreRows();
@@ -104,9 +115,9 @@ function searchText(item) {
       attempt.said?.map(([, text]) => text),
       attempt.claims?.map(([sentence]) => sentence),
       attempt.axes.map(([, , reason]) => reason),
-      attempt.causes.map((key) => causeTitles.get(key)),
     ]);
-    const parts = [item.id, item.question, item.metric, said];
+    const badges = data.books.map((book) => bookBadge(item, book).textContent);
+    const parts = [item.id, item.question, rowFacts(item, item.attempts), badges, said];
     searchTexts.set(item, parts.flat(Infinity).join("\n").toLowerCase());
   }
   return searchTexts.get(item);
@@ -115,13 +126,16 @@ function searchText(item) {
 /** The attempt most worth reading first. */
 const leadAttempt = (attempts) => attempts.find((each) => each.standing === "wrong") ?? attempts[0];
 
-function rowView({ item, attempts }) {
+function rowFacts(item, attempts) {
   const causes = new Set(attempts.flatMap((attempt) => attempt.causes));
   const titles = [...causes].map((key) => causeTitles.get(key));
-  const facts = dotted(item.critical && "critical", item.metric, item.trap, ...titles);
+  return dotted(item.critical && "critical", item.metric, item.trap, ...titles);
+}
+
+function rowView({ item, attempts }) {
   const link = element(
     "a",
-    element("span.what", item.question, element("span.muted.small", facts)),
+    element("span.what", item.question, element("span.muted.small", rowFacts(item, attempts))),
     element("span.badges", data.books.map((book) => bookBadge(item, book))),
   );
   link.href = questionHash(item, leadAttempt(attempts));

@@ -1,20 +1,22 @@
 // The address is the state: #questions?FILTERS narrows the list, #question?id=ID opens one question.
 
-const dialog = byId("question");
 const itemsById = new Map(data.items.map((item) => [item.id, item]));
-/** The address to go back to when the open question is closed. */
-let returnHash = "#";
 let openItem = null;
+/** The address under the open question. Coming back to it moves neither the page nor the focus. */
+let pageHash = null;
 
-function route() {
-  const [, view, query] = location.hash.match(/^#?([^?]*)(?:\?(.*))?$/);
-  const parameters = new URLSearchParams(query);
+function drawAddress() {
+  const { view, query, parameters } = address();
+  // An address without filters, such as the heat map's, keeps those of its step in the history.
+  const linked = view === "questions" ? query : parameters.get("within");
+  setFilters(linked ?? history.state?.filters ?? filterQuery);
+  const isList = view === "questions";
+  remember({ filters: filterQuery }, isList && filterQuery ? `#questions?${filterQuery}` : undefined);
   if (view === "question") return openQuestion(parameters);
-  const cameBack = dialog.open && location.hash === returnHash;
-  returnHash = location.hash || "#";
+  if (dialog.open && location.hash === pageHash) return dialog.close();
+  pageHash = location.hash;
   dialog.close();
-  if (view === "questions" && query !== undefined && !cameBack) {
-    setFilters(parameters);
+  if (isList) {
     byId("questions").scrollIntoView();
     byId("questions-title").focus({ preventScroll: true });
   }
@@ -51,15 +53,10 @@ function step(by) {
   if (target) location.replace(questionHash(target.item, leadAttempt(target.attempts)));
 }
 
-function closeQuestion() {
-  history.replaceState(null, "", returnHash);
-  dialog.close();
-}
-
 function onFilterInput() {
-  drawList();
-  returnHash = `#questions?${new URLSearchParams(activeFilters())}`;
-  history.replaceState(null, "", returnHash);
+  setFilters(String(new URLSearchParams(activeFilters())));
+  pageHash = `#questions?${filterQuery}`;
+  remember({ filters: filterQuery }, pageHash);
 }
 
 function onKey(event) {
@@ -73,28 +70,22 @@ function onKey(event) {
 }
 
 function onClick({ target }) {
-  // A link to the present address raises no hashchange.
-  if (target.closest("a")?.hash === location.hash) route();
   if (target.matches(".show-all")) {
     const card = target.closest(".folded");
     card.classList.remove("folded");
     card.querySelector(".extra :is(summary, a)").focus({ preventScroll: true });
   }
-  if (target === dialog) closeQuestion();
 }
 
 document.body.classList.add("scripted");
 document.addEventListener("keydown", onKey);
 document.addEventListener("click", onClick);
-window.addEventListener("hashchange", route);
 form.addEventListener("input", onFilterInput);
 form.addEventListener("submit", (event) => event.preventDefault());
-dialog.addEventListener("cancel", closeQuestion);
-byId("close").addEventListener("click", closeQuestion);
 byId("previous").addEventListener("click", () => step(-1));
 byId("next").addEventListener("click", () => step(1));
 byId("more").addEventListener("click", () => drawMoreRows()[0].firstChild.focus());
 fillFilters();
 noteBriefQuestions();
 drawList();
-route();
+followAddress(drawAddress);
