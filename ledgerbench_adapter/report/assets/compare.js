@@ -39,8 +39,9 @@ function changeView(runs, items, book) {
       "div.columns",
       shown.map((attempt, side) => element("div.side", heading(attempt, side), sideView(attempt))),
     ),
+    item.gold && element("h3.run", `Gold, in ${runs[1]}`),
     ...comparison(undefined, item.gold),
-  ];
+  ].filter(Boolean);
 }
 
 function sideView(attempt) {
