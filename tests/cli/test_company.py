@@ -49,7 +49,7 @@ def test_the_oracle_is_right_on_every_axis(tmp_path):
     assert load_run(tmp_path).to_dataframe().metric.nunique() >= 20
     scores = summary_of(tmp_path)
     assert set(scores["axes"].values()) == {1}
-    assert (scores["business_correct"], scores["unverified"]) == (1, 0)
+    assert (scores["business_correct"], scores["unverified"], scores["fragile"]) == (1, 0, 0)
 
 
 def test_gold_cannot_be_queried(company, tmp_path):

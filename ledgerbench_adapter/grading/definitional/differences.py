@@ -374,7 +374,9 @@ def weaknesses(sql: str, gold_sql: str, project: Project) -> tuple[str, ...]:
         and (each.kind != "measure" or (is_same_table and each.topic == "measure"))
         and not (each.topic == "days" and is_same_day)
     ]
-    phrases += [*_childless(ours, gold), *_unrelated(effects.links, gold, project)]
+    joined = {_paired(each) for each in analyse_effects(gold_sql, project).links}
+    own_links = (each for each in effects.links if _paired(each) not in joined)
+    phrases += [*_childless(ours, gold), *_unrelated(own_links, gold, project)]
     return tuple(dict.fromkeys(phrases))[:_MAX_WEAKNESSES]
 
 
