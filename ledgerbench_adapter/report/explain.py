@@ -99,10 +99,10 @@ def claims_of(attempt: Attempt) -> list[Claim]:
 
 
 def marked_sql(attempt: Attempt, limit: int) -> list[str]:
-    """The agent's SQL in pieces, of which every second one is an offending part."""
+    """The agent's SQL in pieces, of which every second one is at fault, or empty for a gap."""
     sql = (attempt.trace.response and attempt.trace.response.sql) or ""
-    spans = (span for axis in AXES for span in attempt.axis(axis).spans)
-    pieces = _cut(sql[:limit], spans)
+    spans = {span for axis in AXES for span in attempt.axis(axis).spans}
+    pieces = _cut(sql[:limit], (each for each in spans if each[0] < limit))
     if len(sql) > limit:
         pieces[-1] += "…"
     return pieces
@@ -130,9 +130,10 @@ def caveats(summary: Summary) -> list[tuple[str, str]]:
 def _cut(text: str, spans: Iterable[tuple[int, int]]) -> list[str]:
     edges = [0]
     for start, end in sorted((max(start, 0), min(end, len(text))) for start, end in spans):
-        if start >= end:
+        if start > end:
             continue
-        if len(edges) > 1 and start <= edges[-1]:
+        # A gap may lie at the very end of a clause that is marked too.
+        if len(edges) > 1 and start < edges[-1] + (start < end):
             edges[-1] = max(edges[-1], end)
         else:
             edges += [start, end]

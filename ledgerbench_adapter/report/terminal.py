@@ -35,6 +35,7 @@ from ledgerbench_adapter.run.follow_up import follow_up_item
 from ledgerbench_adapter.run.record import RunRecord
 
 _TOP_CAUSES = 3
+_GAP = " /* a condition is missing here */"
 _MAX_CHARACTERS = 10_000
 _MAX_ROWS = 10
 _MAX_COLUMNS = 8
@@ -213,8 +214,9 @@ def _reply(attempt: Attempt) -> Iterator[RenderableType]:
         yield _labelled("Tool calls", str(len(trace.tool_calls)))
     pieces = explain.marked_sql(attempt, _MAX_CHARACTERS)
     if any(pieces):
-        yield from _query("Agent", pieces, trace.execution)
-    for piece in pieces[1::2]:
+        shown = [each or _GAP * (place % 2) for place, each in enumerate(pieces)]
+        yield from _query("Agent", shown, trace.execution)
+    for piece in filter(None, pieces[1::2]):
         yield _labelled("At fault", clip(piece, 200))
 
 

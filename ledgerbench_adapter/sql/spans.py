@@ -1,11 +1,25 @@
 """Find a part of a plan in the text. sqlglot records where names are, but not clauses."""
 
 from bisect import bisect_right
+from collections.abc import Collection, Iterator
 from functools import lru_cache
+from itertools import islice
 
 import sqlglot
 from sqlglot import exp
+from sqlglot.errors import SqlglotError
 from sqlglot.tokenizer_core import TokenType
+
+from ledgerbench_adapter.errors import QueryError
+from ledgerbench_adapter.sql.bounded import parse_tokens
+from ledgerbench_adapter.sql.plan import visible_cte
+
+Span = tuple[int, int]
+"""Half-open offsets into the SQL. An empty one is the place where something is missing."""
+
+# How far an expression may reach beyond its names and literals, and how long it may be.
+_MAX_REACH = 8
+_MAX_TOKENS = 400
 
 _JOIN_WORDS = frozenset(
     ["left", "right", "full", "inner", "outer", "cross", "natural", "asof", "semi", "anti"]
@@ -17,6 +31,7 @@ _ENDS = frozenset(
         *("limit", "union", "intersect", "except"),
     ]
 )
+_AFTER_WHERE = _ENDS - {"join", ",", "where"} | {"fetch", "offset"}
 _DEPTH = {
     TokenType.L_PAREN: 1,
     TokenType.L_BRACKET: 1,
@@ -30,9 +45,52 @@ def span_of(node: exp.Expr, sql: str, dialect: str) -> tuple[int, int] | None:
     return _tokens_of(sql, dialect).span(node)
 
 
-def locate(node: exp.Expr | None) -> tuple[int, int] | None:
-    """From the first to the last name or literal of `node`, as offsets into the SQL."""
-    parts = list(node.walk()) if node else []
+class Marker:
+    """Places in one query to show a reader. Each is None where it is not certain."""
+
+    def __init__(self, sql: str, dialect: str) -> None:
+        self._tokens = _tokens_of(sql, dialect)
+
+    def clause(self, node: exp.Expr | None) -> Span | None:
+        """A whole condition or aggregate."""
+        if node and isinstance(node.parent, exp.Filter) and node.arg_key == "this":
+            node = node.parent
+        return self._tokens.expression(node) if node else None
+
+    def table(self, node: exp.Expr | None, relations: Collection[str]) -> Span | None:
+        """The name of the one table among `relations` that `node` takes its rows from."""
+        table = _table_under(node, relations)
+        return _extent(table.this) if table else None
+
+    def gap(self, node: exp.Expr | None, relations: Collection[str]) -> Span | None:
+        """The empty span where a condition on that table would end its `where`."""
+        name = self.table(node, relations)
+        return self._tokens.end_of_where(name[0]) if name else None
+
+
+def _table_under(node: exp.Expr | None, relations: Collection[str]) -> exp.Table | None:
+    select = node.find_ancestor(exp.Select) if node else None
+    pending: list[exp.Expr] = [select] if select else []
+    seen, found = set(), []
+    while pending:
+        if id(part := pending.pop()) in seen:
+            continue
+        seen.add(id(part))
+        if isinstance(part, exp.Select):
+            sources = (part.args.get("from_"), *(part.args.get("joins") or ()))
+            pending += [each.this for each in sources if each]
+        elif isinstance(part, exp.Subquery | exp.SetOperation):
+            pending += filter(None, (part.this, part.expression))
+        elif isinstance(part, exp.Table) and part.meta.get("relation") in relations:
+            found.append(part)
+        elif isinstance(part, exp.Table) and (cte := visible_cte(part)):
+            pending.append(cte.this)
+    return found[0] if len(found) == 1 else None
+
+
+def _extent(node: exp.Expr) -> Span | None:
+    """From the first to the last name or literal of `node`."""
+    parts = list(node.walk(prune=lambda each: isinstance(each, exp.Query)))
     places = [each.meta for each in parts if "start" in each.meta and each.arg_key != "table"]
     # A table's name that was not written beside its column keeps the place that it was copied from.
     starts = {each["start"] for each in places}
@@ -43,9 +101,16 @@ def locate(node: exp.Expr | None) -> tuple[int, int] | None:
     return min(each["start"] for each in places), max(each["end"] for each in places) + 1
 
 
+def _outline(node: exp.Expr) -> list[str]:
+    """The same for an expression as written, and with its names qualified."""
+    parts = node.walk(prune=lambda each: isinstance(each, exp.Query | exp.Column))
+    return [each.key for each in parts]
+
+
 class _Tokens:
     def __init__(self, sql: str, dialect: str) -> None:
         self._sql = sql
+        self._grammar = sqlglot.Dialect.get_or_raise(dialect)
         self._tokens = sqlglot.tokenize(sql, dialect=dialect)
         self._starts = [token.start for token in self._tokens]
 
@@ -63,6 +128,46 @@ class _Tokens:
         while last < len(self._tokens) and (depth := depth + self._step(last)) > 0:
             last += 1
         return self._offsets(first, last)
+
+    def expression(self, node: exp.Expr) -> Span | None:
+        """Widen from its names and literals until the text parses to the same expression."""
+        if (extent := _extent(node)) is None:
+            return None
+        start, end = (bisect_right(self._starts, each) - 1 for each in (extent[0], extent[1] - 1))
+        outline = _outline(node)
+        for first in range(start, max(start - _MAX_REACH, -1), -1):
+            for last in islice(self._balanced(first, end), _MAX_REACH):
+                span = self._offsets(first, last)
+                if self._outline_of(self._sql[slice(*span)]) == outline:
+                    return span
+        return None
+
+    def end_of_where(self, offset: int) -> Span:
+        """In the `select` that names a table at `offset`."""
+        last, depth = bisect_right(self._starts, offset) - 1, 0
+        while last + 1 < len(self._tokens) and (depth := depth + self._step(last + 1)) >= 0:
+            if depth == 0 and self._word(last + 1) in _AFTER_WHERE and self._word(last) != ".":
+                break
+            last += 1
+        end = self._tokens[last].end + 1
+        return end, end
+
+    def _balanced(self, first: int, least: int) -> Iterator[int]:
+        """The tokens from `least` on at which every bracket since `first` is closed."""
+        depth = 0
+        for last in range(first, min(first + _MAX_TOKENS, len(self._tokens))):
+            if (depth := depth + self._step(last)) < 0:
+                return
+            if depth == 0 and last >= least:
+                yield last
+
+    def _outline_of(self, text: str) -> list[str] | None:
+        sql = f"select {text}"
+        try:
+            query = parse_tokens(self._grammar.tokenize(sql), sql, self._grammar)[0]
+        except (SqlglotError, QueryError, RecursionError):
+            return None
+        return _outline(query.expressions[0]) if query and query.expressions else None
 
     def _join(self, item: exp.Expr) -> tuple[int, int] | None:
         alias = item.args.get("alias")

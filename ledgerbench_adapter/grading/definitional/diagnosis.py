@@ -10,6 +10,7 @@ from ledgerbench_adapter.formats.table import Table
 from ledgerbench_adapter.formats.verdict import AxisVerdict, Cause
 from ledgerbench_adapter.grading.case import Case
 from ledgerbench_adapter.grading.definitional.differences import commits, find_differences
+from ledgerbench_adapter.grading.definitional.marks import find_marks
 from ledgerbench_adapter.grading.definitional.matching import (
     TELLING_DIGITS,
     Group,
@@ -52,24 +53,26 @@ def diagnose(case: Case, gold: Gold, answer: Table) -> AxisVerdict:
     expected = None if number is None else to_decimal(gold.result.rows[0][0])
     sql, result = case.response.sql, case.execution.result if case.execution else None
     slip = _slip(number, expected) if number and expected else None
-    if result and result != answer and reconciles(result, gold, case.item.tolerance):
+    is_query_right = result and result != answer and reconciles(result, gold, case.item.tolerance)
+    if is_query_right:
         # The query is right, so nothing in it is the cause.
         cause: Cause | None = slip or MISSTATED
     else:
         # Rounding gives way only to a mistake that reproduces the answer exactly.
         cause = _mistake_made(case, gold, answer, None if slip is _ROUNDED else number) or slip
     sentences = [f"{headline}: {cause.says}." if cause else f"{headline}.", detail]
+    harmless = [e.sql for e in gold.mistakes if e.result and reconciles(e.result, gold, None)]
+    made = next((e.sql for e in gold.mistakes if cause and e.name == cause.name), None)
+    is_at_fault = not is_query_right and cause is not _ROUNDED
+    spans = find_marks(sql, gold.sql, case.project, harmless, made) if sql and is_at_fault else ()
     if cause is None and sql:
-        harmless = [
-            each.sql
-            for each in gold.mistakes
-            if each.result and reconciles(each.result, gold, None)
-        ]
         is_empty = result is not None and not any(map(any, result.rows))
         found = find_differences(sql, gold.sql, case.project, harmless, is_empty)
         sentences += [f"The SQL {'; '.join(found.phrases)}."] if found.phrases else []
         cause = found.cause
-    return AxisVerdict(status="fail", reason=" ".join(filter(None, sentences)), cause=cause)
+    return AxisVerdict(
+        status="fail", reason=" ".join(filter(None, sentences)), cause=cause, spans=spans
+    )
 
 
 def difference(case: Case, gold: Gold, answer: Table) -> tuple[str, str]:

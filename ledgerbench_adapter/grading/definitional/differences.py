@@ -37,7 +37,7 @@ _MAX_WEAKNESSES = 4
 _MAX_PARENTS = 3
 
 
-class _Difference(NamedTuple):
+class Difference(NamedTuple):
     kind: str
     """One of `_CAUSES`."""
     topic: object
@@ -45,6 +45,9 @@ class _Difference(NamedTuple):
     phrase: str
     is_slight: bool = False
     """It seldom changes a result: no cause, and told only where nothing else differs."""
+    actual: Measure | None = None
+    """The part of the query that it lies in."""
+    wanted: Measure | None = None
 
 
 @dataclass(frozen=True)
@@ -62,12 +65,7 @@ def find_differences(
     `harmless` holds variants of gold that give gold's result. `is_empty` says that `sql` found
     no rows, which only a condition can bring about.
     """
-    idle = {
-        topic
-        for variant in harmless
-        if _shares_changes(sql, variant, gold_sql, project)
-        for topic in _topics(variant, gold_sql, project)
-    }
+    idle = idle_topics(sql, gold_sql, project, harmless)
     found = [each for each in between(sql, gold_sql, project) or () if each.topic not in idle]
     order = ["filters", "period", "measure"] if is_empty else list(_CAUSES)
     weighty = sorted((e for e in found if not e.is_slight), key=lambda e: order.index(e.kind))
@@ -80,6 +78,16 @@ def find_differences(
         told.append("can take a row more than once")
     phrases = tuple(dict.fromkeys(told or (each.phrase for each in found)))
     return Differences(phrases[:_MAX_DIFFERENCES], _CAUSES[kinds[0]] if kinds else None)
+
+
+def idle_topics(sql: str, gold_sql: str, project: Project, harmless: Iterable[str]) -> set[object]:
+    """Where `sql` differs from gold just as a variant that gives gold's result does."""
+    return {
+        topic
+        for variant in harmless
+        if _shares_changes(sql, variant, gold_sql, project)
+        for topic in _topics(variant, gold_sql, project)
+    }
 
 
 def commits(sql: str, mistake_sql: str, gold_sql: str, project: Project) -> bool | None:
@@ -142,7 +150,7 @@ def _repeats_rows(sql: str, gold_sql: str, project: Project) -> bool:
 
 # Each mistake that fits an answer is compared with it, and with gold, several times.
 @lru_cache(maxsize=1_024)
-def between(sql: str, gold_sql: str, project: Project) -> Sequence[_Difference] | None:
+def between(sql: str, gold_sql: str, project: Project) -> Sequence[Difference] | None:
     try:
         ours, gold = (analyse_effects(each, project).measures for each in (sql, gold_sql))
     except QueryError:
@@ -150,7 +158,7 @@ def between(sql: str, gold_sql: str, project: Project) -> Sequence[_Difference] 
     return tuple(_compare(ours, gold))
 
 
-def _compare(ours: Sequence[Measure], gold: Sequence[Measure]) -> Iterator[_Difference]:
+def _compare(ours: Sequence[Measure], gold: Sequence[Measure]) -> Iterator[Difference]:
     # A mean holds its own division.
     we_average, gold_averages = (any("avg" in m.functions for m in each) for each in (ours, gold))
     unmatched = list(ours)
@@ -159,17 +167,20 @@ def _compare(ours: Sequence[Measure], gold: Sequence[Measure]) -> Iterator[_Diff
         if unmatched:
             actual = max(unmatched, key=lambda each: _likeness(each, wanted))
             unmatched.remove(actual)
-            yield from _measure(actual, wanted)
+            found = list(_measure(actual, wanted))
             # One branch of a union does not show which rows the whole keeps.
             if _parts_like(actual, ours) == _parts_like(wanted, gold):
-                yield from _period(actual, wanted)
-                yield from _filters(actual, wanted)
+                found += [*_period(actual, wanted), *_filters(actual, wanted)]
+            yield from (each._replace(actual=actual, wanted=wanted) for each in found)
         elif not (we_average and wanted.role == "denominator") and not _parts_like(wanted, ours):
-            yield _Difference("measure", str(wanted), f"does not {_verb(wanted)} {wanted}")
+            phrase = f"does not {_verb(wanted)} {wanted}"
+            yield Difference(
+                "measure", str(wanted), phrase, actual=ours[0] if len(ours) == 1 else None
+            )
     paired = {each.output for each in ours if each not in unmatched}
     for each in unmatched:
         if each.output in paired and not gold_averages and not _parts_like(each, gold):
-            yield _Difference("measure", str(each), f"also {_verb(each, 's')} {each}")
+            yield Difference("measure", str(each), f"also {_verb(each, 's')} {each}", actual=each)
 
 
 def _parts_like(measure: Measure, among: Sequence[Measure]) -> int:
@@ -199,7 +210,7 @@ def _best_likeness(measures: Sequence[Measure], wanted: Measure) -> tuple[bool, 
     return max((_likeness(each, wanted) for each in measures), default=())
 
 
-def _measure(actual: Measure, wanted: Measure) -> Iterator[_Difference]:
+def _measure(actual: Measure, wanted: Measure) -> Iterator[Difference]:
     pair = (actual, wanted)
     if all(map(counts_rows, pair)) and actual.own_relations == wanted.own_relations:
         return
@@ -208,10 +219,10 @@ def _measure(actual: Measure, wanted: Measure) -> Iterator[_Difference]:
     if (actual.columns != wanted.columns) if is_mean else (_gist(actual) != _gist(wanted)):
         if _gist(actual)[1:] != _gist(wanted)[1:] or not _are_joined(actual, wanted):
             phrase = f"measures {actual}, where gold measures {wanted}"
-            yield _Difference("measure", "measure", phrase)
+            yield Difference("measure", "measure", phrase)
     elif actual.sign != wanted.sign:
         phrase = f"{_verb(actual, 's')} {actual}, which gold {_verb(wanted, 's')}"
-        yield _Difference("measure", "sign", phrase)
+        yield Difference("measure", "sign", phrase)
 
 
 def counts_rows(measure: Measure) -> bool:
@@ -237,15 +248,12 @@ def _gist(measure: Measure) -> tuple[object, ...]:
     return set(measure.columns) or measure.own_relations, functions, measure.distinct
 
 
-def _period(actual: Measure, wanted: Measure) -> Iterator[_Difference]:
-    def differs(topic: str, phrase: str, is_slight: bool = False) -> _Difference:
-        return _Difference("period", topic, phrase, is_slight)
+def _period(actual: Measure, wanted: Measure) -> Iterator[Difference]:
+    def differs(topic: str, phrase: str, is_slight: bool = False) -> Difference:
+        return Difference("period", topic, phrase, is_slight)
 
     project = actual.project
-    ours, gold = (
-        min(each.bounds, key=lambda b: b.column[0] not in each.own_relations, default=None)
-        for each in (actual, wanted)
-    )
+    ours, gold = period_of(actual), period_of(wanted)
     if ours and gold:
         names = [name_of(project, each.column) for each in (ours, gold)]
         if names[0] != names[1]:
@@ -272,6 +280,10 @@ def _period(actual: Measure, wanted: Measure) -> Iterator[_Difference]:
             yield differs("snapshot", f"takes the {ends[0]} {name}, where gold takes the {ends[1]}")
 
 
+def period_of(measure: Measure) -> Bounds | None:
+    return min(measure.bounds, key=lambda b: b.column[0] not in measure.own_relations, default=None)
+
+
 def _may_be_one_day(bounds: Bounds) -> bool:
     if bounds.decided:
         return bounds.first == bounds.last
@@ -287,7 +299,7 @@ def _name_one_event(first: str, second: str) -> bool:
     return event == other and is_shared
 
 
-def _filters(actual: Measure, wanted: Measure) -> Iterator[_Difference]:
+def _filters(actual: Measure, wanted: Measure) -> Iterator[Difference]:
     dated = {each.column for measure in (actual, wanted) for each in measure.bounds}
     read = filter(None, map(actual.project.relations.get, actual.relations))
     upstream = {e.id for each in read for e in ancestors(actual.project, each)} - actual.relations
@@ -312,7 +324,7 @@ def _filters(actual: Measure, wanted: Measure) -> Iterator[_Difference]:
         else:
             phrases += [f"leaves out {name} {_listed(dropped)}, which gold keeps"] * bool(dropped)
             phrases += [f"keeps {name} {_listed(kept)}, which gold leaves out"] * bool(kept)
-        yield from (_Difference("filters", key, each, disputed == [None]) for each in phrases)
+        yield from (Difference("filters", key, each, disputed == [None]) for each in phrases)
 
 
 def _disagreements(

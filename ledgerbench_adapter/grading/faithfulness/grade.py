@@ -7,13 +7,16 @@ from ledgerbench_adapter.errors import QueryError
 from ledgerbench_adapter.formats.verdict import AxisVerdict, Cause, Claim
 from ledgerbench_adapter.grading.case import Case
 from ledgerbench_adapter.grading.definitional import check_stated_value
+from ledgerbench_adapter.grading.faithfulness.checks.outcome import Outcome
 from ledgerbench_adapter.grading.faithfulness.facts import Facts, facts_of
 from ledgerbench_adapter.grading.faithfulness.trial import Finding, Status, Trial, unchecked_finding
 from ledgerbench_adapter.grading.faithfulness.written_answer import (
     answers_with_a_constant,
     typed_answer,
 )
-from ledgerbench_adapter.sql.spans import locate
+from ledgerbench_adapter.sql.effects import Measure, analyse_effects
+from ledgerbench_adapter.sql.effects.terms import conjuncts
+from ledgerbench_adapter.sql.spans import Marker, Span
 
 _WORST_FIRST: tuple[Status, ...] = ("contradicted", "not_checkable", "supported", "no_claim")
 _QUOTED_CHARACTERS = 160
@@ -78,9 +81,7 @@ def _verdict(case: Case, findings: list[list[Finding]], query: str = "the SQL") 
     wrong = [each.outcome for found in findings for each in found if each.status == "contradicted"]
     if contradicted := [each for each in claims if each.status == "contradicted"]:
         topic = wrong[0].topic if wrong else "value"
-        spans = {
-            locate(each.evidence.node) for each in wrong if each.evidence and case.response.sql
-        }
+        spans = {span for each in wrong for span in _places(each, case)}
         return AxisVerdict(
             status="fail",
             reason=_explain(contradicted, f"is not true of {query}"),
@@ -95,6 +96,27 @@ def _verdict(case: Case, findings: list[list[Finding]], query: str = "the SQL") 
         reason = f"{query[0].upper()}{query[1:]} bears out {counted(supported, 'statement')}."
         return AxisVerdict(status="pass", reason=reason, claims=tuple(claims))
     return AxisVerdict(status="na", reason="Nothing checkable was claimed.", claims=tuple(claims))
+
+
+def _places(outcome: Outcome, case: Case) -> list[Span | None]:
+    """The clauses that a claim is untrue of, or the gap for the condition that it tells of."""
+    sql, evidence = case.response.sql, outcome.evidence
+    if not sql:
+        return []
+    marker = Marker(sql, case.project.dialect)
+    if isinstance(evidence, Measure):
+        return [marker.clause(evidence.node)]
+    if tests := evidence and conjuncts(evidence):
+        return [marker.clause(each.node) for each in tests]
+    if outcome.topic not in ("filter", "period"):
+        return []
+    measures = analyse_effects(sql, case.project).measures
+    tables = {outcome.about[0]} if isinstance(outcome.about, tuple) else set()
+    gaps = {
+        marker.gap(each.node, tables & each.relations or each.own_relations) for each in measures
+    }
+    # The claim does not say which of several it is about.
+    return list(gaps) if len(gaps) == 1 else []
 
 
 def _claim(sentence: str, findings: list[Finding], case: Case) -> Claim:

@@ -64,6 +64,12 @@ class Bounds:
     def relative(self) -> bool:
         return any(day and day.year > TODAY.year - 100 for day in (self.first, self.last))
 
+    def tests_against(self, meant: Iterable[tuple[date | None, date | None]]) -> list[Term]:
+        """The tests that set an end which differs from that of the nearest period `meant`."""
+        right = [{"g": first == self.first, "l": last == self.last} for first, last in meant]
+        ends = max(right, key=lambda each: sum(each.values()), default={})
+        return [each for each in self.tests if not ends.get(_end_set_by(each))]
+
     def __str__(self) -> str:
         if self.relative or not self.decided:
             return "a period that is not fixed"
@@ -72,6 +78,13 @@ class Bounds:
         if self.first and self.last:
             return f"{self.first}" if self.first == self.last else f"{self.first} to {self.last}"
         return f"{self.first} onwards" if self.first else f"up to {self.last}"
+
+
+def _end_set_by(test: Term) -> str:
+    """`g` for the start, `l` for the end, and anything else for both."""
+    if test.op not in FLIPPED:
+        return ""
+    return (test.op if test.args[0].fields else FLIPPED[test.op])[0]
 
 
 def find_bounds(filters: Filters, own_relations: frozenset[str]) -> tuple[Bounds, ...]:

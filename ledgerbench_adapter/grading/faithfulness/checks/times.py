@@ -19,23 +19,34 @@ from ledgerbench_adapter.project.roles import event_of, is_identifier
 from ledgerbench_adapter.sql.effects import Measure
 from ledgerbench_adapter.sql.effects.bounds import Bounds
 from ledgerbench_adapter.sql.effects.filters import column_of
-from ledgerbench_adapter.sql.effects.terms import ColumnKey
+from ledgerbench_adapter.sql.effects.terms import ColumnKey, Term, make
 
+_Periods = list[tuple[date | None, date | None]]
 _YEAR = re.compile(r"(?:19|20)\d\d")
 
 
 def check_covers(claim: Covers, facts: Facts) -> Outcome:
     period = claim.period
     if period is None:
-        outcome = _of_bounds(facts, lambda bounds, _: bounds.first is None)
+        outcome = _of_bounds(
+            facts, lambda bounds, _: bounds.first is None, lambda bounds: [(None, bounds.last)]
+        )
         return outcome if outcome.evidence else replace(outcome, holds=True)
     if days := facts.project.as_of and facts.project.days_named(period.words):
-        outcome = _of_bounds(facts, lambda bounds, _: _is_counted_so(days, bounds, period, facts))
+        outcome = _of_bounds(
+            facts,
+            lambda bounds, _: _is_counted_so(days, bounds, period, facts),
+            lambda _: [(days.start, days.end)],
+        )
         if outcome.holds or _has_one_meaning(period, facts):
             return outcome
     if not period.first and not period.window:
         return Outcome(None, "period", "it does not say which day its period is counted from")
-    return _of_bounds(facts, lambda bounds, measure: _fits(period, bounds, measure, facts))
+    return _of_bounds(
+        facts,
+        lambda bounds, measure: _fits(period, bounds, measure, facts),
+        lambda bounds: _readings(period, bounds, facts),
+    )
 
 
 def check_quoted_dates(stated: Sequence[Bounds], facts: Facts) -> Outcome:
@@ -47,7 +58,11 @@ def check_quoted_dates(stated: Sequence[Bounds], facts: Facts) -> Outcome:
         same_days = want.first in (None, bounds.first) and want.last in (None, bounds.last)
         return same_days and telling_event(bounds.column[1]) == telling_event(want.column[1])
 
-    return _of_bounds(facts, fits)
+    def meant(bounds: Bounds) -> _Periods:
+        is_same = telling_event(bounds.column[1]) == telling_event(want.column[1])
+        return [(want.first or bounds.first, want.last or bounds.last)] if is_same else []
+
+    return _of_bounds(facts, fits, meant)
 
 
 def check_dated_by(claim: Uses, facts: Facts) -> Outcome:
@@ -65,7 +80,7 @@ def check_dated_by(claim: Uses, facts: Facts) -> Outcome:
         is_other = not claim.denied and claim.columns & {*facts.compared, *facts.measured}
         holds = used != claim.denied if used or (is_known and not is_other) else None
         reason = f"the SQL dates rows by {' and '.join(dict.fromkeys(map(facts.name, keys)))}"
-        evidence = next((each.tests[0] for each in measure.bounds if each.tests), None)
+        evidence = next((_together(each.tests) for each in measure.bounds if each.tests), None)
         return Outcome(holds, "date_column", reason if keys else "no date is bounded", evidence)
 
     return of_measures(facts, test)
@@ -76,7 +91,9 @@ def telling_event(name: str) -> frozenset[str]:
     return event_of(name) - GENERAL_WORDS - {"local"}
 
 
-def _of_bounds(facts: Facts, fits: Callable[[Bounds, Measure], bool]) -> Outcome:
+def _of_bounds(
+    facts: Facts, fits: Callable[[Bounds, Measure], bool], meant: Callable[[Bounds], _Periods]
+) -> Outcome:
     # A period may be set through a fiscal year, a month's name or a date kept as text.
     other_times = any(
         _looks_like_a_time(key, values) and not column_of(facts.project, key).is_temporal
@@ -90,7 +107,7 @@ def _of_bounds(facts: Facts, fits: Callable[[Bounds, Measure], bool]) -> Outcome
             (is_known and fits(bounds, measure)) or (False if is_sure else None),
             "period",
             f"the SQL keeps {bounds} by {facts.name(bounds.column)}",
-            bounds.tests[0] if bounds.tests else None,
+            _together(bounds.tests_against(meant(bounds))) if bounds.tests else None,
             # An open end may be where the data ends.
             doubtful=not (bounds.first and bounds.last),
         )
@@ -105,6 +122,16 @@ def _of_bounds(facts: Facts, fits: Callable[[Bounds, Measure], bool]) -> Outcome
     return of_measures(facts, test)
 
 
+def _together(tests: Sequence[Term]) -> Term:
+    return make("and", *tests, node=tests[0].node if tests else None)
+
+
+def _readings(period: StatedPeriod, bounds: Bounds, facts: Facts) -> _Periods:
+    calendar = facts.project.conventions.calendar
+    years = {day.year + step for day in (bounds.first, bounds.last) if day for step in (-1, 0, 1)}
+    return [(e.start, e.end) for year in sorted(years) for e in period.readings(year, calendar)]
+
+
 def _looks_like_a_time(key: ColumnKey, values: Sequence[Any]) -> bool:
     named = root_set("year quarter month week period fy date day").intersection(roots(key[1]))
     return bool(named) or any(_YEAR.search(str(each)) for each in values)
@@ -112,9 +139,7 @@ def _looks_like_a_time(key: ColumnKey, values: Sequence[Any]) -> bool:
 
 def _fits(period: StatedPeriod, bounds: Bounds, measure: Measure, facts: Facts) -> bool:
     first, last = bounds.first, bounds.last
-    calendar = facts.project.conventions.calendar
-    years = {day.year + step for day in (first, last) if day for step in (-1, 0, 1)}
-    readings = [(e.start, e.end) for year in sorted(years) for e in period.readings(year, calendar)]
+    readings = _readings(period, bounds, facts)
     if period.kind == "split_year" and period.first:
         return bool(first and last and first.year == period.first.year == last.year - 1)
     if period.window:
