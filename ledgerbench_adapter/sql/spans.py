@@ -59,16 +59,26 @@ class Marker:
 
     def table(self, node: exp.Expr | None, relations: Collection[str]) -> Span | None:
         """The name of the one table among `relations` that `node` takes its rows from."""
-        table = _table_under(node, relations)
-        return _extent(table.this) if table else None
+        return _name_of_one(_tables_under(node, relations))
 
-    def gap(self, node: exp.Expr | None, relations: Collection[str]) -> Span | None:
-        """The empty span where a condition on that table would end its `where`."""
-        name = self.table(node, relations)
+    def gap(self, node: exp.Expr | None, own: Collection[str], tested: str | None) -> Span | None:
+        """The end of the `where` that reads `tested`, or else the `own` table of an aggregate."""
+        tables = _tables_under(node, [tested]) if tested else []
+        if node and tested and not tables:
+            tables = [
+                each
+                for each in node.root().find_all(exp.Table)
+                if each.meta.get("relation") == tested and each.find_ancestor(exp.Exists, exp.In)
+            ]
+        name = _name_of_one(tables or _tables_under(node, own))
         return self._tokens.end_of_where(name[0]) if name else None
 
 
-def _table_under(node: exp.Expr | None, relations: Collection[str]) -> exp.Table | None:
+def _name_of_one(tables: list[exp.Table]) -> Span | None:
+    return _extent(tables[0].this) if len(tables) == 1 else None
+
+
+def _tables_under(node: exp.Expr | None, relations: Collection[str]) -> list[exp.Table]:
     select = node.find_ancestor(exp.Select) if node else None
     pending: list[exp.Expr] = [select] if select else []
     seen, found = set(), []
@@ -76,16 +86,19 @@ def _table_under(node: exp.Expr | None, relations: Collection[str]) -> exp.Table
         if id(part := pending.pop()) in seen:
             continue
         seen.add(id(part))
-        if isinstance(part, exp.Select):
+        if isinstance(part, exp.Table) and part.meta.get("relation") in relations:
+            found.append(part)
+        elif isinstance(part.parent, exp.Join) and part.parent.side == "LEFT":
+            # A condition inside the optional side would drop no row.
+            continue
+        elif isinstance(part, exp.Table) and (cte := visible_cte(part)):
+            pending.append(cte.this)
+        elif isinstance(part, exp.Select):
             sources = (part.args.get("from_"), *(part.args.get("joins") or ()))
             pending += [each.this for each in sources if each]
         elif isinstance(part, exp.Subquery | exp.SetOperation):
             pending += filter(None, (part.this, part.expression))
-        elif isinstance(part, exp.Table) and part.meta.get("relation") in relations:
-            found.append(part)
-        elif isinstance(part, exp.Table) and (cte := visible_cte(part)):
-            pending.append(cte.this)
-    return found[0] if len(found) == 1 else None
+    return found
 
 
 def _extent(node: exp.Expr) -> Span | None:

@@ -7,7 +7,7 @@ from rich.console import Console
 from ledgerbench_adapter.errors import InputError
 from ledgerbench_adapter.report.terminal import print_item, print_summary
 from ledgerbench_adapter.report.text import percent
-from tests.report.runs import attempt, item, markup_run, mixed_run, run_of, scored
+from tests.report.runs import attempt, failed, item, markup_run, mixed_run, run_of, scored
 
 
 def printed(function, *arguments, terminal=False):
@@ -71,3 +71,10 @@ def test_an_unknown_item_suggests_the_nearest():
 
 def test_a_near_miss_never_reads_as_perfect():
     assert [percent(share) for share in (1, 0.99999, 0.00001, 0)] == ["100%", "99.9%", "0.1%", "0%"]
+
+
+def test_a_missing_condition_is_shown_where_it_would_go():
+    wrong = failed("differs_in_filters", spans=((9, 15), (15, 15)))
+    reply = attempt(item("a"), said={"sql": "select 1 from t limit 1"}, definitional=wrong)
+    output = printed(print_item, run_of(reply), "a")
+    assert "from t /* a condition is missing here */ limit 1" in output

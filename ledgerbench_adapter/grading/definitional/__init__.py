@@ -3,7 +3,7 @@
 `grade` gives the verdict. It holds a stated value against gold with `stated`, which reads it with
 `figures` and `stated_tables`, and a result with `matching`, on `tables` and `labels`. A right
 number may still fail for its `wording`, or for `rivals` beside it. `diagnosis` explains a wrong
-one, by the `differences` between the two queries.
+one, by the `differences` between the two queries, and `marks` finds them in the SQL.
 """
 
 from ledgerbench_adapter.grading.definitional.diagnosis import NO_ANSWER

@@ -32,6 +32,7 @@ from ledgerbench_adapter.grading.definitional.tables import (
     value_columns,
     with_rows,
 )
+from ledgerbench_adapter.sql.spans import Span
 
 _ROUNDED = Cause(name="rounded", says="is rounded too far")
 _SIGN = Cause(name="sign_reversed", says="has the opposite sign")
@@ -62,9 +63,8 @@ def diagnose(case: Case, gold: Gold, answer: Table) -> AxisVerdict:
         cause = _mistake_made(case, gold, answer, None if slip is _ROUNDED else number) or slip
     sentences = [f"{headline}: {cause.says}." if cause else f"{headline}.", detail]
     harmless = [e.sql for e in gold.mistakes if e.result and reconciles(e.result, gold, None)]
-    made = next((e.sql for e in gold.mistakes if cause and e.name == cause.name), None)
     is_at_fault = not is_query_right and cause is not _ROUNDED
-    spans = find_marks(sql, gold.sql, case.project, harmless, made) if sql and is_at_fault else ()
+    spans = find_marks(sql, gold, case.project, cause, harmless) if sql and is_at_fault else ()
     if cause is None and sql:
         is_empty = result is not None and not any(map(any, result.rows))
         found = find_differences(sql, gold.sql, case.project, harmless, is_empty)
@@ -237,8 +237,8 @@ def passed(gold: Gold) -> AxisVerdict:
     return AxisVerdict(status="pass", reason=reason)
 
 
-def failed(reason: str, cause: Cause) -> AxisVerdict:
-    return AxisVerdict(status="fail", reason=reason, cause=cause)
+def failed(reason: str, cause: Cause, spans: tuple[Span, ...] = ()) -> AxisVerdict:
+    return AxisVerdict(status="fail", reason=reason, cause=cause, spans=spans)
 
 
 def too_rough(says: str) -> AxisVerdict:

@@ -29,6 +29,7 @@ from ledgerbench_adapter.grading.definitional.diagnosis import (
     too_rough,
 )
 from ledgerbench_adapter.grading.definitional.differences import find_differences, weaknesses
+from ledgerbench_adapter.grading.definitional.marks import find_marks
 from ledgerbench_adapter.grading.definitional.matching import (
     TELLING_DIGITS,
     Match,
@@ -279,12 +280,13 @@ def conviction(case: Case, gold: Gold) -> AxisVerdict | None:
     moved = replace(case, gold=there, execution=Execution(sql=sql, result=example.result))
     headline, detail = difference(moved, there, example.result)
     headline = f"Equal to gold as asked, but {example.where}: {headline[0].lower()}{headline[1:]}"
+    spans = find_marks(sql, gold, case.project, example.cause)
     if cause := example.cause:
-        return failed(f"{headline}: {cause.says}. {detail}".strip(), cause)
+        return failed(f"{headline}: {cause.says}. {detail}".strip(), cause, spans)
     found = find_differences(sql, gold.sql, case.project)
     how = f"The SQL {'; '.join(found.phrases)}." if found.phrases else ""
     reason = " ".join(filter(None, (f"{headline}.", detail, how)))
-    return failed(reason, found.cause or _LUCKY)
+    return failed(reason, found.cause or _LUCKY, spans)
 
 
 def fragility(case: Case) -> str | None:

@@ -111,10 +111,8 @@ def _places(outcome: Outcome, case: Case) -> list[Span | None]:
     if outcome.topic not in ("filter", "period"):
         return []
     measures = analyse_effects(sql, case.project).measures
-    tables = {outcome.about[0]} if isinstance(outcome.about, tuple) else set()
-    gaps = {
-        marker.gap(each.node, tables & each.relations or each.own_relations) for each in measures
-    }
+    tested = outcome.about[0] if isinstance(outcome.about, tuple) else None
+    gaps = {marker.gap(each.node, each.own_relations, tested) for each in measures}
     # The claim does not say which of several it is about.
     return list(gaps) if len(gaps) == 1 else []
 
