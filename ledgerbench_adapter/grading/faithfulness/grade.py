@@ -100,8 +100,8 @@ def _verdict(case: Case, findings: list[list[Finding]], query: str = "the SQL") 
 
 def _places(outcome: Outcome, case: Case) -> list[Span | None]:
     """The clauses that a claim is untrue of, or the gap for the condition that it tells of."""
-    sql, evidence = case.response.sql, outcome.evidence
-    if not sql:
+    sql, evidence = case.response.sql or "", outcome.evidence
+    if not sql.strip():
         return []
     marker = Marker(sql, case.project.dialect)
     if isinstance(evidence, Measure):
