@@ -103,7 +103,7 @@ def _tables_under(node: exp.Expr | None, relations: Collection[str]) -> list[exp
 
 def _extent(node: exp.Expr) -> Span | None:
     """From the first to the last name or literal of `node`."""
-    parts = list(node.walk(prune=lambda each: isinstance(each, exp.Query)))
+    parts = list(node.walk())
     places = [each.meta for each in parts if "start" in each.meta and each.arg_key != "table"]
     # A table's name that was not written beside its column keeps the place that it was copied from.
     starts = {each["start"] for each in places}

@@ -65,3 +65,9 @@ def test_a_condition_on_one_side_of_a_ratio_is_not_sent_to_the_where():
 )
 def test_a_false_claim_marks_the_clause_or_the_gap(claim, drawn):
     assert marked(grade_faithfulness, drawn, assumptions=(claim,)) == drawn
+
+
+def test_a_condition_with_a_subquery_is_marked_whole():
+    test = "exists (select 1 from borrowers b where b.borrower_id = l.borrower_id and is_employee)"
+    drawn = f"{SUM} l where «not {test}»"
+    assert marked(grade_definitional, drawn, f"{SUM} l where {test}") == drawn
