@@ -65,7 +65,8 @@ _WHEN_TO_ASK = (
 _LINE_COMMENT = re.compile(r"('(?:[^']|'')*')|--[^\n]*")
 
 
-def define_metric(project: Project, metric: Metric) -> str:
+def metric_rules(project: Project, metric: Metric) -> list[str]:
+    """How it is computed, a sentence at a time."""
     if conversion := metric.conversion:
         # A conversion's filters choose its base events.
         filters = tuple(dict.fromkeys(conversion.base_filters + metric.filters))
@@ -80,12 +81,17 @@ def define_metric(project: Project, metric: Metric) -> str:
         *_slice_rules(project, metric),
         *metric.rules,
     ]
+    return list(filter(None, lines))
+
+
+def define_metric(project: Project, metric: Metric) -> str:
+    lines = metric_rules(project, metric)
     # A title names one metric, or a question that uses it could fairly be asked back.
     titles = {_metric_title(each).lower() for each in (metric, *project.metrics.values())}
     if others := [each for each in metric.phrases if each.lower() not in titles]:
         lines.append(f"Also called {listed(others, 'or')}.")
     heading = f"### {_metric_title(metric)} ({code(metric.name)})"
-    return section(heading, _sentence(metric.description), bullets(lines)) or heading
+    return section(heading, sentence(metric.description), bullets(lines)) or heading
 
 
 def _metric_title(metric: Metric) -> str:
@@ -112,7 +118,7 @@ def _aggregate(project: Project, metric: Metric, measure: Measure) -> Iterator[s
     time = expressions.get(measure.time_dimension or "", measure.time_dimension or "")
     if relation.hidden:
         yield f"Measure: {code(call)}, over rows that no table holds and that you must work out."
-        yield f"Those rows: {_sentence(relation.description)}" if relation.description else ""
+        yield f"Those rows: {sentence(relation.description)}" if relation.description else ""
         yield from _column_notes(project, relation, [measure.expr, time])
         yield from relation.rules
     else:
@@ -198,7 +204,7 @@ def _formula(project: Project, metric: Metric) -> Iterator[str]:
 def _input(project: Project, each: MetricInput) -> str:
     text = code(each.name)
     if each.filters and each.name in project.metrics:
-        tests = _conditions(project, project.metrics[each.name], each.filters)
+        tests = conditions_of(project, project.metrics[each.name], each.filters)
         text += f" where {' and '.join(tests)}"
     if each.offset and " " in each.offset:
         return f"{text} for the period {_length(each.offset)} earlier"
@@ -217,7 +223,7 @@ def _length(window: str) -> str:
 
 def _filter_rules(project: Project, metric: Metric) -> Iterator[str]:
     scope = "In every input, only" if metric.inputs else "Only"
-    for condition in _conditions(project, metric, metric.filters):
+    for condition in conditions_of(project, metric, metric.filters):
         yield f"{scope} rows where {condition}."
     templates = [*metric.filters, *(text for each in metric.inputs for text in each.filters)]
     if any(re.search(r"\{\{\s*Metric\(", each) for each in templates):
@@ -240,13 +246,15 @@ def _filter_rules(project: Project, metric: Metric) -> Iterator[str]:
 
 def _slice_rules(project: Project, metric: Metric) -> Iterator[str]:
     for name in metric.per:
-        dimension = listed(_conditions(project, metric, ["{{ Dimension('" + name + "') }}"]), "or")
+        dimension = listed(
+            conditions_of(project, metric, ["{{ Dimension('" + name + "') }}"]), "or"
+        )
         yield f"Never add across values of {dimension}: keep to one, or group by it."
     if STORED_UNITS in metric.clarification:
         yield "Give it in the units stored, with no conversion."
 
 
-def _conditions(project: Project, metric: Metric, templates: Iterable[str]) -> list[str]:
+def conditions_of(project: Project, metric: Metric, templates: Iterable[str]) -> list[str]:
     models = _models(project, metric)
     rendered = (
         _without_hidden_tables(project, model, template)
@@ -335,7 +343,7 @@ def _column_notes(project: Project, relation: Relation, expressions: list[str]) 
         name for each in expressions if each for name in columns_in(each, project.dialect)
     ):
         if (column := relation.column(name)) and column.description:
-            yield f"{code(name)}: {_sentence(column.description)}"
+            yield f"{code(name)}: {sentence(column.description)}"
 
 
 def describe_table(
@@ -349,7 +357,7 @@ def describe_table(
         *_named_dimensions(relation, models),
     ]
     heading = f"### {code(name)}"
-    return section(heading, _sentence(relation.description), bullets(facts))
+    return section(heading, sentence(relation.description), bullets(facts))
 
 
 def describe_link(link: Relationship, child: Relation, name_of: Callable[[str], str]) -> str:
@@ -380,7 +388,7 @@ def _time_facts(relation: Relation) -> Iterator[str]:
 
 
 def _describe_column(project: Project, column: Column) -> str:
-    notes = [_sentence(column.description)]
+    notes = [sentence(column.description)]
     if column.accepted_values and not column.personal:
         notes.append(f"One of {listed(map(code, column.accepted_values), 'or')}.")
     if column.currency_column:
@@ -396,7 +404,7 @@ def _named_dimensions(relation: Relation, models: Iterable[SemanticModel]) -> It
             column = relation.column(each.expr)
             name = each.label or each.name.replace("_", " ")
             is_renamed = name.lower().replace(" ", "_") != each.expr.lower()
-            description = "" if column and column.description else _sentence(each.description)
+            description = "" if column and column.description else sentence(each.description)
             if description or (is_renamed and not (each.is_time and column)):
                 yield f'"{name}" means {code(each.expr)}. {description}'
 
@@ -444,7 +452,7 @@ def bullets(lines: Iterable[str]) -> str:
     return "\n".join(f"- {_one_line(line)}" for line in dict.fromkeys(lines) if line.strip())
 
 
-def _sentence(text: str) -> str:
+def sentence(text: str) -> str:
     text = _one_line(text).lstrip("# ")
     return text if not text or text[-1] in ".?!:" else f"{text}."
 

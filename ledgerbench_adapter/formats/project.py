@@ -64,6 +64,7 @@ class StoredRelation(Record):
     path: str = ""
     parents: tuple[str, ...] = ()
     pointer: str | None = None
+    yaml_path: str = ""
 
 
 class StoredRelationship(Record):

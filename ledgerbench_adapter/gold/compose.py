@@ -32,6 +32,7 @@ from ledgerbench_adapter.gold.manifest import VALUE
 from ledgerbench_adapter.gold.plan import Aggregate, Formula, Input, Node, Plan
 from ledgerbench_adapter.gold.results import Outline
 from ledgerbench_adapter.project.expressions import shared_expression
+from ledgerbench_adapter.project.metrics import Metric
 
 _DAILY = f"{METRIC_TIME}__day"
 # Past this many groups in time, one range join is shorter than a query for each.
@@ -121,7 +122,7 @@ class Composer:
                 offsets or aggregate.metric.window or aggregate.metric.grain_to_date
             ):
                 period = Period(period.start, self._closed_period(plan).end)
-            span = Span(_covered(aggregate, period, offsets, stored))
+            span = Span(covered(aggregate, period, offsets, stored))
             return _Part(self._writer.write(aggregate, keys, [span]), keys)
         step = stored if stored in periods.GRAINS else "day"
         shows = aggregate.metric.period_agg if aggregate.cumulative and step not in grains else ""
@@ -131,7 +132,7 @@ class Composer:
         for group in self._time_groups(plan, grains):
             assert group.start and group.end
             days = periods.split(group.start, group.end, [step])[0] if shows == "first" else group
-            spans.append(Span(_covered(aggregate, days, offsets, stored), group))
+            spans.append(Span(covered(aggregate, days, offsets, stored), group))
         is_plain = not measure.non_additive_dimension and not aggregate.is_conversion
         if len(spans) > _MAX_BRANCHES and is_plain:
             return _Part(self._writer.write(aggregate, keys, spans), keys)
@@ -271,7 +272,7 @@ def _check_days_are_not_sliced(aggregate: Aggregate, offsets: tuple[str, ...]) -
             )
 
 
-def _covered(aggregate: Aggregate, period: Period, offsets: tuple[str, ...], grain: str) -> Period:
+def covered(aggregate: Aggregate, period: Period, offsets: tuple[str, ...], grain: str) -> Period:
     """The days whose rows make the value for `period`."""
     # Whole months are moved back before their last day is taken, so that they stay whole.
     moves_whole = period.start and period.start != period.end and all(" " in e for e in offsets)
@@ -279,12 +280,15 @@ def _covered(aggregate: Aggregate, period: Period, offsets: tuple[str, ...], gra
         period = Period(period.end, period.end)
     for offset in offsets:
         period = periods.offset(period, offset)
-    metric, end = aggregate.metric, period.end
     if not aggregate.cumulative:
         return period
+    return accumulated(aggregate.metric, period.end, grain, aggregate.extra_days)
+
+
+def accumulated(metric: Metric, end: date | None, grain: str, extra_days: int = 0) -> Period:
+    """The days whose rows make a cumulative metric's value on `end`."""
     if end and metric.window:
-        start = periods.window_start(end, metric.window, grain)
-        return Period(start - aggregate.extra_days * DAY, end)
+        return Period(periods.window_start(end, metric.window, grain) - extra_days * DAY, end)
     if end and metric.grain_to_date:
         return Period(periods.first_day(end, metric.grain_to_date), end)
     return Period(None, end)

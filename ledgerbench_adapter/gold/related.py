@@ -104,20 +104,27 @@ def metric_query(project: Project, recipe: Recipe) -> tuple[exp.Select, Relation
     """
     measure, own_filters = _plain_measure(project, recipe.metric or "")
     model = project.semantic_models[measure.semantic_model]
-    relation = project.relations[model.relation]
-    filters = (*own_filters, *recipe.where)
-    query = exp.select(_aggregate(project, model, measure).as_(recipe.metric or ""))
-    query = query.from_(table_of(project, relation), copy=False)
-    for parent, condition in _parents(project, model, filters).items():
-        table = table_of(project, project.relations[parent])
-        query = query.join(table, on=_parsed(project, condition), join_type="left", copy=False)
-    conditions = [_parsed(project, plain_filter(project, model.name, each)) for each in filters]
+    query, relation = measured_rows(project, model, (*own_filters, *recipe.where))
+    query = query.select(_aggregate(project, model, measure).as_(recipe.metric or ""), copy=False)
     days = project.days_of(recipe)
     if days.start or days.end:
         if (time := time_dimension_of(project, measure)) is None:
             raise InputError("it has no time dimension, so it takes no period.")
         moment = qualified_expression(project, model, time.expr)
-        conditions += within(project, relation, moment, days.start, days.end)
+        query = query.where(*within(project, relation, moment, days.start, days.end), copy=False)
+    return query, relation
+
+
+def measured_rows(
+    project: Project, model: SemanticModel, filters: Sequence[str], groups: Sequence[str] = ()
+) -> tuple[exp.Select, Relation]:
+    """A filtered query that selects nothing yet, joined to what the filters and groups need."""
+    relation = project.relations[model.relation]
+    query = exp.Select().from_(table_of(project, relation), copy=False)
+    for parent, condition in _parents(project, model, (*filters, *groups)).items():
+        table = table_of(project, project.relations[parent])
+        query = query.join(table, on=parsed(project, condition), join_type="left", copy=False)
+    conditions = [parsed(project, plain_filter(project, model.name, each)) for each in filters]
     return query.where(*conditions, copy=False), relation
 
 
@@ -129,7 +136,7 @@ def within(
     moment = in_time_zone(time_sql, relation, zone, dialect)
     bounds = ((">=", start), ("<", end and end + timedelta(days=1)))
     return [
-        _parsed(project, f"{moment} {sign} {time_bound(day, dialect)}")
+        parsed(project, f"{moment} {sign} {time_bound(day, dialect)}")
         for sign, day in bounds
         if day
     ]
@@ -238,10 +245,10 @@ def table_of(project: Project, relation: Relation) -> exp.Table:
 
 def qualified_column(project: Project, relation: Relation, name: str) -> exp.Expr:
     table = exp.to_identifier(relation.identifier).sql(project.dialect)
-    return _parsed(project, f"{table}.{column_sql(relation, name, project.dialect)}")
+    return parsed(project, f"{table}.{column_sql(relation, name, project.dialect)}")
 
 
-def _parsed(project: Project, sql: str) -> exp.Expr:
+def parsed(project: Project, sql: str) -> exp.Expr:
     if (tree := parse_expression(sql, project.dialect)) is None:
         raise InputError(f"this SQL cannot be parsed: {sql}")
     return tree
@@ -251,7 +258,7 @@ def _aggregate(project: Project, model: SemanticModel, measure: Measure) -> exp.
     if measure.expr.strip() in ("1", "*") and measure.agg != "average":
         return exp.Count(this=exp.Star())
     value = qualified_expression(project, model, measure.expr)
-    return _parsed(project, f"{AGGREGATES[measure.agg]}({value})")
+    return parsed(project, f"{AGGREGATES[measure.agg]}({value})")
 
 
 def _parents(project: Project, start: SemanticModel, filters: Sequence[str]) -> dict[str, str]:

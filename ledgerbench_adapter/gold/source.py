@@ -6,6 +6,7 @@ from dataclasses import replace
 from functools import lru_cache, partial
 
 from sqlglot import exp
+from sqlglot.errors import SqlglotError
 
 from ledgerbench_adapter.errors import InputError, QueryError
 from ledgerbench_adapter.formats.gold import Gold, Mistake
@@ -17,6 +18,7 @@ from ledgerbench_adapter.gold.definitions import Definitions
 from ledgerbench_adapter.gold.hidden import Inliner
 from ledgerbench_adapter.gold.metric_queries import MetricQueryWriter
 from ledgerbench_adapter.gold.metricflow import CompileCache
+from ledgerbench_adapter.gold.plain import plain_query
 from ledgerbench_adapter.gold.plan import Plan, build_plan
 from ledgerbench_adapter.gold.references import with_tables
 from ledgerbench_adapter.gold.related import related_query
@@ -71,6 +73,19 @@ class GoldSource:
 
     def evaluate(self, recipe: Recipe) -> Gold:
         return self._gold(recipe)
+
+    def plain(self, recipe: Recipe) -> tuple[str, Table] | None:
+        """A metric's query as a person would write it, and its result, for the caller to check."""
+        if recipe.sql:
+            return None
+        try:
+            if recipe.related:
+                sql = related_query(self.project, recipe).sql(self.project.dialect, pretty=True)
+            else:
+                sql = plain_query(self._plan(recipe), self.definitions)
+            return (sql := self._dated(sql)), self._run(sql)
+        except (InputError, QueryError, SqlglotError):
+            return None
 
     def adds_snapshots(self, recipe: Recipe) -> bool:
         """Whether gold would differ if what may be a balance were one."""

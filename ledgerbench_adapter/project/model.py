@@ -115,6 +115,8 @@ class Relation:
     """The ids of the relations that it is built from."""
     pointer: str | None = None
     """For a model's latest version, the name of the unsuffixed view that may stand beside it."""
+    yaml_path: str = ""
+    """The file that describes it, if any does."""
 
     def column(self, name: str) -> Column | None:
         return self._columns_by_name.get(name.lower())

@@ -113,6 +113,7 @@ def _stored(node: Node) -> StoredNode:
         path=node.get("original_file_path") or "",
         parents=tuple((node.get("depends_on") or {}).get("nodes") or ()),
         pointer=_pointer(node),
+        yaml_path=(node.get("patch_path") or "").split("://")[-1],
     )
     return StoredNode(node, declaration, read_constraints(node), outline)
 

@@ -17,6 +17,13 @@ def advice_for(cause: RootCause) -> Advice:
     return catalogue.get(cause.kind) or catalogue[cause.axis or "unexplained"]
 
 
+def changes_for(cause: RootCause) -> list[tuple[str, str]]:
+    """The advice, labelled by what it changes."""
+    advice = advice_for(cause)
+    labels = {"Fix": advice.agent, "Documentation": advice.documentation, "dbt model": advice.model}
+    return [(label, change) for label, change in labels.items() if change]
+
+
 @cache
 def _catalogue() -> dict[str, Advice]:
     text = files("ledgerbench_adapter.report").joinpath("advice.yml").read_text(encoding="utf-8")

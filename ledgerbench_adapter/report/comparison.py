@@ -29,7 +29,7 @@ from ledgerbench_adapter.formats.suite import Item
 from ledgerbench_adapter.formats.verdict import AXES
 from ledgerbench_adapter.formats.wire import Book
 from ledgerbench_adapter.report.attempts import Attempt, attempts_of, group_attempts
-from ledgerbench_adapter.report.causes import root_causes
+from ledgerbench_adapter.report.remedies import specific_causes
 from ledgerbench_adapter.report.scores import (
     score_axis,
     score_by_question,
@@ -63,9 +63,7 @@ class Entrant:
 
     def causes(self, attempts: Iterable[Attempt]) -> Counter[str]:
         return Counter(
-            cause.says
-            for attempt in attempts
-            for cause in root_causes(attempt, self.run.gold.get(attempt.item.id))
+            cause.says for attempt in attempts for cause in specific_causes(attempt, self.run)
         )
 
     @cached_property

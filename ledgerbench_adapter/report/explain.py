@@ -1,7 +1,10 @@
 """Plain words for questions, attempts, figures and comparisons, shared by pages and terminal."""
 
+import re
 from collections.abc import Iterable
 
+from ledgerbench_adapter.books.rulebook import conditions_of, metric_rules, sentence, with_inputs
+from ledgerbench_adapter.english.periods import GRAINS
 from ledgerbench_adapter.english.phrasing import clip, counted
 from ledgerbench_adapter.formats.comparison import (
     BookDifference,
@@ -9,13 +12,18 @@ from ledgerbench_adapter.formats.comparison import (
     CommonFailure,
     Pair,
 )
-from ledgerbench_adapter.formats.suite import Item
+from ledgerbench_adapter.formats.suite import Item, Recipe
 from ledgerbench_adapter.formats.summary import BookSummary, Score, Summary
 from ledgerbench_adapter.formats.trace import Trace
 from ledgerbench_adapter.formats.verdict import AXES, Claim
 from ledgerbench_adapter.formats.wire import Response
+from ledgerbench_adapter.gold.compose import accumulated
+from ledgerbench_adapter.project.dimensions import time_dimension_of
+from ledgerbench_adapter.project.model import Project
 from ledgerbench_adapter.report.attempts import Attempt
 
+_REFERENCE = re.compile(r"""\{\{[^}]*?['"](\w+)['"].*?\}\}""")
+_TIMES = ("metric_time", *GRAINS)
 FINDINGS = {
     "better": "better, beyond noise",
     "worse": "worse, beyond noise",
@@ -23,7 +31,7 @@ FINDINGS = {
 }
 
 
-def expectation(item: Item) -> str:
+def expectation(item: Item, project: Project) -> str:
     """What a right reply does."""
     if item.expect == "clarify":
         readings = f": {' or '.join(item.readings)}" if item.readings else ""
@@ -33,18 +41,56 @@ def expectation(item: Item) -> str:
     recipe = item.gold
     if recipe is None or recipe.metric is None or recipe.related:
         return "Answer with the result of gold's SQL."
+    metric = project.metrics.get(recipe.metric)
+
+    def tests(filters: tuple[str, ...]) -> str:
+        found = conditions_of(project, metric, filters) if metric else []
+        return " and ".join(found or (_REFERENCE.sub(r"\1", each) for each in filters))
+
     parts = [
         f"Answer with {recipe.metric}",
         f"by {', '.join(recipe.group_by)}" if recipe.group_by else "",
         f"(top {recipe.top})" if recipe.top else "",
-        f"from {recipe.start}" if recipe.start else "",
-        f"up to and including {recipe.end}" if recipe.end else "",
-        f"for {recipe.period}" if recipe.period else "",
-        f"where {' and '.join(recipe.where)}" if recipe.where else "",
-        f"as the share where {' and '.join(recipe.share_where)}" if recipe.share_where else "",
+        _days(recipe, project),
+        f"where {tests(recipe.where)}" if recipe.where else "",
+        f"as the share where {tests(recipe.share_where)}" if recipe.share_where else "",
         f"as growth on {recipe.growth_over} earlier" if recipe.growth_over else "",
     ]
-    return " ".join(filter(None, parts)) + "."
+    return " ".join(filter(None, parts)).replace("`", "") + "."
+
+
+def _days(recipe: Recipe, project: Project) -> str:
+    """Those whose rows count. A cumulative metric's start is its own, not the recipe's."""
+    if recipe.period and not project.as_of:
+        return f"for {recipe.period}"
+    days = project.days_of(recipe)
+    metric = project.metrics.get(recipe.metric or "")
+    parts = [each for each in with_inputs(project, [metric] if metric else []) if each.measure]
+    times = (each.measure and time_dimension_of(project, each.measure) for each in parts)
+    is_by_time = any(name.rpartition("__")[2] in _TIMES for name in recipe.group_by)
+    if days.end and not is_by_time:
+        spans = {
+            accumulated(each, days.end, (time and time.granularity) or "day")
+            if each.type == "cumulative"
+            else days
+            for each, time in zip(parts, times, strict=True)
+        }
+        if len(spans) > 1 and days not in spans:
+            return f"on {days.end}"
+        days = spans.pop() if len(spans) == 1 else days
+    said = [days.start and f"from {days.start}", days.end and f"up to and including {days.end}"]
+    return " ".join(filter(None, said))
+
+
+def definition(name: str | None, project: Project) -> list[tuple[str, str]]:
+    """A metric and then those that it is made from, each with what it means."""
+    if (metric := project.metrics.get(name or "")) is None:
+        return []
+    parts = sorted(with_inputs(project, [metric]), key=lambda each: each is not metric)
+    return [
+        (each.name, " ".join([sentence(each.description), *metric_rules(project, each)]).strip())
+        for each in parts
+    ]
 
 
 def standing(attempt: Attempt) -> str:
@@ -95,7 +141,7 @@ def claims_of(attempt: Attempt) -> list[Claim]:
     """The claims as judged. Where the graders judged none, the assumptions as stated."""
     stated = attempt.trace.response.assumptions if attempt.trace.response else ()
     judged = [claim for axis in AXES for claim in attempt.axis(axis).claims]
-    return judged or [Claim(sentence=sentence, status="not_checkable") for sentence in stated]
+    return judged or [Claim(sentence=each, status="not_checkable") for each in stated]
 
 
 def marked_sql(attempt: Attempt, limit: int) -> list[str]:

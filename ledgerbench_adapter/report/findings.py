@@ -20,8 +20,9 @@ from ledgerbench_adapter.mistakes import Advice
 from ledgerbench_adapter.project.metrics import Metric
 from ledgerbench_adapter.report.advice import advice_for
 from ledgerbench_adapter.report.attempts import Attempt, attempts_of, group_attempts, metric_of
-from ledgerbench_adapter.report.causes import RootCause, root_causes
+from ledgerbench_adapter.report.causes import RootCause
 from ledgerbench_adapter.report.gate import check_gate
+from ledgerbench_adapter.report.remedies import Remedy, remedy_for, specific_causes
 from ledgerbench_adapter.report.scores import score_correct, summarize, why_incomplete
 from ledgerbench_adapter.run.record import RunRecord
 
@@ -50,11 +51,11 @@ class Findings:
 
     @cached_property
     def causes(self) -> dict[Attempt, tuple[RootCause, ...]]:
-        return {each: root_causes(each, self.run.gold.get(each.item.id)) for each in self.attempts}
+        return {each: specific_causes(each, self.run) for each in self.attempts}
 
     @cached_property
     def cause_groups(self) -> list["CauseGroup"]:
-        return _group_by_cause(self.causes)
+        return _group_by_cause(self.causes, self.run)
 
     @property
     def incomplete_note(self) -> str | None:
@@ -74,6 +75,8 @@ class CauseGroup:
     metrics: tuple[tuple[str, int], ...]
     example: str
     """The grader's reason for the first of the attempts."""
+    remedy: Remedy
+    """For that same attempt."""
 
     def count_in(self, book: Book) -> int:
         return sum(attempt.verdict.book == book for attempt in self.attempts)
@@ -87,13 +90,15 @@ class MetricGroup:
     causes: tuple[tuple[CauseGroup, int], ...]
 
 
-def _group_by_cause(causes: Mapping[Attempt, Sequence[RootCause]]) -> list[CauseGroup]:
+def _group_by_cause(
+    causes: Mapping[Attempt, Sequence[RootCause]], run: RunRecord
+) -> list[CauseGroup]:
     """A verdict with two independent mistakes is in two groups."""
     members: dict[str, list[tuple[Attempt, RootCause]]] = defaultdict(list)
     for attempt, found in causes.items():
         for cause in found:
             members[cause.key].append((attempt, cause))
-    groups = map(_cause_group, members.values())
+    groups = (_cause_group(each, run) for each in members.values())
     return sorted(groups, key=lambda group: (-len(group.attempts), group.key))
 
 
@@ -118,7 +123,7 @@ def group_by_metric(
     return sorted(groups, key=lambda group: (-group.wrong, group.metric.name))
 
 
-def _cause_group(members: list[tuple[Attempt, RootCause]]) -> CauseGroup:
+def _cause_group(members: list[tuple[Attempt, RootCause]], run: RunRecord) -> CauseGroup:
     first, cause = members[0]
     advice = advice_for(cause)
     variants = Counter(each.says for _, each in members if each.says).most_common()
@@ -136,6 +141,7 @@ def _cause_group(members: list[tuple[Attempt, RootCause]]) -> CauseGroup:
         variants=tuple(variants) if len(variants) > 1 else (),
         metrics=tuple(metrics.most_common()),
         example=_reason(first, cause),
+        remedy=remedy_for(first, run),
     )
 
 

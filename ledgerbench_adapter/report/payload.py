@@ -1,7 +1,7 @@
 """The data from which the page draws its questions. It is capped: the run folder holds it all."""
 
 import json
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from itertools import chain, zip_longest
 from typing import Any
 
@@ -13,6 +13,7 @@ from ledgerbench_adapter.formats.verdict import AXES
 from ledgerbench_adapter.report.attempts import Attempt, group_attempts
 from ledgerbench_adapter.report.explain import (
     claims_of,
+    definition,
     expectation,
     follow_up_standing,
     marked_sql,
@@ -26,6 +27,7 @@ from ledgerbench_adapter.report.findings import (
     rulebook_effect,
     trap_label,
 )
+from ledgerbench_adapter.report.remedies import what_to_change
 from ledgerbench_adapter.report.text import printable, shorten
 from ledgerbench_adapter.run.follow_up import follow_up_item
 from ledgerbench_adapter.run.record import RunRecord
@@ -57,6 +59,10 @@ def payload_json(findings: Findings, effect: RulebookEffect) -> Iterator[str]:
         "books": run.info.profile.books,
         "repeats": run.info.profile.repeats,
         "axes": AXES,
+        "definitions": [
+            [name, _pairs(definition(name, run.project))]
+            for name in dict.fromkeys(map(metric_label, run.items.values()))
+        ],
         "causes": [[cause.key, _text(cause.title)] for cause in findings.cause_groups],
     }
     yield _embedded(head).removesuffix("}") + ',"items":['
@@ -109,7 +115,10 @@ class _Questions:
 
     def in_detail(self, item: Item) -> _Json:
         attempts = [
-            self._listed(attempt) | _reply(attempt) | self._follow_up(attempt)
+            self._listed(attempt)
+            | _reply(attempt)
+            | self._remedy(attempt)
+            | self._follow_up(attempt)
             for attempt in self._attempts.get(item.id, ())
         ]
         return self._question(item, attempts) | _present(gold=self._gold(item.id))
@@ -126,7 +135,7 @@ class _Questions:
             id=item.id,
             question=_text(item.question),
             expect=item.expect,
-            expected=_text(expectation(item)),
+            expected=_text(expectation(item, self._run.project)),
             metric=metric_label(item),
             trap=trap_label(item),
             critical=item.critical or None,
@@ -149,10 +158,14 @@ class _Questions:
             action=trace.response and trace.response.action,
         )
 
+    def _remedy(self, attempt: Attempt) -> _Json:
+        remedy = what_to_change(attempt, self._run)
+        return _present(change=_pairs(remedy.facts) or None, pastes=_pairs(remedy.pastes) or None)
+
     def _gold(self, item_id: str) -> _Json | None:
         if (gold := self._run.gold.get(item_id)) is None:
             return None
-        return _query(Execution(sql=gold.sql, result=gold.result), _MAX_ROWS)
+        return _query(Execution(sql=gold.plain_sql or gold.sql, result=gold.result), _MAX_ROWS)
 
     def _follow_up(self, attempt: Attempt) -> _Json:
         if (reply := attempt.follow_up) is None:
@@ -167,12 +180,16 @@ class _Questions:
         return {"followUp": facts | _reply(reply)}
 
 
+def _pairs(pairs: Iterable[tuple[str, str]]) -> list[list[str]]:
+    return [[_text(label), _text(text)] for label, text in pairs]
+
+
 def _reply(attempt: Attempt) -> _Json:
     trace, response = attempt.trace, attempt.trace.response
     sql = [printable(piece) for piece in marked_sql(attempt, _MAX_SQL_CHARACTERS)]
     return _present(
         axes=[[name, (axis := attempt.axis(name)).status, _text(axis.reason)] for name in AXES],
-        said=[[label, _text(text)] for label, text in own_words(trace)],
+        said=_pairs(own_words(trace)),
         claims=_claims(attempt),
         query=_present(sql=sql, **_outcome(trace.execution, _MAX_ROWS)) if any(sql) else None,
         parts=[_query(each, _MAX_TOOL_CALL_ROWS) for each in trace.queries] or None,

@@ -5,6 +5,7 @@ Everything is printed as `Text`, so nothing is markup.
 
 from collections.abc import Iterator, Sequence
 from pathlib import Path
+from textwrap import indent
 
 from rich.console import Console, RenderableType
 from rich.padding import Padding
@@ -25,10 +26,9 @@ from ledgerbench_adapter.formats.table import NUMERIC_KINDS, Table
 from ledgerbench_adapter.formats.trace import Execution
 from ledgerbench_adapter.formats.verdict import AXES
 from ledgerbench_adapter.report import explain
-from ledgerbench_adapter.report.advice import advice_for
-from ledgerbench_adapter.report.attempts import Attempt, attempts_of
-from ledgerbench_adapter.report.causes import root_causes
+from ledgerbench_adapter.report.attempts import Attempt, attempts_of, metric_of
 from ledgerbench_adapter.report.findings import CauseGroup, Findings
+from ledgerbench_adapter.report.remedies import what_to_change
 from ledgerbench_adapter.report.text import percent, printable, score_label, shorten
 from ledgerbench_adapter.report.write import REPORT_FILE
 from ledgerbench_adapter.run.follow_up import follow_up_item
@@ -165,9 +165,13 @@ def _plain(text: str, style: str = "") -> Text:
 def _parts(run: RunRecord, item_id: str) -> Iterator[RenderableType]:
     item, gold = run.items[item_id], run.gold.get(item_id)
     yield _plain(f"{item.id}: {item.question}", "bold")
-    yield _labelled("Expected", explain.expectation(item))
+    yield _labelled("Expected", explain.expectation(item, run.project))
+    for name, meaning in explain.definition(metric_of(item), run.project) if gold else ():
+        yield _labelled(name, meaning)
     if gold:
-        yield from _query("Gold", [gold.sql], Execution(sql=gold.sql, result=gold.result))
+        yield from _query(
+            "Gold", [gold.plain_sql or gold.sql], Execution(sql=gold.sql, result=gold.result)
+        )
     attempts = [attempt for attempt in attempts_of(run) if attempt.item.id == item_id]
     for attempt in attempts:
         yield _heading(attempt, run.info.profile.repeats)
@@ -175,10 +179,12 @@ def _parts(run: RunRecord, item_id: str) -> Iterator[RenderableType]:
         yield from _verdict(attempt)
         if attempt.verdict.fragile:
             yield _labelled("Fragile", attempt.verdict.fragile)
-        for advice in dict.fromkeys(
-            advice_for(cause).agent for cause in root_causes(attempt, gold)
-        ):
-            yield _labelled("Fix", advice)
+        remedy = what_to_change(attempt, run)
+        for label, fact in remedy.facts:
+            yield _labelled(label, fact)
+        for file, text in remedy.pastes:
+            yield _labelled("Document it", f"in {file}")
+            yield _plain(indent(text, "    "))
         if attempt.follow_up:
             yield from _follow_up(run, attempt.follow_up)
     if not attempts:
@@ -191,7 +197,9 @@ def _follow_up(run: RunRecord, reply: Attempt) -> Iterator[RenderableType]:
     yield _plain(f"Follow-up: {label}", f"bold {colour}")
     yield _labelled("Then asked", asked.question)
     if gold := run.gold.get(asked.id):
-        yield from _query("Gold", [gold.sql], Execution(sql=gold.sql, result=gold.result))
+        yield from _query(
+            "Gold", [gold.plain_sql or gold.sql], Execution(sql=gold.sql, result=gold.result)
+        )
     yield from _reply(reply)
     yield from _verdict(reply)
 

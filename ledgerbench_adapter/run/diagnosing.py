@@ -25,6 +25,7 @@ from ledgerbench_adapter.grading.definitional import (
     reads_other_tables,
     stated_number,
 )
+from ledgerbench_adapter.grading.definitional.matching import reconciles
 from ledgerbench_adapter.mistakes import Mistakes
 from ledgerbench_adapter.workspace import Workspace
 
@@ -66,6 +67,11 @@ class _Tries:
         self._singles: list[Mistake] | None = None
         self._pairs: dict[str, Mistake] = {}
 
+    def plain_sql(self, gold: Gold) -> str | None:
+        """Gold for a reader, unless it fails to give gold's result."""
+        plain = self._source.plain(self._recipe)
+        return plain[0] if plain and reconciles(plain[1], gold, None) else None
+
     def singles(self) -> dict[str, Mistake]:
         # Before Python 3.12, `cached_property` would make the lanes wait for one another.
         if self._singles is None:
@@ -87,11 +93,10 @@ class _Tries:
 def _explain(tries: _Tries, gold: Gold, answers: list[Case]) -> Gold:
     # A spare column that holds a mistake's value is a rival answer, so every one must be known.
     has_rivals = any(_has_spare_columns(case, gold) for case in answers)
-    wrong = [
-        case
-        for case in answers
-        if _is_unexplained(grade_definitional(case)) and _is_near(case, gold)
-    ]
+    graded = [(case, grade_definitional(case)) for case in answers]
+    if any(verdict.status == "fail" for _, verdict in graded):
+        gold = gold.model_copy(update={"plain_sql": tries.plain_sql(gold)})
+    wrong = [case for case, verdict in graded if _is_unexplained(verdict) and _is_near(case, gold)]
     if not wrong and not has_rivals:
         return gold
     # All of them: several may give one number, and the SQL commits only one.

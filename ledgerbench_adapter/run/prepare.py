@@ -21,6 +21,7 @@ from ledgerbench_adapter.formats.run import ExecutionProfile, RunInfo
 from ledgerbench_adapter.formats.suite import Item
 from ledgerbench_adapter.formats.trace import Trace
 from ledgerbench_adapter.formats.wire import Budget
+from ledgerbench_adapter.project.model import Project
 from ledgerbench_adapter.project.stored import project_json
 from ledgerbench_adapter.run.folder import RUNS_FOLDER, RunFolder
 from ledgerbench_adapter.run.follow_up import follow_up_item
@@ -172,7 +173,7 @@ def _exam(
         budget=budget,
         excerpt_size=excerpts.size if excerpts else None,
         suite_digest=_digest(i.model_dump_json(exclude_defaults=True) for i in suite.items),
-        project_digest=_digest([project_json(replace(project, as_of=None))]),
+        project_digest=_project_digest(project),
         data_digest=_digest(
             f"{i.id} {list(values_of(gold[i.id].result))}" for i in suite.items if i.id in gold
         ),
@@ -211,6 +212,12 @@ def _gold_of_follow_ups(workspace: Workspace, suite: Suite) -> dict[str, Gold]:
         with suppress(*() if item.follow_up else (InputError,)):
             gold |= evaluate_gold(workspace, alone)
     return gold
+
+
+def _project_digest(project: Project) -> str:
+    """Neither the day nor the file that describes a model makes it another project."""
+    relations = {name: replace(each, yaml_path="") for name, each in project.relations.items()}
+    return _digest([project_json(replace(project, as_of=None, relations=relations))])
 
 
 def _digest(parts: Iterable[str]) -> str:

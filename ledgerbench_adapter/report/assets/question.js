@@ -13,11 +13,36 @@ function questionView(item, attempt) {
     attempt
       ? element("div.columns", verdictView(attempt), item.brief ? briefView(item) : replyView(attempt))
       : element("p.notice", "The run stopped before this question was asked."),
+    (attempt?.change || attempt?.pastes) && changeView(attempt),
+    item.gold && definitionView(item.metric),
     ...comparison(attempt?.query, item.gold),
     attempt?.parts && partsView(attempt),
     attempt?.callCount && callsView(attempt),
     ...(attempt?.followUp ? followUpView(attempt.followUp) : []),
   ].filter(Boolean);
+}
+
+/** Every second piece between backticks is code. */
+function withCode(text) {
+  return text.split("`").map((piece, index) => (index % 2 ? element("code", piece) : piece));
+}
+
+function pairsView(pairs) {
+  return element("dl.pairs", pairs.map(([label, content]) => [element("dt", label), element("dd", content)]));
+}
+
+function changeView({ change = [], pastes = [] }) {
+  const pairs = [
+    ...change.map(([label, text]) => [label, withCode(text)]),
+    ...pastes.map(([file, text]) => ["Document it", [`In ${file}:`, element("pre", text)]]),
+  ];
+  return element("section.change", element("h3", "What to change"), pairsView(pairs));
+}
+
+function definitionView(metric) {
+  const parts = new Map(data.definitions).get(metric) ?? [];
+  const lines = parts.map(([name, meaning]) => element("p.small", element("b", `${name}: `), withCode(meaning)));
+  return lines.length > 0 && element("section.definition", element("h3", "Gold's definition"), lines);
 }
 
 function followUpView(reply) {
@@ -67,7 +92,7 @@ function replyView(attempt) {
   return element(
     "section",
     element("h3", "What the agent said"),
-    element("dl.pairs", pairs.map(([label, text]) => [element("dt", label), element("dd", text)])),
+    pairsView(pairs),
     element("ul.findings", claims),
   );
 }
