@@ -53,7 +53,7 @@ def _query(
     formula = with_true_division(node.expr or "numerator / NULLIF(denominator, 0)", project.dialect)
     query = exp.select(*keys, parsed(project, formula).as_(name)).from_(tables[0])
     for table in tables[1:]:
-        query = query.join(table, using=keys or None, join_type="full" if keys else "cross")
+        query = query.join(table, using=tuple(keys), join_type="full" if keys else "cross")
     return query
 
 

@@ -66,7 +66,7 @@ def _days(recipe: Recipe, project: Project) -> str:
     days = project.days_of(recipe)
     metric = project.metrics.get(recipe.metric or "")
     parts = [each for each in with_inputs(project, [metric] if metric else []) if each.measure]
-    times = (each.measure and time_dimension_of(project, each.measure) for each in parts)
+    times = [time_dimension_of(project, each.measure) for each in parts if each.measure]
     is_by_time = any(name.rpartition("__")[2] in _TIMES for name in recipe.group_by)
     if days.end and not is_by_time:
         spans = {
@@ -78,8 +78,8 @@ def _days(recipe: Recipe, project: Project) -> str:
         if len(spans) > 1 and days not in spans:
             return f"on {days.end}"
         days = spans.pop() if len(spans) == 1 else days
-    said = [days.start and f"from {days.start}", days.end and f"up to and including {days.end}"]
-    return " ".join(filter(None, said))
+    ends = {"from": days.start, "up to and including": days.end}
+    return " ".join(f"{words} {day}" for words, day in ends.items() if day)
 
 
 def definition(name: str | None, project: Project) -> list[tuple[str, str]]:

@@ -27,6 +27,13 @@ where product <> 'auto' and not is_employee and funded_on between '2024-01-01' a
 """
 
 
+def test_a_condition_names_the_column_and_not_its_alias():
+    gold = "select sum(p) from (select principal p, days_past_due d from loans) s where s.d > 30"
+    assert phrases("select sum(principal) from loans where days_past_due > 60", gold, LENDER) == [
+        "requires loans.days_past_due > 60, where gold requires loans.days_past_due > 30"
+    ]
+
+
 def phrases(sql, gold_sql, project):
     return list(find_differences(sql, gold_sql, project).phrases)
 

@@ -340,10 +340,18 @@ def _disagreements(
 
 
 def _condition(measure: Measure, key: ColumnKey, name: str) -> str:
-    nodes = [each.node for each in measure.filters.tests(key) if each.node]
-    if not nodes:
+    tests = [_written(each, each.node, name) for each in measure.filters.tests(key) if each.node]
+    if not tests:
         return f"sets no limit on {name}"
-    return f"requires {clip(' and '.join(dict.fromkeys(each.sql() for each in nodes)))}"
+    return f"requires {clip(' and '.join(dict.fromkeys(tests)))}"
+
+
+def _written(test: Term, node: exp.Expr, name: str) -> str:
+    """A test of a bare column says the project's name for it, not a subquery's alias."""
+    is_bare = [each.op for each in test.args if each.op != "constant"] == ["field"]
+    if is_bare and len(list(node.find_all(exp.Column))) == 1:
+        node = node.transform(lambda part: exp.var(name) if isinstance(part, exp.Column) else part)
+    return node.sql()
 
 
 def _listed(values: list[Any]) -> str:

@@ -13,7 +13,7 @@ function questionView(item, attempt) {
     attempt
       ? element("div.columns", verdictView(attempt), item.brief ? briefView(item) : replyView(attempt))
       : element("p.notice", "The run stopped before this question was asked."),
-    (attempt?.change || attempt?.pastes) && changeView(attempt),
+    (attempt?.change || attempt?.pastes) && remedyView(attempt),
     item.gold && definitionView(item.metric),
     ...comparison(attempt?.query, item.gold),
     attempt?.parts && partsView(attempt),
@@ -31,7 +31,7 @@ function pairsView(pairs) {
   return element("dl.pairs", pairs.map(([label, content]) => [element("dt", label), element("dd", content)]));
 }
 
-function changeView({ change = [], pastes = [] }) {
+function remedyView({ change = [], pastes = [] }) {
   const pairs = [
     ...change.map(([label, text]) => [label, withCode(text)]),
     ...pastes.map(([file, text]) => ["Document it", [`In ${file}:`, element("pre", text)]]),
