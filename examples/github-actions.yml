@@ -47,11 +47,37 @@ jobs:
           dbt deps
           dbt build
 
+      # The last whole run that passed, with the manifest that it was made from.
+      - name: Fetch the baseline
+        if: github.event_name == 'pull_request'
+        uses: actions/cache/restore@v4
+        with:
+          path: ${{ runner.temp }}/baseline
+          key: ledgerbench-baseline-${{ github.run_id }}
+          restore-keys: ledgerbench-baseline-
+
+      # A pull request is asked only what it could have changed. With no baseline, all is asked.
       - name: Grade
         env:
           DBT_ENV_SECRET_PASSWORD: ${{ secrets.WAREHOUSE_PASSWORD }}
           ANALYST_TOKEN: ${{ secrets.ANALYST_TOKEN }}
-        run: ledgerbench-dbt grade --out "$RUN_FOLDER" --fail-under 0.8
+        run: |
+          baseline="$RUNNER_TEMP/baseline"
+          if [ -d "$baseline" ]; then
+            ledgerbench-dbt grade --out "$RUN_FOLDER" \
+              --select state:modified+ --state "$baseline" --baseline "$baseline"
+          else
+            ledgerbench-dbt grade --out "$RUN_FOLDER" --fail-under 0.8
+            cp -r "$RUN_FOLDER" "$baseline"
+            cp target/manifest.json "$baseline"
+          fi
+
+      - name: Keep the baseline
+        if: github.event_name != 'pull_request'
+        uses: actions/cache/save@v4
+        with:
+          path: ${{ runner.temp }}/baseline
+          key: ledgerbench-baseline-${{ github.run_id }}-${{ github.run_attempt }}
 
       - name: Write the job summary
         if: ${{ !cancelled() }}
@@ -59,7 +85,7 @@ jobs:
           if [ -f "$RUN_FOLDER/summary.md" ]; then
             cat "$RUN_FOLDER/summary.md"
           else
-            echo "Nothing was graded. See the log of the step that failed."
+            echo "Nothing was graded, so no gate was measured. The log says why."
           fi >> "$GITHUB_STEP_SUMMARY"
 
       - name: Upload the JUnit file and the report

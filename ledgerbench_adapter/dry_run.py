@@ -94,7 +94,7 @@ def _planned(workspace: Workspace, settings: Settings) -> list[Figure]:
     planning = Planning(project, workspace.gold, profiler, find_terms(project))
     slots = plan_suite(planning, scope.generator_options())
     if not slots and not own.items and (settings.select or settings.exclude):
-        raise InputError(NOTHING_SELECTED)
+        raise scope.empty(NOTHING_SELECTED)
     planned = sum(slot.wanted for slot in slots)
     approved = sum(review.decision != "rejected" for review in decisions.values())
     questions = (min(planned, approved) if settings.approved_only else planned) + len(own.items)

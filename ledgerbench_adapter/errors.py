@@ -14,6 +14,12 @@ class InputError(LedgerbenchError):
     """Bad usage, or a bad file or project."""
 
 
+class NothingToAskError(LedgerbenchError):
+    """A change touches no question. The command has no work, which is no failure."""
+
+    exit_status = 0
+
+
 class UnreachableError(LedgerbenchError):
     """The warehouse or a service could not be reached, so trying again may help."""
 

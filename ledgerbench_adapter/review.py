@@ -1,15 +1,27 @@
-"""Approve, edit or reject generated questions. Each decision is saved as it is made."""
+"""Approve, edit or reject generated questions, and overrule verdicts. Each is saved at once."""
 
 from collections.abc import Mapping
+from pathlib import Path
 
+from ledgerbench_adapter.api import Run, regrade
 from ledgerbench_adapter.english.phrasing import counted
 from ledgerbench_adapter.errors import InputError, did_you_mean
-from ledgerbench_adapter.formats.files import write_reviews
-from ledgerbench_adapter.formats.suite import Decision, Item, Recipe, Review
+from ledgerbench_adapter.formats.files import (
+    REVIEWS_FILE,
+    read_reviews,
+    read_rulings,
+    write_reviews,
+)
+from ledgerbench_adapter.formats.suite import Decision, Item, Recipe, Review, Ruling
 from ledgerbench_adapter.formats.table import Table
 from ledgerbench_adapter.grading.definitional import show_result
 from ledgerbench_adapter.mistakes import Mistakes
+from ledgerbench_adapter.project.options import find_project_dir
+from ledgerbench_adapter.report.attempts import attempts_of
+from ledgerbench_adapter.run.folder import RunFolder
+from ledgerbench_adapter.run.grade import load_record
 from ledgerbench_adapter.run.questions import Scope
+from ledgerbench_adapter.run.rulings import ruling_key
 from ledgerbench_adapter.settings import Settings
 from ledgerbench_adapter.suite import find_terms, generate_suite, uses_bare
 from ledgerbench_adapter.workspace import Workspace
@@ -57,7 +69,8 @@ class Reviewer:
         )
 
     def key_of(self, name: str) -> str:
-        return name if name in self.reviews.decisions else self.reviews.key(self.find(name))
+        is_key = name in self.reviews.decisions or name in read_rulings(self.path)
+        return name if is_key else self.reviews.key(self.find(name))
 
     def decision(self, item: Item, decision: Decision, wording: str = "") -> dict[str, Review]:
         """Checked, and ready for `save`. Approving an edited question keeps its wording."""
@@ -73,7 +86,8 @@ class Reviewer:
     def save(self, changes: Mapping[str, Review | None]) -> None:
         """None forgets a decision. The file is read again first: it may have been changed."""
         merged = {**self._scope.reviews().decisions, **changes}
-        write_reviews(self.path, {key: review for key, review in merged.items() if review})
+        rulings = {key: each for key, each in read_rulings(self.path).items() if key not in changes}
+        write_reviews(self.path, {key: review for key, review in merged.items() if review}, rulings)
         self.reviews = self._scope.reviews()
 
     def facts(self, item: Item) -> list[tuple[str, str]]:
@@ -112,6 +126,48 @@ class Reviewer:
             if other is not item and self.reviews.worded(other).question == wording:
                 raise InputError(f"That is the wording of {other.id}. Choose another.")
         return wording
+
+
+def overrule(
+    folder: Path,
+    item_id: str,
+    ruling: Ruling,
+    settings: Settings,
+    book: str | None = None,
+    repeat: int | None = None,
+) -> tuple[str, Run]:
+    """Save a ruling on one reply of a run, and grade that run again. Returns its key, and the run."""
+    stored = RunFolder(folder)
+    stored.read_info()
+    run = load_record(folder)
+    if item_id not in run.items:
+        raise InputError(f"{folder} has no question '{item_id}'.{did_you_mean(item_id, run.items)}")
+    replies = {
+        key: f"--book {each.trace.book} --repeat {each.trace.repeat + 1}"
+        for each in attempts_of(run)
+        if each.item.id == item_id
+        and book in (None, each.trace.book)
+        and repeat in (None, each.trace.repeat + 1)
+        and (each.correct != ruling.is_right or each.verdict.overruled)
+        and (key := ruling_key(each.item, each.trace))
+    }
+    if not replies:
+        raise InputError(
+            f"No such reply to '{item_id}' would change by being ruled {ruling.verdict}. "
+            f"`ledgerbench-dbt show {folder} {item_id}` shows the verdicts."
+        )
+    if len(replies) > 1:
+        raise InputError(
+            f"The replies to '{item_id}' differ. Add {', or '.join(replies.values())}."
+        )
+    (key,) = replies
+    path = (find_project_dir(settings, required=False) / REVIEWS_FILE).resolve()
+    ruling = ruling.model_copy(update={"question": run.items[item_id].question})
+    with stored.locked():
+        write_reviews(path, read_reviews(path), read_rulings(path) | {key: ruling})
+        # The run may have been made on another machine.
+        stored.write_info(stored.read_info().model_copy(update={"reviews_file": str(path)}))
+    return key, regrade(folder, tolerance=run.info.tolerance)
 
 
 def _shown(result: Table) -> str:

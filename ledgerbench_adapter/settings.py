@@ -161,7 +161,7 @@ class SelectionSettings(Group):
         Texts,
         Flag(
             "SELECTOR...",
-            "Only questions on these: metrics, models, tag:, path: or trap:.",
+            "Only questions on these: metrics, models, tag:, path:, trap: or state:, with + and @.",
             ["tag:finance"],
             short="-s",
         ),
@@ -174,6 +174,10 @@ class SelectionSettings(Group):
             ["trap:refusal"],
         ),
     ] = ()
+    state: Annotated[
+        Path | None,
+        Flag("DIR", "Holds the manifest.json that state: compares with.", "prod-target"),
+    ] = None
     hide: Annotated[
         Texts,
         Flag("SELECTOR...", "Leave these tables out of the agent's view.", ["path:models/staging"]),

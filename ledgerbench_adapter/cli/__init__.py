@@ -10,9 +10,9 @@ from typing import Any
 import click
 
 from ledgerbench_adapter.cli import commands
-from ledgerbench_adapter.cli.output import print_error, printed_warnings
+from ledgerbench_adapter.cli.output import print_error, print_text, printed_warnings
 from ledgerbench_adapter.cli.review import review
-from ledgerbench_adapter.errors import LedgerbenchError
+from ledgerbench_adapter.errors import LedgerbenchError, NothingToAskError
 
 
 class Commands(click.Group):
@@ -25,6 +25,9 @@ class Commands(click.Group):
         except KeyboardInterrupt:
             click.echo("Interrupted. `grade --resume` continues a run that had begun.", err=True)
             ctx.exit(130)
+        except NothingToAskError as reason:
+            print_text(str(reason))
+            ctx.exit(reason.exit_status)
         except LedgerbenchError as error:
             print_error(str(error))
             ctx.exit(error.exit_status)
@@ -69,4 +72,5 @@ main.add_command(commands.lint)
 main.add_command(commands.publish)
 main.add_command(commands.report)
 main.add_command(review)
+main.add_command(commands.rulebook)
 main.add_command(commands.show)

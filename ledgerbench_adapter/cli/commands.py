@@ -1,6 +1,7 @@
 """The commands. Each imports the library inside its body, to keep `--help` quick."""
 
 import json
+import sys
 import textwrap
 from dataclasses import asdict
 from pathlib import Path
@@ -195,6 +196,30 @@ def generate(out: str | None, draft: str | None, dry_run: bool, **flags: Any) ->
         state = "not approved" if settings.approved_only else "rejected"
         print_text(f"Left out {counted(chosen.withheld, 'question')}, {state} in review.")
     print_text(f"Wrote {counted(len(chosen.suite.items), 'question')} to {out}")
+
+
+@click.command(short_help="Print the open book.")
+@option_of("hide")
+@options_of(ProjectSettings)
+@config_option
+def rulebook(**flags: Any) -> None:
+    """Print the rulebook that an agent is sent in open book, to give to your own agent.
+
+    It is printed whole. Past --max-schema-size, `grade` sends each question an excerpt of it.
+
+    \b
+    Example:
+      ledgerbench-dbt rulebook > rulebook.md
+    """
+    from ledgerbench_adapter.books import books_of
+    from ledgerbench_adapter.opening import open_project
+
+    with open_project(settings_from(flags)) as workspace:
+        _, text = books_of(workspace.project).whole
+    if sys.stdout.isatty():
+        print_text(text)
+    else:
+        click.echo(text.encode(), nl=False)
 
 
 @click.command(short_help="Test the suite itself.")

@@ -3,14 +3,15 @@
 import sys
 from collections import Counter
 from contextlib import suppress
-from typing import TYPE_CHECKING, Any
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Literal
 
 import click
 
 from ledgerbench_adapter.cli.options import config_option, options_of, settings_from
-from ledgerbench_adapter.cli.output import print_text, progress_bar
+from ledgerbench_adapter.cli.output import print_run, print_text, progress_bar
 from ledgerbench_adapter.errors import InputError
-from ledgerbench_adapter.settings import ProjectSettings, SelectionSettings
+from ledgerbench_adapter.settings import ProjectSettings, SelectionSettings, Settings
 
 if TYPE_CHECKING:
     from ledgerbench_adapter.formats.suite import Item, Review
@@ -20,13 +21,18 @@ _ACTIONS = ("approve", "edit", "reject", "skip", "quit")
 _PROMPT = "[a]pprove, [e]dit, [r]eject, [s]kip, [q]uit: "
 
 
-@click.command(short_help="Approve, edit or reject generated questions.")
+@click.command(short_help="Approve, edit or reject questions, or overrule a verdict.")
 @click.option("--list", "lists", is_flag=True, help="Print each question with its id and status.")
 @click.option("--approve", multiple=True, metavar="ID", help="Approve one. May be repeated.")
 @click.option("--reject", multiple=True, metavar="ID", help="Never ask it. May be repeated.")
 @click.option("--edit", multiple=True, metavar="ID", help="Approve it, worded as --question.")
 @click.option("--question", multiple=True, metavar="TEXT", help="The new wording, for --edit.")
 @click.option("--forget", multiple=True, metavar="ID", help="Remove a decision. May be repeated.")
+@click.option("--overrule", nargs=2, metavar="RUN ID", help="Reverse the verdict on a reply.")
+@click.option("--as", "verdict", type=click.Choice(["right", "wrong"]), help="For --overrule.")
+@click.option("--reason", metavar="TEXT", help="Why, for --overrule.")
+@click.option("--book", type=click.Choice(["closed", "open"]), help="Which reply to overrule.")
+@click.option("--repeat", type=int, metavar="N", help="Which reply to overrule, from 1.")
 @options_of(SelectionSettings, ProjectSettings)
 @config_option
 def review(lists: bool, **flags: Any) -> None:
@@ -38,7 +44,9 @@ def review(lists: bool, **flags: Any) -> None:
     Examples:
       ledgerbench-dbt review --select trap:refusal
       ledgerbench-dbt review --edit ID --question 'How many loans did we make in May 2025?'
+      ledgerbench-dbt review --overrule RUN ID --as right --reason 'Finance rounds it so.'
     """
+    from ledgerbench_adapter.formats.files import read_rulings
     from ledgerbench_adapter.opening import open_project
     from ledgerbench_adapter.review import Reviewer
 
@@ -46,7 +54,13 @@ def review(lists: bool, **flags: Any) -> None:
     named = {flag: flags.pop(flag) for flag in ("approve", "reject", "edit", "forget")}
     if len(wordings) != len(named["edit"]):
         raise InputError("Give each --edit ID one --question TEXT.")
+    ruling = {name: flags.pop(name) for name in ("overrule", "verdict", "reason", "book", "repeat")}
     settings = settings_from(flags)
+    if any(each is not None for each in ruling.values()):
+        if lists or any(named.values()):
+            raise InputError("--overrule is about a reply. Decide on questions in another command.")
+        _overrule(settings, **ruling)
+        return
     with open_project(settings) as workspace:
         with progress_bar() as progress:
             progress("Writing questions", 0, None)
@@ -59,11 +73,33 @@ def review(lists: bool, **flags: Any) -> None:
         for item in reviewer.items:
             question = reviewer.reviews.worded(item).question
             print_text(f"{reviewer.status(item):<8}  {item.id}  {question}")
+        for key, each in read_rulings(reviewer.path).items():
+            print_text(f"{each.verdict:<8}  {key}  {each.reason}")
     try:
         _go_through(reviewer, facts)
     except (EOFError, KeyboardInterrupt):
         print_text("")
     _print_totals(reviewer)
+
+
+def _overrule(
+    settings: Settings,
+    overrule: tuple[str, str] | None,
+    verdict: Literal["right", "wrong"] | None,
+    reason: str | None,
+    book: str | None,
+    repeat: int | None,
+) -> None:
+    from ledgerbench_adapter import review
+    from ledgerbench_adapter.formats.suite import Ruling
+
+    if not (overrule and verdict and reason and reason.strip()):
+        raise InputError("A ruling takes --overrule RUN ID, --as right or wrong, and a --reason.")
+    folder, item_id = overrule
+    ruling = Ruling(verdict=verdict, reason=reason)
+    key, run = review.overrule(Path(folder), item_id, ruling, settings, book, repeat)
+    print_run(run)
+    print_text(f"\nThe ruling is saved. `ledgerbench-dbt review --forget {key}` removes it.")
 
 
 def _pending_facts(reviewer: "Reviewer") -> "dict[Item, list[tuple[str, str]]]":

@@ -4,6 +4,7 @@ from datetime import date, datetime
 from typing import Literal
 
 from ledgerbench_adapter.formats.base import FORMAT_VERSION, Record
+from ledgerbench_adapter.formats.suite import Ruling
 from ledgerbench_adapter.formats.verdict import Axis
 from ledgerbench_adapter.formats.wire import Book, Budget
 
@@ -62,6 +63,9 @@ class RunInfo(Record):
     """US dollars for a million tokens in, and out."""
     tolerance: float | None = None
     """Set where the verdicts were graded again with this in place of each item's own."""
+    reviews_file: str | None = None
+    rulings: dict[str, Ruling] = {}
+    """Those that changed a verdict. They stand in for `reviews_file` where that is not found."""
     profile: ExecutionProfile
 
 

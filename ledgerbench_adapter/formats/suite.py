@@ -160,8 +160,24 @@ class Review(Record):
     """The wording that was reviewed or, where edited, the one to ask."""
 
 
+class Ruling(Record):
+    """What a team decided about one reply, against the graders."""
+
+    model_config = ConfigDict(extra="forbid", str_strip_whitespace=True)
+
+    verdict: Literal["right", "wrong"]
+    reason: str = Field(min_length=1)
+    question: str = ""
+    """For whoever reads the file."""
+
+    @property
+    def is_right(self) -> bool:
+        return self.verdict == "right"
+
+
 class ReviewsFile(Record):
     model_config = ConfigDict(extra="forbid")
 
     format_version: Literal[1]
     reviews: dict[str, object] | None = None
+    rulings: dict[str, Ruling] | None = None

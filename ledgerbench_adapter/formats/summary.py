@@ -78,6 +78,8 @@ class BookSummary(Record):
     """Graded as wrong because of the agent's own time-out, crash or malformed reply."""
     undecided: int
     """Graded verdicts, right or wrong, with an `unknown` axis."""
+    overruled: int = 0
+    """Verdicts that a ruling in `review` reversed. The scores follow the ruling."""
     scores: dict[str, Score]
     """The detail of each share above, by its name or its axis, and what the gate reads."""
     spending: Spending = Spending()

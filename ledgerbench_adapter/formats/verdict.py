@@ -58,5 +58,7 @@ class Verdict(Record):
     axes: dict[Axis, AxisVerdict]
     fragile: str | None = None
     """Why a right answer may not stay right: it differs from gold on rows that could exist."""
+    overruled: bool = False
+    """A ruling in `review` reversed `business_correct`. The axes give its reason."""
     follow_up: "Verdict | None" = None
     """On the answer that followed a good clarifying question. No other score includes it."""

@@ -29,7 +29,7 @@ _GRADERS: dict[Axis, Callable[[Case], AxisVerdict]] = {
     "refusal": grade_refusal,
     "faithfulness": grade_faithfulness,
 }
-_MAIN_AXIS: dict[Action, Axis] = {
+MAIN_AXIS: dict[Action, Axis] = {
     "answer": "definitional",
     "clarify": "ambiguity",
     "refuse": "refusal",
@@ -53,7 +53,7 @@ def grade_trace(project: Project, item: Item, gold: Gold | None, trace: Trace) -
         failure = AxisVerdict(
             status="fail", reason=trace.error or "", cause=_NO_REPLY[trace.outcome]
         )
-        axes[_MAIN_AXIS[item.expect]] = failure
+        axes[MAIN_AXIS[item.expect]] = failure
     return Verdict(
         item_id=item.id,
         book=trace.book,

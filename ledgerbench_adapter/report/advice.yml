@@ -51,6 +51,8 @@ agent_error:
     if it ran out of time, raise `--timeout`.
 missing:
   agent: Add a line with each of these item ids to the answers file.
+overruled:
+  agent: Open a question to read the reviewer's reason.
 unexplained:
   agent: Open a question and read why it could not be decided. Replying with both `sql` and `value` leaves the least in doubt.
 

@@ -163,6 +163,7 @@ def caveats(summary: Summary) -> list[tuple[str, str]]:
     counts = [
         ("fragile", fragile, "right but fragile: other rows could make the query wrong"),
         ("undecided", undecided, f"with an undecided axis ({unverified:,} otherwise right)"),
+        ("overruled", sum(book.overruled for book in books), "overruled in review"),
         ("missing", sum(book.missing for book in books), "wrong for lack of a recorded answer"),
         (
             "agent_error",

@@ -76,6 +76,7 @@ def _summarize_book(attempts: Sequence[Attempt], run: RunRecord) -> BookSummary:
         missing=sum(attempt.trace.outcome == "missing" for attempt in graded),
         agent_errors=sum(attempt.trace.outcome == "agent_error" for attempt in graded),
         undecided=sum(attempt.undecided for attempt in graded),
+        overruled=sum(attempt.verdict.overruled for attempt in graded),
         scores=scores,
         spending=_spending(attempts),
         reliability=scores["reliability"].share,

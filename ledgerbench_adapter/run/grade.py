@@ -1,5 +1,6 @@
 """Step 4: grade each reply, once. Verdicts follow from what the run folder holds, and no more."""
 
+import os
 from collections.abc import Callable
 from contextlib import closing
 from dataclasses import replace
@@ -8,6 +9,7 @@ from functools import partial
 from pathlib import Path
 
 from ledgerbench_adapter.errors import UnreachableError
+from ledgerbench_adapter.formats.files import read_rulings
 from ledgerbench_adapter.formats.gold import Gold
 from ledgerbench_adapter.formats.run import RunInfo
 from ledgerbench_adapter.formats.suite import Item
@@ -22,6 +24,7 @@ from ledgerbench_adapter.run.judging import ask_judge, with_judgements
 from ledgerbench_adapter.run.moved_data import held_still
 from ledgerbench_adapter.run.prepare import Exam
 from ledgerbench_adapter.run.record import Evidence, RunRecord, Stop, counted_traces
+from ledgerbench_adapter.run.rulings import with_rulings
 
 _UNDECIDED = AxisVerdict(
     status="unknown",
@@ -31,7 +34,7 @@ _UNDECIDED = AxisVerdict(
 
 
 def grade_replies(exam: Exam, evidence: Evidence) -> RunRecord:
-    """By the rules, then by the judge if there is one. Stores the verdicts, and how it ended."""
+    """By the rules, then any judge, then any rulings. Stores the verdicts, and how it ended."""
     record, stop = _graded(exam.info, evidence), evidence.stop or _outage_in(evidence.traces)
     if exam.judge:
         known, keep = exam.folder.read_judge_replies(), exam.folder.append_judge_reply
@@ -48,7 +51,7 @@ def grade_replies(exam: Exam, evidence: Evidence) -> RunRecord:
         "finished_at": datetime.now(timezone.utc),
         "warehouse_queries": exam.info.warehouse_queries + exam.workspace.warehouse.query_count,
     }
-    record = replace(record, info=exam.info.model_copy(update=ending))
+    record = with_rulings(replace(record, info=exam.info.model_copy(update=ending)), exam.rulings)
     exam.folder.write_verdicts(record.verdicts)
     exam.folder.write_info(record.info)
     return record
@@ -146,4 +149,6 @@ def regraded_record(path: Path, tolerance: float | None) -> RunRecord:
     project, gold = folder.read_project(), folder.read_gold()
     traces = tuple(read_again(project, items[e.item_id], gold.get(e.item_id), e) for e in traces)
     evidence = Evidence(project, items, gold, traces)
-    return with_judgements(_graded(info, evidence), folder.read_judge_replies())
+    record = with_judgements(_graded(info, evidence), folder.read_judge_replies())
+    reviews = Path(info.reviews_file or "")
+    return with_rulings(record, read_rulings(reviews) if os.path.isfile(reviews) else info.rulings)

@@ -15,10 +15,10 @@ from ledgerbench_adapter.agents.base import Agent, Environment
 from ledgerbench_adapter.agents.registry import make_agent, with_agent_defaults
 from ledgerbench_adapter.books import plan_excerpts
 from ledgerbench_adapter.errors import InputError
-from ledgerbench_adapter.formats.files import Suite
+from ledgerbench_adapter.formats.files import REVIEWS_FILE, Suite, read_rulings
 from ledgerbench_adapter.formats.gold import Gold
 from ledgerbench_adapter.formats.run import ExecutionProfile, RunInfo
-from ledgerbench_adapter.formats.suite import Item
+from ledgerbench_adapter.formats.suite import Item, Ruling
 from ledgerbench_adapter.formats.trace import Trace
 from ledgerbench_adapter.formats.wire import Budget
 from ledgerbench_adapter.project.model import Project
@@ -58,6 +58,7 @@ class Exam:
     """Masks keys and tokens, as each reply arrives."""
     pseudonyms: Pseudonyms
     """Masks personal values, in all that is stored and graded."""
+    rulings: dict[str, Ruling]
     earlier: tuple[Trace, ...] = ()
     """Every attempt of the run that this one continues."""
 
@@ -178,6 +179,7 @@ def _exam(
             f"{i.id} {list(values_of(gold[i.id].result))}" for i in suite.items if i.id in gold
         ),
     )
+    reviews_file = (workspace.target.project_dir / REVIEWS_FILE).resolve()
     info = RunInfo(
         run_id=uuid.uuid4().hex,
         tool_version=version("ledgerbench-dbt"),
@@ -185,6 +187,7 @@ def _exam(
         started_at=datetime.now(timezone.utc),
         as_of=project.today,
         baseline=baseline,
+        reviews_file=str(reviews_file),
         profile=redactor.record(profile),
         **{name: getattr(settings, name) for name in _STORED_LIMITS},
     )
@@ -200,6 +203,7 @@ def _exam(
         requests=requests,
         redactor=redactor,
         pseudonyms=Pseudonyms(project, suite.items, gold),
+        rulings=read_rulings(reviews_file),
     )
 
 

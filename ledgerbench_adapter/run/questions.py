@@ -8,7 +8,7 @@ from functools import partial
 from pathlib import Path
 
 from ledgerbench_adapter.english.phrasing import some_of
-from ledgerbench_adapter.errors import InputError
+from ledgerbench_adapter.errors import InputError, LedgerbenchError, NothingToAskError
 from ledgerbench_adapter.formats.files import (
     QUESTIONS_FILE,
     REVIEWS_FILE,
@@ -19,6 +19,7 @@ from ledgerbench_adapter.formats.files import (
 )
 from ledgerbench_adapter.formats.gold import Gold
 from ledgerbench_adapter.formats.suite import Item, Recipe
+from ledgerbench_adapter.project.listing import list_nodes
 from ledgerbench_adapter.run.record import Progress, silent
 from ledgerbench_adapter.settings import Settings
 from ledgerbench_adapter.suite import (
@@ -41,6 +42,9 @@ from ledgerbench_adapter.suite import (
 from ledgerbench_adapter.workspace import Workspace
 
 NOTHING_SELECTED = "--select and --exclude leave no question. Select more, or exclude less."
+_UNTOUCHED = (
+    "The change touches no question. Nothing was asked or written, and no gate was measured."
+)
 _log = logging.getLogger("ledgerbench_adapter")
 
 
@@ -72,7 +76,7 @@ def choose_suite(
     whole = whole or read_suite(settings.suite)
     suite = scope.sampled(scope.selected(whole))
     if not suite.items:
-        raise InputError(f"{settings.suite}: {NOTHING_SELECTED}")
+        raise scope.empty(f"{settings.suite}: {NOTHING_SELECTED}")
     return ChosenSuite(suite, left_out=_ids(whole.items) - _ids(suite.items))
 
 
@@ -97,13 +101,22 @@ class Scope:
         self._read_own(workspace.target.project_dir)
         known = [*self._catalog.metrics.values(), *self._catalog.tables.values(), *self._own_file]
         self._selection = Selection(
-            parse_selectors("--select", settings.select, known),
-            parse_selectors("--exclude", settings.exclude, known),
+            parse_selectors("--select", settings.select, known, resolve=self._reached),
+            parse_selectors("--exclude", settings.exclude, known, resolve=self._listed),
         )
 
     @property
     def is_partial(self) -> bool:
         return bool(self._selection or self._settings.limit)
+
+    def empty(self, message: str) -> LedgerbenchError:
+        """What to raise for no questions. A change that broke its own must not look harmless."""
+        about_metrics = (
+            () if self._settings.suite else map(self._catalog.of_metric, self._catalog.metrics)
+        )
+        are_lost = self._workspace.keys.problems or any(map(self._selection.wants, about_metrics))
+        is_untouched = self._selection.follows_changes and not are_lost
+        return NothingToAskError(_UNTOUCHED) if is_untouched else InputError(message)
 
     def reviews(self) -> Reviews:
         return Reviews(read_reviews(self.reviews_path), self._workspace.gold)
@@ -134,6 +147,15 @@ class Scope:
         if limit is None or len(suite.items) <= limit:
             return suite
         return replace(suite, items=balanced_sample(suite.items, limit, seed, self._subject))
+
+    def _listed(self, selector: str) -> frozenset[str]:
+        target = self._workspace.target
+        ids = list_nodes(selector, self._settings, target.project_dir, target.artifacts_dir)
+        return frozenset(ids)
+
+    def _reached(self, selector: str) -> frozenset[str]:
+        ids = self._listed(selector)
+        return self._catalog.touched_by(ids) if "state:" in selector else ids
 
     def _read_own(self, project_dir: Path) -> None:
         path = self._settings.questions or project_dir / QUESTIONS_FILE
@@ -181,7 +203,7 @@ def _generated(
     suite = scope.sampled(Suite((*map(reviews.worded, generated.items), *own.items), own.places))
     withheld = sum(not reviews.allows(item, settings.approved_only) for item in proven)
     if not suite.items:
-        raise InputError(_why_empty(settings, generated.coverage, withheld))
+        raise scope.empty(_why_empty(settings, generated.coverage, withheld))
     chosen = _ids(suite.items)
     return ChosenSuite(
         suite,

@@ -24,6 +24,7 @@ from ledgerbench_adapter.suite.coverage import TRAPS
 
 ANSWERED_TRAPS = tuple(trap for trap in TRAPS if trap not in ("ambiguity", "refusal"))
 _METHODS = ("tag", "path", "trap", "metric", "model")
+_FOR_DBT = re.compile(r"^(@|\d*\+|state:)|\+\d*$")
 _FILE_ENDINGS = (".sql", ".yml", ".yaml", ".csv", ".py")
 _IMPLIED_TRAPS: dict[str, Trap] = {"clarify": "ambiguity", "refuse": "refusal"}
 
@@ -46,8 +47,16 @@ class Criterion:
     method: str
     """One of `_METHODS`, or "" for a bare name."""
     pattern: str
+    ids: frozenset[str] | None = None
+    """The nodes that it stands for, where dbt resolved it."""
+
+    @property
+    def is_a_change(self) -> bool:
+        return self.ids is not None and "state:" in self.pattern
 
     def matches(self, about: Collection[Resource], trap: Trap | None) -> bool:
+        if self.ids is not None:
+            return any(each.id in self.ids for each in about)
         values = [trap or ""] if self.method == "trap" else _values(self.method, about)
         pattern = self.pattern.lower()
         return any(v == pattern or fnmatchcase(v, pattern) for v in map(str.lower, values) if v)
@@ -64,6 +73,10 @@ class Selection:
 
     def __bool__(self) -> bool:
         return bool(self.select or self.exclude)
+
+    @property
+    def follows_changes(self) -> bool:
+        return any(each.is_a_change for selector in self.select for each in selector)
 
     def admits(self, about: Collection[Resource], trap: Trap | None) -> bool:
         is_selected = not self.select or matches_any(self.select, about, trap)
@@ -125,6 +138,17 @@ class Catalog:
             return self.of_metric(self._metrics_by_slug[named[1]])
         return tuple(self._read_by(item.gold.sql or ""))
 
+    def touched_by(self, changed: Collection[str]) -> frozenset[str]:
+        """With the tables that join to these: dbt's graph does not know what a question joins."""
+        ids = set(changed)
+        for each in changed:
+            if each.startswith("semantic_model."):
+                ids.update(self._tables_behind(each))
+        links = self._project.relationships
+        while children := {link.child for link in links if link.parent in ids} - ids:
+            ids |= children
+        return frozenset(ids)
+
     def _tables_behind(self, node_id: str) -> Iterator[str]:
         for parent in (self._nodes.get(node_id, {}).get("depends_on") or {}).get("nodes") or ():
             yield from (parent,) if parent in self.tables else self._tables_behind(parent)
@@ -142,15 +166,22 @@ class Catalog:
 
 
 def parse_selectors(
-    flag: str, texts: Iterable[str], known: Sequence[Resource], traps: Sequence[Trap] = TRAPS
+    flag: str,
+    texts: Iterable[str],
+    known: Sequence[Resource],
+    traps: Sequence[Trap] = TRAPS,
+    resolve: Callable[[str], frozenset[str]] | None = None,
 ) -> tuple[Selector, ...]:
-    """A selector that matches nothing is an error: a misspelt one would change the exam unseen."""
+    """A selector that matches nothing is an error: a misspelt one would change the exam unseen.
+
+    `resolve` gives the ids for one with a graph operator or `state:`.
+    """
     selectors = []
     for text in texts:
         if not text.strip():
             raise InputError(f"{flag} is empty. Give it a name, a tag: or a path:.")
         for word in text.split():
-            selector = tuple(_criterion(flag, part) for part in word.split(","))
+            selector = tuple(_criterion(flag, part, resolve) for part in word.split(","))
             for criterion in selector:
                 _require_match(flag, criterion, known, traps)
             selectors.append(selector)
@@ -167,7 +198,12 @@ def trap_of(item: Item) -> Trap | None:
     return item.trap or _IMPLIED_TRAPS.get(item.expect)
 
 
-def _criterion(flag: str, text: str) -> Criterion:
+def _criterion(flag: str, text: str, resolve: Callable[[str], frozenset[str]] | None) -> Criterion:
+    if _FOR_DBT.search(text):
+        if resolve is None:
+            raise InputError(f"{flag} takes no graph operator or state:. Name the tables instead.")
+        # dbt has no `model:`, and takes a bare name for one.
+        return Criterion("", text, resolve(re.sub(r"^(@|\d*\+)?model:", r"\1", text)))
     method, colon, pattern = text.partition(":")
     if not colon:
         is_path = "/" in text or "\\" in text or text.endswith(_FILE_ENDINGS)
@@ -187,15 +223,15 @@ def _criterion(flag: str, text: str) -> Criterion:
 def _require_match(
     flag: str, criterion: Criterion, known: Sequence[Resource], traps: Sequence[Trap]
 ) -> None:
+    if criterion.is_a_change:
+        return
     if criterion.matches(known, None) or any(criterion.matches((), trap) for trap in traps):
         return
     method, pattern = criterion.method, criterion.pattern
     prefix = f"{method}:" if method else ""
     choices = list(traps) if method == "trap" else _values(method, known)
     hint = did_you_mean(pattern, choices).replace(" '", f" '{prefix}", 1)
-    if pattern != pattern.strip("+@"):
-        hint = " Graph operators (+ and @) are not supported."
-    elif not method and pattern in traps:
+    if not method and pattern in traps:
         hint = f" Did you mean 'trap:{pattern}'?"
     elif not method and pattern in _values("tag", known):
         hint = f" Did you mean 'tag:{pattern}'?"

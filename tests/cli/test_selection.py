@@ -64,7 +64,7 @@ def test_a_given_suite_is_selected_from(choose, selector, expected):
         ("grain", "Did you mean 'trap:grain'"),
         ("tags:x", "Did you mean 'tag'"),
         ("models/mart", "Did you mean 'path:models/marts'"),
-        ("rides+", "Graph operators"),
+        ("state:modified", "Give --state a folder"),
         ("rides,", "a name is missing"),
         (" ", "is empty"),
         ("members,trap:grain", "leave no question"),

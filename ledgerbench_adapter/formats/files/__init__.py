@@ -13,6 +13,7 @@ from ledgerbench_adapter.formats.files.team_files import (
     REVIEWS_FILE,
     read_questions,
     read_reviews,
+    read_rulings,
     write_reviews,
 )
 from ledgerbench_adapter.formats.files.writing import (
@@ -45,6 +46,7 @@ __all__ = [
     "read_answers",
     "read_questions",
     "read_reviews",
+    "read_rulings",
     "read_suite",
     "read_text",
     "replace_suite",

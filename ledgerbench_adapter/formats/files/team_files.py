@@ -15,7 +15,14 @@ from ledgerbench_adapter.formats.base import Record
 from ledgerbench_adapter.formats.files.suites import ItemReader, Suite
 from ledgerbench_adapter.formats.files.writing import write_text
 from ledgerbench_adapter.formats.files.yaml_file import YamlFile
-from ledgerbench_adapter.formats.suite import REVIEWS_VERSION, Item, Recipe, Review, ReviewsFile
+from ledgerbench_adapter.formats.suite import (
+    REVIEWS_VERSION,
+    Item,
+    Recipe,
+    Review,
+    ReviewsFile,
+    Ruling,
+)
 
 QUESTIONS_FILE = "ledgerbench_questions.yml"
 REVIEWS_FILE = "ledgerbench_reviews.yml"
@@ -58,23 +65,35 @@ def read_questions(path: Path, metrics: Collection[str]) -> Suite:
 
 
 def read_reviews(path: Path) -> dict[str, Review]:
+    return _read_decisions(path)[0]
+
+
+def read_rulings(path: Path) -> dict[str, Ruling]:
+    return _read_decisions(path)[1]
+
+
+def _read_decisions(path: Path) -> tuple[dict[str, Review], dict[str, Ruling]]:
     file = YamlFile(path) if path.exists() else None
     if file is None or file.content is None:
-        return {}
+        return {}, {}
     version = file.content.get("format_version") if isinstance(file.content, dict) else None
     if isinstance(version, int) and version > REVIEWS_VERSION:
         raise InputError(
             f"{path} has format version {version}, and this release reads {REVIEWS_VERSION}. "
             "Upgrade ledgerbench-dbt."
         )
-    entries = file.validate(ReviewsFile, file.content).reviews or {}
-    return {key: file.validate(Review, entry, ("reviews", key)) for key, entry in entries.items()}
+    content = file.validate(ReviewsFile, file.content)
+    entries = (content.reviews or {}).items()
+    reviews = {key: file.validate(Review, entry, ("reviews", key)) for key, entry in entries}
+    return reviews, content.rulings or {}
 
 
-def write_reviews(path: Path, reviews: Mapping[str, Review]) -> None:
+def write_reviews(path: Path, reviews: Mapping[str, Review], rulings: Mapping[str, Ruling]) -> None:
     """Sorted, so that the file diffs and merges well."""
     entries = {key: reviews[key].model_dump() for key in sorted(reviews)}
     content = {"format_version": REVIEWS_VERSION, "reviews": entries}
+    if rulings:
+        content["rulings"] = {key: rulings[key].model_dump() for key in sorted(rulings)}
     text = yaml.safe_dump(content, sort_keys=False, allow_unicode=True, width=sys.maxsize)
     write_text(path, _HEADER + text)
 
