@@ -136,7 +136,7 @@ def overrule(
     book: str | None = None,
     repeat: int | None = None,
 ) -> tuple[str, Run]:
-    """Save a ruling on one reply of a run, and grade that run again. Returns its key, and the run."""
+    """Save a ruling on one reply of a run. Returns its key, and the run as graded again."""
     stored = RunFolder(folder)
     stored.read_info()
     run = load_record(folder)

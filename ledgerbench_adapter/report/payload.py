@@ -153,6 +153,7 @@ class _Questions:
             outcome=trace.outcome,
             undecided=attempt.undecided or None,
             fragile=attempt.verdict.fragile and _text(attempt.verdict.fragile),
+            overruled=attempt.verdict.overruled or None,
             ranFine=attempt.verdict.ran_fine if trace.execution else None,
             causes=[cause.key for cause in self._causes[attempt]],
             action=trace.response and trace.response.action,

@@ -38,7 +38,7 @@ def test_the_rulebook_is_what_an_agent_is_sent(project_dir):
 
     with serve(reply) as server:
         run("grade", "--suite", suite, "--agent", server.url, "--book", "open")
-    assert [each.json["context_pack"] for each in server.requests] == [printed]
+    assert [each.body["context_pack"] for each in server.calls] == [printed]
 
 
 def test_dbt_resolves_graph_operators_and_leaves_the_artifacts(project_dir):

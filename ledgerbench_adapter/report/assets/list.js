@@ -14,6 +14,7 @@ const VERDICT_FILTERS = new Map([
   ["silent", (attempt) => attempt.standing === "wrong" && attempt.ranFine],
   ["correct", (attempt) => ["correct", "unverified"].includes(attempt.standing)],
   ["fragile", (attempt) => Boolean(attempt.fragile)],
+  ["overruled", (attempt) => attempt.overruled],
   ["undecided", (attempt) => attempt.undecided],
   ["declined", (attempt, item) => item.expect === "answer" && attempt.action && attempt.action !== "answer"],
   ["agent_error", (attempt) => attempt.outcome === "agent_error"],
