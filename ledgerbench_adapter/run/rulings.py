@@ -32,7 +32,7 @@ def with_rulings(run: RunRecord, rulings: Mapping[str, Ruling]) -> RunRecord:
     for place, (trace, verdict) in enumerate(zip(run.traces, run.verdicts, strict=True)):
         item = run.items[trace.item_id]
         key = ruling_key(item, trace)
-        if key in rulings and rulings[key].is_right != verdict.business_correct:
+        if key and key in rulings and rulings[key].is_right != verdict.business_correct:
             applied[key] = rulings[key]
             verdicts[place] = _overruled(item, verdict, rulings[key])
     info = run.info.model_copy(update={"rulings": applied})
