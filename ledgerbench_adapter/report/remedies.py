@@ -122,6 +122,9 @@ def _faults(attempt: Attempt, run: RunRecord) -> list[_Fault]:
     if not found:
         return []
     ours, wanted = (analyse_effects(each, run.project).measures for each in (sql, gold.sql))
+    # A query that reads no table has nothing to be compared.
+    if not any(each.own_relations for each in ours):
+        return []
     distinct = {each.phrase: each for each in found}.values()
     return [_Fault(each.kind, each.topic, each.phrase, ours, wanted) for each in distinct]
 

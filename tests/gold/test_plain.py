@@ -27,3 +27,10 @@ def test_a_short_query_gives_golds_result(new_york, fields):
 
 def test_a_recipe_of_sql_is_left_as_it_was_written(lender):
     assert lender.gold.plain(Recipe(sql="select 1 as one")) is None
+
+
+@pytest.mark.parametrize("group_by", [[], ["metric_time__month"]])
+def test_every_kind_of_metric_has_a_short_query_or_none(lender, group_by):
+    recipes = [Recipe(metric=name, group_by=group_by, **PERIOD) for name in lender.project.metrics]
+    written = [each for each in map(lender.gold.plain, recipes) if each]
+    assert len(recipes) / 3 < len(written) < len(recipes)
