@@ -232,3 +232,12 @@ def test_a_wrong_table_is_told_by_row_and_column(rows, reason):
     execution = Execution(sql=GOLD, result=table("a, b", *rows))
     case = Case(LENDER, item, Response(action="answer", sql=GOLD), execution, gold)
     assert reason in grade_definitional(case).reason
+
+
+def test_the_only_difference_of_a_wrong_query_is_never_idle():
+    visits = project(relation("visits", "visit_id integer, seen_at timestamp"))
+    sql = "select count(*) from visits where seen_at >= '2025-05-01' and seen_at "
+    short, gold, harmless = (
+        sql + end for end in ("< '2025-05-31'", "< '2025-06-01'", "<= '2025-05-31'")
+    )
+    assert find_differences(short, gold, visits, [harmless]).cause.name == "differs_in_period"

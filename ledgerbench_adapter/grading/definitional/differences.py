@@ -82,12 +82,15 @@ def find_differences(
 
 def idle_topics(sql: str, gold_sql: str, project: Project, harmless: Iterable[str]) -> set[object]:
     """Where `sql` differs from gold just as a variant that gives gold's result does."""
-    return {
+    idle = {
         topic
         for variant in harmless
         if _shares_changes(sql, variant, gold_sql, project)
         for topic in _topics(variant, gold_sql, project)
     }
+    # The number is wrong, so unless a join explains that, not all differences can be idle.
+    leaves_none = _topics(sql, gold_sql, project) <= idle
+    return set() if leaves_none and not _repeats_rows(sql, gold_sql, project) else idle
 
 
 def commits(sql: str, mistake_sql: str, gold_sql: str, project: Project) -> bool | None:
