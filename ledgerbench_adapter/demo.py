@@ -24,7 +24,7 @@ COMPANY_PARTS = (
 PROFILE = "ledgerbench_dbt"
 TARGET = "duckdb"
 # The whole suite would take several times as long as the build.
-QUESTIONS = 120
+QUESTIONS = 60
 
 
 def copy_company(folder: Path) -> None:

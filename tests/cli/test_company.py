@@ -20,7 +20,6 @@ def test_the_demo_shows_the_gap_in_an_empty_folder(tmp_path, monkeypatch):
         shutil.copytree(built, folder, dirs_exist_ok=True)
 
     monkeypatch.setattr(demo, "build_company", take_build)
-    monkeypatch.setattr(demo, "QUESTIONS", SAMPLE)
     monkeypatch.setattr(webbrowser, "open", opened.append)
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("DBT_TARGET", "someone_elses")
@@ -34,7 +33,7 @@ def test_the_demo_shows_the_gap_in_an_empty_folder(tmp_path, monkeypatch):
     assert 0.25 < closed < informed - 0.2 < 0.75
     for book in ("closed", "open"):
         scores = summary_of(naive, book)
-        assert scores["items"] == SAMPLE
+        assert scores["items"] == demo.QUESTIONS
         assert scores["ran_fine"] >= 0.99
         assert 0 < scores["business_correct"] <= 0.25
 
