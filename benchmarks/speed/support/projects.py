@@ -48,7 +48,8 @@ def forget_compiled(project: Path) -> Path:
 
 def sittings(name: str) -> list[dict[str, Any]]:
     """A project's questions, each with a whole answer in words and SQL of its own."""
-    files = sorted(_ACCURACY.glob(f"{name}*.jsonl"))
+    # Not the chat sittings, which the release that is compared cannot read.
+    files = [_ACCURACY / f"{name}.jsonl"]
     return [json.loads(line) for path in files for line in path.read_text("utf-8").splitlines()]
 
 
