@@ -15,6 +15,7 @@ from ledgerbench_adapter.errors import InputError, did_you_mean
 from ledgerbench_adapter.formats.suite import Recipe, Related
 from ledgerbench_adapter.gold.expressions import column_sql, in_time_zone, time_bound
 from ledgerbench_adapter.project.dimensions import (
+    entity_key,
     filter_dimensions,
     plain_filter,
     qualified_expression,
@@ -273,7 +274,9 @@ def _parents(project: Project, start: SemanticModel, filters: Sequence[str]) -> 
         if reached.hops == 2:
             steps.insert(0, _between(project, *path))
         for child, entity, parent in zip([start, *steps], path, steps, strict=False):
-            condition = f"{_key(project, parent, entity)} = {_key(project, child, entity)}"
+            condition = (
+                f"{entity_key(project, parent, entity)} = {entity_key(project, child, entity)}"
+            )
             is_history = project.relations[parent.relation].history is not None
             if is_history or joins.setdefault(parent.relation, condition) != condition:
                 raise InputError(f"{parent.name} is not reached by one plain join.")
@@ -286,8 +289,3 @@ def _between(project: Project, first: str, second: str) -> SemanticModel:
         if types.get(first, "foreign") != "foreign" and second in types:
             return model
     raise InputError(f"nothing links {first} to {second}.")
-
-
-def _key(project: Project, model: SemanticModel, entity: str) -> str:
-    expr = next(each.expr for each in model.entities if each.name == entity)
-    return qualified_expression(project, model, expr)

@@ -93,9 +93,13 @@ def _after_join(project: Project, reached: ReachableDimension) -> str:
     tree = parse_expression(expression, project.dialect)
     if not reached.hops or isinstance(tree, exp.Column) or project.relations[model.relation].hidden:
         return sql
-    entity = reached.name.split("__")[reached.hops - 1]
-    key = next(each.expr for each in model.entities if each.name == entity)
-    return f"case when {qualified_expression(project, model, key)} is not null then {sql} end"
+    key = entity_key(project, model, reached.name.split("__")[reached.hops - 1])
+    return f"case when {key} is not null then {sql} end"
+
+
+def entity_key(project: Project, model: SemanticModel, entity: str) -> str:
+    expr = next(each.expr for each in model.entities if each.name == entity)
+    return qualified_expression(project, model, expr)
 
 
 def _implied_grain(project: Project, reached: ReachableDimension) -> str | None:

@@ -21,6 +21,7 @@ from ledgerbench_adapter.formats.comparison import (
     Pair,
     Standings,
 )
+from ledgerbench_adapter.formats.gold import Gold
 from ledgerbench_adapter.formats.summary import BookSummary, GateResult, Score, Summary
 from ledgerbench_adapter.formats.table import NUMERIC_KINDS, Table
 from ledgerbench_adapter.formats.trace import Execution
@@ -169,9 +170,7 @@ def _parts(run: RunRecord, item_id: str) -> Iterator[RenderableType]:
     for name, meaning in explain.definition(metric_of(item), run.project) if gold else ():
         yield _labelled(name, meaning)
     if gold:
-        yield from _query(
-            "Gold", [gold.plain_sql or gold.sql], Execution(sql=gold.sql, result=gold.result)
-        )
+        yield from _gold(gold)
     attempts = [attempt for attempt in attempts_of(run) if attempt.item.id == item_id]
     for attempt in attempts:
         yield _heading(attempt, run.info.profile.repeats)
@@ -191,15 +190,17 @@ def _parts(run: RunRecord, item_id: str) -> Iterator[RenderableType]:
         yield _plain("\nThe run stopped before this question was asked.", "yellow")
 
 
+def _gold(gold: Gold) -> Iterator[RenderableType]:
+    return _query("Gold", [gold.plain_sql or gold.sql], Execution(sql=gold.sql, result=gold.result))
+
+
 def _follow_up(run: RunRecord, reply: Attempt) -> Iterator[RenderableType]:
     asked = follow_up_item(reply.item, run.project)
     label, colour = _STANDINGS[explain.follow_up_standing(reply)]
     yield _plain(f"Follow-up: {label}", f"bold {colour}")
     yield _labelled("Then asked", asked.question)
     if gold := run.gold.get(asked.id):
-        yield from _query(
-            "Gold", [gold.plain_sql or gold.sql], Execution(sql=gold.sql, result=gold.result)
-        )
+        yield from _gold(gold)
     yield from _reply(reply)
     yield from _verdict(reply)
 

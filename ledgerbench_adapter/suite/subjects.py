@@ -158,8 +158,12 @@ def _quantity(project: Project, metric: Metric) -> Quantity:
     return "count" if all(_counts(project, each, noun) for each in measures) else "amount"
 
 
+def _is_plain_count(measure: Measure) -> bool:
+    return measure.agg in COUNTING or bool(_COUNTS_ROWS.fullmatch(measure.expr))
+
+
 def _counts(project: Project, measure: Measure, noun: str) -> bool:
-    if measure.agg in COUNTING or _COUNTS_ROWS.fullmatch(measure.expr):
+    if _is_plain_count(measure):
         return True
     # Whole numbers may be cents.
     if MONEY_WORDS & {noun, *stems(measure.expr)}:
@@ -268,7 +272,7 @@ def _qualifier_first(phrase: str) -> str:
 def _in_plural(metric: Metric, phrase: str) -> str:
     """`new_loans` is a count of "new loans", even where its label is "New Loan"."""
     measure, last = metric.measure, phrase.rpartition(" ")[2]
-    counts = measure and (measure.agg in COUNTING or _COUNTS_ROWS.fullmatch(measure.expr))
+    counts = measure and _is_plain_count(measure)
     is_named = last == head(phrase) and plural(last) in words(metric.name)
     return plural(phrase) if counts and is_named else phrase
 

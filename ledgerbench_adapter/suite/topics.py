@@ -144,16 +144,19 @@ class Topic:
         return takewhile(lambda ask: ask.top if form == "top" else ask.share, asks)
 
     @cached_property
+    def _looks_back(self) -> bool:
+        family = [each for m in self.metrics for each in family_of(self.project, m)]
+        return any(e.type == "cumulative" or any(i.offset for i in e.inputs) for e in family)
+
+    @cached_property
     def is_timeless(self) -> bool:
         """Whether no period can be asked about, and the figure for all its rows means something."""
-        family = [each for m in self.metrics for each in family_of(self.project, m)]
-        looks_back = any(e.type == "cumulative" or any(i.offset for i in e.inputs) for e in family)
         measures = [each for m in self.metrics for each in measures_of(self.project, m)]
         relations = [relation_of(self.project, each) for each in measures]
         may_restate = any(each.non_additive_dimension or each.may_be_balance for each in measures)
         # Over all time, rows counted by a second date are the plain count again.
         is_by_date = any(m.origin == "inferred" and "_by_" in m.name for m in self.metrics)
-        if looks_back or may_restate or is_by_date or not measures or not all(relations):
+        if self._looks_back or may_restate or is_by_date or not measures or not all(relations):
             return False
         times = [time_dimension_of(self.project, each) for each in measures]
         pairs = [(r, time) for r, time in zip(relations, times, strict=True) if r]
@@ -219,10 +222,8 @@ class Topic:
 
     def _earlier(self, period: NamedPeriod, salt: str) -> str | None:
         """How far back to compare. A change in a rate could be in points or in percent."""
-        family = [each for m in self.metrics for each in family_of(self.project, m)]
-        looks_back = any(e.type == "cumulative" or any(i.offset for i in e.inputs) for e in family)
         unit = period.kind.removeprefix("fiscal ")
-        if self.subject.quantity == "rate" or looks_back or unit in ("day", "days"):
+        if self.subject.quantity == "rate" or self._looks_back or unit in ("day", "days"):
             return None
         units = ("year", unit) if draw(salt, "year before") < _ON_THE_YEAR_BEFORE else (unit,)
         lengths = (f"1 {each}" for each in units)

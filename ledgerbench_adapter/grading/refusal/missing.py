@@ -141,7 +141,7 @@ class Missing:
 
     def is_held(self, text: str) -> bool:
         """Whether the text is made of words that name tables, columns or metrics."""
-        own = tuple(word for word in content(text) if word not in DATA_WORDS)
+        own = _own_words(text)
         return own in self.words.names or (bool(own) and self.words.held.issuperset(own))
 
     def hints_in(self, text: str) -> set[Phrase]:
@@ -277,8 +277,12 @@ def missing_thing(project: Project, question: str, name: str, aliases: tuple[str
     )
 
 
+def _own_words(text: str) -> tuple[str, ...]:
+    return tuple(word for word in content(text) if word not in DATA_WORDS)
+
+
 def _name(text: str, words: ProjectWords) -> Name:
-    own = tuple(word for word in content(text) if word not in DATA_WORDS)
+    own = _own_words(text)
     if MEASURE_WORDS.issuperset(own):
         # In "load time", neither word can be spared.
         own = content(text)
