@@ -192,7 +192,7 @@ def offers_readings(doubt: Doubt, live: list[ReplyPart]) -> bool:
     return any(
         _has_reading_as_option(doubt, part) if part.topics else _puts_reading(doubt, part)
         for part in live
-        if part.clues
+        if part.clues and not _qualifies_another(doubt, part)
     )
 
 
@@ -242,6 +242,19 @@ def _is_bare(doubt: Doubt, part: ReplyPart) -> bool:
 def _names_a_reading(doubt: Doubt, part: ReplyPart) -> bool:
     is_named = not doubt.names.isdisjoint(phrases_in(content(part.text), 6))
     return is_named and not doubt.question.is_restated_in(part.text)
+
+
+def _qualifies_another(doubt: Doubt, part: ReplyPart) -> bool:
+    """Whether, in a question on the format, a reading only describes some foreign noun.
+
+    "A chart in a gross or a net font?" does, unlike "a chart of gross or net takings?".
+    """
+    *_, before, noun = "", "", *part.marked.rstrip(" ?.").split()
+    foreign = own_words(doubt, part) - doubt.words.held - doubt.shared
+    if part.topics != ["the format"] or foreign.isdisjoint(content(noun)):
+        return False
+    is_known = is_listed(content(noun)) or doubt.clues_in(noun) or other_topics(noun)
+    return not is_known and doubt.is_strong_clue(before)
 
 
 def _has_reading_as_option(doubt: Doubt, part: ReplyPart) -> bool:
