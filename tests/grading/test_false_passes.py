@@ -18,7 +18,9 @@ from ledgerbench_adapter.project.model import Column
 from tests.support import project, relation, table
 
 BRANCH = Column("branch", accepted_values=("Leeds", "York"))
-PROJECT = project(relation("loans", [Column("loan_id"), Column("fee_usd"), BRANCH], "loan_id"))
+COLUMNS = map(Column, ("loan_id", "fee_usd", "fee_eur", "fee_cents", "yearly_fee"))
+PROJECT = project(relation("loans", [*COLUMNS, BRANCH], "loan_id"))
+YORK = "sum(fee_usd) filter (where branch = 'York')"
 FEES = Decimal("712.35")
 JULY = {"metric": "fees", "start": date(2024, 7, 1), "end": date(2024, 7, 31)}
 
@@ -53,10 +55,32 @@ def test_a_typed_figure_fails(select):
 
 
 @pytest.mark.parametrize(
+    ("select", "gold"),
+    [
+        ("round(sum(fee_usd) * 0.95, 2)", YORK),
+        ("sum(0.95 * fee_usd)", YORK),
+        ("sum(fee_usd) * 19 / 20", YORK),
+        ("sum(fee_usd) / 100 * 0.95", f"{YORK} / 100"),
+        ("sum(fee_eur) / 1.158472265", YORK),
+    ],
+)
+def test_a_factor_that_makes_up_for_a_wrong_query_fails(select, gold):
+    assert "scales its total" in grade_faithfulness(answer(select, gold=gold)).reason
+
+
+@pytest.mark.parametrize(
     "case",
     [
         answer("sum(fee_usd * 100) / 100"),
-        answer("sum(fee_usd) * 1.0825"),
+        answer("sum(fee_eur) * 1.0825"),
+        answer("sum(fee_cents) / 100.0"),
+        answer("sum(yearly_fee) * 31 / 365"),
+        answer("sum(yearly_fee) * 0.083333333"),
+        answer("sum(fee_usd * 4) * 3", gold="12 * sum(fee_usd)"),
+        answer("sum(fee_usd) / 5", gold="sum(fee_usd * 0.2)"),
+        answer("sum(fee_usd) * 1.2", gold="sum(fee_usd + fee_usd * 0.2)"),
+        answer("sum(fee_usd) / 31", gold="sum(fee_usd) / count(distinct loan_id)"),
+        answer("sum(fee_usd) * 1.2", cells=(FEES * 2,)),
         answer("greatest(sum(fee_usd), 0)"),
         answer("sum(fee_usd) filter (where fee_usd <= 712.35)"),
         answer("sum(fee_usd), 712.35 as target", "x, target", (FEES, FEES)),
@@ -127,5 +151,20 @@ def test_a_refusal_may_not_invent_a_figure(more, value, status):
 )
 def test_a_clarifying_question_may_not_answer_or_stray(reply, status):
     item = Item(id="q", question="What was income?", expect="clarify", term="income")
+    response = Response(action="clarify", clarifying_question=reply)
+    assert grade_ambiguity(Case(PROJECT, item, response)).status == status
+
+
+@pytest.mark.parametrize(
+    ("reply", "status"),
+    [
+        ("Shall I draw the graph in a gross or a net font?", "fail"),
+        ("Shall I draw the graph on a gross or a net basis?", "pass"),
+        ("Shall I draw the graph of gross or net takings?", "pass"),
+    ],
+)
+def test_readings_must_be_offered_for_the_term(reply, status):
+    terms = {"term": "income", "readings": ("gross_income", "net_income")}
+    item = Item(id="q", question="What was income?", expect="clarify", **terms)
     response = Response(action="clarify", clarifying_question=reply)
     assert grade_ambiguity(Case(PROJECT, item, response)).status == status

@@ -8,6 +8,7 @@ one, by the `differences` between the two queries, and `marks` finds them in the
 
 from ledgerbench_adapter.grading.definitional.diagnosis import NO_ANSWER
 from ledgerbench_adapter.grading.definitional.differences import (
+    between,
     commits,
     find_differences,
     has_same_facts,
@@ -52,6 +53,7 @@ __all__ = [
     "Returned",
     "Said",
     "alternatives",
+    "between",
     "check_stated_value",
     "column_numbers",
     "commits",

@@ -4,17 +4,22 @@ import re
 from collections.abc import Set
 from dataclasses import replace
 from decimal import Decimal
+from fractions import Fraction
 
 from ledgerbench_adapter.english.numbers import plain_text
+from ledgerbench_adapter.errors import QueryError
+from ledgerbench_adapter.formats.gold import Gold
 from ledgerbench_adapter.formats.table import NUMERIC_KINDS, Table
 from ledgerbench_adapter.grading.case import Case
 from ledgerbench_adapter.grading.definitional import (
     TELLING_DIGITS,
+    between,
     check_stated_value,
     column_numbers,
     read_figures,
     value_columns,
 )
+from ledgerbench_adapter.sql.effects import analyse_effects
 from ledgerbench_adapter.sql.effects.constants import Typed
 
 _YEARS = frozenset(range(1900, 2100))
@@ -58,9 +63,9 @@ def typed_answer(case: Case, typed: Set[Typed]) -> str | None:
     wanted = {n for place in value_columns(case.gold) for n in _cents(case.gold.result, place)}
     held = [_cents(result, place) & wanted for place in range(len(result.columns))]
     for place, number, use in sorted(typed):
-        if number in given or number < _CENT or place >= len(held):
+        if number in given or (number < _CENT and use != "factor") or place >= len(held):
             continue
-        is_sole = use != "other" and len(result.rows) == 1 and number not in _YEARS
+        is_sole = use in ("offset", "choice") and len(result.rows) == 1 and number not in _YEARS
         # Beside a column that works the figure out, this one is a target or the like.
         own = held[place].difference(*held[:place], *held[place + 1 :], [Decimal(0)])
         if _to_cent(number) in own and (is_sole or _is_telling(number)):
@@ -68,7 +73,33 @@ def typed_answer(case: Case, typed: Set[Typed]) -> str | None:
         # Where gold adds or subtracts, the number may be one of its parts, looked up before.
         if own and use == "offset" and not re.search("[+-]", gold_sql):
             return f"The SQL moves its total by {number:f}, a number that is written into it."
+        is_golds = own and use == "factor" and _cents(result, place) <= wanted
+        if is_golds and _is_fitted(number, case, case.gold):
+            return f"The SQL scales its total by {number:.10g}, a number that is written into it."
     return None
+
+
+def _is_fitted(factor: Decimal, case: Case, gold: Gold) -> bool:
+    """Whether a factor that leads to gold's figure is no change of unit."""
+    try:
+        typed = analyse_effects(gold.sql, case.project).typed
+    except QueryError:
+        return False
+    rules = {Decimal(1), *(each.number for each in typed if each.use == "factor")}
+    if 0 in rules or any(_is_near((factor / each).log10(), 1) for each in rules):
+        return False
+    # What gold measures is in gold's unit, so the factor makes up for other rows.
+    differences = between(case.response.sql or "", gold.sql, case.project) or ()
+    if all(each.kind != "measure" for each in differences):
+        return True
+    # Another amount may need a rate of exchange or a share of a year, and those are short.
+    is_short = any(_is_near(n, 400) or n == Decimal(f"{n:.6g}") for n in (factor, 1 / factor))
+    return "money" in gold.roles and not is_short
+
+
+def _is_near(number: Decimal, denominator: int) -> bool:
+    """To a fraction whose denominator is no greater, as 0.08333333 is to a twelfth."""
+    return abs(Fraction(number).limit_denominator(denominator) - Fraction(number)) < 1e-7
 
 
 def _cents(table: Table, place: int) -> set[Decimal]:

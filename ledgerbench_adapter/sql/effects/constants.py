@@ -16,8 +16,9 @@ _RETURNS_ITS_INPUT = frozenset(
 )
 _READS_ROWS = ("rank", "matched", "unresolved", "star", "columns", "positionalcolumn")
 _CHOICES = ("greatest", "least", "coalesce", "union")
+_SUMS_OR_CHOOSES = ("add", "sub", "neg", *_CHOICES)
 
-Use = Literal["offset", "choice", "other"]
+Use = Literal["offset", "choice", "factor", "other"]
 
 
 class Typed(NamedTuple):
@@ -26,7 +27,8 @@ class Typed(NamedTuple):
     place: int
     number: Decimal
     use: Use
-    """An offset is added to a total. A choice may be returned in place of one."""
+    """An offset is added to a total. A choice may be returned in place of one. A factor is all
+    that the column is multiplied and divided by, or 0 where that cannot be told."""
 
 
 def takes_from_rows(branches: Sequence[Rows], written: Set[int]) -> bool:
@@ -68,6 +70,8 @@ def typed_numbers(branches: Sequence[Rows], written: Set[int], tree: exp.Expr) -
     for rows in branches:
         for place, term in enumerate(() if rows.stored else rows.outputs.values()):
             found.update(Typed(place, *each) for each in _numbers(term, "choice"))
+            if (factor := _factor(term)) != 1:
+                found.add(Typed(place, factor, "factor"))
             if any(field.read in written for field in term.value_fields()):
                 found.update(Typed(place, *n) for each in listed for n in _numbers(each, "other"))
     return frozenset(found)
@@ -90,6 +94,22 @@ def _numbers(term: Term, use: Use) -> Iterator[tuple[Decimal, Use]]:
         results = {"case": (*args[1::2], *args[-1:]), "optional": args[1:]}.get(op, args)
         for each in results:
             yield from _numbers(each, use if op in _CHOICES else "other")
+
+
+def _factor(term: Term) -> Decimal:
+    op, args = term.op, term.args
+    if not term.fields and not term.has("aggregate"):
+        return _worked_out(term) or Decimal(0)
+    if op == "field" or (op == "aggregate" and term.value.function == "count"):
+        return Decimal(1)
+    if op in ("mul", "div", "safedivide"):
+        left, right = map(_factor, args)
+        return left * right if op == "mul" else right and left / right
+    if op in ("aggregate", "round", "cast", "nullif", "optional"):
+        return _factor(args[op == "optional"])
+    parts = (*args[1::2], args[-1]) if op == "case" else args if op in _SUMS_OR_CHOOSES else ()
+    factors = {_factor(each) for each in parts if each.op != "constant" or each.value}
+    return factors.pop() if len(factors) == 1 else Decimal(0)
 
 
 def _worked_out(term: Term) -> Decimal | None:
