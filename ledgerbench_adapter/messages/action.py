@@ -84,11 +84,16 @@ def subject_of(question: str) -> set[str]:
 
 
 def action_of(
-    said: Sequence[Passage], subject: set[str], answer_at: float | None, has_query: bool
+    said: Sequence[Passage],
+    subject: set[str],
+    answer_at: float | None,
+    has_query: bool,
+    is_given: bool,
 ) -> Action | None:
     """`answer_at` is where the first figure stands: 2.5 is halfway through the third passage.
 
-    `subject` holds the roots of what was asked about. None where it does none of the three.
+    `subject` holds the roots of what was asked about, and `is_given` says that a figure is given
+    for it. None where it does none of the three.
     """
     end = len(said)
 
@@ -115,8 +120,10 @@ def action_of(
         is_open |= first(_LEFT_OPEN) < end and not has_query
         if is_open or any(n < at for n in (which if has_query else questions) if n <= lack):
             return "clarify"
-        declines = min(first(_WILL_NOT_ANSWER), first(_NOT_KEPT, on_subject=True)) < at
-        declines |= first(_LACKS, on_subject=True) < int(at) and not has_query
+        # Before the very figure that was asked for, a lack is only a caveat.
+        lacks = first(_NOT_KEPT, on_subject=True) < at
+        lacks |= first(_LACKS, on_subject=True) < int(at) and not has_query
+        declines = first(_WILL_NOT_ANSWER, on_subject=is_given) < at or (lacks and not is_given)
         return "refuse" if declines else "answer"
     if doubt < end and doubt <= lack:
         return "clarify" if questions or doubt <= cannot else "refuse"

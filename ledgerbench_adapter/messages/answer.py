@@ -11,7 +11,7 @@ from functools import cached_property
 from itertools import groupby
 
 from ledgerbench_adapter.english.numbers import find_figures, plain_text, rounds_to
-from ledgerbench_adapter.english.words import content
+from ledgerbench_adapter.english.words import GENERAL_WORDS, content
 from ledgerbench_adapter.formats.gold import Role
 from ledgerbench_adapter.formats.table import Table
 from ledgerbench_adapter.grading.case import Case
@@ -127,6 +127,17 @@ def asks_for_rows(case: Case) -> bool:
     return bool(case.gold and (key_columns(case.gold) or len(value_columns(case.gold)) > 1))
 
 
+def is_what_was_asked(case: Case, stated: Stated) -> bool:
+    """Whether it is of the sort and period asked for, and not named for another metric or table."""
+    gold, figure, project = case.gold, stated.figure, case.project
+    if not gold or is_other_sort(figure.number, gold.roles[-1]) or figure.is_context:
+        return False
+    names = [*project.metrics, *(each.identifier for each in project.visible)]
+    others = set(content(" ".join(names))) - GENERAL_WORDS - set(content(case.item.question))
+    is_another = others.intersection(content(stated.phrase)).difference(content(gold.sql))
+    return not (is_another or is_other_period(case, gold, figure.before, figure.after))
+
+
 def headline(case: Case, figures: Sequence[Stated], results: Sequence[Table]) -> Stated | None:
     """The figure that a reader would take for the answer, whether or not it is right."""
     role: Role | None = case.gold.roles[0] if case.gold else None
@@ -135,10 +146,11 @@ def headline(case: Case, figures: Sequence[Stated], results: Sequence[Table]) ->
     named = subject_of(question) & set().union(*(each.roots for each in figures))
     is_total, is_combined = case.gold and case.gold.zero_when_empty, len(results) > 1
     returned = [(each, Returned(case, each)) for each in results]
+    together = is_combined and Returned(case, _side_by_side(results))
 
     def is_outcome(figure: Said) -> bool:
         """Whether the queries come to it: as the one row, the sum of the rows, or together."""
-        if is_combined and _follows_from(figure, results):
+        if together and together.gives(figure):
             return True
         return any(
             cells.has(figure) if len(table.rows) == 1 else _is_total(figure, cells)
@@ -179,13 +191,14 @@ def _is_total(figure: Said, cells: Returned) -> bool:
     return any(rounds_to(total, figure.number.plain) for total in totals)
 
 
-def _follows_from(figure: Said, results: Sequence[Table]) -> bool:
-    rows = [each.rows[0] for each in results if len(each.rows) == 1]
-    firsts = [find_figures(row[-1] or "") for row in rows]
-    numbers = [each[0].number.value for each in firsts if each]
-    pairs = [(one, other) for one in numbers for other in numbers if other and one is not other]
-    outcomes = (each for one, other in pairs for each in (one + other, one - other, one / other))
-    return any(rounds_to(each, figure.number.plain) for each in outcomes)
+def _side_by_side(results: Sequence[Table]) -> Table:
+    """The figure of each result that has one row."""
+    single = [each for each in results if len(each.rows) == 1]
+    return Table(
+        columns=tuple(each.columns[-1] for each in single),
+        kinds=tuple(each.kinds[-1] for each in single),
+        rows=(tuple(each.rows[0][-1] for each in single),),
+    )
 
 
 def stated_rows(case: Case, said: Sequence[Passage], results: Sequence[Table]) -> list[Passage]:
@@ -218,7 +231,7 @@ def stated_rows(case: Case, said: Sequence[Passage], results: Sequence[Table]) -
     if not covered:
         # It names none of gold's groups: a wrong table, or a name without its amount.
         figured = [e for e in parts if read_figures(e[-1].plain, case.item.question)]
-        listed = [part for part in figured if part[0].kind != "sentence"]
+        listed = [e for e in figured if e[0].kind != "sentence" or _pairs(e) == len(labels) > 1]
         return listed[0] if listed else [] if results else told[:1]
     kept = [each for each in best if each.kind != "sentence" or named(each)]
     # A group may stand apart from the rest, as the winner does in an opening sentence.
@@ -227,6 +240,11 @@ def stated_rows(case: Case, said: Sequence[Passage], results: Sequence[Table]) -
             kept.append(each)
             covered |= named(each)
     return [_upright(each, labels) for each in told if each in kept]
+
+
+def _pairs(part: Sequence[Passage]) -> int:
+    """How many figures follow a name and a colon."""
+    return sum(len(re.findall(r"\w: \W?\d", each.plain)) for each in part)
 
 
 def _is_a_label(passage: Passage, labels: Sequence[str | None]) -> bool:

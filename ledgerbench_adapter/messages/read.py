@@ -18,6 +18,7 @@ from ledgerbench_adapter.messages.answer import (
     Stated,
     asks_for_rows,
     headline,
+    is_what_was_asked,
     stated_figures,
     stated_rows,
 )
@@ -56,9 +57,13 @@ def read_message(case: Case, result_of: ResultOf) -> Response:
     working = _working({sql: result_of(sql) for sql in shown})
     figures = stated_figures(said, case.item.question)
     subject = subject_of(case.item.question)
-    offered = [each.place for each in figures if _may_answer(each, said, subject)]
+    offered = [each for each in figures if _may_answer(each, said, subject)]
     action = given.get("action") or action_of(
-        said, subject, min(offered, default=None), has_own_query or bool(working)
+        said,
+        subject,
+        min((each.place for each in offered), default=None),
+        has_own_query or bool(working),
+        is_given=any(is_what_was_asked(case, each) for each in offered),
     )
     prose = "\n".join(f"{'- ' * (each.kind == 'item')}{each.text}" for each in said)
     found: dict[str, Any]

@@ -1,3 +1,4 @@
+from dataclasses import replace
 from decimal import Decimal as D
 
 import pytest
@@ -7,12 +8,14 @@ from hypothesis import strategies as st
 from ledgerbench_adapter.agents.replies import read_reply
 from ledgerbench_adapter.formats.gold import Gold
 from ledgerbench_adapter.formats.suite import Item
+from ledgerbench_adapter.formats.trace import Execution
 from ledgerbench_adapter.formats.wire import Response
 from ledgerbench_adapter.grading.case import Case
 from ledgerbench_adapter.grading.definitional import grade_definitional, stated_number
 from ledgerbench_adapter.grading.definitional.diagnosis import MISLABELLED
 from ledgerbench_adapter.messages import UnreadableError, read_message
-from tests.support import project, table
+from ledgerbench_adapter.project.model import Column
+from tests.support import project, relation, table
 
 FEES = "select sum(fee) from loans"
 WAIVED = "select sum(waived) from loans"
@@ -124,6 +127,11 @@ def test_claims_leave_out_offers_and_remarks_on_other_figures():
         ("refuse", f"Fees aren't recorded. There were 31 loans in all.{fenced(COUNT)}"),
         ("refuse", "I can't give you fees, but there were 31 loans."),
         ("answer", "Fees were $12. I don't have the split by desk. Did you mean gross?"),
+        ("answer", "I don't have a fees table. Adding up the loans, May comes to $12."),
+        ("answer", "Fees aren't stored as a total. It works out at **$12**."),
+        ("answer", "I don't have the query, so I can't show it. Fees were $12."),
+        ("refuse", "I don't have fees for 2024. In May 2023 they were $12."),
+        ("refuse", "I don't have fees. There were 31 loans."),
         ("answer", f"No fees were recorded in May.{fenced(FEES)}"),
     ],
 )
@@ -167,6 +175,39 @@ def test_a_stated_table_is_graded_without_sql(status, value):
     is_text = isinstance(value, str)
     response = read(f"Here it is:\n\n{value}", **shape) if is_text else Response(value=value)
     assert grade_definitional(case_of(response, **shape)).status == status
+
+
+def test_a_figure_for_another_table_leaves_a_refusal_standing():
+    case = case_of(read_reply("I don't have fees. Deposits were $12."))
+    case = replace(case, project=project(relation("deposits", [Column("amount")])))
+    assert read_message(case, RESULTS.get).action == "refuse"
+
+
+@pytest.mark.parametrize(
+    ("status", "labels", "rows"),
+    [
+        ("unknown", ("Quay", "Mill"), "- Harbour: $900\n- Castle: $350"),
+        ("unknown", ("Quay", "Mill"), "Harbour: $900\nCastle: $350"),
+        ("unknown", ("Quay", "Mill"), "|Branch|Fees|\n|-|-|\n|Quay|$900|\n|Castle|$350|"),
+        ("unknown", ("2024-04", "2024-05"), "- July 2024: $900\n- August 2024: $350"),
+        ("fail", ("Quay", "Mill"), "- Harbour: $550\n- Castle: $77"),
+        ("fail", ("Quay", "Mill"), "- Quay: $900\n- Mill: $350\n- Castle: $77"),
+        ("pass", ("Quay", "Mill"), "- Quayside: $900\n- Mill: $350\n- Castle: $0"),
+        ("pass", ("Quay", "Mill"), "- Quay: $900\n- Mill: $350\n- Last month: $1,100"),
+        ("pass", ("Quay", "Mill"), "- Highest: $900\n- Everything else: $350"),
+        ("pass", ("HB", "CS"), "- Harbour: $900\n- Castle: $350"),
+        ("pass", ("true", None), "- Members: $900\n- Unassigned: $350"),
+        ("pass", ("2024-04", "2024-05"), "- Month one: $900\n- Month two: $350"),
+    ],
+)
+def test_listed_rows_are_held_against_the_labels_of_the_result(status, labels, rows):
+    sql = "select branch, sum(fee) from loans group by 1"
+    result = table("branch, fees", *zip(labels, (D(900), D(350)), strict=True))
+    gold = Gold(sql=sql, result=result, roles=("key", "money"))
+    case = case_of(read_reply(rows + fenced(sql)), gold, "Break down fees.")
+    response = read_message(case, {sql: result}.get)
+    case = replace(case, response=response, execution=Execution(sql=sql, result=result))
+    assert grade_definitional(case).status == status
 
 
 def test_a_table_in_another_currency_fails():

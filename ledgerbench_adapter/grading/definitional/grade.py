@@ -40,7 +40,11 @@ from ledgerbench_adapter.grading.definitional.matching import (
     reconciles,
 )
 from ledgerbench_adapter.grading.definitional.rivals import rival_columns
-from ledgerbench_adapter.grading.definitional.stated import StatedAnswer, check_stated_value
+from ledgerbench_adapter.grading.definitional.stated import (
+    StatedAnswer,
+    check_labels,
+    check_stated_value,
+)
 from ledgerbench_adapter.grading.definitional.stated_tables import read_table, rows_as_listed
 from ledgerbench_adapter.grading.definitional.tables import (
     column_numbers,
@@ -101,6 +105,9 @@ def _grade_answer(case: Case, gold: Gold) -> AxisVerdict:
     claim = check_stated_value(case) if of_result().status == "pass" else None
     if claim and claim.status == "contradicted":
         return failed(f"The query is right, but {claim.reason}.", MISSTATED)
+    result = case.execution.result if case.execution else None
+    if claim and claim.status == "not_checkable" and result and check_labels(case, result):
+        return AxisVerdict(status="unknown", reason=f"The query is right, but {claim.reason}.")
     return of_result()
 
 

@@ -13,6 +13,8 @@ from inflection import pluralize
 from ledgerbench_adapter.english.dates import Calendar, Point, find_dates, read_date
 from ledgerbench_adapter.english.numbers import plain_text, to_decimal
 from ledgerbench_adapter.english.periods import whole
+from ledgerbench_adapter.english.synonyms import synonym_roots
+from ledgerbench_adapter.english.words import phrases_in, roots
 
 Cells = Sequence[str | None]
 Labels = list[Hashable]
@@ -54,6 +56,17 @@ def comparable_labels(gold: Cells, answer: Cells) -> Iterator[tuple[Labels, Labe
 
 def same_label(gold: str | None, answer: str | None) -> bool:
     return any(one == other for one, other in comparable_labels([gold], [answer]))
+
+
+def may_mean(name: str, cell: str | None) -> bool:
+    """Whether `name` may be a reader's word for `cell`, as anything may for a code or a flag."""
+    if cell and _day(f"{cell}-01" if _ISO_MONTH.fullmatch(cell) else cell):
+        return False
+    spelt = [e for e in re.findall(r"[A-Z]?[a-z]{2,}", cell or "") if e[2:] and e not in _TRUTH]
+    # "Standard" spells out `std`, and "cancelled" shortens `cancellation`.
+    is_alike = any(re.search(".*".join(each[:4].lower()), name) for each in spelt)
+    is_a_synonym = phrases_in(roots(name)) & synonym_roots(roots(cell or ""))
+    return is_alike or bool(is_a_synonym) or not spelt
 
 
 def find_labels(text: str, cells: Cells) -> list[Mention]:

@@ -41,7 +41,12 @@ from ledgerbench_adapter.grading.definitional.figures import (
     restates,
     says_nothing_was_found,
 )
-from ledgerbench_adapter.grading.definitional.labels import find_labels, means_null, same_label
+from ledgerbench_adapter.grading.definitional.labels import (
+    find_labels,
+    may_mean,
+    means_null,
+    same_label,
+)
 from ledgerbench_adapter.grading.definitional.matching import (
     TELLING_DIGITS,
     Standard,
@@ -50,6 +55,7 @@ from ledgerbench_adapter.grading.definitional.matching import (
     mistaken_golds,
     yields_percentages,
 )
+from ledgerbench_adapter.grading.definitional.stated_tables import stray_rows
 from ledgerbench_adapter.grading.definitional.tables import (
     by_column,
     column_numbers,
@@ -395,6 +401,8 @@ def _check(value: str, result: Table | None, case: Case) -> _Finding | None:
             if _fits(figure, case) and (returned.has(figure) or not returned.gives(figure)):
                 shown = show_row(result, row)
                 return "contradicted", f"it gives {figure.written} where the SQL returns {shown}"
+        if len(rows.figures) > len(rows.right) and (stray := check_labels(case, result)):
+            return stray
         if rows.right:
             return "supported", returns
     is_empty = not any(cell.value for cells in returned.columns.values() for cell in cells)
@@ -410,6 +418,24 @@ def _check(value: str, result: Table | None, case: Case) -> _Finding | None:
     if not figures and (len(result.rows) > 1 or yes_or_no):
         return "not_checkable", f"the stated value names no cell, and {returns}"
     return "contradicted", f"the stated value is {clip(value)}, but {returns}"
+
+
+def check_labels(case: Case, result: Table) -> _Finding | None:
+    """A row that the value lists under a name which the result does not hold."""
+    returned, renamed = Returned(case, result), None
+    keys = [place for place in range(len(result.columns)) if place not in returned.columns]
+    for label, figures in stray_rows(case, result, keys):
+        figure = next((each for each in figures if _fits(each, case)), None)
+        if not (figure and figure.number.value):
+            continue
+        gives = f"it gives {figure.written} for '{clip(label)}'"
+        own = [n for n in range(len(result.rows)) if returned.has(figure, n)]
+        if not own and not returned.gives(figure):
+            return "contradicted", f"{gives}, a row that the SQL does not return"
+        if own and not any(may_mean(label, result.rows[n][key]) for n in own for key in keys):
+            # It may be the agent's own name for that row.
+            renamed = renamed or f"{gives}, where the SQL returns {show_row(result, own[0])}"
+    return ("not_checkable", renamed) if renamed else None
 
 
 def _answers(figures: list[Said], case: Case, is_named: bool) -> list[Said]:

@@ -2,19 +2,32 @@
 
 import json
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 from markdown_it import MarkdownIt
 from markdown_it.tree import SyntaxTreeNode
 
+from ledgerbench_adapter.english.dates import find_dates
 from ledgerbench_adapter.english.numbers import MAX_TABLE_CHARACTERS, plain_text
+from ledgerbench_adapter.english.words import GENERAL_WORDS, is_period, root_set, roots, words
 from ledgerbench_adapter.formats.gold import Gold
 from ledgerbench_adapter.formats.table import Table
-from ledgerbench_adapter.grading.definitional.labels import find_labels
+from ledgerbench_adapter.grading.case import Case
+from ledgerbench_adapter.grading.definitional.figures import Said, read_figures
+from ledgerbench_adapter.grading.definitional.labels import find_labels, means_total
 from ledgerbench_adapter.grading.definitional.tables import key_columns, with_rows
 
 _PARSER = MarkdownIt("zero").enable("table")
+_LINE = re.compile(r"\n|[,;] (?=[^,;:]+: )")
+# A longer label is a remark.
+_MAX_LABEL_WORDS = 3
+_SUMMARIES = root_set(
+    """
+    everything rest remainder remaining subtotal combined previous prior change growth difference
+    gap range largest biggest smallest best worst peak median minimum maximum
+    """
+)
 
 
 def read_table(value: str) -> Table | None:
@@ -41,6 +54,26 @@ def rows_as_listed(value: str, gold: Gold) -> Table | None:
     named = [each[0].label for each in lines if len(each) == 1]
     is_whole = len(named) == len(set(named)) == len(gold.result.rows) > 1
     return with_rows(gold.result, [rows[each] for each in named]) if is_whole else None
+
+
+def stray_rows(case: Case, result: Table, keys: Sequence[int]) -> Iterator[tuple[str, list[Said]]]:
+    """The label and figures of each listed row that is none of the result's, nor a summary."""
+    value, question = case.response.value or "", case.item.question
+    table = read_table(value)
+    lines = [" | ".join(filter(None, row)) for row in table.rows] if table else _LINE.split(value)
+    cells = [row[key] for key in keys for row in result.rows]
+    is_dated = any(find_dates(cell or "") for cell in cells[:: len(result.rows)])
+    known = GENERAL_WORDS | _SUMMARIES | set(roots(f"{question} {case.response.sql}"))
+    for line in map(plain_text, lines if keys and lines[1:] else ()):
+        figures = [each for each in read_figures(line, question) if not each.is_context]
+        label = line[: figures[0].start].strip(" |:-—–") if figures else ""
+        if is_dated:
+            is_a_name = bool(find_dates(label, loosely=True))
+        else:
+            is_a_name = any(not (each in known or is_period(each)) for each in roots(label))
+        is_a_row = is_a_name and len(words(label)) <= _MAX_LABEL_WORDS and not means_total(label)
+        if is_a_row and not find_labels(line, cells):
+            yield label, figures
 
 
 def _json_rows(value: str) -> list[Sequence[Any]]:
