@@ -15,7 +15,7 @@ from ledgerbench_adapter.formats.suite import Item
 from ledgerbench_adapter.formats.table import Table
 from ledgerbench_adapter.formats.trace import Trace
 from ledgerbench_adapter.grading.case import Case
-from ledgerbench_adapter.grading.definitional import check_stated_value, grade_definitional
+from ledgerbench_adapter.grading.definitional import check_stated_value, definitional_status
 from ledgerbench_adapter.project.model import Project
 from ledgerbench_adapter.run.execution import Executor
 from ledgerbench_adapter.warehouse.base import Warehouse
@@ -67,7 +67,7 @@ class Retaker:
         case = Case(self._project, item, trace.response, trace.execution, gold)
         # A reply that breaks a grader is reported when it is graded.
         with self._lock, suppress(Exception):
-            if grade_definitional(case).status != "pass":
+            if definitional_status(case) != "pass":
                 return True
             claim = check_stated_value(case)
             return claim is not None and claim.status == "contradicted"

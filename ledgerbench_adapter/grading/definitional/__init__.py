@@ -25,6 +25,7 @@ from ledgerbench_adapter.grading.definitional.figures import (
     stated_number,
 )
 from ledgerbench_adapter.grading.definitional.grade import (
+    definitional_status,
     equals_gold,
     fragility,
     grade_definitional,
@@ -57,6 +58,7 @@ __all__ = [
     "check_stated_value",
     "column_numbers",
     "commits",
+    "definitional_status",
     "equals_gold",
     "find_differences",
     "find_labels",

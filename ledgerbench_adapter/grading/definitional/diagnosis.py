@@ -1,7 +1,9 @@
 """The verdicts themselves: how a wrong answer differs from gold, and which mistake it makes."""
 
 from collections.abc import Iterator
+from dataclasses import dataclass
 from decimal import Decimal
+from typing import Literal
 
 from ledgerbench_adapter.english.numbers import rounds_to, shift, significant_digits, to_decimal
 from ledgerbench_adapter.english.phrasing import clip, counted
@@ -44,11 +46,24 @@ SEVERAL = Cause(name="several_candidates", says="offers several candidate answer
 MISLABELLED = Cause(name="mislabelled", says="gives the right number under the wrong words")
 
 
-def diagnose(case: Case, gold: Gold, answer: Table) -> AxisVerdict:
-    """The failing verdict for an `answer` that does not reconcile with `gold`.
+@dataclass(frozen=True)
+class Mismatch:
+    """An `answer` that does not reconcile with `gold`. Saying why costs far more than that."""
+
+    gold: Gold
+    answer: Table
+    status: Literal["fail"] = "fail"
+
+
+Outcome = AxisVerdict | Mismatch
+
+
+def diagnose(case: Case, mismatch: Mismatch) -> AxisVerdict:
+    """The failing verdict.
 
     Its reason reads "4.2% too high: includes test accounts. The answer is 104.20; gold is 100.00."
     """
+    gold, answer = mismatch.gold, mismatch.answer
     headline, detail = difference(case, gold, answer)
     number = _nearest_number(answer, gold)
     expected = None if number is None else to_decimal(gold.result.rows[0][0])

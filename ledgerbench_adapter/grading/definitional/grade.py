@@ -15,13 +15,15 @@ from ledgerbench_adapter.english.phrasing import clip
 from ledgerbench_adapter.formats.gold import Counterexample, Gold
 from ledgerbench_adapter.formats.table import Table
 from ledgerbench_adapter.formats.trace import Execution
-from ledgerbench_adapter.formats.verdict import AxisVerdict, Cause
+from ledgerbench_adapter.formats.verdict import AxisVerdict, Cause, Status
 from ledgerbench_adapter.grading.case import Case
 from ledgerbench_adapter.grading.definitional.diagnosis import (
     MISLABELLED,
     MISSTATED,
     NO_ANSWER,
     SEVERAL,
+    Mismatch,
+    Outcome,
     diagnose,
     difference,
     failed,
@@ -83,6 +85,16 @@ _LUCKY = Cause(name="right_by_luck", says="equals gold only by luck")
 
 def grade_definitional(case: Case) -> AxisVerdict:
     """Hold the stated value, or without one the query's result, against gold."""
+    outcome = _outcome(case)
+    return diagnose(case, outcome) if isinstance(outcome, Mismatch) else outcome
+
+
+def definitional_status(case: Case) -> Status:
+    """That of `grade_definitional`, for a caller that needs no reason."""
+    return _outcome(case).status
+
+
+def _outcome(case: Case) -> Outcome:
     if case.item.expect != "answer":
         return AxisVerdict(status="na", reason="The question has no single right answer.")
     if case.response.action != "answer":
@@ -93,11 +105,11 @@ def grade_definitional(case: Case) -> AxisVerdict:
     return (verdict.status != "fail" and conviction(case, case.gold)) or verdict
 
 
-def _grade_answer(case: Case, gold: Gold) -> AxisVerdict:
+def _grade_answer(case: Case, gold: Gold) -> Outcome:
     of_result = cache(partial(_grade_result, case, gold))
     if value := (case.response.value or "").strip():
-        if verdict := _grade_stated_table(case, gold, value):
-            return verdict
+        if of_layout := _grade_stated_table(case, gold, value):
+            return of_layout
         stated = StatedAnswer(case, gold, value, of_result)
         if verdict := stated.grade(name_is_enough=_asks_for_names(case)):
             return verdict
@@ -131,7 +143,7 @@ def _grade_stated_table(case: Case, gold: Gold, value: str) -> AxisVerdict | Non
     return None
 
 
-def _grade_result(case: Case, gold: Gold) -> AxisVerdict:
+def _grade_result(case: Case, gold: Gold) -> Outcome:
     if case.execution is None:
         if value := case.response.value:
             return failed(f"The stated value '{clip(value)}' gives no number.", NO_ANSWER)
@@ -155,7 +167,7 @@ def _asks_for_names(case: Case) -> bool:
     return is_top and not _ASKS_FOR_AMOUNT.search(case.item.question)
 
 
-def _grade_table(case: Case, gold: Gold, result: Table) -> AxisVerdict:
+def _grade_table(case: Case, gold: Gold, result: Table) -> Outcome:
     tolerance = case.item.tolerance
     if found := match_in_any_layout(case, gold, result, tolerance):
         table, match, rounding = found
@@ -165,17 +177,17 @@ def _grade_table(case: Case, gold: Gold, result: Table) -> AxisVerdict:
         rows = count_rows(result.rows)
         return failed(f"Gold is only one of the {rows} returned.", SEVERAL)
     # Where the result can be read in gold's shape, that is what to tell of.
-    return diagnose(case, gold, next(islice(layouts(case, gold, result), 1, None), result))
+    return Mismatch(gold, next(islice(layouts(case, gold, result), 1, None), result))
 
 
-def _objection(case: Case, gold: Gold, result: Table, match: Match) -> AxisVerdict | None:
+def _objection(case: Case, gold: Gold, result: Table, match: Match) -> Outcome | None:
     """What may be wrong with a table that holds gold's numbers."""
     if not match.columns:
         return None
     is_missing_rows = not all(rows for _, rows in match.groups)
     is_own_query = bool(case.item.gold and case.item.gold.sql)
     if is_missing_rows and is_own_query and _ASKS_FOR_EMPTY_GROUPS.search(case.item.question):
-        return diagnose(case, gold.model_copy(update={"zero_when_empty": False}), result)
+        return Mismatch(gold.model_copy(update={"zero_when_empty": False}), result)
     extras = [place for place in range(len(result.columns)) if place not in match.columns]
     if reason := _swapped(gold, result, match) or wrong_column(case, gold, result, extras):
         return failed(f"{reason}.", MISLABELLED)

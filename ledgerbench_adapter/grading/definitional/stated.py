@@ -26,7 +26,8 @@ from ledgerbench_adapter.grading.definitional.diagnosis import (
     MISLABELLED,
     NO_ANSWER,
     SEVERAL,
-    diagnose,
+    Mismatch,
+    Outcome,
     failed,
     passed,
     too_rough,
@@ -181,10 +182,10 @@ class StatedAnswer:
     case: Case
     gold: Gold
     value: str
-    of_result: Callable[[], AxisVerdict]
+    of_result: Callable[[], Outcome]
     """The verdict on the query alone."""
 
-    def grade(self, name_is_enough: bool) -> AxisVerdict | None:
+    def grade(self, name_is_enough: bool) -> Outcome | None:
         """None where the value leaves the answer to the query."""
         gold = self.gold
         keys, values = key_columns(gold), value_columns(gold)
@@ -204,7 +205,7 @@ class StatedAnswer:
             if values and figures and not has_other_words(self._text, question):
                 return None
             stated = Table(columns=("value",), kinds=("text",), rows=((self.value,),))
-            return diagnose(self.case, only(gold, keys), stated)
+            return Mismatch(only(gold, keys), stated)
         if given == "unclear" and self.of_result().status != "pass":
             return self._unclear()
         if values and any(not is_other_sort(e.number, gold.roles[values[0]]) for e in figures):
@@ -220,13 +221,13 @@ class StatedAnswer:
         result = self.case.execution.result if self.case.execution else None
         return Returned(self.case, result) if result else None
 
-    def _number(self, column: int, figures: list[Said]) -> AxisVerdict | None:
+    def _number(self, column: int, figures: list[Said]) -> Outcome | None:
         case, gold = self.case, only(self.gold, [column])
         found = offered(figures, gold.roles[0])
         found = [e for e in found if not is_other_period(case, gold, e.before, e.after)] or found
         if says_nothing_was_found(self._text) and all(each.is_context for each in figures):
             is_empty = not to_decimal(gold.result.rows[0][0])
-            return passed(gold) if is_empty else diagnose(case, gold, _as_table(None))
+            return passed(gold) if is_empty else Mismatch(gold, _as_table(None))
         if not found:
             return None
         first = found[0]
@@ -239,7 +240,7 @@ class StatedAnswer:
         if not self._is_right(answer, column):
             later = [each for each in found if each not in same and self._is_right(each, column)]
             if not later or self._mistake(answer, column):
-                return diagnose(case, gold, _as_table(answer.number))
+                return Mismatch(gold, _as_table(answer.number))
             # Working may come before the answer, as in "$110 less $10 of refunds leaves $100".
             if self.of_result().status != "pass" and later[0].is_conclusion <= first.is_conclusion:
                 return self._unclear()
@@ -248,7 +249,7 @@ class StatedAnswer:
             return failed(f"The stated value '{clip(self.value)}' {says}.", MISLABELLED)
         return self._doubt(answer, column) or passed(gold)
 
-    def _doubt(self, figure: Said, column: int) -> AxisVerdict | None:
+    def _doubt(self, figure: Said, column: int) -> Outcome | None:
         """A figure that is right only by rounding rests on the query, or else on its digits."""
         if self._is_right(figure, column, is_rounded=False):
             return None

@@ -14,7 +14,7 @@ from typing import Any, Literal
 
 from ledgerbench_adapter.errors import QueryError
 from ledgerbench_adapter.grading.case import Case
-from ledgerbench_adapter.grading.definitional import grade_definitional
+from ledgerbench_adapter.grading.definitional import definitional_status
 from ledgerbench_adapter.grading.faithfulness.checks import Outcome, check
 from ledgerbench_adapter.grading.faithfulness.claims import Quoted, Reading, Rows
 from ledgerbench_adapter.grading.faithfulness.facts import Facts, facts_of
@@ -72,7 +72,7 @@ class Trial:
 
     @cached_property
     def is_right(self) -> bool:
-        return grade_definitional(self._case).status == "pass"
+        return definitional_status(self._case) == "pass"
 
     def findings(self, facts: Facts) -> list[list[Finding]]:
         """For each sentence."""
