@@ -1,6 +1,8 @@
 """What all formats share, and their errors reworded for the person who wrote the file."""
 
-from typing import Any, TypeVar, get_args
+from collections.abc import Mapping
+from functools import cache
+from typing import Any, Literal, TypeVar, get_args, get_origin
 
 from pydantic import BaseModel, ConfigDict, ValidationError
 from pydantic_core import ErrorDetails
@@ -15,6 +17,19 @@ class Record(BaseModel):
     """A frozen value that ignores fields added by other tools or later releases."""
 
     model_config = ConfigDict(frozen=True, extra="ignore")
+
+
+def updated(record: Model, fields: Mapping[str, Any]) -> Model:
+    """The record itself where nothing changes, so that a large run is not in memory twice."""
+    changes = {name: value for name, value in fields.items() if value != getattr(record, name)}
+    return record.model_copy(update=changes) if changes else record
+
+
+@cache
+def free_fields(model: type[BaseModel]) -> tuple[str, ...]:
+    """Those whose text can be masked, with the record still valid and still its item's."""
+    fields = model.model_fields.items()
+    return tuple(n for n, e in fields if n != "item_id" and get_origin(e.annotation) is not Literal)
 
 
 def validate(model: type[Model], content: Any, place: str) -> Model:

@@ -10,12 +10,13 @@ import secrets
 import string
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
-from typing import Any, Literal, TypeVar, get_origin
+from typing import Any, TypeVar
 
 from pydantic import BaseModel
 
 from ledgerbench_adapter.english.numbers import all_numbers, to_decimal
 from ledgerbench_adapter.english.periods import MONTH_NAMES
+from ledgerbench_adapter.formats.base import free_fields, updated
 from ledgerbench_adapter.formats.gold import Counterexample, Gold
 from ledgerbench_adapter.formats.suite import Item
 from ledgerbench_adapter.formats.table import Table
@@ -82,7 +83,7 @@ class Pseudonyms:
         if not self._is_needed:
             return gold
         examples = tuple(self._without_figures(each, each.gold) for each in gold.counterexamples)
-        return self._record(gold.model_copy(update={"counterexamples": examples}), item_id)
+        return self._record(updated(gold, {"counterexamples": examples}), item_id)
 
     def _record(self, record: Model, item_id: str) -> Model:
         gold_sql = self._gold[item_id].sql if item_id in self._gold else ""
@@ -121,13 +122,9 @@ class Pseudonyms:
             case Table():
                 return self._table(content, values)
             case BaseModel():
-                free = {
-                    name: self._within(getattr(content, name), values, name)
-                    for name, info in type(content).model_fields.items()
-                    if name not in ("item_id", "name", "roles")
-                    and get_origin(info.annotation) is not Literal
-                }
-                return content.model_copy(update=free)
+                names = (e for e in free_fields(type(content)) if e not in ("name", "roles"))
+                free = {e: self._within(getattr(content, e), values, e) for e in names}
+                return updated(content, free)
         return content
 
     def _table(self, table: Table, values: set[str]) -> Table:
@@ -135,9 +132,11 @@ class Pseudonyms:
             return self._word(cell) if cell and kind == "text" and _folded(cell) in values else cell
 
         rows = tuple(tuple(map(masked, row, table.kinds)) for row in table.rows)
-        return table.model_copy(update={"columns": tuple(map(masked, table.columns)), "rows": rows})
+        return updated(table, {"columns": tuple(map(masked, table.columns)), "rows": rows})
 
     def _text(self, text: str, values: set[str]) -> str:
+        if not values:
+            return text
         # A stated table is kept as JSON, which may escape letters.
         masked = plain = _ESCAPED_LETTER.sub(lambda found: chr(int(found[1], 16)), text)
         folded = _folded(plain).replace("''", "'")
@@ -159,7 +158,7 @@ class Pseudonyms:
             "tool_calls": tuple(map(self._without_figures, trace.tool_calls)),
             "follow_up": trace.follow_up and self._without_spare_figures(trace.follow_up),
         }
-        return trace.model_copy(update=changes)
+        return updated(trace, changes)
 
     def _without_figures(self, execution: Ran, gold: Table | None = None, stated: str = "") -> Ran:
         """Numbers and dates are read in many spellings, so those that may be the answer stay."""
@@ -234,7 +233,11 @@ def _stripped(project: Project, mask: Callable[[str], str]) -> Project:
         for name, each in project.semantic_models.items()
         if each.relation in relations and relations[each.relation].hidden
     }
-    return replace(project, relations=relations, semantic_models=project.semantic_models | models)
+    models = project.semantic_models | models
+    # What is known of a query is known for one project, so an equal one would cost it all again.
+    if (relations, models) == (project.relations, project.semantic_models):
+        return project
+    return replace(project, relations=relations, semantic_models=models)
 
 
 def _cells(table: Table, places: Iterable[int]) -> set[str]:

@@ -3,11 +3,12 @@
 import os
 from collections import Counter
 from collections.abc import Callable, Collection, Iterable
-from typing import Any, Literal, TypeVar, get_origin
+from typing import Any, TypeVar
 
 from pydantic import BaseModel
 
 from ledgerbench_adapter import credentials
+from ledgerbench_adapter.formats.base import free_fields, updated
 from ledgerbench_adapter.formats.table import Table
 from ledgerbench_adapter.formats.trace import Execution, Trace
 from ledgerbench_adapter.formats.verdict import Verdict
@@ -91,14 +92,10 @@ def _masked(content: Any, secrets: Collection[str]) -> Any:
                 for row in content.rows
             )
             columns = _masked(content.columns, secrets)
-            return content.model_copy(update={"columns": columns, "rows": rows})
+            return updated(content, {"columns": columns, "rows": rows})
         case BaseModel():
-            fields = {
-                name: _masked(getattr(content, name), secrets)
-                for name, field in type(content).model_fields.items()
-                if name != "item_id" and get_origin(field.annotation) is not Literal
-            }
-            return content.model_copy(update=fields)
+            names = free_fields(type(content))
+            return updated(content, {e: _masked(getattr(content, e), secrets) for e in names})
     return content
 
 

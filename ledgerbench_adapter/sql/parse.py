@@ -1,6 +1,6 @@
 """From text to a plan: parse a query and qualify its names, once for every pass that follows."""
 
-from functools import lru_cache
+from typing import NamedTuple
 
 import sqlglot
 from sqlglot import exp
@@ -14,38 +14,63 @@ from ledgerbench_adapter.errors import QueryError
 from ledgerbench_adapter.project.model import Project, Relation
 from ledgerbench_adapter.sql.bounded import check_alias_growth, parse_tokens
 from ledgerbench_adapter.sql.plan import QueryPlan, visible_cte
-
-# The gate, the key checks and each grader read the same query, each in a pass of its own.
-RECENT_QUERIES = 512
+from ledgerbench_adapter.sql.recent import per_query
 
 
-@lru_cache(maxsize=RECENT_QUERIES)
+class _Shape(NamedTuple):
+    """All that qualifying needs of a relation."""
+
+    id: str
+    schema: str
+    identifier: str
+    columns: tuple[str, ...]
+
+
+# For each stored table that a query names, in order. None where the project lacks it.
+_Shapes = tuple[_Shape | None, ...]
+
+
+@per_query
 def parse_query(sql: str, project: Project) -> QueryPlan:
     """Raises `QueryError` where `sql` is not one query that can be understood."""
-    return qualify_query(parse_statement(sql, project.dialect), sql, project)
+    relations, shapes = _resolve(parse_statement(sql, project.dialect), project)
+    return QueryPlan(sql, project, _qualified_text(sql, shapes, project.dialect), relations)
 
 
 def qualify_query(tree: exp.Query, sql: str, project: Project) -> QueryPlan:
     """`tree` was parsed from some part of `sql`, and is left as it is."""
+    relations, shapes = _resolve(tree, project)
+    return QueryPlan(sql, project, _qualified(tree, shapes, project.dialect), relations)
+
+
+# Checking keys and masking each make a new project, in which a query's names mean the same.
+@per_query
+def _qualified_text(sql: str, shapes: _Shapes, dialect: str) -> exp.Query:
+    return _qualified(parse_statement(sql, dialect), shapes, dialect)
+
+
+def _qualified(tree: exp.Query, shapes: _Shapes, dialect: str) -> exp.Query:
     tree = tree.copy()
     nodes = list(tree.walk())
     if any(isinstance(node, exp.SemanticView) for node in nodes):
         raise QueryError("it reads a semantic view, whose joins and filters are the warehouse's")
     _lower_names(nodes)
-    tables = [node for node in nodes if isinstance(node, exp.Table)]
-    relations = _resolve_relations(tables, project)
-    schema = _schema(relations, project)
+    for table, shape in zip(named_tables(tree), shapes, strict=True):
+        if shape:
+            table.meta["relation"] = shape.id
+            # One spelling for each relation, so that the schema needs two levels only.
+            table.set("catalog", None)
+            table.set("db", exp.to_identifier(shape.schema))
+    schema = _schema(shapes, dialect)
     try:
         check_alias_growth(nodes)
-        tree = qualify_tables(tree, dialect=schema.dialect)
-        tree = qualify_columns(tree, schema)
+        return qualify_columns(qualify_tables(tree, dialect=schema.dialect), schema)
     # sqlglot's optimizer trips over some trees that its parser accepts.
     except (SqlglotError, RecursionError, AssertionError, AttributeError, LookupError) as error:
         raise QueryError(f"its names could not be resolved: {error}") from error
-    return QueryPlan(sql, project, tree, relations)
 
 
-@lru_cache(maxsize=RECENT_QUERIES)
+@per_query
 def parse_statement(sql: str, dialect: str) -> exp.Query:
     """The one query in `sql`, as written. The tree is shared: copy it before changing it."""
     if len(sql) > limits.MAX_SQL_CHARACTERS:
@@ -104,24 +129,23 @@ def _describe(error: SqlglotError) -> str:
     return str(error)
 
 
-def _resolve_relations(tables: list[exp.Table], project: Project) -> tuple[Relation, ...]:
-    found: dict[str, Relation] = {}
-    for table in filter(is_stored, tables):
-        if relation := project.find_relation(table.name, table.db, table.catalog):
-            found[relation.id] = relation
-            table.meta["relation"] = relation.id
-            # One spelling for each relation, so that the schema needs two levels only.
-            table.set("catalog", None)
-            table.set("db", exp.to_identifier(relation.schema.lower()))
-    return tuple(found.values())
+def _resolve(tree: exp.Query, project: Project) -> tuple[tuple[Relation, ...], _Shapes]:
+    found = [project.find_relation(e.name, e.db, e.catalog) for e in named_tables(tree)]
+    relations = {each.id: each for each in found if each}
+    return tuple(relations.values()), tuple(_shape(each) if each else None for each in found)
 
 
-def _schema(relations: tuple[Relation, ...], project: Project) -> MappingSchema:
+def _shape(relation: Relation) -> _Shape:
+    columns = tuple([each.name for each in relation.columns])
+    return _Shape(relation.id, relation.schema.lower(), relation.identifier.lower(), columns)
+
+
+def _schema(shapes: _Shapes, dialect: str) -> MappingSchema:
     mapping: dict[str, dict[str, dict[str, str]]] = {}
-    for relation in relations:
-        if relation.columns:
-            tables = mapping.setdefault(relation.schema.lower(), {})
-            tables[relation.identifier.lower()] = {c.name: "unknown" for c in relation.columns}
+    for shape in shapes:
+        if shape and shape.columns:
+            tables = mapping.setdefault(shape.schema, {})
+            tables[shape.identifier] = dict.fromkeys(shape.columns, "unknown")
     # Snowflake would otherwise put the names that it makes up in upper case.
-    dialect = f"{project.dialect}, normalization_strategy=lowercase"
+    dialect = f"{dialect}, normalization_strategy=lowercase"
     return MappingSchema(dict(mapping), dialect=dialect, normalize=False)

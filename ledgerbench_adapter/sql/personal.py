@@ -1,6 +1,6 @@
 """Which columns of a query's result may hold cells of a column that is marked personal."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Set
 
 from sqlglot import exp
 
@@ -8,6 +8,7 @@ from ledgerbench_adapter.errors import QueryError
 from ledgerbench_adapter.project.model import Project
 from ledgerbench_adapter.sql.parse import parse_query
 from ledgerbench_adapter.sql.plan import QueryPlan, branches
+from ledgerbench_adapter.sql.recent import per_query
 
 # No cell comes out of a tally or a test, nor of what only picks or orders rows.
 _OPAQUE = (
@@ -18,6 +19,7 @@ _OPAQUE = (
 _UNTRACEABLE = (exp.Columns, exp.Pivot, exp.PositionalColumn, exp.TableColumn, exp.Star)
 
 
+@per_query
 def reads_personal_table(sql: str, project: Project) -> bool:
     """By its text alone, so that it holds for a query that cannot be analysed."""
     text = sql.lower()
@@ -25,7 +27,8 @@ def reads_personal_table(sql: str, project: Project) -> bool:
     return any(column.personal for relation in named for column in relation.columns)
 
 
-def personal_outputs(sql: str, project: Project, width: int) -> set[int]:
+@per_query
+def personal_outputs(sql: str, project: Project, width: int) -> Set[int]:
     """Their positions. Where cells cannot be followed through the query, all of them."""
     if not reads_personal_table(sql, project):
         return set()
@@ -38,7 +41,7 @@ def personal_outputs(sql: str, project: Project, width: int) -> set[int]:
     outputs = plan.tree.selects
     if len(outputs) != width or not _is_traceable(plan.tree):
         return set(range(width))
-    flow = _Flow(plan)
+    flow = _flow_in(sql, project)
     return {
         place
         for branch in branches(plan.tree)
@@ -47,7 +50,8 @@ def personal_outputs(sql: str, project: Project, width: int) -> set[int]:
     }
 
 
-def personal_literals(sql: str, project: Project) -> set[str]:
+@per_query
+def personal_literals(sql: str, project: Project) -> Set[str]:
     """The texts that `sql` looks for in a personal column."""
     if not reads_personal_table(sql, project):
         return set()
@@ -55,14 +59,17 @@ def personal_literals(sql: str, project: Project) -> set[str]:
         plan = parse_query(sql, project)
     except QueryError:
         return set()
-    flow = _Flow(plan)
     return {
         side.name
         for test in plan.tree.find_all(exp.EQ, exp.NEQ, exp.In)
-        if any(map(flow.carries, test.iter_expressions()))
         for side in test.iter_expressions()
-        if side.is_string
+        if side.is_string and any(map(_flow_in(sql, project).carries, test.iter_expressions()))
     }
+
+
+@per_query
+def _flow_in(sql: str, project: Project) -> "_Flow":
+    return _Flow(parse_query(sql, project))
 
 
 class _Flow:
@@ -82,17 +89,18 @@ class _Flow:
             *(table.alias_or_name for table in tables if not plan.relation_of(table)),
             *(each.alias for each in plan.tree.find_all(exp.Subquery, exp.Lateral, exp.Unnest)),
         ]
-        named = list(_named_values(plan.tree))
-        while carried := [name for name, value in named if self.carries(value)]:
+        named = [(name, _columns_out_of(value)) for name, value in _named_values(plan.tree)]
+        while carried := [name for name, columns in named if columns & self._marked]:
             self._marked.update((source, name) for source in (*derived, "") for name in carried)
             named = [each for each in named if each[0] not in carried]
 
     def carries(self, value: exp.Expr) -> bool:
-        return any(
-            isinstance(node, exp.Column) and (node.table, node.name) in self._marked
-            for node in value.walk(prune=_is_opaque)
-            if not _is_opaque(node)
-        )
+        return bool(_columns_out_of(value) & self._marked)
+
+
+def _columns_out_of(value: exp.Expr) -> set[tuple[str, str]]:
+    columns = (each for each in value.walk(prune=_is_opaque) if isinstance(each, exp.Column))
+    return {(each.table, each.name) for each in columns if not _is_opaque(each)}
 
 
 def _is_opaque(node: exp.Expr) -> bool:

@@ -3,7 +3,6 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import lru_cache
 from typing import Any, NamedTuple
 
 from sqlglot import exp
@@ -22,6 +21,7 @@ from ledgerbench_adapter.sql.effects.terms import ColumnKey, Term
 from ledgerbench_adapter.sql.effects.translate import is_link
 from ledgerbench_adapter.sql.grain import check_grain
 from ledgerbench_adapter.sql.parse import parse_query
+from ledgerbench_adapter.sql.recent import per_query
 
 _MAX_DIFFERENCES = 8
 _MAX_VALUES = 4
@@ -130,7 +130,7 @@ def _topics(sql: str, other: str, project: Project, slight: bool = True) -> set[
     return {each.topic for each in found if slight or not each.is_slight}
 
 
-@lru_cache(maxsize=1_024)
+@per_query
 def _habits(sql: str, gold_sql: str, project: Project) -> frozenset[str]:
     """What changes a result and no measure: the tables read, repeated rows, and floats."""
     query = parse_query(sql, project)
@@ -142,7 +142,7 @@ def _habits(sql: str, gold_sql: str, project: Project) -> frozenset[str]:
     return frozenset(found)
 
 
-@lru_cache(maxsize=1_024)
+@per_query
 def _repeats_rows(sql: str, gold_sql: str, project: Project) -> bool:
     try:
         findings = check_grain(parse_query(sql, project), gold_sql).findings
@@ -152,7 +152,7 @@ def _repeats_rows(sql: str, gold_sql: str, project: Project) -> bool:
 
 
 # Each mistake that fits an answer is compared with it, and with gold, several times.
-@lru_cache(maxsize=1_024)
+@per_query
 def between(sql: str, gold_sql: str, project: Project) -> Sequence[Difference] | None:
     try:
         ours, gold = (analyse_effects(each, project).measures for each in (sql, gold_sql))

@@ -32,7 +32,8 @@ from ledgerbench_adapter.grading.definitional.tables import (
     value_columns,
     with_result,
 )
-from ledgerbench_adapter.sql.parse import RECENT_QUERIES, parse_statement
+from ledgerbench_adapter.sql.parse import parse_statement
+from ledgerbench_adapter.sql.recent import per_query
 
 # The rows of gold and of the result that share one key.
 Group = tuple[list[int], list[int]]
@@ -358,7 +359,7 @@ def _rounded_columns(sql: str | None, result: Table, dialect: str) -> dict[int, 
     return found
 
 
-@lru_cache(maxsize=RECENT_QUERIES)
+@per_query
 def _aliases(sql: str, dialect: str) -> dict[str, exp.Alias]:
     query = parse_statement(sql, dialect)
     return {each.alias.casefold(): each for each in query.find_all(exp.Alias)}

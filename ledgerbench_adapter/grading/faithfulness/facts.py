@@ -1,7 +1,7 @@
 """What a query does with the things in its reach."""
 
 from collections.abc import Iterator
-from functools import cached_property, lru_cache
+from functools import cached_property
 from typing import Any
 
 from ledgerbench_adapter.english.currencies import CURRENCY_CODES, find_currencies
@@ -13,7 +13,8 @@ from ledgerbench_adapter.sql.effects import Measure, analyse_effects
 from ledgerbench_adapter.sql.effects.filters import OTHER, column_of, name_of, show_value
 from ledgerbench_adapter.sql.effects.terms import ColumnKey, Term
 from ledgerbench_adapter.sql.grain import check_grain
-from ledgerbench_adapter.sql.parse import RECENT_QUERIES, parse_query
+from ledgerbench_adapter.sql.parse import parse_query
+from ledgerbench_adapter.sql.recent import per_query
 
 MIXED = "mixed"
 """Amounts are added up in whatever currency each is in."""
@@ -119,7 +120,7 @@ class Facts:
         return name_of(self.project, key)
 
 
-@lru_cache(maxsize=RECENT_QUERIES)
+@per_query
 def facts_of(sql: str, project: Project) -> Facts:
     return Facts(sql, project)
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from functools import cached_property, lru_cache
+from functools import cached_property
 from itertools import groupby
 
 from sqlglot import exp
@@ -30,7 +30,8 @@ from ledgerbench_adapter.sql.effects.terms import (
     make,
     signature,
 )
-from ledgerbench_adapter.sql.parse import RECENT_QUERIES, parse_query
+from ledgerbench_adapter.sql.parse import parse_query
+from ledgerbench_adapter.sql.recent import per_query
 
 _MAX_MEASURES = 300
 _WRAPPERS = ("cast", "round", "nullif", "abs")
@@ -118,7 +119,7 @@ class Effects:
     """It has a step that is not followed, such as a pivot, so it may do more than is seen."""
 
 
-@lru_cache(maxsize=RECENT_QUERIES)
+@per_query
 def analyse_effects(sql: str, project: Project) -> Effects:
     """Raises `QueryError` where `sql` cannot be understood.
 

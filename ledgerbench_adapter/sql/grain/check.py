@@ -23,15 +23,16 @@ from ledgerbench_adapter.sql.grain.values import (
     gather,
     notes_of,
 )
-from ledgerbench_adapter.sql.parse import RECENT_QUERIES, parse_query
+from ledgerbench_adapter.sql.parse import parse_query
 from ledgerbench_adapter.sql.plan import QueryPlan
+from ledgerbench_adapter.sql.recent import per_query
 from ledgerbench_adapter.sql.spans import span_of
 
 # sqlglot accepts trees of more shapes than any engine runs; an odd one must not end a run.
 _ODD_TREE = (AttributeError, LookupError, TypeError, ValueError)
 
 
-@lru_cache(maxsize=RECENT_QUERIES)
+@lru_cache(maxsize=128)
 def check_grain(plan: QueryPlan, gold_sql: str | None = None) -> GrainReport:
     """Decide whether any aggregate of a query can take a source row more than once.
 
@@ -43,7 +44,7 @@ def check_grain(plan: QueryPlan, gold_sql: str | None = None) -> GrainReport:
         # sum(loans.fee) is repeated by the join to renewals, which has several rows per loan_id.
     """
     try:
-        notes = _notes(plan, lambda: _gold_counts(gold_sql, plan.project))
+        notes = _notes(plan, lambda: _gold_counts(gold_sql or "", plan.project))
     except NotUnderstoodError as error:
         message = f"The SQL cannot be analysed: {error}."
         return GrainReport((Finding("unknown", "not_understood", message),))
@@ -61,8 +62,8 @@ def _notes(plan: QueryPlan, read_gold: Callable[[], GoldCounts] | None) -> Notes
         raise NotUnderstoodError(f"it has an unexpected form ({error!r})") from error
 
 
-@lru_cache(maxsize=RECENT_QUERIES)
-def _gold_counts(sql: str | None, project: Project) -> GoldCounts:
+@per_query
+def _gold_counts(sql: str, project: Project) -> GoldCounts:
     try:
         notes = _notes(parse_query(sql, project), None) if sql else ()
     except (QueryError, NotUnderstoodError) as error:
