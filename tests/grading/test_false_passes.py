@@ -74,6 +74,7 @@ def test_a_factor_that_makes_up_for_a_wrong_query_fails(select, gold):
         answer("sum(fee_usd * 100) / 100"),
         answer("sum(fee_eur) * 1.0825"),
         answer("sum(fee_cents) / 100.0"),
+        answer("sum(fee_usd) / 2", gold=YORK),
         answer("sum(yearly_fee) * 31 / 365"),
         answer("sum(yearly_fee) * 0.083333333"),
         answer("sum(fee_usd * 4) * 3", gold="12 * sum(fee_usd)"),

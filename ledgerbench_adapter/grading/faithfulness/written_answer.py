@@ -85,7 +85,8 @@ def _is_fitted(factor: Decimal, case: Case, gold: Gold) -> bool:
         typed = analyse_effects(gold.sql, case.project).typed
     except QueryError:
         return False
-    rules = {Decimal(1), *(each.number for each in typed if each.use == "factor")}
+    # Pairs, and the two sides of an entry, are rightly halved.
+    rules = {Decimal(1), Decimal("0.5"), *(each.number for each in typed if each.use == "factor")}
     if 0 in rules or any(_is_near((factor / each).log10(), 1) for each in rules):
         return False
     # What gold measures is in gold's unit, so the factor makes up for other rows.
