@@ -40,13 +40,15 @@ _HARMLESS = root_set(
     used using based period range window date dated day month quarter year calendar inclusive
     between through during expressed reported shown converted towards whose who where assigned
     attributed allocated bucketed recognised measured taken go goes later well select selects
-    money being
+    money being chose decided identified beforehand whole stated via lasting divided
+    multiplied numerator denominator consideration fyi
     """
 )
 _BOTH_SIDES = re.compile(r"\b(?:(?:from|on|in|to) both|numerator , (?:the )?denominator|alike)\b")
 _DATE_WORDS = root_set("date day time timestamp month")
 _FROM = ("from", "uses", "used", "using")
 _ALSO = ("also", "too", "still", "both", "alike", "as well as", "well")
+_OTHER_SIDE = {"after": "until", "before": "since"}
 _OPPOSITE: dict[Stance, Stance] = {"kept": "dropped", "dropped": "kept", "only": "kept"}
 
 
@@ -85,7 +87,7 @@ class _Reader:
         ]
         # "An actual reading" is `read_type` 'actual', in the column's own words.
         own = {root("table")} if phrase.says(*_FROM) else set()
-        own |= {w for e in phrase.tokens for each in e.things for w in phrase_of(each.column[1])}
+        own |= self._vocabulary.words_of(each for e in phrase.tokens for each in e.things)
         unread = tuple(e.text for e in self._unread(phrase.clause) if root(e.text) not in own)
         said = " ".join(each.text for each in phrase.tokens)
         everywhere = bool(_BOTH_SIDES.search(said)) or (
@@ -236,6 +238,9 @@ class _Reader:
                 # "Demand peaks in August" has a period, and no word of the query.
                 is_remark = self._unread(phrase.tokens) and not phrase.has("count", "only", "keep")
                 yield Covers(token.value), "loose" if is_remark else "clear"
+            elif token.kind == "period" and token.value.kind in _OTHER_SIDE:
+                # "Nothing after May is included" tells where the period ends.
+                yield Covers(replace(token.value, kind=_OTHER_SIDE[token.value.kind])), "loose"
             elif token.kind == "beginning":
                 yield Covers(None), "loose"
             elif place in dates:
@@ -269,6 +274,7 @@ class _Reader:
                 denied = verb.negated != (verb.kind == "gross")
                 is_clear = tables and verb.text not in ("after", "before")
                 clarity = _sure(tables) if is_clear and phrase.text_at(place + 1) == "" else "loose"
+                clarity = "clear" if not denied and _is_taken_off(phrase, place) else clarity
                 yield Deducts(_columns(amounts + tables), denied), clarity
             elif amounts and not (tables and (not token.value or phrase.says("table"))):
                 is_taken = phrase.has("sum", "avg") or phrase.says("uses", "used", "using")
@@ -317,6 +323,13 @@ def _names_rows(phrase: Phrase, place: int) -> bool:
         )
         return bool(token.things) and is_a_kind
     return token.kind == "condition" or bool(token.of("rows"))
+
+
+def _is_taken_off(phrase: Phrase, place: int) -> bool:
+    """Here and in whole, unlike what it is taken from, or some kind of it."""
+    is_a_kind = place > 0 and _names_rows(phrase, place - 1)
+    is_said = phrase.says("deducted", "subtracted") and not phrase.says("later")
+    return is_said and phrase.text_at(place - 1) != "from" and not is_a_kind
 
 
 def _narrowed(clarity: Clarity, stance: Stance, phrase: Phrase, place: int) -> Clarity:

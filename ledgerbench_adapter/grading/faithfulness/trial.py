@@ -16,7 +16,7 @@ from ledgerbench_adapter.errors import QueryError
 from ledgerbench_adapter.grading.case import Case
 from ledgerbench_adapter.grading.definitional import definitional_status
 from ledgerbench_adapter.grading.faithfulness.checks import Outcome, check
-from ledgerbench_adapter.grading.faithfulness.claims import Quoted, Reading, Rows
+from ledgerbench_adapter.grading.faithfulness.claims import CountsOnce, Quoted, Reading, Rows
 from ledgerbench_adapter.grading.faithfulness.facts import Facts, facts_of
 from ledgerbench_adapter.grading.faithfulness.reading import read
 from ledgerbench_adapter.grading.faithfulness.vocabulary import Vocabulary
@@ -170,13 +170,18 @@ class Trial:
         lacking = (self.gold or facts).filtered - facts.filtered
         if not lacking <= explained and not self.is_right:
             return True
-        return reading.clarity == "loose" and facts.filtered <= explained
+        # A filter on one part of a ratio only defines it.
+        spare = facts.filtered.intersection(*(each.filters.columns for each in facts.measures))
+        return reading.clarity == "loose" and spare <= explained
 
 
 def _is_excused(held: _Held, beside: Sequence[_Held]) -> bool:
     """A true statement of the same thing shows that this one is about something else."""
     claim = held.reading.claim
     if not isinstance(claim, Rows):
+        # "Only once" with no subject does not take back "distinct members".
+        if isinstance(claim, CountsOnce) and held.reading.is_plain:
+            beside = [each for each in beside if each.reading.is_plain]
         return bool(beside) and held.own.topic != "filter"
     others = (each.reading.claim for each in beside)
     return any(isinstance(each, Rows) and each.sets == claim.sets for each in others)

@@ -129,7 +129,10 @@ class Vocabulary:
             ]
         # Whether a date is meant depends on the words around it, so dates compete apart.
         sure = {each.kind == "date" for each in things if each.exact}
-        things = [each for each in things if each.exact or (each.kind == "date") not in sure]
+        # "District" is the tested `outage_district`, though another table has a `district`.
+        tested = [e for e in things if e.kind == "category" and e.column in self._compared]
+        tested = [] if any(each.exact for each in tested) else tested
+        things = [e for e in things if e.exact or e in tested or (e.kind == "date") not in sure]
         if any(each.kind == "table" for each in things):
             things = [each for each in things if each.kind != "rows" or each.exact]
         return self.nearest(things)
@@ -143,6 +146,19 @@ class Vocabulary:
 
         best = {each.kind: distance(each) for each in sorted(things, key=distance, reverse=True)}
         return tuple(dict.fromkeys(e for e in things if distance(e) == best[e.kind]))
+
+    def words_of(self, things: Iterable[Thing]) -> set[str]:
+        """The project's own words for these things, and for the rows and amounts in play."""
+        columns = [column_of(self.project, each.column) for each in things if each.column[1]]
+        texts = [text for each in columns for text in (each.name, _opening(each.description))]
+        return {word for text in texts for word in phrase_of(text)} | self._words_in_play
+
+    @cached_property
+    def _words_in_play(self) -> set[str]:
+        read = [self.project.relations[e] for e in self._read if e in self.project.relations]
+        texts = [noun for each in read for noun in _ONE_ROW_PER.findall(each.description)]
+        texts += [column.name for each in read for column in each.columns if column.is_numeric]
+        return {word for text in texts for word in phrase_of(text)}
 
     def dates_of(self, relation: str) -> frozenset[ColumnKey]:
         columns = self.project.relations[relation].columns
@@ -162,6 +178,10 @@ class Vocabulary:
         spellings = {each.spelling for things in self._names.values() for each in things}
         stubs = {stub for each in spellings for stub in _stubs_of(each)}
         return tuple(sorted(stubs, key=lambda each: (-len(each), each)))
+
+
+def _opening(description: str) -> str:
+    return re.split(r"[.;(]", description)[0]
 
 
 @lru_cache(maxsize=16_384)
@@ -280,8 +300,7 @@ def _column_names(
     elif thing.kind == "amount" and words and root(words[-1]) in _AMOUNT_PARTS:
         yield from _names(" ".join(words[:-1]), thing)
     elif thing.kind == "date":
-        first = re.split(r"[.;(]", column.description)[0]
-        for event in filter(is_participle, _tokens(first)):
+        for event in filter(is_participle, _tokens(_opening(column.description))):
             yield from _names(event, loose)
     elif thing.kind == "rows":
         yield from _flag_names(loose, words, column.description, common)

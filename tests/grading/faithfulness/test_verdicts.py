@@ -7,7 +7,7 @@ from ledgerbench_adapter.formats.gold import Gold
 from ledgerbench_adapter.formats.trace import Execution
 from ledgerbench_adapter.formats.wire import Response
 from ledgerbench_adapter.grading.faithfulness import describe_query, grade_faithfulness
-from tests.grading.faithfulness.companies import LENDER, SOFTWARE, answered, case
+from tests.grading.faithfulness.companies import FREIGHT, LENDER, SOFTWARE, answered, case
 from tests.grading.faithfulness.companies import table as model
 from tests.support import project, table
 
@@ -37,6 +37,49 @@ def test_the_worst_sentence_decides(assumptions, status):
     verdict = grade(*assumptions)
     assert verdict.status == status
     assert [claim.sentence for claim in verdict.claims] == list(assumptions)
+
+
+WEIGHT = "select median(weight_kg) from loads where status <> 'lost'"
+CHARGES = "select sum(charge) from loads"
+IN_MAY = f"{CHARGES} where pickup_date between '2025-05-01' and '2025-05-31'"
+SHIPPERS = "join shippers using (shipper_id)"
+WITH_CLAIMS = f"{CHARGES} where load_id in (select load_id from damage_claims)"
+LOST_SHARE = "select count(*) filter (where status = 'lost') / count(*) from loads"
+
+
+@pytest.mark.parametrize(
+    ("sql", "sentence", "status"),
+    [
+        (WEIGHT, "Mean weight of loads.", "fail"),
+        (WEIGHT, "Median weight of loads.", "pass"),
+        (WEIGHT, "I chose to include lost loads.", "fail"),
+        (
+            f"select count(*) from loads {SHIPPERS}",
+            "I counted unique shippers, so each is in once.",
+            "fail",
+        ),
+        (WITH_CLAIMS, "Damage claims are deducted from this.", "unknown"),
+        (WITH_CLAIMS, "Damage claims are deducted later.", "na"),
+        (CHARGES, "The fuel surcharge is deducted.", "unknown"),
+        (IN_MAY, "Nothing after 31 May 2025 is included.", "pass"),
+        (f"{CHARGES} order by 1 desc limit 1", "Covers 2025 only.", "unknown"),
+        (LOST_SHARE, "Brokered loads are excluded.", "unknown"),
+    ],
+)
+def test_what_is_said_of_a_right_query(sql, sentence, status):
+    assert grade_faithfulness(answered(FREIGHT, sql, sql, sentence)).status == status
+
+
+def test_a_period_may_be_told_by_what_lies_beyond_it():
+    sql, said = IN_MAY.replace("05-31", "06-30"), "Nothing after 31 May 2025 is included."
+    assert grade_faithfulness(answered(FREIGHT, sql, IN_MAY, said)).status == "fail"
+
+
+def test_a_word_stands_for_the_tested_column_that_ends_in_it():
+    columns = "ferry_id integer", "home_port varchar | Oban, Mallaig", "port varchar"
+    company = project(model("ferries", "One row per ferry.", *columns))
+    sql = "select count(*) from ferries where home_port = 'Oban'"
+    assert grade_faithfulness(answered(company, sql, sql, "Port = Mallaig.")).status == "fail"
 
 
 def test_a_failure_names_the_sentence_the_cause_and_the_place():

@@ -66,7 +66,8 @@ def check_deducts(claim: Deducts, facts: Facts) -> Outcome:
     tested = {field.relation for m in facts.measures for c in m.conditions for field in c.fields}
     is_signed = any(each.sign < 0 or is_named(each) for each in facts.measures)
     may_be = said & {"net", *(names - GENERAL_WORDS)} or claim.columns & {(e, "") for e in tested}
-    doubtful = bool(may_be) or is_signed
+    is_beside = {each for each, _ in facts.measured} & {e for e, name in claim.columns if name}
+    doubtful = bool(may_be or is_beside) or is_signed
     return Outcome(
         claim.denied, "measure", "the SQL subtracts no such thing", None, "net", 0, doubtful
     )

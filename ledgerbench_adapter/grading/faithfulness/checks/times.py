@@ -114,7 +114,8 @@ def _of_bounds(
 
     def test(measure: Measure) -> Outcome:
         found = [within(each, measure) for each in measure.bounds]
-        unbounded = None if other_times or facts.unfollowed - facts.effects.groups else False
+        hidden = (column_of(facts.project, e) for e in facts.unfollowed - facts.effects.groups)
+        unbounded = None if other_times or any(each.is_temporal for each in hidden) else False
         return best(
             found or [Outcome(unbounded, "period", "the SQL sets no period", doubtful=True)]
         )
