@@ -19,6 +19,7 @@ from ledgerbench_adapter.agents.base import (
     with_retries,
 )
 from ledgerbench_adapter.agents.failures import (
+    STOPPED,
     AgentFault,
     TransportFault,
     connection_fault,
@@ -46,7 +47,6 @@ _CHAT_ONLY = {"seed", "stop", "response_format", "frequency_penalty", "presence_
 _NOT_SERVED = (404, 405, 501)
 _REJECTED = (400, 415, 422)
 
-STOPPED = "the model was stopped"
 _AT_THE_LIMIT = "at its limit of tokens, which --parameter max_tokens=N raises"
 _STOPS = {
     "length": _AT_THE_LIMIT,

@@ -11,6 +11,8 @@ from email.utils import parsedate_to_datetime
 from ledgerbench_adapter import limits
 from ledgerbench_adapter.agents.notices import is_credit_spent, is_notice
 
+STOPPED = "the model was stopped"
+
 # By name, so that no SDK is imported: Python's own, requests, httpx, aiohttp and the model SDKs.
 _UNREACHABLE = {
     "APIConnectionError",

@@ -1,5 +1,6 @@
 """The `ledgerbench-dbt` command."""
 
+import atexit
 import gc
 import signal
 import threading
@@ -59,7 +60,9 @@ def main() -> None:
       dbt build && ledgerbench-dbt grade --agent 'cmd:python my_agent.py'
     """
     # Manifests and syntax trees live long, and by default are scanned again and again as they grow.
-    gc.set_threshold(50_000, 20)
+    gc.set_threshold(1_000_000, 1, 1)
+    # Freeing them one by one, just before the system takes all memory back, would cost a second.
+    atexit.register(gc.freeze)
 
 
 main.add_command(commands.audit)

@@ -3,6 +3,8 @@
 import re
 from collections.abc import Iterator
 from functools import cache
+from itertools import groupby
+from operator import itemgetter
 
 from babel.core import get_global
 from babel.numbers import get_currency_name, get_territory_currencies
@@ -37,20 +39,21 @@ CURRENCY_NOUN = (
 """A pattern for what people call money, whichever country's it is."""
 
 _DOLLARS = ("usd", "cad", "aud", "nzd", "sgd", "hkd", "mxn", "brl")
-_MAY_MEAN = {
+_MAY_MEAN: dict[str, tuple[str, ...]] = {
     **dict.fromkeys(("$", "dollar", "dollars"), _DOLLARS),
     **dict.fromkeys(("€", "euro", "euros"), ("eur",)),
     "£": ("gbp",),
     "¥": ("jpy", "cny"),
     "₹": ("inr",),
 }
-_MENTION = re.compile(rf"[$€£¥₹]|(?<![a-z])(?:{CURRENCY_CODE}|dollars?|euros?)(?![a-z])")
+_MEANINGS = {code: (code,) for code in CURRENCY_CODES} | _MAY_MEAN
+_SIGN_OR_WORD = re.compile(r"[$€£¥₹]|[a-z]+")
 
 
 def possible_currencies(text: str) -> frozenset[str]:
     """The codes of the currencies that `text` may mean: "$" is any dollar."""
-    found = _MENTION.findall(text.lower())
-    return frozenset(code for each in found for code in _MAY_MEAN.get(each, (each,)))
+    found = _MEANINGS.keys() & _SIGN_OR_WORD.findall(text.lower())
+    return frozenset(code for each in found for code in _MEANINGS[each])
 
 
 def find_currencies(text: str) -> Iterator[tuple[tuple[int, int], str]]:
@@ -72,6 +75,10 @@ def _names() -> dict[str, str]:
 
 @cache
 def _pattern() -> re.Pattern[str]:
-    longest_first = sorted(_names(), key=lambda name: (-len(name), name))
-    names = "|".join(map(re.escape, longest_first))
+    longest_first = sorted(_names(), key=lambda name: (name[0], -len(name), name))
+    # By first letter, or each of some 300 names would be tried at every word.
+    names = "|".join(
+        f"{re.escape(letter)}(?:{'|'.join(re.escape(name[1:]) for name in group)})"
+        for letter, group in groupby(longest_first, itemgetter(0))
+    )
     return re.compile(rf"\b({names})s?\b|(?<!\w)([$€£])(?! ?\d)", re.IGNORECASE)

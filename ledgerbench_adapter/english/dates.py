@@ -199,33 +199,40 @@ class StatedPeriod:
 
         A quarter or year that is not called fiscal or calendar may be either.
         """
-        if not self.first or not self.last:
-            return []
-        choices = {True: [calendar], False: [Calendar()], None: [Calendar(), calendar]}
-        found = []
-        for each in choices[self.fiscal or self.first.fiscal]:
-            try:
-                found.append(self._days(self.first, self.last, year, each))
-            except (ValueError, OverflowError):
-                continue
-        return list(dict.fromkeys(found))
+        return list(_readings(self, year, calendar))
 
-    def _days(self, start: Point, end: Point, year: int, calendar: Calendar) -> Period:
-        year = end.year or start.year or year
-        first, (last_start, last) = start.days(year, calendar)[0], end.days(year, calendar)
-        if first > last and not start.year and end.year:
-            first = start.days(year - 1, calendar)[0]
-        elif first > last:
-            last_start, last = end.days(year + 1, calendar)
-        by_kind = {
-            "since": Period(first, None),
-            "after": Period(last + DAY, None),
-            "until": Period(None, last),
-            "before": Period(None, first - DAY),
-            "as_of": Period(last, last),
-        }
-        span = Period(first, last_start - DAY if self.end_excluded else last)
-        return by_kind.get(self.kind, span)
+
+# Each check of a period, against each measure of both queries, asks for them again.
+@lru_cache(maxsize=4_096)
+def _readings(period: StatedPeriod, year: int, calendar: Calendar) -> tuple[Period, ...]:
+    if not period.first or not period.last:
+        return ()
+    choices = {True: [calendar], False: [Calendar()], None: [Calendar(), calendar]}
+    found = []
+    for each in choices[period.fiscal or period.first.fiscal]:
+        try:
+            found.append(_days(period, period.first, period.last, year, each))
+        except (ValueError, OverflowError):
+            continue
+    return tuple(dict.fromkeys(found))
+
+
+def _days(period: StatedPeriod, start: Point, end: Point, year: int, calendar: Calendar) -> Period:
+    year = end.year or start.year or year
+    first, (last_start, last) = start.days(year, calendar)[0], end.days(year, calendar)
+    if first > last and not start.year and end.year:
+        first = start.days(year - 1, calendar)[0]
+    elif first > last:
+        last_start, last = end.days(year + 1, calendar)
+    by_kind = {
+        "since": Period(first, None),
+        "after": Period(last + DAY, None),
+        "until": Period(None, last),
+        "before": Period(None, first - DAY),
+        "as_of": Period(last, last),
+    }
+    span = Period(first, last_start - DAY if period.end_excluded else last)
+    return by_kind.get(period.kind, span)
 
 
 def lower_in_place(text: str) -> str:

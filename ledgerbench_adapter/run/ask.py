@@ -10,8 +10,8 @@ from functools import partial
 from itertools import count, takewhile
 
 from ledgerbench_adapter.agents.base import Turn
-from ledgerbench_adapter.agents.chat import STOPPED
 from ledgerbench_adapter.agents.failures import (
+    STOPPED,
     AccessDenied,
     AgentFault,
     Cancelled,

@@ -8,7 +8,6 @@ from dataclasses import replace
 from itertools import takewhile
 
 from ledgerbench_adapter.agents.base import Environment, Turn, with_retries
-from ledgerbench_adapter.agents.chat import VENDORS, open_model
 from ledgerbench_adapter.agents.failures import AgentFault, TransportFault
 from ledgerbench_adapter.agents.processes import Command
 from ledgerbench_adapter.errors import InputError, UnreachableError
@@ -31,6 +30,9 @@ class Judge:
     """The model or the command that `--judge` names."""
 
     def __init__(self, spec: str, environment: Environment) -> None:
+        # Here, so that a run without a judge loads no HTTP client.
+        from ledgerbench_adapter.agents.chat import VENDORS, open_model
+
         scheme = spec.partition(":")[0]
         if scheme != "cmd" and scheme not in VENDORS:
             raise InputError(

@@ -1,6 +1,7 @@
 """The first of two guards: admit one query over visible relations, and nothing else."""
 
 import re
+from functools import lru_cache
 from math import prod
 
 from sqlglot import exp
@@ -9,7 +10,7 @@ from ledgerbench_adapter import limits
 from ledgerbench_adapter.errors import QueryError
 from ledgerbench_adapter.project.model import Project, Relation
 from ledgerbench_adapter.sql.parse import is_stored, parse_statement
-from ledgerbench_adapter.warehouse.base import TOO_LARGE
+from ledgerbench_adapter.warehouse.base import TOO_LARGE, Warehouse
 from ledgerbench_adapter.warehouse.engines import ENGINES, engine_speaking
 
 # Most of any tree, so skipping them is most of the gate's speed.
@@ -61,7 +62,7 @@ def _check_node(node: exp.Expr, dialect: str) -> None:
         raise QueryError("a query may not call a model")
     if isinstance(node, exp.Func):
         name = _qualified_name(node)
-        if any(engine.refuses(name) for engine in ENGINES):
+        if _is_refused(name, tuple(ENGINES)):
             raise QueryError(f"the function {name} is not allowed")
     if isinstance(node, exp.Table | exp.Lateral | exp.TableFromRows):
         source = node.this
@@ -73,6 +74,11 @@ def _check_node(node: exp.Expr, dialect: str) -> None:
         name = _function_name(source) if isinstance(source, exp.Func) else ""
         if not _ROW_MAKER_NAMES.fullmatch(name):
             raise QueryError(f"{name or node.sql()} is not a table of this project")
+
+
+@lru_cache(maxsize=1_024)
+def _is_refused(function: str, engines: tuple[type[Warehouse], ...]) -> bool:
+    return any(engine.refuses(function) for engine in engines)
 
 
 def _length_spelt_out(node: exp.Expr) -> float:

@@ -227,8 +227,7 @@ def _one_query(statements: list[duckdb.Statement], sql: str) -> duckdb.Statement
 def _size_checked(sql: str, width: int) -> str:
     """`sql` with one more column, which fails on a huge row before Python is handed a copy."""
     size = " + ".join(f"coalesce(strlen(#{n}::varchar), 0)" for n in range(1, width + 1))
-    message = DuckDBWarehouse.text(TOO_LARGE)
-    check = f"case when {size} > {limits.MAX_ROW_BYTES} then error({message}) end"
+    check = f"case when {size} > {limits.MAX_ROW_BYTES} then error('{TOO_LARGE}') end"
     return f"select *, {check} from ({single_query(sql, 'duckdb')}\n)"
 
 
