@@ -21,8 +21,8 @@ class Record(BaseModel):
 
 def updated(record: Model, fields: Mapping[str, Any]) -> Model:
     """The record itself where nothing changes, so that a large run is not in memory twice."""
-    changes = {name: value for name, value in fields.items() if value != getattr(record, name)}
-    return record.model_copy(update=changes) if changes else record
+    is_same = tuple(fields.values()) == tuple(getattr(record, name) for name in fields)
+    return record if is_same else record.model_copy(update=fields)
 
 
 @cache

@@ -6,6 +6,7 @@ from collections.abc import Callable, Hashable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from datetime import date, datetime, time
+from functools import lru_cache
 from typing import NamedTuple
 
 from inflection import pluralize
@@ -69,13 +70,17 @@ def may_mean(name: str, cell: str | None) -> bool:
     return is_alike or bool(is_a_synonym) or not spelt
 
 
+# It tries some thirty patterns, and the same labels are sought in every answer.
+_plural = lru_cache(maxsize=4_096)(pluralize)
+
+
 def find_labels(text: str, cells: Cells) -> list[Mention]:
     """Where a `plain_text` names each of `cells`, in order. The longest spelling wins."""
     text, dates = text.replace("_", " "), _Dates(cells)
     found = list(dates.mentioned_in(text)) if dates.days else []
     spelt = {plain_text(e.replace("_", " ")): e for e in cells if e and e not in dates.days}
     # Prose counts a group in the plural: "23 children".
-    spelt = {pluralize(name): e for name, e in spelt.items() if name[-3:].isalpha()} | spelt
+    spelt = {_plural(name): e for name, e in spelt.items() if name[-3:].isalpha()} | spelt
     if present := sorted((each for each in spelt if each and each in text), key=len, reverse=True):
         names = "|".join(map(re.escape, present))
         pattern = rf"{_STARTS.pattern}({names})(?:(?<=\d)(?:st|nd|rd|th))?{_ENDS.pattern}"

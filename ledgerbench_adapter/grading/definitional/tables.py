@@ -13,6 +13,7 @@ from ledgerbench_adapter.english.numbers import (
     to_decimal,
 )
 from ledgerbench_adapter.english.phrasing import clip, counted
+from ledgerbench_adapter.formats.base import updated
 from ledgerbench_adapter.formats.gold import Gold
 from ledgerbench_adapter.formats.table import NUMERIC_KINDS, Table
 from ledgerbench_adapter.grading.case import Case
@@ -80,6 +81,8 @@ def _with_trailing_zeros(values: Numbers) -> Numbers:
 
 
 def select_columns(table: Table, places: Sequence[int]) -> Table:
+    if list(places) == list(range(len(table.columns))):
+        return table
     return Table(
         columns=tuple(table.columns[place] for place in places),
         kinds=tuple(table.kinds[place] for place in places),
@@ -91,7 +94,7 @@ def select_columns(table: Table, places: Sequence[int]) -> Table:
 def only(gold: Gold, columns: Sequence[int]) -> Gold:
     """Gold and its mistakes, cut down to some columns."""
     mistakes = tuple(
-        mistake.model_copy(update={"result": select_columns(mistake.result, columns)})
+        updated(mistake, {"result": select_columns(mistake.result, columns)})
         for mistake in gold.mistakes
         if mistake.result is not None and len(mistake.result.columns) == len(gold.roles)
     )

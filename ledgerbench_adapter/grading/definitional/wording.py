@@ -209,8 +209,7 @@ def _narrower_label(case: Case, gold: Gold, before: str, after: str) -> str | No
             if column.name.lower() in said or re.search("stat|stage|type", column.name.lower()):
                 continue
             names = [e for e in column.accepted_values if isinstance(e, str) and not e.islower()]
-            found = find_labels(f"{before} {after}", names)
-            if len(found) != 1 or len(names) < 2:
+            if len(names) < 2 or len(found := find_labels(f"{before} {after}", names)) != 1:
                 continue
             label = found[0].label
             name = re.escape(plain_text(label))

@@ -41,6 +41,10 @@ class Phrase:
     def says(self, *words: str) -> bool:
         return any(each.text in words for each in self.tokens)
 
+    def meaningful(self) -> Iterator[tuple[int, Token]]:
+        """The names and cues, with their places."""
+        return ((n, e) for n, e in enumerate(self.tokens) if e.kind not in ("word", "mark"))
+
     def text_at(self, place: int) -> str:
         return self.tokens[place].text if 0 <= place < len(self.tokens) else ""
 

@@ -256,7 +256,7 @@ class _Reader:
                 yield Uses("date_column", columns), "loose"
 
     def _measures(self, phrase: Phrase, dates: set[int]) -> Iterator[tuple[Assertion, Clarity]]:
-        for place, token in enumerate(phrase.tokens):
+        for place, token in phrase.meaningful():
             amounts, tables = token.of("amount"), token.of("table")
             verb = phrase.verb_for(place)
             if token.kind == "currency" and not _is_denied(phrase, place):
@@ -284,7 +284,7 @@ class _Reader:
                 yield Uses("table", _columns(tables), _is_denied(phrase, place)), "clear"
 
     def _methods(self, phrase: Phrase) -> Iterator[tuple[Assertion, Clarity]]:
-        for place, token in enumerate(phrase.tokens):
+        for place, token in phrase.meaningful():
             denied = _is_denied(phrase, place)
             if token.kind in ("avg", "median"):
                 is_label = denied or set(phrase_of(token.text)) <= self._harmless

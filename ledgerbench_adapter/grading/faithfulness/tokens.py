@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from decimal import Decimal
+from itertools import takewhile
 from typing import Any
 
 from ledgerbench_adapter.english.currencies import CURRENCY_SIGNS, find_currencies
@@ -198,12 +199,11 @@ def _outranks(named: Token, cue: re.Match[str]) -> bool:
 
 
 def _longest_name(words: list[str], vocabulary: Vocabulary) -> Token | None:
-    for size in range(len(words), 0, -1):
-        said = words[:size]
-        if all(map(str.isalnum, said)) and UNSAID.isdisjoint((said[0], said[-1])):
-            things = vocabulary.named(said)
-            if things:
-                return Token("name", " ".join(said), things=things)
+    said = [] if words[0] in UNSAID else list(takewhile(str.isalnum, words))
+    while said:
+        if said[-1] not in UNSAID and (things := vocabulary.named(said)):
+            return Token("name", " ".join(said), things=things)
+        said.pop()
     return None
 
 

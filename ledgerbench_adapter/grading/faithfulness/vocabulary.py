@@ -114,6 +114,8 @@ class Vocabulary:
         said = " ".join(words)
         things = self._names.get(tuple(root(each) for each in words if each not in UNSAID), [])
         things = things + [each for each in self._abbreviated(words) if each not in things]
+        if not things:
+            return ()
         # A guess at a kind of row matters only where one of the queries tests its column.
         things = [e for e in things if e.exact or e.kind != "rows" or e.column in self._compared]
         # "Bookings" are a table's rows and "booked" is a status, though they share a root.
