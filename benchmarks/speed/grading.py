@@ -6,10 +6,16 @@ from collections.abc import Iterator
 
 from benchmarks.speed.support.frame import Figure, Options
 from benchmarks.speed.support.meters import CHECKOUT, command, python
-from benchmarks.speed.support.projects import built_project, forget_compiled, grading_of, sittings
+from benchmarks.speed.support.projects import (
+    built_project,
+    forget_compiled,
+    grading_of,
+    over_and_over,
+    sittings,
+)
 
 _RELEASE = "e7fc194"
-_PROJECTS = ("clinic", "theatre")
+_MANY = 1_100
 
 
 def measure(options: Options) -> Iterator[Figure]:
@@ -20,13 +26,16 @@ def measure(options: Options) -> Iterator[Figure]:
     for source in (CHECKOUT, release):
         python(source, "-m", "compileall", "ledgerbench_adapter")
 
-    for name in _PROJECTS:
-        project, cases = built_project(options, name), sittings(name)
-        cases = cases[: options.sized(len(cases))]
+    for name, cases, kind in (
+        ("clinic", sittings("clinic"), "answers"),
+        ("theatre", sittings("theatre"), "answers"),
+        ("theatre", over_and_over("theatre", _MANY), "respelt answers"),
+    ):
+        project, cases = built_project(options, name), cases[: options.sized(len(cases))]
         grade = grading_of(cases, options.scratch)
         now, then = (
             command(forget_compiled(project), *grade, source=source).cpu_seconds
             for source in (CHECKOUT, release)
         )
-        work = f"`grade` on {len(cases)} answers about the {name}"
+        work = f"`grade` on {len(cases):,} {kind} about the {name}"
         yield Figure(work, "CPU s", now, then, f"commit {_RELEASE}", 0.5)

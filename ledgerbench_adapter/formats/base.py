@@ -1,7 +1,7 @@
 """What all formats share, and their errors reworded for the person who wrote the file."""
 
 from collections.abc import Mapping
-from functools import cache
+from functools import cache, lru_cache
 from typing import Any, Literal, TypeVar, get_args, get_origin
 
 from pydantic import BaseModel, ConfigDict, ValidationError
@@ -17,6 +17,22 @@ class Record(BaseModel):
     """A frozen value that ignores fields added by other tools or later releases."""
 
     model_config = ConfigDict(frozen=True, extra="ignore")
+
+    def model_post_init(self, context: Any, /) -> None:
+        # pydantic gives each record a set of the fields that were given, which takes more memory
+        # than the fields do. A frozen record never changes it, so like records share one.
+        shared = _shared_set(frozenset(self.model_fields_set))
+        object.__setattr__(self, "__pydantic_fields_set__", shared)
+
+    def model_copy(self: Model, **options: Any) -> Model:
+        copy = BaseModel.model_copy(self, **options)
+        copy.model_post_init(None)
+        return copy
+
+
+@lru_cache(maxsize=1_024)
+def _shared_set(names: frozenset[str]) -> set[str]:
+    return set(names)
 
 
 def updated(record: Model, fields: Mapping[str, Any]) -> Model:

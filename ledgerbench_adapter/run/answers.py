@@ -7,6 +7,7 @@ from collections.abc import Callable
 from contextlib import suppress
 
 from ledgerbench_adapter.errors import InputError, QueryError
+from ledgerbench_adapter.formats.base import updated
 from ledgerbench_adapter.formats.trace import Execution
 from ledgerbench_adapter.formats.wire import JDBC_CALL, MetricQuery, Response
 from ledgerbench_adapter.gold.metric_queries import MetricQueryWriter
@@ -38,7 +39,7 @@ def run_answer(
     # What the agent wrote is kept beside what it was compiled to.
     is_replaced = response.sql and response.sql not in (final.sql, *response.queries)
     queries = (*response.queries, response.sql) if is_replaced else response.queries
-    response = response.model_copy(update={"sql": final.sql, "queries": queries})
+    response = updated(response, {"sql": final.sql, "queries": queries})
     return response, final, [each for each in parts if each is not final]
 
 

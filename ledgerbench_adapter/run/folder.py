@@ -119,7 +119,7 @@ class RunFolder:
         ended the asking. `suite` is the user's own file, which a kill must not cost them.
         """
         attempts = list(start.traces)
-        judge_log = _whole_lines(self.path / "judge.jsonl")
+        judge_log = b"".join(_whole_lines(self.path / "judge.jsonl"))
         write_lines(self._journal, (_disguised(trace, start.items) for trace in attempts))
         self.write_info(info)
         spared = "suite.jsonl" if suite and self.stores_suite_as(suite) else None
@@ -242,7 +242,7 @@ class RunFolder:
             file.write(line)
 
     def _read_lines(self, model: type[Model], name: str) -> Iterator[Model]:
-        return _parse_lines(model, _read(self.path / name), self.path / name)
+        return _parse_lines(model, _lines(self.path / name), self.path / name)
 
     def _read_log(self, model: type[Model], name: str) -> Iterator[Model]:
         return _parse_lines(model, _whole_lines(self.path / name), self.path / name)
@@ -270,22 +270,23 @@ def _renamed(trace: Trace, item_id: str) -> Trace:
     return trace.model_copy(update={"item_id": item_id, "follow_up": follow_up, "moved_gold": ()})
 
 
-def _whole_lines(path: Path) -> bytes:
+def _whole_lines(path: Path) -> Iterator[bytes]:
     """A log that may not exist yet, less the last line if a kill or a full disk cut it short."""
-    head, newline, tail = (_read(path) if path.exists() else b"").rpartition(b"\n")
-    try:
-        json.loads(tail)
-    except ValueError:
-        return head + newline
-    return head + newline + tail + b"\n"
+    for line in _lines(path) if path.exists() else ():
+        if line.endswith(b"\n"):
+            yield line
+        else:
+            with suppress(ValueError):
+                json.loads(line)
+                yield line + b"\n"
 
 
 def _line_count(path: Path) -> int:
-    return _whole_lines(path).count(b"\n")
+    return sum(1 for _ in _whole_lines(path))
 
 
-def _parse_lines(model: type[Model], content: bytes, path: Path) -> Iterator[Model]:
-    for number, line in enumerate(content.split(b"\n"), start=1):
+def _parse_lines(model: type[Model], lines: Iterable[bytes], path: Path) -> Iterator[Model]:
+    for number, line in enumerate(lines, start=1):
         if line.strip():
             yield _parse(model, line, f"{path}, line {number}")
 
@@ -295,8 +296,14 @@ class _Versioned(Record):
 
 
 def _read(path: Path) -> bytes:
+    return b"".join(_lines(path))
+
+
+def _lines(path: Path) -> Iterator[bytes]:
+    """One at a time, so that a large run is not in memory as text too."""
     try:
-        return path.read_bytes()
+        with path.open("rb") as file:
+            yield from file
     except OSError as error:
         raise InputError(
             f"{path} cannot be read: {error.strerror}. Restore it, or run `grade` again."

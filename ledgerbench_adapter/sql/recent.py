@@ -1,11 +1,10 @@
 """Remember what was worked out about recent queries, since each pass of a run reads them again.
 
-All that is known of one query is forgotten together, for its parts keep one another alive. The
-limit is on text and not on a count of queries, as a tree takes memory in step with its text.
+The limit is on text and not on a count of queries, as a tree takes memory in step with its text.
+At the limit all is forgotten at once, for the analyses of a query keep one another alive.
 """
 
-import threading
-from collections import OrderedDict
+import gc
 from collections.abc import Callable, Hashable
 from functools import wraps
 from typing import Any, Concatenate, ParamSpec, TypeVar
@@ -16,6 +15,7 @@ Others = ParamSpec("Others")
 Result = TypeVar("Result")
 # What even the shortest query takes, in characters' worth.
 _OVERHEAD = 100
+_UNKNOWN: Any = object()
 
 
 def per_query(
@@ -25,34 +25,30 @@ def per_query(
 
     @wraps(work)
     def remembering(sql: str, /, *others: Others.args, **named: Others.kwargs) -> Result:
-        result: Result = _recent.get(
-            sql, (work, *others, *named.items()), lambda: work(sql, *others, **named)
-        )
+        key = (work, sql, *others, *named.items())
+        result: Result = _recent.known.get(key, _UNKNOWN)
+        if result is _UNKNOWN:
+            result = work(sql, *others, **named)
+            _recent.keep(key, result, len(sql) + _OVERHEAD)
         return result
 
     return remembering
 
 
 class _Recent:
-    def __init__(self) -> None:
-        self._known: OrderedDict[str, dict[Hashable, Any]] = OrderedDict()
-        self._size = 0
-        self._lock = threading.Lock()
+    """It needs no lock: at worst two threads do the same work, or miscount a little."""
 
-    def get(self, sql: str, key: Hashable, work: Callable[[], Any]) -> Any:
-        with self._lock:
-            if key in (known := self._known.get(sql, {})):
-                self._known.move_to_end(sql)
-                return known[key]
-        result = work()
-        with self._lock:
-            if key not in (known := self._known.setdefault(sql, {})):
-                self._size += len(sql) + _OVERHEAD
-            result = known.setdefault(key, result)
-            while self._size > limits.REMEMBERED_SQL_CHARACTERS:
-                oldest, results = self._known.popitem(last=False)
-                self._size -= len(results) * (len(oldest) + _OVERHEAD)
-        return result
+    def __init__(self) -> None:
+        self.known: dict[Hashable, Any] = {}
+        self._size = 0
+
+    def keep(self, key: Hashable, result: object, size: int) -> None:
+        if self._size + size > limits.REMEMBERED_SQL_CHARACTERS:
+            self.known, self._size = {}, 0
+            # A tree's nodes point at their parents, so only the collector frees it.
+            gc.collect()
+        self.known[key] = result
+        self._size += size
 
 
 _recent = _Recent()

@@ -6,8 +6,10 @@ from ledgerbench_adapter.sql.parse import parse_query
 from ledgerbench_adapter.sql.recent import per_query
 
 
-def test_the_least_recent_query_is_forgotten_once_there_is_too_much_text(monkeypatch):
+def test_queries_are_forgotten_once_there_is_too_much_text(monkeypatch):
     monkeypatch.setattr(limits, "REMEMBERED_SQL_CHARACTERS", 25_000)
+    # So long that whatever was known before is forgotten, and then this is too.
+    per_query(len)("x" * 30_000)
     worked = []
 
     @per_query
@@ -15,8 +17,8 @@ def test_the_least_recent_query_is_forgotten_once_there_is_too_much_text(monkeyp
         worked.append(sql[0])
         return sql[0]
 
-    assert "".join(first_letter(each * 10_000) for each in "abacab") == "abacab"
-    assert "".join(worked) == "abcb"
+    assert "".join(first_letter(each * 10_000) for each in "ababcca") == "ababcca"
+    assert "".join(worked) == "abca"
 
 
 def test_a_query_is_qualified_again_only_where_its_tables_differ():

@@ -3,6 +3,7 @@
 import json
 import shutil
 from collections.abc import Sequence
+from itertools import cycle, islice
 from pathlib import Path
 from typing import Any
 
@@ -51,6 +52,29 @@ def sittings(name: str) -> list[dict[str, Any]]:
     # Not the chat sittings, which the release that is compared cannot read.
     files = [_ACCURACY / f"{name}.jsonl"]
     return [json.loads(line) for path in files for line in path.read_text("utf-8").splitlines()]
+
+
+def over_and_over(name: str, count: int) -> list[dict[str, Any]]:
+    """`sittings`, repeated. No text of an answer recurs, so no cache has its reading."""
+    return [_respelt(case, n) for n, case in enumerate(islice(cycle(sittings(name)), count))]
+
+
+def _respelt(case: dict[str, Any], number: int) -> dict[str, Any]:
+    response = dict(case["response"])
+    # In blanks, which change no verdict.
+    mark = f"{number:b}".translate(str.maketrans("01", " \t"))
+    for field in ("value", "clarifying_question", "refusal_reason"):
+        if isinstance(response.get(field), str):
+            response[field] = _marked(response[field], mark)
+    response["assumptions"] = [_marked(each, mark) for each in response.get("assumptions", ())]
+    if response.get("sql"):
+        response["sql"] += f"\n-- {number}"
+    return case | {"response": response}
+
+
+def _marked(text: str, mark: str) -> str:
+    """Inside it, since blanks around a text are stripped."""
+    return text.replace(" ", mark, 1)
 
 
 def grading_of(cases: Sequence[dict[str, Any]], folder: Path) -> list[object]:
