@@ -146,6 +146,20 @@ def test_a_huge_cell_is_refused_before_python_holds_it(warehouse, cell):
     assert peak < size / 2
 
 
+def test_a_row_is_measured_by_all_its_cells(warehouse):
+    half = f"repeat('x', {limits.MAX_ROW_BYTES // 2 + 1})"
+    tracemalloc.start()
+    with pytest.raises(QueryError, match="the result is over"):
+        warehouse.query(f"select {half} as a, null, {half} as a")
+    _, peak = tracemalloc.get_traced_memory()
+    tracemalloc.stop()
+    assert peak < limits.MAX_ROW_BYTES / 4
+
+
+def test_a_name_that_only_looks_renamed_is_kept(warehouse):
+    assert warehouse.query("select 1 n, 2 n_1, 3 N").columns == ("n", "n_1", "N")
+
+
 def test_columns_keep_their_names_and_rows_their_order(warehouse):
     result = warehouse.query("select range as n, 1 as n from range(5000) order by 1 desc; -- all")
     assert result.columns == ("n", "n")

@@ -32,6 +32,11 @@ from ledgerbench_adapter.warehouse.base import (
 _DATA_FILE = re.compile(r"""['"]([^'"]+\.(?:parquet|[ct]sv|(?:nd)?jsonl?)(?:\.\w+)?)['"]""", re.I)
 # Settings that change what a query returns. The rest of a profile's are about access or size.
 _MEANINGFUL_SETTINGS = ("timezone", "integer_division", "default_null_order", "default_collation")
+# One more column, which fails on a huge row before Python is handed a copy.
+_SIZE_CHECK = (
+    "case when list_sum(list_value(unpack(strlen(columns(*)::varchar)))) "
+    f"> {limits.MAX_ROW_BYTES} then error('{TOO_LARGE}') end"
+)
 
 _POLL_SECONDS = 0.05
 
@@ -117,10 +122,15 @@ class DuckDBWarehouse(Warehouse):
                 cursor = closing.enter_context(self._take_cursor())
                 query = _one_query(cursor.extract_statements(sql), sql)
                 with self._watchdog.limit(timeout_s, cursor.interrupt):
-                    # Bound but not run. A subquery would rename columns that share a name.
-                    names = cursor.sql(query).columns
-                    cursor.execute(_size_checked(sql, len(names)))
+                    cursor.execute(
+                        f"select *, {_SIZE_CHECK} from ({single_query(sql, 'duckdb')}\n)"
+                    )
+                    names = [name for name, *_ in cursor.description[:-1]]
                     table = to_table(names, _rows(cursor), max_rows)
+                    if _may_be_renamed(names):
+                        # Bound but not run.
+                        own = tuple(cursor.sql(query).columns)
+                        table = table.model_copy(update={"columns": own})
                 # A cursor would hold on to unfetched rows, and to the types that a PIVOT makes.
                 if not table.truncated and isinstance(query, duckdb.Statement):
                     closing.pop_all()
@@ -224,11 +234,10 @@ def _one_query(statements: list[duckdb.Statement], sql: str) -> duckdb.Statement
     raise QueryError("only a single SELECT is allowed")
 
 
-def _size_checked(sql: str, width: int) -> str:
-    """`sql` with one more column, which fails on a huge row before Python is handed a copy."""
-    size = " + ".join(f"coalesce(strlen(#{n}::varchar), 0)" for n in range(1, width + 1))
-    check = f"case when {size} > {limits.MAX_ROW_BYTES} then error('{TOO_LARGE}') end"
-    return f"select *, {check} from ({single_query(sql, 'duckdb')}\n)"
+def _may_be_renamed(names: list[str]) -> bool:
+    """In a subquery, the second column called `n` becomes `n_1`."""
+    folded = {name.lower() for name in names}
+    return any(name.rpartition("_")[0] in folded for name in folded if name[-1:].isdigit())
 
 
 def _rows(cursor: duckdb.DuckDBPyConnection) -> Iterator[Sequence[object]]:
