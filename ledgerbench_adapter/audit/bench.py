@@ -16,6 +16,7 @@ from ledgerbench_adapter.grading.grade import grade_trace
 from ledgerbench_adapter.mistakes import Mistakes
 from ledgerbench_adapter.project.model import Project
 from ledgerbench_adapter.run.execution import Executor
+from ledgerbench_adapter.warehouse.overlap import ahead
 from ledgerbench_adapter.workspace import Workspace
 
 Group = Literal["mistakes", "half_repairs", "honest_agents", "cheating_agents"]
@@ -49,7 +50,7 @@ class Bench:
     def run_ahead(self) -> None:
         """Ask for the results that the checks will need. They report whatever fails."""
         source, name = self.workspace.gold, self.item.mistake
-        source.together(
+        ahead(
             [
                 lambda: source.result(self.mistakes.recipe),
                 lambda: source.attempt_all(self.mistakes),

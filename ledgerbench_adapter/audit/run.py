@@ -26,6 +26,7 @@ from ledgerbench_adapter.formats.suite import Item, Recipe
 from ledgerbench_adapter.run.execution import Executor
 from ledgerbench_adapter.run.record import Progress, silent
 from ledgerbench_adapter.suite import Profiler
+from ledgerbench_adapter.warehouse.overlap import ahead
 from ledgerbench_adapter.workspace import Workspace
 
 _ITEMS_AT_ONCE = 32
@@ -71,7 +72,7 @@ class _Auditor:
         """Gold and the mistakes of all these items are run side by side, ahead of the checks."""
         benches = [Bench(self._workspace, self._executor, item) for item in items]
         answerable = [each for each in benches if each.item.expect == "answer" and each.item.gold]
-        self._workspace.gold.together(each.run_ahead for each in answerable)
+        ahead(each.run_ahead for each in answerable)
         return benches
 
     def examine(self, bench: Bench) -> None:

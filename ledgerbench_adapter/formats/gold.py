@@ -49,5 +49,3 @@ class Gold(Record):
     """It takes an empty input as 0, where a query may as well take it as NULL."""
     mistakes: tuple[Mistake, ...] = ()
     counterexamples: tuple[Counterexample, ...] = ()
-    plain_sql: str | None = None
-    """For a wrong answer's reader: a short query that also gave `result`. Nothing grades by it."""

@@ -1,7 +1,12 @@
-"""The SQL of one aggregate: MetricFlow's template for its shape, with the slots filled."""
+"""The SQL of one aggregate.
+
+One over a table and its parents is written as a person would write it. Any other is MetricFlow's
+template for its shape, with the slots filled.
+"""
 
 import json
 import re
+from contextlib import suppress
 from dataclasses import dataclass
 
 from ledgerbench_adapter.english.periods import DAY, Period
@@ -9,10 +14,14 @@ from ledgerbench_adapter.errors import InputError
 from ledgerbench_adapter.gold import filters
 from ledgerbench_adapter.gold.definitions import METRIC_TIME, Definitions
 from ledgerbench_adapter.gold.expressions import (
+    bracketed,
     closed,
     column_sql,
+    conjunct,
     date_literal,
     in_time_zone,
+    operand,
+    select,
     time_bound,
 )
 from ledgerbench_adapter.gold.hidden import Inliner
@@ -26,9 +35,11 @@ from ledgerbench_adapter.gold.manifest import (
 )
 from ledgerbench_adapter.gold.metricflow import CompileCache, compile_metric
 from ledgerbench_adapter.gold.plan import Aggregate
+from ledgerbench_adapter.gold.rows import NotPlainError, Rows
 from ledgerbench_adapter.project.expressions import has_time_of_day
+from ledgerbench_adapter.warehouse.statements import Scan
 
-# These are spelt alike on every engine, so they share the template of a sum.
+# These are spelt alike on every engine. In MetricFlow they share the template of a sum.
 _FUNCTIONS = {
     "sum": "SUM({})",
     "sum_boolean": "SUM({})",
@@ -51,6 +62,16 @@ class Span:
     label: Period | None = None
 
 
+@dataclass(frozen=True)
+class Part:
+    """A query for `keys`, in any order, and the column `VALUE`."""
+
+    sql: str
+    keys: tuple[str, ...]
+    scan: Scan | None = None
+    """Where it is one pass over rows that other queries may read too."""
+
+
 class AggregateWriter:
     def __init__(
         self, definitions: Definitions, inliner: Inliner, cache: CompileCache, adapter_type: str
@@ -63,12 +84,68 @@ class AggregateWriter:
         self._adapter_type = adapter_type
         self._templates: dict[Shape, str] = {}
 
-    def write(self, aggregate: Aggregate, group_by: tuple[str, ...], spans: list[Span]) -> str:
-        """A query for the `group_by` columns, which are full names, and the column `VALUE`."""
-        time = self.time(aggregate)
-        needs_time = any(name.startswith(METRIC_TIME) for name in group_by)
-        if not time and (needs_time or spans != [Span(Period())]):
+    def write(self, aggregate: Aggregate, keys: tuple[str, ...], spans: list[Span]) -> Part:
+        """`keys` are the full names of the groups."""
+        needs_time = any(name.startswith(METRIC_TIME) for name in keys)
+        if not aggregate.time and (needs_time or spans != [Span(Period())]):
             raise InputError(f"'{aggregate.metric.name}' has no time dimension.")
+        if aggregate.measure.agg in _FUNCTIONS and len(spans) == 1:
+            with suppress(NotPlainError):
+                return self._plain(aggregate, keys, spans[0])
+        return Part(self._planned(aggregate, keys, spans), keys)
+
+    def time(self, aggregate: Aggregate) -> str:
+        """The SQL for a row's date or local time; empty where it has none."""
+        zone = None if aggregate.in_utc else self._project.conventions.reporting_timezone
+        relation = self._project.relations[aggregate.relation]
+        return closed(in_time_zone(aggregate.time or "", relation, zone, self._dialect))
+
+    def table(self, aggregate: Aggregate) -> str:
+        return self._inliner.table(self._project.relations[aggregate.relation])
+
+    def _plain(self, aggregate: Aggregate, keys: tuple[str, ...], span: Span) -> Part:
+        measure, relation = aggregate.measure, self._project.relations[aggregate.relation]
+        model = self._definitions.model(measure.semantic_model)
+        source = self._repeated(self.table(aggregate), aggregate)
+        rows = Rows(self._definitions, model, relation, self._inliner.table, source)
+        time = rows.own(self.time(aggregate)) if aggregate.time else ""
+        bounds = self._bounds(aggregate, operand(time), span.covers)
+        own = (conjunct(rows.condition(each.template)) for each in aggregate.conditions)
+        conditions = list(dict.fromkeys([*own, *bounds]))
+        if span.label and span.label.start:
+            time = date_literal(span.label.start, self._dialect)
+        groups = {}
+        for key in keys:
+            stem, grain = self._definitions.split_grain(key)
+            stored = self._definitions.grain(measure)
+            is_own = stem == METRIC_TIME
+            groups[key] = rows.truncated(time, stored, grain) if is_own else rows.attribute(key)
+        function, value = _FUNCTIONS[measure.agg], closed(rows.own(self._value(aggregate)))
+        total = function.format(value)
+        if _counts_rows(aggregate):
+            function, value, total = "COUNT({})", "1", "COUNT(*)"
+        scan = None
+        if measure.non_additive_dimension:
+            conditions.append(self._is_chosen_snapshot(aggregate, rows, keys, conditions))
+        else:
+            scan = Scan.of(rows.source, groups, bounds, conditions, function, value)
+        columns = [*(f"{sql} AS {key}" for key, sql in groups.items()), f"{total} AS {VALUE}"]
+        return Part(select(columns, rows.source, conditions, len(groups)), keys, scan)
+
+    def _is_chosen_snapshot(
+        self, aggregate: Aggregate, rows: Rows, keys: tuple[str, ...], conditions: list[str]
+    ) -> str:
+        measure = aggregate.measure
+        is_by_time = any(self._definitions.split_grain(key)[1] for key in keys)
+        is_own = measure.non_additive_dimension == measure.time_dimension
+        if is_by_time or measure.window_groupings or not is_own:
+            raise NotPlainError("each group has a snapshot of its own.")
+        day = rows.snapshot(self.time(aggregate), self._definitions.grain(measure))
+        choice = f"{(measure.window_choice or 'min').upper()}({day})"
+        return f"{day} = {bracketed(select([choice], rows.source, conditions))}"
+
+    def _planned(self, aggregate: Aggregate, group_by: tuple[str, ...], spans: list[Span]) -> str:
+        time = self.time(aggregate)
         source, covers, reported = self._source(aggregate), spans[0].covers, time
         if len(spans) > 1:
             source, covers = self._spread(source, aggregate, spans), Period()
@@ -90,15 +167,6 @@ class AggregateWriter:
             return "\n  AND ".join(filled)
 
         return _SLOT.sub(fill, self._with_function(template, aggregate))
-
-    def time(self, aggregate: Aggregate) -> str:
-        """The SQL for a row's date or local time; empty where it has none."""
-        zone = None if aggregate.in_utc else self._project.conventions.reporting_timezone
-        relation = self._project.relations[aggregate.relation]
-        return closed(in_time_zone(aggregate.time or "", relation, zone, self._dialect))
-
-    def table(self, aggregate: Aggregate) -> str:
-        return self._inliner.table(self._project.relations[aggregate.relation])
 
     def _template(self, shape: Shape) -> str:
         if shape not in self._templates:
@@ -151,13 +219,17 @@ class AggregateWriter:
             if filters.calls(condition.template)
         ]
         moment = _DAY_CALL if aggregate.is_conversion else moment_call(model)
+        return list(dict.fromkeys([*conditions, *self._bounds(aggregate, moment, period)]))
+
+    def _bounds(self, aggregate: Aggregate, moment: str, period: Period) -> list[str]:
+        conditions = []
         if period.start:
             conditions.append(f"{moment} >= {time_bound(period.start, self._dialect)}")
         if period.end and period.end < period.end.max:
             last = period.end if aggregate.cuts_last_day else period.end + DAY
             operator = self._end_operator(aggregate)
             conditions.append(f"{moment} {operator} {time_bound(last, self._dialect)}")
-        return list(dict.fromkeys(conditions))
+        return conditions
 
     def _end_operator(self, aggregate: Aggregate) -> str:
         """The usual way to lose the last day's timestamps is BETWEEN, which keeps its midnight."""
@@ -178,7 +250,10 @@ class AggregateWriter:
             condition = " AND ".join(f"({closed(each)})" for each in bare)
             alias = column_sql(relation, relation.identifier, self._dialect)
             table = f"(SELECT * FROM {table} AS {alias} WHERE {condition})"
-        joins = ""
+        return self._repeated(table, aggregate)
+
+    def _repeated(self, table: str, aggregate: Aggregate) -> str:
+        relation, joins = self._project.relations[aggregate.relation], ""
         for index, link in enumerate(aggregate.repeated_by, 1):
             child = self._project.relations[link.child]
             joins += (
@@ -224,12 +299,15 @@ class AggregateWriter:
         return "1" if expr == "*" else expr
 
     def _with_function(self, template: str, aggregate: Aggregate) -> str:
-        agg, expr = aggregate.measure.agg, aggregate.measure.expr.strip()
-        if agg not in _FUNCTIONS:
+        if aggregate.measure.agg not in _FUNCTIONS:
             return template
-        counts_rows = agg in ("sum", "count") and expr in ("1", "*")
-        function = "COUNT(*)" if counts_rows else _FUNCTIONS[agg]
+        function = "COUNT(*)" if _counts_rows(aggregate) else _FUNCTIONS[aggregate.measure.agg]
         sql, found = _SUM.subn(lambda match: function.format(match[1]), template, count=1)
         if not found:
             raise InputError("this release of MetricFlow is not supported: reinstall the tool.")
         return sql
+
+
+def _counts_rows(aggregate: Aggregate) -> bool:
+    measure = aggregate.measure
+    return measure.agg in ("sum", "count") and measure.expr.strip() in ("1", "*")

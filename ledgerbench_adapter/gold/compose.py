@@ -9,9 +9,8 @@
 """
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from datetime import date
-from textwrap import indent
 
 from sqlglot import exp
 
@@ -19,20 +18,24 @@ from ledgerbench_adapter.english import periods
 from ledgerbench_adapter.english.periods import DAY, Period
 from ledgerbench_adapter.errors import InputError
 from ledgerbench_adapter.formats.table import Table
-from ledgerbench_adapter.gold.aggregates import AggregateWriter, Span
+from ledgerbench_adapter.gold.aggregates import AggregateWriter, Part, Span
 from ledgerbench_adapter.gold.definitions import METRIC_TIME, Definitions
 from ledgerbench_adapter.gold.expressions import (
     as_fraction,
+    bracketed,
     cast,
     closed,
     date_literal,
+    operand,
+    select,
+    with_columns,
     with_true_division,
 )
 from ledgerbench_adapter.gold.manifest import VALUE
 from ledgerbench_adapter.gold.plan import Aggregate, Formula, Input, Node, Plan
-from ledgerbench_adapter.gold.results import Outline
 from ledgerbench_adapter.project.expressions import shared_expression
 from ledgerbench_adapter.project.metrics import Metric
+from ledgerbench_adapter.warehouse.statements import Outline, Scan
 
 _DAILY = f"{METRIC_TIME}__day"
 # Past this many groups in time, one range join is shorter than a query for each.
@@ -41,14 +44,6 @@ _MAX_TIME_GROUPS = 1_100
 # These give NULL a meaning of their own, or fail on 0.
 _KEEP_NULL = (exp.Coalesce, exp.Is, exp.Nvl2, exp.Ln, exp.Log, exp.Pow, exp.Mod, exp.IntDiv)
 _TOTALS = (exp.Add, exp.Sub, exp.Neg, exp.Paren, exp.Coalesce, exp.Column, exp.Identifier)
-
-
-@dataclass(frozen=True)
-class _Part:
-    """A query for `keys`, in any order, and the column `VALUE`."""
-
-    sql: str
-    keys: tuple[str, ...]
 
 
 class Composer:
@@ -72,13 +67,15 @@ class Composer:
         sql, order = part.sql, ""
         if plan.averages_days:
             mean = f"AVG({as_fraction(VALUE, self._dialect)})"
-            sql = _select([*keys, f"{mean} AS {VALUE}"], _from(sql, "days"), keys)
+            sql = select([*keys, f"{mean} AS {VALUE}"], _from(sql, "days"), keys=len(keys))
         if keys:
             order = ", ".join([f"{VALUE} DESC NULLS LAST", *keys] if plan.top else keys)
-            sql = _select([*keys, VALUE], _from(sql, "grouped")) + f"\nORDER BY {order}"
-            sql += f"\nLIMIT {plan.top}" if plan.top else ""
+            if not (part.scan and len(part.scan.groups) == len(part.keys)):
+                sql = select([*keys, VALUE], _from(sql, "grouped"))
+            sql += f"\nORDER BY {order}" + (f"\nLIMIT {plan.top}" if plan.top else "")
         sql, order = (each.replace(VALUE, "metric_value") for each in (sql, order))
-        return sql, Outline((*keys, "metric_value"), order)
+        is_whole = not (plan.top or plan.averages_days) and len(set(keys)) == len(keys)
+        return sql, Outline((*keys, "metric_value"), order, part.scan if is_whole else None)
 
     def side_by_side(self, plans: list[Plan]) -> tuple[str, list[str]]:
         """A query for plans with the same groups, and the names of its columns."""
@@ -92,10 +89,10 @@ class Composer:
             sql = _joined(parts, names, values)
         else:
             pairs = zip([*parts[0].keys, VALUE], [*names, values[0][0]], strict=True)
-            sql = _select(list(map(" AS ".join, pairs)), _from(parts[0].sql, "metric"))
+            sql = select(list(map(" AS ".join, pairs)), _from(parts[0].sql, "metric"))
         return sql.replace(VALUE, "metric_value"), [*names, *(name for name, _ in values)]
 
-    def _node(self, node: Node, plan: Plan, offsets: tuple[str, ...]) -> _Part:
+    def _node(self, node: Node, plan: Plan, offsets: tuple[str, ...]) -> Part:
         if isinstance(node, Formula):
             part = self._formula(node, plan, offsets)
         else:
@@ -104,15 +101,17 @@ class Composer:
             return part
         keys = list(dict.fromkeys(part.keys))
         source = _from(part.sql, "found")
+        scan = part.scan and replace(part.scan, value=f"COALESCE({part.scan.value}, {fill})")
         if self._fills_empty_periods(node, keys):
-            source = _from(self._every_period(source, keys[0], plan), "filled")
-        return _Part(_select([*keys, f"COALESCE({VALUE}, {fill}) AS {VALUE}"], source), part.keys)
+            source, scan = _from(self._every_period(source, keys[0], plan), "filled"), None
+        filled = select([*keys, f"COALESCE({VALUE}, {fill}) AS {VALUE}"], source)
+        return Part(filled, part.keys, scan)
 
-    def _aggregate(self, aggregate: Aggregate, plan: Plan, offsets: tuple[str, ...]) -> _Part:
+    def _aggregate(self, aggregate: Aggregate, plan: Plan, offsets: tuple[str, ...]) -> Part:
         measure = aggregate.measure
         keys = tuple(self._definitions.group_name(name, measure) for name in plan.group_by)
         if not (aggregate.cumulative or offsets):
-            return _Part(self._writer.write(aggregate, keys, [Span(plan.period)]), keys)
+            return self._writer.write(aggregate, keys, [Span(plan.period)])
         _check_days_are_not_sliced(aggregate, offsets)
         grains = [key.split("__")[1] for key in keys if key.startswith(f"{METRIC_TIME}__")]
         stored = self._definitions.grain(measure)
@@ -123,7 +122,7 @@ class Composer:
             ):
                 period = Period(period.start, self._closed_period(plan).end)
             span = Span(covered(aggregate, period, offsets, stored))
-            return _Part(self._writer.write(aggregate, keys, [span]), keys)
+            return self._writer.write(aggregate, keys, [span])
         step = stored if stored in periods.GRAINS else "day"
         shows = aggregate.metric.period_agg if aggregate.cumulative and step not in grains else ""
         if shows == "average":
@@ -135,19 +134,19 @@ class Composer:
             spans.append(Span(covered(aggregate, days, offsets, stored), group))
         is_plain = not measure.non_additive_dimension and not aggregate.is_conversion
         if len(spans) > _MAX_BRANCHES and is_plain:
-            return _Part(self._writer.write(aggregate, keys, spans), keys)
+            return self._writer.write(aggregate, keys, spans)
         if aggregate.is_conversion:
             raise InputError("an offset conversion metric cannot be grouped by time.")
         columns = [*dict.fromkeys(keys), VALUE]
         branches = [
-            _select(columns, _from(self._writer.write(aggregate, keys, [span]), "one_period"))
+            select(columns, _from(self._writer.write(aggregate, keys, [span]).sql, "one_period"))
             for span in spans
         ]
-        return _Part("\nUNION ALL\n".join(branches), keys)
+        return Part("\nUNION ALL\n".join(branches), keys)
 
     def _averaged(
         self, aggregate: Aggregate, plan: Plan, offsets: tuple[str, ...], step: str
-    ) -> _Part:
+    ) -> Part:
         """The mean of a cumulative metric's values at each step within a group."""
         if aggregate.metric.fill_nulls_with is not None:
             raise InputError(f"with `period_agg: average` and a fill, it goes by {step} only.")
@@ -155,9 +154,9 @@ class Composer:
         part = self._aggregate(aggregate, finer, offsets)
         keys = list(dict.fromkeys(part.keys[:-1]))
         mean = f"AVG({as_fraction(VALUE, self._dialect)}) AS {VALUE}"
-        return _Part(_select([*keys, mean], _from(part.sql, "steps"), keys), part.keys[:-1])
+        return Part(select([*keys, mean], _from(part.sql, "steps"), keys=len(keys)), part.keys[:-1])
 
-    def _formula(self, formula: Formula, plan: Plan, offsets: tuple[str, ...]) -> _Part:
+    def _formula(self, formula: Formula, plan: Plan, offsets: tuple[str, ...]) -> Part:
         parts = [
             self._node(each.node, plan, (*offsets, each.offset) if each.offset else offsets)
             for each in formula.inputs
@@ -166,8 +165,25 @@ class Composer:
         keys = list(dict.fromkeys(parts[0].keys))
         inputs = _joined(parts, parts[0].keys, named)
         written = formula.expr and with_true_division(formula.expr, self._dialect)
-        result = f"{closed(written or self._quotient())} AS {VALUE}"
-        return _Part(_select([*keys, result], _from(inputs, "inputs")), parts[0].keys)
+        result = closed(written or self._quotient())
+        sql = select([*keys, f"{result} AS {VALUE}"], _from(inputs, "inputs"))
+        return Part(sql, parts[0].keys, None if keys else self._scan_of(result, parts, named))
+
+    def _scan_of(
+        self, formula: str, parts: list[Part], named: list[tuple[str, int | None]]
+    ) -> Scan | None:
+        """A formula is one pass too, where all its inputs read the same rows."""
+        values, periods, first = {}, set[str](), parts[0].scan
+        for (alias, fill), scan in zip(named, (each.scan for each in parts), strict=True):
+            if not (first and scan and scan.source == first.source):
+                return None
+            filled = scan.value if fill is None else f"COALESCE({scan.value}, {fill})"
+            values[alias.lower()] = operand(filled)
+            periods |= scan.periods
+        value = with_columns(formula, self._dialect, lambda name, _: values.get(name))
+        if not (first and value):
+            return None
+        return replace(first, value=closed(value), periods=frozenset(periods))
 
     def _quotient(self) -> str:
         top = cast("numerator", "double", self._dialect)
@@ -180,13 +196,13 @@ class Composer:
 
     def _every_period(self, source: str, key: str, plan: Plan) -> str:
         grain = key.split("__")[1]
-        rows = [_select([f"{cast(key, 'date', self._dialect)} AS {key}", VALUE], source)]
+        rows = [select([f"{cast(key, 'date', self._dialect)} AS {key}", VALUE], source)]
         for group in self._time_groups(plan, [grain]):
             assert group.start
             day = date_literal(periods.first_day(group.start, grain), self._dialect)
             rows.append(f"SELECT {day}, NULL")
         union = _from("\nUNION ALL ".join(rows), "periods")
-        return _select([key, f"MAX({VALUE}) AS {VALUE}"], union, [key])
+        return select([key, f"MAX({VALUE}) AS {VALUE}"], union, keys=1)
 
     def _time_groups(self, plan: Plan, grains: list[str]) -> list[Period]:
         period = self._closed_period(plan)
@@ -213,7 +229,7 @@ class Composer:
         return Period(plan.period.start or min(days), plan.period.end or max(days))
 
 
-def _joined(parts: list[_Part], names: Sequence[str], values: list[tuple[str, int | None]]) -> str:
+def _joined(parts: list[Part], names: Sequence[str], values: list[tuple[str, int | None]]) -> str:
     """The keys under `names`, then each part's value under its alias, with its fill for NULL."""
     tables = [f"input_{index}" for index in range(1, len(parts) + 1)]
     # Each part may reach a dimension by its own path.
@@ -233,7 +249,7 @@ def _joined(parts: list[_Part], names: Sequence[str], values: list[tuple[str, in
         value = f"MAX({table}.{VALUE})" if keys else f"{table}.{VALUE}"
         value = value if fill is None else f"COALESCE({value}, {fill})"
         columns.append(f"{value} AS {alias}")
-    return _select(columns, source, [_first_of(each) for each in keys.values()])
+    return select(columns, source, keys=len(keys))
 
 
 def _fill(formula: Formula, each: Input, dialect: str) -> int | None:
@@ -294,15 +310,8 @@ def accumulated(metric: Metric, end: date | None, grain: str, extra_days: int = 
     return Period(None, end)
 
 
-def _select(columns: list[str], source: str, group_by: list[str] | None = None) -> str:
-    grouping = f"\nGROUP BY {', '.join(group_by)}" if group_by else ""
-    return f"SELECT {', '.join(columns)}\nFROM {source}{grouping}"
-
-
 def _from(sql: str, alias: str) -> str:
-    # Indenting would change a string literal that spans lines.
-    spans_lines = any(line.count("'") % 2 for line in sql.split("\n"))
-    return f"(\n{sql if spans_lines else indent(sql, '  ')}\n) AS {alias}"
+    return f"{bracketed(sql)} AS {alias}"
 
 
 def _first_of(columns: list[str]) -> str:

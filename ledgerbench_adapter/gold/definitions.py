@@ -10,7 +10,7 @@ from ledgerbench_adapter.english.periods import GRAINS
 from ledgerbench_adapter.errors import InputError, did_you_mean
 from ledgerbench_adapter.gold import filters
 from ledgerbench_adapter.project.artifacts import Node
-from ledgerbench_adapter.project.dimensions import reachable_dimensions
+from ledgerbench_adapter.project.dimensions import reachable_dimensions, time_dimension_of
 from ledgerbench_adapter.project.metrics import Dimension, Measure, Metric, SemanticModel
 from ledgerbench_adapter.project.model import Project, Relation
 
@@ -51,6 +51,12 @@ class Definitions:
             raise InputError(f"there is no built model '{name}'.{did_you_mean(name, relations)}")
         return relations[name]
 
+    def metric(self, name: str) -> Metric:
+        metrics = self.project.metrics
+        if (metric := metrics.get(name) or metrics.get(name.lower())) is None:
+            raise InputError(f"there is no metric '{name}'.{did_you_mean(name, metrics)}")
+        return metric
+
     def measure_of(self, metric: Metric) -> Measure:
         """What a metric aggregates; for a conversion, its base events and its calculation."""
         if conversion := metric.conversion:
@@ -62,13 +68,13 @@ class Definitions:
             raise InputError(f"'{metric.name}' has no measure.")
         return metric.measure
 
-    def time_dimension(self, measure: Measure) -> Dimension | None:
-        dimensions = self.model(measure.semantic_model).dimensions
-        return next((each for each in dimensions if each.name == measure.time_dimension), None)
-
     def grain(self, measure: Measure) -> str:
-        dimension = self.time_dimension(measure)
+        dimension = time_dimension_of(self.project, measure)
         return (dimension and dimension.granularity) or "day"
+
+    def joins_on_time(self, model: str) -> bool:
+        """Whether a join to it also matches partitions, or the days for which a row is valid."""
+        return any(map(shapes_joins, self.raw_models.get(model, {}).get("dimensions") or ()))
 
     def parameters(self, metric: str) -> Node:
         return self.raw_metrics.get(metric, {}).get("type_params") or {}
@@ -91,8 +97,8 @@ class Definitions:
 
     def group_name(self, name: str, measure: Measure) -> str:
         """The full name of a `group_by` entry. The measure's own time becomes metric_time."""
-        stem, grain = self._split_grain(name)
-        own_time = self.time_dimension(measure)
+        stem, grain = self.split_grain(name)
+        own_time = time_dimension_of(self.project, measure)
         if stem == METRIC_TIME:
             return f"{METRIC_TIME}__{grain or _default_grain(own_time)}"
         found = self._find_attribute(stem, measure.semantic_model)
@@ -111,13 +117,13 @@ class Definitions:
 
     def called_attribute(self, call: str, model: str) -> Attribute | None:
         """What a call reads; None for metric_time or a metric."""
-        stem, _ = self._split_grain(filters.name_in(call))
+        stem, _ = self.split_grain(filters.name_in(call))
         if stem == METRIC_TIME or filters.function_of(call) == "Metric":
             return None
         return self._find_attribute(stem, model)
 
     def without_grain(self, name: str) -> str:
-        return self._split_grain(name)[0]
+        return self.split_grain(name)[0]
 
     @cached_property
     def raw_metrics(self) -> dict[str, Node]:
@@ -172,7 +178,7 @@ class Definitions:
     def _full_call(self, call: str, model: str) -> str:
         if filters.function_of(call) not in ("Dimension", "TimeDimension", "Entity", "Metric"):
             raise InputError(f"{call} is not a call of Dimension, TimeDimension, Entity or Metric.")
-        stem, grain = self._split_grain(filters.name_in(call))
+        stem, grain = self.split_grain(filters.name_in(call))
         if stem == METRIC_TIME or filters.function_of(call) == "Metric":
             return call
         # MetricFlow takes one entity in the name itself, and the rest as a path.
@@ -212,13 +218,18 @@ class Definitions:
         self._reachable[model_name] = found
         return found
 
-    def _split_grain(self, name: str) -> tuple[str, str]:
+    def split_grain(self, name: str) -> tuple[str, str]:
         stem, _, last = name.rpartition("__")
         is_grain = last in _ALL_GRAINS or last in self._custom_grains
         # In `entity__month`, month is a dimension.
         if stem and is_grain and stem not in self._entity_names:
             return stem, last
         return name, ""
+
+
+def shapes_joins(dimension: Node) -> bool:
+    parameters = dimension.get("type_params") or {}
+    return bool(dimension.get("is_partition") or parameters.get("validity_params"))
 
 
 def _default_grain(dimension: Dimension | None) -> str:

@@ -1,18 +1,31 @@
 """The small pieces of SQL that gold adds, in the warehouse's dialect."""
 
+import re
+from collections.abc import Callable, Sequence
 from datetime import date
+from functools import cache, lru_cache
+from textwrap import indent
 
 from sqlglot import exp
 
-from ledgerbench_adapter.project.expressions import column_family, columns_in, parse_expression
+from ledgerbench_adapter.project.expressions import (
+    column_family,
+    columns_in,
+    parse_expression,
+    shared_expression,
+)
 from ledgerbench_adapter.project.model import Relation
 from ledgerbench_adapter.project.roles import WITH_TIME_OF_DAY, TypeFamily, type_family
 from ledgerbench_adapter.warehouse.engines import engine_speaking
 
+_COLUMN = re.compile(r'[\w."`]+')
+_BINDS_LOOSELY = re.compile(r"\bx?or\b|--", re.IGNORECASE)
+# These see other rows than their own, or other columns.
+_OWN_SCOPES = (exp.Query, exp.Window, exp.AggFunc, exp.Lambda, exp.Star, exp.Alias, exp.Command)
+
 
 def date_literal(day: date, dialect: str) -> str:
-    text = exp.Literal.string(day.isoformat())
-    return exp.cast(text, "date").sql(dialect)
+    return cast(f"'{day.isoformat()}'", "date", dialect)
 
 
 def time_bound(day: date, dialect: str) -> str:
@@ -23,7 +36,12 @@ def time_bound(day: date, dialect: str) -> str:
 
 
 def cast(sql: str, to: str, dialect: str) -> str:
-    return f"CAST({sql} AS {exp.DataType.build(to).sql(dialect)})"
+    return f"CAST({sql} AS {_type(to, dialect)})"
+
+
+@cache
+def _type(name: str, dialect: str) -> str:
+    return exp.DataType.build(name).sql(dialect)
 
 
 def as_fraction(sql: str, dialect: str) -> str:
@@ -31,6 +49,7 @@ def as_fraction(sql: str, dialect: str) -> str:
     return (engine_speaking(dialect).fraction or "{}").format(sql)
 
 
+@lru_cache(maxsize=4096)
 def with_true_division(sql: str, dialect: str) -> str:
     """A formula in which 1 / 2 is a half and 1 / 0 is NULL, on every engine."""
     tree = parse_expression(sql, dialect) if "/" in sql else None
@@ -55,6 +74,50 @@ def closed(sql: str) -> str:
     return f"{sql}\n" if "--" in sql.rsplit("\n", 1)[-1] else sql
 
 
+def bracketed(query: str) -> str:
+    # Indenting would change a string literal that spans lines.
+    spans_lines = any(line.count("'") % 2 for line in query.split("\n"))
+    return f"(\n{query if spans_lines else indent(query, '  ')}\n)"
+
+
+def select(columns: Sequence[str], source: str, where: Sequence[str] = (), keys: int = 0) -> str:
+    """It is grouped by its first `keys` columns."""
+    lines = [f"SELECT {', '.join(columns)}", f"FROM {source}"]
+    lines += [f"{'  AND' if place else 'WHERE'} {each}" for place, each in enumerate(where)]
+    lines += [f"GROUP BY {', '.join(map(str, range(1, keys + 1)))}"] if keys else []
+    return "\n".join(lines)
+
+
+def operand(sql: str) -> str:
+    """An expression that may stand beside any operator."""
+    return sql if _COLUMN.fullmatch(sql) else f"({closed(sql)})"
+
+
+def conjunct(sql: str) -> str:
+    """A condition that may stand beside AND."""
+    return f"({closed(sql)})" if _BINDS_LOOSELY.search(sql) else sql
+
+
+def with_columns(sql: str, dialect: str, change: Callable[[str, str], str | None]) -> str | None:
+    """An expression on one row, with its columns changed and the rest exactly as written.
+
+    `change` is given a name in lower case, and as written. If it returns None, so does this.
+    """
+    tree = shared_expression(sql, dialect)
+    if tree is None or tree.find(*_OWN_SCOPES):
+        return None
+    # The first part, since the rest of `address.city` names a field.
+    firsts = (each.parts[0] for each in tree.find_all(exp.Column))
+    names = {each.meta.get("start", -1): each for each in firsts}
+    for start, name in sorted(names.items(), reverse=True):
+        end = name.meta.get("end", 0) + 1
+        if start < 0 or (changed := change(name.name.lower(), sql[start:end])) is None:
+            return None
+        sql = sql[:start] + changed + sql[end:]
+    return sql.strip()
+
+
+@lru_cache(maxsize=4096)
 def in_time_zone(sql: str, relation: Relation, zone: str | None, dialect: str) -> str:
     """Convert a time dimension's timestamps from UTC. Dates are left alone.
 

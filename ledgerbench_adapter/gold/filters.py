@@ -51,6 +51,7 @@ def function_of(call: str) -> str:
     return call.strip("{}- \n\t").split("(")[0].strip()
 
 
+@lru_cache(maxsize=4096)
 def name_in(call: str) -> str:
     """The full name of what a call reads, its entity path included.
 

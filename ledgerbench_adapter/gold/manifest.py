@@ -10,7 +10,7 @@ from dataclasses import dataclass
 
 from ledgerbench_adapter.errors import InputError
 from ledgerbench_adapter.gold import filters
-from ledgerbench_adapter.gold.definitions import Definitions
+from ledgerbench_adapter.gold.definitions import Definitions, shapes_joins
 from ledgerbench_adapter.gold.expressions import closed, in_time_zone
 from ledgerbench_adapter.project.artifacts import Node
 from ledgerbench_adapter.project.metrics import Dimension, SemanticModel
@@ -203,7 +203,7 @@ def _model(
         for each in model.dimensions
         if each.name in words
         or (each.is_time and measured)
-        or _shapes_joins(raw_dimensions.get(each.name, {}))
+        or shapes_joins(raw_dimensions.get(each.name, {}))
     ]
     is_slotted = model.name == shape.model and not shape.conversion
     if is_slotted:
@@ -239,10 +239,6 @@ def _dimension(
     expr = closed(in_time_zone(dimension.expr, relation, zone, definitions.project.dialect))
     parameters = raw.get("type_params") or {"time_granularity": dimension.granularity or "day"}
     return {**common, "type": "time", "expr": expr, "type_params": parameters}
-
-
-def _shapes_joins(raw: Node) -> bool:
-    return bool(raw.get("is_partition") or (raw.get("type_params") or {}).get("validity_params"))
 
 
 def _primary_entity(model: SemanticModel) -> str:

@@ -8,10 +8,11 @@ from dataclasses import dataclass, replace
 from typing import Literal
 
 from ledgerbench_adapter.english.periods import Period
-from ledgerbench_adapter.errors import InputError, did_you_mean
+from ledgerbench_adapter.errors import InputError
 from ledgerbench_adapter.formats.suite import Recipe
 from ledgerbench_adapter.gold.definitions import METRIC_TIME, Definitions
 from ledgerbench_adapter.gold.filters import conjuncts
+from ledgerbench_adapter.project.dimensions import time_dimension_of
 from ledgerbench_adapter.project.metrics import Measure, Metric, MetricInput
 from ledgerbench_adapter.project.model import Relationship
 
@@ -144,10 +145,7 @@ def _changed(node: Node, change: Callable[[Node], Node]) -> Node:
 def _node(
     name: str, inherited: tuple[Condition, ...], above: tuple[str, ...], definitions: Definitions
 ) -> Node:
-    project = definitions.project
-    metric = project.metrics.get(name) or project.metrics.get(name.lower())
-    if metric is None:
-        raise InputError(f"there is no metric '{name}'.{did_you_mean(name, project.metrics)}")
+    project, metric = definitions.project, definitions.metric(name)
     if metric.name in above:
         raise InputError(f"'{name}' is defined in terms of itself.")
     lineage = (*above, metric.name)
@@ -176,7 +174,7 @@ def _aggregate(
 ) -> Aggregate:
     measure = definitions.measure_of(metric)
     model = definitions.model(measure.semantic_model)
-    dimension = definitions.time_dimension(measure)
+    dimension = time_dimension_of(definitions.project, measure)
     time = dimension.expr if dimension else None
     cumulative = metric.type == "cumulative"
     return Aggregate(metric, measure, model.relation, conditions, lineage, time, cumulative)

@@ -4,7 +4,7 @@ The query is written afresh in each run, so it follows the metric's definition a
 """
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import date, timedelta
 from functools import lru_cache
@@ -13,13 +13,17 @@ from sqlglot import exp
 
 from ledgerbench_adapter.errors import InputError, did_you_mean
 from ledgerbench_adapter.formats.suite import Recipe, Related
-from ledgerbench_adapter.gold.expressions import column_sql, in_time_zone, time_bound
+from ledgerbench_adapter.gold.definitions import Definitions
+from ledgerbench_adapter.gold.expressions import (
+    column_sql,
+    conjunct,
+    in_time_zone,
+    select,
+    time_bound,
+)
+from ledgerbench_adapter.gold.rows import Rows, alias_for
 from ledgerbench_adapter.project.dimensions import (
-    entity_key,
-    filter_dimensions,
-    plain_filter,
     qualified_expression,
-    reachable_dimensions,
     time_dimension_of,
 )
 from ledgerbench_adapter.project.expressions import parse_expression
@@ -58,11 +62,11 @@ def lookups_of(project: Project, child: Child) -> dict[str, Relationship]:
     return {parent.name: link for parent, link in others if not parent.history}
 
 
-def related_query(project: Project, recipe: Recipe) -> exp.Select:
+def related_query(definitions: Definitions, recipe: Recipe) -> exp.Select:
     """Raises `InputError` where the project no longer supports it."""
-    related = recipe.related
+    project, related = definitions.project, recipe.related
     assert related
-    query, measured = metric_query(project, recipe)
+    query, measured = metric_query(definitions, recipe)
     children = children_of(project, measured)
     if related.model not in children:
         hint = did_you_mean(related.model, children) or " Give it a `relationships` test."
@@ -83,7 +87,7 @@ def related_query(project: Project, recipe: Recipe) -> exp.Select:
         query = query.select(group, *query.selects, append=False).group_by(group.copy())
         return query.join(groups.subquery(_PER_PARENT), on=on, join_type="inner")
     name = related.metric or f"{child.relation.identifier}_count"
-    totals = rows.select(_child_total(project, child, related).as_(name)).group_by(key)
+    totals = rows.select(_child_total(definitions, child, related).as_(name)).group_by(key)
     query = query.join(totals.subquery(_PER_PARENT), on=on, join_type="left")
     # Beside a count of children, `count(*)` would not say which rows it means.
     for star in query.selects[0].find_all(exp.Star):
@@ -98,55 +102,43 @@ def related_query(project: Project, recipe: Recipe) -> exp.Select:
     return query.select(share.as_(f"average_{name}"), append=False)
 
 
-def metric_query(project: Project, recipe: Recipe) -> tuple[exp.Select, Relation]:
-    """A simple metric with its own filters, as an analyst would write it, and the table measured.
+def metric_query(definitions: Definitions, recipe: Recipe) -> tuple[exp.Select, Relation]:
+    """A simple metric with its own filters, and the table measured.
 
     Raises `InputError` where that takes more than joins to visible parents.
     """
-    measure, own_filters = _plain_measure(project, recipe.metric or "")
-    model = project.semantic_models[measure.semantic_model]
-    query, relation = measured_rows(project, model, (*own_filters, *recipe.where))
-    query = query.select(_aggregate(project, model, measure).as_(recipe.metric or ""), copy=False)
+    project = definitions.project
+    measure, own_filters = _plain_measure(definitions, recipe.metric or "")
+    model = definitions.model(measure.semantic_model)
+    relation = project.relations[model.relation]
+    rows = Rows(definitions, model, relation, _visible_name)
+    conditions = [conjunct(rows.condition(each)) for each in (*own_filters, *recipe.where)]
     days = project.days_of(recipe)
     if days.start or days.end:
         if (time := time_dimension_of(project, measure)) is None:
             raise InputError("it has no time dimension, so it takes no period.")
-        moment = qualified_expression(project, model, time.expr)
-        query = query.where(*within(project, relation, moment, days.start, days.end), copy=False)
-    return query, relation
-
-
-def measured_rows(
-    project: Project, model: SemanticModel, filters: Sequence[str], groups: Sequence[str] = ()
-) -> tuple[exp.Select, Relation]:
-    """A filtered query that selects nothing yet, joined to what the filters and groups need."""
-    relation = project.relations[model.relation]
-    query = exp.Select().from_(table_of(project, relation), copy=False)
-    for parent, condition in _parents(project, model, (*filters, *groups)).items():
-        table = table_of(project, project.relations[parent])
-        query = query.join(table, on=parsed(project, condition), join_type="left", copy=False)
-    conditions = [parsed(project, plain_filter(project, model.name, each)) for each in filters]
-    return query.where(*conditions, copy=False), relation
+        moment = _own(project, model, time.expr)
+        conditions += within(project, relation, moment, days.start, days.end)
+    query = parsed(project, select([_aggregate(project, model, measure)], rows.source, conditions))
+    assert isinstance(query, exp.Select)
+    return query.select(
+        query.selects[0].as_(recipe.metric or ""), append=False, copy=False
+    ), relation
 
 
 def within(
     project: Project, relation: Relation, time_sql: str, start: date | None, end: date | None
-) -> list[exp.Expr]:
+) -> list[str]:
     """The conditions that a row's local time falls on or between the days."""
     zone, dialect = project.conventions.reporting_timezone, project.dialect
     moment = in_time_zone(time_sql, relation, zone, dialect)
     bounds = ((">=", start), ("<", end and end + timedelta(days=1)))
-    return [
-        parsed(project, f"{moment} {sign} {time_bound(day, dialect)}")
-        for sign, day in bounds
-        if day
-    ]
+    return [f"{moment} {sign} {time_bound(day, dialect)}" for sign, day in bounds if day]
 
 
-def _plain_measure(project: Project, name: str) -> tuple[Measure, tuple[str, ...]]:
+def _plain_measure(definitions: Definitions, name: str) -> tuple[Measure, tuple[str, ...]]:
     """A metric's measure and filters."""
-    if (metric := project.metrics.get(name)) is None:
-        raise InputError(f"there is no metric '{name}'.{did_you_mean(name, project.metrics)}")
+    metric = definitions.metric(name)
     measure = metric.measure if metric.type == "simple" else None
     if measure is None or measure.agg not in AGGREGATES or measure.non_additive_dimension:
         raise InputError(
@@ -160,14 +152,15 @@ def _child_rows(
     project: Project, child: Child, related: Related
 ) -> tuple[exp.Select, exp.Expr | None]:
     """A query that selects nothing yet, and the column that narrows or groups it."""
-    rows, holder = exp.Select().from_(table_of(project, child.relation)), child.relation
+    holder, dialect = child.relation, project.dialect
+    rows = exp.Select().from_(table_of(project, holder), dialect=dialect)
     if related.via:
         if (link := lookups_of(project, child).get(related.via)) is None:
             raise InputError(f"{related.model} has no `relationships` test to '{related.via}'.")
         holder = project.relations[link.parent]
         key = qualified_column(project, child.relation, link.child_column)
         on = qualified_column(project, holder, link.parent_column).eq(key)
-        rows = rows.join(table_of(project, holder), on=on, join_type="inner")
+        rows = rows.join(table_of(project, holder), on=on, join_type="inner", dialect=dialect)
     if related.column and not holder.column(related.column):
         raise InputError(f"{holder.name} has no column '{related.column}'.")
     return rows, qualified_column(project, holder, related.column) if related.column else None
@@ -180,17 +173,18 @@ def _narrowed(column: exp.Expr | None, related: Related) -> list[exp.Expr]:
     return [column.isin(*values) if values[1:] else column.eq(values[0])]
 
 
-def _child_total(project: Project, child: Child, related: Related) -> exp.Expr:
+def _child_total(definitions: Definitions, child: Child, related: Related) -> exp.Expr:
     if related.metric is None:
         return exp.Count(this=exp.Star())
-    measure, filters = _plain_measure(project, related.metric)
+    project = definitions.project
+    measure, filters = _plain_measure(definitions, related.metric)
     model = project.semantic_models[measure.semantic_model]
     if filters or measure.agg == "average" or model.relation != child.relation.id:
         raise InputError(
             f"{related.metric} is not a sum or count of {related.model} with no filter. "
             "Generate the suite again, or give `sql`."
         )
-    return _aggregate(project, model, measure)
+    return parsed(project, _aggregate(project, model, measure))
 
 
 def _reached(project: Project, measured: Relation) -> Iterator[Child]:
@@ -235,17 +229,19 @@ def _label(child: Relation, link: Relationship) -> str | None:
     return None
 
 
-def table_of(project: Project, relation: Relation) -> exp.Table:
+def table_of(project: Project, relation: Relation) -> str:
     """Aliased by its own name, which is how filters refer to it."""
+    return f"{_visible_name(relation)} AS {alias_for(relation.identifier, project.dialect)}"
+
+
+def _visible_name(relation: Relation) -> str:
     if relation.hidden:
         raise InputError(f"{relation.name} is hidden.")
-    table = exp.to_table(relation.sql_name, dialect=project.dialect)
-    table.set("alias", exp.TableAlias(this=exp.to_identifier(relation.identifier)))
-    return table
+    return relation.sql_name
 
 
 def qualified_column(project: Project, relation: Relation, name: str) -> exp.Expr:
-    table = exp.to_identifier(relation.identifier).sql(project.dialect)
+    table = alias_for(relation.identifier, project.dialect)
     return parsed(project, f"{table}.{column_sql(relation, name, project.dialect)}")
 
 
@@ -255,37 +251,12 @@ def parsed(project: Project, sql: str) -> exp.Expr:
     return tree
 
 
-def _aggregate(project: Project, model: SemanticModel, measure: Measure) -> exp.Expr:
+def _aggregate(project: Project, model: SemanticModel, measure: Measure) -> str:
     if measure.expr.strip() in ("1", "*") and measure.agg != "average":
-        return exp.Count(this=exp.Star())
-    value = qualified_expression(project, model, measure.expr)
-    return parsed(project, f"{AGGREGATES[measure.agg]}({value})")
+        return "COUNT(*)"
+    return f"{AGGREGATES[measure.agg]}({_own(project, model, measure.expr)})"
 
 
-def _parents(project: Project, start: SemanticModel, filters: Sequence[str]) -> dict[str, str]:
-    """The join condition of each relation that the filters reach, nearest first."""
-    reachable = reachable_dimensions(project, start.name)
-    joins: dict[str, str] = {}
-    for name in (name for each in filters for name in filter_dimensions(each)):
-        if name not in reachable:
-            raise InputError(f"the dimension {name} cannot be reached.")
-        reached, path = reachable[name], name.split("__")[:-1]
-        steps = [reached.model][: reached.hops]
-        if reached.hops == 2:
-            steps.insert(0, _between(project, *path))
-        for child, entity, parent in zip([start, *steps], path, steps, strict=False):
-            condition = (
-                f"{entity_key(project, parent, entity)} = {entity_key(project, child, entity)}"
-            )
-            is_history = project.relations[parent.relation].history is not None
-            if is_history or joins.setdefault(parent.relation, condition) != condition:
-                raise InputError(f"{parent.name} is not reached by one plain join.")
-    return joins
-
-
-def _between(project: Project, first: str, second: str) -> SemanticModel:
-    for model in project.semantic_models.values():
-        types = {entity.name: entity.type for entity in model.entities}
-        if types.get(first, "foreign") != "foreign" and second in types:
-            return model
-    raise InputError(f"nothing links {first} to {second}.")
+def _own(project: Project, model: SemanticModel, expression: str) -> str:
+    alias = alias_for(project.relations[model.relation].identifier, project.dialect)
+    return qualified_expression(project, model, expression, alias)

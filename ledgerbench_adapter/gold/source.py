@@ -6,8 +6,8 @@ from dataclasses import replace
 from functools import lru_cache, partial
 
 from sqlglot import exp
-from sqlglot.errors import SqlglotError
 
+from ledgerbench_adapter import limits
 from ledgerbench_adapter.errors import InputError, QueryError
 from ledgerbench_adapter.formats.gold import Gold, Mistake
 from ledgerbench_adapter.formats.suite import Recipe
@@ -18,11 +18,9 @@ from ledgerbench_adapter.gold.definitions import Definitions
 from ledgerbench_adapter.gold.hidden import Inliner
 from ledgerbench_adapter.gold.metric_queries import MetricQueryWriter
 from ledgerbench_adapter.gold.metricflow import CompileCache
-from ledgerbench_adapter.gold.plain import plain_query
 from ledgerbench_adapter.gold.plan import Plan, build_plan
 from ledgerbench_adapter.gold.references import with_tables
 from ledgerbench_adapter.gold.related import related_query
-from ledgerbench_adapter.gold.results import Outline, Results
 from ledgerbench_adapter.gold.roles import plan_roles, query_roles
 from ledgerbench_adapter.project.artifacts import Artifacts
 from ledgerbench_adapter.project.balances import as_balance
@@ -31,6 +29,8 @@ from ledgerbench_adapter.project.model import Project
 from ledgerbench_adapter.sql.clock import on_day
 from ledgerbench_adapter.sql.parse import parse_statement
 from ledgerbench_adapter.warehouse.base import Warehouse
+from ledgerbench_adapter.warehouse.overlap import once, together
+from ledgerbench_adapter.warehouse.statements import Outline, shared_query
 
 _REMEMBERED_RECIPES = 2048
 
@@ -45,8 +45,8 @@ class GoldSource:
         self.project = project
         self._artifacts = artifacts
         self._outlines: dict[str, Outline] = {}
-        results = Results(warehouse, self._outline)
-        self._run, self.together = results.of, results.together
+        self._warehouse = warehouse
+        self._run = once(self._fetch)
         self.definitions = Definitions(project, artifacts.semantic_manifest)
         self._inliner = Inliner(project, artifacts)
         self._cache = CompileCache(artifacts.target_dir / "ledgerbench")
@@ -58,6 +58,7 @@ class GoldSource:
         # A recipe comes back for each mistake tried on it, and again when a run needs its gold.
         remembered = lru_cache(maxsize=_REMEMBERED_RECIPES)
         self._plan = remembered(partial(build_plan, definitions=self.definitions))
+        self._query = remembered(self._own_query)
         self._sql = remembered(self._write)
         self._gold = remembered(self._evaluate)
 
@@ -73,19 +74,6 @@ class GoldSource:
 
     def evaluate(self, recipe: Recipe) -> Gold:
         return self._gold(recipe)
-
-    def plain(self, recipe: Recipe) -> tuple[str, Table] | None:
-        """A metric's query as a person would write it, and its result, for the caller to check."""
-        if recipe.sql:
-            return None
-        try:
-            if recipe.related:
-                sql = related_query(self.project, recipe).sql(self.project.dialect, pretty=True)
-            else:
-                sql = plain_query(self._plan(recipe), self.definitions)
-            return (sql := self._dated(sql)), self._run(sql)
-        except (InputError, QueryError, SqlglotError):
-            return None
 
     def adds_snapshots(self, recipe: Recipe) -> bool:
         """Whether gold would differ if what may be a balance were one."""
@@ -109,8 +97,10 @@ class GoldSource:
         """The SQL for a plan, or for a tree, which is used up."""
         if isinstance(unfolded, Plan):
             sql, outline = self._composer.compose(unfolded)
-            self._outlines[sql := self._dated(sql)] = outline
-            return sql
+            dated = self._dated(sql)
+            # A scan would read the real clock.
+            self._outlines[dated] = outline if dated == sql else replace(outline, scan=None)
+            return dated
         return self._dated(self._inliner.printed(unfolded))
 
     def attempt(self, mistake: Mistake) -> Mistake:
@@ -122,8 +112,7 @@ class GoldSource:
         return mistake.model_copy(update={"result": result})
 
     def attempt_all(self, mistakes: Iterable[Mistake]) -> list[Mistake]:
-        attempts = self.together([partial(self.attempt, each) for each in mistakes])
-        return list(filter(None, attempts))
+        return together(partial(self.attempt, each) for each in mistakes)
 
     def withdraw_cache(self) -> None:
         """Leave no compiled SQL on disk until `close`."""
@@ -138,6 +127,14 @@ class GoldSource:
             if sql := self._query(recipe):
                 return self._dated(self._inliner.query(sql))
             return self.write(self._plan(recipe))
+
+    def _fetch(self, sql: str) -> Table:
+        result = shared_query(self._warehouse, sql, self._outline(sql))
+        if result.truncated:
+            raise QueryError(
+                f"the result has over {limits.MAX_RESULT_ROWS:,} rows. Ask for fewer groups."
+            )
+        return result
 
     def _dated(self, sql: str) -> str:
         return on_day(sql, self.project.as_of, self.project.dialect)
@@ -154,10 +151,10 @@ class GoldSource:
             sql=sql, result=result, roles=roles, zero_when_empty=is_sum, is_formula=is_formula
         )
 
-    def _query(self, recipe: Recipe) -> str | None:
+    def _own_query(self, recipe: Recipe) -> str | None:
         """None for a metric alone, which has a plan."""
         if recipe.related:
-            return related_query(self.project, recipe).sql(self.project.dialect, copy=False)
+            return related_query(self.definitions, recipe).sql(self.project.dialect, copy=False)
         return recipe.sql and with_tables(recipe.sql, self.project, self._artifacts)
 
     def _outline(self, sql: str) -> Outline | None:

@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass, replace
-from functools import partial
+from functools import lru_cache, partial
 
 from sqlglot import exp
 
@@ -28,7 +28,7 @@ from ledgerbench_adapter.mistakes.kind import (
 )
 from ledgerbench_adapter.mistakes.queries import days_in, drop, relation_of, spelling, where_parts
 from ledgerbench_adapter.project.dimensions import plain_filter
-from ledgerbench_adapter.project.expressions import columns_in, parse_expression
+from ledgerbench_adapter.project.expressions import columns_in, parse_expression, shared_expression
 from ledgerbench_adapter.project.model import Project, Relation
 from ledgerbench_adapter.project.roles import before_conversion, is_about_currency
 
@@ -211,6 +211,7 @@ def _condition_dropped(plan: Plan, definitions: Definitions) -> InPlan:
             yield mistake
 
 
+@lru_cache(maxsize=4096)
 def _guarded(expr: str, dialect: str) -> tuple[str, str] | None:
     """The condition and the value of an expression that is otherwise 0 or NULL."""
     tree = parse_expression(expr, dialect) if expr else None
@@ -322,7 +323,7 @@ def _says(use: _Use, definitions: Definitions) -> str:
     if len(calls) < 2 and (tested or not calls):
         relation = definitions.relation(tested.model.name if tested else model)
         rows = project.relations[measured] if relation.hidden else relation
-        tree = parse_expression(filters.replace_calls(template, lambda _: "x"), project.dialect)
+        tree = shared_expression(filters.replace_calls(template, lambda _: "x"), project.dialect)
         if says := wording.lets_in(tree, _subject(template, definitions), rows.name):
             return says
     full = definitions.full_filter(template, model)

@@ -93,11 +93,11 @@ def _after_join(project: Project, reached: ReachableDimension) -> str:
     tree = parse_expression(expression, project.dialect)
     if not reached.hops or isinstance(tree, exp.Column) or project.relations[model.relation].hidden:
         return sql
-    key = entity_key(project, model, reached.name.split("__")[reached.hops - 1])
+    key = _entity_key(project, model, reached.name.split("__")[reached.hops - 1])
     return f"case when {key} is not null then {sql} end"
 
 
-def entity_key(project: Project, model: SemanticModel, entity: str) -> str:
+def _entity_key(project: Project, model: SemanticModel, entity: str) -> str:
     expr = next(each.expr for each in model.entities if each.name == entity)
     return qualified_expression(project, model, expr)
 
@@ -111,9 +111,11 @@ def _implied_grain(project: Project, reached: ReachableDimension) -> str | None:
     return dimension.granularity if is_cut else None
 
 
-def qualified_expression(project: Project, model: SemanticModel, expression: str) -> str:
+def qualified_expression(
+    project: Project, model: SemanticModel, expression: str, alias: str = ""
+) -> str:
     """An expression of a semantic model, with its columns named `table.column`."""
-    table = project.relations[model.relation].identifier
+    table = alias or project.relations[model.relation].identifier
     if is_plain_name(expression):
         return f"{table}.{expression.strip()}"
     tree = parse_expression(expression, project.dialect)
@@ -121,7 +123,7 @@ def qualified_expression(project: Project, model: SemanticModel, expression: str
         return f"({expression})"
     for column in tree.find_all(exp.Column):
         if not (column.table and column.parent_select):
-            column.set("table", exp.to_identifier(table))
+            column.set("table", exp.parse_identifier(table, project.dialect))
     sql = tree.sql(project.dialect)
     return f"({sql})" if isinstance(tree, exp.Binary | exp.Not | exp.Predicate) else sql
 

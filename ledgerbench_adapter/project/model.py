@@ -118,6 +118,10 @@ class Relation:
     yaml_path: str = ""
     """The file that describes it, if any does."""
 
+    def __hash__(self) -> int:
+        """It keys caches, and may have hundreds of columns."""
+        return hash(self.id)
+
     def column(self, name: str) -> Column | None:
         return self._columns_by_name.get(name.lower())
 

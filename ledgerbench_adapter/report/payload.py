@@ -166,7 +166,7 @@ class _Questions:
     def _gold(self, item_id: str) -> _Json | None:
         if (gold := self._run.gold.get(item_id)) is None:
             return None
-        return _query(Execution(sql=gold.plain_sql or gold.sql, result=gold.result), _MAX_ROWS)
+        return _query(Execution(sql=gold.sql, result=gold.result), _MAX_ROWS)
 
     def _follow_up(self, attempt: Attempt) -> _Json:
         if (reply := attempt.follow_up) is None:

@@ -191,7 +191,7 @@ def _parts(run: RunRecord, item_id: str) -> Iterator[RenderableType]:
 
 
 def _gold(gold: Gold) -> Iterator[RenderableType]:
-    return _query("Gold", [gold.plain_sql or gold.sql], Execution(sql=gold.sql, result=gold.result))
+    return _query("Gold", [gold.sql], Execution(sql=gold.sql, result=gold.result))
 
 
 def _follow_up(run: RunRecord, reply: Attempt) -> Iterator[RenderableType]:

@@ -8,7 +8,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import replace
 from decimal import Decimal
-from functools import cached_property
+from functools import cached_property, partial
 
 from ledgerbench_adapter.english.numbers import to_decimal
 from ledgerbench_adapter.errors import InputError
@@ -18,15 +18,14 @@ from ledgerbench_adapter.formats.table import NUMERIC_KINDS, Table
 from ledgerbench_adapter.formats.trace import Trace
 from ledgerbench_adapter.formats.verdict import AxisVerdict
 from ledgerbench_adapter.gold import GoldSource
-from ledgerbench_adapter.gold.results import overlapped
 from ledgerbench_adapter.grading.case import Case
 from ledgerbench_adapter.grading.definitional import (
     grade_definitional,
     reads_other_tables,
     stated_number,
 )
-from ledgerbench_adapter.grading.definitional.matching import reconciles
 from ledgerbench_adapter.mistakes import Mistakes
+from ledgerbench_adapter.warehouse.overlap import together
 from ledgerbench_adapter.workspace import Workspace
 
 _PAIRS_PER_ANSWER = 4
@@ -55,7 +54,7 @@ def with_mistakes(
         tries = _Tries(source, recipe)
         return {i: _explain(tries, gold[i], list(answers[i].values())) for i in by_recipe[recipe]}
 
-    explained = overlapped(explain, list(by_recipe))
+    explained = together(partial(explain, each) for each in by_recipe)
     return gold | {i: each for part in explained for i, each in part.items()}
 
 
@@ -64,45 +63,29 @@ class _Tries:
 
     def __init__(self, source: GoldSource, recipe: Recipe) -> None:
         self._source, self._recipe = source, recipe
-        self._singles: list[Mistake] | None = None
-        self._pairs: dict[str, Mistake] = {}
-
-    def plain_sql(self, gold: Gold) -> str | None:
-        """Gold for a reader, unless it fails to give gold's result."""
-        plain = self._source.plain(self._recipe)
-        return plain[0] if plain and reconciles(plain[1], gold, None) else None
 
     def singles(self) -> dict[str, Mistake]:
-        # Before Python 3.12, `cached_property` would make the lanes wait for one another.
-        if self._singles is None:
-            self._singles = self._source.attempt_all(Mistakes(self._source, self._recipe))
-        return {each.name: each for each in self._singles}
-
-    @cached_property
-    def pair_names(self) -> list[str]:
-        return Mistakes(self._source, self._recipe).pair_names
+        return {each.name: each for each in self._source.attempt_all(self.mistakes)}
 
     def pair(self, name: str) -> Mistake:
-        if name not in self._pairs:
-            self._pairs[name] = self._source.attempt(
-                Mistakes(self._source, self._recipe).named(name)
-            )
-        return self._pairs[name]
+        return self._source.attempt(self.mistakes.named(name))
+
+    @cached_property
+    def mistakes(self) -> Mistakes:
+        return Mistakes(self._source, self._recipe)
 
 
 def _explain(tries: _Tries, gold: Gold, answers: list[Case]) -> Gold:
     # A spare column that holds a mistake's value is a rival answer, so every one must be known.
     has_rivals = any(_has_spare_columns(case, gold) for case in answers)
     graded = [(case, grade_definitional(case)) for case in answers]
-    if any(verdict.status == "fail" for _, verdict in graded):
-        gold = gold.model_copy(update={"plain_sql": tries.plain_sql(gold)})
     wrong = [case for case, verdict in graded if _is_unexplained(verdict) and _is_near(case, gold)]
     if not wrong and not has_rivals:
         return gold
     # All of them: several may give one number, and the SQL commits only one.
     tried = tries.singles()
     for case in wrong:
-        names = _likely_pairs(tries.pair_names, tried.values(), gold.result, case)
+        names = _likely_pairs(tries.mistakes.pair_names, tried.values(), gold.result, case)
         if not names or _explains(tried.values(), gold, case):
             continue
         for name in names:

@@ -111,7 +111,7 @@ class Pseudonyms:
     def _within(self, content: Any, values: set[str], field: str = "") -> Any:
         """`content`, with a word in place of each of `values`, which are folded."""
         match content:
-            case str() if field in ("sql", "plain_sql"):
+            case str() if field == "sql":
                 # By the query alone, so that it is spelt alike in every record that holds it.
                 own = set(map(_folded, self._known | personal_literals(content, self._project)))
                 return _QUOTED.sub(lambda quoted: self._text(quoted[0], own), content)

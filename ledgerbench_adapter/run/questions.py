@@ -39,6 +39,7 @@ from ledgerbench_adapter.suite import (
     parse_selectors,
     trap_of,
 )
+from ledgerbench_adapter.warehouse.overlap import ahead
 from ledgerbench_adapter.workspace import Workspace
 
 NOTHING_SELECTED = "--select and --exclude leave no question. Select more, or exclude less."
@@ -182,17 +183,17 @@ def _generated(
     # First, so that a slip in the team's file does not cost a whole generation.
     evaluate_gold(workspace, own)
     own_texts = {text for item in scope.own.items for text in (item.id, item.question)}
-    proven: list[Item] = []
+
+    def is_sound(item: Item) -> bool:
+        return not (item.gold and workspace.keys.rests_on_broken_key(workspace.gold.sql(item.gold)))
 
     def keep(item: Item) -> bool:
-        if item.gold and workspace.keys.rests_on_broken_key(workspace.gold.sql(item.gold)):
-            return False
-        proven.append(item)
         is_new = own_texts.isdisjoint((item.id, reviews.worded(item).question))
-        return is_new and reviews.allows(item, settings.approved_only)
+        return is_sound(item) and is_new and reviews.allows(item, settings.approved_only)
 
     options = replace(options, keep=keep, progress=lambda n: progress("Writing questions", n, None))
     generated = generate_suite(workspace.project, workspace.warehouse, workspace.gold, options)
+    proven = [*generated.items, *filter(is_sound, generated.dropped)]
     generated = _with_broken_keys(generated, workspace)
     if not scope.is_partial and (orphans := reviews.without_question(proven)):
         _log.warning(
@@ -277,7 +278,7 @@ def evaluate_gold(
     asked = (each for item in suite.items for each in item.for_each_gold())
     recipes = [each.gold for each in asked if each.expect == "answer" and each.gold]
     progress("Computing gold", 0, len(suite.items))
-    workspace.gold.together([partial(_gold_of, workspace, each) for each in recipes])
+    ahead(partial(_gold_of, workspace, each) for each in dict.fromkeys(recipes))
     for done, item in enumerate(suite.items):
         progress("Computing gold", done, len(suite.items))
         try:

@@ -8,7 +8,6 @@ proves. A planner takes what can be asked from `topics`, and has `wording` put i
 from ledgerbench_adapter.suite.choice import digest, ranked
 from ledgerbench_adapter.suite.coverage import Coverage, Covered, Gap, describe_coverage
 from ledgerbench_adapter.suite.generate import (
-    MOST_ATTEMPTS,
     GeneratedSuite,
     SuiteOptions,
     generate_suite,
@@ -16,6 +15,7 @@ from ledgerbench_adapter.suite.generate import (
 )
 from ledgerbench_adapter.suite.profile import Profiler, holds_labels
 from ledgerbench_adapter.suite.reviews import Reviews
+from ledgerbench_adapter.suite.search import MOST_ATTEMPTS
 from ledgerbench_adapter.suite.selection import (
     GENERATED_ID,
     Catalog,

@@ -2,9 +2,9 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, field, replace
-from functools import cache
-from itertools import chain, islice
+from dataclasses import dataclass, field
+from functools import cache, partial
+from itertools import chain, count, islice
 from typing import TYPE_CHECKING
 
 from ledgerbench_adapter.errors import InputError, QueryError
@@ -12,7 +12,7 @@ from ledgerbench_adapter.formats.suite import Item, Trap
 from ledgerbench_adapter.project.inferred import is_outranked
 from ledgerbench_adapter.project.metrics import Metric
 from ledgerbench_adapter.project.model import Project
-from ledgerbench_adapter.suite.choice import ranked
+from ledgerbench_adapter.suite.choice import draw, ranked
 from ledgerbench_adapter.suite.coverage import (
     TRAPS,
     Coverage,
@@ -23,6 +23,7 @@ from ledgerbench_adapter.suite.coverage import (
     unaskable,
 )
 from ledgerbench_adapter.suite.profile import Profiler
+from ledgerbench_adapter.suite.search import Found, Search
 from ledgerbench_adapter.suite.selection import (
     ANSWERED_TRAPS,
     Catalog,
@@ -30,16 +31,16 @@ from ledgerbench_adapter.suite.selection import (
     Selection,
     in_turn,
 )
-from ledgerbench_adapter.suite.slots import Candidate, Planning, Slot, gap_of
+from ledgerbench_adapter.suite.slots import Planning, Slot, gap_of
 from ledgerbench_adapter.suite.terms import find_terms
 from ledgerbench_adapter.suite.traps import FOR_EACH_METRIC, FOR_THE_PROJECT
 from ledgerbench_adapter.suite.traps.controls import plan_controls
 from ledgerbench_adapter.warehouse.base import REFUSAL_FIX, Warehouse
+from ledgerbench_adapter.warehouse.overlap import together
 
 if TYPE_CHECKING:
     from ledgerbench_adapter.gold import GoldSource
 
-MOST_ATTEMPTS = 40
 _NOTHING_PROVEN = "in the closed periods tried, its value was NULL, zero or always the same"
 _NOT_PROFILED = "questions may be missing, since the warehouse refused to read it: {}"
 _ADD_ROWS = "Generate on a target that holds more rows."
@@ -55,7 +56,8 @@ class SuiteOptions:
     catalog: Catalog | None = None
     """What the selection is matched against. Without it, only traps can be selected."""
     keep: Callable[[Item], bool] = lambda item: True
-    """A proven question that fails this is dropped, and no other takes its place in its slot."""
+    """A proven question that fails this is dropped, and no other takes its place in its slot.
+    It is asked of other questions too, and more than once."""
     progress: Callable[[int], None] = lambda proven: None
     """Told how many questions have been proven so far."""
 
@@ -66,6 +68,8 @@ class GeneratedSuite:
     coverage: Coverage
     origins: dict[str, tuple[str, Trap]] = field(default_factory=dict)
     """By id, what coverage counts each question under."""
+    dropped: tuple[Item, ...] = ()
+    """Those that failed `keep`."""
 
 
 def generate_suite(
@@ -79,129 +83,117 @@ def generate_suite(
         raise InputError(f"The limit is {options.limit}. Ask for at least one question.")
     profiler = Profiler(warehouse, project.today)
     generator = _Generator(Planning(project, gold, profiler, find_terms(project)), options)
-    if options.limit:
-        by_trap = map(generator.sample, ranked(TRAPS, f"traps {options.seed}"))
-        stream: Iterator[Item] = islice(in_turn(by_trap), options.limit)
-    else:
-        # One trap is finished before the next, so that a question which would suit two of them
-        # goes to the same one however many other metrics there are.
-        stream = chain.from_iterable(map(generator.every_question, TRAPS))
-    items = sorted(stream, key=lambda item: item.id)
-    coverage = generator.coverage(is_cut=len(items) == options.limit)
-    return GeneratedSuite(tuple(items), coverage, generator.origins)
+    # Slots are filled in turn, as if all that is not yet proven would hold. What that wanted is
+    # then proven side by side, until a draft rests on no guess.
+    while (draft := generator.draft()).guesses:
+        generator.search(draft)
+    coverage = generator.coverage(draft, is_cut=len(draft.items) == options.limit)
+    items = tuple(sorted(draft.items, key=lambda item: item.id))
+    return GeneratedSuite(items, coverage, draft.origins, tuple(draft.dropped))
 
 
 def plan_suite(planning: Planning, options: SuiteOptions) -> list[Slot]:
     """Every slot that `generate_suite` could fill. None is proven."""
     generator = _Generator(planning, options)
-    return [slot for trap in TRAPS for slot in generator.slots(trap)]
+    return [search.slot for trap in TRAPS for search in generator.searches(trap)]
 
 
-class _Scout:
-    """Goes ahead through the candidates that a slot is likely to try. It decides nothing."""
+@dataclass
+class _Draft:
+    items: list[Item] = field(default_factory=list)
+    guesses: Counter[Search] = field(default_factory=Counter)
+    """How many more proven questions each slot was taken to have."""
+    origins: dict[str, tuple[str, Trap]] = field(default_factory=dict)
+    dropped: list[Item] = field(default_factory=list)
+    proven: set[tuple[str, Trap]] = field(default_factory=set)
+    gaps: list[Gap] = field(default_factory=list)
+    skipped: dict[str, Gap] = field(default_factory=dict)
+    taken: set[str] = field(default_factory=set)
 
-    def __init__(self, slot: Slot, is_new: Callable[[Item], bool]) -> None:
-        self.slot, self._is_new = slot, is_new
-        self.found = self._failures = 0
-        self._seen: list[Candidate | None] = []
-        self._error: Exception | None = None
+    def is_new(self, item: Item) -> bool:
+        return self.taken.isdisjoint((item.id, item.question))
 
-    def next_candidates(self) -> Iterator[Candidate]:
-        lacking = self.slot.wanted - self.found
-        while lacking and self._failures < self.slot.patience and len(self._seen) < MOST_ATTEMPTS:
-            try:
-                candidate = next(self.slot.candidates)
-            except StopIteration:
-                return
-            except (InputError, QueryError) as error:
-                self._error = error
-                return
-            if candidate is None:
-                self._failures += 1
-            elif self._is_new(candidate.item) and not self._has_seen(candidate.item):
-                lacking -= 1
-                yield (candidate := replace(candidate, prove=cache(candidate.prove)))
-            self._seen.append(candidate)
-
-    def note(self, holds: bool | None) -> None:
-        """None is an error, which may end the slot."""
-        self.found += bool(holds)
-        self._failures = 0 if holds else self._failures + (1 if holds is False else MOST_ATTEMPTS)
-
-    def from_the_start(self) -> Iterator[Candidate | None]:
-        yield from self._seen
-        if self._error:
-            raise self._error
-        yield from self.slot.candidates
-
-    def _has_seen(self, item: Item) -> bool:
-        return any(each and each.item.id == item.id for each in self._seen)
+    def skip(self, about: str, error: Exception) -> None:
+        self.skipped.setdefault(about, Gap(about, str(error)))
 
 
 class _Generator:
     def __init__(self, planning: Planning, options: SuiteOptions) -> None:
         self._planning = planning
         self._options = options
-        self._planned: dict[str, list[Slot]] = {}
-        self._skipped: dict[str, Gap] = {}
-        self.origins: dict[str, tuple[str, Trap]] = {}
-        self._taken: set[str] = set()
-        self._dropped: set[tuple[str, Trap]] = set()
+        self._unplanned: dict[str, Gap] = {}
+        self._plan, self._others = cache(self._plan_metric), cache(self._plan_others)
 
-    def slots(self, trap: Trap) -> Iterator[Slot]:
+    def searches(self, trap: Trap) -> Iterator[Search]:
         for metric in self._metrics(trap, trap):
-            yield from (slot for slot in self._plan(metric) if slot.trap == trap)
-        yield from self._other_slots(trap)
+            yield from (each for each in self._plan(metric.name) if each.slot.trap == trap)
+        yield from self._others(trap)
 
-    def every_question(self, trap: Trap) -> Iterator[Item]:
-        """Slots are filled in turn, but what they will try is first proven side by side."""
-        scouts = [_Scout(slot, self._is_new) for slot in self.slots(trap)]
-        while wave := [(scout, each) for scout in scouts for each in scout.next_candidates()]:
-            outcomes = self._planning.gold.together(each.prove for _, each in wave)
-            for (scout, _), holds in zip(wave, outcomes, strict=True):
-                scout.note(holds)
-            self._options.progress(len(self.origins) + sum(scout.found for scout in scouts))
-        return in_turn(self.fill(replace(s.slot, candidates=s.from_the_start())) for s in scouts)
+    def draft(self) -> _Draft:
+        draft = _Draft()
+        fill = partial(self._fill, draft)
+        if limit := self._options.limit:
+            traps = ranked(TRAPS, f"traps {self._options.seed}")
+            stream = in_turn(self._sample(trap, fill) for trap in traps)
+        else:
+            # One trap is finished before the next, so that a question which would suit two of them
+            # goes to the same one however many other metrics there are.
+            stream = chain.from_iterable(in_turn(map(fill, self.searches(e))) for e in TRAPS)
+        draft.items = [each for each in islice(stream, limit) if isinstance(each, Item)]
+        return draft
 
-    def sample(self, trap: Trap) -> Iterator[Item]:
+    def search(self, draft: _Draft) -> None:
+        proven = count(len(draft.items) + 1)
+
+        def look(search: Search, wanted: int) -> None:
+            for _ in search.further(wanted, draft.is_new, self._options.keep):
+                self._options.progress(next(proven))
+
+        together(partial(look, *each) for each in draft.guesses.items())
+
+    def _sample(self, trap: Trap, fill: Callable[[Search], Iterator[Found]]) -> Iterator[Found]:
         """From each metric, term or absent thing in turn, and from each of its slots in turn."""
         salt = f"{trap} {self._options.seed}"
 
-        def subjects() -> Iterator[list[Slot]]:
+        def subjects() -> Iterator[list[Search]]:
             for metric in self._metrics(trap, salt):
-                yield [slot for slot in self._plan(metric) if slot.trap == trap]
-            yield from ([s] for s in ranked(self._other_slots(trap), salt, lambda s: s.about))
+                yield [each for each in self._plan(metric.name) if each.slot.trap == trap]
+            yield from ([e] for e in ranked(self._others(trap), salt, lambda e: e.slot.about))
 
-        shuffled = (ranked(each, salt, lambda s: (s.about, s.mistake)) for each in subjects())
-        return in_turn(in_turn(map(self.fill, slots)) for slots in shuffled)
+        shuffled = (ranked(e, salt, lambda s: (s.slot.about, s.slot.mistake)) for e in subjects())
+        return in_turn(in_turn(map(fill, searches)) for searches in shuffled)
 
-    def fill(self, slot: Slot) -> Iterator[Item]:
-        found = 0
+    def _fill(self, draft: _Draft, search: Search) -> Iterator[Found]:
+        slot, found = search.slot, None
         try:
-            for item in islice(self._proven(slot), slot.wanted):
-                found += 1
-                self._taken |= {item.id, item.question}
-                if not self._options.keep(item):
-                    self._dropped.add((slot.about, slot.trap))
+            proven = search.proven(draft.is_new, partial(draft.skip, slot.about))
+            for found in islice(proven, slot.wanted):
+                if not isinstance(found, Item):
+                    draft.guesses[search] += 1
+                    yield from [found] if draw(slot.about) < slot.chance else []
                     continue
-                self.origins[item.id] = slot.about, slot.trap
-                yield item
+                draft.taken |= {found.id, found.question}
+                draft.proven.add((slot.about, slot.trap))
+                if self._options.keep(found):
+                    draft.origins[found.id] = slot.about, slot.trap
+                    yield found
+                else:
+                    draft.dropped.append(found)
         except (InputError, QueryError) as error:
-            self._skip(slot.about, error)
+            draft.skip(slot.about, error)
         else:
             if not found and (gap := gap_of(slot)):
-                self._planning.gaps.append(gap)
+                draft.gaps.append(gap)
 
-    def coverage(self, is_cut: bool) -> Coverage:
-        counts = Counter(self.origins.values())
+    def coverage(self, draft: _Draft, is_cut: bool) -> Coverage:
+        counts = Counter(draft.origins.values())
         covered = tuple(Covered(*key, count) for key, count in sorted(counts.items()))
-        proven = counts.keys() | self._dropped
+        proven, failed = draft.proven, draft.skipped | self._unplanned
         asked = {about for about, _ in proven}
-        failures = [self._skipped[name] for name in sorted(self._skipped)]
+        failures = [failed[name] for name in sorted(failed)]
         unsayable = self._planning.unsayable
-        gaps = sorted(
-            {*self._planning.gaps, *unsayable.values()}, key=lambda gap: (gap.reason, gap.about)
-        )
+        noted = {*self._planning.gaps, *draft.gaps, *unsayable.values()}
+        gaps = sorted(noted, key=lambda gap: (gap.reason, gap.about))
         gaps += [gap for gap in failures if gap.about in asked]
         # A limit or a selection, and not the project, may be why a trap has no question.
         traps = TRAPS if is_cut or self._options.selection else {trap for _, trap in proven}
@@ -213,7 +205,7 @@ class _Generator:
             if metric.origin != "part"
             and all(self._admits(self._of_metric(name), trap) for trap in ANSWERED_TRAPS)
         }
-        unasked = () if is_cut else tried - asked - set(self._skipped)
+        unasked = () if is_cut else tried - asked - set(failed)
         skipped = [gap for gap in failures if gap.about not in asked]
         skipped += [
             unsayable.get(name) or Gap(name, _NOTHING_PROVEN, _ADD_ROWS) for name in sorted(unasked)
@@ -229,6 +221,9 @@ class _Generator:
         for metric in ranked(metrics, salt, lambda metric: metric.name):
             if metric.origin != "part" and self._admits(self._of_metric(metric.name), trap):
                 yield metric
+
+    def _plan_others(self, trap: Trap) -> list[Search]:
+        return list(map(Search, self._other_slots(trap)))
 
     def _other_slots(self, trap: Trap) -> Iterator[Slot]:
         # Only its trap can select a refusal, and planning one reads tables.
@@ -248,49 +243,17 @@ class _Generator:
     def _admits(self, about: tuple[Resource, ...], trap: Trap) -> bool:
         return self._options.selection.admits(about, trap)
 
-    def _plan(self, metric: Metric) -> list[Slot]:
+    def _plan_metric(self, name: str) -> list[Search]:
         """A metric is planned only when its turn comes."""
-        if gap := unaskable(self._planning.project, metric):
-            self._skipped[metric.name] = gap
+        project = self._planning.project
+        metric = project.metrics[name]
+        if gap := unaskable(project, metric):
+            self._unplanned[name] = gap
             return []
-        if metric.name not in self._planned:
-            # The traps of a metric that leaves nothing out are set on its sister, which does.
-            is_spare = is_outranked(self._planning.project, metric)
-            planners = (plan_controls,) if is_spare else FOR_EACH_METRIC
-            try:
-                slots = [slot for plan in planners for slot in plan(self._planning, metric)]
-            except InputError as error:
-                slots = []
-                self._skip(metric.name, error)
-            self._planned[metric.name] = slots
-        return self._planned[metric.name]
-
-    def _proven(self, slot: Slot) -> Iterator[Item]:
-        failures = 0
-        # Passing over a question that is already taken costs no query, and so no patience.
-        tried = islice(slot.candidates, MOST_ATTEMPTS)
-        for candidate in (each for each in tried if each is None or self._is_new(each.item)):
-            if candidate and self._holds(slot, candidate):
-                failures = 0
-                yield candidate.item
-            elif (failures := failures + 1) == slot.patience:
-                break
-
-    def _holds(self, slot: Slot, candidate: Candidate) -> bool:
+        # The traps of a metric that leaves nothing out are set on its sister, which does.
+        planners = (plan_controls,) if is_outranked(project, metric) else FOR_EACH_METRIC
         try:
-            return candidate.prove()
+            return [Search(slot) for plan in planners for slot in plan(self._planning, metric)]
         except InputError as error:
-            recipe = candidate.item.gold
-            if recipe and not (
-                recipe.where or recipe.group_by or recipe.share_where or recipe.growth_over
-            ):
-                raise
-            # The fault may lie with this one slice.
-            self._skip(slot.about, error)
-            return False
-
-    def _is_new(self, item: Item) -> bool:
-        return self._taken.isdisjoint((item.id, item.question))
-
-    def _skip(self, about: str, error: Exception) -> None:
-        self._skipped.setdefault(about, Gap(about, str(error)))
+            self._unplanned[name] = Gap(name, str(error))
+            return []

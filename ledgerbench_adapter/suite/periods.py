@@ -69,7 +69,8 @@ def choose_period(
     """A closed period of the latest two years, chosen so that new data moves few choices."""
     for _, kind in ranked(enumerate(kinds), f"{salt} kind"):
         if periods := closed_periods(span, kind, conventions):
-            recent = [each for each in periods if each.start >= span.last_day - _RECENT]
+            earliest = span.last_day - _RECENT
+            recent = [each for each in periods if each.start >= earliest]
             return pick(recent or periods[-1:], salt, lambda period: period.start)
     return None
 

@@ -4,18 +4,20 @@ import re
 from collections import defaultdict
 from collections.abc import Sequence
 from datetime import date, timedelta
+from functools import partial
 
 from sqlglot import exp
 
 from ledgerbench_adapter.errors import QueryError
 from ledgerbench_adapter.formats.table import Table
-from ledgerbench_adapter.gold.results import overlapped
 from ledgerbench_adapter.project.expressions import parse_expression, quoted_column
 from ledgerbench_adapter.project.model import Column, Relation
 from ledgerbench_adapter.project.roles import is_identifier
 from ledgerbench_adapter.suite.periods import Span
 from ledgerbench_adapter.suite.personal import is_personal
 from ledgerbench_adapter.warehouse.base import Warehouse
+from ledgerbench_adapter.warehouse.overlap import once, together
+from ledgerbench_adapter.warehouse.statements import Outline, shared_query
 
 Value = str | bool | int
 
@@ -31,28 +33,23 @@ class Profiler:
         self._today = today
         self.refusals: dict[str, str] = {}
         """By relation name, the warehouse's reason for not answering a query about it."""
-        self._spans: dict[tuple[str, str], Span | None] = {}
-        self._values: dict[tuple[str, str], tuple[Value, ...]] = {}
+        self._span, self._values = once(self._read_span), once(self._read_values)
+        self._labels = once(self._read_labels)
 
     def span(self, relation: Relation, time_sql: str) -> Span | None:
         """The months in which `time_sql` has rows, up to today. None where there are none."""
-        key = (relation.id, time_sql)
-        if key not in self._spans:
-            self._spans[key] = self._read_span(relation, time_sql)
-        return self._spans[key]
+        return self._span(relation, time_sql)
 
     def values(self, relation: Relation, value_sql: str) -> tuple[Value, ...]:
         """The values that `value_sql` takes, or none where they are too many to be categories."""
-        key = (relation.id, value_sql)
-        if key not in self._values:
-            self._values[key] = self._read_values(relation, value_sql)
-        return self._values[key]
+        return self._values(relation, value_sql)
 
     def all_labels(self, relations: Sequence[Relation]) -> list[tuple[Relation, list[str] | None]]:
-        return list(zip(relations, overlapped(self.labels, relations), strict=True))
-
-    def labels(self, relation: Relation) -> list[str] | None:
         """The values of every low-cardinality text column. None where they cannot be read."""
+        found = together(partial(self._labels, each) for each in relations)
+        return list(zip(relations, found, strict=True))
+
+    def _read_labels(self, relation: Relation) -> list[str] | None:
         columns = [column for column in relation.columns if holds_labels(relation, column)]
         if not columns:
             return []
@@ -99,8 +96,8 @@ class Profiler:
     def _read_values(self, relation: Relation, value_sql: str) -> tuple[Value, ...]:
         if (value := self._parse(value_sql)) is None:
             return ()
-        query = exp.select(value).distinct().from_(self._table(relation)).limit(_MOST_VALUES + 2)
-        table = self._run(relation, query, _MOST_VALUES + 2)
+        query = exp.select(value.as_("stored_value")).distinct().from_(self._table(relation))
+        table = self._run(relation, query.limit(_MOST_VALUES + 2), _MOST_VALUES + 2)
         cells = sorted(row[0] for row in table.rows if row[0] is not None) if table else []
         if table is None or len(cells) > _MOST_VALUES:
             return ()
@@ -117,8 +114,9 @@ class Profiler:
         return exp.to_table(relation.sql_name, dialect=self._warehouse.dialect)
 
     def _run(self, relation: Relation, query: exp.Query, max_rows: int) -> Table | None:
+        outline = Outline(tuple(query.named_selects), max_rows=max_rows)
         try:
-            return self._warehouse.query(query.sql(self._warehouse.dialect), max_rows=max_rows)
+            return shared_query(self._warehouse, query.sql(self._warehouse.dialect), outline)
         except QueryError as error:
             # One unreadable column costs its own questions, not the suite.
             self.refusals.setdefault(relation.name, str(error))

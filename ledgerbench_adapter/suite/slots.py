@@ -27,6 +27,7 @@ from ledgerbench_adapter.suite.profile import Profiler
 from ledgerbench_adapter.suite.terms import Term, uses_bare
 from ledgerbench_adapter.suite.topics import Topic, is_total
 from ledgerbench_adapter.suite.wording import BY_MONTH, Ask, reads_badly, word
+from ledgerbench_adapter.warehouse.overlap import ahead
 
 if TYPE_CHECKING:
     from ledgerbench_adapter.gold import GoldSource
@@ -59,6 +60,8 @@ class Slot:
     readings: tuple[str, ...] = ()
     table: str = ""
     """What a selector may name it by, where it is not about one metric."""
+    chance: float = 1
+    """Of its being filled. A sample looks past one that is unlikely, without waiting to see."""
 
 
 @dataclass
@@ -130,7 +133,7 @@ def gap_of(slot: Slot) -> Gap | None:
 
 def sound_gold(source: "GoldSource", recipe: Recipe) -> Gold | None:
     """The recipe's gold, unless it is NULL, zero, empty, one group, tied at the top or constant."""
-    source.together(_lookups(source, recipe))
+    ahead(_lookups(source, recipe))
     if recipe.top:
         every_group = sound_gold(source, recipe.model_copy(update={"top": None}))
         if every_group is None or not _ranks_clearly(every_group, recipe.top):
@@ -209,7 +212,7 @@ def catches(mistakes: Mistakes, mistake: str) -> bool:
         return source.attempt_all(mistakes.half_repairs(mistake))
 
     # Nearly every proof comes to need all of these, so they share a statement.
-    source.together([*_lookups(source, recipe), attempt, attempt_halves])
+    ahead([*_lookups(source, recipe), attempt, attempt_halves])
     gold = sound_gold(source, recipe)
     if gold is None or (result := attempt()) is None or reconciles(result, gold, None):
         return False

@@ -1,9 +1,9 @@
 """Everything that can be asked about a metric, and what each question on it must fix or add."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
-from functools import cached_property, reduce
+from functools import cached_property, partial, reduce
 from itertools import count, takewhile
 
 from sqlglot import exp
@@ -51,6 +51,7 @@ from ledgerbench_adapter.suite.profile import Profiler, Value
 from ledgerbench_adapter.suite.slices import Axis, affirmed, axes_of, free_axes, sayable
 from ledgerbench_adapter.suite.subjects import COUNTING, Subject, phrases_of, subject_of
 from ledgerbench_adapter.suite.wording import BETWEEN_CLAUSES, BY_MONTH, Ask, Split
+from ledgerbench_adapter.warehouse.overlap import ahead
 
 # Repeated forms are asked more often.
 FORMS: tuple[Form, ...] = (
@@ -125,6 +126,7 @@ class Topic:
     ) -> Iterator[Ask]:
         """Questions to try in turn, without end. There are none if no period suits."""
         kinds = self.subject.period_kinds if kinds is None else kinds
+        ahead(self._profile())
         for attempt in count():
             own_salt = f"{salt} {attempt}"
             _, form = pick(enumerate(forms), f"{own_salt} form")
@@ -142,6 +144,12 @@ class Topic:
         """Questions of one of the `SHAPES`, if the metric has something to rank or to divide."""
         asks = self.asks(f"{self.metrics[0].name} {form}", (form,), kinds)
         return takewhile(lambda ask: ask.top if form == "top" else ask.share, asks)
+
+    def _profile(self) -> Iterator[Callable[[], object]]:
+        """Its dates and its categories, so that one statement can fetch them all."""
+        yield lambda: self.is_timeless
+        for axis in self.free_axes:
+            yield partial(self._profiler.values, axis.relation, axis.sql)
 
     @cached_property
     def _looks_back(self) -> bool:

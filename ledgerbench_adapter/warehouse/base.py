@@ -7,6 +7,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from datetime import date, datetime
 from decimal import Decimal
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -19,6 +20,7 @@ from ledgerbench_adapter import limits
 from ledgerbench_adapter.errors import QueryError
 from ledgerbench_adapter.formats.table import Kind, Table
 from ledgerbench_adapter.project.model import Project, Relation
+from ledgerbench_adapter.warehouse.overlap import aside
 
 # A column's name and type, as the warehouse spells them.
 ColumnType = tuple[str, str]
@@ -119,6 +121,11 @@ class Warehouse(ABC):
         return any(re.fullmatch(refused, name) for name in (function, function.split(".")[-1]))
 
     @classmethod
+    def truncated(cls, time: str, grain: str) -> str:
+        """The start of the day, week, month, quarter or year, as MetricFlow writes it."""
+        return f"DATE_TRUNC('{grain}', {time})"
+
+    @classmethod
     def text(cls, value: str) -> str:
         return exp.Literal.string(value).sql(cls.dialect)
 
@@ -139,7 +146,7 @@ class Warehouse(ABC):
         """
         with self._count_lock:
             self.query_count += 1
-        return self._run(sql, timeout_s, max_rows)
+        return aside(partial(self._run, sql, timeout_s, max_rows))
 
     def check_functions(self, sql: str, project: Project) -> None:  # noqa: B027
         """Raise `QueryError` where the catalogue shows that a call could read past the project."""

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable
 from dataclasses import replace
+from functools import partial
 from itertools import compress
 from typing import NamedTuple
 
@@ -13,6 +14,8 @@ from ledgerbench_adapter.project.model import Key, Project, Relation
 from ledgerbench_adapter.sql.grain import check_grain
 from ledgerbench_adapter.sql.parse import parse_query
 from ledgerbench_adapter.warehouse.base import REFUSAL_FIX, Warehouse
+from ledgerbench_adapter.warehouse.overlap import once, together
+from ledgerbench_adapter.warehouse.statements import Outline, shared_query
 
 _BROKEN_KEY_FIX = "Remove the duplicates, or correct the declaration."
 _NAME = re.compile(r'"([^"]+)"|`([^`]+)`|(\w+)')
@@ -32,16 +35,16 @@ class KeyChecker:
         self.problems: dict[str, list[KeyProblem]] = {}
         """By relation name."""
         self._warehouse = warehouse
-        self._unchecked: dict[str, list[Relation]] = {}
+        self._check_once = once(self._check_relation)
+        self._named: dict[str, list[str]] = {}
         for relation in project.relations.values():
-            self._unchecked.setdefault(relation.identifier.lower(), []).append(relation)
+            self._named.setdefault(relation.identifier.lower(), []).append(relation.id)
 
     def check(self, queries: Iterable[str]) -> Project:
         # By names alone: parsing would cost more than the odd needless check.
         names = {"".join(parts) for sql in set(queries) for parts in _NAME.findall(sql.lower())}
-        for name in sorted(names & self._unchecked.keys()):
-            for relation in self._unchecked.pop(name):
-                self._check_relation(relation)
+        ids = (each for name in sorted(names & self._named.keys()) for each in self._named[name])
+        together(partial(self._check_once, each) for each in ids)
         return self.project
 
     def rests_on_broken_key(self, sql: str) -> bool:
@@ -52,8 +55,9 @@ class KeyChecker:
             return False
         return any(finding.code == "broken_key" for finding in findings)
 
-    def _check_relation(self, relation: Relation) -> None:
-        keys = tuple(self._check_key(relation, key) for key in relation.keys)
+    def _check_relation(self, relation_id: str) -> None:
+        relation = self.project.relations[relation_id]
+        keys = tuple(together(partial(self._check_key, relation, key) for key in relation.keys))
         if keys != relation.keys:
             relations = self.project.relations | {relation.id: replace(relation, keys=keys)}
             self.project = replace(self.project, relations=relations)
@@ -85,9 +89,10 @@ def _checked(relation: Relation, key: Key, warehouse: Warehouse) -> Key:
     tests = [f"{filled} and key_row_count > 1", *(f"{column} is null" for column in columns)]
     outputs = (f"max(case when {test} then 1 else 0 end) as t{n}" for n, test in enumerate(tests))
     listed, where = ", ".join(columns), f"where ({key.where}\n) " if key.where else ""
-    found = warehouse.query(
+    sql = (
         f"select {', '.join(outputs)} from (select {listed}, count(*) as key_row_count "
         f"from {relation.sql_name} {where}group by {listed}) as key_values"
     )
+    found = shared_query(warehouse, sql, Outline(tuple(f"t{n}" for n in range(len(tests)))))
     broken, *nulls = (cell == "1" for cell in found.rows[0])
     return replace(key, broken=broken, holds_null=tuple(compress(key.columns, nulls)))

@@ -11,9 +11,11 @@ from tests.cli.driving import answer, grade_answers, invoke, item, read_lines, r
 from tests.loopback import serve
 
 SEEN = []
+# A filter on metric_time is MetricFlow's to compile.
+COMPILED = {"metric": "gross_fares", "where": ["{{ TimeDimension('metric_time') }} is not null"]}
 ITEMS = [
     item("trap-of-the-day", "select count(*) + 987000 from rides") | {"question": "How many?"},
-    {"id": "fares", "question": "Fares?", "expect": "answer", "gold": {"metric": "gross_fares"}},
+    {"id": "fares", "question": "Fares?", "expect": "answer", "gold": COMPILED},
     {"id": "trap-nps", "question": "What is our NPS?", "expect": "refuse", "missing": "NPS"},
 ]
 ANSWERS = [answer(each["id"]) for each in ITEMS]

@@ -3,17 +3,21 @@
 import shutil
 
 from ledgerbench_adapter.gold import aggregates
-from tests.cli.driving import read_lines, run
+from tests.cli.driving import item, read_lines, run, write_lines
+from tests.cli.test_out_of_reach import COMPILED
 
 
-def test_a_second_run_compiles_nothing(project_dir, monkeypatch):
+def test_neither_a_plain_metric_nor_a_second_run_is_compiled(project_dir, monkeypatch):
     compiles, real = [], aggregates.compile_metric
     monkeypatch.setattr(aggregates, "compile_metric", lambda *a: compiles.append(a) or real(*a))
     shutil.rmtree(project_dir / "target" / "ledgerbench", ignore_errors=True)
     run("grade", "--limit", 12)
+    assert not compiles
+    suite = write_lines(project_dir / "suite.jsonl", item() | {"gold": COMPILED})
+    run("grade", "--suite", suite)
     assert compiles
     compiles.clear()
-    run("grade", "--limit", 12)
+    run("grade", "--suite", suite)
     assert not compiles
 
 

@@ -18,6 +18,8 @@ from tests.gold.lender import Lender, plain, semantic_manifest, where
 
 MARCH = {"start": "2025-03-01", "end": "2025-03-31"}
 LENT = Recipe(metric="lent", **MARCH)
+# A join to a slowly changing dimension is MetricFlow's to compile.
+GRADED = Recipe(metric="lent", where=[where("grade", "= 'A'")], **MARCH)
 
 
 @pytest.fixture
@@ -94,7 +96,7 @@ def test_each_query_runs_once_across_threads(bank, tmp_path):
 def test_an_outage_passes_through_and_is_not_remembered(bank, lender, tmp_path, monkeypatch):
     gold = Lender(bank, tmp_path).gold
 
-    def unreachable(sql):
+    def unreachable(sql, **limits):
         raise UnreachableError("down")
 
     with monkeypatch.context() as patch:
@@ -110,7 +112,7 @@ def test_periods_values_and_measures_share_one_compile(bank, tmp_path, compiles)
     gold = Lender(bank, tmp_path).gold
     queries = {
         gold.sql(
-            Recipe(metric=metric, end=f"2025-0{month}-01", where=[where("region", f"= '{month}'")])
+            Recipe(metric=metric, end=f"2025-0{month}-01", where=[where("grade", f"= '{month}'")])
         )
         for metric in ("lent", "loan_size", "lent_ever")
         for month in range(1, 6)
@@ -120,25 +122,25 @@ def test_periods_values_and_measures_share_one_compile(bank, tmp_path, compiles)
 
 def test_a_second_run_compiles_only_what_changed(bank, tmp_path, compiles):
     first = Lender(bank, tmp_path).gold
-    gold = first.evaluate(LENT)
+    gold = first.evaluate(GRADED)
     first.close()
     assert gold.result.rows[0][0] not in (tmp_path / "ledgerbench/compiled.json").read_text()
-    assert Lender(bank, tmp_path).gold.sql(LENT) == gold.sql
+    assert Lender(bank, tmp_path).gold.sql(GRADED) == gold.sql
     assert len(compiles) == 1
     semantic = json.loads(json.dumps(semantic_manifest(has_measures=True)))
     semantic["semantic_models"][0]["dimensions"][1]["expr"] = "borrower_id < 5"
-    assert "borrower_id < 5" in Lender(bank, tmp_path, semantic).gold.sql(LENT)
+    assert "borrower_id < 5" in Lender(bank, tmp_path, semantic).gold.sql(GRADED)
 
 
 def test_a_second_run_does_not_import_metricflow(bank, tmp_path):
     first = Lender(bank, tmp_path).gold
-    first.sql(LENT)
+    first.sql(Recipe(metric="high_risk"))
     first.close()
     script = f"""
 import pathlib, sys
 from tests.gold.lender import Lender, build_warehouse
 folder = pathlib.Path({str(tmp_path)!r})
-assert Lender(build_warehouse(folder), folder).rows("lent", "2025-01-01", "2025-01-31")
+assert Lender(build_warehouse(folder), folder).rows("high_risk")
 assert not [name for name in sys.modules if name.startswith("metricflow")]
 """
     root = aggregates.__file__.rpartition("ledgerbench_adapter")[0]
@@ -150,17 +152,17 @@ assert not [name for name in sys.modules if name.startswith("metricflow")]
 )
 def test_a_damaged_cache_is_ignored(bank, tmp_path, damage):
     first = Lender(bank, tmp_path).gold
-    sql = first.sql(LENT)
+    sql = first.sql(GRADED)
     first.close()
     path = tmp_path / "ledgerbench/compiled.json"
     path.write_text(damage(path.read_text()))
-    assert Lender(bank, tmp_path).gold.sql(LENT) == sql
+    assert Lender(bank, tmp_path).gold.sql(GRADED) == sql
 
 
 def test_a_cache_that_cannot_be_written_is_harmless(bank, lender, tmp_path):
     (tmp_path / "ledgerbench").write_text("in the way")
     gold = Lender(bank, tmp_path).gold
-    assert gold.sql(LENT) == lender.gold.sql(LENT)
+    assert gold.sql(GRADED) == lender.gold.sql(GRADED)
     gold.close()
     assert (tmp_path / "ledgerbench").read_text() == "in the way"
 
@@ -186,7 +188,7 @@ def test_each_engine_gets_its_own_sql(new_york, engine, local_time):
     gold = GoldSource(project, new_york.artifacts, SimpleNamespace(adapter_type=engine))
     for metric in ("loan_size", "cover"):
         sql = gold.sql(Recipe(metric=metric, group_by=["metric_time__month"], top=1, **MARCH))
-        assert local_time in sql
+        assert local_time in sql.replace("loans.opened_at", "opened_at")
         assert sqlglot.parse_one(sql, engine).named_selects == [
             "metric_time__month",
             "metric_value",
@@ -196,4 +198,4 @@ def test_each_engine_gets_its_own_sql(new_york, engine, local_time):
 def test_an_engine_that_metricflow_lacks_is_named(lender):
     gold = GoldSource(lender.project, lender.artifacts, SimpleNamespace(adapter_type="sqlite"))
     with pytest.raises(InputError, match="no SQL for sqlite"):
-        gold.sql(LENT)
+        gold.sql(GRADED)

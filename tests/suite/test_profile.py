@@ -9,6 +9,7 @@ from ledgerbench_adapter.project.model import Column
 from ledgerbench_adapter.suite import Profiler, Vocabulary
 from ledgerbench_adapter.suite.traps.refusal import catalogue
 from ledgerbench_adapter.warehouse.base import Warehouse, to_table
+from ledgerbench_adapter.warehouse.overlap import together
 from tests.support import project, relation
 
 TODAY = date(2024, 6, 15)
@@ -54,8 +55,24 @@ def test_each_fact_costs_one_query_in_any_dialect(dialect):
         assert span.months == {date(2024, 3, 1), date(2024, 4, 1)}
         assert span.last_day <= date(2024, 4, 20)
         assert profiler.values(ACCOUNTS, "title") == ("Advertising", "Cash")
-    assert "Advertising" in profiler.labels(ACCOUNTS)
+    assert "Advertising" in profiler.all_labels([ACCOUNTS])[0][1]
     assert warehouse.query_count == 3
+
+
+@pytest.mark.parametrize("dialect", ["duckdb", "postgres", "snowflake", "bigquery", "spark"])
+def test_facts_that_are_wanted_together_cost_one_query(dialect):
+    def facts(profiler):
+        return [
+            lambda: vars(profiler.span(ACCOUNTS, "opened_on")),
+            lambda: profiler.values(ACCOUNTS, "title"),
+            lambda: profiler.values(ACCOUNTS, "title = 'Cash'"),
+            lambda: sorted(profiler.all_labels([ACCOUNTS])[0][1]),
+        ]
+
+    warehouse = Memory(dialect)
+    found = together(facts(Profiler(warehouse, TODAY)))
+    assert warehouse.query_count == 1
+    assert found == [fact() for fact in facts(Profiler(warehouse, TODAY))]
 
 
 def test_an_unreadable_column_gives_nothing():
@@ -80,7 +97,7 @@ def test_a_value_a_column_or_a_description_makes_a_thing_present():
 def test_a_personal_column_is_not_even_read():
     warehouse = Memory()
     accounts = relation("accounts", [Column("title", "varchar", personal=True)])
-    assert Profiler(warehouse, TODAY).labels(accounts) == []
+    assert Profiler(warehouse, TODAY).all_labels([accounts]) == [(accounts, [])]
     assert warehouse.query_count == 0
 
 

@@ -15,6 +15,7 @@ from ledgerbench_adapter.sql.grain import check_grain
 from ledgerbench_adapter.sql.parse import parse_query
 from ledgerbench_adapter.warehouse.base import Warehouse, single_query
 from ledgerbench_adapter.warehouse.gate import admit
+from ledgerbench_adapter.warehouse.overlap import together
 from tests.gold.lender import build_warehouse
 from tests.warehouse.lender_elsewhere import MARCH, RECIPES, in_dialect, lender_on, values
 
@@ -98,8 +99,11 @@ def test_queries_share_a_statement(bank, tmp_path, dialect):
     warehouse = Translated(bank, dialect)
     _, gold = lender_on(warehouse, tmp_path, *ENGINES[dialect])
     by_month = Recipe(metric="lent", group_by=("metric_time__month",), top=2)
-    recipes = [Recipe(metric="lent", **MARCH), by_month]
-    found = gold.together(partial(gold.result, each) for each in recipes)
+    recipes = [by_month]
+    for groups in ((), ("metric_time__week", "region")):
+        recipes += [Recipe(metric=e, group_by=groups, **MARCH) for e in ("lent", "loan_size")]
+        recipes += [Recipe(metric="borrower_count", group_by=groups, end="2025-01-31")]
+    found = together(partial(gold.result, each) for each in recipes)
     assert warehouse.query_count == 1
     assert found == [warehouse.query(gold.sql(each)) for each in recipes]
 

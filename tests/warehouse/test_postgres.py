@@ -11,12 +11,13 @@ import pytest
 
 from ledgerbench_adapter import limits
 from ledgerbench_adapter.errors import QueryError, UnreachableError
-from ledgerbench_adapter.gold.results import Outline, Results
 from ledgerbench_adapter.project.metrics import Measure, Metric
 from ledgerbench_adapter.project.model import Relation
 from ledgerbench_adapter.run.execution import Executor
 from ledgerbench_adapter.settings import Settings
+from ledgerbench_adapter.warehouse.overlap import together
 from ledgerbench_adapter.warehouse.profile import connect, resolve_target
+from ledgerbench_adapter.warehouse.statements import Outline, shared_query
 from tests.dbt_projects import ROOT
 from tests.postgres_server import PASSWORD, postgres_server
 from tests.support import project, relation
@@ -297,7 +298,7 @@ def test_queries_that_share_a_statement_keep_their_types_and_order(warehouse):
         "select max(date '2025-03-01') as user from parts": Outline(("user",)),
         "select id as none from parts where false": Outline(("none",)),
     }
-    results, before = Results(warehouse, outlines.get), warehouse.query_count
-    found = results.together(partial(results.of, sql) for sql in outlines)
+    before = warehouse.query_count
+    found = together(partial(shared_query, warehouse, *each) for each in outlines.items())
     assert warehouse.query_count == before + 1
     assert found == list(map(warehouse.query, outlines))

@@ -3,6 +3,7 @@
 import shutil
 from contextlib import closing
 from decimal import Decimal
+from functools import partial
 
 import pytest
 from sqlglot import exp
@@ -12,6 +13,7 @@ from ledgerbench_adapter.formats.files import read_suite
 from ledgerbench_adapter.project.model import Relation
 from ledgerbench_adapter.run.execution import Executor
 from ledgerbench_adapter.settings import Settings
+from ledgerbench_adapter.warehouse.overlap import together
 from ledgerbench_adapter.warehouse.profile import connect, resolve_target
 from ledgerbench_adapter.workspace import open_workspace
 from tests.cli.driving import answer, item, read_lines, run, write_lines
@@ -154,8 +156,12 @@ def test_every_kind_of_metric_equals_duckdbs(server, folder, tmp_path):
         with closing(connect(resolve_target(Settings(project_dir=folder), folder))) as warehouse:
             _, here = lender_on(warehouse, tmp_path, database="postgres", **zone)
             _, there = lender_on(bank, tmp_path, **zone)
-            for recipe in RECIPES:
-                assert values(here.evaluate(recipe).result) == values(there.evaluate(recipe).result)
+            before = warehouse.query_count
+            found = together(partial(here.result, each) for each in RECIPES)
+            assert warehouse.query_count - before < len(RECIPES) / 4
+            for recipe, shared in zip(RECIPES, found, strict=True):
+                alone = warehouse.query(here.sql(recipe))
+                assert values(shared) == values(alone) == values(there.result(recipe))
 
 
 def _copy_tables(source, relations, server, schema):

@@ -27,12 +27,14 @@ from ledgerbench_adapter.project.model import Column, Project, Relation
 from ledgerbench_adapter.project.tables import date_name, is_lasting
 from ledgerbench_adapter.suite.choice import ranked
 from ledgerbench_adapter.suite.periods import choose_period
+from ledgerbench_adapter.suite.selection import in_turn
 from ledgerbench_adapter.suite.slots import Candidate, Planning, Slot, sound_gold
 from ledgerbench_adapter.suite.subjects import Subject, phrases_of
 from ledgerbench_adapter.suite.topics import SHAPES, holds_own_currency, recipe_of
 from ledgerbench_adapter.suite.traps.joins import plan_joins
 from ledgerbench_adapter.suite.traps.mistakes import plan_mistakes
 from ledgerbench_adapter.suite.wording import Ask
+from ledgerbench_adapter.warehouse.overlap import together
 
 _QUESTIONS_PER_METRIC = 5
 _QUESTIONS_PER_TABLE = 3
@@ -43,7 +45,7 @@ def plan_controls(planning: Planning, metric: Metric) -> list[Slot]:
     if is_outranked(planning.project, metric):
         return [Slot(metric.name, "control", 1, _on_metric(planning, metric))]
     if not _is_plain(planning.project, metric):
-        return [Slot(metric.name, "control", 1, _unless_trapped(planning, metric))]
+        return [Slot(metric.name, "control", 1, _unless_trapped(planning, metric), chance=0.1)]
     # Inferred metrics are many, and most are plain: their controls must not fill the suite.
     wanted = 1 if metric.origin == "inferred" else _QUESTIONS_PER_METRIC
     return [
@@ -110,22 +112,13 @@ def _unless_trapped(planning: Planning, metric: Metric) -> Iterator[Candidate | 
 
     The traps are tried afresh, on remembered results, so a limit or a selection changes nothing.
     """
-    if not any(each.prove() for each in _cheapest_first(planning, metric)):
-        yield from _on_metric(planning, metric)
-
-
-def _cheapest_first(planning: Planning, metric: Metric) -> Iterator[Candidate]:
-    """A mistaken period compiles as gold does, and each new slice costs a compilation."""
     slots = [slot for plan in (plan_mistakes, plan_joins) for slot in plan(planning, metric)]
-    sliced = []
-    for slot in sorted(slots, key=lambda slot: slot.trap != "period"):
-        for candidate in filter(None, islice(slot.candidates, slot.patience)):
-            recipe = candidate.item.gold
-            if recipe and (recipe.where or recipe.group_by):
-                sliced.append(candidate)
-            else:
-                yield candidate
-    yield from sliced
+    tries = in_turn(filter(None, islice(slot.candidates, slot.patience)) for slot in slots)
+    # Mostly one of the first will do.
+    for candidates in (islice(tries, 1), islice(tries, 4), tries):
+        if any(together(each.prove for each in candidates)):
+            return
+    yield from _on_metric(planning, metric)
 
 
 def _on_metric(
@@ -146,19 +139,17 @@ def _on_rows(
     project = planning.project
     moment = qualified_column(project, relation, time.name).sql(project.dialect)
     span = planning.profiler.span(relation, column_sql(relation, time.name, project.dialect))
-    table = exp.to_table(relation.sql_name, dialect=project.dialect).sql(project.dialect)
     reference = reference_to(relation, project)
     for attempt in count():
         salt = f"{relation.name} rows {attempt}"
         period = span and choose_period(span, _PLAIN_PERIODS, project.conventions, salt)
         if not period:
             return
-        query = exp.select(exp.Count(this=exp.Star()).as_("row_count"))
-        query = query.from_(table_of(project, relation)).where(
-            *within(project, relation, moment, period.start, period.end)
-        )
+        days = within(project, relation, moment, period.start, period.end)
+        source = table_of(project, relation).replace(relation.sql_name, reference, 1)
+        sql = f"SELECT COUNT(*) AS row_count FROM {source} WHERE {' AND '.join(days)}"
         ask = Ask(Subject((things,), "count"), period, note=note)
-        recipe = Recipe(sql=query.sql(project.dialect).replace(table, reference, 1))
+        recipe = Recipe(sql=sql)
         # The query is in this warehouse's dialect, so the id is not made from it.
         content = f"{time.name} {period.start} {period.end}"
         item = planning.item(relation.name, content, ask, "answer", trap="control", gold=recipe)

@@ -41,6 +41,7 @@ from ledgerbench_adapter.suite.slices import described, flagged, meaning_of, say
 from ledgerbench_adapter.suite.slots import Candidate, Planning, Slot, catches
 from ledgerbench_adapter.suite.topics import holds_own_currency, notes_of, recipe_of
 from ledgerbench_adapter.suite.wording import Ask, Split
+from ledgerbench_adapter.warehouse.overlap import ahead
 
 _QUESTIONS_PER_METRIC = 4
 _ATTEMPTS_PER_SHAPE = 4
@@ -156,12 +157,16 @@ def _candidates(
 
 def _prove(mistakes: Mistakes, mistake: str) -> bool:
     """Without its child, the query must also give the metric's own value."""
-    source, recipe, project = mistakes.source, mistakes.recipe, mistakes.source.project
+    source, recipe = mistakes.source, mistakes.recipe
     try:
+        alone = metric_query(source.definitions, recipe)[0].sql(source.project.dialect, copy=False)
+        childless = Recipe(sql=alone), recipe.model_copy(update={"related": None})
+        ahead(
+            [partial(catches, mistakes, mistake), *(partial(source.result, e) for e in childless)]
+        )
         if not catches(mistakes, mistake):
             return False
-        plain = source.result(Recipe(sql=metric_query(project, recipe)[0].sql(project.dialect)))
-        metric = source.evaluate(recipe.model_copy(update={"related": None}))
+        plain, metric = source.result(childless[0]), source.evaluate(childless[1])
     except InputError:
         return False
     gold, shape = source.evaluate(recipe), recipe.related and recipe.related.shape

@@ -39,6 +39,10 @@ class BigQueryWarehouse(AdapterWarehouse):
     )
     escape_string_prefix = ""
 
+    @classmethod
+    def truncated(cls, time: str, grain: str) -> str:
+        return f"TIMESTAMP_TRUNC({time}, {'isoweek' if grain == 'week' else grain})"
+
     def __init__(self, profile: Any) -> None:
         super().__init__(profile)
         if not self.credentials.maximum_bytes_billed:

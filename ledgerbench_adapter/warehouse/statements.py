@@ -1,0 +1,207 @@
+"""Our own queries that wait at the same time share a statement, and where they can, a scan.
+
+On a cloud warehouse a statement costs about a second, however little it reads.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from concurrent.futures import Future
+from dataclasses import dataclass
+from functools import partial
+
+from ledgerbench_adapter import limits
+from ledgerbench_adapter.errors import QueryError
+from ledgerbench_adapter.formats.table import Table
+from ledgerbench_adapter.warehouse.base import Warehouse
+from ledgerbench_adapter.warehouse.overlap import gathered, together
+
+# Engines cap the stages, the subqueries and the columns of one statement.
+_MEMBERS_PER_STATEMENT = 12
+_QUERIES_PER_STATEMENT = 120
+# Postgres cuts a name at 63 bytes, and would cut off the number that we add.
+_NAME_LENGTHS = range(1, 61)
+
+
+@dataclass(frozen=True)
+class Scan:
+    """A query as one pass over rows, in which its filters stand inside its aggregates."""
+
+    source: str
+    groups: tuple[tuple[str, str], ...]
+    """The name and the SQL of each."""
+    periods: frozenset[str]
+    """No row counts that meets none of these, so an engine may skip its partition."""
+    value: str
+    count: str
+    """Of the rows that count. A group with none is not in the query's result."""
+
+    @classmethod
+    def of(
+        cls,
+        source: str,
+        groups: Mapping[str, str],
+        period: Sequence[str],
+        conditions: Sequence[str],
+        function: str,
+        value: str,
+    ) -> "Scan":
+        """`function` has `{}` for its argument, and ignores NULL."""
+        days, kept = (" AND ".join(each) or "1 = 1" for each in (period, conditions))
+        total = function.format(f"CASE WHEN {kept} THEN {value} END")
+        count = f"COUNT(CASE WHEN {kept} THEN 1 END)"
+        return cls(source, tuple(groups.items()), frozenset([days]), total, count)
+
+
+@dataclass(frozen=True)
+class Outline:
+    """What a statement must know of a query to hold it."""
+
+    columns: tuple[str, ...]
+    """Names that need no quotes."""
+    order: str = ""
+    """Its ORDER BY, over those names."""
+    scan: Scan | None = None
+    max_rows: int = limits.MAX_RESULT_ROWS
+
+
+@dataclass(frozen=True)
+class _Query:
+    warehouse: Warehouse
+    sql: str
+    outline: Outline
+
+
+_Request = tuple[_Query, Future[Table]]
+_Member = list[_Request]
+"""One query, or several that are one scan."""
+
+
+def shared_query(warehouse: Warehouse, sql: str, outline: Outline | None) -> Table:
+    """What `warehouse.query` gives. With no outline, another query could not hold this one."""
+    if outline is None or max(map(len, outline.columns), default=0) not in _NAME_LENGTHS:
+        return warehouse.query(sql)
+    return gathered(_serve, _Query(warehouse, sql, outline))
+
+
+def _serve(requests: list[_Request]) -> None:
+    members: dict[object, _Member] = defaultdict(list)
+    for query, answer in requests:
+        scan = query.outline.scan
+        members[(scan.source, scan.groups) if scan else answer].append((query, answer))
+    together(partial(_run, each) for each in _batches(list(members.values())))
+
+
+def _batches(members: list[_Member]) -> Iterator[list[_Member]]:
+    batch: list[_Member] = []
+    size = _QUERIES_PER_STATEMENT
+    for member in (e[at : at + size] for e in members for at in range(0, len(e), size)):
+        if len(batch) == _MEMBERS_PER_STATEMENT or sum(map(len, batch)) + len(member) > size:
+            yield batch
+            batch = []
+        batch.append(member)
+    yield batch
+
+
+def _run(members: list[_Member]) -> None:
+    """A statement that fails is halved, until a query that is at fault has its own reason."""
+    (first, answer), *others = (each for member in members for each in member)
+    queries = [_scan(each) if each[1:] else each[0][0] for each in members]
+    try:
+        if not others:
+            answer.set_result(first.warehouse.query(first.sql, max_rows=first.outline.max_rows))
+            return
+        most = sum(each.outline.max_rows for each in queries)
+        table = first.warehouse.query(_statement(queries), max_rows=most)
+        parts = list(_parts(table, queries))
+        if table.truncated or any(each.truncated for each in parts):
+            raise QueryError("too many rows")
+    except QueryError as error:
+        if others:
+            together(partial(_run, each) for each in _halves(members))
+        else:
+            answer.set_exception(error)
+        return
+    for member, part in zip(members, parts, strict=True):
+        for place, (query, answer) in enumerate(member):
+            answer.set_result(_from_scan(part, place, query.outline) if member[1:] else part)
+
+
+def _halves(members: list[_Member]) -> tuple[list[_Member], list[_Member]]:
+    if members[1:]:
+        return members[: len(members) // 2], members[len(members) // 2 :]
+    (only,) = members
+    return [only[: len(only) // 2]], [only[len(only) // 2 :]]
+
+
+def _scan(member: _Member) -> _Query:
+    """The groups, and then each query's value. Where there are groups, its count follows it."""
+    scans = [query.outline.scan for query, _ in member if query.outline.scan]
+    first, columns = member[0][0], dict(scans[0].groups)
+    for place, scan in enumerate(scans):
+        columns[f"value_{place}"] = scan.value
+        if scan.groups:
+            columns[f"count_{place}"] = scan.count
+    periods = sorted({period for scan in scans for period in scan.periods})
+    sql = (
+        f"SELECT {', '.join(f'{sql} AS {name}' for name, sql in columns.items())}\n"
+        f"FROM {scans[0].source}\nWHERE {' OR '.join(periods)}"
+    )
+    if groups := range(1, len(scans[0].groups) + 1):
+        sql += f"\nGROUP BY {', '.join(map(str, groups))}"
+    return _Query(first.warehouse, sql, Outline(tuple(columns), first.outline.order))
+
+
+def _from_scan(table: Table, place: int, outline: Outline) -> Table:
+    keys = len(outline.columns) - 1
+    at = keys + place * (2 if keys else 1)
+    rows = tuple((*row[:keys], row[at]) for row in table.rows if not keys or row[at + 1] != "0")
+    # As the engine would spell it.
+    name = outline.columns[-1].upper() if table.columns[at].isupper() else outline.columns[-1]
+    kinds = (*table.kinds[:keys], table.kinds[at])
+    return Table(
+        columns=(*table.columns[:keys], name),
+        # A column's kind is that of its values, and these may have none.
+        kinds=tuple(
+            kind if any(row[column] is not None for row in rows) else "text"
+            for column, kind in enumerate(kinds)
+        ),
+        rows=rows,
+    )
+
+
+def _statement(members: Sequence[_Query]) -> str:
+    """Each query has rows and columns of its own, and then a column that numbers its rows.
+
+    A UNION would make them share types, and so change their values.
+    """
+    outputs, joins = [], []
+    for number, member in enumerate(members):
+        outline = member.outline
+        # A bare name such as `user` may be a function.
+        name, listed = f"member_{number}", ", ".join(f"own_rows.{e}" for e in outline.columns)
+        place = f"ROW_NUMBER() OVER (ORDER BY {outline.order})" if outline.order else "1"
+        outputs += [f"{name}.{each} AS {each}_{number}" for each in (*outline.columns, "row_place")]
+        joins.append(
+            f"LEFT JOIN (SELECT {listed}, {place} AS row_place, {number} AS member_number"
+            f" FROM (\n{member.sql}\n) AS own_rows) AS {name}"
+            f" ON {name}.member_number = members.member_number"
+        )
+    numbers = " UNION ALL ".join(f"SELECT {each} AS member_number" for each in range(len(members)))
+    return "\n".join([f"SELECT {', '.join(outputs)} FROM ({numbers}) AS members", *joins])
+
+
+def _parts(table: Table, members: Sequence[_Query]) -> Iterator[Table]:
+    first = 0
+    for member in members:
+        last = first + len(member.outline.columns)
+        # Where a row is another's, ClickHouse gives 0 for NULL.
+        own = [(int(row[last] or 0), row[first:last]) for row in table.rows]
+        rows = tuple(row for place, row in sorted(own, key=lambda each: each[0]) if place)
+        yield Table(
+            # As the engine spelt them, less the number.
+            columns=tuple(name.rpartition("_")[0] for name in table.columns[first:last]),
+            kinds=table.kinds[first:last],
+            rows=rows,
+            truncated=len(rows) > member.outline.max_rows,
+        )
+        first = last + 1
