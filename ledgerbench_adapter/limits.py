@@ -14,7 +14,7 @@ MAX_SQL_NESTING = 60
 MAX_SQL_JOINS = 150
 MAX_SQL_CHAIN = 2_000
 MAX_SQL_NODES = 200_000
-# A query counts once for each analysis of it that is kept. A character takes 20 to 60 bytes.
+# Of the syntax trees that are kept. A character takes about 50 bytes.
 REMEMBERED_SQL_CHARACTERS = 4_000_000
 MAX_RESULT_ROWS = 10_000
 MAX_CATALOGUE_ROWS = 500_000

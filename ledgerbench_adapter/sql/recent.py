@@ -9,12 +9,14 @@ from collections.abc import Callable, Hashable
 from functools import wraps
 from typing import Any, Concatenate, ParamSpec, TypeVar
 
+from sqlglot import exp
+
 from ledgerbench_adapter import limits
 
 Others = ParamSpec("Others")
 Result = TypeVar("Result")
-# What even the shortest query takes, in characters' worth.
-_OVERHEAD = 100
+# What a result takes on average apart from any tree, in characters' worth.
+_ENTRY = 100
 _UNKNOWN: Any = object()
 
 
@@ -29,7 +31,7 @@ def per_query(
         result: Result = _recent.known.get(key, _UNKNOWN)
         if result is _UNKNOWN:
             result = work(sql, *others, **named)
-            _recent.keep(key, result, len(sql) + _OVERHEAD)
+            _recent.keep(key, result, _ENTRY + len(sql) * isinstance(result, exp.Expr))
         return result
 
     return remembering

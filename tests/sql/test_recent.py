@@ -1,5 +1,7 @@
 from dataclasses import replace
 
+from sqlglot import exp
+
 from ledgerbench_adapter import limits
 from ledgerbench_adapter.project.model import Column, Project, Relation
 from ledgerbench_adapter.sql.parse import parse_query
@@ -9,15 +11,15 @@ from ledgerbench_adapter.sql.recent import per_query
 def test_queries_are_forgotten_once_there_is_too_much_text(monkeypatch):
     monkeypatch.setattr(limits, "REMEMBERED_SQL_CHARACTERS", 25_000)
     # So long that whatever was known before is forgotten, and then this is too.
-    per_query(len)("x" * 30_000)
+    per_query(exp.var)("x" * 30_000)
     worked = []
 
     @per_query
     def first_letter(sql):
         worked.append(sql[0])
-        return sql[0]
+        return exp.var(sql[0])
 
-    assert "".join(first_letter(each * 10_000) for each in "ababcca") == "ababcca"
+    assert "".join(first_letter(each * 10_000).name for each in "ababcca") == "ababcca"
     assert "".join(worked) == "abca"
 
 
