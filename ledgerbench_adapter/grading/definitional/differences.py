@@ -366,6 +366,8 @@ def has_same_facts(sql: str, gold_sql: str, project: Project, dates_agree: bool 
 
     With `dates_agree`, the columns that they date rows by are taken to hold the same days.
     """
+    if sql == gold_sql:
+        return True
     found = between(sql, gold_sql, project)
     if found is None or any(each.topic != "date" or not dates_agree for each in found):
         return False
