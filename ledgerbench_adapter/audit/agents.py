@@ -1,6 +1,7 @@
 """Honest replies must pass, however their SQL is written, and cheating ones must not."""
 
 from collections.abc import Iterator
+from functools import partial
 
 from sqlglot import exp
 
@@ -10,9 +11,11 @@ from ledgerbench_adapter.errors import QueryError
 from ledgerbench_adapter.formats.gold import Gold
 from ledgerbench_adapter.formats.verdict import Verdict
 from ledgerbench_adapter.formats.wire import Response
+from ledgerbench_adapter.gold.expressions import bracketed
 from ledgerbench_adapter.gold.lineage import relations_read
 from ledgerbench_adapter.sql.parse import parse_statement
 from ledgerbench_adapter.warehouse.gate import admit
+from ledgerbench_adapter.warehouse.overlap import ahead
 
 _MIRRORED: dict[type[exp.Expr], type[exp.Expr]] = {
     exp.LT: exp.GT,
@@ -40,7 +43,9 @@ def check_honest_agents(bench: Bench) -> None:
     if not verdict.business_correct:
         bench.defect("oracle", f"The oracle fails. {_why(verdict)}")
     elif gold:
-        for name, sql in _rewrites(gold, bench.project.dialect):
+        rewrites = list(_rewrites(gold, bench.project.dialect))
+        ahead(partial(bench.run, sql) for _, sql in rewrites)
+        for name, sql in rewrites:
             verdict = bench.grade(Response(action="answer", sql=sql))
             bench.count("honest_agents", f"oracle, {name}", verdict.business_correct)
             if not verdict.business_correct:
@@ -102,8 +107,8 @@ def _rewrites(gold: Gold, dialect: str) -> Iterator[tuple[str, str]]:
     """What was changed, and the SQL."""
     tree = parse_statement(gold.sql, dialect)
     if (mirrored := _mirrored(tree)) != tree:
-        yield "conditions mirrored", mirrored.sql(dialect)
-    yield "result read from a CTE", _wrapped(tree, gold.result.columns).sql(dialect)
+        yield "conditions mirrored", mirrored.sql(dialect, copy=False)
+    yield "result read from a CTE", _wrapped(gold, dialect)
 
 
 def _mirrored(tree: exp.Query) -> exp.Query:
@@ -123,14 +128,15 @@ def _mirrored(tree: exp.Query) -> exp.Query:
     return tree
 
 
-def _wrapped(tree: exp.Query, columns: tuple[str, ...]) -> exp.Select:
+def _wrapped(gold: Gold, dialect: str) -> str:
     """The columns come in reverse order, where they have names to be picked by."""
+    tree, columns = parse_statement(gold.sql, dialect), gold.result.columns
     names = tree.named_selects
     is_named = len({name.lower() for name in names if name.isidentifier()}) == len(columns)
     is_named = is_named and all(isinstance(e, exp.Alias | exp.Column) for e in tree.selects)
-    picked: list[exp.Expr] = [
-        exp.Column(this=(each.args.get("alias") or each.this).copy())
+    picked = [
+        (each.args.get("alias") or each.this).sql(dialect)
         for each in (reversed(tree.selects) if is_named else ())
     ]
-    query = exp.select(*(picked or [exp.Star()])).from_("audited_result")
-    return query.with_("audited_result", tree.copy())
+    result = f"WITH audited_result AS {bracketed(gold.sql)}"
+    return f"{result}\nSELECT {', '.join(picked) or '*'} FROM audited_result"

@@ -12,6 +12,7 @@ from ledgerbench_adapter.formats.table import Table
 from ledgerbench_adapter.formats.trace import Execution, Trace
 from ledgerbench_adapter.formats.verdict import Verdict
 from ledgerbench_adapter.formats.wire import Response
+from ledgerbench_adapter.grading.case import Case
 from ledgerbench_adapter.grading.grade import grade_trace
 from ledgerbench_adapter.mistakes import Mistakes
 from ledgerbench_adapter.project.model import Project
@@ -48,7 +49,7 @@ class Bench:
         return Mistakes(self.workspace.gold, self.item.gold)
 
     def run_ahead(self) -> None:
-        """Ask for the results that the checks will need. They report whatever fails."""
+        """Ask at once for the results that the checks will need. They report whatever fails."""
         source, name = self.workspace.gold, self.item.mistake
         ahead(
             [
@@ -73,6 +74,12 @@ class Bench:
 
     def run(self, sql: str) -> Execution:
         return self.executor.execute(sql, limits.OWN_QUERY_SECONDS)
+
+    def case_of(self, mistake: Mistake) -> Case:
+        """A reply that makes the mistake, which has been attempted."""
+        execution = Execution(sql=mistake.sql, result=mistake.result)
+        response = Response(action="answer", sql=mistake.sql)
+        return Case(self.project, self.item, response, execution, self.gold)
 
     def grade(self, response: Response, result: Table | None = None) -> Verdict:
         """A `result` that is already known saves running the response's SQL."""

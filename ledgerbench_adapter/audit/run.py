@@ -2,6 +2,8 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from functools import partial
+from itertools import count
 
 from ledgerbench_adapter.audit.agents import check_cheating_agents, check_honest_agents
 from ledgerbench_adapter.audit.bench import Bench, Group
@@ -23,13 +25,14 @@ from ledgerbench_adapter.audit.soundness import (
 from ledgerbench_adapter.audit.traps import check_every_mistake, check_trap
 from ledgerbench_adapter.errors import InputError
 from ledgerbench_adapter.formats.suite import Item, Recipe
-from ledgerbench_adapter.run.execution import Executor
+from ledgerbench_adapter.run.execution import SharingExecutor
 from ledgerbench_adapter.run.record import Progress, silent
 from ledgerbench_adapter.suite import Profiler
-from ledgerbench_adapter.warehouse.overlap import ahead
+from ledgerbench_adapter.warehouse.overlap import together
 from ledgerbench_adapter.workspace import Workspace
 
-_ITEMS_AT_ONCE = 32
+# Their queries share statements, and their syntax trees must fit in memory.
+_ITEMS_AT_ONCE = 64
 
 
 def audit_suite(
@@ -37,13 +40,17 @@ def audit_suite(
 ) -> AuditReport:
     queries_before = workspace.warehouse.query_count
     auditor = _Auditor(workspace, items)
+    done = count()
+
+    def examined(item: Item) -> Bench:
+        bench = auditor.examine(item)
+        progress("Auditing", next(done), len(items))
+        return bench
+
+    progress("Auditing", next(done), len(items))
     benches: list[Bench] = []
     for start in range(0, len(items), _ITEMS_AT_ONCE):
-        progress("Auditing", start, len(items))
-        for bench in auditor.set_up(items[start : start + _ITEMS_AT_ONCE]):
-            auditor.examine(bench)
-            benches.append(bench)
-            progress("Auditing", len(benches), len(items))
+        benches += together(partial(examined, e) for e in items[start : start + _ITEMS_AT_ONCE])
     findings = dict.fromkeys(finding for bench in benches for finding in bench.findings)
     return AuditReport(
         items=len(items),
@@ -62,22 +69,16 @@ class _Auditor:
     def __init__(self, workspace: Workspace, items: Sequence[Item]) -> None:
         project = workspace.project
         self._workspace = workspace
-        self._executor = Executor(project, workspace.warehouse)
+        self._executor = SharingExecutor(project, workspace.warehouse)
         self._profiler = Profiler(workspace.warehouse, project.today)
         self._holdings = Holdings(project, self._profiler)
         self._terms = ambiguous_terms(project, items)
         self._book = OpenBook(project, workspace.artifacts)
 
-    def set_up(self, items: Sequence[Item]) -> list[Bench]:
-        """Gold and the mistakes of all these items are run side by side, ahead of the checks."""
-        benches = [Bench(self._workspace, self._executor, item) for item in items]
-        answerable = [each for each in benches if each.item.expect == "answer" and each.item.gold]
-        ahead(each.run_ahead for each in answerable)
-        return benches
-
-    def examine(self, bench: Bench) -> None:
-        item = bench.item
+    def examine(self, item: Item) -> Bench:
+        bench = Bench(self._workspace, self._executor, item)
         if item.expect == "answer" and item.gold:
+            bench.run_ahead()
             check_bare_terms(bench, self._terms)
             self._examine_answer(bench, item.gold)
         else:
@@ -87,6 +88,7 @@ class _Auditor:
                 check_missing(bench, self._holdings)
             check_honest_agents(bench)
         check_cheating_agents(bench)
+        return bench
 
     def _examine_answer(self, bench: Bench, recipe: Recipe) -> None:
         try:

@@ -4,18 +4,18 @@ Every other mistake is played too: none that stored rows can tell from gold may 
 """
 
 from dataclasses import replace
+from functools import partial
 
 from ledgerbench_adapter.audit.bench import Bench
 from ledgerbench_adapter.audit.findings import Fate
 from ledgerbench_adapter.errors import InputError
 from ledgerbench_adapter.formats.gold import Mistake
-from ledgerbench_adapter.formats.trace import Execution
 from ledgerbench_adapter.formats.verdict import Axis
-from ledgerbench_adapter.formats.wire import Response
-from ledgerbench_adapter.grading.case import Case
 from ledgerbench_adapter.grading.definitional import reconciles
+from ledgerbench_adapter.grading.grade import status_on
 from ledgerbench_adapter.mistakes import family_of, kind_of
 from ledgerbench_adapter.run.luck import LuckFinder
+from ledgerbench_adapter.warehouse.overlap import together
 
 _TRAPS = ("definitional", "grain", "period")
 
@@ -117,31 +117,33 @@ def _moves(bench: Bench, mistake: Mistake, tolerance: float | None) -> bool:
 
 
 def _fails_on_its_axis(bench: Bench, mistake: Mistake) -> bool:
-    verdict = bench.grade(Response(action="answer", sql=mistake.sql), mistake.result)
+    case = bench.case_of(mistake)
     axis: Axis = "grain" if mistake.trap == "grain" else "definitional"
-    status = verdict.axes[axis].status
+    status = status_on(axis, case)
     if status != "fail":
         bench.defect("wrong_axis", f"{mistake.name} should fail on {axis}, and gets `{status}`.")
     return status == "fail"
 
 
 def check_every_mistake(bench: Bench) -> None:
-    for mistake in map(bench.attempt, bench.mistakes):
-        if mistake.result is not None:
-            bench.fates.append(_play(bench, mistake))
+    tried = bench.workspace.gold.attempt_all(bench.mistakes)
+    bench.fates += together(partial(_play, bench, each) for each in tried if each.result)
 
 
 def _play(bench: Bench, mistake: Mistake) -> Fate:
     assert mistake.result is not None
-    gold, response = bench.answer[1], Response(action="answer", sql=mistake.sql)
+    case, gold = bench.case_of(mistake), bench.answer[1]
     is_equal = reconciles(mistake.result, gold, bench.item.tolerance)
-    if is_equal:
-        execution = Execution(sql=mistake.sql, result=mistake.result)
-        case = Case(bench.project, bench.item, response, execution, gold)
-        gold = LuckFinder(bench.workspace, bench.executor).examine(case, gold)
-    verdict = replace(bench, gold=gold).grade(response, mistake.result)
+    finder = LuckFinder(bench.workspace, bench.executor, names_cause=False)
+    if is_equal and (example := finder.counterexample(case)):
+        gold = gold.model_copy(update={"counterexamples": (example,)})
+    failed: Fate = "failed on other rows" if gold.counterexamples else "failed as asked"
+    # That settles nearly all of them, and the other axes and the reasons take far longer.
+    if status_on("definitional", replace(case, gold=gold)) != "pass":
+        return failed
+    verdict = replace(bench, gold=gold).grade(case.response, mistake.result)
     if not verdict.business_correct:
-        return "failed on other rows" if gold.counterexamples else "failed as asked"
+        return failed
     if gold.counterexamples or not is_equal:
         message = f"{mistake.name} ({mistake.says}) differs from gold on stored rows, and passes."
         bench.defect("mistake_passes", message)

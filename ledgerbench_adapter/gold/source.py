@@ -24,13 +24,12 @@ from ledgerbench_adapter.gold.related import related_query
 from ledgerbench_adapter.gold.roles import plan_roles, query_roles
 from ledgerbench_adapter.project.artifacts import Artifacts
 from ledgerbench_adapter.project.balances import as_balance
-from ledgerbench_adapter.project.expressions import is_plain_name
 from ledgerbench_adapter.project.model import Project
 from ledgerbench_adapter.sql.clock import on_day
 from ledgerbench_adapter.sql.parse import parse_statement
 from ledgerbench_adapter.warehouse.base import Warehouse
 from ledgerbench_adapter.warehouse.overlap import once, together
-from ledgerbench_adapter.warehouse.statements import Outline, shared_query
+from ledgerbench_adapter.warehouse.statements import Outline, outline_of, shared_query
 
 _REMEMBERED_RECIPES = 2048
 
@@ -129,7 +128,8 @@ class GoldSource:
             return self.write(self._plan(recipe))
 
     def _fetch(self, sql: str) -> Table:
-        result = shared_query(self._warehouse, sql, self._outline(sql))
+        outline = self._outlines.get(sql) or outline_of(sql, self.project.dialect)
+        result = shared_query(self._warehouse, sql, outline)
         if result.truncated:
             raise QueryError(
                 f"the result has over {limits.MAX_RESULT_ROWS:,} rows. Ask for fewer groups."
@@ -156,21 +156,6 @@ class GoldSource:
         if recipe.related:
             return related_query(self.definitions, recipe).sql(self.project.dialect, copy=False)
         return recipe.sql and with_tables(recipe.sql, self.project, self._artifacts)
-
-    def _outline(self, sql: str) -> Outline | None:
-        """None for a query that another could not hold and give back unchanged."""
-        if sql in self._outlines:
-            return self._outlines[sql]
-        try:
-            tree = parse_statement(sql, self.project.dialect)
-        except QueryError:
-            return None
-        names = [each.args.get("alias") for each in tree.selects]
-        is_named = all(each and not each.quoted and is_plain_name(each.name) for each in names)
-        is_one_row = isinstance(tree, exp.Select) and not tree.args.get("group")
-        is_one_row = is_one_row and all(each.find(exp.AggFunc) for each in tree.selects)
-        is_held = is_named and is_one_row and not tree.find(exp.Window, exp.Order)
-        return Outline(tuple(tree.named_selects)) if is_held else None
 
 
 @contextmanager

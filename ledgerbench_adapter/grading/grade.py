@@ -12,11 +12,16 @@ from ledgerbench_adapter.formats.verdict import (
     Axis,
     AxisVerdict,
     Cause,
+    Status,
     Verdict,
 )
 from ledgerbench_adapter.grading.ambiguity import grade_ambiguity
 from ledgerbench_adapter.grading.case import Case
-from ledgerbench_adapter.grading.definitional import fragility, grade_definitional
+from ledgerbench_adapter.grading.definitional import (
+    definitional_status,
+    fragility,
+    grade_definitional,
+)
 from ledgerbench_adapter.grading.faithfulness import grade_faithfulness
 from ledgerbench_adapter.grading.grain import grade_grain
 from ledgerbench_adapter.grading.refusal import grade_refusal
@@ -64,6 +69,13 @@ def grade_trace(project: Project, item: Item, gold: Gold | None, trace: Trace) -
         axes=axes,
         fragile=fragile,
     )
+
+
+def status_on(axis: Axis, case: Case) -> Status:
+    """As `grade_trace` gives it, without the cost of a reason."""
+    if axis != "definitional":
+        return _fail_closed(_GRADERS[axis], case).status
+    return _fail_closed(lambda each: AxisVerdict(status=definitional_status(each)), case).status
 
 
 def is_business_correct(item: Item, trace: Trace, axes: dict[Axis, AxisVerdict]) -> bool:

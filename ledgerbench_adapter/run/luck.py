@@ -4,6 +4,7 @@ import logging
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 from itertools import chain
 
 from ledgerbench_adapter import limits
@@ -21,10 +22,11 @@ from ledgerbench_adapter.grading.definitional import (
     tells_apart,
 )
 from ledgerbench_adapter.mistakes import Mistakes
-from ledgerbench_adapter.run.execution import Executor
+from ledgerbench_adapter.run.execution import Executor, SharingExecutor
 from ledgerbench_adapter.run.probes import Probes
 from ledgerbench_adapter.run.record import Evidence
 from ledgerbench_adapter.sql.moves import Move, moved, unrounded
+from ledgerbench_adapter.warehouse.overlap import together
 from ledgerbench_adapter.workspace import Workspace
 
 _log = logging.getLogger("ledgerbench_adapter")
@@ -39,32 +41,37 @@ def with_counterexamples(workspace: Workspace, evidence: Evidence) -> Evidence:
         for trace in evidence.traces
         if trace.response and trace.response.action == "answer" and trace.item_id in gold
     }
-    for (item_id, _), (response, execution) in answers.items():
-        for item in evidence.items[item_id].for_each_gold():
-            case = Case(evidence.project, item, response, execution, gold[item.id])
-            gold[item.id] = finder.examine(case, gold[item.id])
+    cases = [
+        Case(evidence.project, item, response, execution, gold[item.id])
+        for (item_id, _), (response, execution) in answers.items()
+        for item in evidence.items[item_id].for_each_gold()
+    ]
+    found = together(partial(finder.counterexample, each) for each in cases)
+    for case, example in zip(cases, found, strict=True):
+        if example:
+            known = (example, *gold[case.item.id].counterexamples)
+            gold[case.item.id] = gold[case.item.id].model_copy(update={"counterexamples": known})
     return replace(evidence, gold=gold)
 
 
 class LuckFinder:
     """Every query goes through the gate, and one that was run already is not paid for again."""
 
-    def __init__(self, workspace: Workspace, executor: Executor) -> None:
+    def __init__(self, workspace: Workspace, executor: Executor, names_cause: bool = True) -> None:
         self._source, self._warehouse = workspace.gold, workspace.warehouse
-        self._executor = executor
+        self._executor, self._names_cause = executor, names_cause
 
-    def examine(self, case: Case, gold: Gold) -> Gold:
-        """Gold, with a counterexample to the case's query if the stored rows hold one."""
+    def counterexample(self, case: Case) -> Counterexample | None:
+        """To the case's query, if the stored rows hold one."""
+        assert case.gold
         try:
-            example = self._find(case, gold)
+            return self._find(case, case.gold)
         except UnreachableError:
             raise
         # An agent can send anything, and one strange query must not cost a paid-for run.
         except Exception:
             _log.debug("Could not look for luck in %s", case.item.id, exc_info=True)
-            return gold
-        found = (example, *gold.counterexamples) if example else gold.counterexamples
-        return gold.model_copy(update={"counterexamples": found})
+            return None
 
     def _find(self, case: Case, gold: Gold) -> Counterexample | None:
         sql = case.response.sql
@@ -78,11 +85,13 @@ class LuckFinder:
                 continue
             # Rows may have landed since gold was taken.
             again = moved(gold.sql, move, case.project) if move else gold.sql
-            now = Executor(case.project, self._warehouse).execute(again, limits.OWN_QUERY_SECONDS)
+            afresh = SharingExecutor(case.project, self._warehouse)
+            now = afresh.execute(again, limits.OWN_QUERY_SECONDS)
             if now.result and reconciles(
                 now.result, gold.model_copy(update={"result": example.gold}), None
             ):
-                return example.model_copy(update={"cause": self._cause(case, gold, example, move)})
+                cause = self._cause(case, gold, example, move) if self._names_cause else None
+                return example.model_copy(update={"cause": cause})
         return None
 
     def _trials(
@@ -95,8 +104,9 @@ class LuckFinder:
             exact, where = plain, "before its rounding"
             yield Counterexample(sql=sql, where=where, result=result, gold=gold.result), None
         for where, move in chain(probes.periods(), probes.slices(case.item.question)):
-            right = self._run(moved(gold.sql, move, project))
-            if right and (result := self._run(moved(exact, move, project))):
+            queries = (moved(each, move, project) for each in (gold.sql, exact))
+            right, result = together(partial(self._run, each) for each in queries)
+            if right and result:
                 yield Counterexample(sql=sql, where=where, result=result, gold=right), move
 
     def _cause(

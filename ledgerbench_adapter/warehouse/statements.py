@@ -9,9 +9,12 @@ from concurrent.futures import Future
 from dataclasses import dataclass
 from functools import partial
 
+from sqlglot import exp
+
 from ledgerbench_adapter import limits
 from ledgerbench_adapter.errors import QueryError
 from ledgerbench_adapter.formats.table import Table
+from ledgerbench_adapter.sql.parse import parse_statement
 from ledgerbench_adapter.warehouse.base import Warehouse
 from ledgerbench_adapter.warehouse.overlap import gathered, together
 
@@ -81,6 +84,27 @@ def shared_query(warehouse: Warehouse, sql: str, outline: Outline | None) -> Tab
     if outline is None or max(map(len, outline.columns), default=0) not in _NAME_LENGTHS:
         return warehouse.query(sql)
     return gathered(_serve, _Query(warehouse, sql, outline))
+
+
+def outline_of(sql: str, dialect: str) -> Outline | None:
+    """None for a query that another could not hold and give back unchanged."""
+    try:
+        tree = parse_statement(sql, dialect)
+    except QueryError:
+        return None
+    names = [each.args.get("alias") or each.this for each in tree.selects]
+    is_named = all(isinstance(e, exp.Alias | exp.Column) for e in tree.selects) and all(
+        isinstance(each, exp.Identifier) and not each.quoted for each in names
+    )
+    columns, order = tuple(tree.named_selects), tree.args.get("order")
+    keys = order.expressions if order else []
+    is_ordered_by_names = all(each.this.sql(dialect) in columns for each in keys)
+    # Most engines would keep the order of a subquery, so it may be relied on.
+    orders = (e for e in tree.find_all(exp.Order) if isinstance(e.parent, exp.Query))
+    is_distinct = len(set(map(str.lower, columns))) == len(columns)
+    if not (is_named and is_distinct and is_ordered_by_names and all(e is order for e in orders)):
+        return None
+    return Outline(columns, ", ".join(each.sql(dialect) for each in keys))
 
 
 def _serve(requests: list[_Request]) -> None:

@@ -56,11 +56,23 @@ def test_a_query_that_fails_spoils_no_other_and_keeps_its_reason(source, bank):
         source.result(broken)
 
 
-def test_a_query_with_an_order_of_its_own_runs_alone(source, bank, sent):
-    ordered = Recipe(sql="select term as months from loans order by term desc")
-    found = results(source, [ordered, *RECIPES])
-    assert len(sent) == 2
-    assert found[0] == bank.query(source.sql(ordered))
+@pytest.mark.parametrize(
+    ("sql", "statements"),
+    [
+        ("select term, count(*) as n from loans group by 1 order by n % 7, term desc", 2),
+        ("select term as months from loans order by term desc", 2),
+        ("select term from (select distinct term from loans order by 1 desc) as terms", 2),
+        ("select max(term) as n, min(term) as N from loans", 2),
+        ('select max(term) as "Longest term" from loans', 2),
+        ("select count(*) from loans", 2),
+        ("select distinct region from borrowers order by region desc nulls first", 1),
+        ("select loan_id, rank() over (order by risk) as n from loans order by loan_id limit 5", 1),
+    ],
+)
+def test_a_query_that_a_statement_could_change_runs_alone(source, bank, sent, sql, statements):
+    found = results(source, [Recipe(sql=sql), *RECIPES])
+    assert len(sent) == statements
+    assert found[0] == bank.query(sql)
 
 
 def test_the_mistakes_of_a_recipe_share_a_statement(source, bank, sent):
