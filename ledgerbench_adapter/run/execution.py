@@ -10,6 +10,7 @@ from ledgerbench_adapter.project.model import Project
 from ledgerbench_adapter.sql.clock import on_day
 from ledgerbench_adapter.warehouse.base import Warehouse
 from ledgerbench_adapter.warehouse.gate import admit
+from ledgerbench_adapter.warehouse.overlap import once
 from ledgerbench_adapter.warehouse.statements import outline_of, shared_query
 
 # An agent that explores can fetch far more than its traces keep.
@@ -23,6 +24,7 @@ class Executor:
         self._project = project
         self._warehouse = warehouse
         self._done: OrderedDict[str, Execution] = OrderedDict()
+        self._fetch_once = once(self._fetch, remembers=False)
         self._cells = 0
         self._lock = threading.Lock()
 
@@ -34,7 +36,7 @@ class Executor:
         try:
             admitted = on_day(admit(sql, self._project), self._project.as_of, self._project.dialect)
             self._warehouse.check_functions(admitted, self._project)
-            result = self._fetch(admitted, timeout_s)
+            result = self._fetch_once(admitted, timeout_s)
         except QueryError as error:
             # Not remembered: with more time left, it may succeed.
             return Execution(sql=sql, error=str(error))

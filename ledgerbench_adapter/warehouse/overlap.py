@@ -84,8 +84,11 @@ def gathered(
     return _finished(answer).result()
 
 
-def once(work: Callable[..., Outcome]) -> Callable[..., Outcome]:
-    """Like `functools.cache`, but a second caller waits for the first. A `QueryError` is kept."""
+def once(work: Callable[..., Outcome], *, remembers: bool = True) -> Callable[..., Outcome]:
+    """A caller who finds the same work under way waits for its outcome.
+
+    If it `remembers`, later callers get that too, unless it was an error other than the query's.
+    """
     known: dict[tuple[Hashable, ...], Future[Outcome]] = {}
 
     def call(*arguments: Hashable) -> Outcome:
@@ -94,10 +97,9 @@ def once(work: Callable[..., Outcome]) -> Callable[..., Outcome]:
             try:
                 own.set_result(work(*arguments))
             except BaseException as error:
-                if not isinstance(error, QueryError):
-                    del known[arguments]
                 own.set_exception(error)
-                raise
+            if not (remembers and isinstance(own.exception(), QueryError | None)):
+                del known[arguments]
         return _finished(first).result()
 
     return call

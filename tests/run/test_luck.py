@@ -63,7 +63,7 @@ class Boats(Warehouse):
         return relation(name, ", ".join(f"{c[0]} {c[1]}" for c in columns), *keys)
 
     def _run(self, sql, timeout_s, max_rows):
-        cursor = self.engine.execute(sql)
+        cursor = self.engine.cursor().execute(sql)
         return to_table([each[0] for each in cursor.description], cursor.fetchall(), max_rows)
 
     def columns(self, relations):

@@ -42,11 +42,14 @@ def test_requests_are_served_together_round_by_round():
     assert rounds == [[1, 10], [2, 20]]
 
 
-def test_work_that_is_under_way_is_not_begun_again():
+@pytest.mark.parametrize("remembers", [True, False])
+def test_work_that_is_under_way_is_not_begun_again(remembers):
     calls = []
-    work = once(lambda name: aside(lambda: calls.append(name) or name.upper()))
+    work = once(lambda name: aside(lambda: calls.append(name) or name.upper()), remembers=remembers)
     assert together(partial(work, each) for each in "abab") == list("ABAB")
     assert sorted(calls) == ["a", "b"]
+    assert work("a") == "A"
+    assert len(calls) == (2 if remembers else 3)
 
 
 def test_more_tasks_than_run_at_once_all_get_their_turn():
