@@ -16,7 +16,7 @@ from ledgerbench_adapter.formats.verdict import (
     Verdict,
 )
 from ledgerbench_adapter.grading.ambiguity import grade_ambiguity
-from ledgerbench_adapter.grading.case import Case
+from ledgerbench_adapter.grading.case import Case, per_case
 from ledgerbench_adapter.grading.definitional import (
     definitional_status,
     fragility,
@@ -50,7 +50,7 @@ def grade_trace(project: Project, item: Item, gold: Gold | None, trace: Trace) -
     fragile = None
     if trace.response:
         case = Case(project, item, trace.response, trace.execution, gold)
-        axes = {axis: _fail_closed(grader, case) for axis, grader in _GRADERS.items()}
+        axes = _axes(case)
         # As in `_fail_closed`; and a warning is not worth a verdict.
         with suppress(Exception):
             fragile = fragility(case) if is_business_correct(item, trace, axes) else None
@@ -86,6 +86,11 @@ def is_business_correct(item: Item, trace: Trace, axes: dict[Axis, AxisVerdict])
         if query_failed or axes["definitional"].status != "pass":
             return False
     return all(axis.status != "fail" for axis in axes.values())
+
+
+@per_case
+def _axes(case: Case) -> dict[Axis, AxisVerdict]:
+    return {axis: _fail_closed(grader, case) for axis, grader in _GRADERS.items()}
 
 
 def _fail_closed(grader: Callable[[Case], AxisVerdict], case: Case) -> AxisVerdict:

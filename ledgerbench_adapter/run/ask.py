@@ -70,7 +70,9 @@ class _Sitting:
         self.attempts = list(exam.earlier)
         self.brakes = Brakes(exam.settings, exam.earlier)
         self.executor = Executor(self.project, exam.workspace.warehouse)
-        self.retaker = Retaker(self.project, exam.gold, exam.workspace.warehouse)
+        self.retaker = Retaker(
+            self.project, exam.gold, exam.workspace.warehouse, is_recorded=exam.agent.is_recorded
+        )
 
     def ask_all(self) -> None:
         planned = self._questions()

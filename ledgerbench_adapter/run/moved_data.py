@@ -13,7 +13,7 @@ from ledgerbench_adapter.errors import QueryError
 from ledgerbench_adapter.formats.gold import Gold
 from ledgerbench_adapter.formats.suite import Item
 from ledgerbench_adapter.formats.table import Table
-from ledgerbench_adapter.formats.trace import Trace
+from ledgerbench_adapter.formats.trace import Execution, Trace
 from ledgerbench_adapter.grading.case import Case
 from ledgerbench_adapter.grading.definitional import check_stated_value, definitional_status
 from ledgerbench_adapter.project.model import Project
@@ -26,9 +26,19 @@ _TRIES_FOR_STILL_DATA = 3
 class Retaker:
     """Shared by every lane. It cannot wait for the asking to end, when more rows have landed."""
 
-    def __init__(self, project: Project, gold: dict[str, Gold], warehouse: Warehouse) -> None:
+    def __init__(
+        self,
+        project: Project,
+        gold: dict[str, Gold],
+        warehouse: Warehouse,
+        *,
+        is_recorded: bool = False,
+    ) -> None:
+        """`is_recorded` says that every reply is older than the run."""
         self._project, self._gold, self._warehouse = project, gold, warehouse
         self._seen = {each.sql: {values_of(each.result): each.result} for each in gold.values()}
+        self._is_recorded = is_recorded
+        self._found_still: set[tuple[str, Execution | None]] = set()
         # Analyses share lazily built state.
         self._lock = threading.Lock()
 
@@ -40,9 +50,13 @@ class Retaker:
         gold, execution = self._gold.get(item.id), trace.execution
         if gold is None or not self._may_be_blamed(item, gold, trace):
             return trace
+        # A recorded reply in its other book, with the result that was remembered, is no newer.
+        if self._is_recorded and (gold.sql, execution) in self._found_still:
+            return trace
         with suppress(QueryError):
             taken = [self._warehouse.query(gold.sql)]
             if not is_stale and values_of(taken[0]) == values_of(gold.result):
+                self._found_still.add((gold.sql, execution))
                 return trace
             for _ in range(_TRIES_FOR_STILL_DATA):
                 if execution:

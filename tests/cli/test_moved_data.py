@@ -82,3 +82,18 @@ def test_an_answer_that_matches_costs_only_its_own_query(project_dir):
 
     # Both books send the same query, which runs once.
     assert queries(value=lambda rows: rows) == queries(sql=None, value=lambda rows: rows) + 1
+
+
+def test_gold_is_taken_again_once_for_a_wrong_reply_that_is_recorded_for_both_books(project_dir):
+    suite = write_lines(project_dir / "suite.jsonl", item())
+    reply = {"item_id": item()["id"], "action": "answer", "sql": f"{COUNT} where ride_id > 2"}
+    answers = write_lines(project_dir / "answers.jsonl", reply)
+    flags = ["--suite", suite, "--agent", f"answers:{answers}", "--concurrency", 1]
+
+    def queries(book):
+        run("grade", *flags, "--book", book, "--out", book)
+        verdicts = read_lines(project_dir / book / "verdicts.jsonl")
+        assert {each["axes"]["definitional"]["status"] for each in verdicts} == {"fail"}
+        return json.loads((project_dir / book / "run.json").read_text())["warehouse_queries"]
+
+    assert queries("both") == queries("open")

@@ -16,7 +16,7 @@ from ledgerbench_adapter.formats.gold import Counterexample, Gold
 from ledgerbench_adapter.formats.table import Table
 from ledgerbench_adapter.formats.trace import Execution
 from ledgerbench_adapter.formats.verdict import AxisVerdict, Cause, Status
-from ledgerbench_adapter.grading.case import Case
+from ledgerbench_adapter.grading.case import Case, per_case
 from ledgerbench_adapter.grading.definitional.diagnosis import (
     MISLABELLED,
     MISSTATED,
@@ -83,6 +83,7 @@ _MAX_CANDIDATE_ROWS = 50
 _LUCKY = Cause(name="right_by_luck", says="equals gold only by luck")
 
 
+@per_case
 def grade_definitional(case: Case) -> AxisVerdict:
     """Hold the stated value, or without one the query's result, against gold."""
     outcome = _outcome(case)
@@ -94,6 +95,7 @@ def definitional_status(case: Case) -> Status:
     return _outcome(case).status
 
 
+@per_case
 def _outcome(case: Case) -> Outcome:
     if case.item.expect != "answer":
         return AxisVerdict(status="na", reason="The question has no single right answer.")
