@@ -72,9 +72,11 @@ class Definitions:
         dimension = time_dimension_of(self.project, measure)
         return (dimension and dimension.granularity) or "day"
 
-    def joins_on_time(self, model: str) -> bool:
-        """Whether a join to it also matches partitions, or the days for which a row is valid."""
-        return any(map(shapes_joins, self.raw_models.get(model, {}).get("dimensions") or ()))
+    def joins_on_time(self, parent: SemanticModel, children: list[SemanticModel]) -> bool:
+        """Whether a join also matches a shared partition, or the days for which a row is valid."""
+        names = {each.name for model in children for each in model.dimensions}
+        raw = self.raw_models.get(parent.name, {}).get("dimensions") or ()
+        return any(_is_validity(e) or (e.get("is_partition") and e["name"] in names) for e in raw)
 
     def parameters(self, metric: str) -> Node:
         return self.raw_metrics.get(metric, {}).get("type_params") or {}
@@ -228,8 +230,11 @@ class Definitions:
 
 
 def shapes_joins(dimension: Node) -> bool:
-    parameters = dimension.get("type_params") or {}
-    return bool(dimension.get("is_partition") or parameters.get("validity_params"))
+    return bool(dimension.get("is_partition")) or _is_validity(dimension)
+
+
+def _is_validity(dimension: Node) -> bool:
+    return bool((dimension.get("type_params") or {}).get("validity_params"))
 
 
 def _default_grain(dimension: Dimension | None) -> str:

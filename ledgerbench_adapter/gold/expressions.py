@@ -1,13 +1,14 @@
 """The small pieces of SQL that gold adds, in the warehouse's dialect."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from datetime import date
 from functools import cache, lru_cache
 from textwrap import indent
 
 from sqlglot import exp
 
+from ledgerbench_adapter.english.periods import GRAINS
 from ledgerbench_adapter.project.expressions import (
     column_family,
     columns_in,
@@ -19,9 +20,12 @@ from ledgerbench_adapter.project.roles import WITH_TIME_OF_DAY, TypeFamily, type
 from ledgerbench_adapter.warehouse.engines import engine_speaking
 
 _COLUMN = re.compile(r'[\w."`]+')
-_BINDS_LOOSELY = re.compile(r"\bx?or\b|--", re.IGNORECASE)
+_BINDS_LOOSELY = re.compile(r"\bx?or\b", re.IGNORECASE)
+# `//` opens a comment on Snowflake, and `#` on BigQuery.
+_LAST_COMMENT = re.compile(r"(--|//|#).*\Z")
 # These see other rows than their own, or other columns.
 _OWN_SCOPES = (exp.Query, exp.Window, exp.AggFunc, exp.Lambda, exp.Star, exp.Alias, exp.Command)
+_UNNAMED_COLUMNS = (exp.Columns, exp.PositionalColumn)
 
 
 def date_literal(day: date, dialect: str) -> str:
@@ -71,7 +75,7 @@ def column_sql(relation: Relation, name: str, dialect: str) -> str:
 
 def closed(sql: str) -> str:
     """End a trailing comment, so that more SQL may follow."""
-    return f"{sql}\n" if "--" in sql.rsplit("\n", 1)[-1] else sql
+    return f"{sql}\n" if _LAST_COMMENT.search(sql) else sql
 
 
 def bracketed(query: str) -> str:
@@ -95,7 +99,7 @@ def operand(sql: str) -> str:
 
 def conjunct(sql: str) -> str:
     """A condition that may stand beside AND."""
-    return f"({closed(sql)})" if _BINDS_LOOSELY.search(sql) else sql
+    return f"({closed(sql)})" if _BINDS_LOOSELY.search(sql) else closed(sql)
 
 
 def with_columns(sql: str, dialect: str, change: Callable[[str, str], str | None]) -> str | None:
@@ -104,7 +108,9 @@ def with_columns(sql: str, dialect: str, change: Callable[[str, str], str | None
     `change` is given a name in lower case, and as written. If it returns None, so does this.
     """
     tree = shared_expression(sql, dialect)
-    if tree is None or tree.find(*_OWN_SCOPES):
+    if tree is None or tree.find(*_OWN_SCOPES, *_UNNAMED_COLUMNS):
+        return None
+    if any(change(name, name) for name in _bare_words(tree)):
         return None
     # The first part, since the rest of `address.city` names a field.
     firsts = (each.parts[0] for each in tree.find_all(exp.Column))
@@ -114,7 +120,16 @@ def with_columns(sql: str, dialect: str, change: Callable[[str, str], str | None
         if start < 0 or (changed := change(name.name.lower(), sql[start:end])) is None:
             return None
         sql = sql[:start] + changed + sql[end:]
-    return sql.strip()
+    return closed(sql.strip())
+
+
+def _bare_words(tree: exp.Expr) -> Iterator[str]:
+    """Columns, perhaps, that sqlglot takes for none: `city.upper()`, `date_trunc(cycle, day)`."""
+    for node in tree.find_all(exp.Dot, exp.Var):
+        word = node.this.unnest() if isinstance(node, exp.Dot) else node
+        is_unit = isinstance(node, exp.Var) and node.name.lower() in GRAINS
+        if isinstance(word, exp.Identifier | exp.Var) and not is_unit:
+            yield word.name.lower()
 
 
 @lru_cache(maxsize=4096)

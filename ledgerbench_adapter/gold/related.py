@@ -13,6 +13,7 @@ from sqlglot import exp
 
 from ledgerbench_adapter.errors import InputError, did_you_mean
 from ledgerbench_adapter.formats.suite import Recipe, Related
+from ledgerbench_adapter.gold import filters
 from ledgerbench_adapter.gold.definitions import Definitions
 from ledgerbench_adapter.gold.expressions import (
     column_sql,
@@ -21,7 +22,7 @@ from ledgerbench_adapter.gold.expressions import (
     select,
     time_bound,
 )
-from ledgerbench_adapter.gold.rows import Rows, alias_for
+from ledgerbench_adapter.gold.rows import NotPlainError, Rows, alias_for
 from ledgerbench_adapter.project.dimensions import (
     qualified_expression,
     time_dimension_of,
@@ -112,7 +113,7 @@ def metric_query(definitions: Definitions, recipe: Recipe) -> tuple[exp.Select, 
     model = definitions.model(measure.semantic_model)
     relation = project.relations[model.relation]
     rows = Rows(definitions, model, relation, _visible_name)
-    conditions = [conjunct(rows.condition(each)) for each in (*own_filters, *recipe.where)]
+    conditions = [conjunct(_condition(rows, each)) for each in (*own_filters, *recipe.where)]
     days = project.days_of(recipe)
     if days.start or days.end:
         if (time := time_dimension_of(project, measure)) is None:
@@ -134,6 +135,14 @@ def within(
     moment = in_time_zone(time_sql, relation, zone, dialect)
     bounds = ((">=", start), ("<", end and end + timedelta(days=1)))
     return [f"{moment} {sign} {time_bound(day, dialect)}" for sign, day in bounds if day]
+
+
+def _condition(rows: Rows, template: str) -> str:
+    """One with a subquery, or with a table's name before a column, stays as it is written."""
+    try:
+        return rows.condition(template)
+    except NotPlainError:
+        return filters.replace_calls(template, rows.called)
 
 
 def _plain_measure(definitions: Definitions, name: str) -> tuple[Measure, tuple[str, ...]]:
@@ -177,9 +186,9 @@ def _child_total(definitions: Definitions, child: Child, related: Related) -> ex
     if related.metric is None:
         return exp.Count(this=exp.Star())
     project = definitions.project
-    measure, filters = _plain_measure(definitions, related.metric)
+    measure, own_filters = _plain_measure(definitions, related.metric)
     model = project.semantic_models[measure.semantic_model]
-    if filters or measure.agg == "average" or model.relation != child.relation.id:
+    if own_filters or measure.agg == "average" or model.relation != child.relation.id:
         raise InputError(
             f"{related.metric} is not a sum or count of {related.model} with no filter. "
             "Generate the suite again, or give `sql`."

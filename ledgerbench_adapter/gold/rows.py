@@ -1,6 +1,6 @@
 """A semantic model's rows as a person would reach them: its table, with LEFT JOINs to parents.
 
-    rows = Rows(definitions, model, relation, relation.sql_name, table_of)
+    rows = Rows(definitions, model, relation, table_of)
     rows.condition("{{ Dimension('borrower__region') }} = 'North'")   # borrowers.region = 'North'
     rows.source   # loans AS loans LEFT JOIN borrowers AS borrowers ON ...
 
@@ -18,7 +18,7 @@ from sqlglot.generators import bigquery, duckdb, redshift
 from ledgerbench_adapter.english.periods import GRAINS
 from ledgerbench_adapter.errors import InputError
 from ledgerbench_adapter.gold import filters
-from ledgerbench_adapter.gold.definitions import METRIC_TIME, Definitions
+from ledgerbench_adapter.gold.definitions import Definitions
 from ledgerbench_adapter.gold.expressions import closed, in_time_zone, operand, with_columns
 from ledgerbench_adapter.project.expressions import column_family, is_plain_name, uncast
 from ledgerbench_adapter.project.metrics import SemanticModel
@@ -79,7 +79,7 @@ class Rows:
 
     def condition(self, template: str) -> str:
         calls = filters.calls(template)
-        columns = {f"ledgerbench_call_{n}": self._called(each) for n, each in enumerate(calls)}
+        columns = {f"ledgerbench_call_{n}": self.called(each) for n, each in enumerate(calls)}
         names = iter(columns)
         return self._qualified(
             self._own, filters.replace_calls(template, lambda _: next(names)), columns
@@ -99,6 +99,8 @@ class Rows:
         model, table = paths[0][-1][1] if paths[0] else self._model, self._joined(paths[0])
         dimension = next((each for each in model.dimensions if each.name == last), None)
         if dimension is None or not dimension.is_time:
+            if grain:
+                raise NotPlainError(f"{stem} is not a time dimension, so it has no {grain}.")
             return self._read(table, dimension.expr if dimension else _key(model, last))
         zone = self._definitions.project.conventions.reporting_timezone
         local = in_time_zone(dimension.expr, table.relation, zone, self._dialect)
@@ -119,21 +121,25 @@ class Rows:
         own = self.own(time)
         return own if is_date and grain == "day" else self.truncated(own, grain, grain)
 
-    def _called(self, call: str) -> str:
+    def called(self, call: str) -> str:
+        """What one call in a filter reads."""
         full = self._definitions.full_filter(call, self._model.name)
-        name = filters.name_in(full)
-        grains = filters.words_in(full) - set(name.split("__"))
-        is_known = filters.function_of(full) != "Metric" and not name.startswith(METRIC_TIME)
+        found = self._definitions.called_attribute(full, self._model.name)
+        # Without the name, since a dimension may be called `month`.
+        grains = filters.words_in(filters.with_name(full, "", [])) - {""}
+        is_known = found and (found.dimension is None) == (filters.function_of(full) == "Entity")
         if not is_known or "date_part" in full or not grains <= {*GRAINS}:
             raise NotPlainError(f"{call} is no plain dimension.")
-        return self.attribute("__".join([name, *grains]))
+        return self.attribute("__".join([filters.name_in(full), *grains]))
 
     def _paths(self, model: SemanticModel, entities: list[str]) -> Iterator[_Path]:
         """Every way to follow the entities from the measured model, or from one on the way."""
-        is_first = model is self._model
         own = {model.primary_entity, *(e.name for e in model.entities if e.type != "foreign")}
-        if not entities or (is_first and len(entities) == 1 and entities[0] in own):
+        if not entities:
             yield ()
+        elif entities[0] in own:
+            # A model's own key, wherever it stands in a name, may also mean no join at all.
+            yield from self._paths(model, entities[1:])
         if 0 < len(entities) <= _MOST_JOINS and entities[0] in (e.name for e in model.entities):
             for parent in self._definitions.models_by_key.get(entities[0], ()):
                 if parent is not model and parent is not self._model:
@@ -147,7 +153,8 @@ class Rows:
         child, (entity, model) = self._joined(path[:-1]), path[-1]
         relation = self._definitions.relation(model.name)
         is_natural = any(each.type == "natural" for each in model.entities)
-        if is_natural or self._definitions.joins_on_time(model.name):
+        before = [self._model, *(each for _, each in path[:-1])]
+        if is_natural or self._definitions.joins_on_time(model, before):
             raise NotPlainError(f"{model.name} is not reached by one plain join.")
         alias, key = self._new_alias(relation), _key(model, entity)
         own_key = self._qualified(_Table(relation, alias, ""), key)
@@ -160,7 +167,7 @@ class Rows:
     def _read(self, table: _Table, sql: str) -> str:
         """A parent's expression is worked out before the join: with no parent, it is NULL."""
         qualified = self._qualified(table, sql)
-        if table is self._own or (is_plain_name(sql) and qualified != sql):
+        if table is self._own or (is_plain_name(sql) and qualified != sql.strip()):
             return operand(qualified)
         if not table.key:
             raise NotPlainError(f"the key of {table.relation.name} is no column.")
@@ -168,6 +175,9 @@ class Rows:
 
     def _qualified(self, table: _Table, sql: str, known: dict[str, str] | None = None) -> str:
         def named(name: str, written: str) -> str | None:
+            # In `loan.term`, `loan` may be the table, or a column that is named like it.
+            if name == table.relation.identifier.lower() and f"{written}." in sql:
+                return None
             own = f"{table.alias}.{written}" if table.relation.column(name) else None
             return (known or {}).get(name, own)
 
