@@ -169,6 +169,9 @@ RIGHT = {
         "2025-01: 31, 2025-02: 28, 2025-03: 41",
         "Jan 31, Feb 28, Mar 41",
         "31 in January, 28 in February and 41 in March",
+        "31, 28 and 41 for January, February and March",
+        "100 in all: 31, 28 and 41 in Jan, Feb and Mar",
+        "Jan / Feb / Mar: 31 loans, 28 loans and 41 loans",
     ],
     "pair": ["Fees were $120.50 and deposits $990."],
 }
@@ -212,7 +215,7 @@ WRONG = {
         "south: $9,120.50",
         "$15,000.00 in all",
     ],
-    "months": ["Jan: 28, Feb: 31, Mar: 41"],
+    "months": ["Jan: 28, Feb: 31, Mar: 41", "28, 31 and 41 for January, February and March"],
     "pair": ["Fees were $130.50 and deposits $990.", "Fees: $990.00; deposits: $120.50"],
 }
 
@@ -254,6 +257,47 @@ def test_a_true_headline_leaves_the_answer_to_the_table(value):
     assert claim is None or claim.status == "supported"
     assert status(asked, value, asked[1].result) == "pass"
     assert status(asked, value) == "fail"
+
+
+@pytest.mark.parametrize(
+    "value",
+    [
+        "31, 28 and 41 for January through March",
+        "31, 28 and 41 from January on",
+        "January and February had between 28 and 31, and March 41",
+        "January and February were alike, and March had 41, for 100 in all",
+    ],
+)
+def test_a_list_is_not_pinned_on_the_nearest_label(value):
+    assert status(ASKED["months"], value, ASKED["months"][1].result) == "pass"
+
+
+def test_months_that_the_query_numbers_are_known_by_name():
+    result = table("m, n", (1, 31), (2, 28), (3, 41))
+    assert status(ASKED["months"], "Jan 31 / Feb 28 / Mar 41", result) == "pass"
+    assert status(ASKED["months"], "1: 31, 2: 28, 3: 41", result) == "pass"
+    assert status(ASKED["months"], "Jan 31 / Feb 82 / Mar 41", result) == "fail"
+
+
+@pytest.mark.parametrize(
+    ("name", "value", "expected"),
+    [
+        ("branches", "North had $9,120.50, Harbour $515 and Unit 12 $780", "contradicted"),
+        ("branches", "$9,120.50 from North, $515 from Harbour, $780 from Unit 12", "contradicted"),
+        ("branches", "North had $9,120.50, Harbour $4,310.25, Unit 12 $780", "not_checkable"),
+        ("branches", "North had $9,120.50, South $4,310.25, the rest $780", "supported"),
+        ("branches", "North had $9,120.50, target $9,000", "supported"),
+        ("branches", "North had $9,120.50, beating $9,000, and South $4,310.25", "supported"),
+        ("branches", "North had $9,120.50, South $4,310.25, and refunds were $55", "supported"),
+        ("top", "Harbour: $9,120.50", "contradicted"),
+        ("top", "Harbour, with $9,120.50", "contradicted"),
+        ("top", "The top branch took $9,120.50", "supported"),
+        ("top", "About $9,120", "supported"),
+        ("top", "Roughly $9,120", "supported"),
+    ],
+)
+def test_names_in_prose_are_held_against_the_result(name, value, expected):
+    assert check_stated_value(case(ASKED[name], value, ASKED[name][1].result)).status == expected
 
 
 def test_a_figure_may_be_worked_out_from_the_result():

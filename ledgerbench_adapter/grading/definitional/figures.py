@@ -4,6 +4,8 @@ import re
 from collections import defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
+from itertools import pairwise
+from typing import Any, NamedTuple
 
 from ledgerbench_adapter.english.numbers import (
     Figure,
@@ -39,6 +41,8 @@ _ASKS_FOR_A_FALL = re.compile(
 )
 
 _BREAK = re.compile(r"[;,.] ")
+_STOP = re.compile(r";|\. ")
+_LIST_JOINT = re.compile(r"(?: [a-z]+)?(?:,? (?:and|&|to|through)(?= )| ?[,/-]) ?(?:the )?")
 
 
 @dataclass(frozen=True)
@@ -203,18 +207,55 @@ def read_rows(
         pairs = zip(*found.values(), figures, strict=False)
         in_turn = {n for label, each in pairs for n in rows[label.label,] if holds(each, n)}
         readings.append(StatedRows(named, frozenset(in_turn), {}, figures))
+    listed = [_in_lists(text, some, figures) for some in found.values()]
     for leads in (True, False):
         right: set[int] = set()
         wrong: dict[int, Said] = {}
         for figure in figures:
-            nearest = [_nearest(text, some, figure, leads) for some in found.values()]
+            nearest = [
+                each.turns.get(figure.start) or _nearest(text, some, figure, leads)
+                for some, each in zip(found.values(), listed, strict=True)
+            ]
             indexes = rows.get(tuple(each and each.label for each in nearest), [])
             right.update(index for index in indexes if holds(figure, index))
-            if len(indexes) == 1 and _is_given_to(text, figure, nearest, figures):
+            if len(indexes) == 1 and _is_given_to(text, figure, nearest, figures, listed):
                 wrong.setdefault(indexes[0], figure)
         wrong = {index: figure for index, figure in wrong.items() if index not in right}
         readings.append(StatedRows(named, frozenset(right), wrong, figures))
     return max(readings, key=lambda each: (len(each.right), len(each.wrong)))
+
+
+class _Lists(NamedTuple):
+    """As in "4, 5 and 6 for A, B and C", where the nearest label is not a figure's own."""
+
+    turns: dict[int, Mention]
+    """By where a figure starts: its label, where a list of as many stands beside its own."""
+    members: set[int]
+    """Where each label or figure of a list starts."""
+
+
+def _in_lists(text: str, mentions: Sequence[Mention], figures: Sequence[Said]) -> _Lists:
+    runs: list[list[Any]] = []
+    parts: list[Mention | Said] = [*mentions, *figures]
+    for each in sorted(parts, key=lambda each: each.start):
+        last = runs[-1][-1] if runs else None
+        if last and type(last) is type(each) and _LIST_JOINT.fullmatch(text, last.end, each.start):
+            runs[-1].append(each)
+        else:
+            runs.append([each])
+    turns: dict[int, Mention] = {}
+    taken = None
+    for one, other in pairwise(runs):
+        labels, said = (one, other) if isinstance(one[0], Mention) else (other, one)
+        is_apart = one is taken or _STOP.search(text, one[-1].end, other[0].start)
+        if type(one[0]) is type(other[0]) or is_apart or not len(one) == len(other) > 1:
+            continue
+        # Neither a range nor "4 loans and 5 deposits" gives one figure to each.
+        has_one_unit = all(said[-1].after.startswith(each.after.rstrip(" /&")) for each in said)
+        if has_one_unit and not said[0].before.endswith("between "):
+            turns |= {each.start: label for each, label in zip(said, labels, strict=True)}
+            taken = other
+    return _Lists(turns, {each.start for run in runs if run[1:] for each in run})
 
 
 def _nearest(text: str, mentions: Sequence[Mention], figure: Said, leads: bool) -> Mention | None:
@@ -225,19 +266,25 @@ def _nearest(text: str, mentions: Sequence[Mention], figure: Said, leads: bool) 
 
 
 def _is_given_to(
-    text: str, figure: Said, labels: Sequence[Mention | None], figures: Sequence[Said]
+    text: str,
+    figure: Said,
+    labels: Sequence[Mention | None],
+    figures: Sequence[Said],
+    lists: Sequence[_Lists],
 ) -> bool:
-    """Whether the figure stands next to one of its labels, and is no total or comparison."""
+    """Whether the figure is surely said of one of its labels, and is no total or comparison."""
     if figure.is_context or means_total(figure.before.strip(" :|")):
         return False
+    if any(figure.start in each.turns for each in lists):
+        return True
     gaps = [
         (each.end, figure.start) if each.end <= figure.start else (figure.end, each.start)
-        for each in labels
-        if each
+        for each, (_, members) in zip(labels, lists, strict=True)
+        # A label may lead a list of its own figures.
+        if each and members.isdisjoint({each.start, min(each.start, figure.start)})
     ]
     return any(
-        ";" not in text[start:end]
-        and ". " not in text[start:end]
+        not _STOP.search(text, start, end)
         and not any(start <= other.start < end for other in figures)
         for start, end in gaps
     )

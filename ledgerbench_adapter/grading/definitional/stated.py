@@ -19,7 +19,7 @@ from ledgerbench_adapter.english.numbers import (
 )
 from ledgerbench_adapter.english.phrasing import clip
 from ledgerbench_adapter.formats.gold import Gold
-from ledgerbench_adapter.formats.table import Table
+from ledgerbench_adapter.formats.table import NUMERIC_KINDS, Table
 from ledgerbench_adapter.formats.verdict import AxisVerdict, Cause, Claim
 from ledgerbench_adapter.grading.case import Case
 from ledgerbench_adapter.grading.definitional.diagnosis import (
@@ -43,6 +43,7 @@ from ledgerbench_adapter.grading.definitional.figures import (
     says_nothing_was_found,
 )
 from ledgerbench_adapter.grading.definitional.labels import (
+    comparable_labels,
     find_labels,
     may_mean,
     means_null,
@@ -77,7 +78,8 @@ from ledgerbench_adapter.grading.definitional.wording import (
 
 _WRONG_ROW = Cause(name="wrong_row", says="states a table that differs from gold's")
 
-_Finding = tuple[Literal["supported", "contradicted", "not_checkable"], str]
+_Status = Literal["supported", "contradicted", "not_checkable"]
+_Finding = tuple[_Status, str]
 
 _POINTS_AT_THE_RESULT = re.compile(r"\b(?:see|table|results?|below|breakdown|listed|shown)\b")
 _YES_OR_NO = re.compile(r"(?:yes|no)(?=[.,;:!]| [-—]|$)")
@@ -393,9 +395,12 @@ def _check(value: str, result: Table | None, case: Case) -> _Finding | None:
         return "supported", returns
     if case.gold and len(value_columns(case.gold)) > 1:
         result = by_column(result)
-    text, returned = plain_text(value), Returned(case, result)
+    text = plain_text(value)
+    result = _with_golds_dates(result, case.gold, text)
+    returned = Returned(case, result)
     keys = [place for place in range(len(result.columns)) if place not in returned.columns]
     rows = read_rows(text, case.item.question, result, keys, returned.gives)
+    is_a_name_asked = case.gold and key_columns(case.gold)
     if len(result.rows) > 1:
         for row, figure in rows.wrong.items():
             # A figure from another row is misplaced; one that the whole table gives is a summary.
@@ -406,6 +411,10 @@ def _check(value: str, result: Table | None, case: Case) -> _Finding | None:
             return stray
         if rows.right:
             return "supported", returns
+    elif (
+        is_a_name_asked and result.rows and not rows.named and (stray := check_labels(case, result))
+    ):
+        return stray
     is_empty = not any(cell.value for cells in returned.columns.values() for cell in cells)
     if is_empty and says_nothing_was_found(text) and all(e.is_context for e in rows.figures):
         return "supported", returns
@@ -434,9 +443,25 @@ def check_labels(case: Case, result: Table) -> _Finding | None:
         if not own and not returned.gives(figure):
             return "contradicted", f"{gives}, a row that the SQL does not return"
         if own and not any(may_mean(label, result.rows[n][key]) for n in own for key in keys):
-            # It may be the agent's own name for that row.
             renamed = renamed or f"{gives}, where the SQL returns {show_row(result, own[0])}"
-    return ("not_checkable", renamed) if renamed else None
+    # Among several rows it may be the agent's own name for one. Alone, the name is the answer.
+    status: _Status = "not_checkable" if result.rows[1:] else "contradicted"
+    return (status, renamed) if renamed else None
+
+
+def _with_golds_dates(result: Table, gold: Gold | None, text: str) -> Table:
+    """Months or quarters that the query numbers are labels, which a value may give by name."""
+    keys = key_columns(gold) if gold else []
+    if not gold or len(keys) != 1 or result.kinds[0] not in NUMERIC_KINDS:
+        return result
+    dates, numbers = ([row[n] for row in e.rows] for e, n in ((gold.result, keys[0]), (result, 0)))
+    for wanted, found in comparable_labels(dates, numbers) if find_labels(text, dates) else ():
+        if set(wanted) == set(found):
+            spelt = dict(zip(wanted, dates, strict=True))
+            rows = [(spelt[key], *row[1:]) for key, row in zip(found, result.rows, strict=True)]
+            kinds = (gold.result.kinds[keys[0]], *result.kinds[1:])
+            return result.model_copy(update={"rows": tuple(rows), "kinds": kinds})
+    return result
 
 
 def _answers(figures: list[Said], case: Case, is_named: bool) -> list[Said]:
