@@ -215,5 +215,9 @@ def _text(value: object) -> str | None:
     return format(value, "f") if isinstance(value, Decimal) else str(value)
 
 
+class TimeLimitError(QueryError):
+    pass
+
+
 def past_limit(timeout_s: float) -> QueryError:
-    return QueryError(f"the query ran past its limit of {timeout_s:.3g} s")
+    return TimeLimitError(f"the query ran past its limit of {timeout_s:.3g} s")

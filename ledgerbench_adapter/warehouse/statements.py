@@ -15,7 +15,7 @@ from ledgerbench_adapter import limits
 from ledgerbench_adapter.errors import QueryError
 from ledgerbench_adapter.formats.table import Table
 from ledgerbench_adapter.sql.parse import parse_statement
-from ledgerbench_adapter.warehouse.base import Warehouse
+from ledgerbench_adapter.warehouse.base import TimeLimitError, Warehouse
 from ledgerbench_adapter.warehouse.overlap import gathered, together
 
 # Engines cap the stages, the subqueries and the columns of one statement.
@@ -140,10 +140,13 @@ def _run(members: list[_Member]) -> None:
         if table.truncated or any(each.truncated for each in parts):
             raise QueryError("too many rows")
     except QueryError as error:
-        if others:
-            together(partial(_run, each) for each in _halves(members))
-        else:
+        if not others:
             answer.set_exception(error)
+        elif isinstance(error, TimeLimitError):
+            # Each halving would wait out the limit again.
+            together(partial(_run, [[each]]) for member in members for each in member)
+        else:
+            together(partial(_run, each) for each in _halves(members))
         return
     for member, part in zip(members, parts, strict=True):
         for place, (query, answer) in enumerate(member):

@@ -8,6 +8,7 @@ from ledgerbench_adapter.errors import InputError
 from ledgerbench_adapter.formats.suite import Recipe
 from ledgerbench_adapter.gold import GoldSource
 from ledgerbench_adapter.mistakes import Mistakes
+from ledgerbench_adapter.warehouse.base import past_limit
 from ledgerbench_adapter.warehouse.overlap import settled, together
 from tests.gold.lender import Lender, where
 
@@ -108,6 +109,23 @@ def test_one_fault_among_many_costs_few_queries(source, bank, sent):
     assert len(sent) < len(days) / 2
     assert isinstance(failed, InputError)
     assert found == [bank.query(source.sql(each)) for each in days]
+
+
+def test_one_slow_query_among_many_is_waited_for_twice_at_most(source, bank, monkeypatch):
+    waits, real = [], bank.query
+
+    def query(sql, **more):
+        if "risk" in sql:
+            waits.append(sql)
+            raise past_limit(300)
+        return real(sql, **more)
+
+    monkeypatch.setattr(bank, "query", query)
+    days = [Recipe(metric="lent_locally", end=f"2025-03-{day:02}") for day in range(1, 32)]
+    slow, *found = results(source, [Recipe(metric="total_risk"), *days])
+    assert len(waits) == 2
+    assert "ran past its limit" in str(slow)
+    assert found == [real(source.sql(each)) for each in days]
 
 
 def test_a_scan_reads_the_day_of_the_run_from_its_clock(bank, tmp_path):
