@@ -8,6 +8,7 @@ import json
 import re
 from contextlib import suppress
 from dataclasses import dataclass
+from datetime import date
 
 from ledgerbench_adapter.english.periods import DAY, Period
 from ledgerbench_adapter.errors import InputError
@@ -36,7 +37,7 @@ from ledgerbench_adapter.gold.manifest import (
 from ledgerbench_adapter.gold.metricflow import CompileCache, compile_metric
 from ledgerbench_adapter.gold.plan import Aggregate
 from ledgerbench_adapter.gold.rows import NotPlainError, Rows
-from ledgerbench_adapter.project.expressions import has_time_of_day
+from ledgerbench_adapter.project.expressions import has_time_of_day, is_plain_name
 from ledgerbench_adapter.warehouse.statements import Scan
 
 # These are spelt alike on every engine. In MetricFlow they share the template of a sum.
@@ -51,6 +52,7 @@ _FUNCTIONS = {
 }
 _SUM = re.compile(rf"SUM\((.*)\)(?= AS {VALUE}$)", re.MULTILINE)
 _SLOT = re.compile(rf"LEDGERBENCH_([A-Z]+)\(([^()]*)\)|{SCHEMA}\.(\w+)")
+_ZONES_APART = 2 * DAY
 _DAY_CALL = "{{ TimeDimension('metric_time', 'day') }}"
 
 
@@ -128,9 +130,19 @@ class AggregateWriter:
         if measure.non_additive_dimension:
             conditions.append(self._is_chosen_snapshot(aggregate, rows, keys, conditions))
         else:
-            scan = Scan.of(rows.source, groups, bounds, conditions, function, value)
+            days = self._stored_bounds(aggregate, rows, span.covers) or bounds
+            scan = Scan.of(rows.source, groups, days, conditions, function, value)
         columns = [*(f"{sql} AS {key}" for key, sql in groups.items()), f"{total} AS {VALUE}"]
         return Part(select(columns, rows.source, conditions, len(groups)), keys, scan)
+
+    def _stored_bounds(self, aggregate: Aggregate, rows: Rows, period: Period) -> list[str]:
+        """Wider ones on a timestamp as stored: converting it is slow, and hides its partition."""
+        stored = aggregate.time or ""
+        if not is_plain_name(stored) or self.time(aggregate) == stored:
+            return []
+        start = period.start and max(period.start, date.min + _ZONES_APART) - _ZONES_APART
+        end = period.end and min(period.end, date.max - _ZONES_APART) + _ZONES_APART
+        return self._bounds(aggregate, rows.own(stored), Period(start, end))
 
     def _is_chosen_snapshot(
         self, aggregate: Aggregate, rows: Rows, keys: tuple[str, ...], conditions: list[str]

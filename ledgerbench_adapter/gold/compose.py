@@ -173,17 +173,18 @@ class Composer:
         self, formula: str, parts: list[Part], named: list[tuple[str, int | None]]
     ) -> Scan | None:
         """A formula is one pass too, where all its inputs read the same rows."""
-        values, periods, first = {}, set[str](), parts[0].scan
-        for (alias, fill), scan in zip(named, (each.scan for each in parts), strict=True):
-            if not (first and scan and scan.source == first.source):
-                return None
-            filled = scan.value if fill is None else f"COALESCE({scan.value}, {fill})"
-            values[alias.lower()] = operand(filled)
-            periods |= scan.periods
-        value = with_columns(formula, self._dialect, lambda name, _: values.get(name))
-        if not (first and value):
+        scans = [each.scan for each in parts if each.scan]
+        if len(scans) < len(parts) or len({each.source for each in scans}) > 1:
             return None
-        return replace(first, value=closed(value), periods=frozenset(periods))
+        values = {
+            alias.lower(): operand(each.value if fill is None else f"COALESCE({each.value}, {fill})")
+            for (alias, fill), each in zip(named, scans, strict=True)
+        }
+        if not (value := with_columns(formula, self._dialect, lambda name, _: values.get(name))):
+            return None
+        periods = frozenset(period for each in scans for period in each.periods)
+        terms = frozenset(term for each in scans for term in each.terms)
+        return replace(scans[0], value=closed(value), periods=periods, terms=terms)
 
     def _quotient(self) -> str:
         top = cast("numerator", "double", self._dialect)

@@ -3,6 +3,7 @@
 On a cloud warehouse a statement costs about a second, however little it reads.
 """
 
+import hashlib
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from concurrent.futures import Future
@@ -34,6 +35,8 @@ class Scan:
     """The name and the SQL of each."""
     periods: frozenset[str]
     """No row counts that meets none of these, so an engine may skip its partition."""
+    terms: frozenset[str]
+    """Conditions and amounts, each worked out once for a row. The two below read them by name."""
     value: str
     count: str
     """Of the rows that count. A group with none is not in the query's result."""
@@ -46,13 +49,18 @@ class Scan:
         period: Sequence[str],
         conditions: Sequence[str],
         function: str,
-        value: str,
+        amount: str,
     ) -> "Scan":
         """`function` has `{}` for its argument, and ignores NULL."""
-        days, kept = (" AND ".join(each) or "1 = 1" for each in (period, conditions))
-        total = function.format(f"CASE WHEN {kept} THEN {value} END")
-        count = f"COUNT(CASE WHEN {kept} THEN 1 END)"
-        return cls(source, tuple(groups.items()), frozenset([days]), total, count)
+        kept = " AND ".join(map(_name_of, conditions)) or "1 = 1"
+        return cls(
+            source,
+            tuple(groups.items()),
+            periods=frozenset([" AND ".join(period) or "1 = 1"]),
+            terms=frozenset([*conditions, amount]),
+            value=function.format(f"CASE WHEN {kept} THEN {_name_of(amount)} END"),
+            count=f"COUNT(CASE WHEN {kept} THEN 1 END)",
+        )
 
 
 @dataclass(frozen=True)
@@ -163,19 +171,30 @@ def _halves(members: list[_Member]) -> tuple[list[_Member], list[_Member]]:
 def _scan(member: _Member) -> _Query:
     """The groups, and then each query's value. Where there are groups, its count follows it."""
     scans = [query.outline.scan for query, _ in member if query.outline.scan]
-    first, columns = member[0][0], dict(scans[0].groups)
-    for place, scan in enumerate(scans):
-        columns[f"value_{place}"] = scan.value
-        if scan.groups:
-            columns[f"count_{place}"] = scan.count
+    first, groups = member[0][0], dict(scans[0].groups)
+    terms = {_name_of(term): term for scan in scans for term in scan.terms}
     periods = sorted({period for scan in scans for period in scan.periods})
-    sql = (
-        f"SELECT {', '.join(f'{sql} AS {name}' for name, sql in columns.items())}\n"
+    rows = (
+        f"SELECT {_listed(groups | dict(sorted(terms.items())))}\n"
         f"FROM {scans[0].source}\nWHERE {' OR '.join(periods)}"
     )
-    if groups := range(1, len(scans[0].groups) + 1):
-        sql += f"\nGROUP BY {', '.join(map(str, groups))}"
+    columns = {name: f"scanned.{name}" for name in groups}
+    for place, scan in enumerate(scans):
+        columns[f"value_{place}"] = scan.value
+        if groups:
+            columns[f"count_{place}"] = scan.count
+    sql = f"SELECT {_listed(columns)}\nFROM ({rows}) AS scanned"
+    if groups:
+        sql += f"\nGROUP BY {', '.join(columns[name] for name in groups)}"
     return _Query(first.warehouse, sql, Outline(tuple(columns), first.outline.order))
+
+
+def _listed(columns: Mapping[str, str]) -> str:
+    return ", ".join(f"{sql} AS {name}" for name, sql in columns.items())
+
+
+def _name_of(term: str) -> str:
+    return f"term_{hashlib.sha256(term.encode()).hexdigest()[:16]}"
 
 
 def _from_scan(table: Table, place: int, outline: Outline) -> Table:

@@ -134,3 +134,13 @@ def test_a_scan_reads_the_day_of_the_run_from_its_clock(bank, tmp_path):
     past = ["funded_on < current_date"]
     recipes = [Recipe(metric=each, where=past) for each in ("lent", "loan_count")]
     assert results(source, recipes) == [bank.query(source.sql(each)) for each in recipes]
+
+
+@pytest.mark.parametrize("zone", ["Pacific/Kiritimati", "Pacific/Pago_Pago"])
+def test_a_scan_skips_partitions_by_the_stored_time_and_loses_no_row(bank, tmp_path, sent, zone):
+    source = Lender(bank, tmp_path, reporting_timezone=zone).gold
+    for period in (MARCH, {"start": "0001-01-01", "end": "9999-12-31"}):
+        recipes = [Recipe(metric=each, **period) for each in ("signed", "lent_locally")]
+        found = results(source, recipes)
+        assert zone not in sent[-1].partition("\nWHERE ")[2]
+        assert found == [bank.query(source.sql(each)) for each in recipes]
