@@ -38,7 +38,7 @@ from ledgerbench_adapter.gold.metricflow import CompileCache, compile_metric
 from ledgerbench_adapter.gold.plan import Aggregate
 from ledgerbench_adapter.gold.rows import NotPlainError, Rows
 from ledgerbench_adapter.project.expressions import has_time_of_day, is_plain_name
-from ledgerbench_adapter.warehouse.statements import Scan
+from ledgerbench_adapter.warehouse.scans import Scan, Total
 
 # These are spelt alike on every engine. In MetricFlow they share the template of a sum.
 _FUNCTIONS = {
@@ -131,7 +131,8 @@ class AggregateWriter:
             conditions.append(self._is_chosen_snapshot(aggregate, rows, keys, conditions))
         else:
             days = self._stored_bounds(aggregate, rows, span.covers) or bounds
-            scan = Scan.of(rows.source, groups, days, conditions, function, value)
+            shared = Total(rows.source, tuple(days), tuple(conditions), function, value)
+            scan = Scan(shared.name, (shared,), tuple(groups.items()))
         columns = [*(f"{sql} AS {key}" for key, sql in groups.items()), f"{total} AS {VALUE}"]
         return Part(select(columns, rows.source, conditions, len(groups)), keys, scan)
 

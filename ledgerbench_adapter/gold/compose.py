@@ -35,7 +35,8 @@ from ledgerbench_adapter.gold.manifest import VALUE
 from ledgerbench_adapter.gold.plan import Aggregate, Formula, Input, Node, Plan
 from ledgerbench_adapter.project.expressions import shared_expression
 from ledgerbench_adapter.project.metrics import Metric
-from ledgerbench_adapter.warehouse.statements import Outline, Scan
+from ledgerbench_adapter.warehouse.scans import Scan
+from ledgerbench_adapter.warehouse.statements import Outline
 
 _DAILY = f"{METRIC_TIME}__day"
 # Past this many groups in time, one range join is shorter than a query for each.
@@ -172,19 +173,18 @@ class Composer:
     def _scan_of(
         self, formula: str, parts: list[Part], named: list[tuple[str, int | None]]
     ) -> Scan | None:
-        """A formula is one pass too, where all its inputs read the same rows."""
         scans = [each.scan for each in parts if each.scan]
-        if len(scans) < len(parts) or len({each.source for each in scans}) > 1:
+        if len(scans) < len(parts):
             return None
         values = {
-            alias.lower(): operand(each.value if fill is None else f"COALESCE({each.value}, {fill})")
+            alias.lower(): operand(
+                each.value if fill is None else f"COALESCE({each.value}, {fill})"
+            )
             for (alias, fill), each in zip(named, scans, strict=True)
         }
-        if not (value := with_columns(formula, self._dialect, lambda name, _: values.get(name))):
-            return None
-        periods = frozenset(period for each in scans for period in each.periods)
-        terms = frozenset(term for each in scans for term in each.terms)
-        return replace(scans[0], value=closed(value), periods=periods, terms=terms)
+        value = with_columns(formula, self._dialect, lambda name, _: values.get(name))
+        totals = tuple(total for each in scans for total in each.totals)
+        return Scan(closed(value), totals) if value else None
 
     def _quotient(self) -> str:
         top = cast("numerator", "double", self._dialect)

@@ -3,9 +3,8 @@
 On a cloud warehouse a statement costs about a second, however little it reads.
 """
 
-import hashlib
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from concurrent.futures import Future
 from dataclasses import dataclass
 from functools import partial
@@ -18,49 +17,13 @@ from ledgerbench_adapter.formats.table import Table
 from ledgerbench_adapter.sql.parse import parse_statement
 from ledgerbench_adapter.warehouse.base import TimeLimitError, Warehouse
 from ledgerbench_adapter.warehouse.overlap import gathered, together
+from ledgerbench_adapter.warehouse.scans import Scan, merged, result_of
 
 # Engines cap the stages, the subqueries and the columns of one statement.
 _MEMBERS_PER_STATEMENT = 12
 _QUERIES_PER_STATEMENT = 120
 # Postgres cuts a name at 63 bytes, and would cut off the number that we add.
 _NAME_LENGTHS = range(1, 61)
-
-
-@dataclass(frozen=True)
-class Scan:
-    """A query as one pass over rows, in which its filters stand inside its aggregates."""
-
-    source: str
-    groups: tuple[tuple[str, str], ...]
-    """The name and the SQL of each."""
-    periods: frozenset[str]
-    """No row counts that meets none of these, so an engine may skip its partition."""
-    terms: frozenset[str]
-    """Conditions and amounts, each worked out once for a row. The two below read them by name."""
-    value: str
-    count: str
-    """Of the rows that count. A group with none is not in the query's result."""
-
-    @classmethod
-    def of(
-        cls,
-        source: str,
-        groups: Mapping[str, str],
-        period: Sequence[str],
-        conditions: Sequence[str],
-        function: str,
-        amount: str,
-    ) -> "Scan":
-        """`function` has `{}` for its argument, and ignores NULL."""
-        kept = " AND ".join(map(_name_of, conditions)) or "1 = 1"
-        return cls(
-            source,
-            tuple(groups.items()),
-            periods=frozenset([" AND ".join(period) or "1 = 1"]),
-            terms=frozenset([*conditions, amount]),
-            value=function.format(f"CASE WHEN {kept} THEN {_name_of(amount)} END"),
-            count=f"COUNT(CASE WHEN {kept} THEN 1 END)",
-        )
 
 
 @dataclass(frozen=True)
@@ -119,7 +82,7 @@ def _serve(requests: list[_Request]) -> None:
     members: dict[object, _Member] = defaultdict(list)
     for query, answer in requests:
         scan = query.outline.scan
-        members[(scan.source, scan.groups) if scan else answer].append((query, answer))
+        members[(scan.sources, scan.groups) if scan else answer].append((query, answer))
     together(partial(_run, each) for each in _batches(list(members.values())))
 
 
@@ -137,7 +100,7 @@ def _batches(members: list[_Member]) -> Iterator[list[_Member]]:
 def _run(members: list[_Member]) -> None:
     """A statement that fails is halved, until a query that is at fault has its own reason."""
     (first, answer), *others = (each for member in members for each in member)
-    queries = [_scan(each) if each[1:] else each[0][0] for each in members]
+    queries = [_merged(each) if each[1:] else each[0][0] for each in members]
     try:
         if not others:
             answer.set_result(first.warehouse.query(first.sql, max_rows=first.outline.max_rows))
@@ -158,7 +121,7 @@ def _run(members: list[_Member]) -> None:
         return
     for member, part in zip(members, parts, strict=True):
         for place, (query, answer) in enumerate(member):
-            answer.set_result(_from_scan(part, place, query.outline) if member[1:] else part)
+            answer.set_result(result_of(part, place, query.outline.columns) if member[1:] else part)
 
 
 def _halves(members: list[_Member]) -> tuple[list[_Member], list[_Member]]:
@@ -168,51 +131,10 @@ def _halves(members: list[_Member]) -> tuple[list[_Member], list[_Member]]:
     return [only[: len(only) // 2]], [only[len(only) // 2 :]]
 
 
-def _scan(member: _Member) -> _Query:
-    """The groups, and then each query's value. Where there are groups, its count follows it."""
-    scans = [query.outline.scan for query, _ in member if query.outline.scan]
-    first, groups = member[0][0], dict(scans[0].groups)
-    terms = {_name_of(term): term for scan in scans for term in scan.terms}
-    periods = sorted({period for scan in scans for period in scan.periods})
-    rows = (
-        f"SELECT {_listed(groups | dict(sorted(terms.items())))}\n"
-        f"FROM {scans[0].source}\nWHERE {' OR '.join(periods)}"
-    )
-    columns = {name: f"scanned.{name}" for name in groups}
-    for place, scan in enumerate(scans):
-        columns[f"value_{place}"] = scan.value
-        if groups:
-            columns[f"count_{place}"] = scan.count
-    sql = f"SELECT {_listed(columns)}\nFROM ({rows}) AS scanned"
-    if groups:
-        sql += f"\nGROUP BY {', '.join(columns[name] for name in groups)}"
-    return _Query(first.warehouse, sql, Outline(tuple(columns), first.outline.order))
-
-
-def _listed(columns: Mapping[str, str]) -> str:
-    return ", ".join(f"{sql} AS {name}" for name, sql in columns.items())
-
-
-def _name_of(term: str) -> str:
-    return f"term_{hashlib.sha256(term.encode()).hexdigest()[:16]}"
-
-
-def _from_scan(table: Table, place: int, outline: Outline) -> Table:
-    keys = len(outline.columns) - 1
-    at = keys + place * (2 if keys else 1)
-    rows = tuple((*row[:keys], row[at]) for row in table.rows if not keys or row[at + 1] != "0")
-    # As the engine would spell it.
-    name = outline.columns[-1].upper() if table.columns[at].isupper() else outline.columns[-1]
-    kinds = (*table.kinds[:keys], table.kinds[at])
-    return Table(
-        columns=(*table.columns[:keys], name),
-        # A column's kind is that of its values, and these may have none.
-        kinds=tuple(
-            kind if any(row[column] is not None for row in rows) else "text"
-            for column, kind in enumerate(kinds)
-        ),
-        rows=rows,
-    )
+def _merged(member: _Member) -> _Query:
+    first = member[0][0]
+    sql, columns = merged([query.outline.scan for query, _ in member if query.outline.scan])
+    return _Query(first.warehouse, sql, Outline(columns, first.outline.order))
 
 
 def _statement(members: Sequence[_Query]) -> str:

@@ -144,3 +144,14 @@ def test_a_scan_skips_partitions_by_the_stored_time_and_loses_no_row(bank, tmp_p
         found = results(source, recipes)
         assert zone not in sent[-1].partition("\nWHERE ")[2]
         assert found == [bank.query(source.sql(each)) for each in recipes]
+
+
+def test_a_formula_reads_each_of_its_tables_once(source, bank, sent):
+    recipes = [
+        Recipe(metric=metric, start=f"2025-0{month}-01", end=f"2025-0{month}-28")
+        for metric in ("net_lent", "net_change", "net_or_zero")
+        for month in range(1, 10)
+    ]
+    found = results(source, recipes)
+    assert [(each.count('"loans"'), each.count('"payments"')) for each in sent] == [(1, 1)]
+    assert found == [bank.query(source.sql(each)) for each in recipes]
