@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from math import ceil
 from typing import Literal
 
 from ledgerbench_adapter.agents.registry import with_agent_defaults
@@ -23,7 +24,7 @@ from ledgerbench_adapter.suite import (
 from ledgerbench_adapter.workspace import Workspace
 
 Certainty = Literal["exactly", "at most", "about"]
-_QUERIES_PER_QUESTION = 1
+_QUESTIONS_PER_QUERY = 3
 
 
 @dataclass(frozen=True)
@@ -71,7 +72,7 @@ def dry_run(settings: Settings, *, is_graded: bool = True) -> DryRun:
         ),
     )
     uncounted = [
-        "one query for each mistake that is tried to explain a wrong answer",
+        "the mistakes that are tried to explain a wrong answer",
         "one query to take gold again beside each wrong answer",
     ]
     uncounted += ["the judge's calls"] if settings.judge else []
@@ -102,11 +103,11 @@ def _planned(workspace: Workspace, settings: Settings) -> list[Figure]:
     # An unapproved question is proven before it is dropped, and does not count towards a limit.
     proven = planned if settings.approved_only else min(planned, limit)
     candidates = sum(min(MOST_ATTEMPTS, slot.wanted * slot.patience) for slot in slots)
-    note = f"an estimate: {_QUERIES_PER_QUESTION} a question"
+    note = f"an estimate: one for {_QUESTIONS_PER_QUERY} questions"
     note += "" if proven < planned else f"; at most {candidates:,} candidates are tried"
     figures = [
         Figure("Questions", "at most", min(questions, limit), "only proven ones are kept"),
-        Figure("Queries for gold and proof", "about", proven * _QUERIES_PER_QUESTION, note),
+        Figure("Queries for gold and proof", "about", ceil(proven / _QUESTIONS_PER_QUERY), note),
         Figure("Queries for absent things", "at most", profiler.searches, "one a table"),
     ]
     if own.items:

@@ -76,7 +76,7 @@ class GoldSource:
 
     def adds_snapshots(self, recipe: Recipe) -> bool:
         """Whether gold would differ if what may be a balance were one."""
-        plan = self.unfold(recipe) if recipe.metric else None
+        plan = self.unfold(recipe) if recipe.metric and not recipe.related else None
         if not (isinstance(plan, Plan) and any(a.measure.may_be_balance for a in plan.aggregates)):
             return False
         closing = plan.with_aggregates(

@@ -14,7 +14,7 @@ CLOCKS = {
 }
 """The type that each function returns, by its name without underscores."""
 _NEEDS_NO_BRACKETS = re.compile(r"current_(date|timestamp|datetime)|localtimestamp|sysdate")
-_MAY_READ_A_CLOCK = re.compile(r"current_|now|today|date\s*\(|localtime|sysdate", re.IGNORECASE)
+_MAY_READ_A_CLOCK = re.compile(r"current_|now|today|date\s*\(|localtime|sysdate")
 
 
 def reading(clock: str, day: date) -> exp.Cast:
@@ -25,7 +25,7 @@ def reading(clock: str, day: date) -> exp.Cast:
 
 def on_day(sql: str, day: date | None, dialect: str) -> str:
     """`sql`, which must parse, with a constant for each clock. The rest stays as written."""
-    if day is None or not _MAY_READ_A_CLOCK.search(sql):
+    if day is None or not _MAY_READ_A_CLOCK.search(sql.lower()):
         return sql
     tokens = sqlglot.tokenize(sql, dialect=dialect)
     for place in reversed(range(1, len(tokens))):

@@ -13,6 +13,7 @@ from ledgerbench_adapter.errors import QueryError
 from ledgerbench_adapter.project.model import Key, Project, Relation
 from ledgerbench_adapter.sql.grain import check_grain
 from ledgerbench_adapter.sql.parse import parse_query
+from ledgerbench_adapter.sql.recent import per_query
 from ledgerbench_adapter.warehouse.base import REFUSAL_FIX, Warehouse
 from ledgerbench_adapter.warehouse.overlap import once, together
 from ledgerbench_adapter.warehouse.statements import Outline, shared_query
@@ -42,7 +43,7 @@ class KeyChecker:
 
     def check(self, queries: Iterable[str]) -> Project:
         # By names alone: parsing would cost more than the odd needless check.
-        names = {"".join(parts) for sql in set(queries) for parts in _NAME.findall(sql.lower())}
+        names = {name for sql in set(queries) for name in _names_in(sql)}
         ids = (each for name in sorted(names & self._named.keys()) for each in self._named[name])
         together(partial(self._check_once, each) for each in ids)
         return self.project
@@ -76,6 +77,11 @@ class KeyChecker:
             problem = KeyProblem(f"{named} {fault}. It is not trusted", fix)
             self.problems.setdefault(relation.name, []).append(problem)
         return key
+
+
+@per_query
+def _names_in(sql: str) -> frozenset[str]:
+    return frozenset(map("".join, set(_NAME.findall(sql.lower()))))
 
 
 def _checked(relation: Relation, key: Key, warehouse: Warehouse) -> Key:
