@@ -9,6 +9,7 @@ from pathlib import Path
 import click
 
 from benchmarks.speed.support.frame import HEADING, Options
+from benchmarks.speed.support.meters import compile_modules
 
 NAMES = [
     module.name
@@ -34,6 +35,7 @@ MAIN = ("company", "grading", "latency")
 )
 def main(names: tuple[str, ...], size: float, scale: int, builds: Path | None) -> None:
     missed = False
+    compile_modules()
     click.echo(HEADING)
     with tempfile.TemporaryDirectory(prefix="ledgerbench-speed-") as temporary:
         builds = builds or Path(temporary, ".builds")

@@ -5,7 +5,7 @@ import subprocess
 from collections.abc import Iterator
 
 from benchmarks.speed.support.frame import Figure, Options
-from benchmarks.speed.support.meters import CHECKOUT, command, python
+from benchmarks.speed.support.meters import CHECKOUT, command, compile_modules
 from benchmarks.speed.support.projects import (
     built_project,
     forget_compiled,
@@ -22,9 +22,7 @@ def measure(options: Options) -> Iterator[Figure]:
     archive, release = options.scratch / "release.zip", options.scratch / "release"
     subprocess.run(["git", "archive", "--output", archive, _RELEASE], cwd=CHECKOUT, check=True)
     shutil.unpack_archive(archive, release)
-    # So that neither pays for compiling its own modules.
-    for source in (CHECKOUT, release):
-        python(source, "-m", "compileall", "ledgerbench_adapter")
+    compile_modules(release)
 
     for name, cases, kind in (
         ("clinic", sittings("clinic"), "answers"),

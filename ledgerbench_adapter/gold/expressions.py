@@ -110,7 +110,7 @@ def with_columns(sql: str, dialect: str, change: Callable[[str, str], str | None
     tree = shared_expression(sql, dialect)
     if tree is None or tree.find(*_OWN_SCOPES, *_UNNAMED_COLUMNS):
         return None
-    if any(change(name, name) for name in _bare_words(tree)):
+    if any(change(name, name) for name in _doubtful_words(tree)):
         return None
     # The first part, since the rest of `address.city` names a field.
     firsts = (each.parts[0] for each in tree.find_all(exp.Column))
@@ -123,8 +123,12 @@ def with_columns(sql: str, dialect: str, change: Callable[[str, str], str | None
     return closed(sql.strip())
 
 
-def _bare_words(tree: exp.Expr) -> Iterator[str]:
-    """Columns, perhaps, that sqlglot takes for none: `city.upper()`, `date_trunc(cycle, day)`."""
+def _doubtful_words(tree: exp.Expr) -> Iterator[str]:
+    """Those that may or may not be columns: `city.upper()`, `trunc(paid_on, month)`."""
+    for call in tree.find_all(exp.Anonymous):
+        yield from {e.name.lower() for e in call.expressions if isinstance(e, exp.Column)} & {
+            *GRAINS
+        }
     for node in tree.find_all(exp.Dot, exp.Var):
         word = node.this.unnest() if isinstance(node, exp.Dot) else node
         is_unit = isinstance(node, exp.Var) and node.name.lower() in GRAINS

@@ -221,3 +221,11 @@ def test_a_join_question_takes_a_filter_with_sql_of_its_own(bank, tmp_path, cond
     lender = Lender(bank, tmp_path)
     query, _ = metric_query(lender.gold.definitions, Recipe(metric="lent", where=[condition]))
     assert lender.check(query.sql("duckdb")) == lender.rows("lent", where=[condition])
+
+
+@pytest.mark.parametrize(
+    ("sql", "dialect"), [("trunc(paid_on, month)", "snowflake"), ("timediff(day, a, b)", "spark")]
+)
+def test_a_unit_of_time_is_not_taken_for_a_column_of_that_name(sql, dialect):
+    assert with_columns(sql, dialect, lambda _, written: f"t.{written}") is None
+    assert with_columns("month + 1", dialect, lambda _, written: f"t.{written}") == "t.month + 1"

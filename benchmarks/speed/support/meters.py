@@ -50,6 +50,11 @@ def python(folder: Path, *arguments: object, source: Path = CHECKOUT) -> Cost:
     return Cost(time.perf_counter() - began, used.ru_utime + used.ru_stime, _megabytes(used))
 
 
+def compile_modules(source: Path = CHECKOUT) -> None:
+    """As an install does, so that no measured run pays for it."""
+    python(source, "-m", "compileall", "ledgerbench_adapter")
+
+
 def command(folder: Path, *arguments: object, source: Path = CHECKOUT) -> Cost:
     return python(folder, "-m", "ledgerbench_adapter", *arguments, source=source)
 
