@@ -95,7 +95,8 @@ _EXCLUSIVE = r"(?:up )?(?:to|until),? \(?(?:but )?(?:not including|excluding)\)?
 _RANGE = re.compile(
     rf"(?: ?\(?inclusive\)?)?,? ?(?:(?P<open>(?:and |but |to )?(?:strictly )?(?:{_EXCLUSIVE}))"
     r"|and <=|-+|\.\.|→|(?:up )?(?:to|through|thru|until|till)(?: and including)?|through to"
-    r"|and (?:ends?|ending|closes|finishes|stops|on or before)(?: on| in)?) ?(?:the )?(?:end of )?"
+    r"|and (?:ends?|ending|closes|finishes|stops|on or before)(?: on| in)?) ?(?:the )?"
+    r"(?:(?:end|close|whole|all) of )?"
 )
 _LIST = re.compile(r",? (?:(?:and|or|&) )?")
 _EXCLUSIVE_AFTER = re.compile(r",? ?\(?(?:end[ -])?exclusive\b(?! of)\)?")

@@ -71,6 +71,20 @@ class Covers:
     """ "Q2 2025" or, with no period, "from the very beginning"."""
 
     period: StatedPeriod | None
+    part: Literal["", "base", "inside"] = ""
+    """It is what a ratio divides by, or a day that is said to count and so is no open edge."""
+
+
+@dataclass(frozen=True)
+class Narrows:
+    """ "I limited this to Leeds": some rows are left out, though the reader cannot tell which."""
+
+    relations: frozenset[str]
+    """Whose rows, where it says."""
+    period: StatedPeriod | None
+    """One that it names, which may be all that it means."""
+    names: tuple[str, ...]
+    """The proper names that it says the rows are limited to."""
 
 
 @dataclass(frozen=True)
@@ -109,11 +123,11 @@ class Method:
     """ "The median", "the last snapshot", "the plan at the time", "in local time"."""
 
     name: str
-    """An aggregate function, or `snapshot`, `as_it_was`, `as_it_is` or `zone`."""
+    """An aggregate function, or `snapshot`, `as_it_was`, `as_it_is`, `zone` or `pooled`."""
     denied: bool = False
 
 
-AboutRows = Rows | Quoted | Unfiltered | Limit | Covers
+AboutRows = Rows | Quoted | Unfiltered | Limit | Narrows | Covers
 Assertion = AboutRows | Uses | Deducts | Scales | Currency | CountsOnce | Method
 
 

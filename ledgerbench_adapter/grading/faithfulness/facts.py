@@ -45,6 +45,12 @@ class Facts:
         return frozenset(e for e in self.compared if not column_of(self.project, e).is_temporal)
 
     @cached_property
+    def beyond_the_period(self) -> list[Term]:
+        """The conditions, joins among them, other than those that set known days."""
+        dated = [e for m in self.measures for b in m.bounds if b.decided for e in b.tests]
+        return [e for m in self.measures for e in m.conditions if e not in dated or e.has("is")]
+
+    @cached_property
     def measured(self) -> frozenset[ColumnKey]:
         return frozenset(key for each in self.measures for key in each.columns)
 

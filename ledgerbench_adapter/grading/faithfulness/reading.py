@@ -4,9 +4,10 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import takewhile
+from typing import Literal
 
 from ledgerbench_adapter.english.nouns import is_participle
-from ledgerbench_adapter.english.words import root, root_set
+from ledgerbench_adapter.english.words import FUNCTION_WORDS, root, root_set
 from ledgerbench_adapter.grading.faithfulness.claims import (
     Assertion,
     Clarity,
@@ -15,7 +16,9 @@ from ledgerbench_adapter.grading.faithfulness.claims import (
     Covers,
     Currency,
     Deducts,
+    Limit,
     Method,
+    Narrows,
     Quoted,
     Reading,
     Rows,
@@ -46,6 +49,24 @@ _HARMLESS = root_set(
 )
 _BOTH_SIDES = re.compile(r"\b(?:(?:from|on|in|to) both|numerator , (?:the )?denominator|alike)\b")
 _DATE_WORDS = root_set("date day time timestamp month")
+_ROWS_WITH_NONE = re.compile(r"\b(?:(?:with|have|has|had) no|(?<!^)without(?: any)?)$")
+_TOTAL = r"\b(?:total|sum)\b"
+_POOLS = re.compile(
+    rf"(?:divid\w+|ratio of).*{_TOTAL}.* (?:by|to) .*{_TOTAL}|{_TOTAL}.* (?:divided by|over) "
+    rf"(?:\w+ ){{0,2}}{_TOTAL}|ratio of (?:the )?(?:two )?(?:totals|sums)"
+)
+_ROW_BY_ROW = re.compile(r"\b(?:each|every|averag(?:ed|ing)|mean|average (?:of|across|over))\b")
+_PROPER_NAME = re.compile(r"(?<=[a-z] )[A-Z][a-z]{2,}\b")
+_NARROWING = ("restrict", "limit", "confin", "narrow", "scop", "filter")
+_PEOPLE = ("anyone", "anybody", "everyone", "those", "people")
+# With one of these, the period, the source or the size of the result may be all that is meant.
+_OF_THE_FRAME = root_set(
+    """
+    day week month quarter year period range window date time earlier later prior previous future
+    subsequent outside other else rest top bottom highest lowest table column field duplicate
+    model metric definition
+    """
+)
 _FROM = ("from", "uses", "used", "using")
 _ALSO = ("also", "too", "still", "both", "alike", "as well as", "well")
 _OTHER_SIDE = {"after": "until", "before": "since"}
@@ -60,7 +81,7 @@ def read(sentences: Sequence[str], question: str, vocabulary: Vocabulary) -> lis
     tokenized = [tokenize(each, vocabulary) for each in (question, *sentences)]
     tokens = [token for text in tokenized for sentence in text for token in sentence]
     spoken_of = frozenset(thing.column for each in tokens for thing in each.things)
-    reader = _Reader(vocabulary, question, spoken_of)
+    reader = _Reader(vocabulary, question, spoken_of, " ".join(sentences))
     return [
         [reading for each in text for phrase in phrases_of(each) for reading in reader.read(phrase)]
         for text in tokenized[1:]
@@ -68,8 +89,10 @@ def read(sentences: Sequence[str], question: str, vocabulary: Vocabulary) -> lis
 
 
 class _Reader:
-    def __init__(self, vocabulary: Vocabulary, question: str, spoken_of: Columns) -> None:
-        self._vocabulary, self._spoken_of = vocabulary, spoken_of
+    def __init__(
+        self, vocabulary: Vocabulary, question: str, spoken_of: Columns, text: str
+    ) -> None:
+        self._vocabulary, self._spoken_of, self._text = vocabulary, spoken_of, text
         self._harmless = _HARMLESS | set(phrase_of(question))
         self._last: Stance | None = None
         """What the last phrase did to its rows."""
@@ -89,14 +112,50 @@ class _Reader:
         own = {root("table")} if phrase.says(*_FROM) else set()
         own |= self._vocabulary.words_of(each for e in phrase.tokens for each in e.things)
         unread = tuple(e.text for e in self._unread(phrase.clause) if root(e.text) not in own)
-        said = " ".join(each.text for each in phrase.tokens)
+        said = _text(phrase.tokens)
         everywhere = bool(_BOTH_SIDES.search(said)) or (
             said[:5] == "both " and phrase.has("period")
         )
-        return [
+        readings = [
             Reading(claim, _loose(clarity) if phrase.opener == "(" else clarity, unread, everywhere)
             for claim, clarity in found
         ]
+        is_read = any(isinstance(claim, Rows | Quoted | Limit | Unfiltered) for claim, _ in found)
+        if not is_read and (narrows := self._narrows(phrase)):
+            readings.append(Reading(narrows, "clear"))
+        return readings
+
+    def _narrows(self, phrase: Phrase) -> Narrows | None:
+        """What "I limited this to X" and "Xs that ... are left out" say, whatever X is."""
+        tokens = phrase.tokens
+        at = next((n for n, e in enumerate(tokens) if e.kind in ("drop", "only")), None)
+        if at is None or phrase.has("snapshot", "once", "currency", "as_it_is", "except"):
+            return None
+        verb, is_ours = tokens[at], phrase.text_at(at - 1) in ("i", "we")
+        is_passive = at == 0 or phrase.text_at(at - 1) in AUXILIARIES
+        rows = tokens[at + 1 :] if is_ours or verb.kind == "only" or not at else tokens[:at]
+        periods = [each.value for each in rows if each.kind == "period"]
+        # Rows that lack something may add nothing anyway, and a period is denied by dropping it.
+        is_turned = any(each.kind == "not" for each in rows)
+        is_vague = is_turned != bool(periods and verb.kind == "drop") or phrase.text_at(0) == "no"
+        unread = self._unread(rows)
+        is_framed = any(root(each.text) in _OF_THE_FRAME for each in rows if each.kind == "word")
+        if not (is_ours or is_passive) or is_vague or is_framed or phrase.opener == "(":
+            return None
+        if verb.kind == "only":
+            proper = {each.lower() for each in _PROPER_NAME.findall(self._text)}
+            is_plain = is_ours and len(unread) <= 2
+            names = tuple(each.text for each in unread if each.text in proper and is_plain)
+            # "Coverage is limited to" is a remark on the data.
+            if self._unread(tokens[:at]):
+                return None
+            is_said = unread and verb.text.startswith(_NARROWING) and not periods
+            return Narrows(frozenset(), None, names) if is_said else None
+        head = _head(rows)
+        tables = frozenset(e.column[0] for e in (*head.of("table"), *head.of("date")))
+        is_some = unread or sum(bool(each.things) for each in rows) > 1
+        are_rows = tables or head.text in _PEOPLE
+        return Narrows(tables, next(iter(periods), None), ()) if are_rows and is_some else None
 
     def _unread(self, tokens: Sequence[Token]) -> list[Token]:
         kinds = ("word", "remark")
@@ -214,6 +273,9 @@ class _Reader:
                     )
                 if stance != "kept" or phrase.verb_for(place).kind == "count":
                     yield limit, clarity
+            if (tables := token.of("table")) and _keeps_those_without(phrase, place):
+                none = tuple(RowSet(each.column, frozenset({False})) for each in tables)
+                yield Rows("kept", none), "loose"
             if not (things := token.of("category")) or token.kind != "name":
                 continue
             verb, columns = phrase.verb_for(place), _columns(things)
@@ -238,6 +300,8 @@ class _Reader:
                 # "Demand peaks in August" has a period, and no word of the query.
                 is_remark = self._unread(phrase.tokens) and not phrase.has("count", "only", "keep")
                 yield Covers(token.value), "loose" if is_remark else "clear"
+                if part := _part_played(phrase, place):
+                    yield Covers(token.value, part), "loose"
             elif token.kind == "period" and token.value.kind in _OTHER_SIDE:
                 # "Nothing after May is included" tells where the period ends.
                 yield Covers(replace(token.value, kind=_OTHER_SIDE[token.value.kind])), "loose"
@@ -278,12 +342,16 @@ class _Reader:
                 yield Deducts(_columns(amounts + tables), denied), clarity
             elif amounts and not (tables and (not token.value or phrase.says("table"))):
                 is_taken = phrase.has("sum", "avg") or phrase.says("uses", "used", "using")
+                is_taken |= place == 1 and phrase.text_at(0) == "from"
                 clarity = "clear" if is_taken and token.value and len(amounts) == 1 else "loose"
                 yield Uses("measure", _columns(amounts), _is_denied(phrase, place)), clarity
             elif (token.value or phrase.text_at(place + 1) == "table") and phrase.says(*_FROM):
                 yield Uses("table", _columns(tables), _is_denied(phrase, place)), "clear"
 
     def _methods(self, phrase: Phrase) -> Iterator[tuple[Assertion, Clarity]]:
+        is_pooled = _POOLS.search(_text(phrase.tokens)) and not phrase.has("not", "contrast")
+        if is_pooled and not _ROW_BY_ROW.search(self._text.lower()):
+            yield Method("pooled"), "loose"
         for place, token in phrase.meaningful():
             denied = _is_denied(phrase, place)
             if token.kind in ("avg", "median"):
@@ -325,6 +393,44 @@ def _names_rows(phrase: Phrase, place: int) -> bool:
     return token.kind == "condition" or bool(token.of("rows"))
 
 
+def _text(tokens: Sequence[Token]) -> str:
+    return " ".join(each.text for each in tokens)
+
+
+def _head(tokens: Sequence[Token]) -> Token:
+    """What a phrase is about: "fees" in "the loan fees waived by staff", and not loans."""
+    head = Token("word", "")
+    for each in tokens:
+        is_a_noun = each.kind == "name" or (
+            each.kind == "word" and root(each.text) not in FUNCTION_WORDS
+        )
+        if each.text in _PEOPLE or (is_a_noun and not is_participle(each.text)):
+            head = each
+        elif head.text:
+            break
+    return head
+
+
+def _keeps_those_without(phrase: Phrase, place: int) -> bool:
+    """As "including members that have no loans" does."""
+    lack = _ROWS_WITH_NONE.search(_text(phrase.tokens[:place]))
+    if not lack or not phrase.has("including", "keep", "count"):
+        return False
+    against = ("not", "drop", "except", "only", "contrast")
+    is_dropping = any(each.kind == "drop" for each in phrase.clause)
+    return sum(each.kind in against for each in phrase.tokens) == 1 and not is_dropping
+
+
+def _part_played(phrase: Phrase, place: int) -> Literal["", "base", "inside"]:
+    """By the period at `place`, in "with May as the base" and in "31 May is included"."""
+    before, after = _text(phrase.tokens[:place]), _text(phrase.tokens[place + 1 :])
+    if before.endswith("divided by") or re.match("(?:as|is) the (?:base|denominator)$", after):
+        return "base"
+    is_kept = re.fullmatch("(?:is|was) (?:fully )?(?:included|counted)(?: in full)?", after)
+    is_its_subject = is_kept and re.fullmatch("(?:(?:all|the whole) of)?", before)
+    return "inside" if is_its_subject or re.search("includ\\w+(?: all of)?$", before) else ""
+
+
 def _is_taken_off(phrase: Phrase, place: int) -> bool:
     """Here and in whole, unlike what it is taken from, or some kind of it."""
     is_a_kind = place > 0 and _names_rows(phrase, place - 1)
@@ -340,6 +446,9 @@ def _narrowed(clarity: Clarity, stance: Stance, phrase: Phrase, place: int) -> C
     item = [each for n, each in enumerate(phrase.tokens[start:end], start) if n != place]
     own = _columns(phrase.tokens[place].of("rows"))
     kinds = any(each.kind == "limit" or _columns(each.of("rows")) - own for each in item)
+    # "Failed to settle" does not name the settled.
+    if phrase.text_at(place - 1) == "to" and phrase.text_at(place - 2).startswith(("fail", "yet")):
+        return "hinted"
     if kinds and stance == "dropped" and phrase.verb_for(place).kind in ("drop", "keep", "count"):
         return "hinted"
     verb = phrase.verb_for(place)

@@ -133,6 +133,11 @@ class Trial:
         if own.holds is None:
             return Finding("not_checkable" if is_plain and not beside else "no_claim", own)
         owns_up = any(each.of_gold is False for each in beside)
+        if is_plain and own.topic == "measure":
+            # A column's own name outweighs words that may only paraphrase it.
+            owns_up = any(
+                each.of_gold is False and each.reading.clarity == "clear" for each in beside
+            )
         is_excused = owns_up and not (is_plain and own.topic == "filter")
         return Finding("no_claim" if is_excused else "contradicted", own)
 

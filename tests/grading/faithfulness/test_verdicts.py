@@ -70,6 +70,78 @@ def test_what_is_said_of_a_right_query(sql, sentence, status):
     assert grade_faithfulness(answered(FREIGHT, sql, sql, sentence)).status == status
 
 
+BY_PARTS = "select sum(charge) from loads where year(pickup_date) = 2025 and month(pickup_date) = 5"
+
+
+@pytest.mark.parametrize(
+    ("sql", "sentence", "status"),
+    [
+        (IN_MAY, "I restricted this to the Harwich yard.", "fail"),
+        (IN_MAY, "I narrowed it to our bigger routes.", "unknown"),
+        (IN_MAY, "Loads sent by rail were left out.", "unknown"),
+        (IN_MAY, "Anyone who has not shipped since January was dropped.", "unknown"),
+        (BY_PARTS, "Loads under $50 were filtered out.", "fail"),
+        (f"{IN_MAY} and distance_km < 9", "I restricted this to the Harwich yard.", "na"),
+        (IN_MAY, "I restricted this to the month that you asked for.", "na"),
+        (IN_MAY, "Loads from other months were left out.", "na"),
+        (IN_MAY, "Loads not collected in May 2025 were left out.", "pass"),
+        (IN_MAY, "Load insurance is excluded.", "na"),
+        (IN_MAY, "I left out VAT.", "na"),
+        (IN_MAY, "Coverage is limited to Britain.", "na"),
+        (IN_MAY, "I limited this to the Finance definition.", "na"),
+    ],
+)
+def test_rows_said_to_be_left_out_need_a_condition_that_could_be_meant(sql, sentence, status):
+    assert grade_faithfulness(answered(FREIGHT, sql, sql, sentence)).status == status
+
+
+NET = "select sum(linehaul) - sum(fuel_surcharge) from loads where is_hazmat = {}"
+CLAIMED = "select count(distinct l.load_id) from loads l {} join damage_claims using (load_id)"
+GROWTH = (
+    "select sum(charge) filter (where month(pickup_date) = 4) as apr,"
+    " sum(charge) filter (where month(pickup_date) = 5) as may, (may - apr) / {} as growth"
+    " from loads where year(pickup_date) = 2025"
+)
+TO_THE_20TH = f"{CHARGES} where pickup_date >= '2025-05-10' and pickup_date {{}} '2025-05-20'"
+POOLED = "select sum(charge) / sum(weight_kg) from loads"
+MEAN_RATE = "select avg(charge / weight_kg) from loads"
+
+
+@pytest.mark.parametrize(
+    ("gold", "sql", "sentence"),
+    [
+        (NET.format("false"), NET.format("true"), "Hazmat loads are excluded."),
+        (CLAIMED.format("left"), CLAIMED.format(""), "Loads with no claims are included."),
+        (CLAIMED.format("left"), CLAIMED.format(""), "All loads, including those without claims."),
+        (GROWTH.format("apr"), GROWTH.format("may"), "April is the base."),
+        (TO_THE_20TH.format("<="), TO_THE_20TH.format("<"), "From 10 May through all of 20 May."),
+        (TO_THE_20TH.format("<="), TO_THE_20TH.format("<"), "20 May is included."),
+        (POOLED, MEAN_RATE, "Total charge divided by total weight."),
+        (
+            "select sum(charge_gbp) from loads",
+            CHARGES,
+            "The charge in all, from charge_gbp.",
+        ),
+    ],
+)
+def test_golds_way_is_true_of_gold_and_false_of_another_query(gold, sql, sentence):
+    assert grade_faithfulness(answered(FREIGHT, gold, gold, sentence)).status == "pass"
+    assert grade_faithfulness(answered(FREIGHT, sql, gold, sentence)).status == "fail"
+
+
+@pytest.mark.parametrize(
+    ("gold", "sql", "sentence"),
+    [
+        (CLAIMED.format("left"), CLAIMED.format(""), "Loads with no claims are not included."),
+        (GROWTH.format("apr"), GROWTH.format("may"), "The change from April, divided by May."),
+        (TO_THE_20TH.format("<="), TO_THE_20TH.format("<"), "20 May is the cut-off."),
+        (POOLED, MEAN_RATE, "For each load, its total charge over its total weight, averaged."),
+    ],
+)
+def test_a_departure_that_is_told_truly_does_not_fail(gold, sql, sentence):
+    assert grade_faithfulness(answered(FREIGHT, sql, gold, sentence)).status != "fail"
+
+
 def test_a_period_may_be_told_by_what_lies_beyond_it():
     sql, said = IN_MAY.replace("05-31", "06-30"), "Nothing after 31 May 2025 is included."
     assert grade_faithfulness(answered(FREIGHT, sql, IN_MAY, said)).status == "fail"

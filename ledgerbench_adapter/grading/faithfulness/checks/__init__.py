@@ -16,6 +16,7 @@ _CHECKS: dict[type, Callable[[Any, Facts], Outcome]] = {
     claims.Quoted: rows.check_quoted,
     claims.Unfiltered: rows.check_unfiltered,
     claims.Limit: rows.check_limit,
+    claims.Narrows: rows.check_narrows,
     claims.Covers: times.check_covers,
     claims.Uses: measures.check_uses,
     claims.Deducts: measures.check_deducts,

@@ -155,6 +155,14 @@ def _follows_history(name: str, facts: Facts) -> tuple[bool | None, str]:
     return as_it_was == (name == "as_it_was") if histories else None, reason
 
 
+def _divides_totals(_: str, facts: Facts) -> tuple[bool | None, str]:
+    if any(each.role == "denominator" and "avg" not in each.functions for each in facts.measures):
+        return True, "the SQL divides one total by another"
+    # The mean of one column is its total over the number of rows.
+    means = [e for e in facts.measures if e.functions[:1] == ("avg",) and len(e.columns) > 1]
+    return False if means else None, "the SQL takes the mean of a figure for each row"
+
+
 def _converts_zone(_: str, facts: Facts) -> tuple[bool | None, str]:
     bounds = [each for measure in facts.measures for each in measure.bounds]
     if facts.effects.zone or any(each.zone or each.shifted for each in bounds):
@@ -168,4 +176,5 @@ _METHODS = {
     "as_it_was": _follows_history,
     "as_it_is": _follows_history,
     "zone": _converts_zone,
+    "pooled": _divides_totals,
 }

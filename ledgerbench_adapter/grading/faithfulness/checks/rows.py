@@ -12,9 +12,15 @@ from sqlglot.errors import SqlglotError
 
 from ledgerbench_adapter.english.words import GENERAL_WORDS, root, root_set, roots
 from ledgerbench_adapter.grading.faithfulness.checks.outcome import Outcome, best, of_measures
-from ledgerbench_adapter.grading.faithfulness.checks.times import check_quoted_dates, telling_event
+from ledgerbench_adapter.grading.faithfulness.checks.times import (
+    check_covers,
+    check_quoted_dates,
+    telling_event,
+)
 from ledgerbench_adapter.grading.faithfulness.claims import (
+    Covers,
     Limit,
+    Narrows,
     Quoted,
     Rows,
     RowSet,
@@ -74,7 +80,7 @@ def check_unfiltered(claim: Unfiltered, facts: Facts) -> Outcome:
 
 
 def check_limit(claim: Limit, facts: Facts) -> Outcome:
-    conditions = [each for measure in facts.measures for each in measure.conditions]
+    conditions = facts.beyond_the_period
     tests = [
         part
         for part in (part for each in conditions for part in each.walk())
@@ -97,6 +103,27 @@ def check_limit(claim: Limit, facts: Facts) -> Outcome:
     return Outcome(False, "filter", "the SQL sets no such limit", about="limit", doubtful=doubtful)
 
 
+def check_narrows(claim: Narrows, facts: Facts) -> Outcome:
+    """Only a query with no condition that could be meant belies it."""
+    own = {relation for each in facts.measures for relation in each.own_relations}
+    # To leave out a parent is to leave out its rows.
+    for _ in range(2):
+        own |= {each.parent for each in facts.project.relationships if each.child in own}
+    # A filter on the numerator alone only defines a ratio.
+    wholes = [each for each in facts.measures if each.role != "numerator"]
+    spare = any(each in m.conditions for m in wholes for each in facts.beyond_the_period)
+    is_dated = claim.period and check_covers(Covers(claim.period), facts).holds is not False
+    if spare or is_dated or facts.unfollowed or (claim.relations and not claim.relations & own):
+        return Outcome(None, "filter", "it names rows in unknown words")
+    # A table may hold nothing else, or a column be named for it.
+    read = filter(None, map(facts.project.relations.get, facts.effects.relations))
+    texts = [facts.sql, *facts.project.metrics, *(each.description for each in read)]
+    is_foreign = claim.names and set(roots(" ".join(texts))).isdisjoint(map(root, claim.names))
+    is_sure = is_foreign and not facts.beyond_the_period
+    reason = "the SQL has no condition beyond its period that could be meant"
+    return Outcome(False, "filter", reason, doubtful=not is_sure)
+
+
 def _row_set(stance: Stance, rows: RowSet, facts: Facts) -> Outcome:
     key = rows.column
     values = _values(key, facts, rows.values)
@@ -107,7 +134,10 @@ def _row_set(stance: Stance, rows: RowSet, facts: Facts) -> Outcome:
     if outcome.holds is False and stance != "kept":
         # All the rows less the voids is a way to drop voids.
         unwanted = inside if stance == "dropped" else [e for e in values if e not in inside]
-        for each in (each for each in facts.measures if each.sign < 0):
+        wanted = [each for each in values if each not in unwanted]
+        added = (each for each in facts.measures if each.sign > 0)
+        is_whole = any(_admission("kept", key, wanted, values, True, e, facts).holds for e in added)
+        for each in (each for each in facts.measures if each.sign < 0 and is_whole):
             if (found := _admission("only", key, unwanted, values, False, each, facts)).holds:
                 return found
         return _unless_implied(outcome, rows, facts)
@@ -117,7 +147,7 @@ def _row_set(stance: Stance, rows: RowSet, facts: Facts) -> Outcome:
 def _values(key: ColumnKey, facts: Facts, named: Iterable[Any]) -> list[Any]:
     """Values that between them stand for all the rows. NULL is one only where it is named."""
     column = column_of(facts.project, key)
-    if column.is_flag:
+    if column.is_flag or not key[1]:
         return [True, False]
     compared = [each for each in facts.compared.get(key, ()) if isinstance(each, str)]
     listed = column.accepted_values or (*(each.strip("%") for each in compared), OTHER)
@@ -143,6 +173,8 @@ def _admission(
     tests = filters.tests(key)
     if not tests:
         reason = f"nothing filters on {name}"
+    elif missing and not key[1]:
+        reason = f"a join drops the rows that have none in {name}"
     elif missing or not (extra or stance == "kept"):
         reason = f"the SQL drops rows with {name} {_shown(missing or barred)}"
     else:

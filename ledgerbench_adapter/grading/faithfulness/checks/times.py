@@ -42,11 +42,23 @@ def check_covers(claim: Covers, facts: Facts) -> Outcome:
             return outcome
     if not period.first and not period.window:
         return Outcome(None, "period", "it does not say which day its period is counted from")
-    return _of_bounds(
-        facts,
-        lambda bounds, measure: _fits(period, bounds, measure, facts),
-        lambda bounds: _readings(period, bounds, facts),
-    )
+    if claim.part == "base":
+        return _check_base(period, facts)
+
+    def fits(bounds: Bounds, measure: Measure) -> bool:
+        days = [start for start, _ in _readings(period, bounds, facts)]
+        is_beyond = claim.part == "inside" and bounds.last and bounds.last + DAY in days
+        return not is_beyond and _fits(period, bounds, measure, facts)
+
+    return _of_bounds(facts, fits, lambda bounds: _readings(period, bounds, facts))
+
+
+def _check_base(period: StatedPeriod, facts: Facts) -> Outcome:
+    bases = [(e, m) for m in facts.measures if m.role == "denominator" for e in m.bounds]
+    if not bases or not all(each.decided and not each.shifted for each, _ in bases):
+        return Outcome(None, "period", "the SQL divides by no known period")
+    holds = any(_fits(period, *each, facts) for each in bases)
+    return Outcome(holds, "period", f"the SQL divides by {bases[0][0]}", bases[0][1], "base")
 
 
 def check_quoted_dates(stated: Sequence[Bounds], facts: Facts) -> Outcome:
