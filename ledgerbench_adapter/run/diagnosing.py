@@ -13,9 +13,8 @@ from functools import cached_property, partial
 from ledgerbench_adapter.english.numbers import to_decimal
 from ledgerbench_adapter.errors import InputError
 from ledgerbench_adapter.formats.gold import Gold, Mistake
-from ledgerbench_adapter.formats.suite import Item, Recipe
+from ledgerbench_adapter.formats.suite import Recipe
 from ledgerbench_adapter.formats.table import NUMERIC_KINDS, Table
-from ledgerbench_adapter.formats.trace import Trace
 from ledgerbench_adapter.formats.verdict import AxisVerdict
 from ledgerbench_adapter.gold import GoldSource
 from ledgerbench_adapter.grading.case import Case
@@ -25,24 +24,21 @@ from ledgerbench_adapter.grading.definitional import (
     stated_number,
 )
 from ledgerbench_adapter.mistakes import Mistakes
+from ledgerbench_adapter.run.record import Evidence
 from ledgerbench_adapter.warehouse.overlap import together
 from ledgerbench_adapter.workspace import Workspace
 
 _PAIRS_PER_ANSWER = 4
 
 
-def with_mistakes(
-    workspace: Workspace,
-    items: dict[str, Item],
-    gold: dict[str, Gold],
-    traces: Iterable[Trace],
-) -> dict[str, Gold]:
-    """Gold, with mistakes tried for each item that was not plainly answered right."""
+def with_mistakes(workspace: Workspace, evidence: Evidence) -> Evidence:
+    """The results of the known mistakes that might explain a wrong number."""
+    items, gold = evidence.items, evidence.gold
     answers: dict[str, dict[object, Case]] = defaultdict(dict)
-    for trace in traces:
+    for trace in evidence.traces:
         if trace.response and trace.response.action == "answer" and trace.item_id in gold:
             item = items[trace.item_id]
-            case = Case(workspace.project, item, trace.response, trace.execution, gold[item.id])
+            case = Case(evidence.project, item, trace.response, trace.execution, gold[item.id])
             answers[item.id][trace.response.sql, trace.response.value] = case
     by_recipe: dict[Recipe, list[str]] = defaultdict(list)
     for item_id in answers:
@@ -55,7 +51,8 @@ def with_mistakes(
         return {i: _explain(tries, gold[i], list(answers[i].values())) for i in by_recipe[recipe]}
 
     explained = together(partial(explain, each) for each in by_recipe)
-    return gold | {i: each for part in explained for i, each in part.items()}
+    tried = {i: each for part in explained for i, each in part.items()}
+    return replace(evidence, gold=gold | tried)
 
 
 class _Tries:

@@ -43,10 +43,4 @@ def _checked_keys(workspace: Workspace, evidence: Evidence) -> Evidence:
     return replace(evidence, project=project)
 
 
-def _mistakes(workspace: Workspace, evidence: Evidence) -> Evidence:
-    """The results of the known mistakes that might explain a wrong number."""
-    gold = with_mistakes(workspace, evidence.items, evidence.gold, evidence.traces)
-    return replace(evidence, gold=gold)
-
-
-_KINDS = (_checked_keys, _mistakes, with_counterexamples)
+_KINDS = (_checked_keys, with_mistakes, with_counterexamples)
