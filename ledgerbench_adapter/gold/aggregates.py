@@ -132,7 +132,7 @@ class AggregateWriter:
         else:
             days = self._stored_bounds(aggregate, rows, span.covers) or bounds
             shared = Total(rows.source, tuple(days), tuple(conditions), function, value)
-            scan = Scan(shared.name, (shared,), tuple(groups.items()))
+            scan = Scan.of(shared, groups)
         columns = [*(f"{sql} AS {key}" for key, sql in groups.items()), f"{total} AS {VALUE}"]
         return Part(select(columns, rows.source, conditions, len(groups)), keys, scan)
 

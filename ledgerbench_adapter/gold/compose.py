@@ -75,8 +75,9 @@ class Composer:
                 sql = select([*keys, VALUE], _from(sql, "grouped"))
             sql += f"\nORDER BY {order}" + (f"\nLIMIT {plan.top}" if plan.top else "")
         sql, order = (each.replace(VALUE, "metric_value") for each in (sql, order))
-        is_whole = not (plan.top or plan.averages_days) and len(set(keys)) == len(keys)
-        return sql, Outline((*keys, "metric_value"), order, part.scan if is_whole else None)
+        is_whole = not plan.averages_days and len(set(keys)) == len(keys)
+        scan = replace(part.scan, top=plan.top) if part.scan and is_whole else None
+        return sql, Outline((*keys, "metric_value"), order, scan)
 
     def side_by_side(self, plans: list[Plan]) -> tuple[str, list[str]]:
         """A query for plans with the same groups, and the names of its columns."""
@@ -168,23 +169,24 @@ class Composer:
         written = formula.expr and with_true_division(formula.expr, self._dialect)
         result = closed(written or self._quotient())
         sql = select([*keys, f"{result} AS {VALUE}"], _from(inputs, "inputs"))
-        return Part(sql, parts[0].keys, None if keys else self._scan_of(result, parts, named))
+        return Part(sql, parts[0].keys, self._scan_of(result, parts, named))
 
     def _scan_of(
         self, formula: str, parts: list[Part], named: list[tuple[str, int | None]]
     ) -> Scan | None:
         scans = [each.scan for each in parts if each.scan]
-        if len(scans) < len(parts):
+        # Groups from several passes would need a join.
+        passes = {(each.groups, each.groups and each.sources) for each in scans}
+        if len(scans) < len(parts) or len(passes) > 1:
             return None
-        values = {
-            alias.lower(): operand(
-                each.value if fill is None else f"COALESCE({each.value}, {fill})"
-            )
-            for (alias, fill), each in zip(named, scans, strict=True)
-        }
-        value = with_columns(formula, self._dialect, lambda name, _: values.get(name))
+        values = {}
+        for (alias, fill), scan in zip(named, scans, strict=True):
+            value = scan.value_or_null
+            values[alias.lower()] = operand(value if fill is None else f"COALESCE({value}, {fill})")
+        if not (result := with_columns(formula, self._dialect, lambda name, _: values.get(name))):
+            return None
         totals = tuple(total for each in scans for total in each.totals)
-        return Scan(closed(value), totals) if value else None
+        return Scan(result, totals, scans[0].groups, " + ".join(each.count for each in scans))
 
     def _quotient(self) -> str:
         top = cast("numerator", "double", self._dialect)

@@ -60,6 +60,7 @@ class LuckFinder:
     def __init__(self, workspace: Workspace, executor: Executor, names_cause: bool = True) -> None:
         self._source, self._warehouse = workspace.gold, workspace.warehouse
         self._executor, self._names_cause = executor, names_cause
+        self._sharing = executor.sharing()
 
     def counterexample(self, case: Case) -> Counterexample | None:
         """To the case's query, if the stored rows hold one."""
@@ -77,7 +78,7 @@ class LuckFinder:
         sql = case.response.sql
         if not (sql and equals_gold(case)) or has_same_facts(sql, gold.sql, case.project):
             return None
-        probes = Probes(sql, gold.sql, case.project, self._run)
+        probes = Probes(sql, gold.sql, case.project, self._run_own)
         if has_same_facts(sql, gold.sql, case.project, dates_agree=True) and probes.dates_agree():
             return None
         for example, move in self._trials(case, sql, gold, probes):
@@ -104,8 +105,10 @@ class LuckFinder:
             exact, where = plain, "before its rounding"
             yield Counterexample(sql=sql, where=where, result=result, gold=gold.result), None
         for where, move in chain(probes.periods(), probes.slices(case.item.question)):
-            queries = (moved(each, move, project) for each in (gold.sql, exact))
-            right, result = together(partial(self._run, each) for each in queries)
+            of_gold, of_agent = (moved(each, move, project) for each in (gold.sql, exact))
+            right, result = together(
+                [partial(self._run_own, of_gold), partial(self._run, of_agent)]
+            )
             if right and result:
                 yield Counterexample(sql=sql, where=where, result=result, gold=right), move
 
@@ -116,7 +119,7 @@ class LuckFinder:
         with suppress(InputError, QueryError):
             for each in Mistakes(self._source, case.item.gold) if case.item.gold else ():
                 if commits(example.sql, each.sql, gold.sql, case.project):
-                    wrong = self._run(moved(each.sql, move, case.project) if move else each.sql)
+                    wrong = self._run_own(moved(each.sql, move, case.project) if move else each.sql)
                     as_gold = gold.model_copy(update={"result": wrong})
                     if wrong and reconciles(example.result, as_gold, None):
                         return Cause(name=each.name, says=each.says)
@@ -124,3 +127,6 @@ class LuckFinder:
 
     def _run(self, sql: str) -> Table | None:
         return self._executor.execute(sql, limits.OWN_QUERY_SECONDS).result
+
+    def _run_own(self, sql: str) -> Table | None:
+        return self._sharing.execute(sql, limits.OWN_QUERY_SECONDS).result

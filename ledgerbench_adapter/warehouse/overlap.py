@@ -25,6 +25,8 @@ Request = TypeVar("Request")
 _LANES = 8
 # A task that waits holds on to its stack.
 _TASKS_AT_ONCE = 256
+# With so many, the warehouse may as well begin while other tasks go on.
+_REQUESTS_AT_ONCE = 400
 _thread = threading.local()
 
 
@@ -75,7 +77,7 @@ def aside(work: Callable[[], Outcome]) -> Outcome:
 def gathered(
     serve: Callable[[list[tuple[Request, Future[Outcome]]]], None], request: Request
 ) -> Outcome:
-    """Wait until every task waits, and then have `serve` answer all such requests at once."""
+    """Wait until every task waits, or many do, and have `serve` answer their requests at once."""
     answer: Future[Outcome] = Future()
     if loop := _loop():
         loop.requests.setdefault(serve, []).append((request, answer))
@@ -162,7 +164,8 @@ class _Loop:
             future, task = self.flying.popleft()
             futures.wait([future])
             return task
-        if self.ready.empty() and self.requests:
+        is_full = sum(map(len, self.requests.values())) >= _REQUESTS_AT_ONCE
+        if self.requests and (self.ready.empty() or is_full):
             serve, requests = self.requests.popitem()
             self.start(partial(serve, requests)).add_done_callback(partial(_fail_rest, requests))
         return self.ready.get()

@@ -40,7 +40,22 @@ class Scan:
     """Over the totals' names."""
     totals: tuple[Total, ...]
     groups: tuple[tuple[str, str], ...] = ()
-    """The name and the SQL of each. With groups, there is one total."""
+    """The name and the SQL of each. With groups, all totals have one source."""
+    count: str = "1"
+    """Of the rows that count. A group with none is not in the query's result."""
+    top: int | None = None
+
+    @classmethod
+    def of(cls, total: Total, groups: Mapping[str, str]) -> "Scan":
+        if not groups:
+            return cls(total.name, (total,))
+        count = replace(total, function="COUNT({})", amount="1")
+        return cls(total.name, (total, count), tuple(groups.items()), count.name)
+
+    @property
+    def value_or_null(self) -> str:
+        """As a join to its query would give it."""
+        return f"CASE WHEN {self.count} > 0 THEN {self.value} END" if self.groups else self.value
 
     @property
     def sources(self) -> frozenset[str]:
@@ -50,28 +65,33 @@ class Scan:
 def merged(scans: Sequence[Scan]) -> tuple[str, tuple[str, ...]]:
     """One query for scans of the same sources and groups, and the names of its columns.
 
-    Those are the groups, and then each value. Where there are groups, its count of rows follows it.
+    Those are the groups, then each value. With groups, a value is followed by its row's place.
     """
     groups = dict(scans[0].groups)
     columns = {name: f"scan_0.{name}" for name in groups}
-    totals = [total for scan in scans for total in scan.totals]
-    for place, scan in enumerate(scans):
-        columns[f"value_{place}"] = scan.value
+    keys = ", ".join(columns.values())
+    for number, scan in enumerate(scans):
+        columns[f"value_{number}"] = scan.value_or_null
         if groups:
-            totals.append(count := replace(scan.totals[0], function="COUNT({})", amount="1"))
-            columns[f"count_{place}"] = count.name
+            order = f"{scan.value_or_null} DESC NULLS LAST, " if scan.top else ""
+            is_absent = f"CASE WHEN {scan.count} > 0 THEN 0 ELSE 1 END"
+            place = f"ROW_NUMBER() OVER (ORDER BY {is_absent}, {order}{keys})" if order else "1"
+            columns[f"place_{number}"] = f"CASE WHEN {scan.count} > 0 THEN {place} END"
     by_source = defaultdict(list)
-    for total in dict.fromkeys(totals):
+    for total in dict.fromkeys(total for scan in scans for total in scan.totals):
         by_source[total.source].append(total)
     passes = (f"({_pass(e, groups)}) AS scan_{n}" for n, e in enumerate(by_source.values()))
     return f"SELECT {_listed(columns)}\nFROM {' CROSS JOIN '.join(passes)}", tuple(columns)
 
 
-def result_of(table: Table, place: int, columns: tuple[str, ...]) -> Table:
-    """From the result of a `merged` query, what the scan at `place` gives as a query of its own."""
-    keys = len(columns) - 1
-    at = keys + place * (2 if keys else 1)
-    rows = tuple((*row[:keys], row[at]) for row in table.rows if not keys or row[at + 1] != "0")
+def result_of(table: Table, number: int, scan: Scan, columns: tuple[str, ...]) -> Table:
+    """What one scan gives alone, from the result of a `merged` query in the order of its groups."""
+    keys = len(scan.groups)
+    at = keys + number * (2 if keys else 1)
+    own = table.rows
+    if keys:
+        own = tuple(sorted((e for e in own if e[at + 1]), key=lambda row: int(row[at + 1] or 0)))
+    rows = tuple((*row[:keys], row[at]) for row in own[: scan.top])
     # As the engine would spell it.
     name = columns[-1].upper() if table.columns[at].isupper() else columns[-1]
     return Table(

@@ -121,7 +121,8 @@ def _run(members: list[_Member]) -> None:
         return
     for member, part in zip(members, parts, strict=True):
         for place, (query, answer) in enumerate(member):
-            answer.set_result(result_of(part, place, query.outline.columns) if member[1:] else part)
+            scan = query.outline.scan if member[1:] else None
+            answer.set_result(result_of(part, place, scan, query.outline.columns) if scan else part)
 
 
 def _halves(members: list[_Member]) -> tuple[list[_Member], list[_Member]]:
@@ -134,7 +135,7 @@ def _halves(members: list[_Member]) -> tuple[list[_Member], list[_Member]]:
 def _merged(member: _Member) -> _Query:
     first = member[0][0]
     sql, columns = merged([query.outline.scan for query, _ in member if query.outline.scan])
-    return _Query(first.warehouse, sql, Outline(columns, first.outline.order))
+    return _Query(first.warehouse, sql, Outline(columns, ", ".join(first.outline.columns[:-1])))
 
 
 def _statement(members: Sequence[_Query]) -> str:

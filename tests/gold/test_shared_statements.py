@@ -84,11 +84,11 @@ def test_the_mistakes_of_a_recipe_share_a_statement(source, bank, sent):
 
 @pytest.mark.parametrize("group_by", [(), ("region",), ("metric_time__month", "status")])
 def test_periods_slices_and_measures_share_one_scan(source, bank, sent, group_by):
-    metrics = ["lent", "loan_count", "borrower_count"]
-    metrics += [] if group_by else ["loan_size", "repaid_share"]
+    metrics = ["lent", "loan_count", "borrower_count", "loan_size", "repaid_share"]
     recipes = [
-        Recipe(metric=metric, start=start, end=end, where=sliced, group_by=group_by)
+        Recipe(metric=metric, start=start, end=end, where=sliced, group_by=group_by, top=top)
         for metric in metrics
+        for top in ((None, 2) if group_by else (None,))
         for start, end in (MARCH.values(), ("2024-12-09", "2025-02-02"), (None, "1990-01-01"))
         for sliced in ([], [where("region", "= 'North' or term = 1")])
     ]

@@ -57,7 +57,7 @@ _TIMES_100 = re.compile(
 )
 _PERCENT_NAME = re.compile(r"pct|percent", re.I)
 
-_MAY_ROUND = re.compile(r"round|cast(?!\('[^']*' as date\))|::", re.IGNORECASE)
+_MAY_ROUND = re.compile(r"round|decimal|numeric|\b(?:dec|number|fixed)\b", re.IGNORECASE)
 _MAX_PLACES = 12
 
 

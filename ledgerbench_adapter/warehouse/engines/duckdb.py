@@ -38,6 +38,7 @@ _SIZE_CHECK = (
     f"> {limits.MAX_ROW_BYTES} then error('{TOO_LARGE}') end"
 )
 
+_BARE_SELECT = re.compile(r"select\s[^;\0]*", re.IGNORECASE)
 _POLL_SECONDS = 0.05
 
 
@@ -122,9 +123,7 @@ class DuckDBWarehouse(Warehouse):
                 cursor = closing.enter_context(self._take_cursor())
                 query = _one_query(cursor.extract_statements(sql), sql)
                 with self._watchdog.limit(timeout_s, cursor.interrupt):
-                    cursor.execute(
-                        f"select *, {_SIZE_CHECK} from ({single_query(sql, 'duckdb')}\n)"
-                    )
+                    cursor.execute(f"select *, {_SIZE_CHECK} from ({_inner(sql)}\n)")
                     names = [name for name, *_ in cursor.description[:-1]]
                     table = to_table(names, _rows(cursor), max_rows)
                     if _may_be_renamed(names):
@@ -238,6 +237,11 @@ def _may_be_renamed(names: list[str]) -> bool:
     """In a subquery, the second column called `n` becomes `n_1`."""
     folded = {name.lower() for name in names}
     return any(name.rpartition("_")[0] in folded for name in folded if name[-1:].isdigit())
+
+
+def _inner(sql: str) -> str:
+    """DuckDB has found it to be one statement, so a bare SELECT needs no second reading."""
+    return sql if _BARE_SELECT.fullmatch(sql) else single_query(sql, "duckdb")
 
 
 def _rows(cursor: duckdb.DuckDBPyConnection) -> Iterator[Sequence[object]]:
