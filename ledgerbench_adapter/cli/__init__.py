@@ -60,7 +60,7 @@ def main() -> None:
       dbt build && ledgerbench-dbt grade --agent 'cmd:python my_agent.py'
     """
     # Manifests and syntax trees live long, and by default are scanned again and again as they grow.
-    gc.set_threshold(1_000_000, 1, 1)
+    gc.set_threshold(3_000_000, 1, 1)
     # Freeing them one by one, just before the system takes all memory back, would cost a second.
     atexit.register(gc.freeze)
 

@@ -128,7 +128,12 @@ class AggregateWriter:
             function, value, total = "COUNT({})", "1", "COUNT(*)"
         scan = None
         if measure.non_additive_dimension:
-            conditions.append(self._is_chosen_snapshot(aggregate, rows, keys, conditions))
+            times = {
+                key: sql for key, sql in groups.items() if self._definitions.split_grain(key)[1]
+            }
+            if times and span.label:
+                raise NotPlainError("its snapshots are reported under other days.")
+            conditions.append(self._is_chosen_snapshot(aggregate, rows, times, conditions))
         else:
             days = self._stored_bounds(aggregate, rows, span.covers) or bounds
             shared = Total(rows.source, tuple(days), tuple(conditions), function, value)
@@ -146,16 +151,20 @@ class AggregateWriter:
         return self._bounds(aggregate, rows.own(stored), Period(start, end))
 
     def _is_chosen_snapshot(
-        self, aggregate: Aggregate, rows: Rows, keys: tuple[str, ...], conditions: list[str]
+        self, aggregate: Aggregate, rows: Rows, times: dict[str, str], conditions: list[str]
     ) -> str:
+        """`times` are the groups in time, each of which has a snapshot of its own."""
         measure = aggregate.measure
-        is_by_time = any(self._definitions.split_grain(key)[1] for key in keys)
         is_own = measure.non_additive_dimension == measure.time_dimension
-        if is_by_time or measure.window_groupings or not is_own:
-            raise NotPlainError("each group has a snapshot of its own.")
+        is_by_own_time = len(times) <= 1 and all(each.startswith(METRIC_TIME) for each in times)
+        if measure.window_groupings or not (is_own and is_by_own_time):
+            raise NotPlainError("its snapshot is chosen by more than its own time.")
         day = rows.snapshot(self.time(aggregate), self._definitions.grain(measure))
         choice = f"{(measure.window_choice or 'min').upper()}({day})"
-        return f"{day} = {bracketed(select([choice], rows.source, conditions))}"
+        chosen = select([choice], rows.source, conditions)
+        if times:
+            return f"{day} IN " + bracketed(f"{chosen}\nGROUP BY {', '.join(times.values())}")
+        return f"{day} = {bracketed(chosen)}"
 
     def _planned(self, aggregate: Aggregate, group_by: tuple[str, ...], spans: list[Span]) -> str:
         time = self.time(aggregate)

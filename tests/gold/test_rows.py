@@ -66,6 +66,7 @@ def not_plain(*_):
         ("repaid", {"group_by": ["is_even", "loan__borrower__region_or_none", "loan__borrower"]}),
         ("repaid", {"where": [where("loan__borrower__region", "is null")]}),
         ("owed", {"group_by": ["region"], "where": [where("is_staff", "= false")]}),
+        ("owed", {"group_by": ["region", "metric_time__month"]}),
         ("net_change", {"group_by": ["metric_time__month"]}),
     ],
 )
@@ -83,7 +84,7 @@ def test_gold_and_its_mistakes_are_what_metricflow_gives(lender, monkeypatch, me
     ("metric", "fields"),
     [
         *((name, {}) for name in ("median_risk", "last_owed", "to_regulars", "early_payments")),
-        ("owed", {"group_by": ["metric_time__month"]}),
+        ("owed", {"group_by": ["metric_time__month", "metric_time__week"]}),
         ("lent", {"group_by": ["metric_time__half"]}),
         ("lent", {"group_by": ["grade"]}),
         ("lent", {"where": [where("place", "< 9")]}),
