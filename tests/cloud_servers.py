@@ -41,6 +41,7 @@ def trino_server(folder):
     (folder / "config").write_text("".join(f"{k}={v}\n" for k, v in settings.items()))
     java = [prefix / "bin/java", "-Xmx2g", "-XX:TieredStopAtLevel=1", "-Dconfig=config"]
     # Trino would otherwise attach to itself, and serve JMX on every interface.
+    java += ["-XX:ReservedCodeCacheSize=240m"]
     java += ["-XX:+DisableAttachMechanism", "-Djava.net.preferIPv4Stack=true"]
 
     def is_ready():

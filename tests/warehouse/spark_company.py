@@ -29,7 +29,10 @@ SESSION = {
         "spark.driver.bindAddress": LOOPBACK,
         "spark.driver.memory": "2g",
         # A short-lived JVM spends more on its optimising compiler than it gets back.
-        "spark.driver.extraJavaOptions": "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC",
+        # The quick compiler alone gets a code cache of 48 MB, which generated code can fill.
+        "spark.driver.extraJavaOptions": (
+            "-XX:TieredStopAtLevel=1 -XX:ReservedCodeCacheSize=240m -XX:+UseSerialGC"
+        ),
         "spark.ui.enabled": "false",
         "spark.ui.showConsoleProgress": "false",
         "spark.sql.session.timeZone": "UTC",
