@@ -1,12 +1,15 @@
 """The public functions. `grade` is the main job, and the place to start reading."""
 
+import gc
 import os
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from ledgerbench_adapter import limits
 from ledgerbench_adapter.agents.registry import resolve_agent
 from ledgerbench_adapter.errors import InputError
 from ledgerbench_adapter.formats.base import validate
@@ -69,6 +72,17 @@ class Run:
         return {"over_budget": 1, "interrupted": 130}.get(status, 3)
 
 
+@contextmanager
+def _seldom_collecting() -> Iterator[None]:
+    usual = gc.get_threshold()
+    gc.set_threshold(*limits.COLLECTOR_THRESHOLDS)
+    try:
+        yield
+    finally:
+        gc.set_threshold(*usual)
+
+
+@_seldom_collecting()
 def grade(settings: Settings, *, progress: Progress = silent) -> Run:
     """Ask, execute, grade and report, as `ledgerbench-dbt grade` does."""
     check_settings(settings)
@@ -125,6 +139,7 @@ def load_run(folder: Path | str) -> Run:
     return Run(path, findings.summary, findings)
 
 
+@_seldom_collecting()
 def regrade(
     folder: Path | str,
     *,
@@ -153,6 +168,7 @@ def regrade(
     return run
 
 
+@_seldom_collecting()
 def generate(settings: Settings) -> tuple[Item, ...]:
     """The questions that `grade` asks with these settings."""
     with open_project(settings) as workspace:

@@ -25,6 +25,8 @@ DUCKDB_MEMORY = "2GB"
 DUCKDB_TEMPORARY_SPACE = "2GB"
 # Gold, key checks and profiling: queries that the tool itself writes.
 OWN_QUERY_SECONDS = 300.0
+# Manifests and syntax trees live long, and by default are scanned again and again as they grow.
+COLLECTOR_THRESHOLDS = (3_000_000, 1, 1)
 
 # Of the schema and the rulebook together. Past it, each question is sent with an excerpt.
 SCHEMA_CHARACTERS = 300_000

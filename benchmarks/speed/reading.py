@@ -1,5 +1,9 @@
-"""Reading a project of 2,000 models, against `json.load` and against a tenth of it."""
+"""Reading a project of 2,000 models, against `json.load` and against a tenth of it.
 
+Each runs with the garbage collector set as the commands set it.
+"""
+
+import gc
 import json
 from collections.abc import Iterator
 from contextlib import closing
@@ -9,6 +13,7 @@ from benchmarks.speed.support.frame import Figure, Options
 from benchmarks.speed.support.large_project import write_large_project
 from benchmarks.speed.support.large_tables import LINES, TABLES_PER_LINE
 from benchmarks.speed.support.meters import in_fresh_process, metered
+from ledgerbench_adapter import limits
 from ledgerbench_adapter.project.artifacts import read_artifacts
 from ledgerbench_adapter.project.read import read_project
 from ledgerbench_adapter.settings import Settings
@@ -36,6 +41,7 @@ def measure(options: Options) -> Iterator[Figure]:
 
 
 def _load(folder: Path) -> float:
+    gc.set_threshold(*limits.COLLECTOR_THRESHOLDS)
     path = folder / "target" / "manifest.json"
     with metered() as cost, path.open() as file:
         manifest = json.load(file)
@@ -45,6 +51,7 @@ def _load(folder: Path) -> float:
 
 def _read(folder: Path) -> float:
     """From the artifacts on disk to a `Project`, with the query for the tables' real columns."""
+    gc.set_threshold(*limits.COLLECTOR_THRESHOLDS)
     target = resolve_target(Settings(project_dir=folder), folder)
     with closing(connect(target)) as warehouse, metered() as cost:
         artifacts = read_artifacts(target.artifacts_dir)

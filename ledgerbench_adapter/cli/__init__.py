@@ -10,6 +10,7 @@ from typing import Any
 
 import click
 
+from ledgerbench_adapter import limits
 from ledgerbench_adapter.cli import commands
 from ledgerbench_adapter.cli.output import print_error, print_text, printed_warnings
 from ledgerbench_adapter.cli.review import review
@@ -59,8 +60,7 @@ def main() -> None:
     Example:
       dbt build && ledgerbench-dbt grade --agent 'cmd:python my_agent.py'
     """
-    # Manifests and syntax trees live long, and by default are scanned again and again as they grow.
-    gc.set_threshold(3_000_000, 1, 1)
+    gc.set_threshold(*limits.COLLECTOR_THRESHOLDS)
     # Freeing them one by one, just before the system takes all memory back, would cost a second.
     atexit.register(gc.freeze)
 
