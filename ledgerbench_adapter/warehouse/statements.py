@@ -75,6 +75,9 @@ def outline_of(sql: str, dialect: str) -> Outline | None:
     is_distinct = len(set(map(str.lower, columns))) == len(columns)
     if not (is_named and is_distinct and is_ordered_by_names and all(e is order for e in orders)):
         return None
+    # Its rows are the first as stored, which need not hold inside another query.
+    if not order and tree.find(exp.Limit):
+        return None
     return Outline(columns, ", ".join(each.sql(dialect) for each in keys))
 
 

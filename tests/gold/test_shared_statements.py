@@ -66,6 +66,7 @@ def test_a_query_that_fails_spoils_no_other_and_keeps_its_reason(source, bank):
         ("select max(term) as n, min(term) as N from loans", 2),
         ('select max(term) as "Longest term" from loans', 2),
         ("select count(*) from loans", 2),
+        ("select loan_id from loans limit 3", 2),
         ("select distinct region from borrowers order by region desc nulls first", 1),
         ("select loan_id, rank() over (order by risk) as n from loans order by loan_id limit 5", 1),
     ],
