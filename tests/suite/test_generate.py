@@ -249,3 +249,12 @@ def test_a_value_with_quotes_and_braces_stays_text_in_gold(bikeshare):
     assert (
         filtered.result.rows == bikeshare.gold.evaluate(Recipe(metric="rides_started")).result.rows
     )
+
+
+def test_a_sample_is_proven_in_shared_statements_and_shows_progress(bikeshare):
+    counts, before = [], bikeshare.warehouse.query_count
+    options = SuiteOptions(limit=24, progress=counts.append)
+    # A change gives it gold of its own, which remembers nothing.
+    suite = generate(bikeshare, options, name="afresh")
+    assert bikeshare.warehouse.query_count - before < len(suite.items) == 24
+    assert counts[0] == 1 and max(counts) >= 24
