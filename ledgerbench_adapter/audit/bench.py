@@ -16,7 +16,7 @@ from ledgerbench_adapter.grading.case import Case
 from ledgerbench_adapter.grading.grade import grade_trace
 from ledgerbench_adapter.mistakes import Mistakes
 from ledgerbench_adapter.project.model import Project
-from ledgerbench_adapter.run.execution import Executor
+from ledgerbench_adapter.run.execution import SharingExecutor
 from ledgerbench_adapter.warehouse.overlap import ahead
 from ledgerbench_adapter.workspace import Workspace
 
@@ -26,7 +26,7 @@ Group = Literal["mistakes", "half_repairs", "honest_agents", "cheating_agents"]
 @dataclass
 class Bench:
     workspace: Workspace
-    executor: Executor
+    executor: SharingExecutor
     item: Item
     gold: Gold | None = None
     findings: list[Finding] = field(default_factory=list)

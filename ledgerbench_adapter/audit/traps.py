@@ -134,7 +134,7 @@ def _play(bench: Bench, mistake: Mistake) -> Fate:
     assert mistake.result is not None
     case, gold = bench.case_of(mistake), bench.answer[1]
     is_equal = reconciles(mistake.result, gold, bench.item.tolerance)
-    finder = LuckFinder(bench.workspace, bench.executor, names_cause=False)
+    finder = LuckFinder(bench.workspace, bench.executor, bench.executor, names_cause=False)
     if is_equal and (example := finder.counterexample(case)):
         gold = gold.model_copy(update={"counterexamples": (example,)})
     failed: Fate = "failed on other rows" if gold.counterexamples else "failed as asked"

@@ -61,7 +61,7 @@ def main() -> None:
       dbt build && ledgerbench-dbt grade --agent 'cmd:python my_agent.py'
     """
     gc.set_threshold(*limits.COLLECTOR_THRESHOLDS)
-    # Freeing them one by one, just before the system takes all memory back, would cost a second.
+    # Freeing each object, just before the system takes all memory back, would cost a second.
     atexit.register(gc.freeze)
 
 

@@ -22,8 +22,8 @@ from ledgerbench_adapter.gold.expressions import (
     date_literal,
     in_time_zone,
     operand,
+    period_bounds,
     select,
-    time_bound,
 )
 from ledgerbench_adapter.gold.hidden import Inliner
 from ledgerbench_adapter.gold.manifest import (
@@ -124,7 +124,7 @@ class AggregateWriter:
             groups[key] = rows.truncated(time, stored, grain) if is_own else rows.attribute(key)
         function, value = _FUNCTIONS[measure.agg], closed(rows.own(self._value(aggregate)))
         total = function.format(value)
-        if _counts_rows(aggregate):
+        if measure.counts_rows:
             function, value, total = "COUNT({})", "1", "COUNT(*)"
         scan = None
         if measure.non_additive_dimension:
@@ -244,20 +244,12 @@ class AggregateWriter:
         return list(dict.fromkeys([*conditions, *self._bounds(aggregate, moment, period)]))
 
     def _bounds(self, aggregate: Aggregate, moment: str, period: Period) -> list[str]:
-        conditions = []
-        if period.start:
-            conditions.append(f"{moment} >= {time_bound(period.start, self._dialect)}")
-        if period.end and period.end < period.end.max:
-            last = period.end if aggregate.cuts_last_day else period.end + DAY
-            operator = self._end_operator(aggregate)
-            conditions.append(f"{moment} {operator} {time_bound(last, self._dialect)}")
-        return conditions
-
-    def _end_operator(self, aggregate: Aggregate) -> str:
         """The usual way to lose the last day's timestamps is BETWEEN, which keeps its midnight."""
-        relation = self._project.relations[aggregate.relation]
-        is_cut = aggregate.cuts_last_day and aggregate.time
-        return "<=" if is_cut and has_time_of_day(is_cut, relation, self._dialect) else "<"
+        cut = None
+        if aggregate.cuts_last_day:
+            relation, time = self._project.relations[aggregate.relation], aggregate.time
+            cut = "<=" if time and has_time_of_day(time, relation, self._dialect) else "<"
+        return period_bounds(moment, period, self._dialect, cut)
 
     def _source(self, aggregate: Aggregate) -> str:
         """The measure's rows, less those that fail a filter written on bare columns."""
@@ -323,13 +315,9 @@ class AggregateWriter:
     def _with_function(self, template: str, aggregate: Aggregate) -> str:
         if aggregate.measure.agg not in _FUNCTIONS:
             return template
-        function = "COUNT(*)" if _counts_rows(aggregate) else _FUNCTIONS[aggregate.measure.agg]
+        measure = aggregate.measure
+        function = "COUNT(*)" if measure.counts_rows else _FUNCTIONS[measure.agg]
         sql, found = _SUM.subn(lambda match: function.format(match[1]), template, count=1)
         if not found:
             raise InputError("this release of MetricFlow is not supported: reinstall the tool.")
         return sql
-
-
-def _counts_rows(aggregate: Aggregate) -> bool:
-    measure = aggregate.measure
-    return measure.agg in ("sum", "count") and measure.expr.strip() in ("1", "*")

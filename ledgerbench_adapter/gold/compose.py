@@ -123,7 +123,7 @@ class Composer:
                 offsets or aggregate.metric.window or aggregate.metric.grain_to_date
             ):
                 period = Period(period.start, self._closed_period(plan).end)
-            span = Span(covered(aggregate, period, offsets, stored))
+            span = Span(_covered(aggregate, period, offsets, stored))
             return self._writer.write(aggregate, keys, [span])
         step = stored if stored in periods.GRAINS else "day"
         shows = aggregate.metric.period_agg if aggregate.cumulative and step not in grains else ""
@@ -133,7 +133,7 @@ class Composer:
         for group in self._time_groups(plan, grains):
             assert group.start and group.end
             days = periods.split(group.start, group.end, [step])[0] if shows == "first" else group
-            spans.append(Span(covered(aggregate, days, offsets, stored), group))
+            spans.append(Span(_covered(aggregate, days, offsets, stored), group))
         is_plain = not measure.non_additive_dimension and not aggregate.is_conversion
         if len(spans) > _MAX_BRANCHES and is_plain:
             return self._writer.write(aggregate, keys, spans)
@@ -291,7 +291,7 @@ def _check_days_are_not_sliced(aggregate: Aggregate, offsets: tuple[str, ...]) -
             )
 
 
-def covered(aggregate: Aggregate, period: Period, offsets: tuple[str, ...], grain: str) -> Period:
+def _covered(aggregate: Aggregate, period: Period, offsets: tuple[str, ...], grain: str) -> Period:
     """The days whose rows make the value for `period`."""
     # Whole months are moved back before their last day is taken, so that they stay whole.
     moves_whole = period.start and period.start != period.end and all(" " in e for e in offsets)

@@ -8,7 +8,7 @@ from textwrap import indent
 
 from sqlglot import exp
 
-from ledgerbench_adapter.english.periods import GRAINS
+from ledgerbench_adapter.english.periods import DAY, GRAINS, Period
 from ledgerbench_adapter.project.expressions import (
     column_family,
     columns_in,
@@ -37,6 +37,17 @@ def time_bound(day: date, dialect: str) -> str:
     if engine_speaking(dialect).compares_timestamps_with_dates:
         return date_literal(day, dialect)
     return f"'{day.isoformat()}'"
+
+
+def period_bounds(moment: str, period: Period, dialect: str, cut: str | None = None) -> list[str]:
+    """That `moment` is in the period. `cut` is an operator that ends it as its last day begins."""
+    conditions = []
+    if period.start:
+        conditions.append(f"{moment} >= {time_bound(period.start, dialect)}")
+    if period.end and period.end < date.max:
+        last = period.end if cut else period.end + DAY
+        conditions.append(f"{moment} {cut or '<'} {time_bound(last, dialect)}")
+    return conditions
 
 
 def cast(sql: str, to: str, dialect: str) -> str:
@@ -126,9 +137,8 @@ def with_columns(sql: str, dialect: str, change: Callable[[str, str], str | None
 def _doubtful_words(tree: exp.Expr) -> Iterator[str]:
     """Those that may or may not be columns: `city.upper()`, `trunc(paid_on, month)`."""
     for call in tree.find_all(exp.Anonymous):
-        yield from {e.name.lower() for e in call.expressions if isinstance(e, exp.Column)} & {
-            *GRAINS
-        }
+        names = {each.name.lower() for each in call.expressions if isinstance(each, exp.Column)}
+        yield from names.intersection(GRAINS)
     for node in tree.find_all(exp.Dot, exp.Var):
         word = node.this.unnest() if isinstance(node, exp.Dot) else node
         is_unit = isinstance(node, exp.Var) and node.name.lower() in GRAINS

@@ -134,8 +134,7 @@ def _own_column(call: str, model: SemanticModel, definitions: Definitions) -> st
             f"its conversion events are filtered on {filters.name_in(call)}, which MetricFlow "
             f"ignores. Filter them on a categorical dimension of {model.name} itself."
         )
-    source = found.dimension or next(each for each in model.entities if each.name == found.name)
-    return f"({closed(source.expr)})"
+    return f"({closed(found.dimension.expr if found.dimension else model.key_of(found.name))})"
 
 
 def _without_window(metric: Node) -> Node:

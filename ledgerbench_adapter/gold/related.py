@@ -6,11 +6,11 @@ The query is written afresh in each run, so it follows the metric's definition a
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
-from datetime import date, timedelta
 from functools import lru_cache
 
 from sqlglot import exp
 
+from ledgerbench_adapter.english.periods import Period
 from ledgerbench_adapter.errors import InputError, did_you_mean
 from ledgerbench_adapter.formats.suite import Recipe, Related
 from ledgerbench_adapter.gold import filters
@@ -19,8 +19,8 @@ from ledgerbench_adapter.gold.expressions import (
     column_sql,
     conjunct,
     in_time_zone,
+    period_bounds,
     select,
-    time_bound,
 )
 from ledgerbench_adapter.gold.rows import NotPlainError, Rows, alias_for
 from ledgerbench_adapter.project.dimensions import (
@@ -119,22 +119,17 @@ def metric_query(definitions: Definitions, recipe: Recipe) -> tuple[exp.Select, 
         if (time := time_dimension_of(project, measure)) is None:
             raise InputError("it has no time dimension, so it takes no period.")
         moment = _own(project, model, time.expr)
-        conditions += within(project, relation, moment, days.start, days.end)
+        conditions += within(project, relation, moment, days)
     query = parsed(project, select([_aggregate(project, model, measure)], rows.source, conditions))
     assert isinstance(query, exp.Select)
-    return query.select(
-        query.selects[0].as_(recipe.metric or ""), append=False, copy=False
-    ), relation
+    named = query.selects[0].as_(recipe.metric or "")
+    return query.select(named, append=False, copy=False), relation
 
 
-def within(
-    project: Project, relation: Relation, time_sql: str, start: date | None, end: date | None
-) -> list[str]:
+def within(project: Project, relation: Relation, time_sql: str, days: Period) -> list[str]:
     """The conditions that a row's local time falls on or between the days."""
     zone, dialect = project.conventions.reporting_timezone, project.dialect
-    moment = in_time_zone(time_sql, relation, zone, dialect)
-    bounds = ((">=", start), ("<", end and end + timedelta(days=1)))
-    return [f"{moment} {sign} {time_bound(day, dialect)}" for sign, day in bounds if day]
+    return period_bounds(in_time_zone(time_sql, relation, zone, dialect), days, dialect)
 
 
 def _condition(rows: Rows, template: str) -> str:
@@ -261,7 +256,7 @@ def parsed(project: Project, sql: str) -> exp.Expr:
 
 
 def _aggregate(project: Project, model: SemanticModel, measure: Measure) -> str:
-    if measure.expr.strip() in ("1", "*") and measure.agg != "average":
+    if measure.counts_rows:
         return "COUNT(*)"
     return f"{AGGREGATES[measure.agg]}({_own(project, model, measure.expr)})"
 

@@ -20,6 +20,7 @@ from ledgerbench_adapter.errors import InputError
 from ledgerbench_adapter.gold import filters
 from ledgerbench_adapter.gold.definitions import Definitions
 from ledgerbench_adapter.gold.expressions import closed, in_time_zone, operand, with_columns
+from ledgerbench_adapter.project.dimensions import MAX_HOPS
 from ledgerbench_adapter.project.expressions import column_family, is_plain_name, uncast
 from ledgerbench_adapter.project.metrics import SemanticModel
 from ledgerbench_adapter.project.model import Relation
@@ -31,7 +32,6 @@ _RESERVED = {word.lower() for word in sqlglot.Tokenizer.KEYWORDS}.union(
     duckdb.DuckDBGenerator.RESERVED_KEYWORDS,
     redshift.RedshiftGenerator.RESERVED_KEYWORDS,
 )
-_MOST_JOINS = 2
 _Path = tuple[tuple[str, SemanticModel], ...]
 """Each entity that is joined on, and the model that it leads to."""
 
@@ -101,7 +101,7 @@ class Rows:
         if dimension is None or not dimension.is_time:
             if grain:
                 raise NotPlainError(f"{stem} is not a time dimension, so it has no {grain}.")
-            return self._read(table, dimension.expr if dimension else _key(model, last))
+            return self._read(table, dimension.expr if dimension else model.key_of(last))
         zone = self._definitions.project.conventions.reporting_timezone
         local = in_time_zone(dimension.expr, table.relation, zone, self._dialect)
         stored = dimension.granularity or "day"
@@ -140,7 +140,7 @@ class Rows:
         elif entities[0] in own:
             # A model's own key, wherever it stands in a name, may also mean no join at all.
             yield from self._paths(model, entities[1:])
-        if 0 < len(entities) <= _MOST_JOINS and entities[0] in (e.name for e in model.entities):
+        if 0 < len(entities) <= MAX_HOPS and entities[0] in (e.name for e in model.entities):
             for parent in self._definitions.models_by_key.get(entities[0], ()):
                 if parent is not model and parent is not self._model:
                     for rest in self._paths(parent, entities[1:]):
@@ -156,9 +156,9 @@ class Rows:
         before = [self._model, *(each for _, each in path[:-1])]
         if is_natural or self._definitions.joins_on_time(model, before):
             raise NotPlainError(f"{model.name} is not reached by one plain join.")
-        alias, key = self._new_alias(relation), _key(model, entity)
+        alias, key = self._new_alias(relation), model.key_of(entity)
         own_key = self._qualified(_Table(relation, alias, ""), key)
-        child_key = self._read(child, _key(path[-2][1] if path[1:] else self._model, entity))
+        child_key = self._read(child, before[-1].key_of(entity))
         on = f"{operand(own_key)} = {child_key}"
         sql = f"LEFT JOIN {self._table_of(relation)} AS {alias} ON {on}"
         self._tables[place] = _Table(relation, alias, sql, own_key if is_plain_name(key) else "")
@@ -195,10 +195,6 @@ class Rows:
 @lru_cache(maxsize=4096)
 def alias_for(name: str, dialect: str) -> str:
     return exp.to_identifier(name, quoted=name.lower() in _RESERVED or None).sql(dialect)
-
-
-def _key(model: SemanticModel, entity: str) -> str:
-    return next(each.expr for each in model.entities if each.name == entity)
 
 
 def _attribute_names(model: SemanticModel) -> set[str]:

@@ -12,7 +12,7 @@ from ledgerbench_adapter.project.metrics import Dimension, Measure, Metric, Sema
 from ledgerbench_adapter.project.model import Project, Relation
 
 # MetricFlow joins at most two hops away from a measure.
-_MAX_HOPS = 2
+MAX_HOPS = 2
 _REFERENCE = re.compile(r"\{\{\s*(Dimension|TimeDimension|Entity)\((.*?)\}\}", re.DOTALL)
 _ENTITY_PATH = re.compile(r"entity_path\s*=\s*[\[(](.*?)[\])]", re.DOTALL)
 _QUOTED = re.compile(r"""['"]([^'"]+)['"]""")
@@ -37,7 +37,7 @@ def reachable_dimensions(project: Project, model_name: str) -> dict[str, Reachab
     paths: list[tuple[tuple[str, ...], SemanticModel, int]]
     paths = [((name,), start, 0) for name in dict.fromkeys(own) if name]
     frontier: list[tuple[tuple[str, ...], SemanticModel]] = [((), start)]
-    for hops in range(1, _MAX_HOPS + 1):
+    for hops in range(1, MAX_HOPS + 1):
         frontier = [
             ((*path, entity.name), target)
             for path, model in frontier
@@ -93,13 +93,9 @@ def _after_join(project: Project, reached: ReachableDimension) -> str:
     tree = parse_expression(expression, project.dialect)
     if not reached.hops or isinstance(tree, exp.Column) or project.relations[model.relation].hidden:
         return sql
-    key = _entity_key(project, model, reached.name.split("__")[reached.hops - 1])
+    entity = reached.name.split("__")[reached.hops - 1]
+    key = qualified_expression(project, model, model.key_of(entity))
     return f"case when {key} is not null then {sql} end"
-
-
-def _entity_key(project: Project, model: SemanticModel, entity: str) -> str:
-    expr = next(each.expr for each in model.entities if each.name == entity)
-    return qualified_expression(project, model, expr)
 
 
 def _implied_grain(project: Project, reached: ReachableDimension) -> str | None:

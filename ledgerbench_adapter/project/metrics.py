@@ -36,6 +36,9 @@ class SemanticModel:
     entities: tuple[Entity, ...] = ()
     dimensions: tuple[Dimension, ...] = ()
 
+    def key_of(self, entity: str) -> str:
+        return next(each.expr for each in self.entities if each.name == entity)
+
 
 @dataclass(frozen=True)
 class Measure:
@@ -54,6 +57,10 @@ class Measure:
     is_approximate: bool = False
     may_be_balance: bool = False
     """Nothing says whether it adds up over time, so a fair question covers one snapshot."""
+
+    @property
+    def counts_rows(self) -> bool:
+        return self.agg in ("sum", "count") and self.expr.strip() in ("1", "*")
 
 
 @dataclass(frozen=True)

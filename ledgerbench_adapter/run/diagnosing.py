@@ -4,11 +4,11 @@ Single mistakes share a statement. Of pairs the likeliest go first, and a match 
 """
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from dataclasses import replace
 from decimal import Decimal
-from functools import cached_property, partial
+from functools import cache, partial
 
 from ledgerbench_adapter.english.numbers import to_decimal
 from ledgerbench_adapter.errors import InputError
@@ -16,7 +16,6 @@ from ledgerbench_adapter.formats.gold import Gold, Mistake
 from ledgerbench_adapter.formats.suite import Recipe
 from ledgerbench_adapter.formats.table import NUMERIC_KINDS, Table
 from ledgerbench_adapter.formats.verdict import AxisVerdict
-from ledgerbench_adapter.gold import GoldSource
 from ledgerbench_adapter.grading.case import Case
 from ledgerbench_adapter.grading.definitional import (
     grade_definitional,
@@ -47,47 +46,32 @@ def with_mistakes(workspace: Workspace, evidence: Evidence) -> Evidence:
     source = workspace.gold
 
     def explain(recipe: Recipe) -> dict[str, Gold]:
-        tries = _Tries(source, recipe)
-        return {i: _explain(tries, gold[i], list(answers[i].values())) for i in by_recipe[recipe]}
+        # Listed only if some answer is wrong, and once however many items share the recipe.
+        listed = cache(partial(Mistakes, source, recipe))
+        return {i: _explain(listed, gold[i], list(answers[i].values())) for i in by_recipe[recipe]}
 
     explained = together(partial(explain, each) for each in by_recipe)
     tried = {i: each for part in explained for i, each in part.items()}
     return replace(evidence, gold=gold | tried)
 
 
-class _Tries:
-    """One recipe's mistakes, each compiled and run once however many items share the recipe."""
-
-    def __init__(self, source: GoldSource, recipe: Recipe) -> None:
-        self._source, self._recipe = source, recipe
-
-    def singles(self) -> dict[str, Mistake]:
-        return {each.name: each for each in self._source.attempt_all(self.mistakes)}
-
-    def pair(self, name: str) -> Mistake:
-        return self._source.attempt(self.mistakes.named(name))
-
-    @cached_property
-    def mistakes(self) -> Mistakes:
-        return Mistakes(self._source, self._recipe)
-
-
-def _explain(tries: _Tries, gold: Gold, answers: list[Case]) -> Gold:
+def _explain(listed: Callable[[], Mistakes], gold: Gold, answers: list[Case]) -> Gold:
     # A spare column that holds a mistake's value is a rival answer, so every one must be known.
     has_rivals = any(_has_spare_columns(case, gold) for case in answers)
     graded = [(case, grade_definitional(case)) for case in answers]
     wrong = [case for case, verdict in graded if _is_unexplained(verdict) and _is_near(case, gold)]
     if not wrong and not has_rivals:
         return gold
+    mistakes = listed()
     # All of them: several may give one number, and the SQL commits only one.
-    tried = tries.singles()
+    tried = {each.name: each for each in mistakes.source.attempt_all(mistakes)}
     for case in wrong:
-        names = _likely_pairs(tries.mistakes.pair_names, tried.values(), gold.result, case)
+        names = _likely_pairs(mistakes.pair_names, tried.values(), gold.result, case)
         if not names or _explains(tried.values(), gold, case):
             continue
         for name in names:
             with suppress(InputError):
-                tried[name] = tries.pair(name)
+                tried[name] = mistakes.source.attempt(mistakes.named(name))
                 if _explains([tried[name]], gold, case):
                     break
     return _with(tried.values(), gold)

@@ -44,11 +44,6 @@ class Executor:
         self._remember(execution)
         return execution
 
-    def sharing(self) -> "SharingExecutor":
-        if isinstance(self, SharingExecutor):
-            return self
-        return SharingExecutor(self._project, self._warehouse)
-
     def _fetch(self, sql: str, timeout_s: float) -> Table:
         return self._warehouse.query(sql, timeout_s=timeout_s)
 

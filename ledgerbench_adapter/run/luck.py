@@ -34,7 +34,10 @@ _log = logging.getLogger("ledgerbench_adapter")
 
 def with_counterexamples(workspace: Workspace, evidence: Evidence) -> Evidence:
     """The results, on other stored rows, of each query that equals gold only by luck."""
-    finder = LuckFinder(workspace, Executor(evidence.project, workspace.warehouse))
+    project, warehouse = evidence.project, workspace.warehouse
+    finder = LuckFinder(
+        workspace, Executor(project, warehouse), SharingExecutor(project, warehouse)
+    )
     gold = {i: g.model_copy(update={"counterexamples": ()}) for i, g in evidence.gold.items()}
     answers = {
         (trace.item_id, trace.response.sql): (trace.response, trace.execution)
@@ -42,7 +45,7 @@ def with_counterexamples(workspace: Workspace, evidence: Evidence) -> Evidence:
         if trace.response and trace.response.action == "answer" and trace.item_id in gold
     }
     cases = [
-        Case(evidence.project, item, response, execution, gold[item.id])
+        Case(project, item, response, execution, gold[item.id])
         for (item_id, _), (response, execution) in answers.items()
         for item in evidence.items[item_id].for_each_gold()
     ]
@@ -57,10 +60,16 @@ def with_counterexamples(workspace: Workspace, evidence: Evidence) -> Evidence:
 class LuckFinder:
     """Every query goes through the gate, and one that was run already is not paid for again."""
 
-    def __init__(self, workspace: Workspace, executor: Executor, names_cause: bool = True) -> None:
+    def __init__(
+        self,
+        workspace: Workspace,
+        executor: Executor,
+        sharing: SharingExecutor,
+        names_cause: bool = True,
+    ) -> None:
+        """`executor` runs what is made from an answer, and `sharing` what is made from gold."""
         self._source, self._warehouse = workspace.gold, workspace.warehouse
-        self._executor, self._names_cause = executor, names_cause
-        self._sharing = executor.sharing()
+        self._executor, self._sharing, self._names_cause = executor, sharing, names_cause
 
     def counterexample(self, case: Case) -> Counterexample | None:
         """To the case's query, if the stored rows hold one."""

@@ -8,6 +8,7 @@ from itertools import count, islice
 from sqlglot import exp
 
 from ledgerbench_adapter.english.nouns import is_participle, noun_of, plural
+from ledgerbench_adapter.english.periods import Period
 from ledgerbench_adapter.english.words import stem, stems
 from ledgerbench_adapter.formats.suite import Item, Recipe
 from ledgerbench_adapter.gold.expressions import column_sql
@@ -145,7 +146,7 @@ def _on_rows(
         period = span and choose_period(span, _PLAIN_PERIODS, project.conventions, salt)
         if not period:
             return
-        days = within(project, relation, moment, period.start, period.end)
+        days = within(project, relation, moment, Period(period.start, period.end))
         source = table_of(project, relation).replace(relation.sql_name, reference, 1)
         sql = f"SELECT COUNT(*) AS row_count FROM {source} WHERE {' AND '.join(days)}"
         ask = Ask(Subject((things,), "count"), period, note=note)

@@ -41,7 +41,7 @@ from ledgerbench_adapter.suite.slices import described, flagged, meaning_of, say
 from ledgerbench_adapter.suite.slots import Candidate, Planning, Slot, catches
 from ledgerbench_adapter.suite.topics import holds_own_currency, notes_of, recipe_of
 from ledgerbench_adapter.suite.wording import Ask, Split
-from ledgerbench_adapter.warehouse.overlap import ahead
+from ledgerbench_adapter.warehouse.overlap import ahead, once
 
 _QUESTIONS_PER_METRIC = 4
 _ATTEMPTS_PER_SHAPE = 4
@@ -161,10 +161,9 @@ def _prove(mistakes: Mistakes, mistake: str) -> bool:
     try:
         alone = metric_query(source.definitions, recipe)[0].sql(source.project.dialect, copy=False)
         childless = Recipe(sql=alone), recipe.model_copy(update={"related": None})
-        ahead(
-            [partial(catches, mistakes, mistake), *(partial(source.result, e) for e in childless)]
-        )
-        if not catches(mistakes, mistake):
+        is_caught = once(partial(catches, mistakes, mistake))
+        ahead([is_caught, *(partial(source.result, each) for each in childless)])
+        if not is_caught():
             return False
         plain, metric = source.result(childless[0]), source.evaluate(childless[1])
     except InputError:
@@ -247,8 +246,7 @@ def _beside(pair: _Pair, ask: Ask) -> _Question | None:
 
 def _average(pair: _Pair, ask: Ask) -> _Question | None:
     """A total of the children, for each parent that the metric counts."""
-    measure = pair.metric.measure
-    counts_rows = measure and measure.agg != "average" and measure.expr.strip() in ("1", "*")
+    counts_rows = pair.metric.measure and pair.metric.measure.counts_rows
     counted = ask.subject.phrases[0]
     names_them = stem(head(pair.owner)) in stems(counted)
     if not (counts_rows and names_them) or ask.slices or (total := _child_total(pair)) is None:
