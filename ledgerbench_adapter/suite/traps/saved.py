@@ -58,13 +58,14 @@ def _candidates(
     for ask in asks:
         ask = replace(ask, slices=(*ask.slices, *slices))
         recipe = recipe_of(metric, ask)
-        offered = Mistakes(source, recipe).traps if like.mistake else {}
+        mistakes = Mistakes(source, recipe) if like.mistake else None
+        offered = mistakes.traps if mistakes else {}
         mistake = next((each for each in offered if family_of(each) == like.mistake), None)
         item = planning.answerable(metric.name, ask, recipe, like.trap, mistake)
         if not item or (group and not ask.split) or (like.mistake and not mistake):
             yield None
-        elif mistake:
-            yield Candidate(item, partial(catches, Mistakes(source, recipe), mistake))
+        elif mistakes and mistake:
+            yield Candidate(item, partial(catches, mistakes, mistake))
         else:
             yield Candidate(item, partial(has_sound_gold, planning, item))
 
